@@ -1,0 +1,1 @@
+"""The built-in banks. Data only: this file lets the wheel and `importlib.resources` find them."""

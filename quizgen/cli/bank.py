@@ -1,0 +1,5 @@
+"""Commands that show and check a bank."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for instructors."""
+
+import typer
+
+commands = typer.Typer()

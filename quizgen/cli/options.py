@@ -1,0 +1,28 @@
+"""Options that mean the same in every command."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+
+class Language(StrEnum):
+    en = "en"
+    ar = "ar"
+
+
+class Mode(StrEnum):
+    auto = "auto"
+    typed = "typed"
+    choice = "choice"
+
+
+Banks = Annotated[
+    list[Path] | None, Option("--bank", metavar="DIR", help="Use this bank instead of the built-in one. Repeatable.")
+]
+Topics = Annotated[list[str] | None, Option("--topic", metavar="NAME", help="Only this topic. Repeatable.")]
+Templates = Annotated[list[str] | None, Option("--template", metavar="ID", help="Only this template. Repeatable.")]
+Seed = Annotated[int | None, Option("--seed", metavar="N", help="The same seed gives the same questions.")]
+Lang = Annotated[Language, Option("--lang", case_sensitive=False, help="Language of the questions.")]
+Json = Annotated[bool, Option("--json", help="Write JSON for scripts.")]

@@ -1,0 +1,5 @@
+"""Commands for learners."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,1 @@
+"""Layer arithmetic under right and wrong rules. Pure and exact."""

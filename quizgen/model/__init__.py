@@ -1,0 +1,1 @@
+"""Values, content blocks, questions and marking: what every other layer speaks."""

@@ -1,0 +1,140 @@
+"""Format-neutral content. The terminal, PDF and HTML each draw these same blocks."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from quizgen.model.values import Grid, Value, format_number, format_value
+
+LANGUAGES = ("en", "ar")
+RIGHT_TO_LEFT = frozenset({"ar"})
+
+BOLD, ITALIC = 1, 2
+FORMULA = 4
+"""Reads left to right in any language. Plain bidi would turn `55 − 3` into `3 − 55` inside Arabic."""
+
+
+class Span(Struct, frozen=True, array_like=True, gc=False):
+    text: str
+    style: int = 0
+
+
+Spans = tuple[Span, ...]
+Cells = tuple[tuple[str, ...], ...]
+
+
+class _Block(Struct, frozen=True, array_like=True, tag=str.lower, gc=False):
+    pass
+
+
+class Paragraph(_Block, frozen=True):
+    spans: Spans
+
+
+class Bullets(_Block, frozen=True):
+    items: tuple[Spans, ...]
+    ordered: bool = False
+
+
+class Table(_Block, frozen=True):
+    header: tuple[Spans, ...]
+    rows: tuple[tuple[Spans, ...], ...]
+
+
+class GridPicture(Struct, frozen=True, array_like=True, gc=False):
+    cells: Cells
+    caption: Spans = ()
+
+
+class Grids(_Block, frozen=True):
+    """Grids side by side. A grid's columns always run left to right."""
+
+    pictures: tuple[GridPicture, ...]
+
+
+class Window(Struct, frozen=True, array_like=True, gc=False):
+    """One stop of a sliding window: the source cells that it covers and the sum done there."""
+
+    top: int
+    left: int
+    height: int
+    width: int
+    working: str
+
+    def overlaps(self, other: "Window") -> bool:
+        return (
+            self.top < other.top + other.height
+            and other.top < self.top + self.height
+            and self.left < other.left + other.width
+            and other.left < self.left + self.width
+        )
+
+
+class Sweep(_Block, frozen=True):
+    """A window slid over `source`. Window i gives cell i of `result`, counting row by row."""
+
+    source: Cells
+    result: Cells
+    windows: tuple[Window, ...]
+
+    def panels(self) -> list[list[int]]:
+        """Window numbers in groups that do not overlap, so that each group can be drawn on one copy of the source."""
+        panels: list[list[int]] = []
+        for number, window in enumerate(self.windows):
+            for panel in panels:
+                if not any(window.overlaps(self.windows[other]) for other in panel):
+                    panel.append(number)
+                    break
+            else:
+                panels.append([number])
+        return panels
+
+
+Block = Paragraph | Bullets | Table | Grids | Sweep
+Blocks = tuple[Block, ...]
+
+
+def cells_of(grid: Grid) -> Cells:
+    return tuple([tuple([format_number(cell, "") for cell in row]) for row in grid.rows])
+
+
+def value_block(value: Value, unit: str = "") -> Block:
+    if isinstance(value, Grid):
+        return Grids((GridPicture(cells_of(value)),))
+    return Paragraph((Span(format_value(value, unit), 0 if isinstance(value, str) else FORMULA),))
+
+
+def plain_spans(spans: Iterable[Span], lang: str = "en") -> str:
+    """Text without styles. In a right-to-left language, formulas sit between Unicode isolates."""
+    if lang in RIGHT_TO_LEFT:
+        return "".join([f"\u2066{span.text}\u2069" if span.style & FORMULA else span.text for span in spans])
+    return "".join([span.text for span in spans])
+
+
+def plain_text(blocks: Iterable[Block], lang: str = "en") -> str:
+    return "\n".join([_plain_block(block, lang) for block in blocks])
+
+
+def _plain_block(block: Block, lang: str) -> str:
+    match block:
+        case Paragraph():
+            return plain_spans(block.spans, lang)
+        case Bullets():
+            return "\n".join(
+                f"{f'{number}.' if block.ordered else '-'} {plain_spans(item, lang)}"
+                for number, item in enumerate(block.items, 1)
+            )
+        case Table():
+            return "\n".join(" | ".join(plain_spans(cell, lang) for cell in row) for row in (block.header, *block.rows))
+        case Grids():
+            return "\n".join(
+                plain_spans((*picture.caption, Span(": " if picture.caption else ""), _nested(picture.cells)), lang)
+                for picture in block.pictures
+            )
+        case Sweep():
+            lines = [*(Span(window.working, FORMULA) for window in block.windows), _nested(block.result)]
+            return "\n".join(plain_spans([line], lang) for line in lines)
+
+
+def _nested(cells: Cells) -> Span:
+    return Span("[[" + "], [".join([", ".join(row) for row in cells]).replace("−", "-") + "]]", FORMULA)

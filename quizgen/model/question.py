@@ -1,0 +1,57 @@
+"""A finished question: frozen, in one language, and independent of any output format."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from quizgen.model.content import Block, Blocks, Spans
+from quizgen.model.values import Value
+
+LABELS = "ABCDEFGH"
+
+Explanation = tuple[str, ...]
+"""The ids of one mistake, or of two made together."""
+
+
+def mistakes_in(explanations: tuple[Explanation, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([mistake for explanation in explanations for mistake in explanation]))
+
+
+class Mistake(Struct, frozen=True, gc=False):
+    id: str
+    name: Spans
+    feedback: Blocks
+
+
+class Option(Struct, frozen=True, gc=False):
+    label: str
+    value: Value
+    content: Block
+    correct: bool
+    explanations: tuple[Explanation, ...] = ()
+    """Each one alone leads to this option."""
+
+
+class Question(Struct, frozen=True, kw_only=True, gc=False):
+    template: str
+    skill: str
+    topic: str
+    lang: str
+    seed: int
+    given: Mapping[str, object]
+    prompt: Blocks
+    solution: Blocks
+    answer: Value
+    unit: str = ""
+    decimals: int | None = None
+    """Typed numbers are rounded to this many places before they are compared."""
+    options: tuple[Option, ...] = ()
+    """Empty when the answer is to be typed."""
+    wrong_answers: Mapping[Value, tuple[Explanation, ...]]
+    """Where the known mistakes lead. A mistake that happens to give the key on these numbers is absent."""
+    mistakes: Mapping[str, Mistake]
+    """Every mistake named in `wrong_answers`."""
+
+    @property
+    def key(self) -> Option | None:
+        return next((option for option in self.options if option.correct), None)

@@ -1,0 +1,85 @@
+"""Every value that a typed text could stand for. `3,250` has two readings; choosing between them is marking's job."""
+
+import re
+import unicodedata
+from fractions import Fraction
+
+from quizgen.model.values import Chain, Grid, Number, Shape, divide, grid_of
+
+_SYMBOLS = {
+    "−": "-",
+    "–": "-",
+    "—": "-",
+    "٫": ".",
+    "٬": "'",
+    "’": "'",
+    "،": ",",
+    "؛": ";",
+    "٪": "%",
+    "⁄": "/",
+    "÷": "/",
+}
+_MIXED_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
+_DIMENSION_BREAK = re.compile(r"\s*(?:[x×✕*·,;]|by|في)\s*|\s+")
+_ARROW = re.compile(r"\s*(?:-+>|=>|[→←>])\s*")
+_ROW_BREAK = re.compile(r"[\])]\s*[,;]?\s*[\[(]|[;|\n]|\s/\s")
+
+
+def normalise(text: str) -> str:
+    """Lower case, with ASCII digits and signs, single spaces and no invisible marks."""
+    text = unicodedata.normalize("NFKC", _MIXED_FRACTION.sub(" ", text))
+    characters = (
+        str(unicodedata.decimal(character)) if character.isdecimal() else _SYMBOLS.get(character, character)
+        for character in text
+        if unicodedata.category(character) != "Cf"
+    )
+    return re.sub(r"[^\S\n]+", " ", "".join(characters)).strip().casefold()
+
+
+def read_numbers(text: str) -> list[Number]:
+    """The readings of one normalised number, likeliest first."""
+    sign = -1 if text.startswith("-") else 1
+    text = re.sub(r"^[-+] ?", "", text)
+    if fraction := re.fullmatch(r"(?:(\d+) )?(\d+) ?/ ?(\d+)", text):
+        whole, top, bottom = (int(part or 0) for part in fraction.groups())
+        return [sign * divide(whole * bottom + top, bottom)] if bottom else []
+    spellings = []
+    if re.fullmatch(r"(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?", text):
+        spellings.append(text)
+    if re.fullmatch(r"[1-9]\d{0,2}([, '_])\d{3}(\1\d{3})*(\.\d+)?|[1-9]\d?(,\d\d)+,\d{3}", text):
+        spellings.append(re.sub(r"[, '_]", "", text))
+    if re.fullmatch(r"\d+,\d+|[1-9]\d{0,2}([. '])\d{3}((\1\d{3})+(,\d+)?|,\d+)", text):
+        spellings.append(re.sub(r"[. ']", "", text).replace(",", "."))
+    return list(dict.fromkeys(sign * divide(Fraction(spelling), 1) for spelling in spellings))
+
+
+def read_shapes(text: str) -> list[Shape]:
+    parts = _DIMENSION_BREAK.split(text.strip("()[] "))
+    return [Shape(tuple(map(int, parts)))] if all(part.isdecimal() for part in parts) else []
+
+
+def read_chains(text: str) -> list[Chain]:
+    return [Chain(items) for items in _read_lists(_ARROW.sub(" ", text).replace(";", " "))]
+
+
+def read_grids(text: str) -> list[Grid]:
+    """Rectangular readings. Numbers typed without row breaks come back as one row."""
+    lines = [line for line in _ROW_BREAK.split(text) if line.strip("()[] ")]
+    grids = []
+    for separator in (r"[,\s]+", r",?\s+"):
+        rows = [_read_list(line, separator) for line in lines]
+        if rows and all(rows) and len({len(row) for row in rows}) == 1:
+            grids.append(grid_of(rows))
+    return list(dict.fromkeys(grids))
+
+
+def _read_lists(text: str) -> list[tuple[Number, ...]]:
+    """A comma either separates numbers or is their decimal mark."""
+    readings = (_read_list(text, separator) for separator in (r"[,\s]+", r",?\s+"))
+    return list(dict.fromkeys(filter(None, readings)))
+
+
+def _read_list(text: str, separator: str) -> tuple[Number, ...]:
+    readings = [read_numbers(word) for word in re.split(separator, text.strip("()[], "))]
+    # Numbers inside a list are not grouped in thousands, so the decimal reading, which comes last, is meant.
+    return tuple(reading[-1] for reading in readings) if all(readings) else ()

@@ -1,0 +1,1 @@
+"""Drawing content blocks, one module or package for each medium."""

@@ -1,0 +1,1 @@
+"""The database: the answer log, and what is cached from it."""

@@ -1,0 +1,45 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_database(tmp_path, monkeypatch):
+    """No test may touch the history of the person who runs it."""
+    monkeypatch.setenv("QUIZGEN_DB", str(tmp_path / "quizgen.db"))
+
+
+@pytest.fixture
+def quizgen(tmp_path):
+    """Runs the real command in an empty folder."""
+
+    def run(*arguments, stdin="", status=0, **environment):
+        result = subprocess.run(
+            [sys.executable, "-m", "quizgen", *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=tmp_path,
+            env=os.environ | environment,
+            timeout=120,
+        )
+        assert "Traceback" not in result.stderr, result.stderr
+        assert result.returncode == status, result.stderr
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("needs the folder of reference files, ../shared")
+    return folder
