@@ -1,0 +1,160 @@
+"""Content blocks on a terminal. Text goes in as `Text`, never as markup, and without its control characters."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from quizgen.model.content import (
+    BOLD,
+    FORMULA,
+    ITALIC,
+    RIGHT_TO_LEFT,
+    Block,
+    Bullets,
+    Grids,
+    Paragraph,
+    Span,
+    Spans,
+    Sweep,
+    Table,
+    plain_spans,
+)
+from quizgen.model.question import Question
+from quizgen.render.terminal_grids import Drawing, draw_grid, draw_sweep, side_by_side, window_name, window_style
+
+MAX_LINE = 100
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+# Stands in for the spaces of a formula while lines are broken, because rich also breaks at a no-break space.
+_GLUE = "\ufdd0"
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Left to the command, which treats every closed pipe alike."""
+        raise BrokenPipeError
+
+
+def make_console(stderr: bool = False) -> Console:
+    return _Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def line_width(console: Console) -> int:
+    return min(console.width, MAX_LINE)
+
+
+def styled(spans: Iterable[Span], lang: str, style: str = "") -> Text:
+    text = Text(style=style)
+    for span in spans:
+        names = [name for flag, name in ((BOLD, "bold"), (ITALIC, "italic")) if span.style & flag]
+        text.append(_CONTROLS.sub(" ", plain_spans([span], lang)), " ".join(names))
+    return text
+
+
+def show_spans(console: Console, spans: Spans, lang: str, style: str = "") -> None:
+    show_lines(console, _wrap(console, spans, lang, line_width(console), style))
+
+
+def show_lines(console: Console, lines: Iterable[Text]) -> None:
+    console.print(Text("\n").join(lines), soft_wrap=True)
+
+
+def show_blocks(console: Console, blocks: Iterable[Block], lang: str, indent: int = 0) -> None:
+    """The blocks with an empty line between them."""
+    for index, block in enumerate(blocks):
+        if index:
+            console.print()
+        show_lines(console, _hang(Text(" " * indent), _draw(console, block, lang, line_width(console) - indent)))
+
+
+def show_question(console: Console, question: Question) -> None:
+    """The prompt and the options, with no sign of which is right."""
+    show_blocks(console, question.prompt, question.lang)
+    if not question.options:
+        return
+    width = line_width(console)
+    labels = [Text.assemble("  ", (f"{option.label})", "bold cyan"), " ") for option in question.options]
+    options = [
+        _hang(label, _draw(console, option.content, question.lang, width - label.cell_len))
+        for label, option in zip(labels, question.options, strict=True)
+    ]
+    console.print()
+    if all(isinstance(option.content, Grids) for option in question.options):
+        show_lines(console, side_by_side(options, width))
+    else:
+        show_lines(console, [line for option in options for line in option])
+
+
+def table_of(header: Sequence[Text], rows: Iterable[Sequence[Text]]) -> RichTable:
+    table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for title in header:
+        table.add_column(title, overflow="fold")
+    for row in rows:
+        table.add_row(*row)
+    return table
+
+
+def _draw(console: Console, block: Block, lang: str, width: int) -> Drawing:
+    match block:
+        case Paragraph():
+            return _wrap(console, block.spans, lang, width)
+        case Bullets():
+            marks = [Text(f"{index + 1}. " if block.ordered else "• ") for index in range(len(block.items))]
+            return _list(console, marks, block.items, lang, width)
+        case Table():
+            table = table_of(
+                [styled(cell, lang) for cell in block.header],
+                [[styled(cell, lang) for cell in row] for row in block.rows],
+            )
+            lines = console.render_lines(table, console.options.update_width(width), pad=False)
+            return [Text.assemble(*[(part.text, part.style or "") for part in line]) for line in lines]
+        case Grids():
+            captioned = any(picture.caption for picture in block.pictures)
+            pictures = [
+                (_wrap(console, picture.caption, lang, width) if captioned else []) + draw_grid(picture.cells, width)
+                for picture in block.pictures
+            ]
+            return side_by_side(pictures, width)
+        case Sweep():
+            marks = [
+                Text.assemble((f" {window_name(number)} ", window_style(number)), " ")
+                for number in range(len(block.windows))
+            ]
+            sums = [(Span(window.working, FORMULA),) for window in block.windows]
+            # These lines hold only formulas, so they run left to right in any language.
+            return side_by_side(draw_sweep(block, width), width) + _list(console, marks, sums, "en", width)
+
+
+def _list(console: Console, marks: Sequence[Text], items: Sequence[Spans], lang: str, width: int) -> Drawing:
+    return [
+        line
+        for mark, item in zip(marks, items, strict=True)
+        for line in _hang(mark, _wrap(console, item, lang, width - mark.cell_len))
+    ]
+
+
+def _hang(mark: Text, lines: Drawing) -> Drawing:
+    return [Text.assemble(" " * mark.cell_len if index else mark, line) for index, line in enumerate(lines)]
+
+
+def _wrap(console: Console, spans: Spans, lang: str, width: int, style: str = "") -> Drawing:
+    """Lines that break between words, and inside a formula only when it is too long for one line."""
+    width = max(width, 10)
+    glued = [
+        Span(span.text.replace(" ", _GLUE), span.style) if span.style & FORMULA and len(span.text) < width - 2 else span
+        for span in spans
+    ]
+    lines = list(styled(glued, lang, style).wrap(console, width, overflow="fold"))
+    inside_formula = False
+    for index, line in enumerate(lines):
+        line.rstrip()
+        line.plain = line.plain.replace(_GLUE, " ")
+        if lang in RIGHT_TO_LEFT and line.plain:
+            # A terminal orders each line alone, so each states its direction and closes its own isolates.
+            opening = "\u2067\u2066" if inside_formula else "\u2067"
+            inside_formula = (opening + line.plain).count("\u2066") > line.plain.count("\u2069")
+            lines[index] = Text.assemble(opening, line, "\u2069" * (1 + inside_formula))
+    return lines
