@@ -1,0 +1,43 @@
+"""Learners, their log and its cache."""
+
+from alembic import op
+from sqlalchemy import BigInteger, Column, Date, ForeignKeyConstraint, Integer, String, Text
+from sqlalchemy import PrimaryKeyConstraint as PrimaryKey
+from sqlalchemy import UniqueConstraint as Unique
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "learners",
+        Column("id", Integer),
+        Column("name", String(200), nullable=False),
+        PrimaryKey("id", name="pk_learners"),
+        Unique("name", name="uq_learners_name"),
+    )
+    op.create_table(
+        "log",
+        Column("serial", Integer),
+        Column("id", String(64), nullable=False),
+        Column("learner_id", Integer, nullable=False),
+        Column("position", BigInteger, nullable=False),
+        Column("kind", String(20), nullable=False),
+        Column("day", Date, nullable=False),
+        Column("entry", Text, nullable=False),
+        PrimaryKey("serial", name="pk_log"),
+        Unique("id", name="uq_log_id"),
+        ForeignKeyConstraint(["learner_id"], ["learners.id"], name="fk_log_learner_id"),
+    )
+    op.create_index("ix_log_position", "log", ["learner_id", "position"])
+    op.create_index("ix_log_serial", "log", ["learner_id", "serial"])
+    op.create_table(
+        "states",
+        Column("learner_id", Integer),
+        Column("rules", String(64), nullable=False),
+        Column("last_serial", Integer, nullable=False),
+        Column("state", Text, nullable=False),
+        PrimaryKey("learner_id", name="pk_states"),
+        ForeignKeyConstraint(["learner_id"], ["learners.id"], name="fk_states_learner_id"),
+    )

@@ -1,0 +1,46 @@
+"""Today's schema. A change here needs a migration that makes the same change; a test compares the two."""
+
+from sqlalchemy import BigInteger, Column, Date, ForeignKey, Index, Integer, MetaData, String, Table, Text
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+    }
+)
+
+learners = Table(
+    "learners",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", String(200), nullable=False, unique=True),
+)
+
+log = Table(
+    "log",
+    metadata,
+    # The order of arrival in this database.
+    Column("serial", Integer, primary_key=True),
+    Column("id", String(64), nullable=False, unique=True),
+    Column("learner_id", ForeignKey("learners.id"), nullable=False),
+    # The order of replay: microseconds since 1970, raised where needed to follow the learner's previous entry.
+    # It keeps order when the clock goes back, and interleaves the logs of two machines.
+    Column("position", BigInteger, nullable=False),
+    Column("kind", String(20), nullable=False),
+    Column("day", Date, nullable=False),
+    # The whole entry as JSON.
+    Column("entry", Text, nullable=False),
+    Index("ix_log_position", "learner_id", "position"),
+    Index("ix_log_serial", "learner_id", "serial"),
+)
+
+# A cache of the log. Deleting its rows loses nothing.
+states = Table(
+    "states",
+    metadata,
+    Column("learner_id", ForeignKey("learners.id"), primary_key=True),
+    Column("rules", String(64), nullable=False),
+    Column("last_serial", Integer, nullable=False),
+    Column("state", Text, nullable=False),
+)

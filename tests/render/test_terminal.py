@@ -1,0 +1,65 @@
+from io import StringIO
+
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.cells import cell_len
+from rich.console import Console
+
+from quizgen.model.content import FORMULA, Paragraph, Span, Sweep, Table, Window
+from quizgen.render.terminal import show_blocks
+
+
+def drawn(*blocks, lang="en", width=60, colour=None):
+    console = Console(file=StringIO(), width=width, color_system=colour, no_color=False, legacy_windows=False)
+    show_blocks(console, blocks, lang)
+    return console.file.getvalue()
+
+
+def sweep(size, window, stride):
+    stops = range(0, size - window + 1, stride)
+    source = tuple(tuple(str(row * size + column) for column in range(size)) for row in range(size))
+    windows = tuple(Window(top, left, window, window, "sum") for top in stops for left in stops)
+    return Sweep(source, (("0",) * len(stops),) * len(stops), windows)
+
+
+def test_windows_can_be_told_apart_without_colour():
+    assert drawn(sweep(2, 2, 2)).splitlines() == [
+        "┌a──────┐       ┌a──┐",
+        "│ 0   1 │   →   │ 0 │",
+        "│       │       └───┘",
+        "│ 2   3 │",
+        "└───────┘",
+        " a  sum",
+    ]
+
+
+def test_each_window_has_its_own_colour():
+    working = drawn(sweep(4, 2, 2), colour="256").splitlines()[-4:]
+    assert len({line.partition("m")[0] for line in working}) == 4
+
+
+@given(st.integers(3, 7), st.integers(2, 3), st.integers(1, 3))
+def test_a_sweep_fits_sixty_columns_and_labels_every_window_twice(size, window, stride):
+    block = sweep(size, window, stride)
+    lines = drawn(block).splitlines()
+    assert max(map(cell_len, lines)) <= 60
+    rules = " ".join(line for line in lines if "─" in line)
+    assert len("".join(c if c.isalpha() else " " for c in rules).split()) == 2 * len(block.windows)
+
+
+def test_markup_and_escape_codes_stay_text():
+    spans = (Span("[red]:smile: \x1b[2J\x9b"),)
+    text = drawn(Paragraph(spans), Table((spans,), ((spans,),)))
+    assert text.count("[red]:smile:") == 3 and "\x1b" not in text and "\x9b" not in text
+
+
+def test_a_formula_is_kept_on_one_line():
+    assert drawn(Paragraph((Span("word " * 11), Span("27 × 27 × 96", FORMULA)))).splitlines()[1] == "27 × 27 × 96"
+
+
+def test_every_arabic_line_closes_its_isolates():
+    lines = drawn(
+        Paragraph((Span("الناتج " * 9), Span("55 − 3 + " * 20, FORMULA), Span(" فقط"))), lang="ar"
+    ).splitlines()
+    assert len(lines) > 3
+    assert all(line.count("\u2066") + line.count("\u2067") == line.count("\u2069") > 0 for line in lines)

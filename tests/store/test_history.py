@@ -1,0 +1,151 @@
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from made_up_answers import NOON, SLIP, answer
+from sqlalchemy import create_engine
+
+from quizgen.learning.state import replay
+from quizgen.model.errors import UserError
+from quizgen.store import migrations, tables
+from quizgen.store.database import Database
+from quizgen.store.history import History
+
+WRITER = """
+import sys
+from made_up_answers import answer
+from quizgen.store.database import Database
+from quizgen.store.history import History
+print("ready", flush=True)
+input()
+history = History(Database(sys.argv[1]))
+for _ in range(int(sys.argv[2])):
+    history.append(entry := answer())
+    print(entry.id, flush=True)
+assert "alembic" not in sys.modules
+"""
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "a folder" / "100% my history #1.db"
+
+
+def history(path, *arguments):
+    return History(Database(str(path)), *arguments)
+
+
+def run_sql(path, script):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(script)
+
+
+def test_entries_come_back_whole_and_in_order_when_the_clock_goes_back(path):
+    log = [answer(SLIP), answer(None, NOON - timedelta(days=30)), answer(when=NOON - timedelta(days=30))]
+    for entry in log:
+        history(path).append(entry)
+    assert history(path).entries() == log
+    assert history(path).state() == replay(log, {})
+
+
+def test_an_entry_is_stored_once(path):
+    entry = answer()
+    assert [history(path).append(entry).answers for _ in range(2)] == [1, 1]
+
+
+def test_learners_are_apart_and_spellings_together(path):
+    history(path, "Zoë").append(answer())
+    assert [history(path, name).state().answers for name in (" zoe\u0308", "zoe", None)] == [1, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "harm",
+    ["DELETE FROM states", "UPDATE states SET state = 'x'", "UPDATE states SET state = '{}', last_serial = 1"],
+)
+def test_a_lost_or_stale_cache_is_rebuilt(path, harm):
+    history(path).append(answer(SLIP))
+    state = history(path).append(answer())
+    run_sql(path, harm)
+    assert history(path).state() == state
+
+
+def test_start_up_does_not_read_the_log_but_a_rebuild_reports_its_damage(path):
+    history(path).append(answer())
+    run_sql(path, "UPDATE log SET entry = 'x'")
+    assert history(path).state().answers == 1
+    with pytest.raises(UserError, match="damaged"):
+        history(path, None, {"skill": "renamed"}).state()
+
+
+@pytest.mark.parametrize(
+    ("harm", "message"),
+    [
+        (lambda path: path.write_bytes(b"not a database" * 99), "damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
+        (lambda path: run_sql(path, "DROP TABLE alembic_version"), "not a quizgen database"),
+        (lambda path: run_sql(path, "UPDATE alembic_version SET version_num = '9999'"), "newer release"),
+    ],
+)
+def test_an_unusable_database_is_refused_untouched(path, harm, message):
+    history(path).append(answer())
+    harm(path)
+    before = path.read_bytes()
+    with pytest.raises(UserError, match=message):
+        history(path).append(answer())
+    assert path.read_bytes() == before
+
+
+def test_a_read_only_database_can_be_read_but_takes_no_answer(tmp_path):
+    history(tmp_path / "h.db").append(answer())
+    run_sql(tmp_path / "h.db", "DELETE FROM states")
+    read_only = history(f"sqlite:///file:{tmp_path.as_posix()}/h.db?mode=ro&uri=true")
+    assert read_only.state().answers == 1
+    for write in (read_only.check_writable, lambda: read_only.append(answer())):
+        with pytest.raises(UserError, match="read-only"):
+            write()
+
+
+def test_a_bad_address_does_not_repeat_its_password():
+    with pytest.raises(UserError) as caught:
+        Database("nosuchkind://me:secret@/history")
+    assert "secret" not in str(caught.value)
+
+
+def test_migrations_build_the_same_schema_as_the_tables():
+    with create_engine("sqlite://").begin() as connection:
+        migrations.upgrade(connection)
+        assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+    scripts = ScriptDirectory(str(Path(migrations.__file__).parent))
+    assert tuple(script.revision for script in scripts.walk_revisions())[::-1] == migrations.REVISIONS
+
+
+def test_processes_create_and_share_a_database_and_one_is_killed(path):
+    writers = [
+        subprocess.Popen(
+            [sys.executable, "-c", WRITER, path, count],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+            cwd=Path(__file__).parents[1],
+        )
+        for count in ("100000", "15", "15")
+    ]
+    for writer in writers:
+        writer.stdout.readline()
+    for writer in writers:
+        print(file=writer.stdin, flush=True)
+    acknowledged = [writers[0].stdout.readline().strip() for _ in range(10)]
+    writers[0].kill()
+    for writer in writers:
+        acknowledged += writer.communicate(timeout=60)[0].split()
+    assert [writer.returncode for writer in writers[1:]] == [0, 0]
+    log = history(path).entries()
+    assert len(acknowledged) >= 40 and set(acknowledged) <= {entry.id for entry in log}
+    assert history(path).state() == replay(log, {})
