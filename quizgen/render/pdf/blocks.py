@@ -1,0 +1,87 @@
+"""Content blocks as rows, for any printed document."""
+
+from collections.abc import Iterable
+
+from quizgen.model.content import BOLD, FORMULA, Block, Bullets, Grids, Paragraph, Span, Spans, Sweep, Table
+from quizgen.render.pdf.boxes import Box, beside, gap, rule, spaced, stack
+from quizgen.render.pdf.grids import picture_box, sweep_rows
+from quizgen.render.pdf.layout import Layout
+
+
+def rows_of(layout: Layout, blocks: Iterable[Block], width: float) -> list[Box]:
+    groups = []
+    for block in blocks:
+        rows = block_rows(layout, block, width)
+        # A line of text brings some space of its own, and a drawing does not.
+        air = gap(0.25 * layout.em)
+        groups.append(rows if isinstance(block, Paragraph | Bullets) else [air, *rows, air])
+    return spaced(groups, 0.4 * layout.em)
+
+
+def block_rows(layout: Layout, block: Block, width: float) -> list[Box]:
+    match block:
+        case Paragraph():
+            return list(layout.paragraph(block.spans, width))
+        case Bullets():
+            return _bullet_rows(layout, block, width)
+        case Table():
+            return _table_rows(layout, block, width)
+        case Grids():
+            pictures = [picture_box(layout, picture, width) for picture in block.pictures]
+            return layout.flow(pictures, width, 2 * layout.em)
+        case Sweep():
+            return sweep_rows(layout, block, width)
+
+
+def bold(spans: Spans) -> Spans:
+    return tuple([Span(span.text, span.style | BOLD) for span in spans])
+
+
+def numeral(number: int, style: int = 0) -> Spans:
+    """A list number, with its full stop on the side where the text goes on."""
+    return (Span(str(number), style | FORMULA), Span(".", style))
+
+
+def _bullet_rows(layout: Layout, bullets: Bullets, width: float) -> list[Box]:
+    count = len(bullets.items)
+    markers = [layout.label(numeral(number) if bullets.ordered else (Span("•"),)) for number in range(1, count + 1)]
+    indent = max([marker.width for marker in markers], default=0) + 0.6 * layout.em
+    return [
+        row
+        for marker, item in zip(markers, bullets.items, strict=True)
+        for row in layout.hanging(marker, indent, layout.paragraph(item, width - indent))
+    ]
+
+
+def _table_rows(layout: Layout, table: Table, width: float) -> list[Box]:
+    em = layout.em
+    header = [tuple(map(bold, table.header))] if any(table.header) else []
+    lines = [*header, *table.rows]
+    count = max(map(len, lines), default=0)
+    if not count:
+        return []
+    lines = [(*line, *[()] * (count - len(line))) for line in lines]
+    space = 1.5 * em
+    natural = [max([layout.label(cell).width for cell in column]) + 0.1 for column in zip(*lines, strict=True)]
+    # Below about six ems a column would break numbers apart, so the table shrinks instead.
+    limit = max(_widest_column(natural, width - space * (count - 1)), 6 * em)
+    widths = [min(column, limit) for column in natural]
+    total = sum(widths) + space * (count - 1)
+    rows = [rule(total, 0.8)]
+    for index, line in enumerate(lines):
+        cells = [stack(layout.paragraph(cell, column)) for cell, column in zip(line, widths, strict=True)]
+        if index == len(lines) - 1:
+            below = rule(total, 0.8)
+        else:
+            below = rule(total, 0.5) if index < len(header) else rule(total, 0.25, grey=0.6)
+        rows.append(stack([gap(0.12 * em), beside(cells, space, layout.right_to_left), gap(0.12 * em), below]))
+    return [layout.row(row, width) for row in rows]
+
+
+def _widest_column(natural: list[float], width: float) -> float:
+    """Narrow columns keep their width, and the others share what is left."""
+    for index, column in enumerate(sorted(natural)):
+        if column > (share := width / (len(natural) - index)):
+            return share
+        width -= column
+    return max(natural)

@@ -1,0 +1,90 @@
+"""Which way each piece of a paragraph runs: the part of Unicode's bidirectional algorithm that prose needs.
+
+Levels are Unicode's: even runs left to right, odd right to left. A formula is an isolate, as in `plain_spans`.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Protocol, TypeVar
+
+LEFT, RIGHT, NUMBER, NEUTRAL = "L", "R", "1", "?"
+_KINDS = {"L": LEFT, "R": RIGHT, "AL": RIGHT, "EN": NUMBER, "AN": NUMBER, "CS": ",", "ES": ",", "ET": "%"}
+_PIECE = re.compile(r"R[R~]*|L[L1~]*|%?1+(?:,1+)*%?|.")
+_BRACKETS = {")": "(", "]": "[", "}": "{"}
+
+
+def pieces_of(word: str) -> list[tuple[str, str]]:
+    """A word cut where its direction may change, as (text, kind)."""
+    kinds = "".join(
+        "~" if (category := unicodedata.bidirectional(character)) in ("NSM", "BN") else _KINDS.get(category, NEUTRAL)
+        for character in word
+    )
+    return [
+        (word[match.start() : match.end()], next((kind for kind in (LEFT, RIGHT, NUMBER) if kind in match[0]), NEUTRAL))
+        for match in _PIECE.finditer(kinds)
+    ]
+
+
+def levels_of(pieces: Sequence[tuple[str, str]], right_to_left: bool) -> list[int]:
+    kinds = {kind for _, kind in pieces}
+    # Wording that has no translation keeps its own direction.
+    right_to_left = right_to_left and (RIGHT in kinds or LEFT not in kinds)
+    base = RIGHT if right_to_left else LEFT
+    sides, strong = [], base
+    for _, kind in pieces:
+        strong = kind if kind in (LEFT, RIGHT) else strong
+        sides.append(strong if kind == NUMBER else kind)
+    _pair_brackets([text for text, _ in pieces], sides, base)
+    start = 0
+    for side, run in groupby(list(sides)):
+        end = start + len(list(run))
+        if side == NEUTRAL:
+            before, after = sides[start - 1] if start else base, sides[end] if end < len(sides) else base
+            sides[start:end] = [before if before == after else base] * (end - start)
+        start = end
+    return [
+        (2 if kind == NUMBER else 1) if side == RIGHT else 2 * right_to_left
+        for (_, kind), side in zip(pieces, sides, strict=True)
+    ]
+
+
+def _pair_brackets(texts: list[str], sides: list[str], base: str) -> None:
+    """Both brackets of a pair must run the same way, or they would face the same way."""
+    opened: list[int] = []
+    pairs = []
+    for index, text in enumerate(texts):
+        if text in _BRACKETS.values():
+            opened.append(index)
+        elif opened and _BRACKETS.get(text) == texts[opened[-1]]:
+            pairs.append((opened.pop(), index))
+    for start, end in sorted(pairs):
+        if inside := set(sides[start:end]) - {NEUTRAL}:
+            before = next((side for side in reversed(sides[:start]) if side != NEUTRAL), base)
+            sides[start] = sides[end] = base if base in inside else before
+
+
+class _Levelled(Protocol):
+    @property
+    def level(self) -> int: ...
+
+
+Item = TypeVar("Item", bound=_Levelled)
+
+
+def visual_order(line: list[Item]) -> list[Item]:
+    """One line's pieces from left to right."""
+    ordered: list[Item] = []
+    turned = inner = 0
+    for item in line:
+        if item.level == 0:
+            ordered.append(item)
+            turned = inner = len(ordered)
+        elif item.level == 1:
+            ordered.insert(turned, item)
+            inner = turned
+        else:
+            ordered.insert(inner, item)
+            inner += 1
+    return ordered

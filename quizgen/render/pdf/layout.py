@@ -1,0 +1,109 @@
+"""Paper, type size and language: what a drawing depends on besides its content.
+
+Content is laid out as rows: boxes that span the given width, between which a page may break.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+
+from quizgen.model.content import RIGHT_TO_LEFT, Span, Spans
+from quizgen.render.pdf.boxes import Box, beside, spaced
+from quizgen.render.pdf.text import Line, Typesetter
+
+A4 = (595.28, 841.89)
+LETTER = (612.0, 792.0)
+CAP_HEIGHT = 0.7
+UNLIMITED = 1e6
+
+
+class PageStyle(Struct, frozen=True):
+    """In points."""
+
+    paper: tuple[float, float] = A4
+    type_size: float = 10.5
+    margin: float = 54
+
+    @property
+    def text_width(self) -> float:
+        return self.paper[0] - 2 * self.margin
+
+
+class Layout:
+    """Several layouts may share a document, and then share its typesetter."""
+
+    def __init__(self, typesetter: Typesetter, style: PageStyle, lang: str) -> None:
+        self.typesetter, self.style, self.lang = typesetter, style, lang
+        self.right_to_left = lang in RIGHT_TO_LEFT
+        self.em = style.type_size
+        self.leading = self.em * (1.65 if self.right_to_left else 1.45)
+        self.paragraph = lru_cache(maxsize=5_000)(self._paragraph)
+        self.label = lru_cache(maxsize=5_000)(self._label)
+
+    def _paragraph(self, spans: Spans, width: float, scale: float = 1) -> tuple[Box, ...]:
+        lines = self.typesetter.lines(spans, width / (self.em * scale), self.right_to_left)
+        return tuple([self._line_box(line, width, scale) for line in lines])
+
+    def _label(self, spans: Spans, scale: float = 1) -> Box:
+        """Text on one line, in a box of its own width."""
+        lines = self.typesetter.lines(spans, UNLIMITED, self.right_to_left)
+        boxes = [self._line_box(line, line.width * self.em * scale, scale) for line in lines]
+        return boxes[0] if len(boxes) == 1 else beside(boxes, self.em, self.right_to_left)
+
+    def _line_box(self, line: Line, width: float, scale: float) -> Box:
+        size, height = self.em * scale, self.leading * scale
+        x = width - line.width * size if self.right_to_left else 0
+        return Box(width, height, line.at(x, (height + size * CAP_HEIGHT) / 2, size))
+
+    def centred(self, span: Span, x: float, down: float, size: float) -> str:
+        """Operators for a few characters centred on a point."""
+        line = self.typesetter.lines((span,), UNLIMITED, False)[0]
+        return line.at(x - line.width * size / 2, down + size * CAP_HEIGHT / 2, size)
+
+    def row(self, box: Box, width: float) -> Box:
+        """The box at the start of a row, shrunk if it is wider."""
+        box = box.within(width)
+        return Box(width, box.height, box.at(width - box.width, 0) if self.right_to_left else box.operators)
+
+    def ends(self, first: Box, last: Box, width: float) -> Box:
+        """A row with one box at each end. The first gives way."""
+        last = last.within(width / 2)
+        first = first.within(width - last.width - self.em)
+        return beside([first, last], width - first.width - last.width, self.right_to_left, drop=0.5)
+
+    def hanging(self, marker: Box, indent: float, rows: Sequence[Box]) -> list[Box]:
+        """Rows moved in by `indent`, with the marker beside the first."""
+        hung = [
+            Box(row.width + indent, row.height, row.operators if self.right_to_left else row.at(indent, 0))
+            for row in rows
+        ] or [Box(indent, 0)]
+        first = hung[0]
+        x = first.width - marker.width if self.right_to_left else 0
+        hung[0] = Box(first.width, max(first.height, marker.height), marker.at(x, 0) + first.operators)
+        return hung
+
+    def flow(self, boxes: Sequence[Box], width: float, space: float, drop: float = 0) -> list[Box]:
+        """Pictures side by side, on as many rows as they need."""
+        rows: list[list[Box]] = []
+        used = float("inf")
+        for box in boxes:
+            if used + box.width > width:
+                rows.append([])
+                used = 0
+            rows[-1].append(box)
+            used += box.width + space
+        return spaced(([self.row(beside(row, space, self.right_to_left, drop), width)] for row in rows), self.em * 0.7)
+
+    def columns(self, count: int, across: int, width: float, cell: Callable[[int, float], Box]) -> list[Box]:
+        """Rows of equal cells, filled in reading order. `cell` draws one, given its index and width."""
+        space = self.em
+        cell_width = (width - space * (across - 1)) / across
+        cells = [cell(index, cell_width) for index in range(count)]
+        return [
+            self.row(beside(cells[start : start + across], space, self.right_to_left), width)
+            for start in range(0, count, across)
+        ]
+
+    def columns_that_fit(self, cell_width: float, width: float) -> int:
+        return max(1, int((width + self.em) / (cell_width + self.em + 0.01)))

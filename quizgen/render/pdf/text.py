@@ -1,0 +1,132 @@
+"""One text layout for every language: shape each word once, wrap in logical order, then order each line's runs."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+
+from quizgen.model.content import FORMULA, Span, Spans
+from quizgen.render.pdf.direction import NEUTRAL, RIGHT, levels_of, pieces_of, visual_order
+from quizgen.render.pdf.fonts import Shaper, letters_of
+
+_WORDS = re.compile(r"\n|[^\S\n\u00a0\u202f]+|[\S\u00a0\u202f]+")
+_WHOLE_FORMULA = 0.6
+"""A formula up to this share of a line is never broken."""
+
+
+class _Piece(Struct, frozen=True, gc=False):
+    text: str
+    style: int
+    level: int
+    width: float
+    operators: str
+
+
+class Line(Struct, frozen=True, gc=False):
+    """At type size 1."""
+
+    width: float
+    operators: str
+
+    def at(self, x: float, baseline: float, size: float) -> str:
+        return f"BT {size:.2f} 0 0 {size:.2f} {x:.2f} {-baseline:.2f} Tm{self.operators} ET "
+
+
+class Typesetter:
+    """Sets the text of one document, in any language and at any size."""
+
+    def __init__(self) -> None:
+        self.shaper = Shaper()
+        self.lines = lru_cache(maxsize=10_000)(self._lines)
+        self._prose = lru_cache(maxsize=5_000)(self._resolve_prose)
+        self._formula = lru_cache(maxsize=10_000)(self._set_formula)
+        self._formula_word = lru_cache(maxsize=20_000)(self._set_formula_word)
+
+    def _lines(self, spans: Spans, ems: float, right_to_left: bool) -> tuple[Line, ...]:
+        """The text in lines at most `ems` wide."""
+        # Variants of a question differ mostly in their formulas, so the prose around them is resolved once.
+        prose = self._prose(tuple([None if span.style & FORMULA else span for span in spans]), right_to_left)
+        pieces: list[_Piece] = []
+        for span, resolved in zip(spans, prose, strict=True):
+            if isinstance(resolved, int):
+                pieces += self._formula(span, resolved, ems * _WHOLE_FORMULA)
+            else:
+                pieces += resolved
+        return tuple([_joined(line) for line in self._wrap(pieces, ems)])
+
+    def _piece(self, text: str, style: int, level: int) -> _Piece:
+        if text == "\n":
+            return _Piece(text, style, level, float("inf"), "")
+        return _Piece(text, style, level, *self.shaper.word(text, style, level == 1))
+
+    def _resolve_prose(self, spans: tuple[Span | None, ...], right_to_left: bool) -> list[list[_Piece] | int]:
+        """The pieces of each span, or for a formula (None) the level that it is set at."""
+        cut = [
+            [piece for word in _words(span.text) for piece in pieces_of(word)] if span else [("", NEUTRAL)]
+            for span in spans
+        ]
+        levels = iter(levels_of([piece for pieces in cut for piece in pieces], right_to_left))
+        return [
+            [self._piece(text, span.style, next(levels)) for text, _ in pieces] if span else next(levels) and 2
+            for span, pieces in zip(spans, cut, strict=True)
+        ]
+
+    def _set_formula(self, span: Span, level: int, unbroken: float) -> list[_Piece]:
+        text, style = span.text, span.style
+        if _has_right_to_left(text):
+            # Words within a formula, such as a unit, still read their own way.
+            lines = self.lines((Span(text, style & ~FORMULA),), unbroken, False)
+            pieces = [self._piece(" ", style, level)] * max(0, 2 * len(lines) - 1)
+            pieces[::2] = [_Piece("", style, level, line.width, line.operators) for line in lines]
+            return pieces
+        pieces = [self._formula_word(word, style, level) for word in _WORDS.findall(text)]
+        width = sum([piece.width for piece in pieces])
+        if width > unbroken or len(pieces) == 1:
+            return pieces
+        return [_Piece(text, style, level, width, "".join([piece.operators for piece in pieces]))]
+
+    def _set_formula_word(self, word: str, style: int, level: int) -> _Piece:
+        return self._piece(_plain(word), style, level)
+
+    def _wrap(self, pieces: list[_Piece], ems: float) -> list[list[_Piece]]:
+        lines = []
+        start = index = 0
+        space, used = -1, 0.0
+        while index < len(pieces):
+            piece = pieces[index]
+            if piece.text == " " or piece.text == "\n":
+                space = index
+            used += piece.width
+            if used <= ems:
+                index += 1
+                continue
+            if space >= start:
+                lines.append(pieces[start:space])
+                index = space + 1
+            elif index > start:
+                lines.append(pieces[start:index])
+            elif len(letters := letters_of(piece.text)) > 1:
+                pieces[index : index + 1] = [self._piece(letter, piece.style, piece.level) for letter in letters]
+            else:
+                index += 1
+                lines.append([piece])
+            start, space, used = index, -1, 0.0
+        if start < len(pieces) or not lines:
+            lines.append(pieces[start:])
+        return lines
+
+
+def _plain(word: str) -> str:
+    return " " if word.isspace() and word not in "\n\u00a0\u202f" else word
+
+
+def _words(text: str) -> list[str]:
+    return [_plain(word) for word in _WORDS.findall(text)]
+
+
+def _has_right_to_left(text: str) -> bool:
+    return bool(re.search("[\u0590-\u08ff\ufb1d-\ufefc]", text)) and any(kind == RIGHT for _, kind in pieces_of(text))
+
+
+def _joined(line: list[_Piece]) -> Line:
+    return Line(sum([piece.width for piece in line]), "".join([piece.operators for piece in visual_order(line)]))
