@@ -28,7 +28,6 @@ class Turn(Struct, frozen=True):
     template: str
     correct: bool | None
     """None when it was skipped."""
-    mistakes: tuple[str, ...] = ()
 
 
 def due_skills(skills: Sequence[Skill], state: LearnerState, today: date) -> list[Skill]:

@@ -63,9 +63,9 @@ def show_lines(console: Console, lines: Iterable[Text]) -> None:
 
 
 def show_blocks(console: Console, blocks: Iterable[Block], lang: str, indent: int = 0) -> None:
-    """The blocks with an empty line between them."""
+    """The blocks with an empty line between them, except that a list follows its heading directly."""
     for index, block in enumerate(blocks):
-        if index:
+        if index and not isinstance(block, Bullets):
             console.print()
         show_lines(console, _hang(Text(" " * indent), _draw(console, block, lang, line_width(console) - indent)))
 

@@ -1,6 +1,7 @@
 """Grids drawn with box characters. A window has an outline and a letter as well as a colour, so colour is optional."""
 
 from collections.abc import Mapping, Sequence
+from math import ceil
 from string import ascii_lowercase
 
 from rich.text import Text
@@ -90,14 +91,20 @@ def draw_sweep(sweep: Sweep, max_width: int) -> list[Drawing]:
 
 
 def side_by_side(drawings: Sequence[Drawing], max_width: int) -> Drawing:
-    """As many drawings to a row as fit."""
-    rows: list[list[Drawing]] = []
+    """In as few rows as fit, evenly filled: four options make two rows of two, not three and one."""
+    rows = _pack(drawings, max_width, len(drawings))
+    even = _pack(drawings, max_width, ceil(len(drawings) / len(rows)))
+    return [line for row in min(even, rows, key=len) for line in _join(row)]
+
+
+def _pack(drawings: Sequence[Drawing], max_width: int, most: int) -> list[list[Drawing]]:
+    rows: list[list[Drawing]] = [[]]
     for drawing in drawings:
-        if rows and sum(width_of(other) + GAP for other in rows[-1]) + width_of(drawing) <= max_width:
-            rows[-1].append(drawing)
-        else:
-            rows.append([drawing])
-    return [line for row in rows for line in _join(row)]
+        used = sum(width_of(other) + GAP for other in rows[-1])
+        if used and (len(rows[-1]) == most or used + width_of(drawing) > max_width):
+            rows.append([])
+        rows[-1].append(drawing)
+    return rows
 
 
 def width_of(drawing: Drawing) -> int:
@@ -105,7 +112,7 @@ def width_of(drawing: Drawing) -> int:
 
 
 def _join(drawings: Sequence[Drawing]) -> Drawing:
-    lines = [Text() for _ in range(max(map(len, drawings)))]
+    lines = [Text() for _ in range(max(map(len, drawings), default=0))]
     start = 0
     for drawing in drawings:
         for line, part in zip(lines, drawing, strict=False):

@@ -1,0 +1,117 @@
+"""A sitting on standard input and output. A screen decides how it looks; the loop is the same for all."""
+
+import sys
+from contextlib import suppress
+from typing import Protocol
+
+from msgspec import json
+
+from quizgen.app.sitting import Asking, Sitting, Summary
+from quizgen.app.study_wording import due_spans
+from quizgen.model.content import Spans, plain_spans
+from quizgen.model.marking import Unreadable, Verdict
+from quizgen.model.question import Question
+from quizgen.model.reading import normalise
+from quizgen.model.records import answer_text, record_of
+
+DONT_KNOW = frozenset(
+    {"?", "؟", "idk", "i don't know", "i dont know", "don't know", "dont know", "لا أعرف", "لا اعرف", "لا أدري"}
+)
+SKIP = frozenset({"s", "skip", "تخطي", "تخطى", "تخط"})
+QUIT = frozenset({"q", "quit", "exit", "خروج"})
+
+
+class Screen(Protocol):
+    def ask(self, asking: Asking) -> None: ...
+
+    def read(self) -> str:
+        """Raises `EOFError` at the end of input."""
+
+    def ask_again(self, hint: Spans) -> None: ...
+
+    def skipped(self) -> None: ...
+
+    def marked(self, question: Question, verdict: Verdict | None) -> None:
+        """The verdict is None for "I don't know"."""
+
+    def pause(self) -> bool:
+        """Give time to read, where that is needed. False when the learner wants to stop."""
+
+    def finish(self, summary: Summary, asked: bool) -> None: ...
+
+
+def hold_sitting(sitting: Sitting, screen: Screen) -> None:
+    asked = False
+    # Each answer is already committed, so these are ordinary ways to stop.
+    with suppress(EOFError, KeyboardInterrupt):
+        while asking := sitting.next_question():
+            asked = True
+            screen.ask(asking)
+            if not _take_reply(sitting, asking.question, screen):
+                break
+            if sitting.has_more() and not screen.pause():
+                break
+    screen.finish(sitting.summary(), asked)
+
+
+def _take_reply(sitting: Sitting, question: Question, screen: Screen) -> bool:
+    """False when the learner quits."""
+    # In some subjects "s" or "q" is an answer.
+    answers = {normalise(value) for value in (question.answer, *question.wrong_answers) if isinstance(value, str)}
+    while True:
+        typed = screen.read()
+        word = "" if normalise(typed) in answers else normalise(typed)
+        if word in QUIT:
+            return False
+        if word in SKIP:
+            sitting.skip()
+            screen.skipped()
+        elif word in DONT_KNOW:
+            sitting.dont_know()
+            screen.marked(question, None)
+        else:
+            try:
+                screen.marked(question, sitting.answer(typed))
+            except Unreadable as unreadable:
+                screen.ask_again(unreadable.hint)
+                continue
+        return True
+
+
+def write_json(record: object) -> None:
+    print(json.encode(record).decode(), flush=True)
+
+
+class JsonScreen:
+    """One line out for each question, and one for each line read."""
+
+    def __init__(self, lang: str) -> None:
+        self._lang = lang
+
+    def ask(self, asking: Asking) -> None:
+        write_json(record_of(asking.question))
+
+    def read(self) -> str:
+        return input()
+
+    def ask_again(self, hint: Spans) -> None:
+        write_json({"error": plain_spans(hint, self._lang)})
+
+    def skipped(self) -> None:
+        write_json({"skipped": True})
+
+    def marked(self, question: Question, verdict: Verdict | None) -> None:
+        write_json(
+            {
+                "correct": verdict is not None and verdict.correct,
+                "mistakes": verdict.mistakes if verdict else (),
+                "answer": answer_text(question.answer, question.unit),
+            }
+        )
+
+    def pause(self) -> bool:
+        return True
+
+    def finish(self, summary: Summary, asked: bool) -> None:
+        if not asked:
+            print(plain_spans(due_spans(summary.due, self._lang), self._lang), file=sys.stderr)

@@ -1,0 +1,107 @@
+"""A sitting as a person sees it in a terminal."""
+
+import sys
+from contextlib import suppress
+
+from rich.text import Text
+
+from quizgen.app import study_wording as wording
+from quizgen.app.sitting import Asking, Summary
+from quizgen.cli.dialogue import QUIT
+from quizgen.model.content import Span, Spans
+from quizgen.model.marking import MAX_ANSWER_LENGTH, Verdict, answer_hint
+from quizgen.model.phrases import Phrase
+from quizgen.model.question import Question
+from quizgen.model.reading import normalise
+from quizgen.render.terminal import line_width, make_console, show_blocks, show_question, show_spans
+
+KEYS = Phrase(
+    en="Type `?` if you don't know, `s` to skip, `q` to quit.",
+    ar="اكتب `?` إن لم تعرف الإجابة، أو `s` للتخطي، أو `q` للخروج.",
+)
+NUMBER = Phrase(en="Question {number} of {total}", ar="السؤال {number} من {total}")
+GO_ON = Phrase(en="Press Enter to go on.", ar="اضغط `Enter` للمتابعة.")
+NOT_READ = Phrase(en="Not marked. {hint}", ar="لم تُحتسب الإجابة. {hint}")
+
+
+class TerminalScreen:
+    def __init__(self, lang: str) -> None:
+        self._lang = lang
+        self._console = make_console()
+        self._interactive = sys.stdin.isatty() and sys.stdout.isatty()
+        self._showed_working = False
+        self._at_prompt = False
+        if self._interactive:
+            # Importing it gives `input` arrow keys. The Windows console has its own.
+            with suppress(ImportError):
+                import readline  # noqa: F401
+
+    def ask(self, asking: Asking) -> None:
+        self._showed_working = False
+        if asking.number == 1:
+            self._say(KEYS.spans(self._lang), "dim")
+        self._rule((asking.number - 1) / asking.total)
+        number = NUMBER.spans(self._lang, number=asking.number, total=asking.total)
+        self._say((*number, Span(" · "), Span(asking.title)), "bold")
+        self._console.print()
+        show_question(self._console, asking.question)
+        self._console.print()
+        self._say(answer_hint(asking.question), "dim")
+
+    def read(self) -> str:
+        self._at_prompt = True
+        typed = input("> ")
+        self._at_prompt = False
+        if not self._interactive:
+            self._say((Span(typed[:MAX_ANSWER_LENGTH]),))
+        return typed
+
+    def ask_again(self, hint: Spans) -> None:
+        self._say(NOT_READ.spans(self._lang, hint=hint), "yellow")
+
+    def skipped(self) -> None:
+        self._say(wording.SKIPPED.spans(self._lang), "dim")
+
+    def marked(self, question: Question, verdict: Verdict | None) -> None:
+        console, lang = self._console, self._lang
+        if verdict and verdict.correct:
+            self._say((Span("✓ "), *wording.RIGHT.spans(lang)), "bold green")
+            return
+        if verdict:
+            self._say((Span("✗ "), *wording.WRONG.spans(lang)), "bold red")
+        show_blocks(console, wording.answer_blocks(question), lang)
+        for heading, feedback in wording.feedback_sections(question, verdict) if verdict else ():
+            console.print()
+            self._say(heading, "bold yellow")
+            show_blocks(console, feedback, lang, indent=2)
+        if question.solution:
+            console.print()
+            self._say(wording.WORKING.spans(lang), "bold")
+            show_blocks(console, question.solution, lang, indent=2)
+        self._showed_working = True
+
+    def pause(self) -> bool:
+        """The next question would scroll the working away."""
+        if not (self._interactive and self._showed_working):
+            return True
+        self._console.print()
+        self._say(GO_ON.spans(self._lang), "dim")
+        return normalise(input()) not in QUIT
+
+    def finish(self, summary: Summary, asked: bool) -> None:
+        if not asked:
+            self._say(wording.due_spans(summary.due, self._lang))
+            return
+        if self._at_prompt:
+            self._console.print()
+        self._rule(1)
+        show_blocks(self._console, wording.summary_blocks(summary, self._lang), self._lang)
+
+    def _rule(self, done: float) -> None:
+        """A line across the screen that doubles as the progress bar."""
+        width = line_width(self._console)
+        filled = round(done * width)
+        self._console.print(Text.assemble("\n", ("━" * filled, "cyan"), ("─" * (width - filled), "dim")))
+
+    def _say(self, spans: Spans, style: str = "") -> None:
+        show_spans(self._console, spans, self._lang, style)
