@@ -1,5 +1,115 @@
 """Commands that show and check a bank."""
 
+import sys
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from quizgen.cli import options
+from quizgen.cli.options import Language, Mode
+
+MAX_QUESTIONS = 1_000_000
+
 commands = typer.Typer()
+bank_commands = typer.Typer(
+    help="List and check question banks.", no_args_is_help=True, epilog="Example: quizgen bank list"
+)
+commands.add_typer(bank_commands, name="bank")
+
+
+@commands.command(epilog="Example: quizgen generate -n 3 --topic pooling --seed 1")
+def generate(
+    count: Annotated[int, typer.Option("-n", "--count", min=1, max=MAX_QUESTIONS, help="How many questions.")] = 5,
+    mode: Annotated[Mode, typer.Option(case_sensitive=False, help="'typed' leaves out the options.")] = Mode.auto,
+    topics: options.Topics = None,
+    templates: options.Templates = None,
+    banks: options.Banks = None,
+    lang: options.Lang = Language.en,
+    seed: options.Seed = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show questions with their answers and working."""
+    from quizgen.app.generate import generate_questions
+
+    questions = generate_questions(banks, topics, templates, count, seed, lang.value, typed=mode is Mode.typed)
+    if as_json:
+        from msgspec.json import Encoder
+
+        from quizgen.model.records import record_of
+
+        encode = Encoder().encode
+        for question in questions:
+            sys.stdout.buffer.write(encode(record_of(question)) + b"\n")
+        sys.stdout.flush()
+        return
+    from quizgen.render.terminal import make_console
+    from quizgen.render.terminal_bank import show_worked_question
+
+    console = make_console()
+    for number, question in enumerate(questions, 1):
+        show_worked_question(console, number, question)
+
+
+@bank_commands.command("list", epilog="Example: quizgen bank list --topic pooling")
+def list_templates(
+    topics: options.Topics = None,
+    templates: options.Templates = None,
+    banks: options.Banks = None,
+    lang: options.Lang = Language.en,
+    as_json: options.Json = False,
+) -> None:
+    """List the templates, by topic."""
+    from msgspec.json import encode
+
+    from quizgen.app.catalog import list_bank
+
+    entries = list_bank(banks, topics, templates, lang.value)
+    if as_json:
+        print(*(encode(entry).decode() for entry in entries), sep="\n")
+        return
+    from quizgen.render.terminal import make_console
+    from quizgen.render.terminal_bank import show_table
+
+    rows = [(entry.topic, entry.id, entry.difficulty, entry.title) for entry in entries]
+    show_table(make_console(), ("Topic", "Template", "Level", "Title"), rows)
+
+
+@bank_commands.command(epilog="Example: quizgen bank check my-bank")
+def check(
+    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="Default: the built-in bank.")] = None,
+    topics: options.Topics = None,
+    templates: options.Templates = None,
+    banks: options.Banks = None,
+    draws: Annotated[int, typer.Option(min=10, max=100_000, help="Questions drawn from each template.")] = 1000,
+    seed: options.Seed = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Run each template's examples and many draws; report errors, guessability, variants and dead mistakes."""
+    from msgspec.json import encode
+
+    from quizgen.app.authoring import check_bank
+    from quizgen.render.terminal import make_console
+    from quizgen.render.terminal_bank import show_audits
+
+    audits = check_bank([*filter(None, [folder]), *(banks or ())], topics, templates, draws, seed or 0)
+    if as_json:
+        print(*(encode(audit).decode() for audit in audits), sep="\n")
+    else:
+        show_audits(make_console(), audits)
+    if any(audit.errors or (strict and audit.warnings) for audit in audits):
+        raise typer.Exit(1)
+
+
+@bank_commands.command(epilog="Example: quizgen bank balance my-bank --template triangle-area")
+def balance(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The bank. Files are written beside its templates.")],
+    topics: options.Topics = None,
+    templates: options.Templates = None,
+) -> None:
+    """Work out which distractors to show together, so that the key cannot be guessed from the options."""
+    from quizgen.app.authoring import balance_bank
+
+    for path in balance_bank(folder, topics, templates):
+        print(path, flush=True)

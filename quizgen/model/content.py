@@ -98,10 +98,14 @@ def cells_of(grid: Grid) -> Cells:
     return tuple([tuple([format_number(cell, "") for cell in row]) for row in grid.rows])
 
 
+def value_span(value: Value, unit: str = "") -> Span:
+    return Span(format_value(value, unit), 0 if isinstance(value, str) else FORMULA)
+
+
 def value_block(value: Value, unit: str = "") -> Block:
     if isinstance(value, Grid):
         return Grids((GridPicture(cells_of(value)),))
-    return Paragraph((Span(format_value(value, unit), 0 if isinstance(value, str) else FORMULA),))
+    return Paragraph((value_span(value, unit),))
 
 
 def plain_spans(spans: Iterable[Span], lang: str = "en") -> str:

@@ -10,7 +10,7 @@ from quizgen.model import reading
 from quizgen.model.content import Spans, plain_spans
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import LABELS, Explanation, Question, mistakes_in
-from quizgen.model.values import Chain, Grid, Number, Shape, Value, decimal_places, divide, grid_of, round_half_up
+from quizgen.model.values import Chain, Grid, Number, Shape, Value, decimal_places, grid_of, round_half_up
 
 MAX_ANSWER_LENGTH = 1000
 _ARABIC_LABELS = {"أ": "A", "ا": "A", "ب": "B", "ج": "C", "د": "D", "ه": "E", "هـ": "E", "و": "F", "ز": "G", "ح": "H"}

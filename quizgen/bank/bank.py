@@ -1,0 +1,109 @@
+"""Folders of templates, read as one bank."""
+
+import os
+from collections.abc import Iterator, Sequence
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+
+from quizgen.bank.mistakes import MistakeLibrary, name_from_id
+from quizgen.bank.template import Template
+from quizgen.model.content import Span
+from quizgen.model.errors import UserError, suggestion
+from quizgen.model.question import Mistake
+
+MAX_FILES = 20_000
+_NOT_TEMPLATES = ("readme.md", "license.md", "changelog.md")
+
+
+def _markdown_files(folder: Path) -> Iterator[Path]:
+    """In the same order on every system."""
+    if not folder.is_dir():
+        raise UserError(f"The bank '{folder}' is not a folder. Give the folder that holds the .md templates.")
+    seen = 0
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        seen += len(names) + len(folders)
+        if seen > MAX_FILES:
+            raise UserError(f"'{folder}' holds more than {MAX_FILES:,} files. Give the bank's own folder.")
+        for name in sorted(names):
+            if name.lower().endswith(".md") and not name.startswith(".") and name.lower() not in _NOT_TEMPLATES:
+                path = Path(parent, name)
+                if path.is_symlink() and not path.resolve().is_relative_to(folder.resolve()):
+                    raise UserError(f"{path} links to a file outside its bank. Copy that file in instead.")
+                yield path
+
+
+class Bank:
+    def __init__(self, folders: Sequence[Path], shared_mistakes: Path | None = None) -> None:
+        """`shared_mistakes` describes the mistakes that the folders use without describing them."""
+        fallback = {path.stem: path for path in _markdown_files(shared_mistakes)} if shared_mistakes else {}
+        self._by_id: dict[str, Template] = {}
+        templates = []
+        for folder in {folder.resolve(): folder for folder in folders}.values():
+            paths = list(_markdown_files(folder))
+            described = {path.stem: path for path in paths if path.parent.name == "mistakes"}
+            library = MistakeLibrary(fallback | described)
+            found = [
+                Template(path, folder.resolve().name if path.parent == folder else path.parent.name, library)
+                for path in paths
+                if path.parent.name != "mistakes"
+            ]
+            if not found:
+                raise UserError(f"There are no templates (.md files) in '{folder}'.")
+            templates += found
+        for template in templates:
+            self._register(template)
+        self.templates = _prerequisites_first(templates)
+
+    def _register(self, template: Template) -> None:
+        for name in (template.id, *template.formerly):
+            other = self._by_id.setdefault(name, template)
+            if other is not template:
+                raise template.fields["id"].error(f"the id '{name}' is also used by {other.path}. Change one.")
+
+    def find(self, identifier: str) -> Template | None:
+        """By its id or a former one."""
+        return self._by_id.get(identifier)
+
+    def select(self, topics: Sequence[str] | None = None, templates: Sequence[str] | None = None) -> list[Template]:
+        """The templates in any of the topics together with the ones named, or all when nothing is named."""
+        known = {template.topic.casefold() for template in self.templates}
+        wanted = {topic.casefold() for topic in topics or ()}
+        for topic in topics or ():
+            if topic.casefold() not in known:
+                raise UserError(f"There is no topic '{topic}'. {suggestion(topic, known)}")
+        named = set()
+        for name in templates or ():
+            if not (template := self.find(name) or self.find(name.lower())):
+                raise UserError(f"There is no template '{name}'. {suggestion(name, self._by_id)}")
+            named.add(template)
+        if not wanted and not named:
+            return list(self.templates)
+        return [template for template in self.templates if template.topic.casefold() in wanted or template in named]
+
+    def mistake(self, mistake: str, lang: str) -> Mistake | None:
+        """Its name and general feedback. One that only a template describes has a name made from its id."""
+        for library in dict.fromkeys(template.library for template in self.templates):
+            if found := library.find(mistake, lang):
+                return found
+        if any(section.argument == mistake for template in self.templates for section in template.sections):
+            return Mistake(mistake, (Span(name_from_id(mistake)),), ())
+        return None
+
+
+def _prerequisites_first(templates: list[Template]) -> tuple[Template, ...]:
+    """Prerequisites outside the bank are ignored, so that part of a bank can be used alone."""
+    graph: dict[str, list[str]] = {template.skill: [] for template in templates}
+    for template in templates:
+        graph[template.skill] += [
+            skill for skill in template.prerequisites if skill in graph and skill != template.skill
+        ]
+    depth: dict[str, int] = {}
+    try:
+        for skill in TopologicalSorter(graph).static_order():
+            depth[skill] = max((depth[earlier] + 1 for earlier in graph[skill]), default=0)
+    except CycleError as error:
+        cycle = error.args[1]
+        culprit = next(template for template in templates if template.skill == cycle[1] and template.prerequisites)
+        raise culprit.fields["prerequisites"].error(f"prerequisites go in a circle: {' → '.join(cycle)}.") from None
+    return tuple(sorted(templates, key=lambda each: (depth[each.skill], each.difficulty, each.kind, each.id)))

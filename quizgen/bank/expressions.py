@@ -1,0 +1,135 @@
+"""The expression language: a small, exact subset of Python, checked and translated to Python source."""
+
+import ast
+from collections.abc import Collection
+from fractions import Fraction
+
+from msgspec import Struct
+
+from quizgen.bank import functions
+from quizgen.bank.source import Node
+from quizgen.model.errors import suggestion
+from quizgen.model.values import divide
+
+MAX_LENGTH = 600
+MAX_DEPTH = 40
+
+_CONSTANTS = {"true": "True", "false": "False"}
+_TYPED_SIGNS = str.maketrans({"×": "*", "−": "-", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!=", "\n": " "})
+_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%"}
+_CALLED_OPERATORS = {ast.Div: "divide", ast.Pow: "power"}
+_SIGNS = {ast.USub: "-", ast.UAdd: "+", ast.Not: "not "}
+_COMPARISONS = {
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.In: "in",
+    ast.NotIn: "not in",
+}
+_FUNCTIONS = functions.PLAIN | functions.RANDOM | functions.RULED
+
+NAMESPACE = {f"f_{name}": function for name, function in _FUNCTIONS.items()} | {
+    "__builtins__": {},
+    "bounded": functions.bounded,
+    "divide": lambda top, bottom: divide(+top, +bottom),
+    "power": functions.power,
+    "Fraction": Fraction,
+}
+"""All that translated code can see. Its own names are `v_<name>`, `dice` and `rules`."""
+
+
+class Expression(Struct, frozen=True):
+    node: Node
+    python: str
+    names: frozenset[str]
+    random: bool
+    ruled: bool
+
+
+def translate(node: Node, names: Collection[str], allow_random: bool = False) -> Expression:
+    source = node.source().translate(_TYPED_SIGNS)
+    if len(source) > MAX_LENGTH:
+        raise node.error(f"an expression may have at most {MAX_LENGTH} characters. Split it into steps.")
+    try:
+        tree = ast.parse(source, mode="eval")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        raise node.error(f"cannot read the expression '{source}'. Check its brackets, and multiply with *.") from None
+    translator = _Translator(node, source, names, allow_random)
+    python = translator.python(tree.body, 0)
+    return Expression(node, python, frozenset(translator.used), translator.random, translator.ruled)
+
+
+class _Translator:
+    def __init__(self, node: Node, source: str, names: Collection[str], allow_random: bool) -> None:
+        self.node, self.source, self.names, self.allow_random = node, source, names, allow_random
+        self.used: set[str] = set()
+        self.random = self.ruled = False
+
+    def python(self, tree: ast.expr, depth: int) -> str:
+        if depth > MAX_DEPTH:
+            raise self.node.error(f"an expression may nest at most {MAX_DEPTH} deep. Split it into steps.")
+
+        def inner(child: ast.expr) -> str:
+            return self.python(child, depth + 1)
+
+        match tree:
+            case ast.Constant(int() | str() as value):
+                return f"({value!r})"
+            case ast.Constant(float(value)) if value == 0 or 1e-60 < value < 1e60:
+                exact = Fraction(ast.get_source_segment(self.source, tree) or 0) if value else Fraction(0)
+                return f"({exact})" if exact.denominator == 1 else f"Fraction({exact.numerator}, {exact.denominator})"
+            case ast.Name(name):
+                return self._name(name)
+            case ast.BinOp(left, operator, right) if type(operator) in _OPERATORS:
+                # Unary plus refuses text and lists, which * and + would otherwise repeat without limit.
+                return f"(+{inner(left)} {_OPERATORS[type(operator)]} +{inner(right)})"
+            case ast.BinOp(left, operator, right) if type(operator) in _CALLED_OPERATORS:
+                return f"{_CALLED_OPERATORS[type(operator)]}({inner(left)}, {inner(right)})"
+            case ast.BinOp(op=ast.BitXor()):
+                raise self.node.error("write a power with **, not ^.")
+            case ast.UnaryOp(operator, operand) if type(operator) in _SIGNS:
+                return f"({_SIGNS[type(operator)]}{inner(operand)})"
+            case ast.BoolOp(operator, values):
+                return "(" + (" and " if isinstance(operator, ast.And) else " or ").join(map(inner, values)) + ")"
+            case ast.Compare(left, operators, others) if all(type(each) in _COMPARISONS for each in operators):
+                rest = (f"{_COMPARISONS[type(op)]} {inner(other)}" for op, other in zip(operators, others, strict=True))
+                return f"({inner(left)} {' '.join(rest)})"
+            case ast.IfExp(test, body, otherwise):
+                return f"({inner(body)} if {inner(test)} else {inner(otherwise)})"
+            case ast.List(items) | ast.Tuple(items):
+                return "(" + "".join(f"{inner(item)}, " for item in items) + ")"
+            case ast.Subscript(items, index):
+                return f"{inner(items)}[{inner(index)}]"
+            case ast.Attribute(owner, name):
+                if name not in functions.ATTRIBUTES:
+                    raise self.node.error(f"unknown attribute '{name}'. {suggestion(name, functions.ATTRIBUTES)}")
+                return f"{inner(owner)}.{name}"
+            case ast.Call(ast.Name(name), arguments, keywords) if all(keyword.arg for keyword in keywords):
+                if len({keyword.arg for keyword in keywords}) < len(keywords):
+                    raise self.node.error(f"an argument of {name} is given twice.")
+                listed = [f"*{inner(a.value)}" if isinstance(a, ast.Starred) else inner(a) for a in arguments]
+                named = [f"**{{{keyword.arg!r}: {inner(keyword.value)}}}" for keyword in keywords]
+                return f"f_{name}({', '.join([*self._hidden_arguments(name), *listed, *named])})"
+        raise self.node.error(f"'{ast.get_source_segment(self.source, tree)}' is not allowed in an expression.")
+
+    def _name(self, name: str) -> str:
+        if name in self.names:
+            self.used.add(name)
+            return f"v_{name}"
+        if name in _CONSTANTS:
+            return _CONSTANTS[name]
+        raise self.node.error(f"'{name}' is not defined above this line. {suggestion(name, self.names)}")
+
+    def _hidden_arguments(self, name: str) -> list[str]:
+        if name not in _FUNCTIONS:
+            raise self.node.error(f"unknown function '{name}'. {suggestion(name, _FUNCTIONS)}")
+        if name in functions.RANDOM:
+            if not self.allow_random:
+                raise self.node.error(f"{name} draws at random, so it belongs under 'given'.")
+            self.random = True
+            return ["dice"]
+        self.ruled |= name in functions.RULED
+        return ["rules"] if name in functions.RULED else []

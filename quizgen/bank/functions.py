@@ -1,0 +1,201 @@
+"""Everything that an expression can call. Each function checks what it is given and caps what it makes."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, Literal, TypeVar
+
+from quizgen.cnn import arithmetic, layers, sliding, stacks
+from quizgen.cnn.rules import Rules
+from quizgen.model.seeds import Dice
+from quizgen.model.values import Chain, Grid, Number, Shape, divide, grid_of, round_half_up
+
+MAX_DIGITS = 60
+MAX_ITEMS = 400
+MAX_GRID_SIDE = 12
+MAX_SIZE = 10**9
+_LIMIT = 10**MAX_DIGITS
+
+Item = TypeVar("Item")
+
+
+def bounded(value: Item) -> Item:
+    """Applied to each step, so that no chain of steps can grow without limit."""
+    if isinstance(value, (int, Fraction)):
+        if not -_LIMIT < value.numerator < _LIMIT or value.denominator > _LIMIT:
+            raise OverflowError(f"a number has more than {MAX_DIGITS} digits")
+    elif isinstance(value, tuple) and _count_items(value) > MAX_ITEMS:
+        raise OverflowError(f"a list has more than {MAX_ITEMS} items")
+    return value
+
+
+def _count_items(value: object) -> int:
+    if isinstance(value, tuple):
+        return 1 + sum(map(_count_items, value))
+    bounded(value)
+    return 1
+
+
+def power(base: Number, exponent: Number) -> Number:
+    if exponent.denominator != 1:
+        raise ValueError("an exponent must be a whole number")
+    if (max(base.numerator, -base.numerator, base.denominator).bit_length() - 1) * abs(
+        exponent.numerator
+    ) > 4 * MAX_DIGITS:
+        raise OverflowError(f"a power has more than {MAX_DIGITS} digits")
+    result: Number = base ** abs(exponent.numerator)
+    return bounded(divide(1, result) if exponent < 0 else result)
+
+
+def _size(value: Number, least: int = 1, most: int = MAX_SIZE) -> int:
+    if value.denominator != 1 or not least <= value <= most:
+        raise ValueError(f"{value} is not a whole number from {least:,} to {most:,}")
+    return value.numerator
+
+
+def _pair(value: Any, least: int = 1) -> layers.Pair:
+    if isinstance(value, tuple):
+        down, across = value
+        return _size(down, least), _size(across, least)
+    size = _size(value, least)
+    return size, size
+
+
+def _padding(value: Any) -> layers.Padding:
+    return "same" if value == "same" else _pair(0 if value == "valid" else value, 0)
+
+
+def _numbers(values: tuple[Number, ...]) -> tuple[Number, ...]:
+    return bounded(tuple([+value for value in values]))
+
+
+def integer(dice: Dice, low: Number, high: Number, step: Number = 1) -> Number:
+    if high < low or step <= 0:
+        raise ValueError(f"there is no number from {low} to {high} in steps of {step}")
+    return low + step * dice.below((high - low) // step + 1)
+
+
+def one_of(dice: Dice, *choices: Item) -> Item:
+    return dice.pick(choices)
+
+
+def random_grid(dice: Dice, height: int, width: int, low: int, high: int) -> Grid:
+    rows, columns = (range(_size(side, 1, MAX_GRID_SIDE)) for side in (height, width))
+    low, unit = _size(low, -MAX_SIZE), dice.unit
+    choices = _size(high, low) - low + 1
+    return Grid(tuple([tuple([low + int(unit() * choices) for _ in columns]) for _ in rows]))
+
+
+def shape(*dims: Number) -> Shape:
+    _size(len(dims), 1, 5)
+    return Shape(tuple(map(_size, dims)))
+
+
+def grid(rows: tuple[tuple[Number, ...], ...]) -> Grid:
+    if len({_size(len(row), 1, MAX_GRID_SIDE) for row in rows}) != 1:
+        raise ValueError("the rows of a grid need one length")
+    _size(len(rows), 1, MAX_GRID_SIDE)
+    return grid_of(map(_numbers, rows))
+
+
+def chain(*items: Number) -> Chain:
+    _size(len(items), 1, MAX_ITEMS)
+    return Chain(_numbers(items))
+
+
+def shift(source: Grid, down: int, right: int) -> Grid:
+    """The grid's contents moved over, with zeros coming in behind them."""
+    rows, columns = range(source.height), range(source.width)
+    return grid_of(
+        [
+            source.rows[row - down][column - right] if row - down in rows and column - right in columns else 0
+            for column in columns
+        ]
+        for row in rows
+    )
+
+
+def differences(first: Grid, second: Grid) -> int:
+    """In how many cells two grids of one size differ."""
+    return sum([one != other for one, other in zip(first.cells, second.cells, strict=True)])
+
+
+def conv(
+    filters: int, kernel: Any, stride: Any = 1, padding: Any = 0, dilation: Any = 1, groups: int = 1, bias: bool = True
+) -> layers.Conv:
+    return layers.Conv(
+        _size(filters), _pair(kernel), _pair(stride), _padding(padding), _pair(dilation), _size(groups), bool(bias)
+    )
+
+
+def conv_transpose(
+    filters: int, kernel: Any, stride: Any = 1, padding: Any = 0, output_padding: Any = 0, bias: bool = True
+) -> layers.ConvTranspose:
+    return layers.ConvTranspose(
+        _size(filters), _pair(kernel), _pair(stride), _padding(padding), (1, 1), 1, bool(bias), _pair(output_padding, 0)
+    )
+
+
+def _pooling(kind: Literal["max", "average"]) -> Callable[..., layers.Pool]:
+    def pooling(kernel: Any, stride: Any = None, padding: Any = 0, ceil: bool = False) -> layers.Pool:
+        return layers.Pool(
+            kind, _pair(kernel), _pair(kernel if stride is None else stride), _padding(padding), bool(ceil)
+        )
+
+    return pooling
+
+
+def output_size(rules: Rules, size: int, kernel: int, stride: int = 1, padding: int = 0, dilation: int = 1) -> int:
+    return arithmetic.slid_size(rules, _size(size), _size(kernel), _size(stride), _size(padding, 0), _size(dilation))
+
+
+def kernel_span(rules: Rules, kernel: int, dilation: int) -> int:
+    return rules.span(_size(kernel), _size(dilation))
+
+
+PLAIN: dict[str, Callable[..., Any]] = {
+    "abs": abs,
+    "min": min,
+    "max": max,
+    "sum": lambda items: sum(items),
+    "len": len,
+    "sorted": lambda items: tuple(sorted(items)),
+    "floor": math.floor,
+    "ceil": math.ceil,
+    "round": lambda number, places=0: round_half_up(number, _size(places, -MAX_DIGITS, MAX_DIGITS)),
+    "whole": lambda number: number.denominator == 1,
+    "gcd": math.gcd,
+    "shape": shape,
+    "grid": grid,
+    "chain": chain,
+    "shift": shift,
+    "differences": differences,
+    "conv": conv,
+    "conv_transpose": conv_transpose,
+    "max_pool": _pooling("max"),
+    "avg_pool": _pooling("average"),
+    "global_pool": lambda: layers.GlobalPool(),
+    "batch_norm": layers.BatchNorm,
+    "relu": lambda: layers.Activation(),
+    "flatten": layers.Flatten,
+    "dense": lambda units, bias=True: layers.Dense(_size(units), bool(bias)),
+    "pool_working": sliding.pool_working,
+    "convolve_working": sliding.convolve_working,
+}
+RANDOM: dict[str, Callable[..., Any]] = {"integer": integer, "one_of": one_of, "random_grid": random_grid}
+"""Called with the dice first. Allowed under `given` only."""
+
+RULED: dict[str, Callable[..., Any]] = {
+    "output_size": output_size,
+    "kernel_span": kernel_span,
+    "output_shape": stacks.output_shape,
+    "widths": stacks.widths,
+    "parameters": stacks.parameters,
+    "macs": stacks.macs,
+    "receptive_field": stacks.receptive_field,
+    "pool": sliding.pool,
+    "convolve": sliding.convolve,
+}
+"""Called with the rules in force first, right or wrong."""
+
+ATTRIBUTES = frozenset({"height", "width", "channels", "size", "rows", "cells", "items"})

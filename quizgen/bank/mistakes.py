@@ -1,0 +1,33 @@
+"""The names and feedback of mistakes, declared once in `mistakes/<id>.md`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from quizgen.bank.source import Passage, TemplateError, read_text, split_sections
+from quizgen.bank.wording import Translations
+from quizgen.model.question import Mistake
+
+
+def name_from_id(identifier: str) -> str:
+    return identifier.replace("-", " ").replace("_", " ").capitalize()
+
+
+class MistakeLibrary:
+    def __init__(self, paths: Mapping[str, Path]) -> None:
+        self.paths = paths
+        self._loaded: dict[tuple[str, str], Mistake] = {}
+
+    def sections(self, mistake: str) -> dict[str, Translations]:
+        path = self.paths[mistake]
+        sections = split_sections(Passage(path, 1, read_text(path)), ("Name", "Feedback"))
+        if sorted(section.kind for section in sections) != ["Feedback", "Name"]:
+            raise TemplateError(path, 1, "a mistake has one '# Name' and one '# Feedback' section.")
+        return {section.kind: Translations(section.passages) for section in sections}
+
+    def find(self, mistake: str, lang: str) -> Mistake | None:
+        found = self._loaded.get((mistake, lang))
+        if found is None and mistake in self.paths:
+            sections = self.sections(mistake)
+            found = Mistake(mistake, sections["Name"].line(lang), sections["Feedback"].render(lang, {}))
+            self._loaded[mistake, lang] = found
+        return found

@@ -1,0 +1,140 @@
+"""A passage of a template: Jinja chooses the words and marks where values go, Markdown gives them form."""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import cache
+from typing import Any
+
+from jinja2 import StrictUndefined, TemplateSyntaxError, nodes, pass_context
+from jinja2 import TemplateError as JinjaError
+from jinja2.runtime import Context
+from jinja2.sandbox import SandboxedEnvironment
+
+from quizgen.bank.functions import ATTRIBUTES
+from quizgen.bank.markup import HOLE, compile_markup
+from quizgen.bank.source import Passage, TemplateError
+from quizgen.model.content import Blocks, GridPicture, Paragraph, Span, Spans, cells_of
+from quizgen.model.errors import suggestion
+from quizgen.model.values import Grid, Number, format_number
+
+_HOLES = "the holes"
+_LOOP_ATTRIBUTES = frozenset({"index", "first", "last"})
+_ALLOWED = (
+    *(nodes.Template, nodes.Output, nodes.TemplateData, nodes.If, nodes.For, nodes.CondExpr),
+    *(nodes.Name, nodes.Getattr, nodes.Filter, nodes.Const, nodes.Compare, nodes.Operand),
+    *(nodes.And, nodes.Or, nodes.Not),
+)
+
+
+def _caption(grid: Grid, text: str) -> GridPicture:
+    return GridPicture(cells_of(grid), (Span(str(text)),))
+
+
+def _signed(number: Number) -> str:
+    """As a later term of a sum: `+ 3` or `− 3`."""
+    return ("− " if number < 0 else "+ ") + format_number(max(number, -number))
+
+
+def _bracketed(number: Number) -> str:
+    """As a factor: `3` or `(−3)`."""
+    return f"({format_number(number)})" if number < 0 else format_number(number)
+
+
+_FILTERS: dict[str, Callable[..., Any]] = {
+    "caption": _caption,
+    "signed": _signed,
+    "bracketed": _bracketed,
+    "plain": lambda number: format_number(number, ""),
+}
+
+
+@pass_context
+def _leave_hole(context: Context, value: object) -> str:
+    context.parent[_HOLES].append(value)
+    return HOLE
+
+
+@cache
+def _environment() -> SandboxedEnvironment:
+    environment = SandboxedEnvironment(undefined=StrictUndefined, finalize=_leave_hole, optimized=False)
+    environment.globals.clear()
+    environment.filters = _FILTERS
+    return environment
+
+
+class Wording:
+    def __init__(self, passage: Passage, names: Collection[str] = ()) -> None:
+        self._passage = passage
+        self._names: list[str] = []
+        self._markdown = passage.text.replace(HOLE, "")
+        self._jinja = None
+        if "{" not in self._markdown:
+            return
+        try:
+            tree = _environment().parse(self._markdown)
+            self._check(tree, frozenset(names), in_loop=False)
+        except TemplateSyntaxError as error:
+            raise self._error(error.lineno, f"cannot read the wording: {error.message}") from None
+        except RecursionError:
+            raise self._error(1, "the wording nests too deeply.") from None
+        parts = [part for output in tree.body for part in getattr(output, "nodes", [output])]
+        if all(isinstance(part, (nodes.TemplateData, nodes.Name)) for part in parts):
+            # Most wording only names values. It needs no Jinja run, and no Jinja compile, which takes milliseconds.
+            self._markdown = "".join(part.data if isinstance(part, nodes.TemplateData) else HOLE for part in parts)
+            self._names = [part.name for part in parts if isinstance(part, nodes.Name)]
+        else:
+            self._jinja = _environment().from_string(tree)
+
+    def render(self, values: Mapping[str, Any]) -> Blocks:
+        try:
+            if self._jinja is None:
+                return compile_markup(self._markdown)([values[name] for name in self._names])
+            holes: list[object] = []
+            context = self._jinja.new_context({**values, _HOLES: holes}, shared=True)
+            return compile_markup("".join(self._jinja.root_render_func(context)))(holes)
+        except (JinjaError, TypeError, AttributeError, IndexError) as error:
+            raise self._error(1, f"a value in this wording cannot be shown as written: {error}.") from None
+
+    def _error(self, line: int, problem: str) -> TemplateError:
+        return TemplateError(self._passage.path, self._passage.line + line - 1, problem)
+
+    def _check(self, node: nodes.Node, names: frozenset[str], in_loop: bool) -> None:
+        """Jinja's sandbox stops neither `9**(9**9)` nor nested loops, so only harmless syntax is let through."""
+        if not isinstance(node, _ALLOWED):
+            raise self._error(node.lineno, "wording takes names, filters, if and for. Compute under 'steps'.")
+        if isinstance(node, nodes.For):
+            if in_loop or node.recursive or not isinstance(node.target, nodes.Name):
+                raise self._error(node.lineno, "a loop takes one name and cannot hold another loop.")
+            self._check(node.iter, names, in_loop)
+            names, in_loop = names | {node.target.name, "loop"}, True
+        for kind, field, known in (
+            (nodes.Name, "name", names),
+            (nodes.Getattr, "attr", ATTRIBUTES | _LOOP_ATTRIBUTES),
+            (nodes.Filter, "name", _FILTERS),
+        ):
+            if isinstance(node, kind) and (name := getattr(node, field)) not in known:
+                raise self._error(node.lineno, f"'{name}' is not defined. {suggestion(name, known)}")
+        for child in node.iter_child_nodes():
+            self._check(child, names, in_loop)
+
+
+class Translations:
+    """One section's wording in each of its languages, each compiled when it is first needed."""
+
+    def __init__(self, passages: Mapping[str, Passage], names: Collection[str] = ()) -> None:
+        self.passages, self._names = passages, names
+        self._compiled: dict[str, Wording] = {}
+
+    def render(self, lang: str, values: Mapping[str, Any]) -> Blocks:
+        wording = self._compiled.get(lang)
+        if wording is None:
+            passage = self.passages.get(lang) or next(iter(self.passages.values()))
+            wording = self._compiled[lang] = Wording(passage, self._names)
+        return wording.render(values)
+
+    def line(self, lang: str) -> Spans:
+        """For a name or a statement, which is one paragraph without values."""
+        blocks = self.render(lang, {})
+        if len(blocks) != 1 or not isinstance(blocks[0], Paragraph):
+            passage = self.passages.get(lang) or next(iter(self.passages.values()))
+            raise TemplateError(passage.path, passage.line, "this must be a single paragraph.")
+        return blocks[0].spans

@@ -1,0 +1,137 @@
+"""What one layer does to a shape, and what it costs. Shapes are height × width × channels, or one flat size."""
+
+from quizgen.cnn.layers import (
+    Activation,
+    BatchNorm,
+    Conv,
+    ConvTranspose,
+    Dense,
+    DoesNotFit,
+    Flatten,
+    GlobalPool,
+    Layer,
+    Pool,
+)
+from quizgen.cnn.rules import Rules
+from quizgen.model.values import Number, Shape, format_value
+
+
+def slid_size(
+    rules: Rules, size: int, kernel: int, stride: int = 1, padding: int = 0, dilation: int = 1, ceil: bool = False
+) -> int:
+    """How many stops a window makes along one axis."""
+    span = rules.span(kernel, dilation) if dilation > 1 else kernel
+    padded = size + rules.padding(padding)
+    room, step = rules.room(padded, span, stride), rules.step(kernel, stride)
+    if ceil:
+        moves = rules.round_up(room, step)
+        # PyTorch and Caffe drop a last window that would start beyond the input.
+        moves -= moves * step >= size + padding
+    else:
+        moves = rules.round_down(room, step)
+    stops = moves + rules.first_stop(stride)
+    if moves < 0 or stops < 1:
+        raise DoesNotFit(f"a window that spans {span} does not fit in {padded} cells, padding included")
+    return stops
+
+
+def _axis_size(rules: Rules, size: int, layer: Conv | Pool, axis: int) -> int:
+    kernel, stride, padding = layer.kernel[axis], layer.stride[axis], layer.padding
+    if isinstance(layer, ConvTranspose):
+        if isinstance(padding, str):
+            return size * rules.step(kernel, stride)
+        spread = rules.spread(size, rules.step(kernel, stride), rules.span(kernel, layer.dilation[axis]))
+        grown = spread + rules.trim(rules.padding(padding[axis])) + rules.output_padding(layer.output_padding[axis])
+        if grown < 1:
+            raise DoesNotFit(f"padding {padding[axis]} on each side trims away all {spread} cells")
+        return grown
+    if isinstance(padding, str):
+        return rules.same_size(size, rules.step(kernel, stride))
+    if isinstance(layer, Pool):
+        return slid_size(rules, size, kernel, stride, padding[axis], 1, layer.ceil)
+    return slid_size(rules, size, kernel, stride, padding[axis], layer.dilation[axis])
+
+
+def whole(count: Number) -> int:
+    if count.denominator != 1 or count < 1:
+        raise DoesNotFit(f"{count} is not a possible count")
+    return count.numerator
+
+
+def _volume(shape: Shape) -> tuple[int, ...]:
+    if len(shape.dims) != 3:
+        raise DoesNotFit(f"it needs height × width × channels, not {format_value(shape)}")
+    return shape.dims
+
+
+def _flat_size(rules: Rules, shape: Shape) -> int:
+    return rules.flat_size(*shape.dims) if len(shape.dims) == 3 else shape.size
+
+
+def shape_after(rules: Rules, shape: Shape, layer: Layer) -> Shape:
+    if isinstance(layer, (Conv, Pool)):
+        height, width, channels = _volume(shape)
+        if isinstance(layer, Pool):
+            depth = whole(rules.pooled_depth(channels))
+        elif channels % layer.groups or layer.filters % layer.groups:
+            raise DoesNotFit(f"{layer.groups} groups do not divide {channels} channels and {layer.filters} filters")
+        else:
+            depth = rules.conv_depth(channels, layer.filters, 0 if isinstance(layer.padding, str) else layer.padding[1])
+        height, width = rules.axes(_axis_size(rules, height, layer, 0), _axis_size(rules, width, layer, 1), height)
+        return Shape((height, width, depth))
+    match layer:
+        case Activation() | BatchNorm():
+            return shape
+        case GlobalPool():
+            return Shape((1, 1, whole(rules.pooled_depth(_volume(shape)[2]))))
+        case Flatten():
+            return Shape((_flat_size(rules, shape),))
+        case Dense():
+            return Shape((layer.units,))
+
+
+def _conv_weights(rules: Rules, layer: Conv, before: Shape, after: Shape) -> int:
+    depth = whole(rules.filter_depth(before.dims[2], layer.groups, layer.filters))
+    count = whole(rules.filter_count(layer.filters, after.dims[0] * after.dims[1], layer.stride[1]))
+    return rules.area(*layer.kernel, layer.dilation[1]) * depth * count
+
+
+def layer_parameters(rules: Rules, layer: Layer, before: Shape, after: Shape) -> int:
+    """Trainable parameters."""
+    if isinstance(layer, Conv):
+        biases = rules.biases(layer.filters, before.dims[2] // layer.groups, after.dims[0] * after.dims[1])
+        return _conv_weights(rules, layer, before, after) + biases * rules.has_bias(layer.bias)
+    if isinstance(layer, Dense):
+        inputs = _flat_size(rules, before)
+        biases = rules.biases(layer.units, inputs, 1)
+        return rules.dense_weights(inputs, layer.units) + biases * rules.has_bias(layer.bias)
+    if isinstance(layer, Pool):
+        return rules.pool_parameters(layer.kernel[0] * layer.kernel[1], before.channels)
+    if isinstance(layer, GlobalPool):
+        return rules.pool_parameters(before.height * before.width, before.channels)
+    if isinstance(layer, BatchNorm):
+        return rules.norm_parameters(before.channels, before.size // before.channels)
+    return 0
+
+
+def layer_macs(rules: Rules, layer: Layer, before: Shape, after: Shape) -> int:
+    """Multiply-accumulates of conv and dense weights, for one image, without biases."""
+    if isinstance(layer, Conv):
+        # A transposed conv applies its kernel once for each input cell, an ordinary one for each output cell.
+        visited, other = (before, after) if isinstance(layer, ConvTranspose) else (after, before)
+        positions = rules.positions(visited.dims[0], visited.dims[1], other.dims[0] * other.dims[1])
+        return whole(rules.layer_macs(_conv_weights(rules, layer, before, after) * positions, after.size))
+    if isinstance(layer, Dense):
+        return whole(rules.layer_macs(rules.dense_weights(_flat_size(rules, before), layer.units), layer.units))
+    return 0
+
+
+def field_after(rules: Rules, field: int, jump: int, layer: Conv | Pool, axis: int) -> tuple[int, int]:
+    """The receptive field along one axis, and the distance in input pixels between neighbouring outputs."""
+    stride = layer.stride[axis]
+    if isinstance(layer, Pool):
+        field = rules.pool_field(field, layer.kernel[axis], jump, stride)
+    else:
+        field = rules.conv_field(field, rules.span(layer.kernel[axis], layer.dilation[axis]), jump, stride)
+    padding = 0 if isinstance(layer.padding, str) else layer.padding[axis]
+    return field + rules.field_padding(padding), rules.jump(jump, stride)

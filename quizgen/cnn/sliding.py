@@ -1,0 +1,133 @@
+"""Pooling and convolution of a small grid, as done by hand."""
+
+from collections.abc import Sequence
+
+from quizgen.cnn.arithmetic import slid_size
+from quizgen.cnn.layers import DoesNotFit, Pair, Pool
+from quizgen.cnn.rules import RIGHT, Rows, Rules
+from quizgen.model.content import Sweep, Window, cells_of
+from quizgen.model.values import Grid, Number, format_number
+
+MAX_PADDING = 4
+
+
+def _stops(rules: Rules, size: int, kernel: int, stride: int, padding: int = 0, dilation: int = 1) -> range:
+    hop = rules.hop(rules.step(kernel, stride))
+    stops = range(0, hop * slid_size(rules, size, kernel, stride, padding, dilation), hop)
+    if stops[-1] >= size + rules.padding(padding):
+        raise DoesNotFit("a window would start outside the grid")
+    return stops
+
+
+def _pool_stops(rules: Rules, grid: Grid, layer: Pool) -> tuple[range, range]:
+    if layer.padding != (0, 0) or layer.ceil:
+        raise DoesNotFit("pooling by hand takes no padding or ceil mode, because frameworks disagree on them")
+    return (
+        _stops(rules, len(grid.rows), layer.kernel[0], layer.stride[0]),
+        _stops(rules, len(grid.rows[0]), layer.kernel[1], layer.stride[1]),
+    )
+
+
+def pool(rules: Rules, grid: Grid, layer: Pool) -> Grid:
+    tops, lefts = _pool_stops(rules, grid, layer)
+    reduce, window = rules.maximum if layer.kind == "max" else rules.average, rules.window
+    rows, (height, width) = grid.rows, layer.kernel
+    pooled = [tuple([reduce(window(rows, top, left, height, width)) for left in lefts]) for top in tops]
+    return Grid(rules.arrange(tuple(pooled)))
+
+
+def pool_working(grid: Grid, layer: Pool) -> Sweep:
+    tops, lefts = _pool_stops(RIGHT, grid, layer)
+    result = cells_of(pool(RIGHT, grid, layer))
+    windows = []
+    for top, row in zip(tops, result, strict=True):
+        for left, value in zip(lefts, row, strict=True):
+            cells = RIGHT.window(grid.rows, top, left, *layer.kernel)
+            if layer.kind == "max":
+                working = f"max({', '.join(map(format_number, cells))})"
+            else:
+                working = f"({_sum_text(cells)})/{len(cells)}"
+            windows.append(Window(top, left, *layer.kernel, f"{working} = {value}"))
+    return Sweep(cells_of(grid), result, tuple(windows))
+
+
+def _padded(rules: Rules, grid: Grid, padding: int) -> Rows:
+    if not padding:
+        return grid.rows
+    total = rules.padding(padding)
+    if not 0 <= total <= 2 * MAX_PADDING:
+        raise DoesNotFit(f"padding by hand is from 0 to {MAX_PADDING}")
+    before, after = total // 2, total - total // 2
+    blank = (0,) * (grid.width + total)
+    return (*[blank] * before, *[(0,) * before + row + (0,) * after for row in grid.rows], *[blank] * after)
+
+
+def _products(rules: Rules, rows: Rows, weights: Rows, corner: Pair, gap: int) -> list[Number]:
+    """Weights that overhang the grid, as they can under a wrong rule, meet nothing."""
+    (top, left), product = corner, rules.product
+    return [
+        product(cell, weight)
+        for row, weight_row in zip(rows[top::gap], weights, strict=False)
+        for cell, weight in zip(row[left::gap], weight_row, strict=False)
+    ]
+
+
+def convolve(
+    rules: Rules,
+    image: Grid | Sequence[Grid],
+    kernel: Grid | Sequence[Grid],
+    stride: int = 1,
+    padding: int = 0,
+    dilation: int = 1,
+    bias: Number = 0,
+    relu: bool = False,
+) -> Grid:
+    """One filter over one grid or a list of channels. As in every framework, the kernel is not flipped."""
+    images = [image] if isinstance(image, Grid) else image
+    kernels = [kernel] if isinstance(kernel, Grid) else kernel
+    height, width = kernels[0].height, kernels[0].width
+    if len(images) != len(kernels) or len({(grid.height, grid.width) for grid in images}) > 1:
+        raise DoesNotFit("the channels need one size, and one kernel each")
+    tops = _stops(rules, images[0].height, height, stride, padding, dilation)
+    lefts = _stops(rules, images[0].width, width, stride, padding, dilation)
+    gap = rules.span(2, dilation) - 1 if dilation > 1 else 1
+    channels = [(_padded(rules, x, padding), rules.orient(w.rows)) for x, w in zip(images, kernels, strict=True)]
+    offset = rules.offset(bias, len(channels), height * width)
+
+    def output(corner: Pair) -> Number:
+        total = rules.over_channels([rules.accumulate(_products(rules, *each, corner, gap)) for each in channels])
+        return rules.activate(total, offset) if relu else total + offset
+
+    return Grid(rules.arrange(tuple([tuple([output((top, left)) for left in lefts]) for top in tops])))
+
+
+def convolve_working(
+    image: Grid,
+    kernel: Grid,
+    stride: int = 1,
+    padding: int = 0,
+    dilation: int = 1,
+    bias: Number = 0,
+    relu: bool = False,
+) -> Sweep:
+    """Each window's products, in reading order, and their sum."""
+    result = cells_of(convolve(RIGHT, image, kernel, stride, padding, dilation, bias, relu))
+    rows = _padded(RIGHT, image, padding)
+    spans = RIGHT.span(kernel.height, dilation), RIGHT.span(kernel.width, dilation)
+    windows = []
+    for down, row in enumerate(result):
+        for across, value in enumerate(row):
+            corner = down * stride, across * stride
+            working = _sum_text(_products(RIGHT, rows, kernel.rows, corner, dilation))
+            if bias:
+                working = f"({working}) {_signed(bias)}"
+            windows.append(Window(*corner, *spans, f"ReLU({working}) = {value}" if relu else f"{working} = {value}"))
+    return Sweep(cells_of(Grid(rows)), result, tuple(windows))
+
+
+def _signed(number: Number) -> str:
+    return f"− {format_number(-number)}" if number < 0 else f"+ {format_number(number)}"
+
+
+def _sum_text(terms: Sequence[Number]) -> str:
+    return " ".join([format_number(terms[0]), *map(_signed, terms[1:])])

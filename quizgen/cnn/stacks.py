@@ -1,0 +1,44 @@
+"""Figures of layers applied one after another."""
+
+from collections.abc import Iterator
+
+from quizgen.cnn.arithmetic import field_after, layer_macs, layer_parameters, shape_after
+from quizgen.cnn.layers import Activation, BatchNorm, Conv, ConvTranspose, DoesNotFit, Layer, Pool
+from quizgen.cnn.rules import Rules
+from quizgen.model.values import Chain, Shape
+
+
+def _passes(rules: Rules, shape: Shape, layers: tuple[Layer, ...]) -> Iterator[tuple[Layer, Shape, Shape]]:
+    for layer in layers:
+        before, shape = shape, shape_after(rules, shape, layer)
+        yield layer, before, shape
+
+
+def output_shape(rules: Rules, shape: Shape, *layers: Layer) -> Shape:
+    for layer in layers:
+        shape = shape_after(rules, shape, layer)
+    return shape
+
+
+def widths(rules: Rules, shape: Shape, *layers: Layer) -> Chain:
+    """The width after each layer."""
+    return Chain(tuple([after.width for _, _, after in _passes(rules, shape, layers)]))
+
+
+def parameters(rules: Rules, shape: Shape, *layers: Layer) -> int:
+    return sum([layer_parameters(rules, *each) for each in _passes(rules, shape, layers)])
+
+
+def macs(rules: Rules, shape: Shape, *layers: Layer) -> int:
+    return sum([layer_macs(rules, *each) for each in _passes(rules, shape, layers)])
+
+
+def receptive_field(rules: Rules, *layers: Layer) -> int:
+    """The width in input pixels that one output of the last layer depends on."""
+    field, jump = rules.first_field, 1
+    for layer in layers:
+        if isinstance(layer, (Conv, Pool)) and not isinstance(layer, ConvTranspose):
+            field, jump = field_after(rules, field, jump, layer, 1)
+        elif not isinstance(layer, (Activation, BatchNorm)):
+            raise DoesNotFit("a receptive field is counted through conv and pooling layers only")
+    return field

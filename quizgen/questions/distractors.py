@@ -1,0 +1,61 @@
+"""Choosing wrong options so that the key does not stand out among them."""
+
+from quizgen.bank.recipes import Recipes
+from quizgen.bank.source import TemplateError
+from quizgen.bank.template import Statement, Template
+from quizgen.model.seeds import Dice
+from quizgen.model.values import Chain, Grid, Number, Shape, Value
+from quizgen.questions.instances import USUAL_OPTIONS, Instance
+
+MAX_RECIPE_DRAWS = 60
+
+
+def magnitude(value: Value) -> Number:
+    """What a reader would sort options by."""
+    if isinstance(value, Shape):
+        return value.size
+    if isinstance(value, Grid):
+        return sum(value.cells)
+    if isinstance(value, Chain):
+        return sum(value.items)
+    return len(value) if isinstance(value, str) else value
+
+
+def choose_distractors(instance: Instance, recipes: Recipes | None, count: int, dice: Dice) -> list[Value]:
+    chosen: list[Value] = []
+    for _ in range(MAX_RECIPE_DRAWS if recipes else 0):
+        assert recipes
+        values = [value for value in instance.run(recipes.draw(dice)) if value is not None]
+        if len(values) == len(set(values)) == USUAL_OPTIONS - 1:
+            # If the key hides among four, it hides among any of them.
+            chosen = values if count >= len(values) else dice.shuffled(values)[:count]
+            break
+    return chosen if len(chosen) == count else _fill_to_random_rank(instance, chosen, count, dice)
+
+
+def _fill_to_random_rank(instance: Instance, chosen: list[Value], count: int, dice: Dice) -> list[Value]:
+    """Needs no fitting: the key's place in sorted order is drawn first. Single mistakes go before pairs."""
+    instance.run_pairs()
+    explanations, key = instance.wrong_answers, magnitude(instance.answer)
+    spare = [value for value in explanations if value not in chosen]
+    spare.sort(key=lambda value: dice.unit() * len(explanations[value][0]) ** 3)
+    below = [value for value in spare if magnitude(value) < key]
+    above = [value for value in spare if magnitude(value) >= key]
+    missing = count - len(chosen)
+    lower = dice.below(count + 1) - sum(magnitude(value) < key for value in chosen)
+    lower = max(min(lower, missing, len(below)), missing - len(above), 0)
+    return [*chosen, *below[:lower], *above[: missing - lower]]
+
+
+def choose_statements(template: Template, count: int, dice: Dice) -> list[Statement]:
+    """A right statement, then `count` wrong ones."""
+    pool = template.statements
+    chosen = [pool[name] for (name,) in template.recipes.draw(dice)] if template.recipes else []
+    rights = [statement for statement in chosen if not statement.mistake]
+    right = rights[0] if rights else dice.pick([statement for statement in pool.values() if not statement.mistake])
+    wrong = dice.shuffled([statement for statement in dict.fromkeys(chosen) if statement.mistake])
+    if len(wrong) < count:
+        wrong += dice.shuffled([each for each in pool.values() if each.mistake and each not in wrong])
+    if len(wrong) < count and count >= USUAL_OPTIONS:
+        raise TemplateError(template.path, 1, f"{count + 1} options need {count} wrong statements, not {len(wrong)}.")
+    return [right, *wrong[:count]]

@@ -1,0 +1,49 @@
+"""A template's `examples`: givens with an answer that was worked without it."""
+
+from collections.abc import Iterator
+
+from quizgen.bank.logic import Values
+from quizgen.bank.source import Node
+from quizgen.bank.template import Template
+from quizgen.model import reading
+from quizgen.model.errors import suggestion
+from quizgen.model.values import Chain, Grid, Shape, Value, format_value
+
+
+def run_examples(template: Template) -> Iterator[Values]:
+    """Yields the values of each example, and raises at the first whose answer differs."""
+    for example in template.fields["examples"].items() if "examples" in template.fields else ():
+        fields, logic = dict(example.fields()), template.logic
+        if "answer" not in fields:
+            raise example.error("an example needs its 'answer'.")
+        expected = fields.pop("answer")
+        for name, node in fields.items():
+            if name not in logic.given:
+                raise node.error(f"'{name}' is not a given. {suggestion(name, logic.given)}")
+        if missing := [name for name in logic.drawn if name not in fields]:
+            raise example.error(f"this example needs a value for: {', '.join(missing)}.")
+        values = logic.solve({name: _given(node) for name, node in fields.items()})
+        if values["answer"] not in _readings(expected.source().removesuffix(template.unit), values["answer"]):
+            actual = format_value(values["answer"], template.unit)
+            raise expected.error(f"the example expects {expected.source()}, but the template gives {actual}.")
+        yield values
+
+
+def _readings(text: str, like: Value) -> list[Value]:
+    if isinstance(like, str):
+        return [text]
+    readers = {Shape: reading.read_shapes, Grid: reading.read_grids, Chain: reading.read_chains}
+    return list(readers.get(type(like), reading.read_numbers)(reading.normalise(text)))
+
+
+def _given(node: Node) -> object:
+    """Written as a learner would type it. A list of lists is a grid, and anything unreadable is text."""
+    if isinstance(node.value, list) and not all(isinstance(item.value, list) for item in node.value):
+        return tuple(map(_given, node.value))
+    text = reading.normalise(node.source())
+    if text in ("true", "false"):
+        return text == "true"
+    readings = (
+        reading.read_grids(text) if text.startswith("[") else reading.read_numbers(text) or reading.read_shapes(text)
+    )
+    return readings[0] if readings else node.source()

@@ -1,0 +1,66 @@
+"""One draw of a computed template, and the wrong answers that its mistakes lead to."""
+
+from collections.abc import Iterable
+
+from quizgen.bank.logic import Logic, Values
+from quizgen.bank.template import Template
+from quizgen.model.question import Explanation
+from quizgen.model.seeds import Dice
+from quizgen.model.values import Value
+
+USUAL_OPTIONS = 4
+MAX_REDRAWS = 40
+
+
+class Instance:
+    """Single mistakes are all run. Pairs are many, so each is run only when asked for."""
+
+    def __init__(self, logic: Logic, values: Values) -> None:
+        self.logic, self.values = logic, values
+        self.answer: Value = values["answer"]
+        self.wrong_answers: dict[Value, tuple[Explanation, ...]] = {}
+        self._results: dict[Explanation, Value | None] = {}
+        self.run(logic.singles)
+
+    def run(self, explanations: Iterable[Explanation]) -> list[Value | None]:
+        """What each gives, or None where that is impossible or happens to be right."""
+        results, found = self._results, []
+        for explanation in explanations:
+            if explanation not in results:
+                value = self.logic.wrong_answer(self.values, explanation)
+                if value == self.answer:
+                    value = None
+                elif value is not None:
+                    earlier = self.wrong_answers.get(value, ())
+                    # Two slips are not blamed for what one explains.
+                    if not earlier or len(earlier[0]) == len(explanation):
+                        self.wrong_answers[value] = (*earlier, explanation)
+                results[explanation] = value
+            found.append(results[explanation])
+        return found
+
+    def run_pairs(self) -> None:
+        self.run(self.logic.pairs)
+
+
+def draw_instance(template: Template, dice: Dice, options: int = USUAL_OPTIONS) -> Instance:
+    """A draw with enough distinct wrong answers. Typed questions ask as much, so one seed suits either form."""
+    logic, needed = template.logic, max(options, USUAL_OPTIONS) - 1
+    best = None
+    for _ in range(MAX_REDRAWS):
+        instance = Instance(logic, logic.draw(dice))
+        if len(instance.wrong_answers) < needed:
+            instance.run_pairs()
+        if len(instance.wrong_answers) >= needed:
+            return instance
+        if best is None or len(instance.wrong_answers) > len(best.wrong_answers):
+            best = instance
+        if len(logic.singles) + len(logic.pairs) == len(instance.wrong_answers):
+            break
+    assert best
+    if len(best.wrong_answers) < options - 1:
+        raise template.fields.get("mistakes", template.fields["answer"]).error(
+            f"{options} options need {options - 1} different wrong answers, and the mistakes give "
+            f"{len(best.wrong_answers)}. Add mistakes, or ask for typed answers."
+        )
+    return best

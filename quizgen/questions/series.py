@@ -1,0 +1,58 @@
+"""Several questions together: spread over the bank, and none repeated."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle, islice
+
+from quizgen.bank.template import Template
+from quizgen.model.question import Question
+from quizgen.model.seeds import Dice, derive_seed
+from quizgen.questions.build import build_question
+from quizgen.questions.instances import USUAL_OPTIONS
+
+MAX_REPEATS = 200
+
+
+def spread(templates: Sequence[Template], count: int, seed: int) -> list[Template]:
+    """Each template once before any twice, in an order that takes topics, and skills within them, by turns."""
+    shuffled = Dice(seed, "spread").shuffled(templates)
+    order = _by_turns(_by_turns(shuffled, lambda template: template.skill), lambda template: template.topic)
+    return list(islice(cycle(order), count))
+
+
+def _by_turns(templates: Sequence[Template], group: Callable[[Template], str]) -> list[Template]:
+    taken: dict[str, int] = {}
+    turns = {}
+    for template in templates:
+        turns[template] = taken[group(template)] = taken.get(group(template), 0) + 1
+    return sorted(templates, key=turns.__getitem__)
+
+
+def identity(question: Question) -> str:
+    """Equal for the same question, whatever its language and the order of its options."""
+    return f"{question.template} {question.given!r}"
+
+
+def fresh_question(
+    template: Template, seed: int, seen: set[str], lang: str = "en", options: int = USUAL_OPTIONS
+) -> Question | None:
+    """A question not in `seen`, to which it is added, or None when the template seems to have no more."""
+    for attempt in range(MAX_REPEATS):
+        question = build_question(template, derive_seed(seed, attempt) if attempt else seed, lang, options)
+        if (name := identity(question)) not in seen:
+            seen.add(name)
+            return question
+    return None
+
+
+def question_series(
+    templates: Sequence[Template], count: int, seed: int, lang: str, options: int
+) -> Iterator[Question]:
+    """Questions repeat only once their template has run out."""
+    seen: set[str] = set()
+    exhausted: set[Template] = set()
+    for number, template in enumerate(spread(templates, count, seed)):
+        own_seed = derive_seed(seed, "question", number)
+        question = None if template in exhausted else fresh_question(template, own_seed, seen, lang, options)
+        if question is None:
+            exhausted.add(template)
+        yield question or build_question(template, own_seed, lang, options)
