@@ -66,7 +66,7 @@ def _panel(layout: Layout, sweep: Sweep, numbers: list[int]) -> Box:
 
 
 def _result(layout: Layout, sweep: Sweep) -> Box:
-    wide, high = _cell_size(layout, sweep.result, 2.3, padding=1.7)
+    wide, high = _cell_size(layout, sweep.result, 2.6, padding=1.9)
     inset, under, over = 0.35 * layout.em, [], []
     for number in range(len(sweep.windows)):
         row, column = divmod(number, len(sweep.result[0]))
