@@ -94,6 +94,7 @@ def _write(
             copy_done()
         manifest.finish()
     key.document.add(key_pages(key.layout, cover, keys))
+    keys.clear()
     for pdf in (exam, key, solutions):
         if pdf:
             pdf.save()

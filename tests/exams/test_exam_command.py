@@ -181,3 +181,16 @@ def test_a_damaged_manifest_is_named(exam, tmp_path):
     (tmp_path / "manifest.json").write_bytes((exam / "manifest.json").read_bytes()[:900])
     with pytest.raises(UserError, match="damaged"):
         read_manifest(tmp_path / "manifest.json")
+
+
+def test_a_true_statement_is_asked_once_whatever_the_false_ones(tmp_path):
+    folder = tmp_path / "bank" / "facts"
+    folder.mkdir(parents=True)
+    rights = "".join(f"# Right: even-{number}\n{number} is even.\n" for number in (2, 4))
+    wrongs = "".join(f"# Wrong: parity\n{number} is even.\n" for number in (1, 3, 5, 7, 9))
+    (folder / "even.md").write_text(
+        f"---\nid: even\n---\n# Question\nWhich is true?\n{rights}{wrongs}# Mistake: parity\nHalve it.\n",
+        encoding="utf-8",
+    )
+    with pytest.raises(UserError, match="Only 2 different questions"):
+        publish(ExamRequest(questions=3, copies=1, banks=[folder.parent], out=tmp_path / "exam"))

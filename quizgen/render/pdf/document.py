@@ -20,6 +20,15 @@ _CMAP_SECTION = 100
 """The most entries that one section of a character map may hold."""
 
 
+class _SpentStream(pdfdoc.PDFStream):
+    """Lets go of its content once written, because reportlab builds the whole file in memory beside it."""
+
+    def format(self, document: Any) -> Any:
+        written = super().format(document)
+        self.content = b""
+        return written
+
+
 class Document:
     """Holds only compressed pages until it is saved. The same pages give the same bytes."""
 
@@ -51,6 +60,8 @@ class Document:
             if used:
                 self._fonts[key] = self._file.Reference(self._font(key, dict(sorted(used.items()))))
         self._canvas.save()
+        # reportlab's objects refer to each other, so they would otherwise linger while the next document is saved.
+        vars(self._file).clear()
 
     def _font(self, key: str, glyphs: dict[int, str]) -> Any:
         font, program = font_of(key), font_program(key, glyphs)
@@ -91,7 +102,7 @@ class Document:
 
 
 def _stream(deflated: bytes, **entries: int) -> Any:
-    return _objects.PDFStream(_objects.PDFDictionary({"Filter": "/FlateDecode", **entries}), deflated + b"\n")
+    return _SpentStream(_objects.PDFDictionary({"Filter": "/FlateDecode", **entries}), deflated + b"\n")
 
 
 def _character_map(glyphs: dict[int, str]) -> bytes:
