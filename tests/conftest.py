@@ -1,3 +1,4 @@
+import importlib
 import os
 import subprocess
 import sys
@@ -5,6 +6,8 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from quizgen.app.catalog import open_bank
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
@@ -43,3 +46,28 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs the folder of reference files, ../shared")
     return folder
+
+
+@pytest.fixture(scope="session")
+def oracle():
+    """Imports a large second opinion, which CI must have and others may do without."""
+
+    def load(module):
+        if os.environ.get("CI"):
+            return importlib.import_module(module)
+        return pytest.importorskip(module, reason=f"needs {module}: pip install -e '.[oracles]'")
+
+    return load
+
+
+@pytest.fixture
+def write_template(tmp_path):
+    """Writes one template into a bank of its own, and loads it."""
+
+    def write(text, name="sample.md"):
+        folder = tmp_path / "bank"
+        folder.mkdir(exist_ok=True)
+        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return next(template for template in open_bank([folder]).templates if template.path.name == name)
+
+    return write

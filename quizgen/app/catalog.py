@@ -1,18 +1,35 @@
 """Finding the bank that a command should use."""
 
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 
 from msgspec import Struct
 
 from quizgen.bank.bank import Bank
-
-BUILT_IN = Path(import_module("quizgen.question_bank").__path__[0], "cnn")
+from quizgen.bank.source import BUILT_IN
+from quizgen.bank.template import Template
 
 
 def open_bank(folders: Sequence[Path] | None = None) -> Bank:
     return Bank(folders, BUILT_IN / "mistakes") if folders else Bank([BUILT_IN])
+
+
+class Selection(Struct, frozen=True):
+    """Which questions a command is about."""
+
+    banks: Sequence[Path] | None = None
+    topics: Sequence[str] | None = None
+    templates: Sequence[str] | None = None
+    network: str | None = None
+
+    def open(self) -> tuple[Bank, list[Template]]:
+        bank = open_bank(self.banks)
+        chosen = bank.select(self.topics, self.templates)
+        if self.network is not None:
+            from quizgen.app.networks import about_network
+
+            chosen = about_network(chosen, self.network)
+        return bank, chosen
 
 
 class Entry(Struct, frozen=True):

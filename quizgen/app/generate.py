@@ -1,9 +1,8 @@
 """Questions with their answers, for reading or for scripts."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.catalog import Selection
 from quizgen.model.question import Question
 from quizgen.model.seeds import random_seed
 from quizgen.questions.instances import USUAL_OPTIONS
@@ -11,13 +10,7 @@ from quizgen.questions.series import question_series
 
 
 def generate_questions(
-    banks: Sequence[Path] | None,
-    topics: Sequence[str] | None,
-    templates: Sequence[str] | None,
-    count: int,
-    seed: int | None,
-    lang: str,
-    typed: bool,
+    selection: Selection, count: int, seed: int | None, lang: str, typed: bool
 ) -> Iterator[Question]:
-    chosen = open_bank(banks).select(topics, templates)
+    _, chosen = selection.open()
     return question_series(chosen, count, random_seed() if seed is None else seed, lang, 0 if typed else USUAL_OPTIONS)

@@ -1,12 +1,12 @@
 """Printing an exam: draw a copy, lay it out, record it, and go on to the next."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from msgspec import Struct, field
 
 from quizgen.app import exam_folder
-from quizgen.app.catalog import open_bank
+from quizgen.app.catalog import Selection
 from quizgen.exams.copies import Copy, Cover, check_size, choose_templates, draw_copies
 from quizgen.exams.manifest import Header, ManifestWriter
 from quizgen.model.errors import UserError
@@ -28,9 +28,7 @@ class ExamRequest(Struct, frozen=True, kw_only=True):
     out: Path | None = None
     seed: int | None = None
     lang: str = "en"
-    banks: Sequence[Path] | None = None
-    topics: Sequence[str] | None = None
-    templates: Sequence[str] | None = None
+    selection: Selection = Selection()
     title: str = ""
     date: str = ""
     style: PageStyle = field(default_factory=PageStyle)
@@ -50,7 +48,7 @@ def publish(request: ExamRequest, copy_done: Callable[[], None] = lambda: None) 
         _heading(request.title, "--title") or DEFAULT_TITLE.text(request.lang), _heading(request.date, "--date")
     )
     seed = random_seed() if request.seed is None else request.seed
-    available = open_bank(request.banks).select(request.topics, request.templates)
+    _, available = request.selection.open()
     templates = choose_templates(available, request.questions, seed, request.lang)
     folder = request.out or exam_folder.unused_folder()
     with exam_folder.staged(folder) as stage:

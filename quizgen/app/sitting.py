@@ -11,27 +11,20 @@ from quizgen.app.learner import Learner
 from quizgen.app.progress import Due, due_report
 from quizgen.learning.log import answer_entry
 from quizgen.learning.queue import Skill, Turn, next_in_drill, ready_to_type, review_queue
-from quizgen.model.content import Blocks
 from quizgen.model.errors import UserError
 from quizgen.model.marking import Verdict, mark
 from quizgen.model.question import Mistake, Question
 from quizgen.model.seeds import Dice, derive_seed, random_seed
 from quizgen.questions.build import build_question
+from quizgen.questions.instances import USUAL_OPTIONS
+from quizgen.questions.series import Identity, fresh_question
 
 MAX_QUESTIONS = 10_000
 MAX_MINUTES = 600
-OPTIONS = 4
-_REDRAWS = 5
 
 
 Diagnosis = tuple[tuple[Mistake, ...], ...]
 """Alternative ways to reach one wrong answer, each a mistake or two made together."""
-
-
-def diagnose(question: Question, verdict: Verdict) -> Diagnosis:
-    """Two mistakes together are blamed only where no single one would do."""
-    fewest = min(map(len, verdict.explanations), default=0)
-    return tuple(tuple(question.mistakes[id] for id in ids) for ids in verdict.explanations if len(ids) == fewest)
 
 
 class Plan(Struct, frozen=True, kw_only=True):
@@ -84,7 +77,7 @@ class Sitting:
         self._started = self._asked_at = timer()
         self._asking: Asking | None = None
         self._diagnoses: list[Diagnosis] = []
-        self._shown: set[tuple[Blocks, object]] = set()
+        self._shown: set[Identity] = set()
 
     def next_question(self) -> Asking | None:
         """The same question until it is answered or skipped, and None when the sitting is over."""
@@ -105,7 +98,7 @@ class Sitting:
         verdict = mark(question, typed)
         self._record(typed, verdict)
         if verdict.explanations:
-            self._diagnoses.append(diagnose(question, verdict))
+            self._diagnoses.append(question.ways_to(verdict.value))
         return verdict
 
     def dont_know(self) -> None:
@@ -151,13 +144,9 @@ class Sitting:
         templates = Dice(plan.seed, "template", skill.id).shuffled(self.learner.templates[skill.id])
         template = min(templates, key=lambda template: uses[template.id])
         typed = plan.mode == "typed" or (plan.mode == "auto" and ready_to_type(self._state.skills.get(skill.id)))
-        for attempt in range(_REDRAWS):
-            seed = derive_seed(plan.seed, template.id, uses[template.id], attempt)
-            question = build_question(template, seed, lang=plan.lang, options=0 if typed else OPTIONS)
-            if (question.prompt, question.answer) not in self._shown:
-                break
-        self._shown.add((question.prompt, question.answer))
-        return question
+        seed = derive_seed(plan.seed, template.id, uses[template.id])
+        form = plan.lang, 0 if typed else USUAL_OPTIONS
+        return fresh_question(template, seed, self._shown, *form) or build_question(template, seed, *form)
 
     def _record(self, typed: str | None, verdict: Verdict | None) -> None:
         entry = answer_entry(

@@ -3,11 +3,11 @@
 from datetime import date
 
 from quizgen.app.progress import Due, Stats
-from quizgen.app.sitting import Diagnosis, Summary, diagnose
+from quizgen.app.sitting import Diagnosis, Summary
 from quizgen.model.content import BOLD, FORMULA, Block, Blocks, Bullets, Paragraph, Span, Spans, Table, value_block
 from quizgen.model.marking import Verdict
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Question
+from quizgen.model.question import Question, name_mistakes
 
 MAX_EXPLANATIONS = 3
 
@@ -24,8 +24,6 @@ SCORE = Phrase(en="{right} of {answered} right in `{time}`.", ar="الإجابا
 NO_ANSWERS = Phrase(en="No answers this time.", ar="لا إجابات هذه المرة.")
 SKIPPED_COUNT = Phrase(en=" Skipped: {count}.", ar=" الأسئلة المتخطاة: {count}.")
 MISTAKES_SHOWN = Phrase(en="Mistakes that showed", ar="الأخطاء التي ظهرت")
-AND = Phrase(en=", with: ", ar="، مع: ")
-OR = Phrase(en="; or: ", ar="؛ أو: ")
 TO_PRACTISE = Phrase(en="To practise again", ar="مهارات تحتاج إلى تدريب آخر")
 
 DUE_NOW = Phrase(
@@ -68,7 +66,7 @@ def feedback_sections(question: Question, verdict: Verdict) -> list[tuple[Spans,
     """A heading and the feedback for each mistake that leads to this answer."""
     parts: list[tuple[Spans, Blocks]] = []
     explained: set[str] = set()
-    for way in diagnose(question, verdict)[:MAX_EXPLANATIONS]:
+    for way in question.ways_to(verdict.value)[:MAX_EXPLANATIONS]:
         for place, mistake in enumerate(way):
             phrase = SECOND_MISTAKE if place else OTHER_MISTAKE if parts else MISTAKE
             feedback = () if mistake.id in explained else mistake.feedback
@@ -124,11 +122,8 @@ def stats_blocks(stats: Stats, lang: str) -> Blocks:
 
 
 def _tally_line(diagnosis: Diagnosis, count: int, lang: str) -> Spans:
-    spans: list[Span] = []
-    for way in diagnosis[:MAX_EXPLANATIONS]:
-        for place, mistake in enumerate(way):
-            spans += (*((AND if place else OR).spans(lang) if spans else ()), *mistake.name)
-    return (*spans, Span(" "), Span(f"(×{count})", FORMULA)) if count > 1 else tuple(spans)
+    spans = name_mistakes(diagnosis[:MAX_EXPLANATIONS], lang)
+    return (*spans, Span(" "), Span(f"(×{count})", FORMULA)) if count > 1 else spans
 
 
 def _when(day: date, today: date, lang: str) -> Spans:

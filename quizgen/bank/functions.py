@@ -3,9 +3,12 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Literal, TypeVar
 
+from quizgen.bank.networks import built_in_network
 from quizgen.cnn import arithmetic, layers, sliding, stacks
+from quizgen.cnn.network import Network, part_of
 from quizgen.cnn.rules import Rules
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Chain, Grid, Number, Shape, divide, grid_of, round_half_up
@@ -153,6 +156,17 @@ def kernel_span(rules: Rules, kernel: int, dilation: int) -> int:
     return rules.span(_size(kernel), _size(dilation))
 
 
+@lru_cache(maxsize=256)
+def enlarged(network: Network | str, extra: int) -> Network:
+    """A network, or a built-in one by name, on an image `extra` pixels taller and wider than its own."""
+    if isinstance(network, str):
+        network = built_in_network(network)
+    if not _size(extra, 0):
+        return network
+    height, width, channels = network.input.dims
+    return Network(network.name, shape(height + extra, width + extra, channels), network.layers)
+
+
 PLAIN: dict[str, Callable[..., Any]] = {
     "abs": abs,
     "min": min,
@@ -179,6 +193,8 @@ PLAIN: dict[str, Callable[..., Any]] = {
     "relu": lambda: layers.Activation(),
     "flatten": layers.Flatten,
     "dense": lambda units, bias=True: layers.Dense(_size(units), bool(bias)),
+    "enlarged": enlarged,
+    "part_of": part_of,
     "pool_working": sliding.pool_working,
     "convolve_working": sliding.convolve_working,
 }
@@ -198,4 +214,8 @@ RULED: dict[str, Callable[..., Any]] = {
 }
 """Called with the rules in force first, right or wrong."""
 
-ATTRIBUTES = frozenset({"height", "width", "channels", "size", "rows", "cells", "items"})
+ATTRIBUTES = frozenset(
+    {"height", "width", "channels", "size", "dims", "rows", "cells", "items"}
+    | {"name", "input", "output", "layers", "spatial", "description"}
+    | {"size_working", "parameter_working", "mac_working", "field_working"}
+)

@@ -31,8 +31,9 @@ _Line = tuple[str, Node]
 
 
 class Logic:
-    def __init__(self, fields: Mapping[str, Node]) -> None:
-        self._fields = fields
+    def __init__(self, fields: Mapping[str, Node], fixed: Values) -> None:
+        """Givens in `fixed` are not drawn."""
+        self._fields, self._fixed = fields, fixed
         self._definitions: dict[str, Expression] = {}
         self._define("given")
         self.given = tuple(self._definitions)
@@ -61,7 +62,7 @@ class Logic:
     def draw(self, dice: Dice) -> Values:
         solve = self._solve
         for _ in range(MAX_DRAWS):
-            values = solve(dice, {})
+            values = solve(dice, self._fixed)
             if not isinstance(values, int):
                 return values
             unmet = values

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from importlib import import_module
 from pathlib import Path
 
 import yaml
@@ -10,6 +11,7 @@ from msgspec import Struct
 from quizgen.model.content import LANGUAGES
 from quizgen.model.errors import UserError, suggestion
 
+BUILT_IN = Path(import_module("quizgen.question_bank").__path__[0], "cnn")
 MAX_FILE_BYTES = 200_000
 MAX_NESTING = 8
 
@@ -93,18 +95,21 @@ def split_front_matter(path: Path, text: str) -> tuple[dict[str, Node], Passage]
         raise TemplateError(
             path, 1, "a template starts with front matter, such as 'id: my-question', between --- lines."
         )
-    first_line = match[1].count("\n") + 2
+    fields = parse_fields(path, match[1].count("\n") + 2, match[2]).fields()
+    return fields, Passage(path, text.count("\n", 0, match.end()) + 1, text[match.end() :])
+
+
+def parse_fields(path: Path, first_line: int, text: str) -> Node:
+    """YAML, of which JSON is a part."""
     try:
-        events = yaml.parse(match[2], Loader=yaml.CBaseLoader)
-        root = _build(path, first_line, events)
+        return _build(path, first_line, yaml.parse(text, Loader=yaml.CBaseLoader))
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "a control character")
         raise TemplateError(
             path,
             first_line + (mark.line if mark else 0),
-            f"cannot read the front matter: {problem}. Indent with spaces, and quote a value that holds ': '.",
+            f"{problem}. Check brackets and commas, indent with spaces, and quote a value that holds ': '.",
         ) from None
-    return root.fields(), Passage(path, text.count("\n", 0, match.end()) + 1, text[match.end() :])
 
 
 def _build(path: Path, first_line: int, events: Iterable[yaml.Event]) -> Node:
@@ -116,7 +121,7 @@ def _build(path: Path, first_line: int, events: Iterable[yaml.Event]) -> Node:
             open_nodes[-1][1].append(Node(path, line, event.value))
         elif isinstance(event, yaml.CollectionStartEvent):
             if len(open_nodes) > MAX_NESTING:
-                raise TemplateError(path, line, f"front matter may nest at most {MAX_NESTING} deep.")
+                raise TemplateError(path, line, f"values may nest at most {MAX_NESTING} deep.")
             open_nodes.append((line, []))
         elif isinstance(event, yaml.CollectionEndEvent):
             line, children = open_nodes.pop()

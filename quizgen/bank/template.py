@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from quizgen.bank.logic import Logic
+from quizgen.bank.logic import Logic, Values
 from quizgen.bank.mistakes import MistakeLibrary, name_from_id
 from quizgen.bank.recipes import Recipes, read_recipes
 from quizgen.bank.source import Node, Section, TemplateError, read_text, split_front_matter, split_sections
@@ -34,6 +34,7 @@ class Statement(Struct, frozen=True):
 class Template:
     def __init__(self, path: Path, topic: str, library: MistakeLibrary) -> None:
         self.path, self.topic, self.library = path, topic, library
+        self._fixed: Values = {}
         self.fields, self._body = split_front_matter(path, read_text(path))
         for key, node in self.fields.items():
             if key not in _COMMON_KEYS + _LOGIC_KEYS:
@@ -56,6 +57,11 @@ class Template:
 
     def __repr__(self) -> str:
         return f"<Template {self.id}>"
+
+    def with_givens(self, **fixed: object) -> "Template":
+        template = Template(self.path, self.topic, self.library)
+        template._fixed = fixed
+        return template
 
     def _identifiers(self, key: str) -> tuple[str, ...]:
         return tuple(map(_identifier, self.fields[key].items())) if key in self.fields else ()
@@ -94,7 +100,7 @@ class Template:
 
     @cached_property
     def logic(self) -> Logic:
-        return Logic(self.fields)
+        return Logic(self.fields, self._fixed)
 
     @cached_property
     def statements(self) -> dict[str, Statement]:

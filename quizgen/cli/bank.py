@@ -25,14 +25,17 @@ def generate(
     topics: options.Topics = None,
     templates: options.Templates = None,
     banks: options.Banks = None,
+    network: options.Network = None,
     lang: options.Lang = Language.en,
     seed: options.Seed = None,
     as_json: options.Json = False,
 ) -> None:
     """Show questions with their answers and working."""
+    from quizgen.app.catalog import Selection
     from quizgen.app.generate import generate_questions
 
-    questions = generate_questions(banks, topics, templates, count, seed, lang.value, typed=mode is Mode.typed)
+    selection = Selection(banks, topics, templates, network)
+    questions = generate_questions(selection, count, seed, lang.value, typed=mode is Mode.typed)
     if as_json:
         from msgspec.json import Encoder
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from quizgen.cli.options import Banks, Lang, Language, Seed, Templates, Topics
+from quizgen.cli.options import Banks, Lang, Language, Network, Seed, Templates, Topics
 
 commands = typer.Typer()
 _COPIES_WORTH_A_PROGRESS_BAR = 50
@@ -32,8 +32,10 @@ def exam(
     lang: Lang = Language.en,
     seed: Seed = None,
     banks: Banks = None,
+    network: Network = None,
 ) -> None:
     """Print different copies of an exam, with their key."""
+    from quizgen.app.catalog import Selection
     from quizgen.app.publish import ExamRequest, publish
 
     # Being told to stop clears up like Ctrl-C.
@@ -45,9 +47,7 @@ def exam(
         out=out,
         seed=seed,
         lang=lang.value,
-        banks=banks,
-        topics=topics,
-        templates=templates,
+        selection=Selection(banks, topics, templates, network),
         title=title,
         date=date,
     )

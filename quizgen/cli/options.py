@@ -23,6 +23,9 @@ Banks = Annotated[
 ]
 Topics = Annotated[list[str] | None, Option("--topic", metavar="NAME", help="Only this topic. Repeatable.")]
 Templates = Annotated[list[str] | None, Option("--template", metavar="ID", help="Only this template. Repeatable.")]
+Network = Annotated[
+    str | None, Option("--network", metavar="NAME|FILE", help="Ask about this network; see 'quizgen trace --help'.")
+]
 Seed = Annotated[int | None, Option("--seed", metavar="N", help="The same seed gives the same questions.")]
 Lang = Annotated[Language, Option("--lang", case_sensitive=False, help="Language of the questions.")]
 Json = Annotated[bool, Option("--json", help="Write JSON for scripts.")]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from quizgen.cli.options import Banks, Json, Lang, Language, Mode, Seed, Templates, Topics
+from quizgen.cli.options import Banks, Json, Lang, Language, Mode, Network, Seed, Templates, Topics
 
 if TYPE_CHECKING:
     from quizgen.app.learner import Learner
@@ -38,6 +38,7 @@ def drill(
     topics: Topics = None,
     templates: Templates = None,
     banks: Banks = None,
+    network: Network = None,
     lang: Lang = Language.en,
     seed: Seed = None,
     name: LearnerName = None,
@@ -49,7 +50,7 @@ def drill(
     Type ? if you don't know, s to skip and q to quit. Each answer is saved as you give it.
     """
     plan = _plan(count, None, mode, lang, seed)
-    with _learner(db, name, banks, topics, templates) as learner:
+    with _learner(db, name, banks, topics, templates, network) as learner:
         _sit(learner, plan, as_json)
 
 
@@ -128,14 +129,13 @@ def stats(
 
 @contextmanager
 def _learner(
-    db: str | None, name: str | None, banks: Banks, topics: Topics, templates: Templates
+    db: str | None, name: str | None, banks: Banks, topics: Topics, templates: Templates, network: Network = None
 ) -> Iterator["Learner"]:
-    from quizgen.app.catalog import open_bank
+    from quizgen.app.catalog import Selection
     from quizgen.app.learner import Learner
     from quizgen.store.database import Database
 
-    bank = open_bank(banks)
-    chosen = bank.select(topics, templates)
+    bank, chosen = Selection(banks, topics, templates, network).open()
     with closing(Database(db)) as database:
         yield Learner(database, name, bank, chosen)
 

@@ -6,13 +6,11 @@ from hashlib import blake2b
 from msgspec import Struct
 
 from quizgen.bank.template import Template
-from quizgen.model.content import Blocks
+from quizgen.model.content import plain_text
 from quizgen.model.errors import UserError
 from quizgen.model.question import Question
 from quizgen.model.seeds import Dice, derive_seed
-from quizgen.model.values import Value
-from quizgen.questions.build import build_question
-from quizgen.questions.series import identity, spread
+from quizgen.questions.series import Identity, fresh_question, spread
 
 MAX_QUESTIONS = 500
 MAX_COPIES = 10_000
@@ -31,21 +29,6 @@ class Copy(Struct, frozen=True):
     questions: tuple[Question, ...]
 
 
-class _Paper:
-    """Questions with the same wording and the same answer are one question, whatever their wrong options."""
-
-    def __init__(self, lang: str) -> None:
-        self.questions: dict[tuple[Blocks, Value], Question] = {}
-        self._lang = lang
-
-    def add(self, template: Template, seed: int) -> bool:
-        for attempt in range(_ATTEMPTS):
-            question = build_question(template, derive_seed(seed, attempt), self._lang)
-            if self.questions.setdefault((question.prompt, question.answer), question) is question:
-                return True
-        return False
-
-
 def check_size(questions: int, copies: int) -> None:
     if not 1 <= questions <= MAX_QUESTIONS:
         raise UserError(f"An exam cannot have {questions:,} questions. Give -n a number from 1 to {MAX_QUESTIONS}.")
@@ -61,7 +44,8 @@ def check_size(questions: int, copies: int) -> None:
 def choose_templates(templates: Sequence[Template], count: int, seed: int, lang: str) -> list[Template]:
     """The template of each question. One that has too few different questions leaves its places to the others."""
     chosen: list[Template] = []
-    available, paper = list(templates), _Paper(lang)
+    available = list(templates)
+    seen: set[Identity] = set()
     while len(chosen) < count:
         if not available:
             raise UserError(
@@ -71,7 +55,7 @@ def choose_templates(templates: Sequence[Template], count: int, seed: int, lang:
         for template in spread(available, count - len(chosen), derive_seed(seed, "templates", len(chosen))):
             if template not in available:
                 continue
-            if paper.add(template, derive_seed(seed, "trial", len(chosen))):
+            if fresh_question(template, derive_seed(seed, "trial", len(chosen)), seen, lang):
                 chosen.append(template)
             else:
                 available.remove(template)
@@ -97,15 +81,19 @@ def draw_copies(templates: Sequence[Template], count: int, seed: int, lang: str)
 
 def draw_questions(templates: Sequence[Template], seed: int, lang: str) -> tuple[Question, ...] | None:
     """One copy's questions, or None when a template ran out of new ones."""
-    paper = _Paper(lang)
+    seen: set[Identity] = set()
+    questions = []
     for index, template in enumerate(Dice(seed, "order").shuffled(templates)):
-        if not paper.add(template, derive_seed(seed, "question", index)):
+        if not (question := fresh_question(template, derive_seed(seed, "question", index), seen, lang)):
             return None
-    return tuple(paper.questions.values())
+        questions.append(question)
+    return tuple(questions)
 
 
 def fingerprint(questions: Sequence[Question]) -> bytes:
-    return blake2b("\0".join(map(identity, questions)).encode(), digest_size=16).digest()
+    """A concept's wrong statements count here, or a small exam of concepts would have very few copies."""
+    seen = [(each.template, plain_text(each.prompt), each.given.get("statements")) for each in questions]
+    return blake2b(repr(seen).encode(), digest_size=16).digest()
 
 
 def _named(templates: Sequence[Template]) -> str:

@@ -1,10 +1,11 @@
 """A finished question: frozen, in one language, and independent of any output format."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
-from quizgen.model.content import Block, Blocks, Spans
+from quizgen.model.content import Block, Blocks, Span, Spans
+from quizgen.model.phrases import Phrase
 from quizgen.model.values import Value
 
 LABELS = "ABCDEFGH"
@@ -21,6 +22,19 @@ class Mistake(Struct, frozen=True, gc=False):
     id: str
     name: Spans
     feedback: Blocks
+
+
+_WITH = Phrase(en=", with: ", ar="، مع: ")
+_OR = Phrase(en="; or: ", ar="؛ أو: ")
+
+
+def name_mistakes(ways: Iterable[Iterable[Mistake]], lang: str) -> Spans:
+    """Alternative ways to reach one wrong answer, each a mistake or two made together, on one line."""
+    spans: list[Span] = []
+    for way in ways:
+        for place, mistake in enumerate(way):
+            spans += (*((_WITH if place else _OR).spans(lang) if spans else ()), *mistake.name)
+    return tuple(spans)
 
 
 class Option(Struct, frozen=True, gc=False):
@@ -55,3 +69,7 @@ class Question(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def key(self) -> Option | None:
         return next((option for option in self.options if option.correct), None)
+
+    def ways_to(self, value: Value) -> tuple[tuple[Mistake, ...], ...]:
+        """The known ways to reach a wrong answer."""
+        return tuple([tuple([self.mistakes[each] for each in way]) for way in self.wrong_answers.get(value, ())])

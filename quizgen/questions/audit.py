@@ -10,11 +10,12 @@ from quizgen.bank.source import TemplateError
 from quizgen.bank.template import Template
 from quizgen.model.content import plain_text
 from quizgen.model.errors import UserError, suggestion
-from quizgen.model.question import Question, mistakes_in
-from quizgen.model.seeds import derive_seed
+from quizgen.model.question import Question
+from quizgen.model.seeds import Dice, derive_seed
 from quizgen.questions.build import build_question
 from quizgen.questions.examples import run_examples
 from quizgen.questions.guessing import TextCues, ValueCues, rule_hits
+from quizgen.questions.instances import USUAL_OPTIONS, draw_instance
 
 MAX_GUESSABILITY = 0.35
 MIN_VARIANTS = 300
@@ -85,18 +86,16 @@ def audit_template(template: Template, skills: Collection[str], draws: int, seed
 
     audit.best_rule = max(rates, key=rates.__getitem__)
     audit.guessability = round(rates[audit.best_rule], 4)
-    if audit.guessability > MAX_GUESSABILITY:
+    # The best of hundreds of rules is lucky in a small sample.
+    if audit.guessability > max(MAX_GUESSABILITY, 1 / USUAL_OPTIONS + 2 / draws**0.5):
         warn(
             "mistakes",
             f"picking by '{audit.best_rule}' finds the key {audit.guessability:.0%} of the time. "
             "Add wrong answers that this rule would pick, then run 'quizgen bank balance'.",
         )
-    shown = {each for question in questions for option in question.options for each in mistakes_in(option.explanations)}
-    if template.asks_for_mistake:
-        shown = set(template.mistake_ids)
-    audit.dead_mistakes = [mistake for mistake in template.mistake_ids if mistake not in shown]
-    if audit.dead_mistakes:
-        warn("mistakes", f"never shown as an option: {', '.join(audit.dead_mistakes)}. Widen the givens, or remove.")
+    audit.dead_mistakes = _dead_mistakes(template, questions)
+    if audit.dead_mistakes and draws >= MIN_VARIANTS:
+        warn("mistakes", f"never gives a wrong answer: {', '.join(audit.dead_mistakes)}. Widen the givens, or remove.")
     for skill in template.prerequisites:
         if skill not in skills:
             warn("prerequisites", f"no template has the skill '{skill}'. {suggestion(skill, skills)}")
@@ -113,9 +112,21 @@ def audit_template(template: Template, skills: Collection[str], draws: int, seed
     return audit
 
 
+def _dead_mistakes(template: Template, questions: Sequence[Question]) -> list[str]:
+    """One that is never offered as an option is still alive if it can name a typed answer."""
+    if "answer" in template.fields:
+        ways = [draw_instance(template, Dice(each.seed), 0).wrong_answers for each in questions[:MIN_VARIANTS]]
+    else:
+        ways = [dict(each.wrong_answers) for each in questions]
+    alive = {way[0] for found in ways for explanations in found.values() for way in explanations if len(way) == 1}
+    return [mistake for mistake in template.mistake_ids if mistake not in alive]
+
+
 def _missing_wording(template: Template) -> list[str]:
     problems = [] if "Solution" in template.wording else ["there is no '# Solution'."]
-    passages = {f"the section on line {section.line}": section.passages for section in template.sections}
+    passages: dict[str, Collection[str]] = {
+        f"the section on line {section.line}": section.passages for section in template.sections
+    }
     for mistake in template.mistake_ids:
         if mistake in template.library.paths:
             sections = template.library.sections(mistake).items()

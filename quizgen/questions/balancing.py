@@ -177,8 +177,8 @@ def _descend(
         excess = np.maximum(mass.astype(np.float32) @ hits - _CHANCE - _TOLERATED, 0)
         cost = hits @ (_RULE_COST * excess * (1 + 20 * excess)).astype(np.float32)
         for pattern in patterns:
-            counts = np.bincount(pattern, mass, pattern.max() // USUAL_OPTIONS * USUAL_OPTIONS + USUAL_OPTIONS)
-            counts = counts.reshape(-1, USUAL_OPTIONS) + 0.2 / len(valid)
+            sums = np.bincount(pattern, mass, pattern.max() // USUAL_OPTIONS * USUAL_OPTIONS + USUAL_OPTIONS)
+            counts = sums.reshape(-1, USUAL_OPTIONS) + 0.2 / len(valid)
             cost = cost + _PATTERN_COST / len(patterns) * np.log(counts / counts.sum(1, keepdims=True)).ravel()[pattern]
         costs[valid] = cost
         total = (
@@ -188,8 +188,8 @@ def _descend(
         speed, scale = 0.8 * speed + 0.2 * gradient, 0.95 * scale + 0.05 * gradient**2
         rate = 0.35 * (1.05 - step / steps)
         logits -= rate * speed / (1 - 0.8**step) / (np.sqrt(scale / (1 - 0.95**step)) + 1e-7)
-    weights: Floats = np.exp(logits - logits.max()) + 1e-12
-    return weights / weights.sum()
+    weights = np.exp(logits - logits.max()) + 1e-12
+    return np.asarray(weights / weights.sum())
 
 
 def _whole_weights(recipes: Sequence[Recipe], weights: Floats) -> dict[Recipe, int]:

@@ -28,7 +28,10 @@ def build_question(template: Template, seed: int, lang: str = "en", options: int
     instance = draw_instance(template, dice, options)
     if options:
         values = [instance.answer, *choose_distractors(instance, template.recipes, options - 1, dice)]
-        contents = {value: value_block(value, template.unit) for value in dice.shuffled(values)}
+        # Options that number the rows of a table would be a puzzle of their own in any other order.
+        numbered = range(1, options + 1)
+        ordered = numbered if set(values) == set(numbered) else dice.shuffled(values)
+        contents: dict[Value, Block] = {value: value_block(value, template.unit) for value in ordered}
     else:
         instance.run_pairs()
         contents = {}

@@ -1,6 +1,6 @@
 """A template's `examples`: givens with an answer that was worked without it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from quizgen.bank.logic import Values
 from quizgen.bank.source import Node
@@ -32,7 +32,11 @@ def run_examples(template: Template) -> Iterator[Values]:
 def _readings(text: str, like: Value) -> list[Value]:
     if isinstance(like, str):
         return [text]
-    readers = {Shape: reading.read_shapes, Grid: reading.read_grids, Chain: reading.read_chains}
+    readers: dict[type, Callable[[str], Sequence[Value]]] = {
+        Shape: reading.read_shapes,
+        Grid: reading.read_grids,
+        Chain: reading.read_chains,
+    }
     return list(readers.get(type(like), reading.read_numbers)(reading.normalise(text)))
 
 

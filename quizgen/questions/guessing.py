@@ -195,7 +195,7 @@ def _words(text: str) -> set[str]:
 
 def _share_of_key(picked: NDArray[np.bool_]) -> NDArray[np.float32]:
     """A rule that picks several options guesses among them."""
-    return picked[0] / picked.sum(0, dtype=np.float32)
+    return np.asarray(picked[0] / picked.sum(0, dtype=np.float32))
 
 
 def rule_hits(cues: Cues) -> dict[str, NDArray[np.float32]]:

@@ -4,12 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, islice
 
 from quizgen.bank.template import Template
+from quizgen.model.content import Blocks
 from quizgen.model.question import Question
 from quizgen.model.seeds import Dice, derive_seed
+from quizgen.model.values import Value
 from quizgen.questions.build import build_question
 from quizgen.questions.instances import USUAL_OPTIONS
 
 MAX_REPEATS = 200
+
+Identity = tuple[Blocks, Value]
 
 
 def spread(templates: Sequence[Template], count: int, seed: int) -> list[Template]:
@@ -27,13 +31,13 @@ def _by_turns(templates: Sequence[Template], group: Callable[[Template], str]) -
     return sorted(templates, key=turns.__getitem__)
 
 
-def identity(question: Question) -> str:
-    """Equal for the same question, whatever its language and the order of its options."""
-    return f"{question.template} {question.given!r}"
+def identity(question: Question) -> Identity:
+    """Questions with the same wording and the same answer are one question, whatever their wrong options."""
+    return question.prompt, question.answer
 
 
 def fresh_question(
-    template: Template, seed: int, seen: set[str], lang: str = "en", options: int = USUAL_OPTIONS
+    template: Template, seed: int, seen: set[Identity], lang: str = "en", options: int = USUAL_OPTIONS
 ) -> Question | None:
     """A question not in `seen`, to which it is added, or None when the template seems to have no more."""
     for attempt in range(MAX_REPEATS):
@@ -48,7 +52,7 @@ def question_series(
     templates: Sequence[Template], count: int, seed: int, lang: str, options: int
 ) -> Iterator[Question]:
     """Questions repeat only once their template has run out."""
-    seen: set[str] = set()
+    seen: set[Identity] = set()
     exhausted: set[Template] = set()
     for number, template in enumerate(spread(templates, count, seed)):
         own_seed = derive_seed(seed, "question", number)

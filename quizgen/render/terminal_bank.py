@@ -8,7 +8,7 @@ from rich.text import Text
 
 from quizgen.model.content import BOLD, Span, value_span
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Question
+from quizgen.model.question import Question, name_mistakes
 from quizgen.render.terminal import show_blocks, show_question, show_spans, styled, table_of
 
 if TYPE_CHECKING:
@@ -29,12 +29,7 @@ def show_worked_question(console: Console, number: int, question: Question) -> N
     console.print()
     for option in question.options:
         if option.explanations:
-            names = [
-                span
-                for index, explanation in enumerate(option.explanations)
-                for place, mistake in enumerate(explanation)
-                for span in (Span(" + " if place else " / " if index else ""), *question.mistakes[mistake].name)
-            ]
+            names = name_mistakes(question.ways_to(option.value), lang)
             show_spans(console, (Span(f"{option.label}) "), *names), lang, "dim")
     if question.options:
         console.print()

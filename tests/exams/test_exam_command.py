@@ -9,6 +9,7 @@ from collections import Counter
 import pypdfium2 as pdfium
 import pytest
 
+from quizgen.app.catalog import Selection
 from quizgen.app.publish import ExamRequest, publish
 from quizgen.exams.manifest import read_manifest
 from quizgen.model.content import plain_text
@@ -145,12 +146,18 @@ def test_a_folder_with_other_files_is_used_as_it_is(tmp_path):
         ({"questions": 500, "copies": 10_000}, "Lower -n or --copies"),
         ({"questions": 4}, "Only 3 different questions"),
         ({"copies": 4}, "Only 3 different copies"),
-        ({"topics": ["nonsense"]}, "nonsense"),
+        ({"selection": Selection(topics=["nonsense"])}, "nonsense"),
         ({"title": "x" * 201}, "Shorten"),
     ],
 )
 def test_an_impossible_request_leaves_nothing(tmp_path, tiny_bank, changes, message):
-    request = {"questions": 1, "copies": 1, "banks": [tiny_bank], "out": tmp_path / "new" / "exam", "seed": 1}
+    request = {
+        "questions": 1,
+        "copies": 1,
+        "selection": Selection([tiny_bank]),
+        "out": tmp_path / "new" / "exam",
+        "seed": 1,
+    }
     with pytest.raises(UserError, match=message):
         publish(ExamRequest(**request | changes))
     assert list(tmp_path.iterdir()) == [tiny_bank]
@@ -193,4 +200,4 @@ def test_a_true_statement_is_asked_once_whatever_the_false_ones(tmp_path):
         encoding="utf-8",
     )
     with pytest.raises(UserError, match="Only 2 different questions"):
-        publish(ExamRequest(questions=3, copies=1, banks=[folder.parent], out=tmp_path / "exam"))
+        publish(ExamRequest(questions=3, copies=1, selection=Selection([folder.parent]), out=tmp_path / "exam"))

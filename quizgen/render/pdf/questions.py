@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from quizgen.model.content import BOLD, FORMULA, Grids, Paragraph, Span
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Option, Question, mistakes_in
+from quizgen.model.question import Option, Question, name_mistakes
 from quizgen.render.pdf.blocks import block_rows, bold, numeral, rows_of
 from quizgen.render.pdf.boxes import Box, circle, spaced, stack
 from quizgen.render.pdf.grids import picture_box
@@ -15,7 +15,7 @@ ANSWER = Phrase(en="Answer: `{label}`", ar="الإجابة: `{label}`")
 SOLUTION = Phrase(en="Solution", ar="الحل")
 WRONG_OPTION = Phrase(en="`{label}`: {mistakes}", ar="`{label}`: {mistakes}")
 WRONG_OPTIONS = Phrase(en="The mistakes behind the other options", ar="الأخطاء وراء الخيارات الأخرى")
-OR = Phrase(en="; or: ", ar="؛ أو: ")
+
 _NUMBER_INDENT, _OPTION_INDENT = 2.4, 1.9
 _NOTE_SCALE = 0.88
 
@@ -89,14 +89,8 @@ def _letter(layout: Layout, label: str, filled: bool) -> Box:
 def _mistake_rows(layout: Layout, question: Question, width: float) -> list[Box]:
     rows: list[Box] = []
     for option in question.options:
-        if not mistakes_in(option.explanations):
+        if not (names := name_mistakes(question.ways_to(option.value), layout.lang)):
             continue
-        names: list[Span] = []
-        for explanation in option.explanations:
-            for index, mistake in enumerate(explanation):
-                if names:
-                    names += (Span(" + "),) if index else OR.spans(layout.lang)
-                names += question.mistakes[mistake].name
-        note = WRONG_OPTION.spans(layout.lang, label=option.label, mistakes=tuple(names))
+        note = WRONG_OPTION.spans(layout.lang, label=option.label, mistakes=names)
         rows += layout.paragraph(note, width, _NOTE_SCALE)
     return [*layout.paragraph(bold(WRONG_OPTIONS.spans(layout.lang)), width, _NOTE_SCALE), *rows] if rows else []

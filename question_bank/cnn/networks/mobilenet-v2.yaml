@@ -1,0 +1,156 @@
+# As torchvision builds it, at width 1.
+name: MobileNetV2
+input: [224, 224, 3]
+layers:
+  - {type: conv, filters: 32, kernel: 3, stride: 2, padding: 1, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 32, kernel: 3, padding: 1, groups: 32, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 16, kernel: 1, bias: false}
+  - {type: batchnorm, name: block1}
+  - {type: conv, filters: 96, kernel: 1, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 96, kernel: 3, stride: 2, padding: 1, groups: 96, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 24, kernel: 1, bias: false}
+  - {type: batchnorm, name: block2}
+  - {type: conv, filters: 144, kernel: 1, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 144, kernel: 3, padding: 1, groups: 144, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 24, kernel: 1, bias: false}
+  - batchnorm
+  - {type: add, name: block3, from: block2}
+  - {type: conv, filters: 144, kernel: 1, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 144, kernel: 3, stride: 2, padding: 1, groups: 144, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 32, kernel: 1, bias: false}
+  - {type: batchnorm, name: block4}
+  - {type: conv, filters: 192, kernel: 1, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 192, kernel: 3, padding: 1, groups: 192, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 32, kernel: 1, bias: false}
+  - batchnorm
+  - {type: add, name: block5, from: block4}
+  - {type: conv, filters: 192, kernel: 1, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 192, kernel: 3, padding: 1, groups: 192, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 32, kernel: 1, bias: false}
+  - batchnorm
+  - {type: add, name: block6, from: block5}
+  - {type: conv, filters: 192, kernel: 1, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 192, kernel: 3, stride: 2, padding: 1, groups: 192, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 64, kernel: 1, bias: false}
+  - {type: batchnorm, name: block7}
+  - {type: conv, filters: 384, kernel: 1, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 384, kernel: 3, padding: 1, groups: 384, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 64, kernel: 1, bias: false}
+  - batchnorm
+  - {type: add, name: block8, from: block7}
+  - {type: conv, filters: 384, kernel: 1, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 384, kernel: 3, padding: 1, groups: 384, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 64, kernel: 1, bias: false}
+  - batchnorm
+  - {type: add, name: block9, from: block8}
+  - {type: conv, filters: 384, kernel: 1, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 384, kernel: 3, padding: 1, groups: 384, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 64, kernel: 1, bias: false}
+  - batchnorm
+  - {type: add, name: block10, from: block9}
+  - {type: conv, filters: 384, kernel: 1, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 384, kernel: 3, padding: 1, groups: 384, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 96, kernel: 1, bias: false}
+  - {type: batchnorm, name: block11}
+  - {type: conv, filters: 576, kernel: 1, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 576, kernel: 3, padding: 1, groups: 576, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 96, kernel: 1, bias: false}
+  - batchnorm
+  - {type: add, name: block12, from: block11}
+  - {type: conv, filters: 576, kernel: 1, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 576, kernel: 3, padding: 1, groups: 576, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 96, kernel: 1, bias: false}
+  - batchnorm
+  - {type: add, name: block13, from: block12}
+  - {type: conv, filters: 576, kernel: 1, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 576, kernel: 3, stride: 2, padding: 1, groups: 576, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 160, kernel: 1, bias: false}
+  - {type: batchnorm, name: block14}
+  - {type: conv, filters: 960, kernel: 1, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 960, kernel: 3, padding: 1, groups: 960, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 160, kernel: 1, bias: false}
+  - batchnorm
+  - {type: add, name: block15, from: block14}
+  - {type: conv, filters: 960, kernel: 1, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 960, kernel: 3, padding: 1, groups: 960, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 160, kernel: 1, bias: false}
+  - batchnorm
+  - {type: add, name: block16, from: block15}
+  - {type: conv, filters: 960, kernel: 1, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 960, kernel: 3, padding: 1, groups: 960, bias: false}
+  - batchnorm
+  - relu6
+  - {type: conv, filters: 320, kernel: 1, bias: false}
+  - {type: batchnorm, name: block17}
+  - {type: conv, filters: 1280, kernel: 1, bias: false}
+  - batchnorm
+  - relu6
+  - gap
+  - flatten
+  - {type: dense, units: 1000}

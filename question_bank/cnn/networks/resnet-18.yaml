@@ -1,0 +1,73 @@
+# As torchvision builds it.
+name: ResNet-18
+input: [224, 224, 3]
+layers:
+  - {type: conv, filters: 64, kernel: 7, stride: 2, padding: 3, bias: false}
+  - batchnorm
+  - relu
+  - {type: maxpool, kernel: 3, stride: 2, padding: 1, name: pool}
+  - {type: conv, filters: 64, kernel: 3, padding: 1, bias: false}
+  - batchnorm
+  - relu
+  - {type: conv, filters: 64, kernel: 3, padding: 1, bias: false}
+  - batchnorm
+  - {type: add, from: pool}
+  - {type: relu, name: block1}
+  - {type: conv, filters: 64, kernel: 3, padding: 1, bias: false}
+  - batchnorm
+  - relu
+  - {type: conv, filters: 64, kernel: 3, padding: 1, bias: false}
+  - batchnorm
+  - {type: add, from: block1}
+  - {type: relu, name: block2}
+  - {type: conv, filters: 128, kernel: 3, stride: 2, padding: 1, bias: false}
+  - batchnorm
+  - relu
+  - {type: conv, filters: 128, kernel: 3, padding: 1, bias: false}
+  - {type: batchnorm, name: main3}
+  - {type: conv, filters: 128, kernel: 1, stride: 2, bias: false, name: shortcut3, from: block2}
+  - batchnorm
+  - {type: add, from: main3}
+  - {type: relu, name: block3}
+  - {type: conv, filters: 128, kernel: 3, padding: 1, bias: false}
+  - batchnorm
+  - relu
+  - {type: conv, filters: 128, kernel: 3, padding: 1, bias: false}
+  - batchnorm
+  - {type: add, from: block3}
+  - {type: relu, name: block4}
+  - {type: conv, filters: 256, kernel: 3, stride: 2, padding: 1, bias: false}
+  - batchnorm
+  - relu
+  - {type: conv, filters: 256, kernel: 3, padding: 1, bias: false}
+  - {type: batchnorm, name: main5}
+  - {type: conv, filters: 256, kernel: 1, stride: 2, bias: false, name: shortcut5, from: block4}
+  - batchnorm
+  - {type: add, from: main5}
+  - {type: relu, name: block5}
+  - {type: conv, filters: 256, kernel: 3, padding: 1, bias: false}
+  - batchnorm
+  - relu
+  - {type: conv, filters: 256, kernel: 3, padding: 1, bias: false}
+  - batchnorm
+  - {type: add, from: block5}
+  - {type: relu, name: block6}
+  - {type: conv, filters: 512, kernel: 3, stride: 2, padding: 1, bias: false}
+  - batchnorm
+  - relu
+  - {type: conv, filters: 512, kernel: 3, padding: 1, bias: false}
+  - {type: batchnorm, name: main7}
+  - {type: conv, filters: 512, kernel: 1, stride: 2, bias: false, name: shortcut7, from: block6}
+  - batchnorm
+  - {type: add, from: main7}
+  - {type: relu, name: block7}
+  - {type: conv, filters: 512, kernel: 3, padding: 1, bias: false}
+  - batchnorm
+  - relu
+  - {type: conv, filters: 512, kernel: 3, padding: 1, bias: false}
+  - batchnorm
+  - {type: add, from: block7}
+  - {type: relu, name: block8}
+  - gap
+  - flatten
+  - {type: dense, units: 1000}

@@ -1,0 +1,41 @@
+# Configuration D, with biases.
+name: VGG-16
+input: [224, 224, 3]
+layers:
+  - {type: conv, filters: 64, kernel: 3, padding: 1, name: conv1_1}
+  - relu
+  - {type: conv, filters: 64, kernel: 3, padding: 1, name: conv1_2}
+  - relu
+  - {type: maxpool, kernel: 2, stride: 2, name: pool1}
+  - {type: conv, filters: 128, kernel: 3, padding: 1, name: conv2_1}
+  - relu
+  - {type: conv, filters: 128, kernel: 3, padding: 1, name: conv2_2}
+  - relu
+  - {type: maxpool, kernel: 2, stride: 2, name: pool2}
+  - {type: conv, filters: 256, kernel: 3, padding: 1, name: conv3_1}
+  - relu
+  - {type: conv, filters: 256, kernel: 3, padding: 1, name: conv3_2}
+  - relu
+  - {type: conv, filters: 256, kernel: 3, padding: 1, name: conv3_3}
+  - relu
+  - {type: maxpool, kernel: 2, stride: 2, name: pool3}
+  - {type: conv, filters: 512, kernel: 3, padding: 1, name: conv4_1}
+  - relu
+  - {type: conv, filters: 512, kernel: 3, padding: 1, name: conv4_2}
+  - relu
+  - {type: conv, filters: 512, kernel: 3, padding: 1, name: conv4_3}
+  - relu
+  - {type: maxpool, kernel: 2, stride: 2, name: pool4}
+  - {type: conv, filters: 512, kernel: 3, padding: 1, name: conv5_1}
+  - relu
+  - {type: conv, filters: 512, kernel: 3, padding: 1, name: conv5_2}
+  - relu
+  - {type: conv, filters: 512, kernel: 3, padding: 1, name: conv5_3}
+  - relu
+  - {type: maxpool, kernel: 2, stride: 2, name: pool5}
+  - flatten
+  - {type: dense, units: 4096}
+  - relu
+  - {type: dense, units: 4096}
+  - relu
+  - {type: dense, units: 1000}

@@ -1,0 +1,199 @@
+"""Network files, JSON or YAML: an `input` shape and a list of `layers`."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, Literal
+
+from quizgen.bank.source import BUILT_IN, Node, parse_fields, read_text
+from quizgen.cnn import layers
+from quizgen.cnn import network as graph
+from quizgen.model import reading
+from quizgen.model.errors import UserError, suggestion
+from quizgen.model.files import decode_text, read_bytes
+from quizgen.model.values import Shape
+
+MAX_BYTES = 2_000_000
+MAX_LAYERS = 5000
+MAX_SETTING = 10**7
+
+_ACTIVATIONS = "relu relu6 leakyrelu elu gelu silu swish hardswish sigmoid tanh softmax dropout activation identity"
+_TYPE_ALIASES = {
+    "convolution": "conv",
+    **dict.fromkeys(("transposedconv", "conv2dtranspose", "deconv"), "convtranspose"),
+    "maxpooling": "maxpool",
+    **dict.fromkeys(("averagepool", "averagepooling", "avgpooling"), "avgpool"),
+    **dict.fromkeys(("globalavgpool", "globalaveragepool", "globalaveragepooling"), "gap"),
+    **dict.fromkeys(("bn", "batchnormalization"), "batchnorm"),
+    **dict.fromkeys(("fc", "linear"), "dense"),
+    **dict.fromkeys(("concat", "cat"), "concatenate"),
+}
+_KEY_ALIASES = {
+    **dict.fromkeys(("kernel_size", "pool_size", "window"), "kernel"),
+    "strides": "stride",
+    "out_channels": "filters",
+    "out_features": "units",
+    "dilation_rate": "dilation",
+    "use_bias": "bias",
+    "ceil_mode": "ceil",
+    "inputs": "from",
+}
+
+
+def _whole_numbers(node: Node, least: int, counts: tuple[int, ...]) -> tuple[int, ...]:
+    shapes = reading.read_shapes(re.sub(r"\.0+\b", "", reading.normalise(node.source()[:100])))
+    dims = shapes[0].dims if shapes else ()
+    if len(dims) not in counts or not all(least <= dim <= MAX_SETTING for dim in dims):
+        wanted = " or ".join(map(str, counts)) + " whole number" + "s" * (counts != (1,))
+        raise node.error(f"expected {wanted} from {least} to {MAX_SETTING:,}, not '{node.source()[:40]}'.")
+    return dims
+
+
+def _pair(node: Node, least: int = 1) -> layers.Pair:
+    dims = _whole_numbers(node, least, (1, 2))
+    return dims[0], dims[-1]
+
+
+def _padding(node: Node) -> layers.Padding:
+    word = node.source().lower()
+    return "same" if word == "same" else (0, 0) if word == "valid" else _pair(node, 0)
+
+
+def _flag(node: Node) -> bool:
+    word = node.text().lower()
+    if word not in ("true", "yes", "1", "false", "no", "0"):
+        raise node.error(f"expected true or false, not '{word}'.")
+    return word in ("true", "yes", "1")
+
+
+_SETTINGS: dict[str, Callable[[Node], Any]] = {
+    **dict.fromkeys(("filters", "groups", "units"), lambda node: _whole_numbers(node, 1, (1,))[0]),
+    **dict.fromkeys(("kernel", "stride", "dilation"), _pair),
+    **dict.fromkeys(("bias", "ceil"), _flag),
+    "padding": _padding,
+    "output_padding": lambda node: _pair(node, 0),
+}
+
+
+def _pool(kind: Literal["max", "average"]) -> Callable[..., layers.Pool]:
+    return lambda kernel, stride=None, **settings: layers.Pool(kind, kernel, stride or kernel, **settings)
+
+
+_CONV = ("stride", "padding", "dilation", "groups", "bias")
+_TYPES: dict[str, tuple[Callable[..., layers.Layer | graph.Merge], tuple[str, ...], tuple[str, ...]]] = {
+    # How to make it, the settings that it needs, and those that it may have.
+    "conv": (layers.Conv, ("filters", "kernel"), _CONV),
+    "convtranspose": (layers.ConvTranspose, ("filters", "kernel"), (*_CONV, "output_padding")),
+    "maxpool": (_pool("max"), ("kernel",), ("stride", "padding", "ceil")),
+    "avgpool": (_pool("average"), ("kernel",), ("stride", "padding", "ceil")),
+    "gap": (layers.GlobalPool, (), ()),
+    "batchnorm": (layers.BatchNorm, (), ()),
+    "flatten": (layers.Flatten, (), ()),
+    "dense": (layers.Dense, ("units",), ("bias",)),
+    "add": (partial(graph.Merge, "add"), (), ()),
+    "concatenate": (partial(graph.Merge, "concatenate"), (), ()),
+    **{name: (partial(layers.Activation, name), (), ()) for name in _ACTIVATIONS.split()},
+}
+
+
+def _squeezed(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name.lower())
+
+
+def built_in_networks() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((BUILT_IN / "networks").glob("*.yaml"))}
+
+
+@cache
+def built_in_network(name: str) -> graph.Network:
+    path = built_in_networks()[name]
+    return _read_network(path, read_text(path))
+
+
+def load_network(name: str) -> graph.Network:
+    """A file, or else a built-in network, whose name may be written as `VGG16` or `vgg-16`."""
+    path, known = Path(name), built_in_networks()
+    matches = [each for each in known if _squeezed(name) in (_squeezed(each), each.partition("-")[0])]
+    if matches and not path.is_file():
+        return built_in_network(matches[0])
+    if not path.suffix and len(path.parts) < 2 and not path.exists():
+        raise UserError(f"There is no network or file '{name}'. The built-in networks are: {', '.join(known)}.")
+    return _read_network(path, decode_text(read_bytes(path, MAX_BYTES), path))
+
+
+def _lower_keys(node: Node) -> dict[str, Node]:
+    fields = {}
+    for written, value in node.fields().items():
+        key = _KEY_ALIASES.get(written.lower(), written.lower())
+        if key in fields:
+            raise value.error(f"'{key}' is given twice.")
+        if value.value not in ("", "null"):
+            fields[key] = value
+    return fields
+
+
+def _read_network(path: Path, text: str) -> graph.Network:
+    root = parse_fields(path, 1, text)
+    fields = _lower_keys(root) if isinstance(root.value, dict) else {}
+    if not {"input", "layers"} <= fields.keys() or not isinstance(entries := fields["layers"].value, list):
+        raise root.error("a network file holds one network: 'input', such as [32, 32, 3], and a list of 'layers'.")
+    if not 1 <= len(entries) <= MAX_LAYERS:
+        raise fields["layers"].error(f"a network has from 1 to {MAX_LAYERS:,} layers.")
+    numbers = {"input": 0}
+    kinds: Counter[str] = Counter()
+    settings = [{"type": entry} if isinstance(entry.value, str) else _lower_keys(entry) for entry in entries]
+    chosen = {each["name"].text() for each in settings if "name" in each}
+    nodes = []
+    for entry, each in zip(entries, settings, strict=True):
+        kind, layer = _read_layer(entry, each)
+        kinds[kind] += 1
+        name = each["name"].text() if "name" in each else f"{kind}{kinds[kind]}"
+        while "name" not in each and name in chosen:
+            name += "'"
+        if name in numbers:
+            raise entry.error(f"the name '{name}' is already taken.")
+        nodes.append(graph.Node(name, layer, _read_sources(entry, each, layer, numbers)))
+        numbers[name] = len(nodes)
+    name = fields["name"].text() if "name" in fields else path.stem
+    network = graph.Network(name, Shape(_whole_numbers(fields["input"], 1, (3, 1))), tuple(nodes))
+    try:
+        graph.trace(network)
+    except graph.LayerDoesNotFit as error:
+        raise entries[error.number - 1].error(f"{error}.") from None
+    return network
+
+
+def _read_layer(entry: Node, fields: dict[str, Node]) -> tuple[str, layers.Layer | graph.Merge]:
+    if "type" not in fields:
+        raise entry.error("a layer needs a 'type', such as conv or maxpool.")
+    written = _squeezed(fields["type"].text()).removesuffix("2d")
+    kind = _TYPE_ALIASES.get(written, written)
+    if kind not in _TYPES:
+        raise entry.error(f"unknown layer type '{fields['type'].text()}'. {suggestion(written, _TYPES)}")
+    make, needed, optional = _TYPES[kind]
+    # An activation or a dropout rate changes no shape or count, so either is accepted and ignored.
+    allowed = ("type", "name", "from", "activation", "rate", *needed, *optional)
+    for key, node in fields.items():
+        if key not in allowed:
+            raise node.error(f"a {kind} layer has no setting '{key}'. {suggestion(key, allowed)}")
+    if missing := [key for key in needed if key not in fields]:
+        raise entry.error(f"this {kind} layer needs '{missing[0]}'.")
+    return kind, make(**{key: _SETTINGS[key](node) for key, node in fields.items() if key in _SETTINGS})
+
+
+def _read_sources(entry: Node, fields: dict[str, Node], layer: object, numbers: dict[str, int]) -> tuple[int, ...]:
+    sources = []
+    for node in fields["from"].items() if "from" in fields else ():
+        if node.text() not in numbers:
+            raise node.error(f"no layer above is named '{node.text()}'. {suggestion(node.text(), numbers)}")
+        sources.append(numbers[node.text()])
+    previous = len(numbers) - 1
+    if not isinstance(layer, graph.Merge):
+        if len(sources) > 1:
+            raise entry.error("only add and concatenate take several layers in 'from'.")
+        return tuple(sources) or (previous,)
+    if not sources:
+        raise entry.error(f"say what to {layer.kind}, as in 'from: [conv1, conv3]'.")
+    return tuple(sources) if len(sources) > 1 else (previous, *sources)

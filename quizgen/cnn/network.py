@@ -1,0 +1,160 @@
+"""Whole networks, with branches, and the layer table that tracing one gives."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal
+
+from msgspec import Struct
+
+from quizgen.cnn import working
+from quizgen.cnn.arithmetic import field_after, layer_macs, layer_parameters, shape_after
+from quizgen.cnn.layers import Activation, BatchNorm, Conv, ConvTranspose, Dense, DoesNotFit, Layer, Pair, Pool
+from quizgen.cnn.rules import RIGHT
+from quizgen.model.values import Shape, format_value
+
+MAX_PART_LAYERS = 6
+
+
+class Merge(Struct, frozen=True):
+    kind: Literal["add", "concatenate"]
+
+
+class Node(Struct, frozen=True):
+    name: str
+    layer: Layer | Merge
+    sources: tuple[int, ...]
+    """Layer numbers, counted from 1. The input is 0."""
+
+
+class Network(Struct, frozen=True, eq=False):
+    name: str
+    input: Shape
+    layers: tuple[Node, ...]
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+class LayerDoesNotFit(DoesNotFit):
+    def __init__(self, number: int, message: str) -> None:
+        super().__init__(message)
+        self.number = number
+
+
+class Row(Struct, frozen=True, kw_only=True):
+    name: str
+    description: str
+    output: Shape
+    parameters: int = 0
+    macs: int = 0
+    field: Pair | None = (1, 1)
+    """None where a window no longer describes it: after flattening, global pooling or a transposed conv."""
+    jump: Pair = (1, 1)
+    size_working: str = ""
+    parameter_working: str = ""
+    mac_working: str = ""
+    field_working: str = ""
+
+
+@lru_cache(maxsize=256)
+def trace(network: Network) -> tuple[Row, ...]:
+    rows = [Row(name="input", description="", output=network.input)]
+    for number, node in enumerate(network.layers, 1):
+        sources = [rows[source] for source in node.sources]
+        try:
+            if isinstance(node.layer, Merge):
+                rows.append(_merged(node.name, node.layer, sources))
+            else:
+                rows.append(_applied(node.name, node.layer, sources[0]))
+        except DoesNotFit as error:
+            kind = node.layer.kind if isinstance(node.layer, Merge) else working.describe(node.layer)
+            inputs = " and ".join(format_value(source.output) for source in sources)
+            raise LayerDoesNotFit(
+                number, f"layer {number}, '{node.name}' ({kind}), does not fit its input of {inputs}: {error}"
+            ) from None
+    return tuple(rows[1:])
+
+
+def _applied(name: str, layer: Layer, source: Row) -> Row:
+    before = source.output
+    if isinstance(layer, Dense) and before.size != before.channels:
+        raise DoesNotFit("frameworks disagree on what that means, so put a flatten or gap layer before it")
+    after = shape_after(RIGHT, before, layer)
+    field, jump, field_working = source.field, source.jump, ""
+    if field and isinstance(layer, (Conv, Pool)) and not isinstance(layer, ConvTranspose):
+        down, across = (field_after(RIGHT, field[axis], jump[axis], layer, axis) for axis in (0, 1))
+        field_working = working.field(layer, field, jump, (down[0], across[0]))
+        field, jump = (down[0], across[0]), (down[1], across[1])
+    elif not isinstance(layer, (Activation, BatchNorm)):
+        field = None
+    parameters, macs = layer_parameters(RIGHT, layer, before, after), layer_macs(RIGHT, layer, before, after)
+    return Row(
+        name=name,
+        description=working.describe(layer),
+        output=after,
+        parameters=parameters,
+        macs=macs,
+        field=field,
+        jump=jump,
+        size_working=working.size(layer, before, after),
+        parameter_working=working.parameters(layer, before, parameters),
+        mac_working=working.macs(layer, before, after, macs),
+        field_working=field_working,
+    )
+
+
+def _merged(name: str, merge: Merge, sources: Sequence[Row]) -> Row:
+    shapes = [source.output.dims for source in sources]
+    size_working = ""
+    if merge.kind == "add":
+        if len(set(shapes)) > 1:
+            raise DoesNotFit("added shapes must be equal")
+        output = sources[0].output
+    else:
+        if len({dims[:-1] for dims in shapes}) > 1:
+            raise DoesNotFit("concatenated shapes may differ in channels only")
+        output = Shape((*shapes[0][:-1], sum(dims[-1] for dims in shapes)))
+        size_working = f"{' + '.join(str(dims[-1]) for dims in shapes)} = {output.channels}"
+    fields = [source.field for source in sources if source.field]
+    return Row(
+        name=name,
+        description=f"{merge.kind} {', '.join(source.name for source in sources)}",
+        output=output,
+        field=_largest(fields) if len(fields) == len(sources) else None,
+        jump=_largest([source.jump for source in sources]),
+        size_working=size_working,
+    )
+
+
+def _largest(pairs: Sequence[Pair]) -> Pair:
+    return max(pair[0] for pair in pairs), max(pair[1] for pair in pairs)
+
+
+class Part(Struct, frozen=True, eq=False):
+    """A few layers in a row, small enough to ask about. Activations are left out: they change no figure."""
+
+    input: Shape
+    layers: tuple[Layer, ...]
+    rows: tuple[Row, ...]
+    spatial: bool
+    """Whether it has a receptive field."""
+
+
+@lru_cache(maxsize=8192)
+def part_of(network: Network, first: int, last: int) -> Part | None:
+    """Layers `first` to `last`, or None unless each feeds the next and neither end is an activation."""
+    if not 1 <= first <= last <= len(network.layers):
+        return None
+    run = network.layers[first - 1 : last]
+    if any(node.sources != (number,) for number, node in enumerate(run[1:], first)):
+        return None
+    named = [(node.name, node.layer) for node in run if not isinstance(node.layer, (Activation, Merge))]
+    if len(run[0].sources) > 1 or any(isinstance(node.layer, Activation) for node in (run[0], run[-1])):
+        return None
+    if len(named) > MAX_PART_LAYERS:
+        return None
+    source = run[0].sources[0]
+    shape = trace(network)[source - 1].output if source else network.input
+    nodes = tuple(Node(name, layer, (number,)) for number, (name, layer) in enumerate(named))
+    rows = trace.__wrapped__(Network(network.name, shape, nodes))
+    return Part(shape, tuple(layer for _, layer in named), rows, rows[-1].field is not None)

@@ -1,0 +1,111 @@
+"""A layer's description and sums as formulas. They use technical terms only, so they serve every language."""
+
+from collections.abc import Callable
+
+from quizgen.cnn.layers import (
+    Activation,
+    BatchNorm,
+    Conv,
+    ConvTranspose,
+    Dense,
+    Flatten,
+    GlobalPool,
+    Layer,
+    Pair,
+    Pool,
+)
+from quizgen.cnn.rules import RIGHT
+from quizgen.model.values import Shape
+
+
+def _pair(pair: Pair | str) -> str:
+    if isinstance(pair, str):
+        return pair
+    return str(pair[0]) if pair[0] == pair[1] else f"({pair[0]}, {pair[1]})"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def describe(layer: Layer) -> str:
+    match layer:
+        case Conv() | Pool():
+            size = f"{layer.kernel[0]}×{layer.kernel[1]}"
+            settings = [f"stride {_pair(layer.stride)}", f"padding {_pair(layer.padding)}"]
+            if isinstance(layer, Pool):
+                return ", ".join([f"{layer.kind} pool {size}", *settings, *["ceil mode"] * layer.ceil])
+            kind = "conv"
+            if isinstance(layer, ConvTranspose):
+                kind = "transposed conv"
+                settings += [f"output padding {_pair(layer.output_padding)}"] * any(layer.output_padding)
+            settings += [f"dilation {_pair(layer.dilation)}"] * (layer.dilation != (1, 1))
+            settings += [f"{layer.groups} groups"] * (layer.groups > 1) + ["no bias"] * (not layer.bias)
+            return ", ".join([f"{kind} {size}", _counted(layer.filters, "filter"), *settings])
+        case Dense():
+            return f"dense, {_counted(layer.units, 'unit')}{'' if layer.bias else ', no bias'}"
+        case GlobalPool():
+            return f"global {layer.kind} pool"
+        case BatchNorm():
+            return "batch norm"
+        case Flatten():
+            return "flatten"
+        case Activation():
+            return layer.name
+
+
+def _both_axes(formula: Callable[[int], str]) -> str:
+    return "; ".join(dict.fromkeys(map(formula, (0, 1))))
+
+
+def _span(layer: Conv | Pool, axis: int) -> int:
+    return RIGHT.span(layer.kernel[axis], layer.dilation[axis] if isinstance(layer, Conv) else 1)
+
+
+def size(layer: Layer, before: Shape, after: Shape) -> str:
+    if isinstance(layer, Flatten) and len(before.dims) > 1:
+        return f"{' × '.join(map(str, before.dims))} = {after.size:,}"
+    if not isinstance(layer, (Conv, Pool)):
+        return ""
+
+    def along(axis: int) -> str:
+        n, out, stride, span = before.dims[axis], after.dims[axis], layer.stride[axis], _span(layer, axis)
+        if isinstance(layer.padding, str):
+            return f"{n} × {stride} = {out}" if isinstance(layer, ConvTranspose) else f"⌈{n}/{stride}⌉ = {out}"
+        padding = layer.padding[axis]
+        if isinstance(layer, ConvTranspose):
+            extra = layer.output_padding[axis]
+            edges = f" − 2 × {padding}" * bool(padding) + f" + {extra}" * bool(extra)
+            return f"({n} − 1) × {stride} + {span}{edges} = {out}"
+        moves = f"({n}{f' + 2 × {padding}' * bool(padding)} − {span})/{stride}"
+        if isinstance(layer, Pool) and layer.ceil:
+            dropped = (out - 1) * stride < n + 2 * padding - span
+            return f"⌈{moves}⌉ + 1{' − 1' * dropped} = {out}"
+        return f"⌊{moves}⌋ + 1 = {out}"
+
+    return _both_axes(along)
+
+
+def _filter(layer: Conv, before: Shape) -> str:
+    depth = f"({before.channels}/{layer.groups})" if layer.groups > 1 else before.channels
+    return f"{layer.kernel[0]} × {layer.kernel[1]} × {depth}"
+
+
+def parameters(layer: Layer, before: Shape, total: int) -> str:
+    if isinstance(layer, (Conv, Dense)):
+        each, count = (
+            (_filter(layer, before), layer.filters) if isinstance(layer, Conv) else (f"{before.size:,}", layer.units)
+        )
+        return f"{f'({each} + 1)' if layer.bias else each} × {count:,} = {total:,}"
+    return f"2 × {before.channels} = {total:,}" if isinstance(layer, BatchNorm) else ""
+
+
+def macs(layer: Layer, before: Shape, after: Shape, total: int) -> str:
+    if isinstance(layer, Conv):
+        visited = before if isinstance(layer, ConvTranspose) else after
+        return f"({_filter(layer, before)}) × {layer.filters} × ({visited.height} × {visited.width}) = {total:,}"
+    return f"{before.size:,} × {layer.units:,} = {total:,}" if isinstance(layer, Dense) else ""
+
+
+def field(layer: Conv | Pool, before: Pair, jump: Pair, after: Pair) -> str:
+    return _both_axes(lambda axis: f"{before[axis]} + ({_span(layer, axis)} − 1) × {jump[axis]} = {after[axis]}")

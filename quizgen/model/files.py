@@ -1,0 +1,29 @@
+"""Reading the files that users bring."""
+
+from pathlib import Path
+
+from quizgen.model.errors import UserError
+
+# Left to choose among every code page, the detector turns Muñoz into Muńoz.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1256"]
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}. Check the name and try again.") from None
+    if len(content) > limit:
+        raise UserError(f"{path} is larger than the limit of {limit:,} bytes. Check that it is the right file.")
+    return content
+
+
+def decode_text(content: bytes, path: Path) -> str:
+    """Text as editors and spreadsheets save it, with every line ending as `\\n`."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=0.5).best()
+    if match is None:
+        raise UserError(f"{path} is not text in a known encoding. Save it as UTF-8.")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,145 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from quizgen.model.content import value_block
+from quizgen.model.marking import Unreadable, mark
+from quizgen.model.question import Option, Question
+from quizgen.model.records import answer_text
+from quizgen.model.values import Chain, Shape, format_value, grid_of, round_half_up
+
+SHAPE = Shape((27, 27, 96))
+MAXIMA = grid_of([[6, 8], [3, 4]])
+MEANS = grid_of([[Fraction(13, 4), Fraction(21, 4)], [2, 2]])
+CHAIN = Chain((64, 62, 60, 30))
+
+
+def question(answer, *wrong, choice=False, **fields):
+    values = (answer, *wrong) if choice else ()
+    return Question(
+        **dict.fromkeys(("template", "skill", "topic"), "t"),
+        lang="en",
+        seed=0,
+        given={},
+        prompt=(),
+        solution=(),
+        answer=answer,
+        options=tuple(Option(label, v, value_block(v), v == answer) for label, v in zip("ABCD", values, strict=False)),
+        wrong_answers={value: ((f"slip-{index}",),) for index, value in enumerate(wrong)},
+        mistakes={},
+        **fields,
+    )
+
+
+@pytest.mark.parametrize(
+    ("answer", "spellings"),
+    [
+        (SHAPE, ["27x27x96", "27 × 27 × 96", "(27, 27, 96)", "27*27*96", "27X27X96", "[27,27,96]", "27 27 96"]),
+        (SHAPE, ["٢٧×٢٧×٩٦", " 27 by 27 by 96 ", "\u206627 × 27 × 96\u2069"]),
+        (
+            802816,
+            ["802816", "802,816", "802 816", "802\u202f816", "٨٠٢٨١٦", "٨٠٢٬٨١٦", "۸۰۲۸۱۶", "802816.0", "= 802816."],
+        ),
+        (3211264, ["3,211,264", "3.211.264", "3'211'264", "32,11,264", "3.211264e6"]),
+        (Fraction(13, 4), ["3.25", "13/4", "3,25", "3.250", "٣٫٢٥", "3 1/4", "3¼", "26 / 8", "+3.25"]),
+        (-3, ["-3", "−3", "- 3"]),
+        (
+            MAXIMA,
+            ["6 8; 3 4", "6 8 3 4", "[[6,8],[3,4]]", "6,8;3,4", "6,8,3,4", "6, 8 | 3, 4", "6 8 / 3 4", "[6 8; 3 4]"],
+        ),
+        (MAXIMA, ["(6, 8), (3, 4)", "٦ ٨؛ ٣ ٤", "6 8\n3 4", "6;8;3;4", "6,8 3,4", "6 8; 3 4;"]),
+        (MEANS, ["3.25 5.25; 2 2", "3,25 5,25; 2 2", "13/4 21/4 2 2", "[[3.25,5.25],[2,2]]", "3,25; 5,25; 2; 2"]),
+        (CHAIN, ["64→62→60→30", "64 -> 62 -> 60 -> 30", "64, 62, 60, 30", "64 62 60 30", "64,62,60,30"]),
+    ],
+)
+def test_answers_are_read_as_people_type_them(answer, spellings):
+    assert [text for text in spellings if not mark(question(answer), text).correct] == []
+
+
+@pytest.mark.parametrize("text", ["75", "75%", "75 %", "٧٥٪", "%75", "75.0"])
+def test_the_percent_sign_is_optional(text):
+    assert mark(question(75, unit="%"), text).correct
+
+
+@pytest.mark.parametrize(
+    ("asked", "text"),
+    [
+        *((question(27), text) for text in ["", "twenty", "27x27", "1/0", "2 7", "27 or 28", "9" * 5000, "1e9999"]),
+        (question(1216), "1.216"),
+        (question(1216, Fraction(1216, 1000)), "1,216"),
+        (question(75, unit="%"), "0.75"),
+        (question(75, unit="%"), "3/4"),
+        (question(Fraction(2, 3)), "0.67"),
+        (question(SHAPE), "27"),
+        (question(SHAPE), "96x27x27"),
+        (question(MAXIMA), "6 8 3"),
+        (question(MAXIMA), "6 8; 3"),
+        (question(CHAIN), "62 60 30"),
+        (question(5, 6, 7, 8, choice=True), "E"),
+        (question(5, 6, 7, 8, choice=True), "2"),
+    ],
+)
+def test_doubtful_answers_are_asked_again(asked, text):
+    with pytest.raises(Unreadable):
+        mark(asked, text)
+
+
+@pytest.mark.parametrize(
+    ("asked", "text", "mistakes"),
+    [
+        (question(1216, 1200), "1,200", ("slip-0",)),
+        (question(1216, 1200), "1,234", ()),
+        (question(SHAPE, Shape((26, 26, 96))), "26x26x96", ("slip-0",)),
+        (question(MAXIMA, grid_of([[1, 2, 3]] * 3)), "1 2 3 1 2 3 1 2 3", ("slip-0",)),
+        (question(MAXIMA), "6 3; 8 4", ()),
+        (question(5, 6, 7, 8, choice=True), "c)", ("slip-1",)),
+        (question(5, 6, 7, 8, choice=True), "ب", ("slip-0",)),
+        (question(5, 6, 7, 8, choice=True), "8", ("slip-2",)),
+    ],
+)
+def test_wrong_answers_are_named_where_a_mistake_gives_them(asked, text, mistakes):
+    verdict = mark(asked, text)
+    assert (verdict.correct, verdict.mistakes) == (False, mistakes)
+
+
+def test_more_decimals_than_asked_for_are_rounded():
+    asked = question(Fraction(889, 10), decimals=1)
+    assert [mark(asked, text).correct for text in ("88.89", "800/9", "88.8")] == [True, True, False]
+
+
+def test_halves_round_away_from_zero():
+    assert [round_half_up(Fraction(n, 2)) for n in (1, 3, 5, -5)] == [1, 2, 3, -3]
+
+
+numbers = st.integers(-(10**12), 10**12) | st.fractions(-(10**6), 10**6, max_denominator=64)
+values = st.one_of(
+    numbers,
+    st.lists(st.integers(1, 5000), min_size=1, max_size=4).map(lambda dims: Shape(tuple(dims))),
+    st.lists(numbers, min_size=1, max_size=8).map(lambda items: Chain(tuple(items))),
+    st.integers(1, 4)
+    .flatmap(lambda width: st.lists(st.lists(numbers, min_size=width, max_size=width), min_size=1, max_size=4))
+    .map(grid_of),
+)
+
+
+@given(values)
+def test_every_printed_key_is_accepted(value):
+    assert mark(question(value), answer_text(value)).correct
+    assert mark(question(value), format_value(value)).correct
+
+
+@given(st.integers(0, 10**9), st.integers(0, 10**9))
+def test_only_the_key_is_accepted(key, typed):
+    assert mark(question(key), str(typed)).correct == (key == typed)
+
+
+@given(values, st.text("0123456789 ,.;x/-[]()%e٣²½\n") | st.text())
+def test_any_text_is_marked_or_asked_again(value, text):
+    try:
+        verdict = mark(question(value), text)
+    except Unreadable as unreadable:
+        assert unreadable.hint
+    else:
+        assert verdict.correct == (verdict.value == value)

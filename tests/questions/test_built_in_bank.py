@@ -1,0 +1,124 @@
+"""What every template of the built-in bank is held to."""
+
+import re
+from collections import Counter, defaultdict
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from quizgen.app.catalog import open_bank
+from quizgen.cnn.mistakes import WRONG_RULES
+from quizgen.model.content import FORMULA, Bullets, Paragraph, Table, plain_text
+from quizgen.model.marking import mark
+from quizgen.model.records import answer_text, record_of
+from quizgen.questions.audit import audit_template, blind_rates, draw_questions
+from quizgen.questions.build import build_question
+from quizgen.questions.examples import run_examples
+
+BANK = open_bank()
+every_template = pytest.mark.parametrize("template", BANK.templates, ids=lambda template: template.id)
+ARABIC = re.compile("[\u0621-\u064a]")
+
+
+@cache
+def sample(template):
+    return draw_questions(template, 300, seed=7)
+
+
+@every_template
+def test_the_check_finds_nothing(template):
+    audit = audit_template(template, {each.skill for each in BANK.templates}, draws=1000, seed=0)
+    assert (audit.errors, audit.warnings, audit.dead_mistakes) == ([], [], [])
+    assert audit.guessability <= 0.35
+    assert template.languages == ("en", "ar")
+    assert {"difficulty", "prerequisites"} <= template.fields.keys()
+
+
+@pytest.mark.parametrize("kind", ["computed", "concept"])
+def test_no_blind_rule_pays_over_a_whole_kind(kind):
+    templates = [template for template in BANK.templates if template.kind == kind]
+    gains = defaultdict(float)
+    for template in templates:
+        for rule, rate in blind_rates(sample(template)).items():
+            gains[rule] += (rate - 0.25) / len(templates)
+    assert 0.25 + max(gains.values()) <= 0.30
+    letters = Counter(question.key.label for template in templates for question in sample(template))
+    assert all(abs(count / letters.total() - 0.25) < 0.02 for count in letters.values())
+
+
+@every_template
+def test_options_are_distinct_with_one_key_and_each_wrong_one_explained(template):
+    for question in sample(template)[:40]:
+        record = record_of(question)
+        assert len({option.text for option in record.options}) == 4
+        assert [option.text for option in record.options if option.correct] == [record.answer]
+        for option in record.options:
+            assert bool(option.mistakes) != option.correct
+            assert all(question.mistakes[mistake].feedback for mistake in option.mistakes)
+            assert mark(question, option.label) == mark(question, option.text)
+            assert mark(question, option.label).mistakes == option.mistakes
+
+
+@every_template
+def test_a_typed_question_has_the_same_numbers_and_names_its_wrong_answers(template):
+    for choice in sample(template)[:10]:
+        typed = build_question(template, choice.seed, options=0)
+        assert (typed.prompt, typed.answer) == (choice.prompt, choice.answer)
+        assert bool(typed.options) == (template.kind == "concept")
+        assert mark(typed, answer_text(typed.answer, typed.unit)).correct
+        for option in choice.options:
+            assert mark(typed, answer_text(option.value, typed.unit)).correct == option.correct
+
+
+@every_template
+@pytest.mark.parametrize("count", [2, 3])
+def test_fewer_options_can_be_asked_for(template, count):
+    options = build_question(template, 1, options=count).options
+    assert (len({option.value for option in options}), sum(option.correct for option in options)) == (count, 1)
+
+
+def spans_of(blocks):
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            yield from block.spans
+        elif isinstance(block, Bullets):
+            yield from (span for item in block.items for span in item)
+        elif isinstance(block, Table):
+            yield from (span for row in (block.header, *block.rows) for cell in row for span in cell)
+
+
+@every_template
+def test_arabic_asks_the_same_question_with_formulas_kept_apart(template):
+    assert ARABIC.search(template.title("ar"))
+    for english in sample(template)[:10]:
+        arabic = build_question(template, english.seed, "ar")
+        assert arabic.given == english.given
+        assert [option.explanations for option in arabic.options] == [option.explanations for option in english.options]
+        feedback = [mistake.feedback for mistake in arabic.mistakes.values()]
+        for blocks in (arabic.prompt, arabic.solution, *feedback):
+            assert ARABIC.search(plain_text(blocks))
+        for span in spans_of(sum(feedback, (*arabic.prompt, *arabic.solution, *(o.content for o in arabic.options)))):
+            assert not (ARABIC.search(span.text) if span.style & FORMULA else re.search(r"\d ?[×−=+/] ?\d", span.text))
+
+
+def test_the_lectures_numbers_are_examples():
+    answers = {answer_text(values["answer"], t.unit) for t in BANK.templates for values in run_examples(t)}
+    assert answers >= {
+        *("112 × 112 × 64", "27 × 27 × 96", "28 × 28 × 128", "75%", "1,216", "760"),
+        *("[[6, 8], [3, 4]]", "[[3.25, 5.25], [2, 2]]", "[[1.75, 2.75], [2.75, 3]]"),
+        "64 → 62 → 60 → 30 → 28 → 26 → 13",
+    }
+
+
+def test_the_bank_is_as_large_as_promised_and_holds_nothing_unused():
+    kinds = Counter(template.kind for template in BANK.templates)
+    assert kinds["computed"] >= 45 and kinds["concept"] >= 20
+    used = {mistake for template in BANK.templates for mistake in template.mistake_ids} | {"misdiagnosed"}
+    assert used == BANK.templates[0].library.paths.keys()
+    assert used >= WRONG_RULES.keys() | {"forgot-plus-one", "halved-channels", "sum-pooling"}
+
+
+def test_the_docs_place_every_template():
+    page = (Path(__file__).parents[2] / "docs" / "bank.md").read_text(encoding="utf-8")
+    assert [template.id for template in BANK.templates if f"`{template.id}`" not in page] == []
