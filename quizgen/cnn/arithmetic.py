@@ -22,7 +22,7 @@ def slid_size(
     """How many stops a window makes along one axis."""
     span = rules.span(kernel, dilation) if dilation > 1 else kernel
     padded = size + rules.padding(padding)
-    room, step = rules.room(padded, span, stride), rules.step(kernel, stride)
+    room, step = rules.room(padded, span), rules.step(kernel, stride)
     if ceil:
         moves = rules.round_up(room, step)
         # PyTorch and Caffe drop a last window that would start beyond the input.
@@ -93,7 +93,7 @@ def shape_after(rules: Rules, shape: Shape, layer: Layer) -> Shape:
 def _conv_weights(rules: Rules, layer: Conv, before: Shape, after: Shape) -> int:
     depth = whole(rules.filter_depth(before.dims[2], layer.groups, layer.filters))
     count = whole(rules.filter_count(layer.filters, after.dims[0] * after.dims[1], layer.stride[1]))
-    return rules.area(*layer.kernel, layer.dilation[1]) * depth * count
+    return rules.area(*layer.kernel) * depth * count
 
 
 def layer_parameters(rules: Rules, layer: Layer, before: Shape, after: Shape) -> int:

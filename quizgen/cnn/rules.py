@@ -5,7 +5,7 @@ A mistake (see `mistakes.py`) replaces one or two of them, and so carries throug
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from operator import floordiv, mul
+from operator import floordiv, mul, sub
 
 from quizgen.model.values import Number, divide
 
@@ -27,10 +27,10 @@ def _square_window(rows: Rows, top: int, left: int, height: int, width: int) -> 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Rules:
-    # Size along one axis: rounding(room(n + padding(p), span(k, d), s), step(k, s)) + first_stop(s)
+    # Size along one axis: rounding(room(n + padding(p), span(k, d)), step(k, s)) + first_stop(s)
     padding: Callable[[int], int] = lambda per_side: 2 * per_side
     span: Callable[[int, int], int] = lambda kernel, dilation: dilation * (kernel - 1) + 1
-    room: Callable[[int, int, int], int] = lambda size, span, stride: size - span
+    room: Callable[[int, int], int] = sub
     step: Callable[[int, int], int] = lambda kernel, stride: stride
     round_down: Callable[[int, int], int] = floordiv
     round_up: Callable[[int, int], int] = ceildiv
@@ -62,7 +62,7 @@ class Rules:
     activate: Callable[[Number, Number], Number] = lambda total, bias: max(total + bias, 0)
 
     # Parameters: area × filter_depth × filter_count + biases
-    area: Callable[[int, int, int], int] = lambda height, width, dilation: height * width
+    area: Callable[[int, int], int] = mul
     filter_depth: Callable[[int, int, int], Number] = lambda channels, groups, filters: channels // groups
     filter_count: Callable[[int, int, int], Number] = lambda filters, positions, stride: filters
     has_bias: Callable[[bool], bool] = lambda stated: stated

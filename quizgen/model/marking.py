@@ -10,7 +10,17 @@ from quizgen.model import reading
 from quizgen.model.content import Spans, plain_spans
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import LABELS, Explanation, Question, mistakes_in
-from quizgen.model.values import Chain, Grid, Number, Shape, Value, decimal_places, grid_of, round_half_up
+from quizgen.model.values import (
+    Chain,
+    Grid,
+    Number,
+    Shape,
+    Value,
+    decimal_places,
+    format_number,
+    grid_of,
+    round_half_up,
+)
 
 MAX_ANSWER_LENGTH = 1000
 _ARABIC_LABELS = {"أ": "A", "ا": "A", "ب": "B", "ج": "C", "د": "D", "ه": "E", "هـ": "E", "و": "F", "ز": "G", "ح": "H"}
@@ -125,6 +135,8 @@ def _numbers(text: str, question: Question, answer: Number, known: tuple[Value, 
     bare = text
     if unit := reading.normalise(question.unit):
         bare = (text.removeprefix(unit) if unit == "%" else text).removesuffix(unit).strip()
+    if bare == format_number(answer, minus="-"):
+        return [answer]
     exact = reading.read_numbers(bare)
     numbers = exact if question.decimals is None else [round_half_up(number, question.decimals) for number in exact]
     if answer in numbers:

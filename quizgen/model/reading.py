@@ -48,7 +48,7 @@ def read_numbers(text: str) -> list[Number]:
         spellings.append(text)
     if re.fullmatch(r"[1-9]\d{0,2}([, '_])\d{3}(\1\d{3})*(\.\d+)?|[1-9]\d?(,\d\d)+,\d{3}", text):
         spellings.append(re.sub(r"[, '_]", "", text))
-    if re.fullmatch(r"\d+,\d+|[1-9]\d{0,2}([. '])\d{3}((\1\d{3})+(,\d+)?|,\d+)", text):
+    if re.fullmatch(r"\d+,(?!000$)\d+|[1-9]\d{0,2}([. '])\d{3}((\1\d{3})+(,\d+)?|,\d+)", text):
         spellings.append(re.sub(r"[. ']", "", text).replace(",", "."))
     return list(dict.fromkeys(sign * divide(Fraction(spelling), 1) for spelling in spellings))
 

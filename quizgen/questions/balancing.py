@@ -24,9 +24,12 @@ KEPT, KEPT_FOR_CONCEPTS = 64, 120
 PAIR_ODDS = 0.3
 """Before fitting, a pair of mistakes is this much less likely to be shown than a single one."""
 
+FAVOURED, FAVOUR = 3, 12
+"""The first few mistakes that a template lists are its classic ones, and their absence costs this much more."""
+
 _CHANCE = 1 / USUAL_OPTIONS
 _TOLERATED = 0.02
-_RULE_COST, _PATTERN_COST, _NARROWNESS_COST, _ABSENCE_COST = 60.0, 1.0, 0.06, 0.01
+_RULE_COST, _PATTERN_COST, _NARROWNESS_COST, _ABSENCE_COST = 90.0, 3.0, 0.08, 0.01
 _Triple = tuple[int, ...]
 
 
@@ -53,10 +56,10 @@ def _fit_concept(template: Template) -> dict[Recipe, int]:
     table = np.array(hits).T
     uses = np.array([[n in recipe for n in range(len(pool))] for recipe in recipes], float)
     kept = np.arange(len(recipes))
-    for size in (KEPT_FOR_CONCEPTS, KEPT_FOR_CONCEPTS):
+    for size in (3 * KEPT_FOR_CONCEPTS, KEPT_FOR_CONCEPTS, KEPT_FOR_CONCEPTS):
         weights = _descend(np.ones((1, len(kept)), bool), table[kept], [], np.ones(len(kept)), uses[kept], 300)
         # Drawn rather than ranked, or the survivors would all lean the same way.
-        best = np.argsort([-(dice.unit() ** (1 / (weight * len(kept) + 1e-9))) for weight in weights])[:size]
+        best = np.argsort([-np.log(1 - dice.unit()) / weight for weight in weights])[:size]
         kept, weights = kept[best], weights[best]
     return _whole_weights([tuple((pool[n].id,) for n in recipes[index]) for index in kept], weights)
 
@@ -76,6 +79,7 @@ def _fit_computed(template: Template) -> dict[Recipe, int]:
     cues = ValueCues(list(numbering))
     odds = np.array([PAIR_ODDS ** (len(ingredient) - 1) for ingredient in ingredients])
     made_of = np.array([[mistake in each for mistake in template.mistake_ids] for each in ingredients], float)
+    favour = np.where(np.arange(made_of.shape[1]) < FAVOURED, FAVOUR, 1)
 
     def fit(triples: list[_Triple], instances: Indexes, steps: int) -> tuple[list[_Triple], Floats]:
         """The triples that can be shown, the most used first, with their weights."""
@@ -88,7 +92,8 @@ def _fit_computed(template: Template) -> dict[Recipe, int]:
         valid, members = valid[rows], np.array(triples)[usable]
         found = cues(np.stack([options[rows][valid] for options in sets]))
         hits = np.array([*rule_hits(found).values()]).T
-        weights = _descend(valid, hits, _patterns(found), odds[members].prod(1), made_of[members].max(1), steps)
+        uses = made_of[members].max(1) * favour
+        weights = _descend(valid, hits, _patterns(found), odds[members].prod(1), uses, steps)
         order = np.argsort(-_shares(valid, weights).sum(0))
         return [triples[usable[n]] for n in order], weights[order]
 
@@ -101,8 +106,8 @@ def _fit_computed(template: Template) -> dict[Recipe, int]:
             if len(candidates) < CANDIDATES and len(triple := propose(kept)) == USUAL_OPTIONS - 1:
                 candidates[triple] = None
         kept = fit(list(candidates), table[turn * SEARCH_INSTANCES :][:SEARCH_INSTANCES], 60)[0][: 2 * KEPT]
-    for steps in (60, 150):
-        kept, weights = fit(kept[: 2 * KEPT if steps == 60 else KEPT], table, steps) if kept else ([], np.zeros(0))
+    for size, steps in ((2 * KEPT, 60), (KEPT, 150)):
+        kept, weights = fit(kept[:size], table, steps) if kept else ([], np.zeros(0))
     return _whole_weights([tuple(ingredients[n] for n in triple) for triple in kept], weights)
 
 
@@ -163,7 +168,8 @@ def _descend(
     uses: Floats,
     steps: int,
 ) -> Floats:
-    """Adam on the log weights. `hits` and `patterns` have a row for each valid (instance, recipe).
+    """Adam on the log weights. `hits` and `patterns` have a row for each valid (instance, recipe); `uses` has one for
+    each recipe, with the worth of each ingredient that it shows.
 
     The cost adds rules that beat chance, what a set's look says of the key's place, distance from the prior, and
     ingredients that are hardly shown.
@@ -182,7 +188,9 @@ def _descend(
             cost = cost + _PATTERN_COST / len(patterns) * np.log(counts / counts.sum(1, keepdims=True)).ravel()[pattern]
         costs[valid] = cost
         total = (
-            costs + _NARROWNESS_COST * np.log(usage / prior + 1e-9) - uses @ (_ABSENCE_COST / (usage @ uses + 0.003))
+            costs
+            + _NARROWNESS_COST * np.log(usage / prior + 1e-9)
+            - uses @ (_ABSENCE_COST / (usage @ (uses > 0) + 0.01))
         )
         gradient = (shares * (total - (shares * total).sum(1, keepdims=True) * len(valid))).sum(0)
         speed, scale = 0.8 * speed + 0.2 * gradient, 0.95 * scale + 0.05 * gradient**2

@@ -68,7 +68,7 @@ def test_the_percent_sign_is_optional(text):
     [
         *((question(27), text) for text in ["", "twenty", "27x27", "1/0", "2 7", "27 or 28", "9" * 5000, "1e9999"]),
         (question(1216), "1.216"),
-        (question(1216, Fraction(1216, 1000)), "1,216"),
+        (question(Fraction(1216, 1000), 1216), "1,216"),
         (question(75, unit="%"), "0.75"),
         (question(75, unit="%"), "3/4"),
         (question(Fraction(2, 3)), "0.67"),
@@ -91,6 +91,7 @@ def test_doubtful_answers_are_asked_again(asked, text):
     [
         (question(1216, 1200), "1,200", ("slip-0",)),
         (question(1216, 1200), "1,234", ()),
+        (question(2, 2000), "2,000", ("slip-0",)),
         (question(SHAPE, Shape((26, 26, 96))), "26x26x96", ("slip-0",)),
         (question(MAXIMA, grid_of([[1, 2, 3]] * 3)), "1 2 3 1 2 3 1 2 3", ("slip-0",)),
         (question(MAXIMA), "6 3; 8 4", ()),

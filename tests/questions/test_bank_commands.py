@@ -74,7 +74,7 @@ def test_questions_and_the_list_are_shown(quizgen):
         (("--template", "nope"), 1, "no template 'nope'"),
         (("--bank", "missing"), 1, "not a folder"),
         (("--bank", "."), 1, "no templates"),
-        (("-n", 0), 2, "range"),
+        (("-n", 0), 2, "Invalid value for '-n'"),
     ],
 )
 def test_a_bad_request_gets_one_message(quizgen, arguments, status, message):
