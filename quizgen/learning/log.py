@@ -1,25 +1,31 @@
 """Entries of the answer log. The log only grows, and everything known about a learner is worked out from it."""
 
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
 
 from msgspec import Struct
 
-from quizgen.learning.days import study_day
+from quizgen.learning.days import ROLLOVER_HOUR, study_day
+from quizgen.learning.settings import Changes, Settings
 from quizgen.model.marking import Verdict
 from quizgen.model.question import Explanation, Question, mistakes_in
 from quizgen.model.records import QuestionRecord, record_of
 
 
-class Answer(Struct, frozen=True, kw_only=True, tag="answer", tag_field="kind"):
+class Stamped(Struct, frozen=True, kw_only=True, tag_field="kind"):
     id: str
     """Unique across machines, so that histories can merge and a repeated submission is stored once."""
-    sitting: str
     time: datetime
     """In UTC."""
-    utc_offset_minutes: int
     day: date
-    """Fixed when the answer is given: a later change of time zone does not move it."""
+    """Fixed when the entry is made: a later change of time zone does not move it."""
+
+
+class Answer(Stamped, frozen=True, kw_only=True, tag="answer"):
+    sitting: str
+    utc_offset_minutes: int
     duration_ms: int
+    """Zero when it was not timed, as on paper."""
     question: QuestionRecord
     seed: int
     typed: str | None
@@ -41,8 +47,37 @@ class Answer(Struct, frozen=True, kw_only=True, tag="answer", tag_field="kind"):
         return mistakes_in(tuple(explanation for trap in self.traps for explanation in trap if len(explanation) == 1))
 
 
-Entry = Answer
+class Undo(Stamped, frozen=True, kw_only=True, tag="undo"):
+    answer: str
+    """The id of the answer that no longer counts."""
+
+
+class Suspension(Stamped, frozen=True, kw_only=True, tag="suspension"):
+    skills: tuple[str, ...]
+    suspended: bool
+
+
+class SettingsChange(Stamped, frozen=True, kw_only=True, tag="settings"):
+    changes: Changes
+    """Only what changed, so that changes made on two machines both survive a merge."""
+
+    def __post_init__(self) -> None:
+        Settings().changed(self.changes)
+
+
+Entry = Answer | Undo | Suspension | SettingsChange
 """Any line of the log. Kinds are told apart by their `kind` field."""
+
+
+def effective_entries(entries: Iterable[Entry]) -> list[Answer | Suspension | SettingsChange]:
+    """Without what was undone. A merge may put an undo before its answer, so their order does not matter."""
+    entries = list(entries)
+    undone = {entry.answer for entry in entries if isinstance(entry, Undo)}
+    return [entry for entry in entries if not isinstance(entry, Undo) and entry.id not in undone]
+
+
+def effective_answers(entries: Iterable[Entry]) -> list[Answer]:
+    return [entry for entry in effective_entries(entries) if isinstance(entry, Answer)]
 
 
 def answer_entry(
@@ -54,6 +89,7 @@ def answer_entry(
     number: int,
     local_time: datetime,
     seconds: float,
+    rollover_hour: int = ROLLOVER_HOUR,
 ) -> Answer:
     traps = [option.explanations for option in question.options] or question.wrong_answers.values()
     return Answer(
@@ -61,8 +97,8 @@ def answer_entry(
         sitting=sitting,
         time=local_time.astimezone(UTC),
         utc_offset_minutes=(local_time.utcoffset() or timedelta()) // timedelta(minutes=1),
-        day=study_day(local_time),
-        duration_ms=round(seconds * 1000),
+        day=study_day(local_time, rollover_hour),
+        duration_ms=max(0, round(seconds * 1000)),
         question=record_of(question),
         seed=question.seed,
         typed=typed,

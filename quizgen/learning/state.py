@@ -1,47 +1,91 @@
-"""Everything known about a learner, as a pure fold over their log."""
+"""Everything known about a learner, as a fold over their log."""
 
 from collections.abc import Iterable, Mapping
 from datetime import date
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from quizgen.learning.beliefs import revised
 from quizgen.learning.days import latest_day
-from quizgen.learning.log import Entry
-from quizgen.learning.memory import Memory, after_answer
+from quizgen.learning.knowledge import MODEL_VERSION, Knowledge, learn
+from quizgen.learning.log import Answer, Entry, SettingsChange, Suspension, Undo, effective_entries
+from quizgen.learning.pace import Pace
+from quizgen.learning.settings import Settings
 
-RULES_VERSION = 1
+RULES_VERSION = (2, MODEL_VERSION)
 """Raise this whenever `advance` would give another result: states cached under other rules are then rebuilt."""
+UNDO_DEPTH = 20
 
 
-class LearnerState(Struct, frozen=True, kw_only=True):
+class Undoable(Struct, frozen=True, array_like=True):
+    id: str
+    skill: str
+    typed: str | None
+
+
+class LearnerState(Struct, kw_only=True):
     answers: int = 0
     right: int = 0
-    skills: dict[str, Memory] = {}
-    beliefs: dict[str, float] = {}
+    answers_by_day: dict[date, int] = {}
+    knowledge: Knowledge = field(default_factory=Knowledge)
+    settings: Settings = field(default_factory=Settings)
+    suspended: set[str] = set()
+    pace: Pace = field(default_factory=Pace)
+    known_at_sight: dict[str, int] = {}
+    """For each topic, how many of its new skills running were right the first time."""
     last_day: date | None = None
     new_on_last_day: int = 0
+    known_on_last_day: int = 0
+    """Of those new skills, the ones that were right in a topic whose previous new skill was right too."""
+    latest: list[Undoable] = []
+    """The last few answers, oldest first."""
 
-    def new_skills_on(self, day: date) -> int:
-        return self.new_on_last_day if latest_day(self.last_day, day) == self.last_day else 0
+    def new_skills_on(self, day: date) -> tuple[int, int]:
+        """How many skills were started, and how many of those were known already."""
+        same_day = latest_day(self.last_day, day) == self.last_day
+        return (self.new_on_last_day, self.known_on_last_day) if same_day else (0, 0)
+
+
+def needs_replay(entry: Entry) -> bool:
+    """True for an entry that changes the past, which `advance` cannot take."""
+    return isinstance(entry, Undo)
 
 
 def advance(state: LearnerState, entry: Entry, renamed: Mapping[str, str]) -> LearnerState:
-    """`renamed` maps the former names of skills to today's, so that history follows a rename."""
-    skill = renamed.get(entry.question.skill, entry.question.skill)
-    memory = state.skills.get(skill)
-    return LearnerState(
-        answers=state.answers + 1,
-        right=state.right + entry.correct,
-        skills=state.skills | {skill: after_answer(memory, entry.day, entry.correct)},
-        beliefs=state.beliefs | revised(state.beliefs, entry),
-        last_day=latest_day(state.last_day, entry.day),
-        new_on_last_day=state.new_skills_on(entry.day) + (memory is None),
-    )
+    """Changes `state` in place and returns it. `renamed` maps the former names of skills to today's."""
+    match entry:
+        case Answer():
+            _count_answer(state, entry, renamed.get(entry.question.skill, entry.question.skill))
+        case Suspension():
+            skills = {renamed.get(skill, skill) for skill in entry.skills}
+            state.suspended = state.suspended | skills if entry.suspended else state.suspended - skills
+        case SettingsChange():
+            state.settings = state.settings.changed(entry.changes)
+        case Undo():
+            raise ValueError("an undo needs the log replayed")
+    return state
 
 
 def replay(entries: Iterable[Entry], renamed: Mapping[str, str]) -> LearnerState:
     state = LearnerState()
-    for entry in entries:
-        state = advance(state, entry, renamed)
+    for entry in effective_entries(entries):
+        advance(state, entry, renamed)
     return state
+
+
+def _count_answer(state: LearnerState, answer: Answer, skill: str) -> None:
+    new, known = state.new_skills_on(answer.day)
+    if skill not in state.knowledge.skills:
+        topic = answer.question.topic
+        run = state.known_at_sight[topic] = state.known_at_sight.get(topic, 0) + 1 if answer.correct else 0
+        new, known = new + 1, known + (run > 1)
+    state.new_on_last_day, state.known_on_last_day = new, known
+    state.last_day = latest_day(state.last_day, answer.day)
+    state.answers += 1
+    state.right += answer.correct
+    state.answers_by_day[answer.day] = state.answers_by_day.get(answer.day, 0) + 1
+    state.latest.append(Undoable(answer.id, skill, answer.typed))
+    del state.latest[:-UNDO_DEPTH]
+    # Giving up says nothing about how long the work takes.
+    if answer.duration_ms and answer.typed is not None:
+        state.pace.observe(skill, answer.duration_ms / 1000)
+    learn(state.knowledge, skill, answer)

@@ -1,0 +1,46 @@
+"""How a learner likes to study."""
+
+from collections.abc import Mapping
+from datetime import date
+
+from msgspec import Struct, convert, to_builtins
+
+from quizgen.learning.days import ROLLOVER_HOUR
+from quizgen.model.content import LANGUAGES
+from quizgen.model.errors import UserError
+
+MAX_MINUTES = 600
+MAX_NEW_SKILLS = 100
+LOWEST_RETENTION, HIGHEST_RETENTION = 0.7, 0.99
+
+Changes = dict[str, int | float | str | None]
+"""Some of the settings, as JSON values."""
+
+
+def check_minutes(minutes: float) -> None:
+    if not 0 < minutes <= MAX_MINUTES:
+        raise UserError(f"Cannot study for {minutes:g} minutes. Give --minutes a number above 0, up to {MAX_MINUTES}.")
+
+
+class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    retention: float = 0.9
+    """A skill comes due when its chance of recall falls to this."""
+    minutes: float = 10
+    new_skills: int = 5
+    lang: str = "en"
+    rollover_hour: int = ROLLOVER_HOUR
+    exam_date: date | None = None
+
+    def __post_init__(self) -> None:
+        check_minutes(self.minutes)
+        if not LOWEST_RETENTION <= self.retention <= HIGHEST_RETENTION:
+            raise UserError(f"Give --retention a number from {LOWEST_RETENTION} to {HIGHEST_RETENTION}, such as 0.9.")
+        if not 0 <= self.new_skills <= MAX_NEW_SKILLS:
+            raise UserError(f"Give --new-skills a count from 0 to {MAX_NEW_SKILLS}.")
+        if not 0 <= self.rollover_hour <= 23:
+            raise UserError("Give --rollover-hour an hour from 0 to 23.")
+        if self.lang not in LANGUAGES:
+            raise UserError(f"Give --lang one of: {', '.join(LANGUAGES)}.")
+
+    def changed(self, changes: Mapping[str, object]) -> "Settings":
+        return convert({**to_builtins(self), **changes}, Settings)
