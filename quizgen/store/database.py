@@ -1,5 +1,6 @@
 """Opening a database, creating or upgrading its schema, and saying plainly what is wrong with it."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,6 +25,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from quizgen.model.errors import UserError
 from quizgen.store import migrations, tables
+from quizgen.store.backup import back_up
 
 LOCK_WAIT_SECONDS = 30
 ELSEWHERE = "choose another database with --db or QUIZGEN_DB"
@@ -64,6 +66,7 @@ class Database:
         except ImportError as error:
             raise UserError(f"That database needs the driver '{error.name}'. Install it, or {ELSEWHERE}.") from None
         self.name = str(url.database) if sqlite else url.set(query={}).render_as_string()
+        self._sqlite = sqlite
         if sqlite:
             event.listen(self._engine, "connect", _configure_sqlite)
             event.listen(self._engine, "begin", _begin_sqlite)
@@ -84,6 +87,11 @@ class Database:
     def damaged(self) -> UserError:
         return UserError(f"The database {self.name} {_DAMAGED}")
 
+    def file(self) -> Path | None:
+        """Where SQLite keeps it, whatever form the address took."""
+        with self.transaction() as connection:
+            return self._file(connection)
+
     def close(self) -> None:
         self._engine.dispose()
 
@@ -100,7 +108,21 @@ class Database:
                 _version.create(connection)
                 connection.execute(_version.insert().values(version_num=latest))
             elif revision != latest:
+                self._back_up(connection, revision)
                 migrations.upgrade(connection)
+
+    def _back_up(self, connection: Connection, revision: str) -> None:
+        if file := self._file(connection):
+            back_up(file, revision)
+        elif os.environ.get("QUIZGEN_BACKED_UP") != revision:
+            raise UserError(
+                f"The database {self.name} needs upgrading, and quizgen can back up only SQLite files. "
+                f"Back it up yourself, then run this command once with QUIZGEN_BACKED_UP={revision}."
+            )
+
+    def _file(self, connection: Connection) -> Path | None:
+        name = connection.exec_driver_sql("PRAGMA database_list").all()[0].file if self._sqlite else None
+        return Path(name) if name else None
 
     def _revision(self, connection: Connection) -> str | None:
         """None for an empty database. Refuses one that this release must not write to."""
@@ -137,6 +159,8 @@ def _configure_sqlite(driver_connection: Any, _record: object) -> None:
     # Left to itself, the driver begins a transaction neither for reads nor for changes of schema.
     driver_connection.isolation_level = None
     driver_connection.execute("PRAGMA foreign_keys = ON")
+    # Below EXTRA, a power cut just after a commit can bring the journal back and undo it.
+    driver_connection.execute("PRAGMA synchronous = EXTRA")
 
 
 def _begin_sqlite(connection: Connection) -> None:

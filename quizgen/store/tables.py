@@ -2,6 +2,8 @@
 
 from sqlalchemy import BigInteger, Column, Date, ForeignKey, Index, Integer, MetaData, String, Table, Text
 
+MAX_ID_LENGTH = 200
+
 metadata = MetaData(
     naming_convention={
         "pk": "pk_%(table_name)s",
@@ -22,25 +24,32 @@ log = Table(
     metadata,
     # The order of arrival in this database.
     Column("serial", Integer, primary_key=True),
-    Column("id", String(64), nullable=False, unique=True),
+    Column("id", String(MAX_ID_LENGTH), nullable=False),
     Column("learner_id", ForeignKey("learners.id"), nullable=False),
     # The order of replay: microseconds since 1970, raised where needed to follow the learner's previous entry.
     # It keeps order when the clock goes back, and interleaves the logs of two machines.
     Column("position", BigInteger, nullable=False),
     Column("kind", String(20), nullable=False),
     Column("day", Date, nullable=False),
+    # Copied from the entry, to find it by. Mistake ids are separated by spaces.
+    Column("sitting", String(MAX_ID_LENGTH)),
+    Column("undoes", String(MAX_ID_LENGTH)),
+    Column("mistakes", Text),
     # The whole entry as JSON.
     Column("entry", Text, nullable=False),
-    Index("ix_log_position", "learner_id", "position"),
+    Index("ix_log_id", "learner_id", "id", unique=True),
+    Index("ix_log_position", "learner_id", "position", "id"),
+    Index("ix_log_sitting", "sitting"),
+    Index("ix_log_undoes", "learner_id", "undoes"),
     Index("ix_log_serial", "learner_id", "serial"),
 )
 
-# A cache of the log. Deleting its rows loses nothing.
+# A cache of the log: the state after each of the last few entries. Deleting its rows loses nothing.
 states = Table(
     "states",
     metadata,
     Column("learner_id", ForeignKey("learners.id"), primary_key=True),
-    Column("rules", String(64), nullable=False),
-    Column("last_serial", Integer, nullable=False),
+    Column("rules", String(64), primary_key=True),
+    Column("last_serial", Integer, primary_key=True),
     Column("state", Text, nullable=False),
 )

@@ -67,7 +67,7 @@ def test_learners_are_apart_and_spellings_together(path):
 
 @pytest.mark.parametrize(
     "harm",
-    ["DELETE FROM states", "UPDATE states SET state = 'x'", "UPDATE states SET state = '{}', last_serial = 1"],
+    ["DELETE FROM states", "UPDATE states SET state = 'x'", "DELETE FROM states WHERE last_serial = 2"],
 )
 def test_a_lost_or_stale_cache_is_rebuilt(path, harm):
     history(path).append(answer(SLIP))

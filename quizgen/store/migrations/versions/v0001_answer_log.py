@@ -20,17 +20,22 @@ def upgrade() -> None:
     op.create_table(
         "log",
         Column("serial", Integer),
-        Column("id", String(64), nullable=False),
+        Column("id", String(200), nullable=False),
         Column("learner_id", Integer, nullable=False),
         Column("position", BigInteger, nullable=False),
         Column("kind", String(20), nullable=False),
         Column("day", Date, nullable=False),
+        Column("sitting", String(200)),
+        Column("undoes", String(200)),
+        Column("mistakes", Text),
         Column("entry", Text, nullable=False),
         PrimaryKey("serial", name="pk_log"),
-        Unique("id", name="uq_log_id"),
         ForeignKeyConstraint(["learner_id"], ["learners.id"], name="fk_log_learner_id"),
     )
-    op.create_index("ix_log_position", "log", ["learner_id", "position"])
+    op.create_index("ix_log_id", "log", ["learner_id", "id"], unique=True)
+    op.create_index("ix_log_position", "log", ["learner_id", "position", "id"])
+    op.create_index("ix_log_sitting", "log", ["sitting"])
+    op.create_index("ix_log_undoes", "log", ["learner_id", "undoes"])
     op.create_index("ix_log_serial", "log", ["learner_id", "serial"])
     op.create_table(
         "states",
@@ -38,6 +43,6 @@ def upgrade() -> None:
         Column("rules", String(64), nullable=False),
         Column("last_serial", Integer, nullable=False),
         Column("state", Text, nullable=False),
-        PrimaryKey("learner_id", name="pk_states"),
+        PrimaryKey("learner_id", "rules", "last_serial", name="pk_states"),
         ForeignKeyConstraint(["learner_id"], ["learners.id"], name="fk_states_learner_id"),
     )

@@ -1,0 +1,114 @@
+"""Many learners' entries at once. Each addition is all or nothing, and repeating it changes nothing."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from hashlib import blake2b
+from itertools import count
+from typing import Any
+
+from msgspec import json, structs
+from sqlalchemy import Connection, exists, select
+
+from quizgen.learning.log import Answer, Entry, Undo, effective_answers
+from quizgen.model.errors import UserError
+from quizgen.store import rows
+from quizgen.store.database import Database
+from quizgen.store.tables import learners, log, states
+
+Rows = Sequence[Mapping[str, Any]]
+"""From `rows.row_of`."""
+_BATCH = 500
+
+
+class Conflict(UserError):
+    def __init__(self, learner: str, entry_id: str) -> None:
+        super().__init__(f"The learner '{learner}' already has a different entry with the id '{entry_id}'.")
+        self.learner, self.entry_id = learner, entry_id
+
+
+def learner_names(database: Database) -> list[str]:
+    """Those who have any history."""
+    with database.transaction() as connection:
+        query = select(learners.c.name).where(exists().where(log.c.learner_id == learners.c.id))
+        return sorted(connection.scalars(query))
+
+
+def stored_entries(database: Database, name: str) -> Iterator[tuple[int, str]]:
+    """The position and the JSON of each entry, in order."""
+    with database.transaction() as connection:
+        if (learner := rows.find_learner(connection, name)) is None:
+            return
+        serial = rows.last_serial(connection, learner)
+    for page in rows.pages(database, learner, serial):
+        yield from ((row.position, row.entry) for row in page)
+
+
+def add_entries(database: Database, entries: Mapping[str, Iterable[Entry]]) -> dict[str, int]:
+    """Puts each learner's entries into the log at their own times. Returns how many of each were new."""
+    return add_rows(database, {name: _rows_by_time(own) for name, own in entries.items()})
+
+
+def add_rows(database: Database, additions: Mapping[str, Rows]) -> dict[str, int]:
+    with database.transaction(write=True) as connection:
+        return {name: _add(database, connection, name, additions[name]) for name in sorted(additions)}
+
+
+def replace_sitting(database: Database, sitting: str, answers: Mapping[str, Iterable[Answer]]) -> tuple[int, int]:
+    """Makes these the only answers of a sitting that count, over all learners, as when an exam is graded again.
+
+    The ids given need only tell one learner's answers apart; they give the order of answers with the same time.
+    An answer equal to one that counts is left alone, so give it the exam's time, not the time of grading.
+    Returns how many answers were added and how many undone.
+    """
+    wanted: dict[str, dict[str, Answer]] = {}
+    for name, own in answers.items():
+        for answer in own:
+            answer = structs.replace(answer, sitting=sitting)
+            digest = blake2b(json.encode(answer, order="sorted"), digest_size=10).hexdigest()
+            wanted.setdefault(rows.learner_name(name), {})[f"{answer.id}.{digest}"] = answer
+    added = undone = 0
+    with database.transaction(write=True) as connection:
+        sat = connection.scalars(select(learners.c.name).join(log).where(log.c.sitting == sitting).distinct())
+        for name in sorted({*wanted, *sat}):
+            learner = rows.lock_learner(connection, name)
+            query = select(log.c.entry).where(log.c.learner_id == learner, log.c.sitting == sitting)
+            spent = set(connection.scalars(rows.undone_ids(learner)))
+            # An undo is for good, so an answer that comes back after one needs another id.
+            current = {
+                next(id for number in count(1) if (id := f"{stem}.{number}") not in spent): answer
+                for stem, answer in wanted.get(name, {}).items()
+            }
+            undos = [
+                Undo(id=f"undo-{old.id}", time=old.time, day=old.day, answer=old.id)
+                for old in effective_answers(rows.decoded(database, connection.scalars(query).all()))
+                if old.id not in current and old.id not in spent
+            ]
+            undone += _add(database, connection, name, _rows_by_time(undos))
+            renamed = (structs.replace(answer, id=id) for id, answer in current.items())
+            added += _add(database, connection, name, _rows_by_time(renamed))
+    return added, undone
+
+
+def _rows_by_time(entries: Iterable[Entry]) -> Rows:
+    return [rows.row_of(entry, rows.position_at(entry.time)) for entry in entries]
+
+
+def _add(database: Database, connection: Connection, name: str, additions: Rows) -> int:
+    learner, added = rows.lock_learner(connection, rows.learner_name(name)), 0
+    for start in range(0, len(additions), _BATCH):
+        batch, new = additions[start : start + _BATCH], []
+        query = select(log.c.id, log.c.entry).where(
+            log.c.learner_id == learner, log.c.id.in_([row["id"] for row in batch])
+        )
+        known: dict[str, str] = {row.id: row.entry for row in connection.execute(query)}
+        for row in batch:
+            if (text := known.get(row["id"])) is None:
+                known[row["id"]] = row["entry"]
+                new.append({**row, "learner_id": learner})
+            elif text != row["entry"] and rows.decoded(database, [text]) != rows.decoded(database, [row["entry"]]):
+                raise Conflict(name, row["id"])
+        if new:
+            connection.execute(log.insert(), new)
+            added += len(new)
+    if added:
+        connection.execute(states.delete().where(states.c.learner_id == learner))
+    return added

@@ -1,0 +1,97 @@
+"""Learners and entries as rows: what one learner's history and the bulk operations share."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from msgspec import DecodeError, json
+from sqlalchemy import Connection, Row, Select, func, or_, select
+
+from quizgen.learning.log import Answer, Entry, Undo
+from quizgen.model.errors import UserError
+from quizgen.store.database import Database
+from quizgen.store.tables import learners, log
+
+DEFAULT_LEARNER = "default"
+MAX_NAME_LENGTH = 100
+PAGE = 2000
+_decode = json.Decoder(Entry).decode
+
+
+def learner_name(typed: str | None) -> str:
+    """One spelling for each name, so that `Zoë` and `zoë ` share a history."""
+    if typed is None:
+        return DEFAULT_LEARNER
+    visible = "".join(character for character in typed if unicodedata.category(character) != "Cf")
+    name = unicodedata.normalize("NFC", " ".join(visible.split()).casefold())
+    if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()):
+        raise UserError(f"A learner's name needs 1 to {MAX_NAME_LENGTH} printable characters, as in --learner sara.")
+    return name
+
+
+def find_learner(connection: Connection, name: str, lock: bool = False) -> int | None:
+    query = select(learners.c.id).where(learners.c.name == name)
+    learner: int | None = connection.scalar(query.with_for_update() if lock else query)
+    return learner
+
+
+def lock_learner(connection: Connection, name: str) -> int:
+    """The learner's id, made if need be. Other writers for this learner wait until the transaction ends."""
+    while (learner := find_learner(connection, name, lock=True)) is None:
+        connection.execute(learners.insert().values(name=name))
+    return learner
+
+
+def last_serial(connection: Connection, learner: int) -> int:
+    return connection.scalar(select(func.max(log.c.serial)).where(log.c.learner_id == learner)) or 0
+
+
+def undone_ids(learner: int) -> Select[Any]:
+    # A range, unlike IS NOT NULL, is sure to use the index.
+    return select(log.c.undoes).where(log.c.learner_id == learner, log.c.undoes > "")
+
+
+def position_at(time: datetime) -> int:
+    return (time - datetime(1970, 1, 1, tzinfo=UTC)) // timedelta(microseconds=1)
+
+
+def row_of(entry: Entry, position: int) -> dict[str, Any]:
+    """Every column but the learner."""
+    answer = entry if isinstance(entry, Answer) else None
+    return {
+        "id": entry.id,
+        "position": position,
+        "kind": entry.__struct_config__.tag,
+        "day": entry.day,
+        "sitting": answer.sitting if answer else None,
+        "undoes": entry.answer if isinstance(entry, Undo) else None,
+        "mistakes": " ".join(answer.mistakes) if answer and answer.explanations else None,
+        "entry": json.encode(entry).decode(),
+    }
+
+
+def decoded(database: Database, texts: Iterable[str]) -> list[Entry]:
+    try:
+        return [_decode(text) for text in texts]
+    except DecodeError:
+        raise database.damaged() from None
+
+
+def pages(database: Database, learner: int, up_to_serial: int) -> Iterator[list[Row[Any]]]:
+    """The log in order, as it stood at that serial. No lock is held between pages, so a drill never waits long."""
+    query = first = (
+        select(log.c.position, log.c.id, log.c.entry)
+        # The sum keeps SQLite on the index that is already in order.
+        .where(log.c.learner_id == learner, log.c.serial + 0 <= up_to_serial)
+        .order_by(log.c.position, log.c.id)
+        .limit(PAGE)
+    )
+    while True:
+        with database.transaction() as connection:
+            page: list[Row[Any]] = list(connection.execute(query))
+        if not page:
+            return
+        yield page
+        position, last_id = page[-1].position, page[-1].id
+        query = first.where(log.c.position >= position, or_(log.c.position > position, log.c.id > last_id))
