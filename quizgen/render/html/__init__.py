@@ -1,0 +1,1 @@
+"""Content as HTML. Everything passes through Jinja with escaping on, so text stays text."""
