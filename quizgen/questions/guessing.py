@@ -5,6 +5,8 @@ Option sets are arrays of indexes into a list of values, one column a set, with 
 
 import re
 from collections.abc import Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import combinations
 from math import isqrt
 
@@ -67,6 +69,8 @@ def _own_cues(value: Value) -> dict[str, float]:
         "denominator": max(part.denominator for part in parts),
         "negatives": sum(part < 0 for part in parts),
         "last digit": whole[-1] % 10,
+        "small divisors": sum(whole[-1] % divisor == 0 for divisor in range(2, 33)),
+        "digit zeros": text.count("0"),
         "digit sum": sum(int(digit) for digit in text if digit.isdigit()),
     }
     if isinstance(value, (Shape, Grid, Chain)):
@@ -97,6 +101,7 @@ class ValueCues:
     def __init__(self, values: Sequence[Value]) -> None:
         own = [_own_cues(value) for value in values]
         self._own = {name: np.array([cues[name] for cues in own], float) for name in own[0]}
+        self._own["alphabetical order"] = np.argsort(np.argsort([format_value(value) for value in values])) * 1.0
         if isinstance(values[0], (Shape, Grid, Chain)):
             self._parts = {"parts": _padded([[float(part) for part in _parts(value)] for value in values])}
         else:
@@ -114,8 +119,17 @@ class ValueCues:
             parts = table[sets]
             same = [(parts[one] == parts[other]).sum(-1) for one, other in _pairs(sets)]
             cues |= _relation_cues(f"shared {name}", same, len(sets))
+            if name == "parts":
+                common = [_common_parts(parts[one], parts[other]) for one, other in _pairs(sets)]
+                cues |= _relation_cues("parts in common", common, len(sets))
         cues["shared in all"] = np.sum([cues[f"shared {name} in all"] for name in self._parts], 0)
         return cues
+
+
+def _common_parts(one: NDArray[np.float32], other: NDArray[np.float32]) -> Indexes:
+    """Wherever in the options they stand."""
+    same = one[:, :, None] == other[:, None]
+    return np.asarray(np.minimum(same.any(1).sum(1), same.any(2).sum(1)))
 
 
 def _pairs(options: Sequence[object] | NDArray[np.generic]) -> list[tuple[int, int]]:
@@ -144,7 +158,9 @@ def _spacing_cues(name: str, amounts: Floats) -> Cues:
     with np.errstate(invalid="ignore"):
         multiple = (amounts[:, None] % divisors == 0) & (amounts[:, None] != amounts)
     double = (amounts[:, None] == 2 * amounts) & (amounts != 0)
+    whole = np.clip(amounts, -(2**53), 2**53).astype(np.int64)
     relations = {
+        "common factor": [np.gcd(whole[one], whole[other]) for one, other in pairs],
         "nearness": [-gap for gap in gaps],
         "nearness by ratio": [-np.abs(logs[one] - logs[other]) for one, other in pairs],
         "neighbours": [gap == 1 for gap in gaps],
@@ -178,6 +194,7 @@ class TextCues:
         self._own = {name: np.array(column, float) for name, column in own.items()}
         self._relations = {
             "shared words": np.array([[len(one & other) for other in words] for one in words]),
+            "shared letters": np.array([[_similarity(*sorted((one, other))) for other in texts] for one in texts]),
             "likeness": np.array([[len(one & other) / (len(one | other) or 1) for other in words] for one in words]),
         }
 
@@ -187,6 +204,11 @@ class TextCues:
         for name, table in self._relations.items():
             cues |= _relation_cues(name, [table[sets[one], sets[other]] for one, other in _pairs(sets)], len(sets))
         return cues
+
+
+@lru_cache(maxsize=4096)
+def _similarity(one: str, other: str) -> float:
+    return SequenceMatcher(None, one, other).ratio()
 
 
 def _words(text: str) -> set[str]:
