@@ -1,12 +1,15 @@
 """A learner's history joined to the part of a bank that they chose to study."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime
+from graphlib import TopologicalSorter
 
 from quizgen.bank.bank import Bank
 from quizgen.bank.template import Template
 from quizgen.learning.days import local_now, study_day
-from quizgen.learning.queue import Skill
+from quizgen.learning.queue import Situation, Skill
+from quizgen.learning.state import LearnerState
 from quizgen.model.content import Span, Spans
 from quizgen.store.database import Database
 from quizgen.store.history import History
@@ -27,21 +30,57 @@ class Learner:
         self.templates: dict[str, list[Template]] = {}
         for template in templates:
             self.templates.setdefault(template.skill, []).append(template)
-        self.skills = [
-            Skill(skill, group[0].topic, tuple({need for one in group for need in one.prerequisites} - {skill}))
-            for skill, group in self.templates.items()
-        ]
+        self.skills = _describe_skills(self.templates, bank)
 
-    def today(self) -> date:
-        return study_day(self.now())
+    def today(self, state: LearnerState | None = None) -> date:
+        return study_day(self.now(), (state or self.history.state()).settings.rollover_hour)
+
+    def situation(self, state: LearnerState | None = None) -> Situation:
+        state = state or self.history.state()
+        active = [skill for skill in self.skills if skill.id not in state.suspended]
+        return Situation(active, state, self.today(state), self.can_show)
+
+    def can_show(self, skill: str, mistake: str) -> bool:
+        return any(mistake in traps_of(template) for template in self.templates[skill])
 
     def skill_title(self, skill: str, lang: str) -> str:
-        group = self.templates[skill]
-        return next((template for template in group if template.id == skill), group[0]).title(lang)
+        group = [template for template in self.bank.templates if template.skill == skill]
+        named = next((template for template in group if template.id == skill), None)
+        return (named or introduction(group)).title(lang) if group else skill
 
     def mistake_name(self, mistake: str, lang: str) -> Spans:
         known = self.bank.mistake(mistake, lang)
         return known.name if known else (Span(mistake),)
+
+
+def traps_of(template: Template) -> tuple[str, ...]:
+    """The mistakes that a learner can make on it. Naming someone else's slip is not making it."""
+    return () if template.asks_for_mistake else template.mistake_ids
+
+
+def introduction(templates: Sequence[Template]) -> Template:
+    """The easiest. Among equals, the general case, which has the most ways to go wrong."""
+    easiest = min(map(_hardness, templates))
+    equals = [template for template in templates if _hardness(template) == easiest]
+    return max(equals, key=lambda template: len(traps_of(template))) if equals[1:] else equals[0]
+
+
+def _hardness(template: Template) -> tuple[int, bool, int]:
+    return template.difficulty, template.kind == "concept", len(template.prerequisites)
+
+
+def _describe_skills(chosen: Mapping[str, Sequence[Template]], bank: Bank) -> list[Skill]:
+    needs: dict[str, set[str]] = {template.skill: set() for template in bank.templates}
+    for template in bank.templates:
+        needs[template.skill] |= (needs.keys() & template.prerequisites) - {template.skill}
+    for skill in TopologicalSorter(needs).static_order():
+        needs[skill] = needs[skill].union(*(needs[earlier] for earlier in needs[skill]))
+    dependents = Counter(earlier for all_earlier in needs.values() for earlier in all_earlier)
+    easiest = {skill: min(group, key=_hardness) for skill, group in chosen.items()}
+    return [
+        Skill(skill, t.topic, tuple(sorted(needs[skill])), t.difficulty, t.kind == "concept", dependents[skill])
+        for skill, t in easiest.items()
+    ]
 
 
 def _renamed_skills(bank: Bank) -> dict[str, str]:

@@ -1,30 +1,28 @@
 """A drill or a review, one question at a time, for any front end."""
 
-from collections import Counter
-from collections.abc import Callable
-from time import monotonic
+from datetime import date, datetime
 from uuid import uuid4
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
+from quizgen.app.changes import set_suspended, undo_answer
+from quizgen.app.drawing import draw_question, fingerprint
 from quizgen.app.learner import Learner
-from quizgen.app.progress import Due, due_report
+from quizgen.bank.template import Template
+from quizgen.learning.knowledge import held_mistakes
 from quizgen.learning.log import answer_entry
-from quizgen.learning.queue import Skill, Turn, next_in_drill, ready_to_type, review_queue
+from quizgen.learning.pace import LONGEST_SECONDS
+from quizgen.learning.queue import Pick, Reason, Turn, next_in_drill, review_queue, within_budget
+from quizgen.learning.schedule import due_on
+from quizgen.learning.settings import check_minutes
 from quizgen.model.errors import UserError
 from quizgen.model.marking import Verdict, mark
-from quizgen.model.question import Mistake, Question
-from quizgen.model.seeds import Dice, derive_seed, random_seed
+from quizgen.model.question import Explanation, Question
+from quizgen.model.seeds import random_seed
 from quizgen.questions.build import build_question
-from quizgen.questions.instances import USUAL_OPTIONS
-from quizgen.questions.series import Identity, fresh_question
 
 MAX_QUESTIONS = 10_000
-MAX_MINUTES = 600
-
-
-Diagnosis = tuple[tuple[Mistake, ...], ...]
-"""Alternative ways to reach one wrong answer, each a mistake or two made together."""
 
 
 class Plan(Struct, frozen=True, kw_only=True):
@@ -32,6 +30,7 @@ class Plan(Struct, frozen=True, kw_only=True):
 
     count: int | None = None
     minutes: float | None = None
+    """For a review. By default, the learner's setting."""
     mode: str = "auto"
     lang: str = "en"
     seed: int = field(default_factory=random_seed)
@@ -39,10 +38,47 @@ class Plan(Struct, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.count is not None and not 1 <= self.count <= MAX_QUESTIONS:
             raise UserError(f"Cannot ask {self.count} questions. Give -n a count from 1 to {MAX_QUESTIONS:,}.")
-        if self.minutes is not None and not 0 < self.minutes <= MAX_MINUTES:
-            raise UserError(
-                f"Cannot study for {self.minutes:g} minutes. Give --minutes a number above 0, up to {MAX_MINUTES}."
-            )
+        if self.minutes is not None:
+            check_minutes(self.minutes)
+
+
+class Drawn(Struct, frozen=True, kw_only=True):
+    """Enough to build a question again."""
+
+    template: str
+    seed: int
+    options: int
+    fingerprint: str
+    reason: Reason
+    mistake: str | None
+    total: int
+    due_before: date | None
+
+
+class Done(Turn, frozen=True, kw_only=True):
+    drawn: Drawn
+    entry: str
+    explanations: tuple[Explanation, ...] = ()
+
+
+class Progress(Struct, kw_only=True):
+    """All that a sitting remembers. It leads to the open question's key, so it must not reach the learner."""
+
+    id: str
+    plan: Plan
+    held_before: tuple[str, ...]
+    clock: datetime
+    """When the open question was asked, or else when the last one ended."""
+    seconds: float = 0
+    step: int = 0
+    """Rises with each question opened, also after an undo."""
+    turns: list[Done] = []
+    open: Drawn | None = None
+
+    @property
+    def entry_id(self) -> str:
+        """Of the answer to the open question. The log stores an id once."""
+        return f"{self.id}-{self.step}"
 
 
 class Asking(Struct, frozen=True):
@@ -50,123 +86,159 @@ class Asking(Struct, frozen=True):
     title: str
     number: int
     total: int
-    """In a review this grows when a missed skill is put back."""
-
-
-class Summary(Struct, frozen=True, kw_only=True):
-    answered: int
-    right: int
-    skipped: int
-    seconds: float
-    mistakes: list[tuple[Diagnosis, int]]
-    """What went wrong and how often, commonest first."""
-    to_practise: list[str]
-    """Titles of the skills whose last answer was wrong."""
-    due: Due
+    """In a review this is an estimate, which follows the learner's pace and misses."""
+    reason: Reason
 
 
 class Sitting:
-    def __init__(self, learner: Learner, plan: Plan, timer: Callable[[], float] = monotonic) -> None:
-        self.id = uuid4().hex
+    def __init__(self, learner: Learner, start: Plan | Progress) -> None:
+        """Begins a sitting from a plan, or resumes one from its `progress`."""
         self.learner = learner
-        self.plan = plan
-        self.turns: list[Turn] = []
-        self._state = learner.history.state()
-        learner.history.check_writable()
-        self._timer = timer
-        self._started = self._asked_at = timer()
+        self.state = learner.history.state()
+        if isinstance(start, Plan):
+            learner.history.check_writable()
+            held = tuple(mistake for mistake, _ in held_mistakes(self.state.knowledge))
+            start = Progress(id=uuid4().hex, plan=start, held_before=held, clock=learner.now())
+        self.progress, self.plan = start, start.plan
         self._asking: Asking | None = None
-        self._diagnoses: list[Diagnosis] = []
-        self._shown: set[Identity] = set()
+        self._rebuild_question()
 
     def next_question(self) -> Asking | None:
         """The same question until it is answered or skipped, and None when the sitting is over."""
-        if self._asking is None and (upcoming := self._upcoming()):
-            skill, total = upcoming
-            question = self._draw(skill)
-            title = next(t for t in self.learner.templates[skill.id] if t.id == question.template).title(self.plan.lang)
-            self._asking = Asking(question, title, len(self.turns) + 1, total)
-            self._asked_at = self._timer()
+        if self._asking is None:
+            self._tick()
+            if upcoming := self._upcoming():
+                self._draw(*upcoming)
         return self._asking
 
-    def has_more(self) -> bool:
-        return self._asking is not None or self._upcoming() is not None
+    def answer(self, typed: str) -> Verdict | None:
+        """Returns once the answer is committed. Raises `Unreadable`, and stores nothing, if it must be asked again.
 
-    def answer(self, typed: str) -> Verdict:
-        """Returns once the answer is committed. Raises `Unreadable`, and stores nothing, if it must be asked again."""
-        question = self._question
-        verdict = mark(question, typed)
-        self._record(typed, verdict)
-        if verdict.explanations:
-            self._diagnoses.append(question.ways_to(verdict.value))
-        return verdict
+        If this question has been answered from another copy of the progress, that answer and its verdict stand.
+        """
+        return self._record(typed)
 
-    def dont_know(self) -> None:
-        """Counts as a miss, but as evidence of no particular mistake."""
-        self._record(None, None)
+    def dont_know(self) -> Verdict | None:
+        """Counts as a miss, but as evidence of no particular mistake. It has no verdict of its own."""
+        return self._record(None)
 
     def skip(self) -> None:
         """Leaves the history and the schedule as they are."""
         self._end_turn(None)
 
-    def summary(self) -> Summary:
-        answered = [turn for turn in self.turns if turn.correct is not None]
-        last_results = {turn.skill: turn.correct for turn in answered}
-        lang = self.plan.lang
-        return Summary(
-            answered=len(answered),
-            right=sum(turn.correct is True for turn in answered),
-            skipped=len(self.turns) - len(answered),
-            seconds=self._timer() - self._started,
-            mistakes=_tally(self._diagnoses),
-            to_practise=[self.learner.skill_title(skill, lang) for skill, right in last_results.items() if not right],
-            due=due_report(self.learner, self._state),
-        )
+    def suspend(self) -> None:
+        """Skips the question, and leaves its skill out until it is resumed."""
+        self.state = set_suspended(self.learner, [self._question.skill], True, f"suspend-{self.progress.entry_id}")
+        self.skip()
+
+    def undo(self) -> bool:
+        """Takes back this sitting's last answer, if it has one, and opens that question again."""
+        turns = self.progress.turns
+        last = next((index for index in reversed(range(len(turns))) if turns[index].correct is not None), None)
+        if last is None:
+            return False
+        self.state = undo_answer(self.learner, turns[last].entry)
+        self._tick()
+        self.progress.open = turns[last].drawn
+        self.progress.step += 1
+        del turns[last:]
+        self._rebuild_question()
+        return True
 
     @property
     def _question(self) -> Question:
         assert self._asking is not None, "no question is open"
         return self._asking.question
 
-    def _upcoming(self) -> tuple[Skill, int] | None:
-        plan, done = self.plan, len(self.turns)
-        if done and plan.minutes is not None and self._timer() - self._started >= plan.minutes * 60:
-            return None
-        situation = (self.learner.skills, self._state, self.learner.today(), self.turns)
+    def _tick(self) -> None:
+        """Adds the time since the last event to the sitting's. The clock may have gone back, or the learner away."""
+        now, progress = self.learner.now(), self.progress
+        progress.seconds += min(max(0, now.timestamp() - progress.clock.timestamp()), LONGEST_SECONDS)
+        progress.clock = now
+
+    def _upcoming(self) -> tuple[Pick, int] | None:
+        plan, turns, now = self.plan, self.progress.turns, self.learner.situation(self.state)
         if plan.count is not None:
-            return (next_in_drill(*situation), plan.count) if done < plan.count else None
-        queue = review_queue(*situation)
-        return (queue[0], done + len(queue)) if queue else None
+            if len(turns) >= plan.count:
+                return None
+            # Someone who names only suspended skills wants to drill them.
+            return next_in_drill(now if now.skills else replace(now, skills=self.learner.skills), turns), plan.count
+        queue = review_queue(now, turns)
+        seconds_left = (plan.minutes or self.state.settings.minutes) * 60 - self.progress.seconds
+        queue = within_budget(queue, self.state, seconds_left) or ([] if turns else queue[:1])
+        return (queue[0], len(turns) + len(queue)) if queue else None
 
-    def _draw(self, skill: Skill) -> Question:
-        plan = self.plan
-        uses = Counter(turn.template for turn in self.turns)
-        templates = Dice(plan.seed, "template", skill.id).shuffled(self.learner.templates[skill.id])
-        template = min(templates, key=lambda template: uses[template.id])
-        typed = plan.mode == "typed" or (plan.mode == "auto" and ready_to_type(self._state.skills.get(skill.id)))
-        seed = derive_seed(plan.seed, template.id, uses[template.id])
-        form = plan.lang, 0 if typed else USUAL_OPTIONS
-        return fresh_question(template, seed, self._shown, *form) or build_question(template, seed, *form)
+    def _draw(self, pick: Pick, total: int) -> None:
+        plan, progress, state, skill = self.plan, self.progress, self.state, pick.skill.id
+        turns, shown = progress.turns, {turn.drawn.fingerprint for turn in progress.turns}
+        question = draw_question(
+            self.learner, state, pick, mode=plan.mode, lang=plan.lang, seed=plan.seed, turns=turns, shown=shown
+        )
+        progress.step += 1
+        progress.open = Drawn(
+            template=question.template,
+            seed=question.seed,
+            options=len(question.options),
+            fingerprint=fingerprint(question),
+            reason=pick.reason,
+            mistake=pick.mistake,
+            total=total,
+            due_before=due_on(state, skill, self.learner.today(state)) if skill in state.knowledge.skills else None,
+        )
+        self._present(question, progress.open)
 
-    def _record(self, typed: str | None, verdict: Verdict | None) -> None:
+    def _rebuild_question(self) -> None:
+        """If the bank has changed the question since it was shown, it is dropped and not marked by another key."""
+        drawn, self._asking = self.progress.open, None
+        if drawn and (template := self._template(drawn.template)):
+            question = build_question(template, drawn.seed, self.plan.lang, drawn.options)
+            if fingerprint(question) == drawn.fingerprint:
+                self._present(question, drawn)
+                return
+        self.progress.open = None
+
+    def _template(self, id: str) -> Template | None:
+        return next((each for group in self.learner.templates.values() for each in group if each.id == id), None)
+
+    def _present(self, question: Question, drawn: Drawn) -> None:
+        template = self._template(drawn.template)
+        assert template is not None
+        number = len(self.progress.turns) + 1
+        self._asking = Asking(question, template.title(self.plan.lang), number, drawn.total, drawn.reason)
+
+    def _record(self, typed: str | None) -> Verdict | None:
+        question, progress, now = self._question, self.progress, self.learner.now()
+        verdict = None if typed is None else mark(question, typed)
         entry = answer_entry(
-            self._question,
+            question,
             typed,
             verdict,
-            sitting=self.id,
-            number=len(self.turns) + 1,
-            local_time=self.learner.now(),
-            seconds=self._timer() - self._asked_at,
+            sitting=progress.id,
+            number=progress.step,
+            local_time=now,
+            seconds=now.timestamp() - progress.clock.timestamp(),
+            rollover_hour=self.state.settings.rollover_hour,
         )
-        self._state = self.learner.history.append(entry)
-        self._end_turn(entry.correct)
+        self.state = self.learner.history.append(entry)
+        stored = next((answer.typed for answer in self.state.latest if answer.id == entry.id), typed)
+        if stored != typed:
+            verdict = None if stored is None else mark(question, stored)
+        self._end_turn(verdict is not None and verdict.correct, verdict.explanations if verdict else ())
+        return verdict
 
-    def _end_turn(self, correct: bool | None) -> None:
-        self.turns.append(Turn(self._question.skill, self._question.template, correct))
-        self._asking = None
-
-
-def _tally(diagnoses: list[Diagnosis]) -> list[tuple[Diagnosis, int]]:
-    # By id, because a mistake's feedback may quote each question's own numbers.
-    keys = [tuple(tuple(mistake.id for mistake in way) for way in diagnosis) for diagnosis in diagnoses]
-    return [(diagnoses[keys.index(key)], count) for key, count in Counter(keys).most_common()]
+    def _end_turn(self, correct: bool | None, explanations: tuple[Explanation, ...] = ()) -> None:
+        progress, drawn, skill = self.progress, self.progress.open, self._question.skill
+        assert drawn is not None
+        self._tick()
+        progress.turns.append(
+            Done(
+                skill,
+                drawn.template,
+                correct,
+                drawn.mistake,
+                drawn=drawn,
+                entry=progress.entry_id,
+                explanations=explanations,
+            )
+        )
+        progress.open = self._asking = None

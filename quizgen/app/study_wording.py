@@ -1,19 +1,32 @@
-"""What a learner is told about answers and progress, as content that any front end can draw."""
+"""What a learner is told about answers and what is due, as content that any front end can draw."""
 
+from collections.abc import Iterator
 from datetime import date
 
-from quizgen.app.progress import Due, Stats
-from quizgen.app.sitting import Diagnosis, Summary
-from quizgen.model.content import BOLD, FORMULA, Block, Blocks, Bullets, Paragraph, Span, Spans, Table, value_block
+from quizgen.app.due import Due
+from quizgen.app.summary import Diagnosis, Summary
+from quizgen.model.content import BOLD, FORMULA, Block, Blocks, Bullets, Paragraph, Span, Spans, value_block
 from quizgen.model.marking import Verdict
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Question, name_mistakes
 
 MAX_EXPLANATIONS = 3
+MAX_LISTED = 6
 
 RIGHT = Phrase(en="Right.", ar="إجابة صحيحة.")
 WRONG = Phrase(en="Not quite.", ar="إجابة غير صحيحة.")
 SKIPPED = Phrase(en="Skipped.", ar="تم تخطي السؤال.")
+UNDONE = Phrase(en="Your last answer no longer counts.", ar="لم تعد إجابتك الأخيرة محتسبة.")
+NOTHING_TO_UNDO = Phrase(en="There is no answer to undo.", ar="لا توجد إجابة للتراجع عنها.")
+SUSPENDED = Phrase(
+    en="Suspended. To bring it back, run `'quizgen resume {skill}'`.",
+    ar="عُلّقت المهارة. لاستئنافها شغّل `'quizgen resume {skill}'`.",
+)
+REASONS = {
+    "new": Phrase(en="new", ar="جديد"),
+    "retry": Phrase(en="second try", ar="محاولة ثانية"),
+    "mistake": Phrase(en="checking an earlier mistake", ar="للتحقق من خطأ سابق"),
+}
 WORKING = Phrase(en="Working", ar="خطوات الحل")
 ANSWER = Phrase(en="Right answer: {answer}", ar="الإجابة الصحيحة: {answer}")
 MISTAKE = Phrase(en="Likely mistake: {name}", ar="الخطأ المرجّح: {name}")
@@ -24,33 +37,32 @@ SCORE = Phrase(en="{right} of {answered} right in `{time}`.", ar="الإجابا
 NO_ANSWERS = Phrase(en="No answers this time.", ar="لا إجابات هذه المرة.")
 SKIPPED_COUNT = Phrase(en=" Skipped: {count}.", ar=" الأسئلة المتخطاة: {count}.")
 MISTAKES_SHOWN = Phrase(en="Mistakes that showed", ar="الأخطاء التي ظهرت")
+IMPROVED = Phrase(en="Improved", ar="مهارات تحسّنت")
+COMES_BACK = Phrase(en="{title} (next: {when})", ar="{title} (الموعد التالي: {when})")
+CLEARED = Phrase(en="Mistakes you seem to have left behind", ar="أخطاء يبدو أنك تجاوزتها")
+MORE = Phrase(en="and {count} more", ar="و{count} غيرها")
 TO_PRACTISE = Phrase(en="To practise again", ar="مهارات تحتاج إلى تدريب آخر")
 
 DUE_NOW = Phrase(
-    en="Due now: {due}. New today: {new}. Run `'quizgen review'`.",
-    ar="المستحق الآن: {due}. الجديد اليوم: {new}. شغّل `'quizgen review'`.",
+    en="Due now: {due}. New: {new}. About {minutes} min. Run `'quizgen review'`.",
+    ar="المستحق الآن: {due}. الجديد: {new}. نحو {minutes} د. شغّل `'quizgen review'`.",
 )
+LEFT_TODAY = Phrase(en="Still waiting today: {due} due, {new} new.", ar="المتبقي اليوم: المستحق {due}، والجديد {new}.")
+TOMORROW_HOLDS = Phrase(
+    en="Tomorrow: {due} due, {new} new, about {minutes} min.", ar="غداً: المستحق {due}، والجديد {new}، نحو {minutes} د."
+)
+EXAM_ON = Phrase(en="Exam: {when}.", ar="الاختبار: {when}.")
 NOTHING_DUE = Phrase(en="Nothing is due. Next review: {when}.", ar="لا شيء مستحق الآن. المراجعة التالية: {when}.")
+NOTHING_AHEAD = Phrase(
+    en="Nothing is scheduled. See `'quizgen resume'` for suspended skills and `'quizgen settings'` for new ones.",
+    ar="لا مراجعات مجدولة. انظر `'quizgen resume'` للمهارات المعلّقة و`'quizgen settings'` للمهارات الجديدة.",
+)
+SHEET_NOTE = Phrase(
+    en="The solutions are at the back. Work on paper does not change your schedule.",
+    ar="الحلول في الصفحات الأخيرة. الحل على الورق لا يغيّر جدول مراجعتك.",
+)
 TODAY = Phrase(en="today", ar="اليوم")
 TOMORROW = Phrase(en="tomorrow", ar="غداً")
-
-NO_HISTORY = Phrase(
-    en="No answers yet for the learner '{learner}'. Start with `'quizgen drill'`.",
-    ar="لا إجابات بعد للمتعلم «{learner}». ابدأ بالأمر `'quizgen drill'`.",
-)
-TOTALS = Phrase(
-    en="Answers: {answers:,}. Right: {share:.0%}. Skills started: {started} of {skills}.",
-    ar="الإجابات: {answers:,}. الصحيح منها: {share:.0%}. المهارات التي بدأتها: {started} من {skills}.",
-)
-SKILL_COLUMNS = (
-    Phrase(en="Topic", ar="الموضوع"),
-    Phrase(en="Skill", ar="المهارة"),
-    Phrase(en="Right", ar="الصحيح"),
-    Phrase(en="Due", ar="الموعد"),
-)
-MISTAKES_HELD = Phrase(en="Mistakes to watch", ar="أخطاء عليك الانتباه إليها")
-LIKELY = Phrase(en="{name} ({probability:.0%} likely)", ar="{name} (باحتمال {probability:.0%})")
-ORPHANS = Phrase(en="Kept in your history, but not in this bank", ar="محفوظة في سجلّك وليست في بنك الأسئلة هذا")
 
 
 def answer_blocks(question: Question) -> Blocks:
@@ -82,43 +94,35 @@ def summary_blocks(summary: Summary, lang: str) -> Blocks:
     )
     skipped = SKIPPED_COUNT.spans(lang, count=summary.skipped) if summary.skipped else ()
     mistakes = [_tally_line(diagnosis, count, lang) for diagnosis, count in summary.mistakes]
+    today = summary.due.today
+    improved = [COMES_BACK.spans(lang, title=title, when=_when(day, today, lang)) for title, day in summary.improved]
     return (
         Paragraph((*_bold(score), *skipped)),
+        *_section(IMPROVED, improved, lang),
+        *_section(CLEARED, summary.cleared, lang),
         *_section(MISTAKES_SHOWN, mistakes, lang),
         *_section(TO_PRACTISE, [(Span(title),) for title in summary.to_practise], lang),
-        Paragraph(due_spans(summary.due, lang)),
+        *map(Paragraph, _outlook(summary.due, lang)),
     )
 
 
 def due_spans(due: Due, lang: str) -> Spans:
-    if due.due or due.new or due.next_review is None:
-        return DUE_NOW.spans(lang, due=due.due, new=due.new)
+    if due.due or due.new:
+        return DUE_NOW.spans(lang, due=due.due, new=due.new, minutes=due.minutes)
+    if due.next_review is None:
+        return NOTHING_AHEAD.spans(lang)
     return NOTHING_DUE.spans(lang, when=_when(due.next_review, due.today, lang))
 
 
-def stats_blocks(stats: Stats, lang: str) -> Blocks:
-    if not stats.answers:
-        return (Paragraph(NO_HISTORY.spans(lang, learner=stats.learner)),)
-    started = len(stats.skills)
-    totals = TOTALS.spans(
-        lang, answers=stats.answers, share=stats.right / stats.answers, started=started, skills=started + stats.unseen
-    )
-    rows = tuple(
-        (
-            (Span(skill.topic),),
-            (Span(skill.title),),
-            (Span(f"{skill.right}/{skill.answers}", FORMULA),),
-            _when(skill.due, stats.today, lang),
-        )
-        for skill in stats.skills
-    )
-    held = [LIKELY.spans(lang, name=mistake.name, probability=mistake.probability) for mistake in stats.mistakes]
-    return (
-        Paragraph(_bold(totals)),
-        *([Table(tuple(column.spans(lang) for column in SKILL_COLUMNS), rows)] if rows else []),
-        *_section(MISTAKES_HELD, held, lang),
-        *_section(ORPHANS, [(Span(skill),) for skill in stats.orphans], lang),
-    )
+def _outlook(due: Due, lang: str) -> Iterator[Spans]:
+    if due.due or due.new:
+        yield LEFT_TODAY.spans(lang, due=due.due, new=due.new)
+    if due.tomorrow.due or due.tomorrow.new:
+        yield TOMORROW_HOLDS.spans(lang, due=due.tomorrow.due, new=due.tomorrow.new, minutes=due.tomorrow.minutes)
+    elif not (due.due or due.new):
+        yield due_spans(due, lang)
+    if due.exam_date:
+        yield EXAM_ON.spans(lang, when=_when(due.exam_date, due.today, lang))
 
 
 def _tally_line(diagnosis: Diagnosis, count: int, lang: str) -> Spans:
@@ -133,6 +137,8 @@ def _when(day: date, today: date, lang: str) -> Spans:
 
 
 def _section(heading: Phrase, items: list[Spans], lang: str) -> list[Block]:
+    if len(items) > MAX_LISTED + 1:
+        items = [*items[:MAX_LISTED], MORE.spans(lang, count=len(items) - MAX_LISTED)]
     return [Paragraph(_bold(heading.spans(lang))), Bullets(tuple(items))] if items else []
 
 

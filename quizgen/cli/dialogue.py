@@ -6,8 +6,9 @@ from typing import Protocol
 
 from msgspec import json
 
-from quizgen.app.sitting import Asking, Sitting, Summary
-from quizgen.app.study_wording import due_spans
+from quizgen.app.sitting import Asking, Sitting
+from quizgen.app.study_wording import NOTHING_TO_UNDO, due_spans
+from quizgen.app.summary import Summary, summarise
 from quizgen.model.content import Spans, plain_spans
 from quizgen.model.marking import Unreadable, Verdict
 from quizgen.model.question import Question
@@ -18,6 +19,8 @@ DONT_KNOW = frozenset(
     {"?", "؟", "idk", "i don't know", "i dont know", "don't know", "dont know", "لا أعرف", "لا اعرف", "لا أدري"}
 )
 SKIP = frozenset({"s", "skip", "تخطي", "تخطى", "تخط"})
+UNDO = frozenset({"u", "undo", "تراجع"})
+SUSPEND = frozenset({"suspend", "تعليق"})
 QUIT = frozenset({"q", "quit", "exit", "خروج"})
 
 
@@ -31,11 +34,16 @@ class Screen(Protocol):
 
     def skipped(self) -> None: ...
 
+    def suspended(self, skill: str) -> None: ...
+
+    def undone(self, done: bool) -> None:
+        """`done` is False when the sitting has no answer to undo."""
+
     def marked(self, question: Question, verdict: Verdict | None) -> None:
         """The verdict is None for "I don't know"."""
 
-    def pause(self) -> bool:
-        """Give time to read, where that is needed. False when the learner wants to stop."""
+    def pause(self) -> str:
+        """Give time to read, where that is needed, and return what was typed to end it."""
 
     def finish(self, summary: Summary, asked: bool) -> None: ...
 
@@ -47,11 +55,15 @@ def hold_sitting(sitting: Sitting, screen: Screen) -> None:
         while asking := sitting.next_question():
             asked = True
             screen.ask(asking)
+            turns = len(sitting.progress.turns)
             if not _take_reply(sitting, asking.question, screen):
                 break
-            if sitting.has_more() and not screen.pause():
+            word = normalise(screen.pause()) if len(sitting.progress.turns) > turns else ""
+            if word in QUIT:
                 break
-    screen.finish(sitting.summary(), asked)
+            if word in UNDO:
+                screen.undone(sitting.undo())
+    screen.finish(summarise(sitting), asked)
 
 
 def _take_reply(sitting: Sitting, question: Question, screen: Screen) -> bool:
@@ -63,12 +75,18 @@ def _take_reply(sitting: Sitting, question: Question, screen: Screen) -> bool:
         word = "" if normalise(typed) in answers else normalise(typed)
         if word in QUIT:
             return False
-        if word in SKIP:
+        if word in UNDO:
+            screen.undone(done := sitting.undo())
+            if not done:
+                continue
+        elif word in SUSPEND:
+            sitting.suspend()
+            screen.suspended(question.skill)
+        elif word in SKIP:
             sitting.skip()
             screen.skipped()
         elif word in DONT_KNOW:
-            sitting.dont_know()
-            screen.marked(question, None)
+            screen.marked(question, sitting.dont_know())
         else:
             try:
                 screen.marked(question, sitting.answer(typed))
@@ -100,6 +118,12 @@ class JsonScreen:
     def skipped(self) -> None:
         write_json({"skipped": True})
 
+    def suspended(self, skill: str) -> None:
+        write_json({"suspended": skill})
+
+    def undone(self, done: bool) -> None:
+        write_json({"undone": True} if done else {"error": NOTHING_TO_UNDO.text(self._lang)})
+
     def marked(self, question: Question, verdict: Verdict | None) -> None:
         write_json(
             {
@@ -109,8 +133,8 @@ class JsonScreen:
             }
         )
 
-    def pause(self) -> bool:
-        return True
+    def pause(self) -> str:
+        return ""
 
     def finish(self, summary: Summary, asked: bool) -> None:
         if not asked:

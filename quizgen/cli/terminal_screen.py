@@ -6,21 +6,20 @@ from contextlib import suppress
 from rich.text import Text
 
 from quizgen.app import study_wording as wording
-from quizgen.app.sitting import Asking, Summary
-from quizgen.cli.dialogue import QUIT
+from quizgen.app.sitting import Asking
+from quizgen.app.summary import Summary
 from quizgen.model.content import Span, Spans
 from quizgen.model.marking import MAX_ANSWER_LENGTH, Verdict, answer_hint
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Question
-from quizgen.model.reading import normalise
 from quizgen.render.terminal import line_width, make_console, show_blocks, show_question, show_spans
 
 KEYS = Phrase(
-    en="Type `?` if you don't know, `s` to skip, `q` to quit.",
-    ar="اكتب `?` إن لم تعرف الإجابة، أو `s` للتخطي، أو `q` للخروج.",
+    en="Type `?` if you don't know, `s` to skip, `u` to undo, `q` to quit.",
+    ar="اكتب `?` إن لم تعرف الإجابة، أو `s` للتخطي، أو `u` للتراجع، أو `q` للخروج.",
 )
 NUMBER = Phrase(en="Question {number} of {total}", ar="السؤال {number} من {total}")
-GO_ON = Phrase(en="Press Enter to go on.", ar="اضغط `Enter` للمتابعة.")
+GO_ON = Phrase(en="Press Enter to go on, or type `u` to undo a slip.", ar="اضغط `Enter` للمتابعة، أو اكتب `u` للتراجع.")
 NOT_READ = Phrase(en="Not marked. {hint}", ar="لم تُحتسب الإجابة. {hint}")
 
 
@@ -42,7 +41,9 @@ class TerminalScreen:
             self._say(KEYS.spans(self._lang), "dim")
         self._rule((asking.number - 1) / asking.total)
         number = NUMBER.spans(self._lang, number=asking.number, total=asking.total)
-        self._say((*number, Span(" · "), Span(asking.title)), "bold")
+        reason = wording.REASONS.get(asking.reason)
+        tag = (Span(" · "), *reason.spans(self._lang)) if reason else ()
+        self._say((*number, Span(" · "), Span(asking.title), *tag), "bold")
         self._console.print()
         show_question(self._console, asking.question)
         self._console.print()
@@ -62,6 +63,12 @@ class TerminalScreen:
     def skipped(self) -> None:
         self._say(wording.SKIPPED.spans(self._lang), "dim")
 
+    def suspended(self, skill: str) -> None:
+        self._say(wording.SUSPENDED.spans(self._lang, skill=skill), "dim")
+
+    def undone(self, done: bool) -> None:
+        self._say((wording.UNDONE if done else wording.NOTHING_TO_UNDO).spans(self._lang), "yellow")
+
     def marked(self, question: Question, verdict: Verdict | None) -> None:
         console, lang = self._console, self._lang
         if verdict and verdict.correct:
@@ -80,13 +87,13 @@ class TerminalScreen:
             show_blocks(console, question.solution, lang, indent=2)
         self._showed_working = True
 
-    def pause(self) -> bool:
-        """The next question would scroll the working away."""
+    def pause(self) -> str:
+        """What comes next would scroll the working away."""
         if not (self._interactive and self._showed_working):
-            return True
+            return ""
         self._console.print()
         self._say(GO_ON.spans(self._lang), "dim")
-        return normalise(input()) not in QUIT
+        return input()
 
     def finish(self, summary: Summary, asked: bool) -> None:
         if not asked:

@@ -1,24 +1,45 @@
-"""Which skill comes next: due first, then new, then (in a drill) whatever has been practised least."""
+"""Which skill comes next: held mistakes, what is due, what is new, then (in a drill) whatever is least practised."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
+from itertools import islice
+from math import log1p
+from typing import Literal
 
 from msgspec import Struct
 
-from quizgen.learning.memory import Memory, recall
+from quizgen.learning.knowledge import held_mistakes, predict, suspicion
+from quizgen.learning.schedule import due_on, new_allowance
 from quizgen.learning.state import LearnerState
 
-NEW_SKILLS_A_DAY = 5
 RETRY_GAP = 3
 """Questions between a miss and its second try, where there are that many to ask."""
-TYPED_AFTER = 2
+MISTAKES_AT_ONCE = 3
+CHECKS_PER_MISTAKE = 3
+MOST_PER_SKILL = 4
+LOOK_AHEAD = 3
+"""How far a skill may move up the queue for the sake of a change of topic."""
+
+Reason = Literal["mistake", "retry", "due", "new", "practice"]
 
 
 class Skill(Struct, frozen=True):
     id: str
     topic: str
     prerequisites: tuple[str, ...] = ()
+    difficulty: int = 2
+    """Of its easiest template."""
+    concept: bool = False
+    dependents: int = 0
+    """How many skills build on it, directly or not."""
+
+
+class Pick(Struct, frozen=True):
+    skill: Skill
+    reason: Reason
+    mistake: str | None = None
+    """The held mistake that the question should be able to show."""
 
 
 class Turn(Struct, frozen=True):
@@ -28,72 +49,113 @@ class Turn(Struct, frozen=True):
     template: str
     correct: bool | None
     """None when it was skipped."""
+    mistake: str | None = None
 
 
-def due_skills(skills: Sequence[Skill], state: LearnerState, today: date) -> list[Skill]:
-    """Those last missed, then the most faded."""
+class Situation(Struct, frozen=True):
+    skills: Sequence[Skill]
+    state: LearnerState
+    today: date
+    can_show: Callable[[str, str], bool] = lambda skill, mistake: True
+    """Whether a skill's templates still have a mistake. It is slow, so it is asked last."""
 
-    def urgency(skill: Skill) -> tuple[bool, float]:
-        memory = state.skills[skill.id]
-        return memory.right_in_a_row > 0, recall(memory, today)
+    @property
+    def started(self) -> list[Skill]:
+        return [skill for skill in self.skills if skill.id in self.state.knowledge.skills]
 
-    return sorted((s for s in skills if s.id in state.skills and state.skills[s.id].due <= today), key=urgency)
-
-
-def new_allowance(state: LearnerState, today: date) -> int:
-    return max(0, NEW_SKILLS_A_DAY - state.new_skills_on(today))
-
-
-def review_queue(skills: Sequence[Skill], state: LearnerState, today: date, turns: Sequence[Turn]) -> list[Skill]:
-    """What is left of today's review."""
-    return _queue(skills, state, today, turns, new_allowance(state, today))
+    def value(self, skill: Skill) -> tuple[bool, float]:
+        """Those last missed, then the likeliest to be missed. Suspect mistakes and dependent skills add weight."""
+        knowledge = self.state.knowledge
+        risk = 1 - predict(knowledge, skill.id, self.today) + suspicion(knowledge, self.state.traps.get(skill.id, ()))
+        return skill.id in self.state.missed, risk * (1 + log1p(skill.dependents) / 4)
 
 
-def next_in_drill(skills: Sequence[Skill], state: LearnerState, today: date, turns: Sequence[Turn]) -> Skill:
+def review_queue(now: Situation, turns: Sequence[Turn] = ()) -> list[Pick]:
+    """What is left of today's review, however long it would take."""
+    return _queue(now, turns, new_allowance(now.state, now.today, len(now.skills) - len(now.started)))
+
+
+def within_budget(queue: Sequence[Pick], state: LearnerState, seconds: float) -> list[Pick]:
+    """The questions that, at this learner's pace, would be at least half done when the time is up."""
+    for count, pick in enumerate(queue):
+        expected = state.pace.seconds(pick.skill.id)
+        if expected / 2 > seconds:
+            return list(queue[:count])
+        seconds -= expected
+    return list(queue)
+
+
+def next_in_drill(now: Situation, turns: Sequence[Turn]) -> Pick:
     previous = turns[-1].skill if turns else None
-    others = [skill for skill in skills if skill.id != previous] or skills
-    if queue := [skill for skill in _queue(skills, state, today, turns, 1) if skill in others]:
+    others = [skill for skill in now.skills if skill.id != previous] or now.skills
+    if queue := [pick for pick in _queue(now, turns, LOOK_AHEAD) if pick.skill in others]:
         return queue[0]
     asked = Counter(turn.skill for turn in turns)
-
-    def need(skill: Skill) -> tuple[int, float, int]:
-        memory = state.skills.get(skill.id)
-        return (asked[skill.id], recall(memory, today), memory.right_in_a_row) if memory else (asked[skill.id], 0, 0)
-
-    return min(others, key=need)
+    fewest = min(asked[skill.id] for skill in others)
+    return Pick(max((skill for skill in others if asked[skill.id] == fewest), key=now.value), "practice")
 
 
-def ready_to_type(memory: Memory | None) -> bool:
-    """A right choice may be a guess, so a skill that seems known is asked without options."""
-    return memory is not None and memory.right_in_a_row >= TYPED_AFTER
-
-
-def _queue(
-    skills: Sequence[Skill], state: LearnerState, today: date, turns: Sequence[Turn], new_limit: int
-) -> list[Skill]:
+def _queue(now: Situation, turns: Sequence[Turn], new_limit: int) -> list[Pick]:
     asked = Counter(turn.skill for turn in turns)
-    by_id = {skill.id: skill for skill in skills}
+    by_id = {skill.id: skill for skill in now.skills}
+    since = {turn.skill: len(turns) - 1 - index for index, turn in enumerate(turns)}
     # One second try each, so that a review always ends.
-    misses = [(index, by_id[t.skill]) for index, t in enumerate(turns) if t.correct is False and asked[t.skill] == 1]
-    return [
-        *(skill for index, skill in misses if len(turns) - index > RETRY_GAP),
-        *(skill for skill in due_skills(skills, state, today) if not asked[skill.id]),
-        *_new_skills(
-            [skill for skill in skills if skill.id not in state.skills and not asked[skill.id]],
-            Counter(by_id[turn.skill].topic for turn in turns),
-            new_limit,
-        ),
-        *(skill for index, skill in misses if len(turns) - index <= RETRY_GAP),
-    ]
+    missed = [by_id[t.skill] for t in turns if t.correct is False and asked[t.skill] == 1 and t.skill in by_id]
+    urgent = {skill: Pick(skill, "retry") for skill in missed}
+    for check in islice(_mistake_checks(now, turns), MISTAKES_AT_ONCE):
+        urgent.setdefault(check.skill, check)
+    due = [s for s in now.started if not asked[s.id] and s not in urgent and _is_due(now, s)]
+    due.sort(key=now.value, reverse=True)
+    queue = [pick for skill, pick in urgent.items() if since.get(skill.id, RETRY_GAP) >= RETRY_GAP]
+    topic = by_id[turns[-1].skill].topic if turns and turns[-1].skill in by_id else None
+    while due:
+        skill = _change_of_topic(due, queue[-1].skill.topic if queue else topic)
+        queue.append(Pick(skill, "due"))
+        due.remove(skill)
+    unseen = [skill for skill in now.skills if skill.id not in now.state.knowledge.skills and not asked[skill.id]]
+    new = _new_skills(unseen, now.state, queue[-1].skill.topic if queue else topic)
+    queue += [Pick(skill, "new") for skill in islice(new, new_limit)]
+    too_soon = [pick for skill, pick in urgent.items() if since.get(skill.id, RETRY_GAP) < RETRY_GAP]
+    for place, pick in enumerate(sorted(too_soon, key=lambda pick: -since[pick.skill.id])):
+        queue.insert(max(place, RETRY_GAP - since[pick.skill.id]), pick)
+    return queue
 
 
-def _new_skills(unseen: Sequence[Skill], topics_asked: Counter[str], limit: int) -> list[Skill]:
-    """Prerequisites first, with topics taking turns."""
-    waiting = {skill.id: skill for skill in unseen}
-    chosen: list[Skill] = []
-    while waiting and len(chosen) < limit:
+def _is_due(now: Situation, skill: Skill) -> bool:
+    return due_on(now.state, skill.id, now.today) <= now.today
+
+
+def _mistake_checks(now: Situation, turns: Sequence[Turn]) -> Iterator[Pick]:
+    """For each held mistake, likeliest first, a skill on which it would show, due or not."""
+    asked, checked = Counter(turn.skill for turn in turns), Counter(turn.mistake for turn in turns)
+    skipped = {turn.skill for turn in turns if turn.correct is None}
+    usable = [skill for skill in now.started if asked[skill.id] < MOST_PER_SKILL and skill.id not in skipped]
+    taken: set[str] = set()
+    for mistake, _ in held_mistakes(now.state.knowledge):
+        if checked[mistake] >= CHECKS_PER_MISTAKE:
+            continue
+        skills = [skill for skill in usable if mistake in now.state.traps.get(skill.id, ())]
+        skills.sort(key=lambda skill: (-asked[skill.id], now.value(skill)), reverse=True)
+        skill = next((skill for skill in skills if now.can_show(skill.id, mistake)), None)
+        if skill and skill.id not in taken:
+            taken.add(skill.id)
+            yield Pick(skill, "mistake", mistake)
+
+
+def _new_skills(unseen: Sequence[Skill], state: LearnerState, topic: str | None) -> Iterator[Skill]:
+    """Prerequisites first. Then easy before hard, problems before concepts, and foundations before the rest."""
+
+    def rank(skill: Skill) -> tuple[int, bool, bool, int]:
+        on_shaky_ground = not state.missed.keys().isdisjoint(skill.prerequisites)
+        return skill.difficulty, skill.concept, on_shaky_ground, -skill.dependents
+
+    waiting = {skill.id: skill for skill in sorted(unseen, key=rank)}
+    while waiting:
         ready = [skill for skill in waiting.values() if waiting.keys().isdisjoint(skill.prerequisites)]
-        skill = min(ready or waiting.values(), key=lambda skill: topics_asked[skill.topic])
-        chosen.append(waiting.pop(skill.id))
-        topics_asked[skill.topic] += 1
-    return chosen
+        skill = _change_of_topic([skill for skill in ready if rank(skill)[:3] == rank(ready[0])[:3]], topic)
+        topic = skill.topic
+        yield waiting.pop(skill.id)
+
+
+def _change_of_topic(skills: Sequence[Skill], topic: str | None) -> Skill:
+    return next((skill for skill in skills[: LOOK_AHEAD + 1] if skill.topic != topic), skills[0])

@@ -11,7 +11,7 @@ from quizgen.learning.log import Answer, Entry, SettingsChange, Suspension, Undo
 from quizgen.learning.pace import Pace
 from quizgen.learning.settings import Settings
 
-RULES_VERSION = (2, MODEL_VERSION)
+RULES_VERSION = (3, MODEL_VERSION)
 """Raise this whenever `advance` would give another result: states cached under other rules are then rebuilt."""
 UNDO_DEPTH = 20
 
@@ -30,6 +30,10 @@ class LearnerState(Struct, kw_only=True):
     settings: Settings = field(default_factory=Settings)
     suspended: set[str] = set()
     pace: Pace = field(default_factory=Pace)
+    traps: dict[str, set[str]] = {}
+    """For each skill, the mistakes that its questions have shown or could have."""
+    missed: dict[str, str] = {}
+    """For each skill whose last answer was wrong, the template that was asked."""
     known_at_sight: dict[str, int] = {}
     """For each topic, how many of its new skills running were right the first time."""
     last_day: date | None = None
@@ -38,6 +42,9 @@ class LearnerState(Struct, kw_only=True):
     """Of those new skills, the ones that were right in a topic whose previous new skill was right too."""
     latest: list[Undoable] = []
     """The last few answers, oldest first."""
+
+    def knows_topic(self, topic: str) -> bool:
+        return self.known_at_sight.get(topic, 0) >= 2
 
     def new_skills_on(self, day: date) -> tuple[int, int]:
         """How many skills were started, and how many of those were known already."""
@@ -83,6 +90,11 @@ def _count_answer(state: LearnerState, answer: Answer, skill: str) -> None:
     state.answers += 1
     state.right += answer.correct
     state.answers_by_day[answer.day] = state.answers_by_day.get(answer.day, 0) + 1
+    state.traps.setdefault(skill, set()).update(answer.possible_mistakes, answer.mistakes)
+    if answer.correct:
+        state.missed.pop(skill, None)
+    else:
+        state.missed[skill] = answer.question.template
     state.latest.append(Undoable(answer.id, skill, answer.typed))
     del state.latest[:-UNDO_DEPTH]
     # Giving up says nothing about how long the work takes.

@@ -1,0 +1,74 @@
+"""From a skill to a question: which template, in which form, with which numbers."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from hashlib import blake2b
+from itertools import count
+
+from quizgen.app.learner import Learner, introduction, traps_of
+from quizgen.bank.template import Template
+from quizgen.learning.knowledge import most_telling, ready_to_type
+from quizgen.learning.queue import Pick, Turn
+from quizgen.learning.state import LearnerState
+from quizgen.model.question import Question
+from quizgen.model.seeds import Dice, derive_seed
+from quizgen.questions.build import build_question
+from quizgen.questions.instances import USUAL_OPTIONS
+from quizgen.questions.series import identity
+
+MAX_REPEATS = 40
+_USES_PER_LEVEL = 1.5
+"""A template that is one level too hard waits until the others have been asked twice."""
+
+
+def fingerprint(question: Question) -> str:
+    return blake2b(repr(identity(question)).encode(), digest_size=6).hexdigest()
+
+
+def draw_question(
+    learner: Learner,
+    state: LearnerState,
+    pick: Pick,
+    *,
+    mode: str,
+    lang: str,
+    seed: int,
+    turns: Sequence[Turn] = (),
+    shown: Collection[str] = (),
+) -> Question:
+    """`shown` holds the fingerprints of questions not to repeat."""
+    skill, uses = pick.skill, Counter(turn.template for turn in turns)
+    template = _template(learner, state, pick, uses, seed)
+    if skill.id in state.knowledge.skills:
+        seems_known = ready_to_type(state.knowledge, skill.id)
+    else:
+        # One typed answer proves more than one choice, so a known topic is soon out of the way.
+        seems_known = state.knows_topic(skill.topic)
+    options = 0 if mode == "typed" or (mode == "auto" and seems_known) else USUAL_OPTIONS
+    own_seed = derive_seed(seed, template.id, uses[template.id])
+    return most_telling(state.knowledge, _candidates(template, own_seed, lang, options, shown))
+
+
+def _template(learner: Learner, state: LearnerState, pick: Pick, uses: Counter[str], seed: int) -> Template:
+    skill = pick.skill
+    templates = [t for t in learner.templates[skill.id] if pick.mistake is None or pick.mistake in traps_of(t)]
+    missed = learner.bank.find(state.missed.get(skill.id, ""))
+    if missed and missed in templates and pick.reason != "practice":
+        return missed
+    memory = state.knowledge.skills.get(skill.id)
+    if memory is None and not any(uses[template.id] for template in templates):
+        return introduction(templates)
+    level = skill.difficulty + state.knows_topic(skill.topic) + (memory.right_in_a_row if memory else 0)
+    shuffled = Dice(seed, "template", skill.id).shuffled(templates)
+    return min(shuffled, key=lambda t: uses[t.id] + _USES_PER_LEVEL * max(0, t.difficulty - level))
+
+
+def _candidates(template: Template, seed: int, lang: str, options: int, shown: Collection[str]) -> Iterator[Question]:
+    """Endless. Questions repeat only once the template seems to have no more."""
+    repeats = 0
+    for attempt in count():
+        question = build_question(template, derive_seed(seed, attempt), lang, options)
+        if repeats >= MAX_REPEATS or fingerprint(question) not in shown:
+            yield question
+        else:
+            repeats += 1

@@ -1,0 +1,40 @@
+"""When a skill is due, and how many new ones a day may bring."""
+
+from datetime import date, timedelta
+from math import ceil
+
+from quizgen.learning.knowledge import due_day
+from quizgen.learning.state import LearnerState
+
+EXAM_RECALL = 0.98
+"""A skill that will be below this on the day of an exam gets a last review."""
+LAST_REVIEW_DAYS = 5
+SETTLING_DAYS = 3
+"""Before an exam, these are kept free of new skills where there is time."""
+_STABILITY_PER_DAY_EARLIER = 15
+
+
+def due_on(state: LearnerState, skill: str, today: date) -> date:
+    """For a skill that has been started, under the learner's settings."""
+    memory, exam = state.knowledge.skills[skill], state.settings.exam_date
+    # Answered in the future, by a clock that has since been put right. A day can be a change of time zone.
+    if (memory.last_day - today).days > 1:
+        return today
+    due = due_day(state.knowledge, skill, state.settings.retention)
+    if skill in state.missed:
+        return min(due, today)
+    if exam is None or exam < today or due_day(state.knowledge, skill, EXAM_RECALL) > exam:
+        return due
+    # Firm skills go first, which leaves the eve for those that fade fastest.
+    lead = min(1 + int(memory.stability / _STABILITY_PER_DAY_EARLIER), LAST_REVIEW_DAYS)
+    last_review = exam - timedelta(days=lead)
+    return min(due, last_review) if memory.last_day < last_review else due
+
+
+def new_allowance(state: LearnerState, today: date, unseen: int) -> int:
+    """Skills that turn out to be known already are free, up to as many again."""
+    started, known = state.new_skills_on(today)
+    a_day, exam = state.settings.new_skills, state.settings.exam_date
+    if a_day and exam and exam > today:
+        a_day = max(a_day, ceil((unseen + started) / max(1, (exam - today).days - SETTLING_DAYS)))
+    return max(0, a_day + min(known, a_day) - started)

@@ -1,0 +1,34 @@
+"""The pages of a review done on paper."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from quizgen.model.content import FORMULA, Span, Spans
+from quizgen.model.phrases import Phrase
+from quizgen.model.question import Question
+from quizgen.render.pdf.boxes import Box, gap, rule
+from quizgen.render.pdf.exam import SOLUTIONS
+from quizgen.render.pdf.layout import Layout
+from quizgen.render.pdf.pages import Page, heading, paginate
+from quizgen.render.pdf.questions import question_rows, solution_rows
+
+TITLE = Phrase(en="Review", ar="مراجعة")
+
+
+def question_pages(layout: Layout, day: date, note: Spans, questions: Sequence[Question]) -> list[Page]:
+    groups = [
+        [*question_rows(layout, number, question), *([] if question.options else [gap(4 * layout.em)])]
+        for number, question in enumerate(questions, 1)
+    ]
+    return _pages(layout, TITLE, day, note, groups)
+
+
+def solution_pages(layout: Layout, day: date, questions: Sequence[Question]) -> list[Page]:
+    groups = [solution_rows(layout, number, question) for number, question in enumerate(questions, 1)]
+    return _pages(layout, SOLUTIONS, day, (), groups)
+
+
+def _pages(layout: Layout, title: Phrase, day: date, note: Spans, groups: list[list[Box]]) -> list[Page]:
+    top = heading(layout, title.text(layout.lang), (Span(day.isoformat(), FORMULA),), note)
+    top += [gap(layout.em / 2), rule(layout.style.text_width, 1)]
+    return paginate(layout, [top, *groups], title.spans(layout.lang), 1.8 * layout.em)
