@@ -6,14 +6,14 @@ from math import exp
 
 from msgspec import Struct, field
 
-from quizgen.learning import diagnosis
+from quizgen.learning import diagnosis, probing
 from quizgen.learning.ability import Ability, adjust, chance_right
 from quizgen.learning.diagnosis import Beliefs
 from quizgen.learning.log import Answer
 from quizgen.learning.memory import Memory, days_until, recall, reviewed
 from quizgen.model.question import Question
 
-MODEL_VERSION = 1
+MODEL_VERSION = 3
 """Raise this whenever `learn` would give another result, so that cached knowledge is rebuilt."""
 
 TYPED_AFTER = 2
@@ -90,8 +90,8 @@ def suspicion(knowledge: Knowledge, mistake_ids: Iterable[str]) -> float:
 
 
 def most_telling(knowledge: Knowledge, candidates: Iterable[Question]) -> Question:
-    """Takes at most `diagnosis.MOST_CANDIDATES`, and needs at least one."""
-    return diagnosis.pick(knowledge.beliefs, candidates)
+    """One of the first few candidates, perhaps with a wrong option exchanged for one that tests more."""
+    return probing.pick(knowledge.beliefs, candidates)
 
 
 def _familiarity(knowledge: Knowledge, topic: str) -> float:

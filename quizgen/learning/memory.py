@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from quizgen.learning.days import latest_day
 
-RETENTION = 0.9
 _SCHEDULER = Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
 # The library evaluates its forgetting curve only on a card and for one retention, so the curve is restated here.
 _DECAY = -_SCHEDULER.parameters[20]
@@ -20,7 +19,6 @@ class Memory(Struct, frozen=True, kw_only=True):
     """Days until recall falls to 90%."""
     difficulty: float
     last_day: date
-    due: date
     answers: int
     right: int
     right_in_a_row: int
@@ -43,7 +41,6 @@ def reviewed(memory: Memory | None, day: date, correct: bool, known: float, ease
         stability=min(stability, _SCHEDULER.maximum_interval),
         difficulty=difficulty,
         last_day=day,
-        due=date.fromordinal(day.toordinal() + correct * max(1, round(min(stability, 36500)))),
         answers=answers + 1,
         right=right + correct,
         right_in_a_row=in_a_row + 1 if correct else 0,
@@ -73,7 +70,3 @@ def _card(memory: Memory | None) -> Card:
 @cache
 def _start(day: date) -> datetime:
     return datetime.combine(day, time(), UTC)
-
-
-def after_answer(memory: Memory | None, day: date, correct: bool) -> Memory:
-    return reviewed(memory, day, correct, float(correct), 0)

@@ -1,0 +1,81 @@
+"""The question that would tell most about a learner's mistakes."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from math import log
+
+from msgspec.structs import replace
+
+from quizgen.learning.diagnosis import FOLLOWED, PRIOR, Beliefs
+from quizgen.model.content import value_block
+from quizgen.model.question import Explanation, Option, Question, mistakes_in
+
+CANDIDATES, MOST_CANDIDATES = 8, 20
+SUSPECTED = 0.15
+EXCHANGES, WORTH_EXCHANGING = 2, 1.05
+SURE_ENOUGH = 0.6
+"""Beliefs are capped at this, so that a mistake we are sure of is still put in the learner's way."""
+
+
+def pick(beliefs: Beliefs, candidates: Iterable[Question]) -> Question:
+    """The greatest expected information gain. It looks further while the chief suspect has not shown on its own."""
+    stream = (_sharpened(question, beliefs.chances) for question in candidates)
+    questions = list(islice(stream, CANDIDATES))
+    splits = [_split(question) for question in questions]
+    chances = {each: beliefs.chances.get(each, PRIOR) for question in questions for each in question.mistakes}
+    chief = max(chances, key=chances.__getitem__, default="")
+    if chances.get(chief, 0) >= SUSPECTED and not any((chief,) in split for split in splits):
+        for question in islice(stream, MOST_CANDIDATES - CANDIDATES):
+            questions.append(question)
+            splits.append(_split(question))
+            if (chief,) in splits[-1]:
+                break
+    odds = {mistake: 1 / (1 - min(chance, SURE_ENOUGH)) - 1 for mistake, chance in chances.items()}
+    total = 1 + sum(odds.values())
+    gains = [_gain([sum([odds.get(each, 0) for each in group]) / total for group in split]) for split in splits]
+    # Rounded, so that the last bit of a platform's logarithm does not settle a tie.
+    return questions[gains.index(max(gains, key=lambda gain: round(gain, 9)))]
+
+
+def _sharpened(question: Question, chances: Mapping[str, float]) -> Question:
+    """Some mistakes are seldom drawn as options, so the least likely wrong option gives way to a likelier mistake.
+
+    Equal beliefs change nothing, which leaves the options as they were balanced against guessing.
+    """
+
+    def likeliest(ways: tuple[Explanation, ...]) -> float:
+        return max([chances.get(each, PRIOR) for each in mistakes_in(ways)], default=0)
+
+    for _ in range(EXCHANGES):
+        offered = {option.value for option in question.options}
+        # Statements, and options that number the rows of a table, stand or fall together.
+        if not offered or isinstance(question.answer, str) or offered == set(range(1, len(offered) + 1)):
+            return question
+        spare = [item for item in question.wrong_answers.items() if item[0] not in offered and len(item[1][0]) == 1]
+        if not spare:
+            return question
+        value, ways = max(spare, key=lambda item: likeliest(item[1]))
+        weakest = min(
+            (each for each in question.options if not each.correct), key=lambda each: likeliest(each.explanations)
+        )
+        if likeliest(ways) < WORTH_EXCHANGING * likeliest(weakest.explanations):
+            return question
+        probe = Option(weakest.label, value, value_block(value, question.unit), False, ways)
+        question = replace(question, options=tuple([probe if each is weakest else each for each in question.options]))
+    return question
+
+
+def _split(question: Question) -> list[tuple[str, ...]]:
+    """The single mistakes that can show, grouped by the answer they lead to."""
+    traps = [option.explanations for option in question.options] or question.wrong_answers.values()
+    return list(dict.fromkeys([mistakes_in(trap) for trap in traps if trap and len(trap[0]) == 1]))
+
+
+def _gain(groups: Sequence[float]) -> float:
+    """Mutual information between the answer and the group of the mistake held, given each group's chance."""
+    followed = [FOLLOWED * group for group in groups]
+    return _entropy([*followed, 1 - sum(followed)]) - sum(groups) * _entropy([FOLLOWED, 1 - FOLLOWED])
+
+
+def _entropy(chances: Iterable[float]) -> float:
+    return -sum([chance * log(chance) for chance in chances if chance > 0])

@@ -1,0 +1,90 @@
+from itertools import count
+
+import pytest
+from made_up_answers import NOON, OTHER, RIGHT, SHARED, SLIP, answer
+from msgspec.structs import replace
+
+from quizgen.app.catalog import open_bank
+from quizgen.learning.knowledge import Knowledge, held_mistakes, learn, most_telling, suspicion
+from quizgen.learning.log import answer_entry
+from quizgen.model.marking import mark
+from quizgen.questions.build import build_question
+
+BANK = open_bank()
+
+
+def after(*answers):
+    knowledge = Knowledge()
+    for each in answers:
+        learn(knowledge, "skill", each)
+    return knowledge
+
+
+def held(*typed):
+    return [mistake for mistake, _ in held_mistakes(after(*map(answer, typed)))]
+
+
+def candidates(template, first=0):
+    return (build_question(template, seed) for seed in count(first))
+
+
+def test_a_mistake_is_named_when_repeated_and_fades_when_dropped():
+    assert held(SLIP) == held(OTHER, OTHER, None, RIGHT) == []
+    assert held(SLIP, SLIP) == held(SLIP, SLIP, RIGHT) == ["slip"]
+    assert held(*[SLIP] * 20, *[RIGHT] * 4) == []
+
+
+def test_an_answer_with_two_causes_is_weaker_evidence_for_each():
+    shared = after(answer(SHARED))
+    assert 0 < suspicion(shared, ["doubled"]) == suspicion(shared, ["added"]) < suspicion(after(answer(SLIP)), ["slip"])
+
+
+def test_a_held_mistake_takes_the_blame_for_a_shared_answer():
+    alone = answer(SHARED, wrong_answers={20: (("doubled",),)})
+    knowledge = after(alone, alone, *[answer(SHARED)] * 6)
+    assert [mistake for mistake, _ in held_mistakes(knowledge)] == ["doubled"]
+
+
+def test_two_mistakes_made_together_are_both_named():
+    both = answer("19", wrong_answers={9: (("slip",),), 20: (("rare",),), 19: (("slip", "rare"),)})
+    assert {mistake for mistake, _ in held_mistakes(after(*[both] * 4))} == {"slip", "rare"}
+
+
+def test_a_question_on_which_a_mistake_cannot_show_is_no_evidence():
+    hidden = answer(wrong_answers={20: (("doubled",),)})
+    assert suspicion(after(answer(SLIP), hidden), ["slip"]) == suspicion(after(answer(SLIP)), ["slip"])
+
+
+def test_scattered_choices_make_a_repeat_look_like_luck():
+    def choosing(*mistakes):
+        traps = [tuple(((each,),) for each in (mistake, f"{mistake}-b", f"{mistake}-c")) for mistake in mistakes]
+        return after(*(replace(answer(SLIP), option_count=4, traps=each, explanations=each[0]) for each in traps))
+
+    assert held_mistakes(choosing("x", "x"))
+    assert not held_mistakes(choosing("a", "b", "c", "x", "x"))
+
+
+@pytest.mark.parametrize("name", ["conv-output-shape", "max-pool-grid", "conv-parameters"])
+def test_every_mistake_of_a_template_is_found_by_choices(name):
+    template = BANK.find(name)
+    for (mistake,) in template.logic.singles:
+        knowledge = Knowledge()
+        for number in range(10):
+            question = most_telling(knowledge, candidates(template, 100 * number))
+            label = next((each for each in question.options if (mistake,) in each.explanations), question.key).label
+            verdict = mark(question, label)
+            entry = answer_entry(question, label, verdict, sitting="", number=number, local_time=NOON, seconds=1)
+            learn(knowledge, template.skill, entry)
+        assert [found for found, _ in held_mistakes(knowledge)] == [mistake]
+
+
+def test_probing_keeps_the_key_and_without_evidence_changes_nothing():
+    for template in BANK.templates:
+        drawn = build_question(template, 1)
+        assert most_telling(Knowledge(), [drawn]) == drawn
+        knowledge = Knowledge()
+        knowledge.beliefs.chances = dict.fromkeys(list(drawn.mistakes)[-2:], 0.5)
+        probed = most_telling(knowledge, [drawn])
+        assert [each for each in probed.options if each.correct] == [drawn.key]
+        assert len({each.content for each in probed.options}) == len(drawn.options)
+        assert all(mark(probed, each.label).explanations == each.explanations for each in probed.options)
