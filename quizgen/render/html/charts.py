@@ -29,9 +29,9 @@ class _Box(Struct, frozen=True):
     tip: str
 
 
-def meter(share: float, label: str, pale_share: float = 0) -> Markup:
-    """A bar filled to `share`, over a paler one filled to `pale_share`."""
-    return macro("charts.html", "meter", share, pale_share, label)
+def meter(share: float, label: str) -> Markup:
+    """A bar filled to `share`, from 0 to 1."""
+    return macro("charts.html", "meter", share, label)
 
 
 def column_chart(points: Sequence[Point], label: str, lang: str, height: int = 170) -> Markup:

@@ -1,0 +1,102 @@
+"""What a long history costs: python benchmarks/history.py [ANSWERS]
+
+Runs the real command against 100,000 answers and against none. The first question may take 1.2 times as long, and the
+next must appear within 50 ms.
+"""
+
+import random
+import subprocess
+import sys
+import time
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+
+from msgspec import json, structs
+
+from quizgen.app.catalog import open_bank
+from quizgen.app.history_lines import encode_line
+from quizgen.learning.log import answer_entry
+from quizgen.model.marking import mark
+from quizgen.questions.build import build_question
+from quizgen.store.rows import position_at
+
+QUIZGEN = [sys.executable, "-m", "quizgen"]
+PAIRS, QUESTIONS, DAYS = 9, 12, 1000
+
+
+def write_history(path, count):
+    """Real questions from the whole bank, four in five answered rightly, spread over the last thousand days."""
+    draw, now, samples = random.Random(1), datetime.now(UTC), []
+    for template in open_bank().templates:
+        for seed in range(10):
+            question = build_question(template, seed, "en")
+            label = draw.choice([option.label for option in question.options if option.correct == (seed < 8)])
+            verdict = mark(question, label)
+            samples.append(answer_entry(question, label, verdict, sitting="s", number=0, local_time=now, seconds=20))
+    with path.open("wb") as file:
+        for number in range(count):
+            when = now - timedelta(days=1 + DAYS * (1 - number / count))
+            sitting = f"{number // 50:032x}"
+            entry = structs.replace(
+                draw.choice(samples), id=f"{sitting}-{number}", sitting=sitting, time=when, day=when.date()
+            )
+            file.write(encode_line("default", position_at(when), json.encode(entry).decode()))
+
+
+def seconds(*arguments):
+    start = time.perf_counter()
+    subprocess.run([*QUIZGEN, *arguments], check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def sit(database, seed):
+    """Seconds from launch to the first question, and from each answer to the next question."""
+    start = time.perf_counter()
+    command = [*QUIZGEN, "drill", "--json", "-n", str(QUESTIONS), "--seed", str(seed), "--db", database]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as drill:
+        waits = []
+        for _ in range(QUESTIONS):
+            question = json.decode(drill.stdout.readline())
+            waits.append(time.perf_counter() - start)
+            start = time.perf_counter()
+            print("A" if question["options"] else question["answer"], file=drill.stdin, flush=True)
+            assert "correct" in json.decode(drill.stdout.readline())
+    return waits[0], waits[1:]
+
+
+def main():
+    count = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        export, full = folder / "history.jsonl", folder / "full.db"
+        write_history(export, count)
+        print(f"{count:,} answers, {export.stat().st_size / 1e6:.0f} MB as JSON Lines")
+        for title, arguments in {
+            "import, with its rebuild": ("history", "import", export),
+            "import again": ("history", "import", export),
+            "export": ("history", "export", folder / "out.jsonl"),
+            "stats": ("stats",),
+            "stats --html": ("stats", "--html", folder / "stats.html"),
+        }.items():
+            print(f"{title}: {seconds(*arguments, '--db', full):.2f} s", flush=True)
+        assert export.read_bytes() == (folder / "out.jsonl").read_bytes()
+        print(f"database: {full.stat().st_size / 1e6:.0f} MB")
+        ratios, firsts, waits = [], [], []
+        for pair in range(PAIRS):
+            empty = folder / f"empty-{pair}.db"
+            seconds("due", "--db", empty)
+            (without, _), (first, later) = sit(empty, pair), sit(full, pair)
+            ratios.append(first / without)
+            firsts.append(first)
+            waits += later
+    print(f"first question: {median(firsts):.2f} s, {median(ratios):.2f} times the empty case (target 1.2)")
+    print(
+        f"next question: median {median(waits) * 1000:.0f} ms, 95th percentile {quantiles(waits, n=20)[-1] * 1000:.0f}"
+        f" ms, slowest {max(waits) * 1000:.0f} ms (target 50)"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,102 @@
+"""The history file: JSON Lines in which each line stands alone, so files can be joined, split or filtered."""
+
+from collections.abc import Iterator
+from datetime import UTC
+from io import BufferedReader, TextIOWrapper
+from json import detect_encoding
+
+from msgspec import DecodeError, Raw, Struct, ValidationError, json, structs
+
+from quizgen.learning.log import Answer, Entry, Undo
+from quizgen.model.errors import UserError
+from quizgen.store.rows import learner_name
+from quizgen.store.tables import MAX_ID_LENGTH
+
+FORMAT = 1
+MAX_LINE = 10_000_000
+MAX_NAMED = 10
+_YEARS = range(1970, 9000)
+
+
+class Line(Struct, forbid_unknown_fields=True, gc=False):
+    format: int
+    learner: str
+    position: int
+    entry: Entry
+
+
+class _Version(Struct):
+    format: int
+
+
+_decode = json.Decoder(Line).decode
+
+
+def encode_line(learner: str, position: int, entry: str) -> bytes:
+    """`entry` is JSON already."""
+    return json.encode({"format": FORMAT, "learner": learner, "position": position, "entry": Raw(entry)}) + b"\n"
+
+
+def read_lines(file: BufferedReader, name: str) -> Iterator[tuple[int, Line]]:
+    """Each good line with its number. Bad ones are reported together, after the last good one."""
+    text = TextIOWrapper(file, detect_encoding(file.peek(4)[:4]), errors="surrogateescape")
+    problems: list[str] = []
+    number = 0
+    try:
+        while len(problems) < MAX_NAMED and (line := text.readline(MAX_LINE)):
+            number += 1
+            if len(line) == MAX_LINE:
+                problems.append(f"line {number}: longer than the limit of {MAX_LINE:,} characters")
+                break
+            try:
+                # Joining files leaves their byte order marks inside.
+                if line := line.lstrip("\ufeff").strip():
+                    yield number, _parse(line)
+            except (ValueError, OverflowError, RecursionError, DecodeError, UserError) as error:
+                problems.append(f"line {number}: {_cause(line, error)[:200]}")
+    except UnicodeError:
+        problems.append(f"after line {number}: not readable as text")
+    if problems:
+        more = ["(stopped checking here)"] if len(problems) == MAX_NAMED else []
+        raise UserError(
+            "\n  ".join([f"Nothing was imported, because {name} has lines that cannot be read:", *problems, *more])
+            + "\nMake the file again with 'quizgen history export', or mend or delete those lines."
+        )
+
+
+def _parse(text: str) -> Line:
+    line = _decode(text)
+    entry = line.entry
+    if line.format != FORMAT:
+        raise ValueError(f"there is no format {line.format}")
+    if entry.time.tzinfo is None:
+        raise ValueError("its time has no time zone; end it with Z for UTC")
+    if entry.time.year not in _YEARS or entry.day.year not in _YEARS or not 0 <= line.position < 2**62:
+        raise ValueError("its time, day or position is out of range")
+    ids = [entry.id]
+    if isinstance(entry, Undo):
+        ids.append(entry.answer)
+    if isinstance(entry, Answer):
+        ids.append(entry.sitting)
+        if not (0 <= entry.duration_ms < 2**62 and 0 <= entry.option_count < 1000):
+            raise ValueError("its duration_ms or option_count is out of range")
+        if not all(entry.explanations) or not all(map(all, entry.traps)):
+            raise ValueError("one of its explanations names no mistake")
+    if not all(0 < len(id) <= MAX_ID_LENGTH and id.isprintable() for id in ids):
+        raise ValueError(f"an id needs 1 to {MAX_ID_LENGTH} printable characters")
+    line.learner = learner_name(line.learner)
+    if entry.time.utcoffset():
+        line.entry = structs.replace(entry, time=entry.time.astimezone(UTC))
+    return line
+
+
+def _cause(text: str, error: Exception) -> str:
+    if isinstance(error, UnicodeError):
+        return "not UTF-8 text"
+    try:
+        version = json.decode(text, type=_Version).format
+    except ValidationError:
+        return "not a line of a quizgen history"
+    except (ValueError, DecodeError, RecursionError):
+        return "not a whole JSON object; the file may be cut short, reformatted or of another kind"
+    return "written by a newer release of quizgen; upgrade to read it" if version > FORMAT else str(error)
