@@ -59,10 +59,15 @@ def traps_of(template: Template) -> tuple[str, ...]:
 
 
 def introduction(templates: Sequence[Template]) -> Template:
-    """The easiest. Among equals, the general case, which has the most ways to go wrong."""
+    """The easiest. Among equals, the general case, which has the most ways to go wrong, then the shortest to read."""
     easiest = min(map(_hardness, templates))
     equals = [template for template in templates if _hardness(template) == easiest]
-    return max(equals, key=lambda template: len(traps_of(template))) if equals[1:] else equals[0]
+    return max(equals, key=lambda each: (len(traps_of(each)), -_question_length(each))) if equals[1:] else equals[0]
+
+
+def _question_length(template: Template) -> int:
+    question = next(section for section in template.sections if section.kind == "Question")
+    return min(len(passage.text) for passage in question.passages.values())
 
 
 def _hardness(template: Template) -> tuple[int, bool, int]:

@@ -51,6 +51,32 @@ def test_dont_know_skip_and_quit(quizgen):
     assert answers_stored(quizgen, "--learner", "Sara") == 1
 
 
+def test_undo_and_suspend_in_a_sitting_and_after_it(quizgen):
+    lines = lines_of(quizgen("review", "--json", stdin="u\n?\nu\n?\nsuspend\n"))
+    assert list(lines[1]) == ["error"] and lines[4:6] == [{"undone": True}, lines[0]]
+    assert lines_of(quizgen("suspend", "--json")) == [{"suspended": [lines[7]["skill"]]}]
+    assert lines_of(quizgen("resume", "--all", "--json")) == [{"suspended": []}]
+    assert quizgen("due", "--count").stdout == "1\n"
+    assert lines_of(quizgen("undo", "--json"))[0]["skill"] == lines[0]["skill"]
+    assert quizgen("due", "--count", "--quiet").stdout == ""
+
+
+def test_settings_persist_and_give_the_language(quizgen):
+    quizgen("settings", "--lang", "ar", "--new-skills", 2)
+    assert lines_of(quizgen("review", "--json", "--exam-date", "2999-01-01"))[0]["lang"] == "ar"
+    settings = lines_of(quizgen("settings", "--json"))[0]
+    assert (settings["new_skills"], settings["exam_date"]) == (2, "2999-01-01")
+    assert "New: 2." in quizgen("due", "--lang", "en").stdout
+
+
+def test_a_sheet_asks_and_records_nothing(quizgen, tmp_path):
+    result = quizgen("review", "--sheet", "tonight.pdf", "--exam-date", "2999-01-01", "--json", stdin="?\n")
+    assert lines_of(result) == [{"sheet": "tonight.pdf", "questions": 5}]
+    assert (tmp_path / "tonight.pdf").read_bytes().startswith(b"%PDF")
+    due = lines_of(quizgen("due", "--json"))[0]
+    assert (due["due"], due["new"], due["exam_date"]) == (0, 5, None)
+
+
 def test_a_seed_repeats_a_sitting(quizgen):
     first, second = (quizgen("review", "--json", "--seed", 0, "--learner", n, stdin="?\n" * 4).stdout for n in "ab")
     assert first == second != ""
@@ -75,6 +101,11 @@ def test_the_first_question_needs_no_heavy_import(quizgen):
     [
         (["drill", "-n", "0"], "from 1 to 10,000"),
         (["review", "--minutes", "nan"], "above 0"),
+        (["review", "--exam-date", "2001-01-01"], "has passed"),
+        (["review", "--sheet", "notes.txt"], ".pdf"),
+        (["settings", "--retention", "90"], "0.7 to 0.99"),
+        (["suspend", "pool-shap"], "pool-shape"),
+        (["undo"], "no answer"),
         (["drill", "--learner", " "], "name"),
         (["due", "--db", "."], "cannot be opened"),
         (["stats", "--db", "notes.txt"], "damaged"),

@@ -1,61 +1,107 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, timezone
+from itertools import pairwise
 
 import pytest
+from msgspec import json
 
 from quizgen.app.catalog import open_bank
+from quizgen.app.changes import change_settings, set_suspended, undo_last_answer
+from quizgen.app.due import due_report
 from quizgen.app.learner import Learner
-from quizgen.app.progress import due_report, stats_report
-from quizgen.app.sitting import Plan, Sitting
-from quizgen.model.marking import Unreadable
+from quizgen.app.sitting import Plan, Progress, Sitting
+from quizgen.app.summary import summarise
+from quizgen.learning.knowledge import held_mistakes
+from quizgen.learning.log import answer_entry, effective_answers
+from quizgen.learning.memory import recall
+from quizgen.learning.state import replay
+from quizgen.model.marking import Unreadable, mark
 from quizgen.model.records import answer_text
+from quizgen.questions.build import build_question
 from quizgen.store.database import Database
 
 START = datetime(2026, 3, 2, 20, tzinfo=UTC)
+BANK = open_bank(None)
+POOL = ["pool-output-shape"]
+SUM = "---\nid: {id}\n{more}given:\n  n: integer(1, 99)\nanswer: n + 1\n---\n# Question\n{ask} {{{{ n }}}}?\n"
+
+
+class Clock:
+    time = START
+
+    def __call__(self):
+        return self.time
+
+    def move(self, **by):
+        self.time += timedelta(**by)
 
 
 @pytest.fixture
-def learner(tmp_path):
-    bank = open_bank(None)
-
-    def on_day(day=0, templates=None):
-        database = Database(str(tmp_path / "history.db"))
-        return Learner(database, None, bank, bank.select(None, templates), lambda: START + timedelta(days=day))
-
-    return on_day
+def clock():
+    return Clock()
 
 
-def answer_rightly(sitting):
-    questions = []
+@pytest.fixture
+def learner(tmp_path, clock):
+    database = Database(str(tmp_path / "history.db"))
+    yield lambda templates=None, name=None, bank=BANK: Learner(
+        database, name, bank, bank.select(None, templates), clock
+    )
+    database.close()
+
+
+def rightly(question):
+    return answer_text(question.answer, question.unit)
+
+
+def forgetting_one(question):
+    wrong = question.wrong_answers
+    return answer_text(next((value for value in wrong if ("forgot-plus-one",) in wrong[value]), question.answer))
+
+
+def sit(learner, reply=rightly, seconds=10, **plan):
+    sitting, asked = Sitting(learner, Plan(**{"seed": 1} | plan)), []
     while asking := sitting.next_question():
-        questions.append(asking.question)
-        assert sitting.answer(answer_text(asking.question.answer, asking.question.unit)).correct
-    return questions
+        asked.append(asking)
+        learner.now.move(seconds=seconds)
+        sitting.answer(reply(asking.question)) if reply else sitting.dont_know()
+    return asked, summarise(sitting)
 
 
-def test_reviews_follow_the_schedule(learner):
-    first = [question.skill for question in answer_rightly(Sitting(learner(), Plan(seed=1)))]
-    count = min(5, len(learner().skills))
-    assert len(set(first)) == count
-    assert Sitting(learner(), Plan()).next_question() is None
-    assert [due_report(learner(day)).due for day in (0, 1, 2)] == [0, 0, count]
-    later = [question.skill for question in answer_rightly(Sitting(learner(2), Plan(seed=2)))]
-    assert set(later[:count]) == set(first) and set(later[count:]).isdisjoint(first)
+def held(learner):
+    return [mistake for mistake, _ in held_mistakes(learner.history.state().knowledge)]
 
 
-def test_a_review_stops_when_its_time_is_up(learner):
-    seconds = [0]
-    sitting = Sitting(learner(), Plan(minutes=1), timer=lambda: seconds[0])
-    sitting.next_question()
-    seconds[0] = 61
-    sitting.dont_know()
-    assert sitting.next_question() is None
-    assert [entry.duration_ms for entry in learner().history.entries()] == [61_000]
+def test_a_new_learner_starts_on_easy_problems_with_topics_taking_turns(learner):
+    asked, summary = sit(learner(), reply=None)
+    new = [asking.question for asking in asked if asking.reason == "new"]
+    assert [question.template for question in new[:2]] == ["conv-output-size", "pool-output-shape"]
+    assert {(BANK.find(q.template).difficulty, BANK.find(q.template).kind) for q in new} == {(1, "computed")}
+    assert all(first.topic != second.topic for first, second in pairwise(new))
+    assert len(new) == len(summary.to_practise) == 5 and len({a.question.prompt for a in asked}) == len(asked) == 10
+
+
+def test_someone_who_knows_it_goes_faster_and_is_told_when_to_return(learner, clock):
+    asked, summary = sit(learner())
+    assert 5 < len(asked) == len(summary.improved) <= 10 and any(not asking.question.options for asking in asked)
+    assert sit(learner())[0] == []
+    assert (summary.due.tomorrow.new, summary.due.next_review) == (5, START.date() + timedelta(days=1))
+
+
+@pytest.mark.parametrize(("seconds", "questions"), [(20, 6), (60, 2), (200, 1)])
+def test_sixty_days_away_gives_a_capped_session_that_starts_on_what_was_missed(learner, clock, seconds, questions):
+    sit(learner(), count=20, seconds=seconds)
+    sit(learner(["max-pool-grid"]), reply=None, count=1)
+    clock.move(days=60)
+    asked, summary = sit(learner(), minutes=2, seconds=seconds)
+    assert len(asked) == questions and abs(asked[0].total - questions) <= 1
+    assert asked[0].question.template == "max-pool-grid"
+    assert {asking.reason for asking in asked} == {"due"} and summary.due.due > 0
 
 
 def test_auto_moves_from_choices_to_typing_with_new_numbers(learner):
-    questions = answer_rightly(Sitting(learner(templates=["pool-output-shape"]), Plan(count=4, seed=1)))
-    assert [len(question.options) for question in questions] == [4, 4, 0, 0]
-    assert len({question.prompt for question in questions}) == 4
+    asked, _ = sit(learner(POOL), count=4)
+    assert [len(asking.question.options) for asking in asked] == [4, 4, 0, 0]
+    assert len({asking.question.prompt for asking in asked}) == 4
 
 
 def test_unreadable_and_skipped_answers_are_not_stored(learner):
@@ -68,12 +114,126 @@ def test_unreadable_and_skipped_answers_are_not_stored(learner):
     assert (sitting.next_question().number, learner().history.entries()) == (2, [])
 
 
-def test_a_repeated_mistake_is_summed_up_and_believed(learner):
-    sitting = Sitting(learner(templates=["pool-output-shape"]), Plan(count=6, mode="typed", seed=1))
-    while asking := sitting.next_question():
-        wrong = asking.question.wrong_answers
-        sitting.answer(
-            answer_text(next((v for v in wrong if ("forgot-plus-one",) in wrong[v]), asking.question.answer))
-        )
-    assert "forgot-plus-one" in [way[0].id for way in sitting.summary().mistakes[0][0]]
-    assert stats_report(learner(), "en").mistakes[0].id == "forgot-plus-one"
+def test_a_held_mistake_is_asked_about_though_not_due_until_it_is_gone(learner):
+    _, summary = sit(learner(POOL), forgetting_one, count=6, mode="typed")
+    assert "forgot-plus-one" in [way[0].id for way in summary.mistakes[0][0]]
+    sit(learner(POOL), count=1, seed=2)
+    assert held(learner()) == ["forgot-plus-one"] and due_report(learner()).skills == ["pool-shape"]
+    asked, summary = sit(learner(), seed=3)
+    assert asked[0].reason == "mistake" and forgetting_one(asked[0].question) != rightly(asked[0].question)
+    assert held(learner()) == [] and len(summary.cleared) == 1 and summary.due.due == 0
+
+
+def test_exam_answers_that_arrive_later_open_the_next_review(learner, clock):
+    sit(learner(), count=12)
+    clock.move(days=30)
+    question = build_question(BANK.find("padded-pool-shape"), 1, options=0)
+    typed, when = forgetting_one(question), clock() - timedelta(days=3)
+    entry = answer_entry(question, typed, mark(question, typed), sitting="exam", number=1, local_time=when, seconds=0)
+    learner().history.append(entry)
+    first = Sitting(learner(), Plan(seed=1)).next_question().question
+    assert not entry.correct and first.template == question.template and forgetting_one(first) != rightly(first)
+
+
+def test_an_exam_date_covers_the_syllabus_and_raises_recall_on_the_day(learner, clock):
+    exam = START.date() + timedelta(days=14)
+    change_settings(learner(name="exam"), {"exam_date": exam.isoformat(), "new_skills": 1})
+    change_settings(learner(name="plain"), {"new_skills": 1})
+    templates = [template.id for template in BANK.select(["pooling"])]
+    for day in range(14):
+        clock.time = START + timedelta(days=day)
+        for name in ("exam", "plain"):
+            sit(learner(templates, name), seed=day)
+    aimed, plain = (learner(name=name).history.state().knowledge for name in ("exam", "plain"))
+    lowest = [min(recall(memory, exam, k.durability) for memory in k.skills.values()) for k in (aimed, plain)]
+    assert len(aimed.skills) == len(learner(templates).skills) and lowest[0] > max(lowest[1], 0.94)
+
+
+def test_undo_returns_schedule_ability_and_beliefs_together(learner):
+    sit(learner(), count=3)
+    before = learner().history.state()
+    sit(learner(POOL), forgetting_one, count=2, mode="typed")
+    undo_last_answer(learner())
+    undo_last_answer(learner())
+    assert learner().history.state() == before == replay(learner().history.entries(), {})
+
+
+def test_undo_in_a_sitting_asks_again_and_counts_the_new_answer(learner):
+    sitting = Sitting(learner(), Plan())
+    first = sitting.next_question()
+    assert not sitting.undo()
+    sitting.dont_know()
+    sitting.next_question()
+    assert sitting.undo() and sitting.next_question() == first
+    sitting.answer(rightly(first.question))
+    assert [answer.correct for answer in effective_answers(learner().history.entries())] == [True]
+
+
+def test_a_sitting_resumes_anywhere_and_a_second_submission_changes_nothing(learner, clock):
+    sitting = Sitting(learner(), Plan())
+    for _ in range(8):
+        asking, saved = sitting.next_question(), json.encode(sitting.progress)
+        clock.move(seconds=7)
+        sitting, twin = (Sitting(learner(), json.decode(saved, type=Progress)) for _ in range(2))
+        assert sitting.next_question() == asking
+        assert sitting.dont_know() is None and twin.answer(rightly(asking.question)) is None
+        assert twin.progress == sitting.progress
+    assert [(each.correct, each.duration_ms) for each in learner().history.entries()] == [(False, 7000)] * 8
+
+
+def test_a_suspended_skill_is_not_asked_until_resumed(learner):
+    sit(learner(POOL), reply=None, count=1)
+    set_suspended(learner(), ["pool-shape"], True)
+    assert due_report(learner()).due == 0
+    assert "pool-shape" not in {asking.question.skill for asking in sit(learner(), count=15)[0]}
+    set_suspended(learner(), ["pool-shape"], False)
+    assert due_report(learner()).skills == ["pool-shape"]
+
+
+@pytest.mark.parametrize("back", [5, 30 * 86_400])
+def test_a_clock_that_goes_back_mid_question_loses_nothing(learner, back):
+    asked, summary = sit(learner(), count=3, seconds=-back)
+    entries = learner().history.entries()
+    assert [(entry.seed, entry.duration_ms) for entry in entries] == [(a.question.seed, 0) for a in asked]
+    assert summary.seconds == 0
+
+
+def test_answers_dated_by_a_fast_clock_do_not_put_reviews_off(learner, clock):
+    sit(learner(POOL), count=1)
+    clock.move(days=-30)
+    assert [asking.reason for asking in sit(learner(POOL))[0]] == ["due"]
+    assert due_report(learner(POOL)).due == 0
+
+
+def test_flying_west_keeps_the_days_and_gives_no_second_allowance(learner, clock):
+    clock.time = START.astimezone(timezone(timedelta(hours=12)))
+    sit(learner())
+    days = learner().history.state().answers_by_day
+    clock.time = clock.time.astimezone(timezone(timedelta(hours=-8)))
+    assert learner().today() < min(days) and sit(learner())[0] == []
+    assert learner().history.state().answers_by_day == days
+
+
+def test_the_rollover_hour_dates_new_answers_only(learner):
+    sit(learner(), count=1)
+    change_settings(learner(), {"rollover_hour": 22})
+    sit(learner(), count=1)
+    assert [answer.day.day for answer in effective_answers(learner().history.entries())] == [2, 1]
+
+
+def test_history_survives_a_template_reworded_moved_renamed_and_removed(learner, tmp_path):
+    def version(folder, id, more="", ask="What follows"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "a.md").write_text(SUM.format(id=id, more=more, ask=ask), encoding="utf-8")
+        return learner(bank=open_bank([tmp_path / folder]))
+
+    sitting = Sitting(version("first", "old"), Plan(mode="typed"))
+    sitting.next_question()
+    sitting.dont_know()
+    sitting.next_question()
+    renamed = version("second", "new", "formerly: old\n", "What comes after")
+    assert due_report(renamed).skills == ["new"]
+    assert Sitting(renamed, sitting.progress).progress.open is None
+    removed = version("third", "other")
+    assert due_report(removed).due == 0 and list(removed.history.state().knowledge.skills) == ["old"]
+    assert [asking.question.skill for asking in sit(removed, mode="typed")[0]] == ["other"]
