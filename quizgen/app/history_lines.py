@@ -82,6 +82,8 @@ def _parse(text: str) -> Line:
             raise ValueError("its duration_ms or option_count is out of range")
         if not all(entry.explanations) or not all(map(all, entry.traps)):
             raise ValueError("one of its explanations names no mistake")
+        if entry.explanations and not set(entry.explanations) <= {way for trap in entry.traps for way in trap}:
+            raise ValueError("its explanations are not among its traps")
     if not all(0 < len(id) <= MAX_ID_LENGTH and id.isprintable() for id in ids):
         raise ValueError(f"an id needs 1 to {MAX_ID_LENGTH} printable characters")
     line.learner = learner_name(line.learner)

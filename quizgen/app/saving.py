@@ -17,7 +17,7 @@ def saving(
     path: Path, database: Database, force: bool, supersedes: Callable[[Path, Path], bool], otherwise: str
 ) -> Iterator[BinaryIO]:
     """An existing file is replaced only if `supersedes(old, new)` or by force. `otherwise` words the refusal."""
-    try:
+    with write_errors(path):
         if path.is_dir():
             raise UserError(f"{path} is a folder. Give the name of a file.")
         if path.exists() and not path.is_file():
@@ -40,9 +40,15 @@ def saving(
                     raise UserError(f"{path} exists and {otherwise}. Give another name, or --force to replace it.")
                 copymode(target, new)
             new.replace(target)
+
+
+@contextmanager
+def write_errors(what: object) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:
         raise UserError(
-            f"Cannot write {path}: {error.strerror or error}. Put that right, or give another name."
+            f"Cannot write {what}: {error.strerror or error}. Put that right, or write it elsewhere."
         ) from None

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 from msgspec import Struct
 
 from quizgen.app.history_lines import encode_line, read_lines
-from quizgen.app.saving import saving
+from quizgen.app.saving import saving, write_errors
 from quizgen.model.errors import UserError, suggestion
 from quizgen.store import bulk
 from quizgen.store.database import Database
@@ -40,7 +40,8 @@ def export_history(database: Database, path: Path, name: str | None = None, forc
     """Returns how many entries each learner had."""
     names = chosen_learners(database, name)
     if path == STANDARD_STREAM:
-        return _write(database, names, sys.stdout.buffer)
+        with write_errors("the export"), open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+            return _write(database, names, stream)
     with saving(path, database, force, _has_every_line, "holds something that this export does not") as file:
         return _write(database, names, file)
 

@@ -111,6 +111,8 @@ def import_(
 
     bank = open_bank(banks)
     with closing(Database(db)) as database:
+        if sys.stderr.isatty():
+            print("Importing…", file=sys.stderr)
         results = import_history(database, file, name, source)
         # Now, so that the next drill starts at once.
         for result in results:

@@ -106,6 +106,7 @@ def test_a_file_saved_on_windows(pair, file, encoding):
         (b'00Z"', b'00"', "time zone"),
         (b'"day":"2026', b'"day":"9999', "out of range"),
         (b'"correct":false', b'"correct":"no"', "correct"),
+        (b'"explanations":[["slip"]]', b'"explanations":[["other"]]', "traps"),
         ("ë".encode(), b"\xeb", "UTF-8"),
     ],
 )
