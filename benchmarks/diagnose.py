@@ -62,7 +62,7 @@ def milliseconds_to_pick(templates, options):
 
 
 def main():
-    learners = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
+    learners = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
     templates = [each for each in open_bank().templates if each.kind == "computed" and not each.asks_for_mistake]
     relevant = defaultdict(list)
     for template in templates:

@@ -10,9 +10,9 @@ from quizgen.learning.diagnosis import FOLLOWED, PRIOR, Beliefs
 from quizgen.model.content import value_block
 from quizgen.model.question import Explanation, Option, Question, mistakes_in
 
-CANDIDATES, MOST_CANDIDATES = 8, 20
+TYPED_CANDIDATES, CHOICE_CANDIDATES, MOST_CANDIDATES = 6, 12, 20
 SUSPECTED = 0.15
-EXCHANGES, WORTH_EXCHANGING = 2, 1.05
+EXCHANGES, WORTH_EXCHANGING = 3, 1.05
 SURE_ENOUGH = 0.6
 """Beliefs are capped at this, so that a mistake we are sure of is still put in the learner's way."""
 
@@ -20,12 +20,13 @@ SURE_ENOUGH = 0.6
 def pick(beliefs: Beliefs, candidates: Iterable[Question]) -> Question:
     """The greatest expected information gain. It looks further while the chief suspect has not shown on its own."""
     stream = (_sharpened(question, beliefs.chances) for question in candidates)
-    questions = list(islice(stream, CANDIDATES))
+    questions = [next(stream)]
+    questions += islice(stream, (CHOICE_CANDIDATES if questions[0].options else TYPED_CANDIDATES) - 1)
     splits = [_split(question) for question in questions]
     chances = {each: beliefs.chances.get(each, PRIOR) for question in questions for each in question.mistakes}
     chief = max(chances, key=chances.__getitem__, default="")
     if chances.get(chief, 0) >= SUSPECTED and not any((chief,) in split for split in splits):
-        for question in islice(stream, MOST_CANDIDATES - CANDIDATES):
+        for question in islice(stream, MOST_CANDIDATES - len(questions)):
             questions.append(question)
             splits.append(_split(question))
             if (chief,) in splits[-1]:
