@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from math import ceil
 
 from quizgen.app.progress import Example, SkillReport, Stats
+from quizgen.app.study_wording import day_spans
 from quizgen.model.content import BOLD, FORMULA, Block, Bullets, Paragraph, Span, Spans, Table
 from quizgen.model.phrases import Phrase
 
@@ -56,8 +57,6 @@ NO_LOAD = Phrase(en="Nothing is due by {day}.", ar="لا شيء مستحق حت�
 SKILLS = Phrase(en="Skills", ar="المهارات")
 SKILL = Phrase(en="Skill", ar="المهارة")
 DUE = Phrase(en="Due", ar="الموعد")
-TODAY = Phrase(en="today", ar="اليوم")
-TOMORROW = Phrase(en="tomorrow", ar="غداً")
 SUSPENDED = Phrase(en="suspended", ar="معلّقة")
 ORPHANS = Phrase(en="Kept in your history, but not in this bank", ar="محفوظة في سجلّك وليست في بنك الأسئلة هذا")
 
@@ -171,7 +170,7 @@ def _load(stats: Stats, lang: str) -> list[Block]:
     if not (most := max(stats.load.values())):
         return [Paragraph(NO_LOAD.spans(lang, day=max(stats.load)))]
     rows = tuple(
-        (_when(day, stats.today, lang), _formula(f"{'█' * ceil(count * min(1, _BAR / most))} {count}"))
+        (day_spans(day, stats.today, lang), _formula(f"{'█' * ceil(count * min(1, _BAR / most))} {count}"))
         for day, count in stats.load.items()
         if count
     )
@@ -183,11 +182,7 @@ def _busiest(stats: Stats, first: date) -> int:
 
 
 def _due(skill: SkillReport, today: date, lang: str) -> Spans:
-    return SUSPENDED.spans(lang) if skill.suspended else _when(skill.due, today, lang)
-
-
-def _when(day: date, today: date, lang: str) -> Spans:
-    return _formula(day.isoformat()) if (day - today).days > 1 else (TOMORROW if day > today else TODAY).spans(lang)
+    return SUSPENDED.spans(lang) if skill.suspended else day_spans(skill.due, today, lang)
 
 
 def _heading(phrase: Phrase, lang: str) -> Paragraph:

@@ -95,7 +95,9 @@ def summary_blocks(summary: Summary, lang: str) -> Blocks:
     skipped = SKIPPED_COUNT.spans(lang, count=summary.skipped) if summary.skipped else ()
     mistakes = [_tally_line(diagnosis, count, lang) for diagnosis, count in summary.mistakes]
     today = summary.due.today
-    improved = [COMES_BACK.spans(lang, title=title, when=_when(day, today, lang)) for title, day in summary.improved]
+    improved = [
+        COMES_BACK.spans(lang, title=title, when=day_spans(day, today, lang)) for title, day in summary.improved
+    ]
     return (
         Paragraph((*_bold(score), *skipped)),
         *_section(IMPROVED, improved, lang),
@@ -111,7 +113,7 @@ def due_spans(due: Due, lang: str) -> Spans:
         return DUE_NOW.spans(lang, due=due.due, new=due.new, minutes=due.minutes)
     if due.next_review is None:
         return NOTHING_AHEAD.spans(lang)
-    return NOTHING_DUE.spans(lang, when=_when(due.next_review, due.today, lang))
+    return NOTHING_DUE.spans(lang, when=day_spans(due.next_review, due.today, lang))
 
 
 def _outlook(due: Due, lang: str) -> Iterator[Spans]:
@@ -122,7 +124,7 @@ def _outlook(due: Due, lang: str) -> Iterator[Spans]:
     elif not (due.due or due.new):
         yield due_spans(due, lang)
     if due.exam_date:
-        yield EXAM_ON.spans(lang, when=_when(due.exam_date, due.today, lang))
+        yield EXAM_ON.spans(lang, when=day_spans(due.exam_date, due.today, lang))
 
 
 def _tally_line(diagnosis: Diagnosis, count: int, lang: str) -> Spans:
@@ -130,7 +132,7 @@ def _tally_line(diagnosis: Diagnosis, count: int, lang: str) -> Spans:
     return (*spans, Span(" "), Span(f"(×{count})", FORMULA)) if count > 1 else spans
 
 
-def _when(day: date, today: date, lang: str) -> Spans:
+def day_spans(day: date, today: date, lang: str) -> Spans:
     if (day - today).days > 1:
         return (Span(day.isoformat(), FORMULA),)
     return (TOMORROW if day > today else TODAY).spans(lang)

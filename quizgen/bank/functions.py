@@ -216,6 +216,6 @@ RULED: dict[str, Callable[..., Any]] = {
 
 ATTRIBUTES = frozenset(
     {"height", "width", "channels", "size", "dims", "rows", "cells", "items"}
-    | {"name", "input", "output", "layers", "spatial", "description"}
+    | {"name", "input", "output", "layers", "spatial", "diagram", "description"}
     | {"size_working", "parameter_working", "mac_working", "field_working"}
 )

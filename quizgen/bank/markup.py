@@ -13,6 +13,7 @@ from quizgen.model.content import (
     Block,
     Blocks,
     Bullets,
+    Diagram,
     GridPicture,
     Grids,
     Paragraph,
@@ -78,7 +79,7 @@ def _figure(values: _Values) -> Block | None:
     """Values that stand alone in a paragraph are drawn, if they can be."""
     if all(isinstance(value, (Grid, GridPicture)) for value in values):
         return Grids(tuple([GridPicture(cells_of(each)) if isinstance(each, Grid) else each for each in values]))
-    return values[0] if len(values) == 1 and isinstance(values[0], Sweep) else None
+    return values[0] if len(values) == 1 and isinstance(values[0], (Sweep, Diagram)) else None
 
 
 def _inline(node: "SyntaxTreeNode") -> Callable[[_Values], Spans]:

@@ -116,6 +116,10 @@ class Template:
         return statements
 
     @cached_property
+    def has_several_rights(self) -> bool:
+        return "answer" not in self.fields and sum(not each.mistake for each in self.statements.values()) > 1
+
+    @cached_property
     def mistake_ids(self) -> tuple[str, ...]:
         if "answer" in self.fields:
             return tuple(self.logic.mistake_nodes)

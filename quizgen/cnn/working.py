@@ -21,7 +21,7 @@ from quizgen.model.values import Shape
 def _pair(pair: Pair | str) -> str:
     if isinstance(pair, str):
         return pair
-    return str(pair[0]) if pair[0] == pair[1] else f"({pair[0]}, {pair[1]})"
+    return str(pair[0]) if pair[0] == pair[1] else f"({pair[0]},{pair[1]})"
 
 
 def _counted(count: int, noun: str) -> str:

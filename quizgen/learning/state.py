@@ -52,11 +52,6 @@ class LearnerState(Struct, kw_only=True):
         return (self.new_on_last_day, self.known_on_last_day) if same_day else (0, 0)
 
 
-def needs_replay(entry: Entry) -> bool:
-    """True for an entry that changes the past, which `advance` cannot take."""
-    return isinstance(entry, Undo)
-
-
 def advance(state: LearnerState, entry: Entry, renamed: Mapping[str, str]) -> LearnerState:
     """Changes `state` in place and returns it. `renamed` maps the former names of skills to today's."""
     match entry:

@@ -90,7 +90,13 @@ class Sweep(_Block, frozen=True):
         return panels
 
 
-Block = Paragraph | Bullets | Table | Grids | Sweep
+class Diagram(_Block, frozen=True):
+    """Boxes joined by arrows, left to right in any language. A box is a heading and its lines."""
+
+    boxes: tuple[tuple[str, ...], ...]
+
+
+Block = Paragraph | Bullets | Table | Grids | Sweep | Diagram
 Blocks = tuple[Block, ...]
 
 
@@ -135,9 +141,19 @@ def _plain_block(block: Block, lang: str) -> str:
                 plain_spans((*picture.caption, Span(": " if picture.caption else ""), _nested(picture.cells)), lang)
                 for picture in block.pictures
             )
+        case Diagram():
+            return "\n".join(plain_spans([line], lang) for line in diagram_lines(block))
         case Sweep():
             lines = [*(Span(window.working, FORMULA) for window in block.windows), _nested(block.result)]
             return "\n".join(plain_spans([line], lang) for line in lines)
+
+
+def diagram_lines(diagram: Diagram) -> Spans:
+    """A line for each box, where boxes cannot be drawn."""
+    return tuple(
+        Span(f"{'→ ' if number else ''}{heading}: {', '.join(lines)}", FORMULA)
+        for number, (heading, *lines) in enumerate(diagram.boxes)
+    )
 
 
 def _nested(cells: Cells) -> Span:

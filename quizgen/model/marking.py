@@ -13,6 +13,7 @@ from quizgen.model.question import LABELS, Explanation, Question, mistakes_in
 from quizgen.model.values import (
     Chain,
     Grid,
+    Labels,
     Number,
     Shape,
     Value,
@@ -26,6 +27,10 @@ MAX_ANSWER_LENGTH = 1000
 _ARABIC_LABELS = {"أ": "A", "ا": "A", "ب": "B", "ج": "C", "د": "D", "ه": "E", "هـ": "E", "و": "F", "ز": "G", "ح": "H"}
 
 NEED_LABEL = Phrase(en="Type a letter from `A` to `{last}`.", ar="اكتب حرفاً من `A` إلى `{last}`.")
+NEED_LABELS = Phrase(
+    en="Type the letter of every right option, from `A` to `{last}`.",
+    ar="اكتب حرف كل خيار صحيح، من `A` إلى `{last}`.",
+)
 NEED_NUMBER = Phrase(
     en="Type one number, such as `1200`, `2.5` or `5/2`.", ar="اكتب عدداً واحداً، مثل `1200` أو `2.5` أو `5/2`."
 )
@@ -75,14 +80,14 @@ def mark(question: Question, typed: str) -> Verdict:
     text = reading.normalise(typed) if len(typed) <= MAX_ANSWER_LENGTH else ""
     value = _read_choice(question, text) if question.options else _read_value(question, text)
     label = next((option.label for option in question.options if option.value == value), None)
-    return Verdict(value == question.answer, value, label, question.wrong_answers.get(value, ()))
+    return Verdict(value == question.answer, value, label, question.explain(value))
 
 
 def answer_hint(question: Question) -> Spans:
     """How to type an answer to this question, without giving any of it away."""
     answer, lang = question.answer, question.lang
     if question.options:
-        return NEED_LABEL.spans(lang, last=LABELS[len(question.options) - 1])
+        return (NEED_LABELS if question.several else NEED_LABEL).spans(lang, last=LABELS[len(question.options) - 1])
     if isinstance(answer, Shape):
         forms = {2: "height x width", 3: "height x width x channels"}
         return NEED_SHAPE.spans(lang, form=forms.get(len(answer.dims), " x ".join("n" * len(answer.dims))))
@@ -93,7 +98,17 @@ def answer_hint(question: Question) -> Spans:
     return (NEED_TEXT if isinstance(answer, str) else NEED_NUMBER).spans(lang)
 
 
+def _read_labels(question: Question, text: str) -> Labels:
+    letters = re.sub(r"\band\b|[\W_ـ]", "", text)
+    picked = {_ARABIC_LABELS.get(letter, letter.upper()) for letter in letters}
+    if not picked or len(picked) < len(letters) or not picked <= {option.label for option in question.options}:
+        raise Unreadable(answer_hint(question))
+    return Labels(tuple(sorted(picked)))
+
+
 def _read_choice(question: Question, text: str) -> Value:
+    if question.several:
+        return _read_labels(question, text)
     letter = text.strip("()[]. ")
     label = _ARABIC_LABELS.get(letter, letter.upper())
     for option in question.options:
@@ -121,6 +136,7 @@ def _read_value(question: Question, text: str) -> Value:
         elif isinstance(answer, Chain):
             readings = _chains(text, answer)
         else:
+            assert not isinstance(answer, Labels)
             readings = _numbers(text, question, answer, known)
     if not readings:
         raise Unreadable(answer_hint(question))

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from quizgen.model.content import Block, Blocks, Span, Spans
 from quizgen.model.phrases import Phrase
-from quizgen.model.values import Value
+from quizgen.model.values import Labels, Value
 
 LABELS = "ABCDEFGH"
 
@@ -68,8 +68,20 @@ class Question(Struct, frozen=True, kw_only=True, gc=False):
 
     @property
     def key(self) -> Option | None:
-        return next((option for option in self.options if option.correct), None)
+        """The right option, where there is just one to pick."""
+        return None if self.several else next((option for option in self.options if option.correct), None)
+
+    @property
+    def several(self) -> bool:
+        """Whether every right option must be picked."""
+        return isinstance(self.answer, Labels)
+
+    def explain(self, value: Value) -> tuple[Explanation, ...]:
+        """Of several picked options, each wrong one has its own explanations."""
+        if isinstance(value, Labels):
+            return tuple({way: None for each in self.options if each.label in value.items for way in each.explanations})
+        return self.wrong_answers.get(value, ())
 
     def ways_to(self, value: Value) -> tuple[tuple[Mistake, ...], ...]:
         """The known ways to reach a wrong answer."""
-        return tuple([tuple([self.mistakes[each] for each in way]) for way in self.wrong_answers.get(value, ())])
+        return tuple([tuple([self.mistakes[each] for each in way]) for way in self.explain(value)])

@@ -55,7 +55,13 @@ class Chain(Struct, frozen=True):
     items: tuple[Number, ...]
 
 
-Value = Number | Shape | Grid | Chain | str
+class Labels(Struct, frozen=True):
+    """The options picked, in order, where several may be right."""
+
+    items: tuple[str, ...]
+
+
+Value = Number | Shape | Grid | Chain | Labels | str
 
 
 def grid_of(rows: Iterable[Iterable[Number]]) -> Grid:
@@ -104,6 +110,8 @@ def format_value(value: Value, unit: str = "") -> str:
         return "[[" + "], [".join(rows) + "]]"
     if isinstance(value, Chain):
         return " → ".join([format_number(item, "") for item in value.items])
+    if isinstance(value, Labels):
+        return ", ".join(value.items)
     if isinstance(value, str):
         return value
     text = format_number(value)

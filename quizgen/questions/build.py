@@ -10,21 +10,29 @@ from quizgen.model.content import Block, Blocks, Bullets, Paragraph, Span, Spans
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import LABELS, Explanation, Option, Question
 from quizgen.model.seeds import Dice
-from quizgen.model.values import Value
-from quizgen.questions.distractors import choose_distractors, choose_statements
+from quizgen.model.values import Labels, Value
+from quizgen.questions.distractors import choose_distractors, choose_several_statements, choose_statements
 from quizgen.questions.instances import MAX_REDRAWS, USUAL_OPTIONS, Instance, draw_instance
 
 MISDIAGNOSED = "misdiagnosed"
+CHOOSE_ALL = Phrase(
+    en="More than one may be right. Choose every one that is.", ar="قد يكون أكثر من خيار صحيحاً. اختر كل خيار صحيح."
+)
 EACH_GIVES = Phrase(en="What each slip would give:", ar="ما يعطيه كل خطأ:")
 
 
-def build_question(template: Template, seed: int, lang: str = "en", options: int = USUAL_OPTIONS) -> Question:
-    """With no options the answer is typed, unless it can only be chosen. The language never changes the draw."""
+def build_question(
+    template: Template, seed: int, lang: str = "en", options: int = USUAL_OPTIONS, several: bool = False
+) -> Question:
+    """With no options the answer is typed, unless it can only be chosen. The language never changes the draw.
+
+    With `several`, a template that `has_several_rights` offers more than one right option.
+    """
     dice = Dice(seed, template.id)
     if template.asks_for_mistake:
         return _which_mistake(template, seed, lang, options or USUAL_OPTIONS, dice)
     if template.kind == "concept":
-        return _concept(template, seed, lang, options or USUAL_OPTIONS, dice)
+        return _concept(template, seed, lang, options or USUAL_OPTIONS, several, dice)
     instance = draw_instance(template, dice, options)
     if options:
         values = [instance.answer, *choose_distractors(instance, template.recipes, options - 1, dice)]
@@ -39,8 +47,13 @@ def build_question(template: Template, seed: int, lang: str = "en", options: int
     return _assemble(template, seed, lang, given, instance.values, instance.answer, contents, instance.wrong_answers)
 
 
-def _concept(template: Template, seed: int, lang: str, options: int, dice: Dice) -> Question:
-    statements = choose_statements(template, options - 1, dice)
+def _concept(template: Template, seed: int, lang: str, options: int, several: bool, dice: Dice) -> Question:
+    several = several and template.has_several_rights
+    statements = (
+        choose_several_statements(template, options, dice)
+        if several
+        else choose_statements(template, options - 1, dice)
+    )
     lines = {statement: statement.wording.line(lang) for statement in dice.shuffled(statements)}
     texts = {statement: plain_spans(spans, lang) for statement, spans in lines.items()}
     wrong: dict[Value, tuple[Explanation, ...]] = {texts[each]: ((each.mistake,),) for each in lines if each.mistake}
@@ -48,7 +61,16 @@ def _concept(template: Template, seed: int, lang: str, options: int, dice: Dice)
     contents = _paragraphs(lines.values(), lang)
     if len(contents) < len(lines):
         raise template.fields["id"].error(f"two of these statements read the same: {', '.join(given['statements'])}.")
-    return _assemble(template, seed, lang, given, {}, texts[statements[0]], contents, wrong)
+    question = _assemble(template, seed, lang, given, {}, texts[statements[0]], contents, wrong)
+    if not several:
+        return question
+    marked = tuple(replace(option, correct=not option.explanations) for option in question.options)
+    return replace(
+        question,
+        prompt=(*question.prompt, Paragraph(CHOOSE_ALL.spans(lang))),
+        options=marked,
+        answer=Labels(tuple(option.label for option in marked if option.correct)),
+    )
 
 
 def _which_mistake(template: Template, seed: int, lang: str, options: int, dice: Dice) -> Question:

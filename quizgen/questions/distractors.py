@@ -4,7 +4,7 @@ from quizgen.bank.recipes import Recipes
 from quizgen.bank.source import TemplateError
 from quizgen.bank.template import Statement, Template
 from quizgen.model.seeds import Dice
-from quizgen.model.values import Chain, Grid, Number, Shape, Value
+from quizgen.model.values import Chain, Grid, Labels, Number, Shape, Value, format_value
 from quizgen.questions.instances import USUAL_OPTIONS, Instance
 
 MAX_RECIPE_DRAWS = 60
@@ -18,7 +18,7 @@ def magnitude(value: Value) -> Number:
         return sum(value.cells)
     if isinstance(value, Chain):
         return sum(value.items)
-    return len(value) if isinstance(value, str) else value
+    return len(format_value(value)) if isinstance(value, (str, Labels)) else value
 
 
 def choose_distractors(instance: Instance, recipes: Recipes | None, count: int, dice: Dice) -> list[Value]:
@@ -59,3 +59,14 @@ def choose_statements(template: Template, count: int, dice: Dice) -> list[Statem
     if len(wrong) < count and count >= USUAL_OPTIONS:
         raise TemplateError(template.path, 1, f"{count + 1} options need {count} wrong statements, not {len(wrong)}.")
     return [right, *wrong[:count]]
+
+
+def choose_several_statements(template: Template, count: int, dice: Dice) -> list[Statement]:
+    """From one right statement to all but one, so that their number gives nothing away."""
+    pool = dice.shuffled(list(template.statements.values()))
+    rights, wrongs = [each for each in pool if not each.mistake], [each for each in pool if each.mistake]
+    possible = range(max(1, count - len(wrongs)), min(count - 1, len(rights)) + 1)
+    if not possible:
+        raise TemplateError(template.path, 1, f"{count} options need as many statements, not {len(pool)}.")
+    right = dice.pick(possible)
+    return rights[:right] + wrongs[: count - right]

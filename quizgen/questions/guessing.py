@@ -13,7 +13,7 @@ from math import isqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from quizgen.model.values import Chain, Grid, Number, Shape, Value, format_number, format_value
+from quizgen.model.values import Chain, Grid, Labels, Number, Shape, Value, format_number, format_value
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
@@ -44,7 +44,7 @@ def _parts(value: Value) -> tuple[Number, ...]:
             return parts
         case Grid():
             return value.cells
-    assert not isinstance(value, str)
+    assert not isinstance(value, (str, Labels))
     return (value,)
 
 

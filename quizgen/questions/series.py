@@ -13,7 +13,7 @@ from quizgen.questions.instances import USUAL_OPTIONS
 
 MAX_REPEATS = 200
 
-Identity = tuple[Blocks, Value]
+Identity = tuple[Blocks, Value | frozenset[Value]]
 
 
 def spread(templates: Sequence[Template], count: int, seed: int) -> list[Template]:
@@ -33,15 +33,22 @@ def _by_turns(templates: Sequence[Template], group: Callable[[Template], str]) -
 
 def identity(question: Question) -> Identity:
     """Questions with the same wording and the same answer are one question, whatever their wrong options."""
+    if question.several:
+        return question.prompt, frozenset(option.value for option in question.options if option.correct)
     return question.prompt, question.answer
 
 
 def fresh_question(
-    template: Template, seed: int, seen: set[Identity], lang: str = "en", options: int = USUAL_OPTIONS
+    template: Template,
+    seed: int,
+    seen: set[Identity],
+    lang: str = "en",
+    options: int = USUAL_OPTIONS,
+    several: bool = False,
 ) -> Question | None:
     """A question not in `seen`, to which it is added, or None when the template seems to have no more."""
     for attempt in range(MAX_REPEATS):
-        question = build_question(template, derive_seed(seed, attempt) if attempt else seed, lang, options)
+        question = build_question(template, derive_seed(seed, attempt) if attempt else seed, lang, options, several)
         if (name := identity(question)) not in seen:
             seen.add(name)
             return question

@@ -15,16 +15,19 @@ from quizgen.model.content import (
     RIGHT_TO_LEFT,
     Block,
     Bullets,
+    Diagram,
     Grids,
     Paragraph,
     Span,
     Spans,
     Sweep,
     Table,
+    diagram_lines,
     plain_spans,
 )
 from quizgen.model.question import Question
-from quizgen.render.terminal_grids import Drawing, draw_grid, draw_sweep, side_by_side, window_name, window_style
+from quizgen.render.terminal_grids import Drawing, draw_grid, draw_sweep, side_by_side, window_style
+from quizgen.render.windows import window_name
 
 MAX_LINE = 100
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -118,6 +121,8 @@ def _draw(console: Console, block: Block, lang: str, width: int) -> Drawing:
                 for picture in block.pictures
             ]
             return side_by_side(pictures, width)
+        case Diagram():
+            return [line for box in diagram_lines(block) for line in _wrap(console, (box,), "en", width)]
         case Sweep():
             marks = [
                 Text.assemble((f" {window_name(number)} ", window_style(number)), " ")

@@ -1,16 +1,14 @@
 """Grids drawn with box characters. A window has an outline and a letter as well as a colour, so colour is optional."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import ceil
-from string import ascii_lowercase
 
 from rich.text import Text
 
 from quizgen.model.content import Cells, Sweep
+from quizgen.render.windows import Owners, result_owners, source_owners, window_name
 
 Drawing = list[Text]
-Owners = Mapping[tuple[int, int], int]
-"""The number of the window that each (row, column) belongs to."""
 
 GAP = 3
 # Dark text on pale fills reads the same on light and dark terminals.
@@ -21,11 +19,6 @@ _JOINTS = " │││─┘┐┤─└┌├─┴┬┼"
 
 def window_style(number: int) -> str:
     return f"color(16) on color({_FILLS[number % len(_FILLS)]})"
-
-
-def window_name(number: int) -> str:
-    laps, place = divmod(number, len(ascii_lowercase))
-    return (window_name(laps - 1) if laps else "") + ascii_lowercase[place]
 
 
 def draw_grid(cells: Cells, max_width: int, owners: Owners | None = None) -> Drawing:
@@ -75,17 +68,8 @@ def draw_grid(cells: Cells, max_width: int, owners: Owners | None = None) -> Dra
 
 def draw_sweep(sweep: Sweep, max_width: int) -> list[Drawing]:
     """A copy of the source for each group of windows that do not overlap, then an arrow and the result."""
-    drawings = []
-    for panel in sweep.panels():
-        owners = {
-            (sweep.windows[number].top + row, sweep.windows[number].left + column): number
-            for number in panel
-            for row in range(sweep.windows[number].height)
-            for column in range(sweep.windows[number].width)
-        }
-        drawings.append(draw_grid(sweep.source, max_width, owners))
-    results = {divmod(number, len(sweep.result[0])): number for number in range(len(sweep.windows))}
-    result = draw_grid(sweep.result, max_width - GAP - 1, results)
+    drawings = [draw_grid(sweep.source, max_width, source_owners(sweep, panel)) for panel in sweep.panels()]
+    result = draw_grid(sweep.result, max_width - GAP - 1, result_owners(sweep))
     arrow = [Text("→" if index == len(result) // 2 else " ") for index in range(len(result))]
     return [*drawings, _join([arrow, result])]
 

@@ -122,3 +122,18 @@ def test_the_bank_is_as_large_as_promised_and_holds_nothing_unused():
 def test_the_docs_place_every_template():
     page = (Path(__file__).parents[2] / "docs" / "bank.md").read_text(encoding="utf-8")
     assert [template.id for template in BANK.templates if f"`{template.id}`" not in page] == []
+
+
+def test_a_concept_can_have_several_right_options():
+    counts = Counter()
+    for template in (each for each in BANK.templates if each.has_several_rights):
+        rights = {plain_text([Paragraph(s.wording.line("en"))]) for s in template.statements.values() if not s.mistake}
+        for seed in range(10):
+            question = build_question(template, seed, several=True)
+            labels = [option.label for option in question.options if option.value in rights]
+            assert [option.label for option in question.options if option.correct] == labels
+            assert mark(question, " and ".join(reversed(labels))).correct
+            everything = mark(question, "abcd")
+            assert not everything.correct and everything.mistakes
+            counts[len(labels)] += 1
+    assert counts.keys() == {1, 2, 3}

@@ -2,7 +2,20 @@
 
 from collections.abc import Iterable
 
-from quizgen.model.content import BOLD, FORMULA, Block, Bullets, Grids, Paragraph, Span, Spans, Sweep, Table
+from quizgen.model.content import (
+    BOLD,
+    FORMULA,
+    Block,
+    Bullets,
+    Diagram,
+    Grids,
+    Paragraph,
+    Span,
+    Spans,
+    Sweep,
+    Table,
+    diagram_lines,
+)
 from quizgen.render.pdf.boxes import Box, beside, gap, rule, spaced, stack
 from quizgen.render.pdf.grids import picture_box, sweep_rows
 from quizgen.render.pdf.layout import Layout
@@ -31,6 +44,8 @@ def block_rows(layout: Layout, block: Block, width: float) -> list[Box]:
             return layout.flow(pictures, width, 2 * layout.em)
         case Sweep():
             return sweep_rows(layout, block, width)
+        case Diagram():
+            return [row for line in diagram_lines(block) for row in layout.paragraph((line,), width)]
 
 
 def bold(spans: Spans) -> Spans:
