@@ -1,0 +1,81 @@
+"""What is printed: the cover, and each copy with its questions."""
+
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from quizgen.model.question import Question
+
+Form = Literal["single", "several", "number", "written"]
+BOTH = "en+ar"
+
+
+class Cover(Struct, frozen=True):
+    """The instructor's own words, printed as given. An empty one is left out."""
+
+    title: str
+    date: str = ""
+    """Without one, students get a line to write it on."""
+    course: str = ""
+    duration: str = ""
+    instructions: str = ""
+    """May have several lines."""
+    logo: Path | None = None
+    exam_id: str = ""
+    """Eight capital letters and digits, for the code on the answer sheets."""
+
+
+class Student(Struct, frozen=True):
+    """With every name by which an LMS may know them."""
+
+    id: str
+    name: str
+    first: str = ""
+    last: str = ""
+    email: str = ""
+    login: str = ""
+    canvas_id: str = ""
+    section: str = ""
+
+
+class NumberGrid(Struct, frozen=True):
+    """The columns in which a number is bubbled. All of an exam's number questions share one grid."""
+
+    digits: int
+    """Before the decimal point."""
+    decimals: int = 0
+    sign: bool = False
+    """Whether there is a bubble for a minus sign."""
+
+
+class Item(Struct, frozen=True, kw_only=True):
+    """A question as it stands on a copy. Its number is its place in `Copy.items`, from 1.
+
+    At one number, every copy has the same form, points, penalty, section, lines and grid.
+    """
+
+    slot: int
+    """From 1: which question this is, wherever shuffling has put it."""
+    question: Question
+    translation: Question | None = None
+    """The same question in Arabic, on a copy in both languages."""
+    form: Form = "single"
+    points: float = 1
+    penalty: float = 0
+    """Points taken off for a wrong answer."""
+    partial_credit: bool = False
+    section: str = ""
+    """The heading, to be printed where it differs from that of the item before."""
+    lines: int = 0
+    """Of working space."""
+    grid: NumberGrid | None = None
+
+
+class Copy(Struct, frozen=True):
+    name: str
+    items: tuple[Item, ...]
+    student: Student | None = None
+    lang: str = "en"
+    """`en`, `ar` or `en+ar`."""
+    large_print: bool = False
