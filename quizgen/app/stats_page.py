@@ -9,6 +9,7 @@ from quizgen.app import stats_wording as words
 from quizgen.app.learner import Learner
 from quizgen.app.progress import Stats
 from quizgen.app.saving import saving
+from quizgen.app.study_wording import TODAY
 from quizgen.model.content import RIGHT_TO_LEFT
 from quizgen.render.html.charts import Point, column_chart, heat_map, meter
 from quizgen.render.html.page import render_page
@@ -66,7 +67,7 @@ def _load(stats: Stats, lang: str) -> Markup:
         Point(
             count,
             f"\u2066{day}\u2069 · {words.SKILLS.text(lang)}: {count}",
-            words.TODAY.text(lang) if day == stats.today else f"{day.day} {months[day.month - 1]}",
+            TODAY.text(lang) if day == stats.today else f"{day.day} {months[day.month - 1]}",
         )
         for day, count in stats.load.items()
     ]
