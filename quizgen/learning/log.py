@@ -91,7 +91,10 @@ def answer_entry(
     seconds: float,
     rollover_hour: int = ROLLOVER_HOUR,
 ) -> Answer:
-    traps = [option.explanations for option in question.options] or question.wrong_answers.values()
+    traps = [option.explanations for option in question.options] or [*question.wrong_answers.values()]
+    if verdict and question.options and verdict.label is None and not question.several:
+        # A value was typed that is not on offer.
+        traps.append(verdict.explanations)
     return Answer(
         id=f"{sitting}-{number}",
         sitting=sitting,

@@ -115,8 +115,9 @@ def _read_choice(question: Question, text: str) -> Value:
         if option.label == label:
             return option.value
     value = _read_value(question, text)
-    # A value that is not on offer may be a slip of the finger, or "2" for the second option.
-    if all(option.value != value for option in question.options):
+    # Stray words are no answer, and "2" may mean the second option.
+    doubtful = isinstance(value, str) or value in range(1, len(question.options) + 1)
+    if doubtful and all(option.value != value for option in question.options):
         raise Unreadable(answer_hint(question))
     return value
 

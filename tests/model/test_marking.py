@@ -98,6 +98,8 @@ def test_doubtful_answers_are_asked_again(asked, text):
         (question(5, 6, 7, 8, choice=True), "c)", ("slip-1",)),
         (question(5, 6, 7, 8, choice=True), "ب", ("slip-0",)),
         (question(5, 6, 7, 8, choice=True), "8", ("slip-2",)),
+        (question(5, 6, 7, 8, 9, choice=True), "9", ("slip-3",)),
+        (question(5, 6, 7, 8, choice=True), "999", ()),
     ],
 )
 def test_wrong_answers_are_named_where_a_mistake_gives_them(asked, text, mistakes):
