@@ -1,0 +1,1 @@
+"""Class files in, LMS files in and out."""

@@ -1,0 +1,277 @@
+"""Class lists, as learning systems, registrars and instructors write them."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+
+from msgspec import Struct
+
+from quizgen.formats import roster_words as words
+from quizgen.formats.tables import (
+    Row,
+    Table,
+    find_columns,
+    find_header,
+    folded,
+    identifier,
+    list_headers,
+    read_tables,
+)
+from quizgen.model.errors import UserError, suggestion
+
+MAX_NAME_LENGTH = 200
+_NAMES = ("name", "first", "last")
+_IDS = ("id", "login", "email", "canvas_id")
+
+
+class Person(Struct, frozen=True):
+    id: str
+    """The school's id, else the login, the email or Canvas's id. Empty where the list has only a name."""
+    name: str
+    first: str = ""
+    last: str = ""
+    email: str = ""
+    login: str = ""
+    canvas_id: str = ""
+    section: str = ""
+    lang: str | None = None
+    large_print: bool = False
+
+
+class Roster(Struct, frozen=True):
+    people: tuple[Person, ...]
+    skipped: tuple[str, ...]
+    """What was left out or assumed, as sentences to show to the user."""
+
+
+def read_roster(path: Path, columns: Mapping[str, str] = {}) -> Roster:
+    """`columns` maps a meaning to a header or column number, and `sheet` to the name of a sheet."""
+    named = dict(columns)
+    sheet = named.pop("sheet", None)
+    for meaning in named.keys() - words.HEADERS.keys():
+        raise UserError(f"--column does not know {meaning!r}. {suggestion(meaning, [*words.HEADERS, 'sheet'])}")
+    tables = read_tables(path)
+    table = _choose_sheet(path, tables, sheet, named)
+    notes = [f"Skipped {other.source}." for other in tables if other is not table]
+    header, found = _layout(table, named)
+    listed: list[tuple[Row, Person]] = []
+    for row in table.rows:
+        if row is header:
+            continue
+        if reason := _reason_to_skip(row, header, found):
+            shown = ", ".join(filter(None, row.cells))[:60]
+            notes.append(f"Skipped {table.place(row)} ({reason}): {shown!r}.")
+        else:
+            listed.append((row, _person(table, header, row, found)))
+    if not listed:
+        raise UserError(f"{table.source} lists no students. Check that it is the right file.")
+    _refuse_repeats(table, listed)
+    notes += _notes_on_ids(table, listed, found)
+    return Roster(tuple(person for _, person in listed), tuple(notes))
+
+
+def _is(pattern: str, text: str) -> bool:
+    return re.fullmatch(pattern, folded(text)) is not None
+
+
+def _choose_sheet(path: Path, tables: list[Table], sheet: str | None, named: Mapping[str, str]) -> Table:
+    if sheet is not None:
+        candidates = [table for table in tables if table.sheet.casefold() == sheet.casefold()]
+    elif len(tables) > 1:
+        names = {meaning: words.HEADERS[meaning] for meaning in _NAMES}
+        candidates = [table for table in tables if find_header(table, names, named)]
+    else:
+        candidates = tables
+    if len(candidates) == 1:
+        return candidates[0]
+    if not tables[0].sheet:
+        raise UserError(f"{path} has no sheets. Leave out --column sheet.")
+    sheets = ", ".join(repr(table.sheet) for table in candidates or tables)
+    raise UserError(f"Which sheet of {path} is the class list? Choose from {sheets} with --column sheet=NAME.")
+
+
+def _layout(table: Table, named: Mapping[str, str]) -> tuple[Row, dict[str, int]]:
+    """The header, which is row 0 in a file without one, and the column of each meaning."""
+    known = {meaning: words.HEADERS[meaning] for meaning in (*_NAMES, *_IDS)}
+    header = find_header(table, known, {meaning: name for meaning, name in named.items() if not name.isdigit()})
+    if header is None:
+        return _headless_layout(table, named)
+    body = [row for row in table.rows if row.number > header.number]
+    if not body:
+        raise UserError(f"{table.source} has headers but no students. Check that it is the right file.")
+    headers = [folded(cell) for cell in header.cells]
+    is_canvas = {"sisuserid", "sisloginid"} & set(headers) or any(_is("pointspossible", r.cell(0)) for r in body[:3])
+    known = dict(words.HEADERS)
+    if is_canvas:
+        known |= {"canvas_id": ["id|canvas(user)?id"]}
+    found = find_columns(table, header, known, named)
+    unclaimed = [column for column, cell in enumerate(header.cells) if cell and column not in found.values()]
+    if "name" not in found and not {"first", "last"} <= found.keys() and (unclaimed or not found):
+        half = found.keys() & {"first", "last"}
+        if not half:
+            raise _cannot_tell(table, header, "the names", "--column name=HEADER --column id=HEADER")
+        (missing,) = {"first", "last"} - half
+        if not half <= named.keys() and missing not in named and any(_has_words(body, c) for c in unclaimed):
+            raise _cannot_tell(table, header, f"the {missing} names", f"--column {missing}=HEADER")
+    if "id" not in found and "id" not in named and any(_looks_like_ids(body, column) for column in unclaimed):
+        raise _cannot_tell(table, header, "the ids", "--column id=HEADER, or --column id= if none does")
+    return header, found
+
+
+def _has_words(body: list[Row], column: int) -> bool:
+    return any(folded(row.cell(column)).isalpha() for row in body)
+
+
+def _looks_like_ids(body: list[Row], column: int) -> bool:
+    values = [row.cell(column) for row in body if row.cell(column)]
+    distinct = len(set(values)) == len(values) > 1
+    return distinct and all(re.fullmatch(r"[A-Za-z]{0,3}-?\d{4,}[A-Za-z]?", value) for value in values)
+
+
+def _cannot_tell(table: Table, header: Row, what: str, advice: str) -> UserError:
+    return UserError(
+        f"Cannot tell which column of {table.source} holds {what}. "
+        f"Row {header.number} has {list_headers(header)}. Use {advice}."
+    )
+
+
+def _headless_layout(table: Table, named: Mapping[str, str]) -> tuple[Row, dict[str, int]]:
+    widest = max(table.rows, key=lambda row: sum(map(bool, row.cells)))
+    header = Row(0, ("",) * max(len(row.cells) for row in table.rows))
+    if named and all(name.isdigit() or not name for name in named.values()):
+        return header, find_columns(table, header, {}, named)
+    filled = {column for row in table.rows for column, cell in enumerate(row.cells) if cell}
+    if len(filled) == 1 and not named:
+        (column,) = filled
+        for meaning, pattern in (("email", r"\S+@\S+"), ("id", r"\S*\d\S*"), ("name", r"[^\d:={}]+")):
+            if sum(bool(re.fullmatch(pattern, row.cell(column))) for row in table.rows) * 2 > len(table.rows):
+                return header, {meaning: column}
+    advice = "--column id=HEADER --column name=HEADER, or numbers if there are no headers: --column last=1"
+    raise _cannot_tell(table, widest, "the names and ids", advice + " --column first=2")
+
+
+def _reason_to_skip(row: Row, header: Row, found: Mapping[str, int]) -> str | None:
+    if row.number < header.number:
+        return "above the header"
+    names = [name for meaning in _NAMES if (name := row.cell(found.get(meaning)))]
+    ids = [text for meaning in _IDS if (text := row.cell(found.get(meaning)))]
+    filled = [cell for cell in row.cells if cell]
+    if not names and not ids:
+        return "no name or id"
+    if row.cells == header.cells:
+        return "repeated header"
+    # Mean and Sum are surnames too, so a row with a second name is a student's.
+    if _is(words.SUMMARY, filled[0]) and not any(folded(name).isalpha() for name in names if name != filled[0]):
+        return "not a student"
+    if len(filled) == 1 and _is_remark(filled[0], header, found):
+        return "a title or remark"
+    login, school_id = row.cell(found.get("login")), row.cell(found.get("id"))
+    # Canvas translates its test student's name, but always gives it a long hash for a login.
+    hashed = "canvas_id" in found and not school_id and _is("[0-9a-f]{40}", login)
+    if hashed or _is(words.TEST_STUDENT, "".join(names)) or login.endswith("_previewuser"):
+        return "test student"
+    roles = re.split("[,;]", row.cell(found.get("role")))
+    if not any(_is(words.STUDENT_ROLE, role) and not _is(words.STAFF_ROLE, role) for role in roles):
+        return "staff" if any(_is(words.STAFF_ROLE, role) for role in roles) else None
+    return None
+
+
+def _is_remark(text: str, header: Row, found: Mapping[str, int]) -> bool:
+    """Whether the only cell of a row is prose, such as `Printed on 5 May`."""
+    dated = " " in text and re.search(r"\d", text) and (len(found) > 1 or not header.number)
+    return bool(dated or ":" in text or text.startswith("# ") or not folded(text) or _is(words.LIST_TITLE, text))
+
+
+def _person(table: Table, header: Row, row: Row, found: Mapping[str, int]) -> Person:
+    text = {meaning: " ".join(row.cell(found.get(meaning)).split()) for meaning in words.HEADERS}
+    if len(header.cells) == 1 and "name" in found:
+        text["name"] = ", ".join(filter(None, row.cells))
+    elif any(row.cells[len(header.cells) :]):
+        raise UserError(
+            f"{table.place(row)} has more cells than the header. Put quotation marks around a name with a comma."
+        )
+    for meaning in (*_NAMES, *_IDS):
+        if len(text[meaning]) > MAX_NAME_LENGTH:
+            raise UserError(f"{table.place(row)}: the {meaning} is over {MAX_NAME_LENGTH} characters. Shorten it.")
+    # Brightspace writes # before ids and logins.
+    school_id, canvas_id = (identifier(table, row, found.get(key)).removeprefix("#") for key in ("id", "canvas_id"))
+    login = text["login"].removeprefix("#")
+    best_id = (school_id if folded(school_id) else "") or login or text["email"] or canvas_id
+    name, first, last = _names(text["name"], text["first"], f"{text['last']} {text['second_last']}".strip())
+    return Person(
+        id=best_id,
+        name=name or best_id,
+        first=first,
+        last=last,
+        email=text["email"],
+        login=login,
+        canvas_id=canvas_id,
+        section=text["section"],
+        lang=_language(text["lang"], table.place(row)),
+        large_print=_large_print(text["large_print"], header.cell(found.get("large_print")), table.place(row)),
+    )
+
+
+def _names(whole: str, first: str, last: str) -> tuple[str, str, str]:
+    """The name in natural order, with its parts where the list tells them apart."""
+    half = first or last
+    if whole and half and not (first and last):
+        # Beside Vorname, Name is the surname. Beside Apellidos, Nombre is the given name.
+        if not set(half.split()) < set(whole.replace(",", " ").split()):
+            first, last = first or whole, last or whole
+        else:
+            first = last = ""
+    if first or last:
+        return f"{first} {last}".strip(), first, last
+    parts = [part.strip() for part in re.split("[,،]", whole) if part.strip()]
+    suffix = f", {parts.pop()}" if len(parts) > 1 and _is(words.NAME_SUFFIX, parts[-1]) else ""
+    if len(parts) < 2:
+        return whole.strip(", "), "", ""
+    first, last = parts[-1], ", ".join(parts[:-1]) + suffix
+    return f"{first} {last}", first, last
+
+
+def _language(text: str, place: str) -> str | None:
+    if not folded(text):
+        return None
+    for lang, pattern in words.LANGUAGES.items():
+        if _is(pattern, text):
+            return lang
+    raise UserError(
+        f"{place}: exams cannot be printed in {text!r}. Write en, ar or en+ar, or ignore the column: --column lang="
+    )
+
+
+def _large_print(text: str, header: str, place: str) -> bool:
+    if _is("accommodations?", header):
+        return _is(".*(large|enlarged)(print|font|text).*", text)
+    if _is(words.YES, text) or text in ("✓", "✔"):
+        return True
+    if _is(words.NO, text):
+        return False
+    raise UserError(f"{place}: cannot tell whether {text!r} asks for large print. Write yes or no.")
+
+
+def _refuse_repeats(table: Table, listed: list[tuple[Row, Person]]) -> None:
+    seen: dict[str, Row] = {}
+    for row, person in listed:
+        if person.id and (earlier := seen.setdefault(person.id.casefold(), row)) is not row:
+            raise UserError(
+                f"{table.source}: the id {person.id!r} is in both row {earlier.number} and row {row.number}. "
+                "Correct or remove one, or choose another column with --column id=HEADER."
+            )
+
+
+def _notes_on_ids(table: Table, listed: list[tuple[Row, Person]], found: Mapping[str, int]) -> list[str]:
+    if "id" not in found:
+        used = next((meaning for meaning in _IDS if meaning in found), None)
+        return [f"{table.source} has no student ids, so students go by their {used or 'name'}."]
+    notes = []
+    usual, count = Counter(len(person.id) for _, person in listed).most_common(1)[0]
+    for row, person in listed:
+        if not folded(row.cell(found["id"])):
+            notes.append(f"{table.place(row)} has no student id, and goes by {person.id or person.name!r}.")
+        elif person.id.isdigit() and len(person.id) < usual and usual >= 5 and count * 2 > len(listed):
+            notes.append(f"{table.place(row)}: the id {person.id} is short. Check that it has not lost leading zeros.")
+    return notes

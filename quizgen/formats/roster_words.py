@@ -1,0 +1,72 @@
+"""What class lists call things. Every pattern matches text that went through `tables.folded`."""
+
+from quizgen.formats.tables import Headers
+
+_STUDENT = "(student|learner|pupil|candidate|participant)s?"
+_OF_STUDENT = "((de)?l?(etudiante?|eleve)|(del?)?(estudiante|alumn[oa])|الطالبه?)"
+
+HEADERS: Headers = {
+    "canvas_id": ["canvas(user)?id"],
+    "email": [
+        f"({_STUDENT}|school|university|campus|primary)?e?mail(address|adresse)?|(adresse)?(de)?(courriel|e?mail|mel)"
+        "|(direccionde)?correo(electronico)?|(عنوان)?(ال)?بريد((ال)?الكتروني)?|الايميل"
+    ],
+    "login": [
+        "sisloginid",
+        "user(name)?|login(id|name)?|netid|(benutzer|anmelde)name|nomdutilisateur|(nombrede)?usuario|اسمالمستخدم",
+    ],
+    "id": [
+        "sis(user)?id|orgdefinedid",
+        f"({_STUDENT}|matric(ulation)?|registration|reg|enroll?ment|roll)(id(number|no)?|number|num|no|nr|code)"
+        "|id(number|no|nummer)|[su]id|emplid|(school|university|campus|banner)id|matrikel(nummer|nr)?|matnr|matricul[ea]"
+        f"|(numero|num|no?|code|codigo|id){_OF_STUDENT}|(numero|no?)(de?)?(id|identification|identificacion|matricula)"
+        "|الرقم(الجامعي|الاكاديمي)|رقم(الطالبه?|القيد|التسجيل|المعرف)",
+        "id|userid|identifiant|dni|nia|المعرف|رقم(الهويه|الجلوس)",
+    ],
+    "first": [
+        f"({_STUDENT}|legal)?((first|given|fore)names?|first|fname)|prenoms?|vornamen?|primernombre|الاسمالاول",
+        "preferred(first)?name",
+    ],
+    "last": [
+        f"({_STUDENT}|legal)?((last|family|sur)name|last|lname)|nomdefamille|(nach|familien|zu)name"
+        "|(primer)?apellidos?|apellido(1|paterno)|اسمالعايله|العايله|الاسمالاخير|اللقب|الكنيه"
+    ],
+    "second_last": ["segundoapellido|apellido(2|materno)"],
+    "name": [
+        f"({_STUDENT}|full|{_STUDENT}full)names?|nomcomplet|nom(et)?prenom|prenom(et)?nom|nombrecompleto"
+        f"|apellidosy?nombres?|nombres?y?apellidos|vollstandigername|(nach)?namevorname|(nom|nombre){_OF_STUDENT}"
+        "|last(name)?first(name)?|اسمالطالبه?|الاسم(الكامل|الثلاثي|الرباعي|واللقب)",
+        "names?|noms?|nombres?|(ال)?اسم|الاسماء",
+        f"(display|sortable|sort)name|{_STUDENT}|etudiante?s?|eleves?|estudiantes?|alumn[oa]s?|studierender?|الطالبه?",
+    ],
+    "section": ["sections?|seccion|(ال)?شعبه", "class|classe|klasse|groups?|groupes?|gruppen?|grupos?|المجموعه"],
+    "role": ["(course|user)?roles?|rollen?|rol|الدور|الادوار"],
+    "lang": ["(exam|preferred)?lang(uage)?|langue|sprache|idioma|(ال)?لغه|لغهالاختبار"],
+    "large_print": [
+        "large(print|font|text)|groscaracteres|grossdruck|letragrande|(خط|طباعه)كبيره?",
+        "accommodations?",
+    ],
+}
+
+LANGUAGES = {
+    "en": "en(us|gb)?|eng|english|anglais|englisch|ingles|(ال)?ان[جك]ليزيه?",
+    "ar": "ar(sa|eg|ae)?|ara|arabic|arabe|arabisch|(ال)?عربيه?",
+    "en+ar": "enar|aren|both|bilingual|english(and)?arabic|arabic(and)?english",
+}
+YES = "y|yes|true|1|x|oui|vrai|ja|wahr|si|verdadero|نعم|large|largeprint"
+NO = "|n|no|false|0|none|na|non|faux|nein|falsch|falso|لا|normal|standard|regular"
+
+STUDENT_ROLE = ".*(student|learner|etudiant|estudiante|alumn|teilnehm|studierend|طالب).*|s|participant|access|member"
+STAFF_ROLE = (
+    ".*(teach|instruct|professor|profesor|lectur|tutor|assistant|grader|designer|observer|manager|admin|staff|faculty"
+    "|builder|enseignant|professeur|docente|trainer|dozent|lehr|معلم|مدرس|استاذ|معيد).*|ta(enrollment)?|maintain|guest"
+)
+SUMMARY = (
+    "((grand|sub|class|overall|group)?(totals?|average|mean|median)|count|sum|summe|gesamt|anzahl|durchschnitt"
+    "|mittelwert|moyenne|promedio|المجموع|الاجمالي|المتوسط|العدد|pointspossible|pointspossibles|puntosposibles"
+    r"|moglichepunkte|النقاطالممكنه|numberof(?=students)|endof(report|list))((de)?(students|enrolled|rows))?\d*"
+    r"|\d+(students|rows|records)"
+)
+TEST_STUDENT = "teststudent|studenttest|(zz)?demostudent|.*previewuser"
+LIST_TITLE = ".*(classlist|studentlist|listofstudents|roster|teilnehmerliste|قايمه).*|list[ea]de.{6,}"
+NAME_SUFFIX = "jr|sr|ii|iii|iv|phd"

@@ -1,0 +1,263 @@
+"""Spreadsheets and delimited text as rows of text, their columns by meaning, and CSV that is safe to open."""
+
+import csv
+import io
+import re
+import unicodedata
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+
+from msgspec import Struct
+
+from quizgen.model.errors import UserError
+from quizgen.model.files import decode_text, read_bytes
+
+MAX_BYTES = 20_000_000
+MAX_UNPACKED_BYTES = 100_000_000
+MAX_ROWS = 100_000
+MAX_CELLS = 5_000_000
+HEADER_SEARCH_ROWS = 50
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# On a tie the earlier wins: commas also occur inside names and decimals.
+_SEPARATORS = "\t;|؛,"
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+
+Headers = Mapping[str, Sequence[str]]
+"""For each meaning, patterns that match a whole `folded` header, the most trusted first."""
+
+
+class Row(Struct, frozen=True):
+    number: int
+    """As an editor or spreadsheet shows it."""
+    cells: tuple[str, ...]
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+class Table(Struct, frozen=True):
+    source: str
+    """The file, and the sheet if there are several, for messages."""
+    rows: tuple[Row, ...]
+    """Without the blank ones."""
+    sheet: str = ""
+
+    def place(self, row: Row) -> str:
+        return f"{self.source}, row {row.number}"
+
+
+def read_tables(path: Path) -> list[Table]:
+    """Every visible sheet that holds something. The content decides the format, since extensions lie."""
+    content = read_bytes(path, MAX_BYTES)
+    if content.startswith((_ZIP, _OLD_EXCEL)):
+        tables = _read_workbook(content, path)
+    else:
+        tables = [_read_delimited(decode_text(content, path), path)]
+    if filled := [table for table in tables if table.rows]:
+        return filled
+    raise UserError(f"{path} is empty. Check that it is the right file.")
+
+
+def _too_large(path: Path) -> UserError:
+    return UserError(
+        f"{path} is over the limit of {MAX_ROWS:,} rows, {MAX_CELLS:,} cells or {MAX_UNPACKED_BYTES:,} bytes unpacked. "
+        "Copy the rows and columns that you need into a new file."
+    )
+
+
+def _read_delimited(text: str, path: Path) -> Table:
+    if "\0" in text or re.match(r"\s*(%PDF|<[!?a-zA-Z]|\{\\rtf)", text):
+        raise UserError(f"{path} is not a table. Save it from a spreadsheet as CSV or xlsx.")
+    if declared := re.match(r'"?sep=(.)"?[,;\t ]*\n', text, re.IGNORECASE):
+        separator, text = declared[1], text[declared.end() - 1 :]
+    else:
+        separator = max(_SEPARATORS, key=lambda candidate: _regular_rows(text, candidate))
+    if text.count("\n") > MAX_ROWS or text.count(separator) > MAX_CELLS:
+        raise _too_large(path)
+    # Padding after a closing quote is harmless, but the strict reader would take it for a broken quote.
+    text = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    rows, start = [], 1
+    try:
+        for cells in reader:
+            rows.append(Row(start, tuple(map(_cell_text, cells))))
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise UserError(f"{path}, row {start}: {error}. Check that its quotation marks come in pairs.") from None
+    return Table(str(path), tuple(row for row in rows if any(row.cells)))
+
+
+def _regular_rows(text: str, separator: str) -> int:
+    """How many of the first rows this separator splits into the same number of cells."""
+    reader = csv.reader(io.StringIO(text[:100_000]), delimiter=separator, skipinitialspace=True)
+    widths = Counter(len(cells) for cells in islice(reader, 200) if len(cells) > 1)
+    return max(widths.values(), default=0)
+
+
+def _read_workbook(content: bytes, path: Path) -> list[Table]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    tables = []
+    try:
+        if content.startswith(_ZIP):
+            _check_unpacked_size(content, path)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        names = [
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
+        ]
+        cell_count = 0
+        for name in names:
+            sheet = book.get_sheet_by_name(name)
+            last_row, last_column = sheet.end or (0, 0)
+            cell_count += (last_row + 1) * (last_column + 1)
+            if last_row >= MAX_ROWS or cell_count > MAX_CELLS:
+                raise _too_large(path)
+            values = sheet.to_python(skip_empty_area=False)
+            rows = (Row(number, tuple(map(_cell_text, cells))) for number, cells in enumerate(values, 1))
+            source = f"{path}, sheet {name!r}" if len(names) > 1 else str(path)
+            tables.append(Table(source, tuple(row for row in rows if any(row.cells)), name))
+    except UserError:
+        raise
+    except Exception:  # A damaged archive fails in zipfile, zlib or calamine, each with errors of its own.
+        raise UserError(
+            f"{path} is damaged, has a password or is not a spreadsheet. Save it again as CSV or xlsx."
+        ) from None
+    return tables
+
+
+def _check_unpacked_size(content: bytes, path: Path) -> None:
+    """Calamine allocates a sheet's whole rectangle, so one far cell costs as much as a zip bomb."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise _too_large(path)
+        for member in archive.infolist():
+            with archive.open(member) as file:
+                xml = file.read(member.file_size)
+            height = width = 0
+            # Cells that are only formatted close at once (`<c r="A1"/>`) and take no room.
+            for cell in re.finditer(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d+)["'][^<>/]*>""", xml):
+                column = 0
+                for letter in cell[1]:
+                    column = column * 26 + letter - ord("A") + 1
+                height, width = max(height, int(cell[2])), max(width, column)
+                if height * width > MAX_CELLS:
+                    raise _too_large(path)
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, float):
+        # Excel keeps 15 digits. A longer number gets an exponent, by which `identifier` knows that it is ruined.
+        return f"{value:.15G}"
+    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", str(value))).strip()
+    return quoted[1].strip() if (quoted := re.fullmatch(r'="([^"]*)"', text)) else text
+
+
+def identifier(table: Table, row: Row, column: int | None) -> str:
+    """A cell that holds an id, without what spreadsheets add to numbers."""
+    text = row.cell(column).removeprefix("'")
+    text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
+    if re.fullmatch(r"\d([.,]\d+E\+?|E\+)\d+", text, re.IGNORECASE):
+        raise UserError(
+            f"{table.place(row)}: a spreadsheet has rounded the id to {text}, and its digits are lost. "
+            "Download the file again, and use it unopened or import that column as text."
+        )
+    if re.fullmatch(r"\d{1,3}([, \xa0\u202f]\d{3})+", text):
+        return re.sub(r"\D", "", text)
+    return whole[1] if (whole := re.fullmatch(r"(\d+)[.,]00?", text)) else text
+
+
+def folded(text: str) -> str:
+    """Only the letters and digits, without case, accents or Arabic vowel marks: `Prénom *` is `prenom`."""
+    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
+    return letters.replace("ـ", "").replace("ة", "ه").replace("ى", "ي")
+
+
+def _rank(header: str, patterns: Sequence[str]) -> int | None:
+    spellings = (folded(header), folded(re.sub(r"\([^()]*\)$", "", header)))
+    for rank, pattern in enumerate(patterns):
+        if any(re.fullmatch(pattern, spelling) for spelling in spellings):
+            return rank
+    return None
+
+
+def find_header(table: Table, known: Headers, named: Mapping[str, str] = {}) -> Row | None:
+    """The first of the top rows that has the most headers, those that the user named counting first."""
+    wanted = {folded(header) for header in named.values()} - {""}
+
+    def score(row: Row) -> tuple[int, int]:
+        cells = [cell for cell in row.cells if 0 < len(cell) < 100]
+        meanings = sum(any(_rank(cell, patterns) is not None for cell in cells) for patterns in known.values())
+        return len(wanted & set(map(folded, cells))), meanings
+
+    best = max(table.rows[:HEADER_SEARCH_ROWS], key=score)
+    return best if any(score(best)) else None
+
+
+def list_headers(header: Row) -> str:
+    names = [repr(cell[:40]) for cell in header.cells if cell]
+    return ", ".join(names[:30]) + (", ..." if len(names) > 30 else "")
+
+
+def find_columns(table: Table, header: Row, known: Headers, named: Mapping[str, str] = {}) -> dict[str, int]:
+    """The column of each meaning. `named` gives a header, a position from 1, or nothing to leave a meaning out.
+
+    Empty columns are passed over. Two different columns with an equal claim are an error.
+    """
+    body = [row for row in table.rows if row.number > header.number]
+    columns = {meaning: _named_column(table, header, name) for meaning, name in named.items() if name.strip()}
+    for meaning, patterns in known.items():
+        if meaning in named:
+            continue
+        ranks = {
+            column: rank
+            for column, cell in enumerate(header.cells)
+            if column not in columns.values()
+            and (rank := _rank(cell, patterns)) is not None
+            and any(row.cell(column) for row in body)
+        }
+        if not ranks:
+            continue
+        best_rank = min(ranks.values())
+        first, *rivals = (column for column, rank in ranks.items() if rank == best_rank)
+        for rival in rivals:
+            if any(row.cell(first) != row.cell(rival) for row in body):
+                raise UserError(
+                    f"{table.place(header)}: both {header.cell(first)!r} (column {first + 1}) and "
+                    f"{header.cell(rival)!r} (column {rival + 1}) could hold the {meaning}. "
+                    f"The headers are {list_headers(header)}. Choose with --column {meaning}=HEADER."
+                )
+        columns[meaning] = first
+    return columns
+
+
+def _named_column(table: Table, header: Row, name: str) -> int:
+    name = name.strip()
+    matches = [column for column, cell in enumerate(header.cells) if cell == name] or [
+        column for column, cell in enumerate(header.cells) if folded(name) and folded(cell) == folded(name)
+    ]
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise UserError(f"{table.place(header)}: several columns are headed {name!r}. Give the column's number.")
+    if re.fullmatch(r"\d{1,5}", name) and 1 <= int(name) <= len(header.cells):
+        return int(name) - 1
+    raise UserError(f"{table.source} has no column {name!r}. Give --column a number or one of: {list_headers(header)}.")
+
+
+def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+    """CSV that Excel opens with the right letters and in which no text runs as a formula. None is an empty cell."""
+    text = io.StringIO()
+    csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _inert(cell: object) -> object:
+    if isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) and not re.fullmatch(r"[-+]?\d*\.?\d*", cell):
+        return "'" + cell
+    return cell
