@@ -5,42 +5,66 @@ reportlab's own fonts take characters where we have shaped glyphs, so fonts are 
 
 import zlib
 from collections.abc import Iterable
+from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
 
 from reportlab.pdfbase import pdfdoc
 from reportlab.pdfgen.canvas import Canvas
 
-from quizgen.render.pdf.fonts import FACES, Glyphs, font_of, font_program
-from quizgen.render.pdf.pages import Page
+from quizgen.render.pdf.finished import Page
+from quizgen.render.pdf.fonts import added_faces, face_of, font_of, font_program
+from quizgen.render.pdf.shared import XObject
 
 _objects: Any = pdfdoc
 _CMAP_SECTION = 100
 """The most entries that one section of a character map may hold."""
+_IN_MEMORY = 4_000_000
+"""Bytes of content beyond which a document waits on disk."""
 
 
-class _SpentStream(pdfdoc.PDFStream):
-    """Lets go of its content once written, because reportlab builds the whole file in memory beside it."""
+class _SpooledStream(pdfdoc.PDFObject):
+    """reportlab builds a file in memory. This keeps its content out until its turn, and drains what was built."""
 
-    def format(self, document: Any) -> Any:
-        written = super().format(document)
-        self.content = b""
-        return written
+    __RefOnly__ = 1
+
+    def __init__(self, spool: IO[bytes], content: bytes, entries: dict[str, Any]) -> None:
+        self._spool, self._start, self._length, self._entries = spool, spool.tell(), len(content), entries
+        spool.write(content)
+
+    def format(self, document: Any) -> bytes:
+        document.output.writelines(document.__accum__.strings)
+        document.__accum__.strings.clear()
+        self._spool.seek(self._start)
+        head = _objects.PDFDictionary({**self._entries, "Length": self._length}).format(document)
+        return b"%s\nstream\n%s\nendstream\n" % (head, self._spool.read(self._length))
+
+
+_DEFLATED = {"Filter": "/FlateDecode"}
 
 
 class Document:
-    """Holds only compressed pages until it is saved. The same pages give the same bytes."""
+    """`add` pages from any process, then `save`. The same pages give the same bytes, wherever they were laid out.
+
+    A page brings its own glyphs, images and shared drawings (see `shared.py`), and the file holds each once. Content
+    waits on disk, so memory stays nearly flat. For a file per student, add the same pages to a `Document` each: it
+    embeds only what those pages show.
+    """
 
     def __init__(self, path: Path, title: str, lang: str) -> None:
-        self._canvas = Canvas(str(path), invariant=True, lang=lang)
+        self._path = path
+        self._canvas = Canvas(str(path), invariant=True, lang=lang, pdfVersion=(1, 6))
         self._canvas.setTitle(title)
         self._canvas.setCreator("quizgen")
         self._canvas.setAuthor("")
         self._canvas.setSubject("")
         self._file = self._canvas._doc  # type: ignore[attr-defined]
-        self._fonts = _objects.PDFDictionary()
-        self._resources = self._file.Reference(_objects.PDFDictionary({"Font": self._fonts}))
+        self._spool = SpooledTemporaryFile(_IN_MEMORY, dir=str(path.parent))  # noqa: SIM115
+        self._glyphs: set[str] = set()
+        self._fonts, self._xobjects = _objects.PDFDictionary(), _objects.PDFDictionary()
+        self._resources = self._file.Reference(_objects.PDFDictionary({"Font": self._fonts, "XObject": self._xobjects}))
         self.page_count = 0
 
     def add(self, pages: Iterable[Page], bookmark: str = "") -> None:
@@ -51,22 +75,46 @@ class Document:
                 self._canvas.addOutlineEntry(bookmark, str(self.page_count))
             self._canvas.showPage()
             added = self._file.Pages.pages[-1]
-            added.Contents, added.Resources, added.Trans = _stream(page.deflated), self._resources, None
+            added.Contents, added.Resources, added.Trans = self._stream(page.deflated), self._resources, None
+            self._glyphs |= page.glyphs
+            added_faces().update(page.faces)
+            self._include(page.xobjects)
             self.page_count += 1
 
-    def save(self, glyphs: Glyphs) -> None:
-        """`glyphs` comes from the shaper that set the pages."""
-        for key, used in sorted(glyphs.items()):
-            if used:
-                self._fonts[key] = self._file.Reference(self._font(key, dict(sorted(used.items()))))
-        self._canvas.save()
+    def save(self, _: None = None) -> None:
+        faces: dict[str, dict[int, str]] = {}
+        # Where a glyph has stood for several texts, the shortest wins.
+        for entry in sorted(self._glyphs, key=lambda entry: (len(entry), entry)):
+            key, glyph = entry.split(" ", 1)
+            texts, number = faces.setdefault(key, {}), int(glyph[:4], 16)
+            texts[number] = texts.get(number) or glyph[4:]
+        for key, texts in sorted(faces.items()):
+            self._fonts[key] = self._file.Reference(self._font(key, dict(sorted(texts.items()))))
+        with self._spool, self._path.open("wb") as self._file.output:
+            self._file.output.write(self._file.GetPDFData(self._canvas))
         # reportlab's objects refer to each other, so they would otherwise linger while the next document is saved.
         vars(self._file).clear()
 
+    def _stream(self, content: bytes, entries: dict[str, Any] = _DEFLATED) -> Any:
+        return _SpooledStream(self._spool, content, entries)
+
+    def _include(self, xobjects: Iterable[XObject]) -> None:
+        for each in xobjects:
+            if each.name not in self._xobjects:
+                entries: dict[str, Any] = {"Type": "/XObject", **each.entries}
+                if entries["Subtype"] == "/Form":
+                    # Resources of its own, because tools that walk the page's would find the form inside itself.
+                    self._include(each.parts)
+                    parts = _objects.PDFDictionary({part.name: self._xobjects[part.name] for part in each.parts})
+                    entries["Resources"] = _objects.PDFDictionary({"Font": self._fonts, "XObject": parts})
+                self._xobjects[each.name] = self._file.Reference(self._stream(each.content, entries))
+                self._glyphs |= each.glyphs
+
     def _font(self, key: str, glyphs: dict[int, str]) -> Any:
-        font, program = font_of(key), font_program(key, glyphs)
+        font = font_of(key)
+        program, length = _deflated_program(key, tuple(glyphs))
         tag = "".join(chr(ord("A") + byte % 26) for byte in blake2b(program, digest_size=6).digest())
-        name = f"/{tag}+{FACES[key].name}"
+        name = f"/{tag}+{face_of(key).name}"
         extents = font.get_font_extents("ltr")
         descriptor = {
             "Type": "/FontDescriptor",
@@ -78,7 +126,7 @@ class Document:
             "Descent": -200,
             "CapHeight": 700,
             "StemV": 80,
-            "FontFile2": _stream(zlib.compress(program), Length1=len(program)),
+            "FontFile2": self._stream(program, {**_DEFLATED, "Length1": length}),
         }
         descendant = {
             "Type": "/Font",
@@ -96,13 +144,15 @@ class Document:
                 "BaseFont": name,
                 "Encoding": "/Identity-H",
                 "DescendantFonts": _objects.PDFArray([self._file.Reference(_objects.PDFDictionary(descendant))]),
-                "ToUnicode": _stream(zlib.compress(_character_map(glyphs))),
+                "ToUnicode": self._stream(zlib.compress(_character_map(glyphs))),
             }
         )
 
 
-def _stream(deflated: bytes, **entries: int) -> Any:
-    return _SpentStream(_objects.PDFDictionary({"Filter": "/FlateDecode", **entries}), deflated + b"\n")
+@lru_cache(maxsize=32)
+def _deflated_program(key: str, glyphs: tuple[int, ...]) -> tuple[bytes, int]:
+    program = font_program(key, glyphs)
+    return zlib.compress(program, 3), len(program)
 
 
 def _character_map(glyphs: dict[int, str]) -> bytes:

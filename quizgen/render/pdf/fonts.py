@@ -1,8 +1,11 @@
 """The typefaces, and HarfBuzz shaping of one word into PDF text operators."""
 
 import re
+import sys
 import unicodedata
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from hashlib import blake2b
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -19,6 +22,7 @@ EM = 1000
 class Face(Struct, frozen=True):
     name: str
     package: str
+    """Empty for a font of the user's."""
     file: str
     weight: int | None = None
     """Set for a variable font."""
@@ -44,31 +48,66 @@ _FALLBACKS = {
 }
 # A ligature is one glyph for several letters, which not every viewer's search undoes.
 _FEATURES = {"liga": False, "calt": False}
+_MAX_FONT_BYTES = 200_000_000
 _INVISIBLE = re.compile(r"[\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
 
-Glyphs = dict[str, dict[int, str]]
-"""For each face, the glyphs in use and the text that each stands for. Glyph numbers are the font's own."""
+_WORD = re.compile(r"/[A-Z]\w* 1 Tf\[[^/E]*\]TJ")
+
+Glyphs = frozenset[str]
+"""Each is a face's key, a space, the font's own glyph number in four hex digits, and the text that it stands for."""
+
+_ADDED: dict[str, Face] = {}
+_JOINED: dict[str, Glyphs] = {}
+"""By their operators, the words whose text cannot be told from the font's character map, as in Arabic."""
+
+
+class UnprintableError(UserError):
+    """No font has a character of the text."""
+
+
+def added_faces() -> dict[str, Face]:
+    return _ADDED
+
+
+def face_of(key: str) -> Face:
+    return FACES.get(key) or _ADDED[key]
+
+
+def _add_font(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MAX_FONT_BYTES + 1)
+    except OSError as error:
+        raise UserError(f"The font {path} cannot be read: {error.strerror}. Check the path.") from None
+    if len(data) > _MAX_FONT_BYTES or not {"glyf", "CFF "} & set(hb.Face(data).table_tags):
+        raise UserError(f"{path} is not a font that can be embedded. Give a .ttf, .otf or .ttc file of up to 200 MB.")
+    key = "U" + blake2b(data, digest_size=3).hexdigest()
+    _ADDED[key] = Face(f"Fallback{key}", "", str(path.resolve()), 400)
+    return key
 
 
 @cache
 def font_of(key: str) -> hb.Font:
-    face = FACES[key]
-    # Found without importing the package, whose code is of no use here.
-    package = find_spec(face.package)
-    if not package or not package.origin:
-        raise UserError(f"The font package {face.package} is missing. Install quizgen again.")
-    font = hb.Font(hb.Face((Path(package.origin).parent / face.file).read_bytes()))
+    face = face_of(key)
+    path = Path(face.file)
+    if face.package:
+        # Found without importing the package, whose code is of no use here.
+        package = find_spec(face.package)
+        if not package or not package.origin:
+            raise UserError(f"The font package {face.package} is missing. Install quizgen again.")
+        path = Path(package.origin).parent / path
+    font = hb.Font(hb.Face(path.read_bytes()))
     font.scale = (EM, EM)
     if face.weight:
         font.set_variations({"wght": face.weight})
     return font
 
 
-def font_program(key: str, glyphs: dict[int, str]) -> bytes:
-    """A static TrueType font with only these glyphs, under their old numbers."""
-    source, weight = font_of(key).face, FACES[key].weight
+def font_program(key: str, glyphs: Iterable[int]) -> bytes:
+    """A static font with only these glyphs, under their old numbers."""
+    source, weight = font_of(key).face, face_of(key).weight
     request = hb.SubsetInput()
-    request.glyph_set.update(glyphs)
+    request.glyph_set.update(set(glyphs))
     request.layout_feature_tag_set.clear()
     request.flags = hb.SubsetFlags.RETAIN_GIDS | hb.SubsetFlags.NO_LAYOUT_CLOSURE | hb.SubsetFlags.NO_HINTING
     if weight:
@@ -77,11 +116,38 @@ def font_program(key: str, glyphs: dict[int, str]) -> bytes:
     return bytes(request.subset(source).blob.data)
 
 
-class Shaper:
-    """One for each document, because it notes the glyphs that the document must embed."""
+def glyphs_in(operators: str) -> Glyphs:
+    """The glyphs that operators show, if this process shaped their words."""
+    return frozenset().union(*map(_glyphs_of_word, set(_WORD.findall(operators))))
 
-    def __init__(self) -> None:
-        self.glyphs: Glyphs = {}
+
+@lru_cache(maxsize=20_000)
+def _glyphs_of_word(operators: str) -> Glyphs:
+    if operators in _JOINED:
+        return _JOINED[operators]
+    key, digits = operators[1 : operators.index(" ")], "".join(re.findall(r"<(\w+)>", operators))
+    return frozenset([_plain_glyph(key, digits[start : start + 4]) for start in range(0, len(digits), 4)])
+
+
+@cache
+def _plain_glyph(key: str, number: str) -> str:
+    return f"{key} {number}{_characters(key).get(int(number, 16), '')}"
+
+
+@cache
+def _characters(key: str) -> dict[int, str]:
+    """The first character of each glyph, which leaves out look-alikes such as the Kangxi radicals."""
+    font = font_of(key)
+    codes = [code for code in font.face.unicodes if code >= 32 and not 0x2E80 <= code < 0x2FE0]
+    return {font.get_nominal_glyph(code): chr(code) for code in reversed(codes)}
+
+
+class Shaper:
+    """`fonts` are files to try for the characters that quizgen's own faces lack."""
+
+    def __init__(self, fonts: Sequence[Path] = ()) -> None:
+        self.glyphs = None
+        self._last_resorts = tuple(_add_font(path) for path in fonts)
         self.word = lru_cache(maxsize=50_000)(self._word)
 
     def _word(self, text: str, style: int, right_to_left: bool) -> tuple[float, str]:
@@ -89,30 +155,40 @@ class Shaper:
         text = unicodedata.normalize("NFC", text)
         letters = letters_of(text)
         # Symbols are borrowed one at a time, so that the digits beside them keep their face.
-        for key in _FALLBACKS[style & (BOLD | ITALIC)] + (("S",) if len(letters) == 1 else ()):
+        for key in _FALLBACKS[style & (BOLD | ITALIC)] + (("S",) if len(letters) == 1 else ()) + self._last_resorts:
             if _covers(key, text):
                 buffer = _shaped(key, text, right_to_left)
-                self._note(key, text, buffer, right_to_left)
-                return _operators(key, buffer)
+                width, operators = _operators(key, buffer)
+                if not text.isascii() or right_to_left:
+                    _note(key, text, buffer, right_to_left, operators)
+                return width, operators
         if len(letters) == 1:
             names = ", ".join(f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip() for character in text)
-            raise UserError(f"No font of quizgen's can print '{text}' ({names}). Reword the text that contains it.")
+            raise UnprintableError(
+                f"No font of quizgen's can print '{text}' ({names}). Reword the text that contains it."
+            )
         parts = [self.word(letter, style, right_to_left) for letter in (letters[::-1] if right_to_left else letters)]
         return sum(width for width, _ in parts), "".join(operators for _, operators in parts)
 
-    def _note(self, key: str, text: str, buffer: hb.Buffer, right_to_left: bool) -> None:
-        known, font = self.glyphs.setdefault(key, {}), font_of(key)
-        infos = buffer.glyph_infos
-        starts = sorted({info.cluster for info in infos})
-        unclaimed = {start: text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=False)}
-        for info in reversed(infos) if right_to_left else infos:
-            meaning = unclaimed.pop(info.cluster, "")
-            if right_to_left and meaning and unicodedata.mirrored(meaning[0]):
-                # The glyph belongs to the opposite bracket, which formulas use as well.
-                meaning = next((c for c in "()[]{}<>«»≤≥" if font.get_nominal_glyph(ord(c)) == info.codepoint), meaning)
-            if not known.get(info.codepoint):
-                # Viewers turn a right-to-left line round letter by letter, also within a ligature.
-                known[info.codepoint] = meaning[::-1] if right_to_left else meaning
+
+def _note(key: str, text: str, buffer: hb.Buffer, right_to_left: bool, operators: str) -> None:
+    font, infos = font_of(key), buffer.glyph_infos
+    starts = sorted({info.cluster for info in infos})
+    unclaimed = {start: text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=False)}
+    glyphs, joined = set(), False
+    for info in reversed(infos) if right_to_left else infos:
+        meaning, number = _INVISIBLE.sub("", unclaimed.pop(info.cluster, "")), f"{info.codepoint:04x}"
+        # A mirrored glyph belongs to the opposite bracket, which formulas use as well.
+        if len(meaning) == 1 and (
+            unicodedata.mirrored(meaning) or font.get_nominal_glyph(ord(meaning)) == info.codepoint
+        ):
+            glyphs.add(_plain_glyph(key, number))
+        else:
+            # Viewers turn a right-to-left line round letter by letter, also within a ligature.
+            glyphs.add(sys.intern(f"{key} {number}{meaning[::-1] if right_to_left else meaning}"))
+            joined = True
+    if joined:
+        _JOINED[operators] = frozenset(glyphs)
 
 
 def letters_of(text: str) -> list[str]:

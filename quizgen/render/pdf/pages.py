@@ -1,31 +1,19 @@
 """Rows onto pages, with a footer on each."""
 
-import zlib
 from collections.abc import Iterable, Sequence
-
-from msgspec import Struct
 
 from quizgen.model.content import BOLD, Span, Spans
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.blocks import bold
 from quizgen.render.pdf.boxes import Box, gap, rule, stack
+from quizgen.render.pdf.finished import Page as Page
+from quizgen.render.pdf.finished import page_of as page_of
 from quizgen.render.pdf.layout import Layout
 
 PAGE_OF = Phrase(en="Page {page} of {pages}", ar="صفحة {page} من {pages}")
 _SMALLEST_SCALE = 0.75
 """How far a group may shrink to stay on one page. Below that it is harder to read than to turn the page."""
 _FOOTER_SCALE = 0.82
-
-
-class Page(Struct, frozen=True, gc=False):
-    paper: tuple[float, float]
-    deflated: bytes
-    """The page's operators."""
-
-
-def page_of(paper: tuple[float, float], operators: str) -> Page:
-    """A page whose operators start from its top left corner."""
-    return Page(paper, zlib.compress(f"1 0 0 1 0 {paper[1]} cm {operators}".encode("ascii"), 3))
 
 
 def heading(layout: Layout, title: str, corner: Spans, subtitle: Spans = ()) -> list[Box]:

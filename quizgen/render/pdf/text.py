@@ -1,7 +1,9 @@
 """One text layout for every language: shape each word once, wrap in logical order, then order each line's runs."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -33,10 +35,13 @@ class Line(Struct, frozen=True, gc=False):
 
 
 class Typesetter:
-    """Sets the text of one document, in any language and at any size."""
+    """Sets the text of any number of documents, in any language and at any size.
 
-    def __init__(self) -> None:
-        self.shaper = Shaper()
+    `fonts` are files to try for the characters that quizgen's own faces lack.
+    """
+
+    def __init__(self, fonts: Sequence[Path] = ()) -> None:
+        self.shaper = Shaper(fonts)
         self.lines = lru_cache(maxsize=10_000)(self._lines)
         self._prose = lru_cache(maxsize=5_000)(self._resolve_prose)
         self._formula = lru_cache(maxsize=10_000)(self._set_formula)
