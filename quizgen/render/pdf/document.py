@@ -21,6 +21,7 @@ from quizgen.render.pdf.shared import XObject
 _objects: Any = pdfdoc
 _CMAP_SECTION = 100
 """The most entries that one section of a character map may hold."""
+_DEFLATED = {"Filter": "/FlateDecode"}
 _IN_MEMORY = 4_000_000
 """Bytes of content beyond which a document waits on disk."""
 
@@ -40,9 +41,6 @@ class _SpooledStream(pdfdoc.PDFObject):
         self._spool.seek(self._start)
         head = _objects.PDFDictionary({**self._entries, "Length": self._length}).format(document)
         return b"%s\nstream\n%s\nendstream\n" % (head, self._spool.read(self._length))
-
-
-_DEFLATED = {"Filter": "/FlateDecode"}
 
 
 class Document:
@@ -126,14 +124,18 @@ class Document:
             "Descent": -200,
             "CapHeight": 700,
             "StemV": 80,
-            "FontFile2": self._stream(program, {**_DEFLATED, "Length1": length}),
         }
+        if "glyf" in font.face.table_tags:
+            descriptor["FontFile2"] = self._stream(program, {**_DEFLATED, "Length1": length})
+            kind = {"Subtype": "/CIDFontType2", "CIDToGIDMap": "/Identity"}
+        else:
+            descriptor["FontFile3"] = self._stream(program, {**_DEFLATED, "Subtype": "/OpenType"})
+            kind = {"Subtype": "/CIDFontType0"}
         descendant = {
             "Type": "/Font",
-            "Subtype": "/CIDFontType2",
+            **kind,
             "BaseFont": name,
             "CIDSystemInfo": "<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>",
-            "CIDToGIDMap": "/Identity",
             "FontDescriptor": self._file.Reference(_objects.PDFDictionary(descriptor)),
             "W": "[" + " ".join(f"{glyph}[{font.get_glyph_h_advance(glyph)}]" for glyph in glyphs) + "]",
         }

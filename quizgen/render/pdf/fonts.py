@@ -3,10 +3,11 @@
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from hashlib import blake2b
 from importlib.util import find_spec
+from itertools import groupby
 from pathlib import Path
 
 import uharfbuzz as hb  # type: ignore[import-untyped]
@@ -37,8 +38,9 @@ FACES = {
     "I": Face("IBMPlexSans-Italic", _SANS, "files/IBMPlexSans-Italic[wdth,wght].ttf", 400),
     "BI": Face("IBMPlexSans-SemiBoldItalic", _SANS, "files/IBMPlexSans-Italic[wdth,wght].ttf", 600),
     "S": Face("STIXTwoMath", "ziamath", "fonts/STIXTwoMath-Regular.ttf"),
+    "K": Face("NotoSansCJKjp", "noto_cjk_sans_jp_regular", "NotoSansCJKjp-Regular.otf"),
 }
-"""By the name that a page's operators use. All must have TrueType outlines."""
+"""By the name that a page's operators use. A file is read only when a character calls for it."""
 
 _FALLBACKS = {
     0: ("R", "R2"),
@@ -110,9 +112,11 @@ def font_program(key: str, glyphs: Iterable[int]) -> bytes:
     request.glyph_set.update(set(glyphs))
     request.layout_feature_tag_set.clear()
     request.flags = hb.SubsetFlags.RETAIN_GIDS | hb.SubsetFlags.NO_LAYOUT_CLOSURE | hb.SubsetFlags.NO_HINTING
-    if weight:
+    request.flags |= hb.SubsetFlags.CFF_IDENTITY_CHARSET
+    if weight and source.has_var_data:
         request.pin_all_axes_to_default(source)
-        request.pin_axis_location(source, "wght", weight)
+        if any(axis.tag == "wght" for axis in source.axis_infos):
+            request.pin_axis_location(source, "wght", weight)
     return bytes(request.subset(source).blob.data)
 
 
@@ -147,28 +151,45 @@ class Shaper:
 
     def __init__(self, fonts: Sequence[Path] = ()) -> None:
         self.glyphs = None
-        self._last_resorts = tuple(_add_font(path) for path in fonts)
+        self._last_resorts = ("S", *[_add_font(path) for path in fonts], "K")
         self.word = lru_cache(maxsize=50_000)(self._word)
 
     def _word(self, text: str, style: int, right_to_left: bool) -> tuple[float, str]:
         """The width in ems of text that runs one way, and operators that show it at size 1 and move past it."""
         text = unicodedata.normalize("NFC", text)
-        letters = letters_of(text)
-        # Symbols are borrowed one at a time, so that the digits beside them keep their face.
-        for key in _FALLBACKS[style & (BOLD | ITALIC)] + (("S",) if len(letters) == 1 else ()) + self._last_resorts:
+        keys = _FALLBACKS[style & (BOLD | ITALIC)]
+        for key in keys:
             if _covers(key, text):
-                buffer = _shaped(key, text, right_to_left)
-                width, operators = _operators(key, buffer)
-                if not text.isascii() or right_to_left:
-                    _note(key, text, buffer, right_to_left, operators)
-                return width, operators
-        if len(letters) == 1:
-            names = ", ".join(f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip() for character in text)
-            raise UnprintableError(
-                f"No font of quizgen's can print '{text}' ({names}). Reword the text that contains it."
-            )
-        parts = [self.word(letter, style, right_to_left) for letter in (letters[::-1] if right_to_left else letters)]
+                return _set(key, text, right_to_left)
+        # Only the missing letters are borrowed, so that the digits beside a symbol keep their face.
+        runs = groupby(_faces_for(text, keys + self._last_resorts), key=lambda pair: pair[0])
+        parts = [_set(key, "".join([letter for _, letter in run]), right_to_left) for key, run in runs]
+        if right_to_left:
+            parts.reverse()
         return sum(width for width, _ in parts), "".join(operators for _, operators in parts)
+
+
+def _faces_for(word: str, keys: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    key: str | None = keys[0]
+    for letter in letters_of(word):
+        # A joiner belongs to the letters around it.
+        if not _INVISIBLE.match(letter):
+            key = next((each for each in keys if _covers(each, letter)), None)
+        if not key:
+            names = ", ".join(f"U+{ord(part):04X} {unicodedata.name(part, '')}".strip() for part in letter)
+            raise UnprintableError(
+                f"No font at hand can print '{letter}' ({names}) in '{word[:40]}'. "
+                "Give `quizgen exam` a font that has it with --font FILE, or spell the word another way."
+            )
+        yield key, letter
+
+
+def _set(key: str, text: str, right_to_left: bool) -> tuple[float, str]:
+    buffer = _shaped(key, text, right_to_left)
+    width, operators = _operators(key, buffer)
+    if key not in FACES or not text.isascii():
+        _note(key, text, buffer, right_to_left, operators)
+    return width, operators
 
 
 def _note(key: str, text: str, buffer: hb.Buffer, right_to_left: bool, operators: str) -> None:

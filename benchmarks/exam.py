@@ -1,0 +1,96 @@
+"""`quizgen exam -n 20` as a whole process, beside a peer: python benchmarks/exam.py [PEER_SCRIPT]
+
+PEER_SCRIPT takes a number of copies, makes them with Auto Multiple Choice and prints the seconds that it took.
+"""
+
+import argparse
+import contextlib
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+COPIES, MANY = 300, 3000
+TIMES_THE_PEER, ARABIC_RATIO, MEGABYTES = 5, 2, 500
+LINEAR = 1.2
+"""How much dearer a copy may be among many."""
+
+
+class Run(NamedTuple):
+    wall: float
+    cpu: float
+    megabytes: float
+
+
+def resident_megabytes(process):
+    """Pages that the processes share count once for each, so this errs upwards."""
+    with contextlib.suppress(psutil.Error):
+        return sum(each.memory_info().rss for each in (process, *process.children(recursive=True))) / 1e6
+    return 0
+
+
+def run(copies, *options, watch_memory=False):
+    with tempfile.TemporaryDirectory() as folder:
+        command = [Path(sys.executable).with_name("quizgen"), "exam", "-n", "20", "--copies", str(copies), *options]
+        environment = {**os.environ, "QUIZGEN_DB": str(Path(folder, "history.db"))}
+        before, start, peak = os.times(), time.perf_counter(), 0
+        process = psutil.Popen(
+            [*command, "--out", Path(folder, "exam")],
+            env=environment,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+        )
+        while watch_memory and process.poll() is None:
+            peak = max(peak, resident_megabytes(process))
+            time.sleep(0.05)
+        errors = process.communicate()[1]
+        wall, after = time.perf_counter() - start, os.times()
+    if process.returncode:
+        sys.exit(errors.decode())
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    return Run(wall, cpu, peak)
+
+
+def median_run(repeats, *options):
+    runs = [run(COPIES, "--seed", str(seed), *options) for seed in range(repeats)]
+    return Run(*map(statistics.median, zip(*runs, strict=True)))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("peer", nargs="?", type=Path, metavar="PEER_SCRIPT")
+    parser.add_argument("--repeats", type=int, default=5, help="runs of 300 copies, of which the median is taken")
+    arguments = parser.parse_args()
+    met = []
+
+    def report(name, measured, figure="", target=True):
+        print(f"{name:<30}{measured.wall:6.2f} s {measured.cpu:6.2f} s CPU  {figure}{'' if target else '  MISSED'}")
+        met.append(target)
+
+    english, arabic = median_run(arguments.repeats), median_run(arguments.repeats, "--lang", "ar")
+    report(f"{COPIES} copies, English", english)
+    ratio = arabic.wall / english.wall
+    report(f"{COPIES} copies, Arabic", arabic, f"{ratio:.2f} × English (at most {ARABIC_RATIO})", ratio <= ARABIC_RATIO)
+    if arguments.peer:
+        peer = float(subprocess.check_output([sys.executable, arguments.peer, str(COPIES)]))
+        ratio = peer / english.wall
+        print(f"{'Auto Multiple Choice':<30}{peer:6.2f} s {'':14}{ratio:.1f} × English (at least {TIMES_THE_PEER})")
+        met.append(ratio >= TIMES_THE_PEER)
+    many = run(MANY, "--seed", "0", watch_memory=True)
+    ratio = many.wall / MANY / (english.wall / COPIES)
+    figure = f"{many.megabytes:.0f} MB, {ratio:.2f} × the time a copy (at most {LINEAR})"
+    report(f"{MANY:,} copies", many, figure, ratio <= LINEAR and many.megabytes < MEGABYTES)
+    solved = run(MANY, "--seed", "0", "--solutions", watch_memory=True)
+    figure = f"{solved.megabytes:.0f} MB (under {MEGABYTES})"
+    report(f"{MANY:,} copies with solutions", solved, figure, solved.megabytes < MEGABYTES)
+    sys.exit(0 if all(met) else "A target was missed.")
+
+
+if __name__ == "__main__":
+    main()
