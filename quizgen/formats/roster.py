@@ -95,17 +95,22 @@ def _layout(table: Table, named: Mapping[str, str]) -> tuple[Row, dict[str, int]
     """The header, which is row 0 in a file without one, and the column of each meaning."""
     known = {meaning: words.HEADERS[meaning] for meaning in (*_NAMES, *_IDS)}
     header = find_header(table, known, {meaning: name for meaning, name in named.items() if not name.isdigit()})
-    if header is None:
+    if header is None or _is_data(table, header):
         return _headless_layout(table, named)
     body = [row for row in table.rows if row.number > header.number]
     if not body:
         raise UserError(f"{table.source} has headers but no students. Check that it is the right file.")
     headers = [folded(cell) for cell in header.cells]
-    is_canvas = {"sisuserid", "sisloginid"} & set(headers) or any(_is("pointspossible", r.cell(0)) for r in body[:3])
+    is_canvas = {"sisuserid", "sisloginid"} & set(headers) or any(
+        _is("pointspossible", cell) for row in body[:3] for cell in row.cells
+    )
     known = dict(words.HEADERS)
     if is_canvas:
         known |= {"canvas_id": ["id|canvas(user)?id"]}
     found = find_columns(table, header, known, named)
+    if "name" in found and {"first", "last"} <= found.keys():
+        for meaning in {"first", "last"} - named.keys() if "name" in named else {"name"}:
+            del found[meaning]
     unclaimed = [column for column, cell in enumerate(header.cells) if cell and column not in found.values()]
     if "name" not in found and not {"first", "last"} <= found.keys() and (unclaimed or not found):
         half = found.keys() & {"first", "last"}
@@ -117,6 +122,18 @@ def _layout(table: Table, named: Mapping[str, str]) -> tuple[Row, dict[str, int]
     if "id" not in found and "id" not in named and any(_looks_like_ids(body, column) for column in unclaimed):
         raise _cannot_tell(table, header, "the ids", "--column id=HEADER, or --column id= if none does")
     return header, found
+
+
+def _is_data(table: Table, header: Row) -> bool:
+    """Whether a student's row only resembles a header: one called Sid, or whose role is Student."""
+    below = [row for row in table.rows if row.number > header.number][:20]
+    if header.cells == ("Sid",):
+        return not any(re.search(r"\d", row.cell(0)) for row in below)
+    return any(
+        _is("student", cell) and row.cell(column) == cell and row.cells != header.cells
+        for column, cell in enumerate(header.cells)
+        for row in below[:1]
+    )
 
 
 def _has_words(body: list[Row], column: int) -> bool:
@@ -162,9 +179,10 @@ def _reason_to_skip(row: Row, header: Row, found: Mapping[str, int]) -> str | No
     if row.cells == header.cells:
         return "repeated header"
     # Mean and Sum are surnames too, so a row with a second name is a student's.
-    if _is(words.SUMMARY, filled[0]) and not any(folded(name).isalpha() for name in names if name != filled[0]):
+    labels = [cell for cell in (filled[0], *names) if _is(words.SUMMARY, cell)]
+    if labels and not any(folded(name).isalpha() for name in names if name not in labels):
         return "not a student"
-    if len(filled) == 1 and _is_remark(filled[0], header, found):
+    if len(filled) == 1 and (_is_remark(filled[0], header, found) or (" " in filled[0] and not names)):
         return "a title or remark"
     login, school_id = row.cell(found.get("login")), row.cell(found.get("id"))
     # Canvas translates its test student's name, but always gives it a long hash for a login.
@@ -270,7 +288,9 @@ def _notes_on_ids(table: Table, listed: list[tuple[Row, Person]], found: Mapping
     notes = []
     usual, count = Counter(len(person.id) for _, person in listed).most_common(1)[0]
     for row, person in listed:
-        if not folded(row.cell(found["id"])):
+        if person.name == person.id and found.keys() & set(_NAMES):
+            notes.append(f"{table.place(row)} has no name, and goes by {person.id!r}.")
+        elif not folded(row.cell(found["id"])):
             notes.append(f"{table.place(row)} has no student id, and goes by {person.id or person.name!r}.")
         elif person.id.isdigit() and len(person.id) < usual and usual >= 5 and count * 2 > len(listed):
             notes.append(f"{table.place(row)}: the id {person.id} is short. Check that it has not lost leading zeros.")

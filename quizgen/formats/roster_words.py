@@ -8,7 +8,7 @@ _OF_STUDENT = "((de)?l?(etudiante?|eleve)|(del?)?(estudiante|alumn[oa])|الطا
 HEADERS: Headers = {
     "canvas_id": ["canvas(user)?id"],
     "email": [
-        f"({_STUDENT}|school|university|campus|primary)?e?mail(address|adresse)?|(adresse)?(de)?(courriel|e?mail|mel)"
+        f"({_STUDENT}|school|university|campus|primary)?e?mail(address|adresse)?|(adresse)?(de)?(courriel|e?mail)|adressemel"
         "|(direccionde)?correo(electronico)?|(عنوان)?(ال)?بريد((ال)?الكتروني)?|الايميل"
     ],
     "login": [
@@ -21,7 +21,7 @@ HEADERS: Headers = {
         "|id(number|no|nummer)|[su]id|emplid|(school|university|campus|banner)id|matrikel(nummer|nr)?|matnr|matricul[ea]"
         f"|(numero|num|no?|code|codigo|id){_OF_STUDENT}|(numero|no?)(de?)?(id|identification|identificacion|matricula)"
         "|الرقم(الجامعي|الاكاديمي)|رقم(الطالبه?|القيد|التسجيل|المعرف)",
-        "id|userid|identifiant|dni|nia|المعرف|رقم(الهويه|الجلوس)",
+        "id|userid|identifiant|dni|المعرف|رقم(الهويه|الجلوس)",
     ],
     "first": [
         f"({_STUDENT}|legal)?((first|given|fore)names?|first|fname)|prenoms?|vornamen?|primernombre|الاسمالاول",
@@ -68,5 +68,8 @@ SUMMARY = (
     r"|\d+(students|rows|records)"
 )
 TEST_STUDENT = "teststudent|studenttest|(zz)?demostudent|.*previewuser"
-LIST_TITLE = ".*(classlist|studentlist|listofstudents|roster|teilnehmerliste|قايمه).*|list[ea]de.{6,}"
+LIST_TITLE = (
+    ".*(classlist|studentlist|listofstudents|teilnehmerliste|قايمه).*|(class|course|student)?roster|list[ea]de.{6,}"
+    "|(section|group|groupe|gruppe|grupo|class|lab)[a-z]"
+)
 NAME_SUFFIX = "jr|sr|ii|iii|iv|phd"

@@ -24,7 +24,9 @@ HEADER_SEARCH_ROWS = 50
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # On a tie the earlier wins: commas also occur inside names and decimals.
 _SEPARATORS = "\t;|؛,"
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
+)
 
 Headers = Mapping[str, Sequence[str]]
 """For each meaning, patterns that match a whole `folded` header, the most trusted first."""
@@ -70,7 +72,10 @@ def _too_large(path: Path) -> UserError:
 
 
 def _read_delimited(text: str, path: Path) -> Table:
-    if "\0" in text or re.match(r"\s*(%PDF|<[!?a-zA-Z]|\{\\rtf)", text):
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise UserError(f"{path}, row {line} holds a NUL character. Save the file from a spreadsheet as CSV or xlsx.")
+    if re.match(r"\s*(%PDF|<[!?a-zA-Z]|\{\\rtf)", text):
         raise UserError(f"{path} is not a table. Save it from a spreadsheet as CSV or xlsx.")
     if declared := re.match(r'"?sep=(.)"?[,;\t ]*\n', text, re.IGNORECASE):
         separator, text = declared[1], text[declared.end() - 1 :]
@@ -113,7 +118,7 @@ def _read_workbook(content: bytes, path: Path) -> list[Table]:
         ]
         cell_count = 0
         for name in names:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             last_row, last_column = sheet.end or (0, 0)
             cell_count += (last_row + 1) * (last_column + 1)
             if last_row >= MAX_ROWS or cell_count > MAX_CELLS:

@@ -23,7 +23,10 @@ def decode_text(content: bytes, path: Path) -> str:
     """Text as editors and spreadsheets save it, with every line ending as `\\n`."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=0.5).best()
+    # Judged by samples or by language, a long UTF-8 list with one Arabic name passes for cp1252.
+    match = from_bytes(
+        content, steps=1, chunk_size=len(content), cp_isolation=_ENCODINGS, threshold=0.5, language_threshold=1.0
+    ).best()
     if match is None:
         raise UserError(f"{path} is not text in a known encoding. Save it as UTF-8.")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,121 @@
+import csv
+import io
+import zipfile
+from xml.sax.saxutils import escape
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from quizgen.formats.roster import read_roster
+from quizgen.formats.tables import csv_bytes, read_tables
+from quizgen.model.errors import UserError
+from quizgen.model.files import decode_text
+
+RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+
+def cell_xml(place, value):
+    if isinstance(value, str):
+        return f'<c r="{place}" t="inlineStr"><is><t>{escape(value)}</t></is></c>'
+    return f'<c r="{place}"><v>{value}</v></c>'
+
+
+def write_xlsx(path, **sheets):
+    """Each sheet maps places such as B2 to values, in reading order."""
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as book:
+        listed = "".join(f'<sheet name="{name}" sheetId="{n}" r:id="{name}"/>' for n, name in enumerate(sheets, 1))
+        links = "".join(
+            f'<Relationship Id="{name}" Type="{RELATIONS}/worksheet" Target="worksheets/{name}.xml"/>'
+            for name in sheets
+        )
+        root = f'<Relationship Id="book" Type="{RELATIONS}/officeDocument" Target="xl/workbook.xml"/>'
+        book.writestr("_rels/.rels", f"<Relationships>{root}</Relationships>")
+        book.writestr("xl/workbook.xml", f'<workbook xmlns:r="{RELATIONS}"><sheets>{listed}</sheets></workbook>')
+        book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
+        for name, cells in sheets.items():
+            rows = "".join(f"<row>{cell_xml(*cell)}</row>" for cell in cells.items())
+            book.writestr(f"xl/worksheets/{name}.xml", f"<worksheet><sheetData>{rows}</sheetData></worksheet>")
+    return path
+
+
+def cells_of(path):
+    return [(row.number, *row.cells) for row in read_tables(path)[0].rows]
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_is_read_by_content(tmp_path, separator, encoding):
+    path = tmp_path / "list.xls"
+    path.write_bytes('Fall, 2026\r\n\r\nid~name\r\n="0012"~"Muñoz, Ana"\r\n'.replace("~", separator).encode(encoding))
+    assert cells_of(path)[1:] == [(3, "id", "name"), (4, "0012", "Muñoz, Ana")]
+
+
+def test_declared_separator_keeps_line_numbers(tmp_path):
+    (tmp_path / "a").write_bytes(b'sep=;\na,b;"c\nd"\ne,f;g\n')
+    assert cells_of(tmp_path / "a") == [(2, "a,b", "c\nd"), (4, "e,f", "g")]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [(name, "cp1252") for name in ("José García", "Ana Muñoz", "Søren Berg", "Seán O’Neil", "Zoë Smith")]
+    + [(name, "cp1256") for name in ("ليلى الحداد", "محمد علي", "أحمد")],
+)
+def test_one_name_settles_the_code_page(tmp_path, name, encoding):
+    text = f"id,name\n1,{name}\n"
+    assert decode_text(text.encode(encoding), tmp_path) == text
+
+
+def test_one_arabic_name_in_a_long_utf8_file(tmp_path):
+    text = "id;name\n" + "12345;Alex Smith\n" * 60 + "2;هدى حسن\n" + "12345;Alex Smith\n" * 150
+    assert decode_text(text.encode(), tmp_path) == text
+
+
+def test_workbook_numbers_and_rows(tmp_path):
+    path = write_xlsx(tmp_path / "a.csv", One={"B3": "id", "B4": 202600000012, "B5": "0012", "B6": 2.5})
+    assert cells_of(path) == [(3, "", "id"), (4, "", "202600000012"), (5, "", "0012"), (6, "", "2.5")]
+
+
+def test_a_number_longer_than_excel_keeps_is_no_id(tmp_path):
+    path = write_xlsx(tmp_path / "a.xlsx", One={"A1": "ID", "B1": "Name", "A2": 12345678901234500, "B2": "Ana"})
+    with pytest.raises(UserError, match=r"row 2.*rounded"):
+        read_roster(path)
+
+
+def test_choosing_a_sheet(tmp_path):
+    first, second = {"A1": "Name", "A2": "Ana"}, {"A1": "Name", "A2": "Bo"}
+    roster = read_roster(write_xlsx(tmp_path / "a.xlsx", Notes={"A1": "Room 4"}, Monday=first))
+    assert roster.people[0].name == "Ana" and "Notes" in roster.skipped[0]
+    path = write_xlsx(tmp_path / "b.xlsx", Monday=first, Friday=second)
+    with pytest.raises(UserError, match="'Monday', 'Friday' with --column sheet="):
+        read_roster(path)
+    assert read_roster(path, {"sheet": "friday"}).people[0].name == "Bo"
+
+
+def test_oversized_workbooks_are_refused(tmp_path, monkeypatch):
+    with pytest.raises(UserError, match="over the limit"):
+        read_tables(write_xlsx(tmp_path / "far.xlsx", One={"A1": 1, "ZZ9000": 2}))
+    monkeypatch.setattr("quizgen.formats.tables.MAX_UNPACKED_BYTES", 10_000)
+    with pytest.raises(UserError, match="over the limit"):
+        read_tables(write_xlsx(tmp_path / "packed.xlsx", One={"A1": "x" * 20_000}))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(b"", "empty"), (b"PK\x03\x04x", "damaged"), (b"<html>", "not a table"), (b'a,b\n1,"x\n2,y\n', "row 2")],
+)
+def test_broken_files(tmp_path, content, message):
+    (tmp_path / "a").write_bytes(content)
+    with pytest.raises(UserError, match=message):
+        read_tables(tmp_path / "a")
+
+
+def test_written_numbers_stay_numbers():
+    assert csv_bytes([["=1+1", "-0.25", -1, None, "ليلى"]]) == "\ufeff'=1+1,-0.25,-1,,ليلى\r\n".encode()
+
+
+@given(st.text('=+-@a ,"\n\t'))
+def test_written_text_never_runs(text):
+    ((cell,),) = csv.reader(io.StringIO(csv_bytes([[text]]).decode("utf-8-sig"), newline=""))
+    assert cell in (text, "'" + text)
+    assert (len(cell) == 1 and cell in "+-") or not cell.lstrip().startswith(tuple("=+-@"))
