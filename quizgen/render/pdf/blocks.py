@@ -14,11 +14,11 @@ from quizgen.model.content import (
     Spans,
     Sweep,
     Table,
-    diagram_lines,
 )
 from quizgen.render.pdf.boxes import Box, beside, gap, rule, spaced, stack
+from quizgen.render.pdf.diagrams import diagram_rows
 from quizgen.render.pdf.grids import picture_box, sweep_rows
-from quizgen.render.pdf.layout import Layout
+from quizgen.render.pdf.layout import Layout, styled
 
 
 def rows_of(layout: Layout, blocks: Iterable[Block], width: float) -> list[Box]:
@@ -45,11 +45,11 @@ def block_rows(layout: Layout, block: Block, width: float) -> list[Box]:
         case Sweep():
             return sweep_rows(layout, block, width)
         case Diagram():
-            return [row for line in diagram_lines(block) for row in layout.paragraph((line,), width)]
+            return diagram_rows(layout, block, width)
 
 
 def bold(spans: Spans) -> Spans:
-    return tuple([Span(span.text, span.style | BOLD) for span in spans])
+    return styled(spans, BOLD)
 
 
 def numeral(number: int, style: int = 0) -> Spans:

@@ -1,62 +1,78 @@
-"""The pages of an exam. Each copy is laid out from that copy alone."""
+"""The pages of an exam. Each copy is laid out from that copy alone.
+
+Every function takes the document's one `Layout`, which gives the paper, the typesetter and the language of the key.
+A copy's own language and print size come from the copy.
+"""
 
 from collections.abc import Iterable
 from functools import lru_cache
 
-from quizgen.exams.copies import Copy, Cover
+from msgspec import Struct
+
+from quizgen.exams.paper import Copy, Cover, Item
+from quizgen.exams.sheets import SheetPlan
 from quizgen.model.content import BOLD, FORMULA, Paragraph, Span, Spans, value_block
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Question
-from quizgen.model.records import answer_text
+from quizgen.render.pdf import answer_sheet
 from quizgen.render.pdf.blocks import bold, numeral
 from quizgen.render.pdf.boxes import Box, beside, gap, rule, stack
-from quizgen.render.pdf.layout import Layout
-from quizgen.render.pdf.pages import Page, heading, paginate
-from quizgen.render.pdf.questions import question_rows, solution_rows
+from quizgen.render.pdf.cover import COPY, as_typed, cover_rows, title_rows, underline
+from quizgen.render.pdf.items import item_groups, points_label, shows_points
+from quizgen.render.pdf.layout import LARGE_PRINT, Layout
+from quizgen.render.pdf.pages import FOOTER_SCALE, Page, blank_body, dotted, footed, page_bodies, paginate
+from quizgen.render.pdf.questions import short_answer
 
-COPY = Phrase(en="Copy `{copy}`", ar="النسخة `{copy}`")
-NAME = Phrase(en="Name", ar="الاسم")
-STUDENT_ID = Phrase(en="Student ID", ar="رقم الطالب")
-DATE = Phrase(en="Date", ar="التاريخ")
-INSTRUCTIONS = Phrase(
-    en="Fill in the circle of the one correct answer to each question.",
-    ar="ظلّل دائرة الإجابة الصحيحة الوحيدة لكل سؤال.",
-)
-QUESTION_COUNT = Phrase(en="Questions: {count}", ar="عدد الأسئلة: {count}")
 KEY = Phrase(en="Answer key", ar="مفتاح الإجابات")
 SOLUTIONS = Phrase(en="Worked solutions", ar="الحلول المفصّلة")
-_DOT = Span("  ·  ")
+
+
+class CopyPages(Struct, frozen=True):
+    pages: list[Page]
+    sheets: tuple[int, ...]
+    """Which of `pages` are the answer sheets, from 0."""
 
 
 def copy_name(copy: Copy, lang: str) -> str:
-    return "".join([span.text for span in COPY.spans(lang, copy=copy.name)])
+    """For a bookmark."""
+    return "".join([span.text for span in _whose(copy, lang.partition("+")[0])])
 
 
-def exam_pages(layout: Layout, cover: Cover, copy: Copy) -> list[Page]:
-    name = COPY.spans(layout.lang, copy=copy.name)
-    top = [
-        *heading(layout, cover.title, name, _date(cover)),
-        _form(layout, dated=bool(cover.date), questions=len(copy.questions)),
-    ]
-    questions = [question_rows(layout, number, question) for number, question in enumerate(copy.questions, 1)]
-    return paginate(layout, [top, *questions], _dotted(name, (Span(cover.title),)), 1.6 * layout.em)
+def exam_pages(layout: Layout, cover: Cover, copy: Copy, plan: SheetPlan, duplex: bool = True) -> CopyPages:
+    """The questions, then the answer sheets.
+
+    With `duplex`, blank pages give each sheet a leaf of its own and make the number of pages even.
+    """
+    _check_bubbles(copy, plan)
+    page, sheet = _layout_of(layout, copy), layout.variant(copy.lang, answer_sheet.TYPE_SIZE)
+    groups = [cover_rows(page, cover, copy), *item_groups(page, copy.items)]
+    bodies = [(page, body) for body in page_bodies(page, groups, 1.5 * page.em)]
+    if duplex and len(bodies) % 2:
+        bodies.append((page, blank_body(page)))
+    places = []
+    for body in answer_sheet.sheet_bodies(sheet, cover, copy, plan):
+        places.append(len(bodies))
+        bodies += [(sheet, body), *([(page, blank_body(page))] if duplex else [])]
+    footers = {each: each.label(_footer(each, cover, copy), FOOTER_SCALE) for each in (page, sheet)}
+    pages = [footed(each, body, footers[each], number, len(bodies)) for number, (each, body) in enumerate(bodies, 1)]
+    return CopyPages(pages, tuple(places))
 
 
 def solution_pages(layout: Layout, cover: Cover, copy: Copy) -> list[Page]:
-    name, kind = COPY.spans(layout.lang, copy=copy.name), SOLUTIONS.spans(layout.lang)
-    top = [*heading(layout, cover.title, name, _dotted(kind, _date(cover))), *_underline(layout)]
-    solutions = [solution_rows(layout, number, question) for number, question in enumerate(copy.questions, 1)]
-    return paginate(layout, [top, *solutions], _dotted(name, kind, (Span(cover.title),)), 1.9 * layout.em)
+    page = _layout_of(layout, copy)
+    whose = page.paragraph(bold(_whose(copy, page.lang)), page.style.text_width, 1.05)
+    top = [*title_rows(page, cover, SOLUTIONS), gap(0.4 * page.em), *whose, *underline(page)]
+    groups = [top, *item_groups(page, copy.items, solved=True)]
+    return paginate(page, groups, _footer(page, cover, copy, SOLUTIONS.spans(page.lang)), 1.9 * page.em)
 
 
 def key_rows(layout: Layout, copy: Copy) -> list[Box]:
     """One copy's answers in two columns that read downwards, as a marker goes through a paper."""
     em, width = layout.em, layout.style.text_width
-    column = width / 2 - em
-    answers = [_key_entry(layout, number, question, column) for number, question in enumerate(copy.questions, 1)]
+    column, with_points = width / 2 - em, shows_points(copy.items)
+    answers = [_key_entry(layout, number, item, column, with_points) for number, item in enumerate(copy.items, 1)]
     half = (len(answers) + 1) // 2
     return [
-        *layout.paragraph(bold(COPY.spans(layout.lang, copy=copy.name)), width, 1.1),
+        *layout.paragraph(bold(_whose(copy, layout.lang)), width, 1.1),
         rule(width, 0.4),
         gap(em / 4),
         *[layout.row(beside(answers[row::half], 2 * em, layout.right_to_left), width) for row in range(half)],
@@ -64,17 +80,58 @@ def key_rows(layout: Layout, copy: Copy) -> list[Box]:
 
 
 def key_pages(layout: Layout, cover: Cover, keys: Iterable[list[Box]]) -> list[Page]:
-    kind = KEY.spans(layout.lang)
-    top = heading(layout, cover.title, kind, _date(cover))
-    return paginate(layout, [top, *keys], _dotted(kind, (Span(cover.title),)), 1.4 * layout.em)
+    """`keys` holds the `key_rows` of each copy."""
+    top = [*title_rows(layout, cover, KEY), *underline(layout)]
+    footer = _fitting(layout, KEY.spans(layout.lang), (Span(cover.title),))
+    return paginate(layout, [top, *keys], footer, 1.4 * layout.em)
 
 
-def _key_entry(layout: Layout, number: int, question: Question, width: float) -> Box:
-    key, indent = question.key, 3.8 * layout.em
+def _layout_of(layout: Layout, copy: Copy) -> Layout:
+    return layout.variant(copy.lang, LARGE_PRINT if copy.large_print else layout.style.type_size)
+
+
+def _check_bubbles(copy: Copy, plan: SheetPlan) -> None:
+    """A student must never meet an option that cannot be marked."""
+    printed = {(bubble.question, bubble.label) for bubble in plan.bubbles}
+    for number, item in enumerate(copy.items, 1):
+        if item.form in ("single", "several") and (number, item.question.options[-1].label) not in printed:
+            raise ValueError(f"The answer sheet has too few bubbles for question {number} of copy {copy.name}.")
+
+
+def _whose(copy: Copy, lang: str) -> Spans:
+    name, student = COPY.spans(lang, copy=copy.name), copy.student
+    return dotted(name, as_typed(student.id), (Span(student.name),)) if student else name
+
+
+def _footer(layout: Layout, cover: Cover, copy: Copy, kind: Spans = ()) -> Spans:
+    name = (Span(copy.student.name),) if copy.student else ()
+    return _fitting(layout, COPY.spans(layout.lang, copy=copy.name), kind, name, (Span(cover.title),))
+
+
+def _fitting(layout: Layout, first: Spans, *others: Spans) -> Spans:
+    """A footer leaves out what is too long for it, which the first page gives in full."""
+    room = layout.style.text_width - (16 if layout.second else 8) * layout.em
+    kept = [first]
+    room -= layout.label(first, FOOTER_SCALE).width
+    for part in filter(None, others):
+        if (needed := layout.label(part, FOOTER_SCALE).width + layout.em) <= room:
+            kept.append(part)
+            room -= needed
+    return dotted(*kept)
+
+
+def _key_entry(layout: Layout, number: int, item: Item, width: float, with_points: bool) -> Box:
+    question, indent = item.question, 3.8 * layout.em
+    key = question.key
     content = key.content if key else value_block(question.answer, question.unit)
-    spans = content.spans if isinstance(content, Paragraph) else (Span(answer_text(question.answer), FORMULA),)
+    spans = content.spans if isinstance(content, Paragraph) else (Span(short_answer(question), FORMULA),)
     marker = _key_marker(layout, number, key.label if key else "")
-    return stack(layout.hanging(marker, indent, layout.paragraph(spans, width - indent, 0.9)))
+    room = width - indent - with_points * 2.8 * layout.em
+    entry = stack(layout.hanging(marker, indent, layout.paragraph(spans if key else bold(spans), room, 0.9)))
+    if not with_points:
+        return entry
+    points = points_label(layout, item.points)
+    return beside([entry, points], width - entry.width - points.width, layout.right_to_left)
 
 
 @lru_cache(maxsize=1024)
@@ -82,32 +139,3 @@ def _key_marker(layout: Layout, number: int, label: str) -> Box:
     return layout.ends(
         layout.label(numeral(number), 0.9), layout.label((Span(label, BOLD | FORMULA),), 0.9), 3.1 * layout.em
     )
-
-
-@lru_cache(maxsize=16)
-def _form(layout: Layout, dated: bool, questions: int) -> Box:
-    """The lines that the student fills in, and the instructions."""
-    em, width, lang = layout.em, layout.style.text_width, layout.lang
-    shares = {NAME: 0.62, STUDENT_ID: 0.38} if dated else {NAME: 0.47, STUDENT_ID: 0.31, DATE: 0.22}
-    room = width - em * (len(shares) - 1)
-    fields = []
-    for phrase, share in shares.items():
-        label = layout.label(phrase.spans(lang)).within(room * share / 2)
-        blank = stack([gap(0.8 * label.height), rule(room * share - label.width - em / 2)])
-        fields.append(beside([label, blank], em / 2, layout.right_to_left))
-    instructions = _dotted(QUESTION_COUNT.spans(lang, count=questions), INSTRUCTIONS.spans(lang))
-    lines = layout.paragraph(instructions, width, 0.92)
-    return stack([gap(1.3 * em), beside(fields, em, layout.right_to_left), gap(0.8 * em), *lines, *_underline(layout)])
-
-
-def _underline(layout: Layout) -> list[Box]:
-    return [gap(layout.em / 2), rule(layout.style.text_width, 1)]
-
-
-def _date(cover: Cover) -> Spans:
-    # 2027-03-14 would turn round in an Arabic line, but a date with Arabic words in it must not be held left to right.
-    return (Span(cover.date, FORMULA if cover.date.isascii() else 0),) if cover.date else ()
-
-
-def _dotted(*parts: Spans) -> Spans:
-    return tuple([span for part in parts if part for span in (_DOT, *part)][1:])

@@ -8,7 +8,8 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from quizgen.model.content import RIGHT_TO_LEFT, Span, Spans
+from quizgen.model.content import BOLD, RIGHT_TO_LEFT, Span, Spans
+from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.boxes import Box, beside, spaced
 from quizgen.render.pdf.text import Line, Typesetter
 
@@ -16,6 +17,7 @@ A4 = (595.28, 841.89)
 LETTER = (612.0, 792.0)
 CAP_HEIGHT = 0.7
 UNLIMITED = 1e6
+LARGE_PRINT = 18
 
 
 class PageStyle(Struct, frozen=True):
@@ -30,16 +32,52 @@ class PageStyle(Struct, frozen=True):
         return self.paper[0] - 2 * self.margin
 
 
+def styled(spans: Spans, style: int = BOLD) -> Spans:
+    return tuple([Span(span.text, span.style | style) for span in spans]) if style else spans
+
+
 class Layout:
-    """Several layouts may share a document, and then share its typesetter."""
+    """Several layouts may share a document, and then share its typesetter.
+
+    With two languages, as in `en+ar`, the page runs as the first does and `second` sets the other.
+    """
 
     def __init__(self, typesetter: Typesetter, style: PageStyle, lang: str) -> None:
-        self.typesetter, self.style, self.lang = typesetter, style, lang
-        self.right_to_left = lang in RIGHT_TO_LEFT
+        self.typesetter, self.style, self.languages = typesetter, style, lang
+        self.lang, _, second = lang.partition("+")
+        self.variant = lru_cache(maxsize=None)(self._variant)
+        self.second = self.variant(second, style.type_size) if second else None
+        self.voices = (self, self.second) if self.second else (self,)
+        self.right_to_left = self.lang in RIGHT_TO_LEFT
         self.em = style.type_size
         self.leading = self.em * (1.65 if self.right_to_left else 1.45)
         self.paragraph = lru_cache(maxsize=5_000)(self._paragraph)
         self.label = lru_cache(maxsize=5_000)(self._label)
+        self.phrase = lru_cache(maxsize=1_000)(self._phrase)
+
+    def _variant(self, lang: str, type_size: float) -> "Layout":
+        """For other pages of the same document."""
+        if (lang, type_size) == (self.languages, self.style.type_size):
+            return self
+        return Layout(self.typesetter, PageStyle(self.style.paper, type_size, self.style.margin), lang)
+
+    def _phrase(self, phrase: Phrase, scale: float = 1, style: int = 0, **slots: object) -> Box:
+        """A label in each language of the page."""
+        labels = [voice.label(styled(phrase.spans(voice.lang, **slots), style), scale) for voice in self.voices]
+        return beside(labels, 0.8 * self.em * scale, drop=0.5) if self.second else labels[0]
+
+    def say(self, phrase: Phrase, width: float, scale: float = 1, style: int = 0, **slots: object) -> list[Box]:
+        """Rows in each language of the page."""
+        return self.parallel([styled(phrase.spans(each.lang, **slots), style) for each in self.voices], width, scale)
+
+    def parallel(self, texts: Sequence[Spans], width: float, scale: float = 1) -> list[Box]:
+        """A text for each language. Two short ones share a row."""
+        pairs = list(zip(self.voices, texts, strict=True))
+        if self.second and not any("\n" in span.text for text in texts for span in text):
+            first, last = [voice.label(text, scale) for voice, text in pairs]
+            if (between := width - first.width - last.width) > 2 * self.em:
+                return [beside([first, last], between, drop=0.5)]
+        return [row for voice, text in pairs for row in voice.paragraph(text, width, scale)]
 
     def _paragraph(self, spans: Spans, width: float, scale: float = 1) -> tuple[Box, ...]:
         lines = self.typesetter.lines(spans, width / (self.em * scale), self.right_to_left)

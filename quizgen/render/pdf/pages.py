@@ -8,12 +8,14 @@ from quizgen.render.pdf.blocks import bold
 from quizgen.render.pdf.boxes import Box, gap, rule, stack
 from quizgen.render.pdf.finished import Page as Page
 from quizgen.render.pdf.finished import page_of as page_of
-from quizgen.render.pdf.layout import Layout
+from quizgen.render.pdf.layout import LARGE_PRINT, Layout
 
 PAGE_OF = Phrase(en="Page {page} of {pages}", ar="صفحة {page} من {pages}")
+BLANK = Phrase(en="This page is blank on purpose.", ar="تُركت هذه الصفحة فارغة عمدًا.")
 _SMALLEST_SCALE = 0.75
 """How far a group may shrink to stay on one page. Below that it is harder to read than to turn the page."""
-_FOOTER_SCALE = 0.82
+FOOTER_SCALE = 0.82
+_DOT = Span("  ·  ")
 
 
 def heading(layout: Layout, title: str, corner: Spans, subtitle: Spans = ()) -> list[Box]:
@@ -26,27 +28,50 @@ def heading(layout: Layout, title: str, corner: Spans, subtitle: Spans = ()) -> 
 
 def paginate(layout: Layout, groups: Iterable[Sequence[Box]], footer: Spans, space: float) -> list[Page]:
     """Each group of rows stays on one page, unless no page can hold it. `space` goes between groups."""
+    bodies, label = page_bodies(layout, groups, space), layout.label(footer, FOOTER_SCALE)
+    return [footed(layout, body, label, number, len(bodies)) for number, body in enumerate(bodies, 1)]
+
+
+def page_bodies(layout: Layout, groups: Iterable[Sequence[Box]], space: float) -> list[str]:
+    """The operators of each page, without its footer."""
     style = layout.style
-    width, foot = style.text_width, style.paper[1] - 0.65 * style.margin - layout.leading - layout.em / 4
-    bodies = _fill(groups, width, foot - style.margin - layout.em, space)
-    pages = []
-    for number, body in enumerate(bodies, 1):
-        count = layout.label(PAGE_OF.spans(layout.lang, page=number, pages=len(bodies)), _FOOTER_SCALE)
-        line = layout.ends(layout.label(footer, _FOOTER_SCALE), count, width)
-        bottom = stack([rule(width, 0.4, grey=0.4), gap(layout.em / 4), line])
-        operators = stack(body, layout.right_to_left).at(style.margin, style.margin) + bottom.at(style.margin, foot)
-        pages.append(page_of(style.paper, operators))
-    return pages
+    smallest = 1 if style.type_size >= LARGE_PRINT else _SMALLEST_SCALE
+    bodies = _fill(groups, style.text_width, _foot(layout) - style.margin - layout.em, space, smallest)
+    return [stack(body, layout.right_to_left).at(style.margin, style.margin) for body in bodies]
 
 
-def _fill(groups: Iterable[Sequence[Box]], width: float, height: float, space: float) -> list[list[Box]]:
+def footed(layout: Layout, body: str, footer: Box, number: int, count: int) -> Page:
+    style = layout.style
+    line = layout.ends(footer, layout.phrase(PAGE_OF, FOOTER_SCALE, page=number, pages=count), style.text_width)
+    bottom = stack([rule(style.text_width, 0.4, grey=0.4), gap(layout.em / 4), line])
+    return page_of(style.paper, body + bottom.at(style.margin, _foot(layout)))
+
+
+def blank_body(layout: Layout) -> str:
+    style = layout.style
+    note = layout.phrase(BLANK).within(style.text_width)
+    return f"q 0.4 g {note.at((style.paper[0] - note.width) / 2, style.paper[1] / 2)}Q "
+
+
+def dotted(*parts: Spans) -> Spans:
+    return tuple([span for part in parts if part for span in (_DOT, *part)][1:])
+
+
+def _foot(layout: Layout) -> float:
+    return layout.style.paper[1] - 0.65 * layout.style.margin - layout.leading - layout.em / 4
+
+
+def _fill(
+    groups: Iterable[Sequence[Box]], width: float, height: float, space: float, smallest: float
+) -> list[list[Box]]:
     # Each page starts with an empty box of the full width, which shrunken rows align with.
     pages, used = [[Box(width, 0)]], 0.0
     for group in groups:
         tall = sum([row.height for row in group])
-        if height < tall <= height / _SMALLEST_SCALE:
+        if height < tall <= height / smallest:
             group, tall = [stack(group).within(width, height)], height
-        if used and used + space + tall > height and tall <= height:
+        # A group that must break anyway starts here, unless only its first lines would fit.
+        if used and used + space + (tall if tall <= height else height / 3) > height:
             pages.append([Box(width, 0)])
             used = 0
         for row in (gap(space), *group) if used else group:

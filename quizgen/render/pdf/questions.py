@@ -1,13 +1,15 @@
 """A numbered question, its options and its worked solution as rows, for any printed document."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from quizgen.model.content import BOLD, FORMULA, Grids, Paragraph, Span
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Option, Question, name_mistakes
-from quizgen.render.pdf.blocks import block_rows, bold, numeral, rows_of
-from quizgen.render.pdf.boxes import Box, circle, spaced, stack
+from quizgen.model.values import format_value
+from quizgen.render.pdf.bilingual import paired_rows
+from quizgen.render.pdf.blocks import block_rows, numeral
+from quizgen.render.pdf.boxes import Box, circle, rectangle, spaced, stack
 from quizgen.render.pdf.grids import picture_box
 from quizgen.render.pdf.layout import Layout
 
@@ -17,7 +19,7 @@ WRONG_OPTION = Phrase(en="`{label}`: {mistakes}", ar="`{label}`: {mistakes}")
 WRONG_OPTIONS = Phrase(en="The mistakes behind the other options", ar="الأخطاء وراء الخيارات الأخرى")
 
 _NUMBER_INDENT, _OPTION_INDENT = 2.4, 1.9
-_NOTE_SCALE = 0.88
+NOTE_SCALE = 0.88
 
 
 def body_width(layout: Layout) -> float:
@@ -26,34 +28,72 @@ def body_width(layout: Layout) -> float:
 
 
 def numbered(layout: Layout, number: int, parts: Sequence[Sequence[Box]]) -> list[Box]:
-    """Parts of `body_width`, one below the other beside a number."""
+    """Parts of one width, one below the other beside a number."""
     rows = spaced([part for part in parts if part], 0.55 * layout.em)
     return layout.hanging(layout.label(numeral(number, BOLD)), _NUMBER_INDENT * layout.em, rows)
 
 
 def question_rows(layout: Layout, number: int, question: Question) -> list[Box]:
-    width = body_width(layout)
-    parts = [rows_of(layout, question.prompt, width), option_rows(layout, question.options, width)]
-    return numbered(layout, number, parts)
+    return numbered(layout, number, question_parts(layout, question, None, body_width(layout), question.several))
 
 
 def solution_rows(layout: Layout, number: int, question: Question) -> list[Box]:
-    width, key = body_width(layout), question.key
-    title = ANSWER.spans(layout.lang, label=key.label) if key else SOLUTION.spans(layout.lang)
-    parts = [
-        rows_of(layout, question.prompt, width),
-        option_rows(layout, question.options, width, filled=key.label if key else ""),
-        [*layout.paragraph(bold(title), width), *rows_of(layout, question.solution, width)],
-        _mistake_rows(layout, question, width),
+    return numbered(layout, number, solution_parts(layout, question, None, body_width(layout), question.several))
+
+
+def question_parts(
+    layout: Layout,
+    question: Question,
+    translation: Question | None,
+    width: float,
+    several: bool,
+    filled: Collection[str] = (),
+) -> list[list[Box]]:
+    """The prompt and the options. `several` is what the student is told, even where just one option is right."""
+    translated = translation.options if translation else ()
+    return [
+        paired_rows(layout, question.prompt, translation.prompt if translation else None, width),
+        option_rows(layout, question.options, width, filled, translated, square=several),
     ]
-    return numbered(layout, number, parts)
 
 
-def option_rows(layout: Layout, options: Sequence[Option], width: float, filled: str = "") -> list[Box]:
+def solution_parts(
+    layout: Layout, question: Question, translation: Question | None, width: float, several: bool
+) -> list[list[Box]]:
+    right = [option.label for option in question.options if option.correct]
+    if right or not isinstance(question.answer, str):
+        title = layout.say(ANSWER, width, 1, BOLD, label=", ".join(right) or short_answer(question))
+    else:
+        title = layout.say(SOLUTION, width, 1, BOLD)
+    return [
+        *question_parts(layout, question, translation, width, several, right),
+        [*title, *paired_rows(layout, question.solution, translation.solution if translation else None, width)],
+        _mistake_rows(layout, question, translation or question, width),
+    ]
+
+
+def short_answer(question: Question) -> str:
+    """The answer as running text, even if it is a grid."""
+    return format_value(question.answer, question.unit)
+
+
+def option_rows(
+    layout: Layout,
+    options: Sequence[Option],
+    width: float,
+    filled: Collection[str] = (),
+    translated: Sequence[Option] = (),
+    square: bool = False,
+) -> list[Box]:
     """Options in aligned columns: all in one row where they fit, else in as few even rows as they need."""
     if not options:
         return []
     indent = _OPTION_INDENT * layout.em
+    letters = [_letter(layout, option.label, option.label in filled, square) for option in options]
+    if layout.second and translated and any(a.content != b.content for a, b in zip(options, translated, strict=True)):
+        both = [_in_both(layout, a, b, width - indent) for a, b in zip(options, translated, strict=True)]
+        hung = [layout.hanging(letter, indent, each) for letter, each in zip(letters, both, strict=True)]
+        return spaced([[stack(each)] for each in hung], 0.3 * layout.em)
     naturals = [_unwrapped(layout, option, width) for option in options]
     fitting = layout.columns_that_fit(indent + max([box.width if box else width for box in naturals]), width)
     across = -(-len(options) // -(-len(options) // fitting))
@@ -61,12 +101,19 @@ def option_rows(layout: Layout, options: Sequence[Option], width: float, filled:
     def rows(index: int, cell_width: float) -> list[Box]:
         option, natural, inner = options[index], naturals[index], cell_width - indent
         content = [layout.row(natural, inner)] if natural and across > 1 else block_rows(layout, option.content, inner)
-        return layout.hanging(_letter(layout, option.label, option.label == filled), indent, content)
+        return layout.hanging(letters[index], indent, content)
 
     if across == 1:
         return spaced([rows(index, width) for index in range(len(options))], 0.25 * layout.em)
     lines = layout.columns(len(options), across, width, lambda index, cell_width: stack(rows(index, cell_width)))
     return spaced([[line] for line in lines], (0.25 if lines[0].height <= layout.leading else 0.7) * layout.em)
+
+
+def _in_both(layout: Layout, option: Option, translated: Option, width: float) -> list[Box]:
+    match option.content, translated.content:
+        case Paragraph(spans), Paragraph(others) if spans != others:
+            return layout.parallel([spans, others], width)
+    return paired_rows(layout, (option.content,), (translated.content,), width)
 
 
 def _unwrapped(layout: Layout, option: Option, width: float) -> Box | None:
@@ -79,18 +126,25 @@ def _unwrapped(layout: Layout, option: Option, width: float) -> Box | None:
 
 
 @lru_cache(maxsize=256)
-def _letter(layout: Layout, label: str, filled: bool) -> Box:
-    radius, middle = 0.62 * layout.em, layout.leading / 2
-    ring = circle(radius, middle, radius, line=0.6, fill=0 if filled else None)
+def _letter(layout: Layout, label: str, filled: bool, square: bool) -> Box:
+    """Squares, as on a form, say that several may be picked."""
+    radius, middle, fill = 0.62 * layout.em, layout.leading / 2, 0 if filled else None
+    if square:
+        frame = rectangle(0.06 * radius, middle - 0.94 * radius, 1.88 * radius, 1.88 * radius, line=0.6, fill=fill)
+    else:
+        frame = circle(radius, middle, radius, line=0.6, fill=fill)
     letter = layout.centred(Span(label, BOLD | FORMULA), radius, middle, 0.78 * layout.em)
-    return Box(2 * radius, layout.leading, f"{ring}{int(filled)} g {letter}")
+    return Box(2 * radius, layout.leading, f"{frame}{int(filled)} g {letter}")
 
 
-def _mistake_rows(layout: Layout, question: Question, width: float) -> list[Box]:
+def _mistake_rows(layout: Layout, question: Question, translation: Question, width: float) -> list[Box]:
     rows: list[Box] = []
     for option in question.options:
-        if not (names := name_mistakes(question.ways_to(option.value), layout.lang)):
+        if not option.explanations:
             continue
-        note = WRONG_OPTION.spans(layout.lang, label=option.label, mistakes=names)
-        rows += layout.paragraph(note, width, _NOTE_SCALE)
-    return [*layout.paragraph(bold(WRONG_OPTIONS.spans(layout.lang)), width, _NOTE_SCALE), *rows] if rows else []
+        notes = []
+        for voice, version in zip(layout.voices, (question, translation), strict=False):
+            ways = [[version.mistakes[each] for each in way] for way in option.explanations]
+            notes.append(WRONG_OPTION.spans(voice.lang, label=option.label, mistakes=name_mistakes(ways, voice.lang)))
+        rows += layout.parallel(notes, width, NOTE_SCALE)
+    return [*layout.say(WRONG_OPTIONS, width, NOTE_SCALE, BOLD), *rows] if rows else []

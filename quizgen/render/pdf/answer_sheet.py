@@ -1,0 +1,158 @@
+"""Answer sheets, drawn from their plan. Only the wording differs between languages."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+import zxingcpp
+
+from quizgen.exams import sheets
+from quizgen.exams.paper import Copy, Cover
+from quizgen.exams.sheets import Area, Bubble, Digit, SheetCode, SheetPlan, encode_code
+from quizgen.model.content import BOLD, FORMULA, Span
+from quizgen.model.phrases import Phrase
+from quizgen.render.pdf.boxes import Box, beside, circle, gap, rectangle, spaced, stack
+from quizgen.render.pdf.cover import COPY, STUDENT_ID, as_typed, identity
+from quizgen.render.pdf.layout import Layout
+from quizgen.render.pdf.pages import dotted
+from quizgen.render.pdf.shared import shared
+
+ANSWER_SHEET = Phrase(en="Answer sheet", ar="ورقة الإجابة")
+SHEET_OF = Phrase(en="Answer sheet {sheet} of {sheets}", ar="ورقة الإجابة {sheet} من {sheets}")
+FILL = Phrase(
+    en="Fill each circle fully with dark pen or pencil. Erase changes cleanly. Keep the corners and the code clear.",
+    ar="ظلّل الدائرة كاملة بقلم داكن، وامسح ما تغيّره جيدًا. لا تكتب على الزوايا أو الرمز.",
+)
+FILL_ID = Phrase(
+    en="Write your ID in the boxes, and fill one circle below each digit.",
+    ar="اكتب رقمك في المربعات، وظلّل دائرة واحدة تحت كل خانة.",
+)
+FILL_SEVERAL = Phrase(en="`*` Mark every right option.", ar="`*` ظلّل كل الخيارات الصحيحة.")
+FILL_NUMBER = Phrase(
+    en="Write a number one digit to a box, with the units in the box with the heavy frame, and fill the circles below.",
+    ar="اكتب العدد رقمًا في كل مربع، والآحاد في المربع ذي الإطار السميك، ثم ظلّل الدوائر تحته.",
+)
+LIKE_THIS = Phrase(en="Like this:", ar="هكذا:")
+TYPE_SIZE = 11
+LETTER_GREY, RING_GREY = 0.62, 0.3
+"""Letters are pale, so that a pencil mark is far darker than an empty bubble."""
+_DARK_RUN = re.compile(b"\0+")
+
+
+def sheet_bodies(layout: Layout, cover: Cover, copy: Copy, plan: SheetPlan) -> list[str]:
+    """The operators of each sheet, without its footer."""
+    return [
+        _furniture(layout, _Same(plan), sheet, copy.student is None)
+        + _head(layout, cover, copy, plan, sheet)
+        + _code(layout, plan, encode_code(SheetCode(cover.exam_id, copy.name, sheet)))
+        + ("" if sheet else _panel(layout, copy, plan))
+        for sheet in range(plan.sheets)
+    ]
+
+
+class _Same:
+    """A cache key for a plan that does not hash its hundreds of bubbles for every copy."""
+
+    def __init__(self, plan: SheetPlan) -> None:
+        self.plan = plan
+
+    def __hash__(self) -> int:
+        return len(self.plan.fields)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and (self.plan is other.plan or self.plan == other.plan)
+
+
+def _head(layout: Layout, cover: Cover, copy: Copy, plan: SheetPlan, sheet: int) -> str:
+    width = plan.code.x - sheets.MARGIN - 30
+    title = layout.phrase(SHEET_OF if plan.sheets > 1 else ANSWER_SHEET, 1.7, BOLD, sheet=sheet + 1, sheets=plan.sheets)
+    about = dotted((Span(cover.course),) if cover.course else (), (Span(cover.title),), as_typed(cover.date))
+    rows = [layout.row(title, width), *layout.paragraph(about, width), gap(4)]
+    rows.append(layout.row(layout.phrase(COPY, 1.1, BOLD, copy=copy.name), width))
+    if sheet and copy.student:
+        rows += layout.paragraph(dotted((Span(copy.student.name),), as_typed(copy.student.id)), width)
+    elif sheet:
+        rows += [gap(2), identity(layout, None, width, ask_id=False)]
+    head = stack(rows).within(width, sheets.HEAD_HEIGHT - 8)
+    return layout.row(head, width).at(sheets.MARGIN, sheets.MARGIN)
+
+
+def _code(layout: Layout, plan: SheetPlan, text: str) -> str:
+    code = zxingcpp.create_barcode(text, zxingcpp.BarcodeFormat.QRCode, ec_level="H")
+    image = zxingcpp.write_barcode_to_image(code, add_quiet_zones=False)
+    side, modules, area = image.shape[0], bytes(memoryview(image)), plan.code  # type: ignore[arg-type]
+    runs = [
+        f"{run.start()} {row} {len(run[0])} 1 re "
+        for row in range(side)
+        for run in _DARK_RUN.finditer(modules[row * side : (row + 1) * side])
+    ]
+    step, top = area.width / side, plan.paper[1] - area.top
+    label = layout.label((Span(text, FORMULA),), 0.78).within(area.width + 28)
+    caption = label.at(
+        area.x + min((area.width - label.width) / 2, area.width + 4 - label.width), top + area.height + 11
+    )
+    return f"q {step:.4f} 0 0 {-step:.4f} {area.x} {-top:.2f} cm {''.join(runs)}f Q {caption}"
+
+
+def _panel(layout: Layout, copy: Copy, plan: SheetPlan) -> str:
+    ask_id = copy.student is None and plan.id_area is not None
+    width = plan.panel.width if ask_id else layout.style.text_width
+    forms = frozenset([field.form for field in plan.fields])
+    who = identity(layout, copy.student, width, ask_id=not ask_id)
+    panel = stack([who, gap(8), _directions(layout, width, forms, ask_id)]).within(width, plan.panel.height)
+    return layout.row(panel, width).at(plan.panel.x, plan.paper[1] - plan.panel.top)
+
+
+@lru_cache(maxsize=32)
+def _directions(layout: Layout, width: float, forms: frozenset[str], ask_id: bool) -> Box:
+    wanted = [(FILL, True), (FILL_ID, ask_id), (FILL_SEVERAL, "several" in forms), (FILL_NUMBER, "number" in forms)]
+    texts = [layout.say(phrase, width, 0.8 if layout.second else 0.88) for phrase, needed in wanted if needed]
+    side = 2 * sheets.RADIUS
+    marks = [circle(0, 0, sheets.RADIUS, fill=0) if label == "B" else _bubble(layout, label) for label in "ABC"]
+    example = beside([Box(side, side, Box(0, 0, mark).at(side / 2, side / 2)) for mark in marks], 5)
+    shown = beside([layout.phrase(LIKE_THIS, 0.88), example], 8, layout.right_to_left, drop=0.5)
+    return shared(stack(spaced([*texts, [layout.row(shown, width)]], 3)))
+
+
+@lru_cache(maxsize=64)
+def _furniture(layout: Layout, same: _Same, sheet: int, unnamed: bool) -> str:
+    """All that is alike on every copy."""
+    plan = same.plan
+    height = plan.paper[1]
+    parts = [rectangle(mark.x, height - mark.top, mark.width, mark.height, fill=0) for mark in plan.corners]
+    parts += _bubbles(layout, [bubble for bubble in plan.bubbles if bubble.sheet == sheet])
+    for field in [field for field in plan.fields if field.sheet == sheet]:
+        area, number = field.area, layout.label((Span(str(field.question), BOLD | FORMULA),), 1.05)
+        if field.form == "number":
+            parts += _grid(layout, area, number, [digit for digit in plan.digits if digit.question == field.question])
+            continue
+        x, middle = area.x + sheets.NUMBER_WIDTH - 7, height - area.centre[1]
+        parts.append(number.at(x - number.width, middle - number.height / 2))
+        if field.form == "several":
+            parts.append(layout.centred(Span("*", BOLD | FORMULA), x + 3.5, middle, layout.em))
+    if plan.id_area and unnamed and not sheet:
+        title = layout.phrase(STUDENT_ID, 0.95, BOLD).within(plan.id_area.width)
+        parts += _grid(layout, plan.id_area, layout.row(title, plan.id_area.width), list(plan.id_grid))
+    return shared(Box(*plan.paper, "".join(parts))).operators
+
+
+def _grid(layout: Layout, area: Area, title: Box, digits: list[Digit]) -> list[str]:
+    top = layout.style.paper[1] - area.top
+    boxes_top, half = top + sheets.GRID_TITLE, sheets.PITCH / 2
+    parts = [title.at(area.x, boxes_top - title.height), *_bubbles(layout, digits)]
+    for power, x in {digit.power: digit.x for digit in digits}.items():
+        units = power == 0 and digits[0].question > 0
+        parts.append(rectangle(x - half, boxes_top, 2 * half, sheets.WRITE_IN, line=1.6 if units else 0.5))
+        if power == -1:
+            parts.append(circle(x - half - 5, boxes_top + sheets.WRITE_IN - 3, 1.8, fill=0))
+    return parts
+
+
+def _bubbles(layout: Layout, bubbles: Iterable[Bubble]) -> list[str]:
+    height = layout.style.paper[1]
+    return [Box(0, 0, _bubble(layout, each.label, each.radius)).at(each.x, height - each.y) for each in bubbles]
+
+
+def _bubble(layout: Layout, label: str, radius: float = sheets.RADIUS) -> str:
+    letter = layout.centred(Span("−" if label == sheets.MINUS else label, FORMULA), 0, 0, 1.25 * radius)
+    return f"q {RING_GREY} G {circle(0, 0, radius, line=0.7)}{LETTER_GREY} g {letter}Q "

@@ -1,0 +1,53 @@
+"""A text and its translation, with the drawings that they share printed once."""
+
+from quizgen.model.content import Block, Blocks, Bullets, GridPicture, Grids, Paragraph, Span, Spans, Table
+from quizgen.render.pdf.blocks import rows_of
+from quizgen.render.pdf.boxes import Box, spaced
+from quizgen.render.pdf.layout import Layout
+
+
+def paired_rows(layout: Layout, blocks: Blocks, translation: Blocks | None, width: float) -> list[Box]:
+    if not layout.second or not translation or translation == blocks:
+        return rows_of(layout, blocks, width)
+    (texts, drawings), (other_texts, other_drawings) = _split(blocks), _split(translation)
+    shared = [_shared(*pair) for pair in zip(drawings, other_drawings, strict=False)]
+    if len(drawings) != len(other_drawings) or None in shared:
+        parts = [rows_of(layout, blocks, width), rows_of(layout.second, translation, width)]
+    else:
+        parts = []
+        for text, other, drawing in zip(texts, other_texts, [*shared, None], strict=True):
+            parts.append(rows_of(layout, text, width))
+            parts.append(rows_of(layout.second, other, width) if other != text else [])
+            parts.append(rows_of(layout, [drawing], width) if drawing else [])
+    return spaced([part for part in parts if part], 0.3 * layout.em)
+
+
+def _split(blocks: Blocks) -> tuple[list[list[Block]], list[Block]]:
+    """The drawings, and the text before, between and after them."""
+    texts: list[list[Block]] = [[]]
+    drawings: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Paragraph | Bullets):
+            texts[-1].append(block)
+        else:
+            drawings.append(block)
+            texts.append([])
+    return texts, drawings
+
+
+def _shared(block: Block, other: Block) -> Block | None:
+    """One drawing that stands for both, if they differ only in their captions."""
+    match block, other:
+        case Grids(ours), Grids(theirs) if [each.cells for each in ours] == [each.cells for each in theirs]:
+            pairs = zip(ours, theirs, strict=True)
+            return Grids(tuple([GridPicture(a.cells, _joined(a.caption, b.caption, "  ·  ")) for a, b in pairs]))
+        case Table(header, rows), Table(other_header, other_rows) if (rows, len(header)) == (
+            other_rows,
+            len(other_header),
+        ):
+            return Table(tuple([_joined(a, b, "\n") for a, b in zip(header, other_header, strict=True)]), rows)
+    return block if block == other else None
+
+
+def _joined(first: Spans, second: Spans, between: str) -> Spans:
+    return first if first == second else (*first, Span(between), *second)

@@ -1,0 +1,88 @@
+"""A copy's questions as an exam sets them: under headings, with their points, directions and working space."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from quizgen.exams.paper import Item
+from quizgen.model.content import BOLD, FORMULA, ITALIC, Span
+from quizgen.model.phrases import Phrase
+from quizgen.render.pdf.boxes import Box, gap, rule, stack
+from quizgen.render.pdf.layout import Layout
+from quizgen.render.pdf.questions import NOTE_SCALE, body_width, numbered, question_parts, solution_parts
+
+DIRECTIONS = {
+    "several": Phrase(en="Mark every right option.", ar="ظلّل كل الخيارات الصحيحة."),
+    "number": Phrase(en="Mark the digits on the answer sheet.", ar="ظلّل الأرقام في ورقة الإجابة."),
+    "written": Phrase(en="Answer here, and show your working.", ar="أجب هنا مع توضيح خطوات الحل."),
+}
+PENALTY = Phrase(en="Points off for a wrong answer: `{points}`.", ar="الخصم على الإجابة الخاطئة: `{points}`.")
+_POINTS_GUTTER, _LINE_HEIGHT = 2.8, 2.2
+
+
+def points_text(points: float) -> str:
+    return f"{round(points, 2):g}"
+
+
+def shows_points(items: Sequence[Item]) -> bool:
+    return any(item.points != 1 for item in items)
+
+
+def common_penalty(items: Sequence[Item]) -> float:
+    """One that holds for every question on the answer sheet is stated once, on the cover."""
+    penalties = {item.penalty for item in items if item.form != "written"}
+    return penalties.pop() if len(penalties) == 1 else 0
+
+
+def item_groups(layout: Layout, items: Sequence[Item], solved: bool = False) -> list[list[Box]]:
+    """The rows of each question. A heading belongs to its first question, so that it never ends a page."""
+    with_points, penalty = shows_points(items), common_penalty(items)
+    width = body_width(layout) - with_points * _POINTS_GUTTER * layout.em
+    groups, section = [], ""
+    for number, item in enumerate(items, 1):
+        several = item.form == "several"
+        if solved:
+            parts = solution_parts(layout, item.question, item.translation, width, several)
+        else:
+            prompt, options = question_parts(layout, item.question, item.translation, width, several)
+            directions = _directions(layout, item.form, 0 if penalty else item.penalty, width)
+            parts = [[*prompt, *directions], options, _working_space(layout, item, width)]
+        rows = numbered(layout, number, parts)
+        if with_points:
+            rows[0] = _with_points(layout, rows[0], item.points)
+        if item.section and item.section != section:
+            rows = [_section(layout, item.section), *rows]
+        section = item.section
+        groups.append(rows)
+    return groups
+
+
+def points_label(layout: Layout, points: float) -> Box:
+    label = layout.label((Span(f"[{points_text(points)}]", FORMULA),), 0.9)
+    return label.within((_POINTS_GUTTER - 0.3) * layout.em)
+
+
+def _with_points(layout: Layout, row: Box, points: float) -> Box:
+    width, label = layout.style.text_width, points_label(layout, points)
+    x = 0 if layout.right_to_left else width - label.width
+    return Box(width, row.height, layout.row(row, width).operators + label.at(x, (layout.leading - label.height) / 2))
+
+
+@lru_cache(maxsize=256)
+def _directions(layout: Layout, form: str, penalty: float, width: float) -> list[Box]:
+    phrases = [*([DIRECTIONS[form]] if form in DIRECTIONS else []), *([PENALTY] if penalty else [])]
+    points = points_text(penalty)
+    rows = [row for phrase in phrases for row in layout.say(phrase, width, NOTE_SCALE, ITALIC, points=points)]
+    return [gap(0.2 * layout.em), *rows] if rows else []
+
+
+def _working_space(layout: Layout, item: Item, width: float) -> list[Box]:
+    height = max(_LINE_HEIGHT * 10.5, 1.7 * layout.em)
+    line = stack([gap(height), rule(width, 0.4, grey=0.6)]) if item.form == "written" else gap(height)
+    return [line] * item.lines
+
+
+@lru_cache(maxsize=256)
+def _section(layout: Layout, title: str) -> Box:
+    width, em = layout.style.text_width, layout.em
+    lines = layout.paragraph((Span(title, BOLD),), width, 1.2)
+    return stack([gap(0.2 * em), *lines, gap(0.1 * em), rule(width, 0.5), gap(0.8 * em)])
