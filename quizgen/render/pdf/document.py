@@ -39,8 +39,28 @@ class _SpooledStream(pdfdoc.PDFObject):
         document.output.writelines(document.__accum__.strings)
         document.__accum__.strings.clear()
         self._spool.seek(self._start)
-        head = _objects.PDFDictionary({**self._entries, "Length": self._length}).format(document)
+        if self._entries is _DEFLATED:
+            head = b"<</Filter/FlateDecode/Length %d>>" % self._length
+        else:
+            head = _objects.PDFDictionary({**self._entries, "Length": self._length}).format(document)
         return b"%s\nstream\n%s\nendstream\n" % (head, self._spool.read(self._length))
+
+
+class _Page(pdfdoc.PDFObject):
+    """Lighter than reportlab's own, which tells in the one process that writes every page."""
+
+    __RefOnly__ = 1
+
+    def __init__(self, paper: tuple[float, float], contents: _SpooledStream, resources: Any) -> None:
+        self._paper, self._contents, self._resources = paper, contents, resources
+
+    def format(self, document: Any) -> bytes:
+        parts = (document.Pages, self._contents, self._resources)
+        references = [document.Reference(part).format(document) for part in parts]
+        return b"<</Type/Page/MediaBox[0 0 %.4f %.4f]/Parent %s/Contents %s/Resources %s>>" % (
+            *self._paper,
+            *references,
+        )
 
 
 class Document:
@@ -67,13 +87,10 @@ class Document:
 
     def add(self, pages: Iterable[Page], bookmark: str = "") -> None:
         for index, page in enumerate(pages):
-            self._canvas.setPageSize(page.paper)
             if bookmark and index == 0:
                 self._canvas.bookmarkPage(str(self.page_count))
                 self._canvas.addOutlineEntry(bookmark, str(self.page_count))
-            self._canvas.showPage()
-            added = self._file.Pages.pages[-1]
-            added.Contents, added.Resources, added.Trans = self._stream(page.deflated), self._resources, None
+            self._file.addPage(_Page(page.paper, self._stream(page.deflated), self._resources))
             self._glyphs |= page.glyphs
             added_faces().update(page.faces)
             self._include(page.xobjects)

@@ -53,7 +53,8 @@ _FEATURES = {"liga": False, "calt": False}
 _MAX_FONT_BYTES = 200_000_000
 _INVISIBLE = re.compile(r"[\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
 
-_WORD = re.compile(r"/[A-Z]\w* 1 Tf\[[^/E]*\]TJ")
+_LINE = re.compile(r"/[A-Z]\w* 1 Tf\[[^E]*\]TJ")
+"""Words side by side, up to the operator ET. Each starts with a slash, and no face's key has an E."""
 
 Glyphs = frozenset[str]
 """Each is a face's key, a space, the font's own glyph number in four hex digits, and the text that it stands for."""
@@ -122,14 +123,19 @@ def font_program(key: str, glyphs: Iterable[int]) -> bytes:
 
 def glyphs_in(operators: str) -> Glyphs:
     """The glyphs that operators show, if this process shaped their words."""
-    return frozenset().union(*map(_glyphs_of_word, set(_WORD.findall(operators))))
+    return frozenset().union(*map(_glyphs_of_line, set(_LINE.findall(operators))))
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4_000)
+def _glyphs_of_line(operators: str) -> Glyphs:
+    return frozenset().union(*map(_glyphs_of_word, set(operators.split("/")[1:])))
+
+
+@lru_cache(maxsize=10_000)
 def _glyphs_of_word(operators: str) -> Glyphs:
     if operators in _JOINED:
         return _JOINED[operators]
-    key, digits = operators[1 : operators.index(" ")], "".join(re.findall(r"<(\w+)>", operators))
+    key, digits = operators[: operators.index(" ")], "".join(re.findall(r"<(\w+)>", operators))
     return frozenset([_plain_glyph(key, digits[start : start + 4]) for start in range(0, len(digits), 4)])
 
 
@@ -209,7 +215,7 @@ def _note(key: str, text: str, buffer: hb.Buffer, right_to_left: bool, operators
             glyphs.add(sys.intern(f"{key} {number}{meaning[::-1] if right_to_left else meaning}"))
             joined = True
     if joined:
-        _JOINED[operators] = frozenset(glyphs)
+        _JOINED[operators[1:]] = frozenset(glyphs)
 
 
 def letters_of(text: str) -> list[str]:
