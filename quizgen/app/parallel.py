@@ -1,5 +1,6 @@
 """An ordered map over worker processes, for long jobs made of independent items."""
 
+import gc
 import os
 import signal
 import sys
@@ -120,6 +121,9 @@ def _work(pipe: "Connection", function: Callable[..., Any], setup: Callable[...,
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    # The collector would copy the memory shared with the parent, and keep walking caches that hold no cycles.
+    gc.freeze()
+    gc.set_threshold(20_000)
     batches: queue.SimpleQueue[list[Any]] = queue.SimpleQueue()
 
     def listen() -> None:
