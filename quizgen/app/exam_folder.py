@@ -1,6 +1,8 @@
 """An exam's folder, which gets a whole exam or nothing, and never loses an earlier one."""
 
 import os
+import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -8,17 +10,28 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from quizgen.exams.copies import Seat
 from quizgen.model.errors import UserError
 
 EXAM, KEY, SOLUTIONS, MANIFEST = "exam.pdf", "key.pdf", "solutions.pdf", "manifest.json"
-FILES = (EXAM, KEY, SOLUTIONS, MANIFEST)
+COPIES = "exam-copies"
+FILES = (EXAM, KEY, SOLUTIONS, MANIFEST, COPIES)
 OUTPUT = Path("output")
+_LONGEST_NAME = 50
+"""Characters. File systems take 255 bytes, and a character can take four."""
 
 
 def unused_folder() -> Path:
     stem = f"exam-{datetime.now():%Y-%m-%d-%H%M%S}"
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return next(OUTPUT / name for name in names if not os.path.lexists(OUTPUT / name))
+
+
+def copy_file_name(seat: Seat, copies: int) -> str:
+    """Safe on any system. The copy's number keeps namesakes apart and the files in order."""
+    who = unicodedata.normalize("NFC", f"{seat.student.id} {seat.student.name}" if seat.student else "")
+    words = re.findall(r"\w+", who[:_LONGEST_NAME])
+    return "-".join([str(seat.number).zfill(len(str(copies))), *words]) + ".pdf"
 
 
 @contextmanager
@@ -62,5 +75,5 @@ def _move(stage: Path, folder: Path) -> None:
             moved.append(file.rename(folder / file.name))
     except BaseException:
         for file in moved:
-            file.unlink()
+            file.rename(stage / file.name)
         raise

@@ -3,68 +3,136 @@
 import signal
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
-from typer import Option
+from typer import Argument, Option
 
-from quizgen.cli.options import Banks, Lang, Language, Network, Seed, Templates, Topics
+from quizgen.cli.options import Banks, Network, Seed, Templates, Topics
+from quizgen.model.errors import UserError
 
 commands = typer.Typer()
 _COPIES_WORTH_A_PROGRESS_BAR = 50
 
 
-@commands.command(epilog='Example: quizgen exam -n 12 --copies 30 --solutions --title "Quiz 2"')
+def _value(name: str, metavar: str, help: str) -> Any:
+    return Option(name, metavar=metavar, help=help)
+
+
+def _switch(name: str, help: str) -> Any:
+    return Option(f"--{name}/--no-{name}", help=help, show_default=False)
+
+
+@commands.command(epilog='Example: quizgen exam -n 12 --roster class.csv --spares 3 --solutions --title "Quiz 2"')
 def exam(
-    questions: Annotated[int, Option("-n", "--questions", metavar="N", help="Questions on each copy.")] = 10,
-    copies: Annotated[int, Option("--copies", metavar="N", help="Copies, all different.")] = 1,
-    solutions: Annotated[bool, Option("--solutions", help="Also write worked solutions.")] = False,
-    out: Annotated[
-        Path | None, Option("--out", metavar="DIR", help="Where to write. By default, a new folder under output/.")
+    file: Annotated[
+        Path | None, Argument(metavar="[BLUEPRINT.toml]", help="From 'quizgen blueprint'. Options override it.")
     ] = None,
-    title: Annotated[str, Option("--title", metavar="TEXT", help="The heading of each copy.", show_default=False)] = "",
-    date: Annotated[
-        str,
-        Option("--date", metavar="TEXT", help="Printed as given. By default, a line to fill in.", show_default=False),
-    ] = "",
+    questions: Annotated[
+        int | None, Option("-n", "--questions", metavar="N", help="Questions on each copy. By default, 10.")
+    ] = None,
+    copies: Annotated[int | None, _value("--copies", "N", "Unnamed copies, all different. By default, 1.")] = None,
+    roster: Annotated[str | None, _value("--roster", "FILE", "A named copy for each student: CSV, TSV, xlsx.")] = None,
+    spares: Annotated[int | None, _value("--spares", "N", "Unnamed copies besides the roster's.")] = None,
+    columns: Annotated[
+        list[str] | None,
+        _value("--column", "MEANING=HEADER", "Name a roster column, such as id=Matric or name=2. Repeatable."),
+    ] = None,
+    id_digits: Annotated[int | None, _value("--id-digits", "N", "Width of the id grid on unnamed copies.")] = None,
+    solutions: Annotated[bool | None, _switch("solutions", "Also write worked solutions.")] = None,
+    per_student: Annotated[bool | None, _switch("per-student", "Also write each copy as its own file.")] = None,
+    out: Annotated[Path | None, _value("--out", "DIR", "Where to write. By default, a new folder in output/.")] = None,
+    title: Annotated[str | None, _value("--title", "TEXT", "The heading of each copy.")] = None,
+    course: Annotated[str | None, _value("--course", "TEXT", "Printed with the title.")] = None,
+    date: Annotated[str | None, _value("--date", "TEXT", "Printed as given. By default, a line to fill in.")] = None,
+    duration: Annotated[str | None, _value("--duration", "TEXT", "Such as '60 minutes'.")] = None,
+    instructions: Annotated[str | None, _value("--instructions", "TEXT", "Printed above the questions.")] = None,
+    logo: Annotated[str | None, _value("--logo", "FILE", "A PNG or JPEG for the first page.")] = None,
+    lang: Annotated[str | None, _value("--lang", "en|ar|en+ar", "By default, en.")] = None,
+    paper: Annotated[str | None, _value("--paper", "a4|letter", "By default, a4.")] = None,
+    large_print: Annotated[bool | None, _switch("large-print", "Large type on every copy.")] = None,
     topics: Topics = None,
     templates: Templates = None,
-    lang: Lang = Language.en,
+    difficulty: Annotated[list[int] | None, _value("--difficulty", "1|2|3", "Only this level. Repeatable.")] = None,
+    calculator: Annotated[bool | None, _switch("calculator", "Let in questions that need a calculator.")] = None,
+    form: Annotated[str | None, _value("--form", "single|several|number|written", "By default, single.")] = None,
+    options: Annotated[int | None, _value("--options", "N", "Options to a question, 2 to 8. By default, 4.")] = None,
+    points: Annotated[float | None, _value("--points", "N", "For each question. By default, 1.")] = None,
+    penalty: Annotated[float | None, _value("--penalty", "N", "Points taken off for a wrong answer.")] = None,
     seed: Seed = None,
     banks: Banks = None,
     network: Network = None,
 ) -> None:
-    """Print different copies of an exam, with their key."""
-    from quizgen.app.catalog import Selection
-    from quizgen.app.publish import ExamRequest, publish
+    """Print different copies of an exam, with answer sheets and the key."""
+    from quizgen.app.blueprint_file import read_blueprint
+    from quizgen.app.exam_plan import plan_exam
+    from quizgen.app.publish import publish
+    from quizgen.exams.blueprint import Blueprint, overridden
 
     # Being told to stop clears up like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    request = ExamRequest(
+    wanted = overridden(
+        read_blueprint(file) if file else Blueprint(),
         questions=questions,
         copies=copies,
+        roster=roster,
+        spares=spares,
+        columns=dict(map(_column, columns)) if columns else None,
+        id_digits=id_digits,
         solutions=solutions,
-        out=out,
-        seed=seed,
-        lang=lang.value,
-        selection=Selection(banks, topics, templates, network),
+        per_student=per_student,
         title=title,
+        course=course,
         date=date,
+        duration=duration,
+        instructions=instructions,
+        logo=logo,
+        lang=lang,
+        paper=paper,
+        large_print=large_print,
+        topics=topics or None,
+        templates=templates or None,
+        difficulty=difficulty or None,
+        calculator=calculator,
+        form=form,
+        options=options,
+        points=points,
+        penalty=penalty,
+        seed=seed,
+        banks=list(map(str, banks)) if banks else None,
+        network=network,
     )
-    hidden = copies < _COPIES_WORTH_A_PROGRESS_BAR or not sys.stderr.isatty()
-    with typer.progressbar(length=copies, label="Copies", show_pos=True, file=sys.stderr, hidden=hidden) as progress:
-        published = publish(request, lambda: progress.update(1))
+    plan, seats, notes = plan_exam(wanted)
+    for note in notes:
+        print("".join(filter(str.isprintable, note)), file=sys.stderr)
+    hidden = len(seats) < _COPIES_WORTH_A_PROGRESS_BAR or not sys.stderr.isatty()
+    with typer.progressbar(length=len(seats), label="Copies", show_pos=True, file=sys.stderr, hidden=hidden) as bar:
+        published = publish(plan, seats, out, lambda: bar.update(1))
     print(
-        f"Wrote {_counted(copies, 'copy', 'copies')} of {_counted(questions, 'question', 'questions')} "
-        f"on {_counted(published.pages, 'page', 'pages')}. Hand out only exam.pdf: the other files hold the answers.",
+        f"Wrote {_counted(len(seats), 'copy', 'copies')} of {_counted(wanted.questions, 'question', 'questions')} "
+        f"on {_counted(published.pages, 'page', 'pages')}. "
+        f"Hand out only exam.pdf{' or exam-copies' * wanted.per_student}: the other files hold the answers.",
         file=sys.stderr,
     )
-    if published.untranslated:
-        print(
-            f"Printed untranslated, for want of '{lang}' wording: {', '.join(published.untranslated)}", file=sys.stderr
-        )
-    for file in published.files:
-        print(file)
+    for path in published.files:
+        print(path)
+
+
+@commands.command(epilog="Example: quizgen blueprint midterm.toml")
+def blueprint(file: Annotated[Path, Argument(metavar="FILE", help="Never overwritten.")]) -> None:
+    """Start an exam's blueprint, with a comment on each setting."""
+    from quizgen.app.blueprint_file import write_scaffold
+
+    write_scaffold(file)
+    print(f"Edit it, then run: quizgen exam {file}", file=sys.stderr)
+    print(file)
+
+
+def _column(text: str) -> tuple[str, str]:
+    meaning, _, header = text.partition("=")
+    if not header:
+        raise UserError(f"--column takes MEANING=HEADER, such as id=Matric, not '{text}'.")
+    return meaning.strip().lower(), header.strip()
 
 
 def _counted(count: int, one: str, many: str) -> str:

@@ -1,58 +1,150 @@
 """The record of what was printed. An exam is graded from this alone, whatever has happened to its bank since."""
 
+from collections.abc import Sequence
+from hashlib import blake2b
 from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 
-from quizgen.exams.copies import Copy
+from quizgen.exams.copies import Seat
+from quizgen.exams.paper import Copy, Form, Item, Student
+from quizgen.exams.sheets import Bubble, SheetPlan
 from quizgen.model.content import Blocks
 from quizgen.model.errors import UserError
-from quizgen.model.question import Mistake, Question, mistakes_in
-from quizgen.model.records import QuestionRecord, extended_record
+from quizgen.model.question import Explanation, Mistake, mistakes_in
+from quizgen.model.records import QuestionRecord, answer_text, extended_record
+from quizgen.model.values import Number, Value
 
 FORMAT = 1
+_encode = msgspec.json.Encoder().encode
+
+
+class WrongAnswer(Struct, frozen=True, gc=False):
+    text: str
+    number: str | None
+    """Exact and without its unit, as `Fraction` reads it. None when the answer is not a number."""
+    explanations: tuple[Explanation, ...]
 
 
 class PrintedQuestion(QuestionRecord, frozen=True, kw_only=True, gc=False):
+    slot: int
+    """From 1. On every copy, one slot has the same template, form and points."""
+    section: str
+    form: Form
+    points: float
+    penalty: float
+    """Taken off for an answer that earns nothing, but not for a blank."""
+    partial_credit: bool
+    """If so, the share of the points is that of the right options picked less that of the wrong ones, at least 0."""
+    difficulty: int
+    unit: str
+    decimals: int | None
+    """A number is rounded to this many places before it is compared."""
+    number: str | None
+    """The key, as in `WrongAnswer`."""
+    wrong_answers: tuple[WrongAnswer, ...]
+    """Where the known mistakes lead, for a question without options."""
     seed: int
     prompt_blocks: Blocks
     option_blocks: Blocks
     """One for each option."""
     solution_blocks: Blocks
-    feedback: dict[str, int]
-    """For each mistake behind an option, its place in `Manifest.mistakes`."""
+    feedback: dict[str, str]
+    """For each mistake behind an option or a wrong answer, its key in `Manifest.mistakes`."""
 
 
-class Student(Struct, frozen=True):
-    id: str
-    name: str
-
-
-class PrintedCopy(Struct, frozen=True):
+class _CopyFacts(Struct, frozen=True):
     copy: str
     student: Student | None
+    lang: str
+    large_print: bool
     pages: tuple[int, ...]
     """Zero-based pages of exam.pdf."""
+    sheet_pages: tuple[int, ...]
+    """Those of them that are answer sheets."""
+
+
+class PrintedCopy(_CopyFacts, frozen=True):
     questions: tuple[PrintedQuestion, ...]
+
+
+class _EncodedCopy(_CopyFacts, frozen=True):
+    questions: Raw
 
 
 class Header(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
+    exam_id: str
+    course: str
     title: str
     date: str
     lang: str
     seed: int
+    sheet_plan: SheetPlan
+    bubbles: tuple[Bubble, ...]
 
 
 class Manifest(Header, frozen=True, kw_only=True):
     copies: tuple[PrintedCopy, ...]
-    mistakes: tuple[Mistake, ...]
+    mistakes: dict[str, Mistake]
     """Each wording once. Feedback may quote a question's numbers, so an id can occur many times."""
 
     def mistake(self, question: PrintedQuestion, mistake_id: str) -> Mistake:
         return self.mistakes[question.feedback[mistake_id]]
+
+
+class Entry(Struct, frozen=True):
+    """One copy's part of the manifest, as JSON. It depends on no other copy, so any process can make it."""
+
+    questions: bytes
+    mistakes: dict[str, bytes]
+
+
+def entry_of(copy: Copy, difficulties: dict[str, int]) -> Entry:
+    """`difficulties` is by template id."""
+    mistakes: dict[str, bytes] = {}
+    printed = [_printed(item, difficulties[item.question.template], mistakes) for item in copy.items]
+    return Entry(_encode(printed), mistakes)
+
+
+def _printed(item: Item, difficulty: int, wordings: dict[str, bytes]) -> PrintedQuestion:
+    question = item.question
+    typed = {} if question.options else question.wrong_answers
+    feedback = {}
+    for explanations in [*typed.values(), *[option.explanations for option in question.options]]:
+        for mistake in mistakes_in(explanations):
+            if mistake not in feedback:
+                wording = _encode(question.mistakes[mistake])
+                feedback[mistake] = key = blake2b(wording, digest_size=8).hexdigest()
+                wordings[key] = wording
+    return extended_record(
+        PrintedQuestion,
+        question,
+        slot=item.slot,
+        section=item.section,
+        form=item.form,
+        points=item.points,
+        penalty=item.penalty,
+        partial_credit=item.partial_credit,
+        difficulty=difficulty,
+        unit=question.unit,
+        decimals=question.decimals,
+        number=_exact(question.answer),
+        wrong_answers=tuple(
+            [WrongAnswer(answer_text(value, question.unit), _exact(value), why) for value, why in typed.items()]
+        ),
+        seed=question.seed,
+        prompt_blocks=question.prompt,
+        option_blocks=tuple([option.content for option in question.options]),
+        solution_blocks=question.solution,
+        feedback=feedback,
+    )
+
+
+def _exact(value: Value) -> str | None:
+    return str(value) if isinstance(value, Number) else None
 
 
 class ManifestWriter:
@@ -60,34 +152,25 @@ class ManifestWriter:
 
     def __init__(self, file: BinaryIO, header: Header) -> None:
         self._file = file
-        self._encode = msgspec.json.Encoder().encode
-        self._mistakes: dict[bytes, int] = {}
+        self._mistakes: dict[str, bytes] = {}
         self._separator = b"\n"
-        file.write(self._encode(header).removesuffix(b"}") + b',"copies":[')
+        file.write(_encode(header).removesuffix(b"}") + b',"copies":[')
 
-    def add(self, copy: Copy, pages: range) -> None:
-        printed = PrintedCopy(copy.name, None, tuple(pages), tuple(map(self._printed, copy.questions)))
-        self._file.write(self._separator + self._encode(printed))
+    def add(self, seat: Seat, entry: Entry, pages: range, sheets: Sequence[int]) -> None:
+        """`sheets` are indexes into `pages`."""
+        sheet_pages = tuple([pages[index] for index in sheets])
+        copy = _EncodedCopy(
+            str(seat.number), seat.student, seat.lang, seat.large_print, tuple(pages), sheet_pages, Raw(entry.questions)
+        )
+        self._file.write(self._separator + _encode(copy))
+        self._mistakes |= entry.mistakes
         self._separator = b",\n"
 
     def finish(self) -> None:
-        self._file.write(b'\n],"mistakes":[\n' + b",\n".join(self._mistakes) + b"\n]}\n")
-
-    def _printed(self, question: Question) -> PrintedQuestion:
-        places = self._mistakes
-        return extended_record(
-            PrintedQuestion,
-            question,
-            seed=question.seed,
-            prompt_blocks=question.prompt,
-            option_blocks=tuple([option.content for option in question.options]),
-            solution_blocks=question.solution,
-            feedback={
-                mistake: places.setdefault(self._encode(question.mistakes[mistake]), len(places))
-                for option in question.options
-                for mistake in mistakes_in(option.explanations)
-            },
-        )
+        self._file.write(b'\n],"mistakes":{')
+        for place, (key, wording) in enumerate(self._mistakes.items()):
+            self._file.write(b'%s\n"%s":%s' % (b"," if place else b"", key.encode(), wording))
+        self._file.write(b"\n}}\n")
 
 
 class _Format(Struct):

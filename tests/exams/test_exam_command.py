@@ -9,8 +9,6 @@ from collections import Counter
 import pypdfium2 as pdfium
 import pytest
 
-from quizgen.app.catalog import Selection
-from quizgen.app.publish import ExamRequest, publish
 from quizgen.exams.manifest import read_manifest
 from quizgen.model.content import plain_text
 from quizgen.model.errors import UserError
@@ -24,29 +22,14 @@ def page_texts(path):
 
 def squeezed(text):
     """Without spaces, and without what stands for a grid's lines in plain text."""
-    return re.sub(r"[\s\[\],]", "", text)
+    return re.sub(r"[\s\[\],]", "", text).replace("−", "-")
 
 
 @pytest.fixture(scope="module")
-def exam(tmp_path_factory):
+def exam(tmp_path_factory, print_exam):
     folder = tmp_path_factory.mktemp("exams") / "first"
-    publish(ExamRequest(questions=20, copies=4, solutions=True, out=folder, seed=SEED, title="Quiz <2> & more"))
+    print_exam(folder, questions=20, copies=4, solutions=True, seed=SEED, title="Quiz <2> & more")
     return folder
-
-
-@pytest.fixture
-def tiny_bank(tmp_path):
-    """Three different questions."""
-    folder = tmp_path / "bank" / "sums"
-    folder.mkdir(parents=True)
-    (folder / "double.md").write_text(
-        "---\nid: double\ngiven:\n  n: one_of(5, 7, 9)\nsteps:\n  out: 2 * n\nanswer: out\nmistakes:\n"
-        "  squared: {out: n * n}\n  kept: {out: n}\n  added-two: {out: n + 2}\n---\n"
-        "# Question\nWhat is twice {{ n }}?\n# Solution\nAdd it to itself.\n"
-        "# Mistake: squared\nNo.\n# Mistake: kept\nNo.\n# Mistake: added-two\nNo.\n",
-        encoding="utf-8",
-    )
-    return folder.parent
 
 
 def test_each_run_gets_a_new_folder_and_its_own_seed(quizgen, tmp_path):
@@ -75,9 +58,7 @@ def test_each_question_is_whole_on_one_page_of_its_copy(exam):
     copies = read_manifest(exam / "manifest.json").copies
     assert [page for copy in copies for page in copy.pages] == list(range(len(texts)))
     for copy in copies:
-        for number, page in enumerate(copy.pages, 1):
-            assert f"Copy {copy.copy} " in texts[page]
-            assert f"Page {number} of {len(copy.pages)}" in texts[page]
+        assert f"Copy {copy.copy} " in texts[copy.pages[0]]
         for number, question in enumerate(copy.questions, 1):
             parts = [plain_text(question.prompt_blocks[:1])[:20]]
             for option, block in zip(question.options, question.option_blocks, strict=True):
@@ -103,7 +84,7 @@ def test_key_and_solutions_give_the_manifests_letters(exam):
 def test_the_manifest_explains_each_mistake_once(exam):
     manifest = read_manifest(exam / "manifest.json")
     assert manifest.seed == SEED
-    assert len(set(manifest.mistakes)) == len(manifest.mistakes) > 0
+    assert len(set(manifest.mistakes.values())) == len(manifest.mistakes) > 0
     for question in manifest.copies[0].questions:
         assert plain_text(question.solution_blocks) == question.solution
         for mistake in (mistake for option in question.options for mistake in option.mistakes):
@@ -132,34 +113,30 @@ def test_an_exam_is_never_overwritten(quizgen, exam):
     assert {path: path.read_bytes() for path in exam.iterdir()} == before
 
 
-def test_a_folder_with_other_files_is_used_as_it_is(tmp_path):
+def test_a_folder_with_other_files_is_used_as_it_is(tmp_path, print_exam):
     (tmp_path / "notes.txt").touch()
-    publish(ExamRequest(questions=2, copies=1, out=tmp_path))
+    print_exam(tmp_path, questions=2)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["exam.pdf", "key.pdf", "manifest.json", "notes.txt"]
 
 
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"questions": 0}, "-n a number from 1"),
-        ({"copies": -1}, "--copies a number from 1"),
+        ({"questions": 0}, "-n takes a number from 1"),
+        ({"copies": -1}, "--copies takes a number from 1"),
         ({"questions": 500, "copies": 10_000}, "Lower -n or --copies"),
         ({"questions": 4}, "Only 3 different questions"),
         ({"copies": 4}, "Only 3 different copies"),
-        ({"selection": Selection(topics=["nonsense"])}, "nonsense"),
-        ({"title": "x" * 201}, "Shorten"),
+        ({"topics": ["nonsense"]}, "nonsense"),
+        ({"title": "x" * 201}, "--title takes text in quotes, of up to 200"),
+        ({"spares": 2}, "Give --roster"),
+        ({"roster": "class.csv"}, "not both"),
     ],
 )
-def test_an_impossible_request_leaves_nothing(tmp_path, tiny_bank, changes, message):
-    request = {
-        "questions": 1,
-        "copies": 1,
-        "selection": Selection([tiny_bank]),
-        "out": tmp_path / "new" / "exam",
-        "seed": 1,
-    }
+def test_an_impossible_request_leaves_nothing(tmp_path, tiny_bank, print_exam, changes, message):
+    flags = {"questions": 1, "copies": 1, "banks": [str(tiny_bank)], "seed": 1}
     with pytest.raises(UserError, match=message):
-        publish(ExamRequest(**request | changes))
+        print_exam(tmp_path / "new" / "exam", **flags | changes)
     assert list(tmp_path.iterdir()) == [tiny_bank]
 
 
@@ -190,7 +167,7 @@ def test_a_damaged_manifest_is_named(exam, tmp_path):
         read_manifest(tmp_path / "manifest.json")
 
 
-def test_a_true_statement_is_asked_once_whatever_the_false_ones(tmp_path):
+def test_a_true_statement_is_asked_once_whatever_the_false_ones(tmp_path, print_exam):
     folder = tmp_path / "bank" / "facts"
     folder.mkdir(parents=True)
     rights = "".join(f"# Right: even-{number}\n{number} is even.\n" for number in (2, 4))
@@ -200,4 +177,4 @@ def test_a_true_statement_is_asked_once_whatever_the_false_ones(tmp_path):
         encoding="utf-8",
     )
     with pytest.raises(UserError, match="Only 2 different questions"):
-        publish(ExamRequest(questions=3, copies=1, selection=Selection([folder.parent]), out=tmp_path / "exam"))
+        print_exam(tmp_path / "exam", questions=3, banks=[str(folder.parent)])
