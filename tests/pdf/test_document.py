@@ -3,6 +3,7 @@
 import io
 import shutil
 import subprocess
+import sys
 import unicodedata
 from importlib.util import find_spec
 from pathlib import Path
@@ -104,6 +105,13 @@ def test_pages_from_other_processes_make_the_same_file(tmp_path, monkeypatch):
         with parallel.parallel_map(furnished_page, NAMES, furniture, None, per_worker=1, batch=1, workers=workers) as r:
             files.append(saved(tmp_path / "all.pdf", r))
     assert files[0] == files[1]
+
+
+def test_text_set_in_another_process_stays_searchable(tmp_path):
+    code = "from quizgen.render.pdf.fonts import Shaper; print(Shaper().word('\\u0638\\u063a\\u0636', 0, True)[1])"
+    operators = subprocess.check_output([sys.executable, "-c", code], text=True)
+    box = Box(99, 30, f"BT 20 0 0 20 0 -22 Tm{operators} ET")
+    assert first_page(tmp_path, box).get_textpage().get_text_range() == "ظغض"
 
 
 def test_readers_open_the_file_without_complaint(tmp_path, caplog, monkeypatch):

@@ -4,7 +4,7 @@ import zlib
 
 from msgspec import Struct
 
-from quizgen.render.pdf.fonts import Face, Glyphs, added_faces, glyphs_in
+from quizgen.render.pdf.fonts import Face, Glyphs, added_faces, glyphs_in, without_notes
 from quizgen.render.pdf.shared import XObject, xobjects_in
 
 
@@ -20,5 +20,5 @@ class Page(Struct, frozen=True, gc=False):
 
 def page_of(paper: tuple[float, float], operators: str) -> Page:
     """A page whose operators start from its top left corner."""
-    deflated = zlib.compress(f"1 0 0 1 0 {paper[1]} cm {operators}".encode("ascii"), 3)
+    deflated = zlib.compress(f"1 0 0 1 0 {paper[1]} cm {without_notes(operators)}".encode("ascii"), 3)
     return Page(paper, deflated, glyphs_in(operators), xobjects_in(operators), added_faces())

@@ -53,15 +53,15 @@ _FEATURES = {"liga": False, "calt": False}
 _MAX_FONT_BYTES = 200_000_000
 _INVISIBLE = re.compile(r"[\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
 
-_LINE = re.compile(r"/[A-Z]\w* 1 Tf\[[^E]*\]TJ")
+_LINE = re.compile(r"/[A-Z]\w* 1 Tf[^E]*\]TJ")
 """Words side by side, up to the operator ET. Each starts with a slash, and no face's key has an E."""
+_NOTE = re.compile(r"%(.*)\n")
+"""A PDF comment with a word's glyphs and their text, where the font's character map cannot tell, as in Arabic."""
 
 Glyphs = frozenset[str]
 """Each is a face's key, a space, the font's own glyph number in four hex digits, and the text that it stands for."""
 
 _ADDED: dict[str, Face] = {}
-_JOINED: dict[str, Glyphs] = {}
-"""By their operators, the words whose text cannot be told from the font's character map, as in Arabic."""
 
 
 class UnprintableError(UserError):
@@ -122,8 +122,12 @@ def font_program(key: str, glyphs: Iterable[int]) -> bytes:
 
 
 def glyphs_in(operators: str) -> Glyphs:
-    """The glyphs that operators show, if this process shaped their words."""
+    """The glyphs that operators show."""
     return frozenset().union(*map(_glyphs_of_line, set(_LINE.findall(operators))))
+
+
+def without_notes(operators: str) -> str:
+    return _NOTE.sub("", operators)
 
 
 @lru_cache(maxsize=4_000)
@@ -133,8 +137,8 @@ def _glyphs_of_line(operators: str) -> Glyphs:
 
 @lru_cache(maxsize=10_000)
 def _glyphs_of_word(operators: str) -> Glyphs:
-    if operators in _JOINED:
-        return _JOINED[operators]
+    if note := _NOTE.search(operators):
+        return frozenset([sys.intern(bytes.fromhex(glyph).decode()) for glyph in note[1].split()])
     key, digits = operators[: operators.index(" ")], "".join(re.findall(r"<(\w+)>", operators))
     return frozenset([_plain_glyph(key, digits[start : start + 4]) for start in range(0, len(digits), 4)])
 
@@ -194,11 +198,11 @@ def _set(key: str, text: str, right_to_left: bool) -> tuple[float, str]:
     buffer = _shaped(key, text, right_to_left)
     width, operators = _operators(key, buffer)
     if key not in FACES or not text.isascii():
-        _note(key, text, buffer, right_to_left, operators)
+        operators = operators.replace("Tf", "Tf" + _note(key, text, buffer, right_to_left))
     return width, operators
 
 
-def _note(key: str, text: str, buffer: hb.Buffer, right_to_left: bool, operators: str) -> None:
+def _note(key: str, text: str, buffer: hb.Buffer, right_to_left: bool) -> str:
     font, infos = font_of(key), buffer.glyph_infos
     starts = sorted({info.cluster for info in infos})
     unclaimed = {start: text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=False)}
@@ -212,10 +216,9 @@ def _note(key: str, text: str, buffer: hb.Buffer, right_to_left: bool, operators
             glyphs.add(_plain_glyph(key, number))
         else:
             # Viewers turn a right-to-left line round letter by letter, also within a ligature.
-            glyphs.add(sys.intern(f"{key} {number}{meaning[::-1] if right_to_left else meaning}"))
+            glyphs.add(f"{key} {number}{meaning[::-1] if right_to_left else meaning}")
             joined = True
-    if joined:
-        _JOINED[operators[1:]] = frozenset(glyphs)
+    return f"%{' '.join(sorted(glyph.encode().hex() for glyph in glyphs))}\n" if joined else ""
 
 
 def letters_of(text: str) -> list[str]:
