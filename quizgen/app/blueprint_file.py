@@ -84,6 +84,8 @@ def read_blueprint(path: Path) -> Blueprint:
             f'{path} is not valid TOML: {error}. Give each key once, as key = value, with text in "straight quotes", '
             "decimals as 0.5, and / between folders."
         ) from None
+    if not document:
+        raise UserError(f"{path} sets nothing. Start a blueprint with: quizgen blueprint NEW-FILE.toml")
     blueprint = blueprint_from(document, str(path))
 
     def beside(name: str) -> str:

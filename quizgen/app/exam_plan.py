@@ -51,12 +51,16 @@ def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Seat], list[str]]:
         for section in sections
         for _ in range(section.questions)
     ]
-    sheets = plan_sheets(places, PAPERS[blueprint.paper], _id_digits(blueprint, seats))
+    id_digits = _id_digits(blueprint, seats)
+    sheets = plan_sheets(places, PAPERS[blueprint.paper], id_digits)
     cover = _cover(blueprint)
     exam_id = _exam_id((seed, replace(cover, logo=None), chosen, sheets, seats, blueprint.network), templates)
     for lang in sorted({lang for seat in seats for lang in seat.lang.split("+")}):
         if untranslated := [each.id for each in templates if lang not in each.languages]:
             notes.append(f"Printed untranslated, for want of '{lang}' wording: {', '.join(sorted(set(untranslated)))}")
+    ids = [seat.student.id for seat in seats if seat.student and seat.student.id]
+    if sheets.id_grid and any(not each.isdecimal() or len(each) > id_digits for each in ids):
+        notes.append(f"Some ids do not fit the spares' grid of {id_digits} digits. Note who takes each spare copy.")
     if unused := [name for name in _named(blueprint, by_id) if name not in {each.id for each in templates}]:
         notes.append(f"There are too few questions to ask {listed(unused)}.")
     return Plan(blueprint, seed, replace(cover, exam_id=exam_id), chosen, sheets), seats, notes

@@ -99,6 +99,8 @@ class _Chooser:
     """Fills one section, and keeps the reason for every template that it leaves out."""
 
     def __init__(self, section: Section, pool: Sequence[Template], name: str) -> None:
+        if section.form == "several" and section.options < 3:
+            raise UserError(f'{name} has the form "several", which needs 3 options or more. Raise the options.')
         self.section, self.name = section, name
         self.named = {each.lower() for each in section.templates}
         self.left_out: dict[str, list[str]] = {}

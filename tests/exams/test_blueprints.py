@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 from quizgen.app.blueprint_file import SCAFFOLD, read_blueprint, write_scaffold
 from quizgen.app.catalog import open_bank
 from quizgen.app.exam_plan import plan_exam
+from quizgen.app.press import Press
 from quizgen.exams.blueprint import Blueprint, Section, overridden
+from quizgen.exams.copies import Seat, draw_copy
 from quizgen.exams.manifest import read_manifest
 from quizgen.model.errors import UserError
 
@@ -106,6 +108,19 @@ def test_a_translation_is_not_a_different_copy(tmp_path, tiny_bank, print_exam):
         print_exam(tmp_path / "exam", questions=1, roster=str(tmp_path / "class.csv"), spares=1, banks=[str(tiny_bank)])
 
 
+@pytest.mark.parametrize(("form", "questions"), [("single", 95), ("several", 18), ("number", 40)])
+def test_both_languages_of_a_copy_have_the_same_key(form, questions):
+    plan = planned(form=form, questions=questions)
+    for item in draw_copy(plan.outline, Press(plan).templates, Seat(1, lang="en+ar"), 5).items:
+        english, arabic = item.question, item.translation
+        assert (english.lang, arabic.lang) == ("en", "ar")
+        assert english.given == arabic.given
+        assert [(each.correct, each.explanations) for each in english.options] == [
+            (each.correct, each.explanations) for each in arabic.options
+        ]
+        assert english.options or english.answer == arabic.answer
+
+
 def test_the_exam_id_changes_with_the_seed_the_settings_and_the_bank(tiny_bank):
     flags = {"banks": [str(tiny_bank)], "questions": 1}
     ids = [planned(**flags | change).cover.exam_id for change in ({}, {"seed": 4}, {"options": 3})]
@@ -137,6 +152,7 @@ def test_templates_with_too_few_wrong_answers_are_left_out(tmp_path, print_exam)
         ({"templates": ["check-shape-table"], "options": 5}, "'check-shape-table': too few wrong answers for 5"),
         ({"templates": ["pool-output-shape"], "form": "number"}, "'pool-output-shape': the answer is not a number"),
         ({"topics": ["history"], "form": "written"}, "needs 10 questions and is 10 short.\n.*only by choosing"),
+        ({"form": "several", "options": 2}, "needs 3 options or more"),
         ({"topics": ["networks"], "difficulty": [1]}, "not of difficulty 1"),
     ],
 )
@@ -178,6 +194,7 @@ def test_a_blueprint_as_people_write_it(tmp_path, encoding):
         ('form = "essay"', '"several", "number" or "written", not \'essay\''),
         ("[[section]]\ncopies = 3", "Move it above the first [[section]]"),
         ("questions = 5\n[[section]]\n[[section]]", "give 'questions' in each"),
+        ("# nothing", "sets nothing"),
         ("section = 3", "[[section]]"),
         ("\ntitle = “Quiz”", "line 2"),
     ],
