@@ -35,6 +35,7 @@ paper = "a4"                 # or "letter"
 large_print = false
 solutions = true             # also write solutions.pdf
 per_student = false          # also write each copy as a file of its own
+# fonts = ["thai.ttf"]       # for letters that the built-in fonts lack
 # banks = ["my-questions"]   # in place of the built-in bank
 
 # Sections are printed in this order, and questions are shuffled within them.
@@ -95,6 +96,7 @@ def read_blueprint(path: Path) -> Blueprint:
         blueprint,
         logo=beside(blueprint.logo),
         roster=beside(blueprint.roster),
+        fonts=tuple(map(beside, blueprint.fonts)),
         banks=tuple(map(beside, blueprint.banks)),
         network=beside(blueprint.network) if Path(beside(blueprint.network)).is_file() else blueprint.network,
     )

@@ -1,6 +1,7 @@
 """Making one copy. The result depends on the plan and the seat alone, so any process may make any copy."""
 
 from collections.abc import Iterable, Set
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -65,7 +66,8 @@ def bound_key(plan: Plan, keys: Iterable[list[Box]]) -> list[Page]:
 
 
 def _layout(plan: Plan) -> Layout:
-    return Layout(Typesetter(), PageStyle(plan.sheets.paper), main_language(plan.blueprint.lang))
+    typesetter = Typesetter([Path(font) for font in plan.blueprint.fonts])
+    return Layout(typesetter, PageStyle(plan.sheets.paper), main_language(plan.blueprint.lang))
 
 
 def _draw(press: Press, seat: Seat, printed: Set[bytes]) -> tuple[Copy, frozenset[bytes]]:

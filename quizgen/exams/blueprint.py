@@ -75,6 +75,7 @@ class Blueprint(Struct, frozen=True, kw_only=True):
     large_print: Switch = False
     solutions: Switch = False
     per_student: Switch = False
+    fonts: Names = ()
     banks: Names = ()
     network: File = ""
     seed: Annotated[int, Meta(description="a whole number")] | None = None
@@ -88,8 +89,8 @@ class Blueprint(Struct, frozen=True, kw_only=True):
 _RULE_KEYS = get_type_hints(Rules, include_extras=True)
 _SECTION_KEYS = get_type_hints(Section, include_extras=True)
 _TOP_KEYS = {key: kind for key, kind in get_type_hints(Blueprint, include_extras=True).items() if key != "sections"}
-_LISTS = ("topics", "templates", "difficulty", "banks")
-_FLAGS = {"questions": "-n", "topics": "--topic", "templates": "--template", "banks": "--bank"}
+_LISTS = ("topics", "templates", "difficulty", "banks", "fonts")
+_FLAGS = {"questions": "-n", "topics": "--topic", "templates": "--template", "banks": "--bank", "fonts": "--font"}
 
 
 def blueprint_from(document: Mapping[str, Any], source: str) -> Blueprint:
