@@ -16,7 +16,7 @@ MARGIN = 54.0
 RADIUS = 7.0
 PITCH = 18.0
 """Between the bubbles of a grid of digits."""
-OPTION_PITCH, ROW_PITCH = 21.0, 22.0
+OPTION_PITCH, ROW_PITCH = 21.0, 20.0
 NUMBER_WIDTH = 28.0
 """Room for a question's number, left of its bubbles."""
 GRID_TITLE, WRITE_IN = 18.0, 22.0
@@ -32,9 +32,9 @@ _MARK_SIDE, _MARK_INSET = 16.0, 36.0
 """Far enough in for any printer's unprintable edge."""
 _CODE_SIDE = 80.0
 _PANEL_HEIGHT = 132.0
-_FOOT = 72.0
+_FOOT = 66.0
 _GUTTER, _POINT_WIDTH = 20.0, 10.0
-_GROUP, _GROUP_GAP = 5, 8.0
+_GROUP, _GROUP_GAP = 5, 6.0
 """Rows stand in groups, so that the eye keeps its line."""
 _CODE = re.compile(r"QG-([A-Z0-9]*)-(.+)-([1-9][0-9]{0,3})")
 

@@ -24,8 +24,8 @@ FILL = Phrase(
     ar="ظلّل الدائرة كاملة بقلم داكن، وامسح ما تغيّره جيدًا. لا تكتب على الزوايا أو الرمز.",
 )
 FILL_ID = Phrase(
-    en="Write your ID in the boxes, and fill one circle below each digit.",
-    ar="اكتب رقمك في المربعات، وظلّل دائرة واحدة تحت كل خانة.",
+    en="Write your ID in the boxes from the left, and fill one circle below each digit.",
+    ar="اكتب رقمك في المربعات بدءًا من اليسار، وظلّل دائرة واحدة تحت كل خانة.",
 )
 FILL_SEVERAL = Phrase(en="`*` Mark every right option.", ar="`*` ظلّل كل الخيارات الصحيحة.")
 FILL_NUMBER = Phrase(
@@ -42,25 +42,12 @@ _DARK_RUN = re.compile(b"\0+")
 def sheet_bodies(layout: Layout, cover: Cover, copy: Copy, plan: SheetPlan) -> list[str]:
     """The operators of each sheet, without its footer."""
     return [
-        _furniture(layout, _Same(plan), sheet, copy.student is None)
+        _furniture(layout, plan, sheet, copy.student is None)
         + _head(layout, cover, copy, plan, sheet)
         + _code(layout, plan, encode_code(SheetCode(cover.exam_id, copy.name, sheet)))
         + ("" if sheet else _panel(layout, copy, plan))
         for sheet in range(plan.sheets)
     ]
-
-
-class _Same:
-    """A cache key for a plan that does not hash its hundreds of bubbles for every copy."""
-
-    def __init__(self, plan: SheetPlan) -> None:
-        self.plan = plan
-
-    def __hash__(self) -> int:
-        return len(self.plan.fields)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and (self.plan is other.plan or self.plan == other.plan)
 
 
 def _head(layout: Layout, cover: Cover, copy: Copy, plan: SheetPlan, sheet: int) -> str:
@@ -111,13 +98,12 @@ def _directions(layout: Layout, width: float, forms: frozenset[str], ask_id: boo
     marks = [circle(0, 0, sheets.RADIUS, fill=0) if label == "B" else _bubble(layout, label) for label in "ABC"]
     example = beside([Box(side, side, Box(0, 0, mark).at(side / 2, side / 2)) for mark in marks], 5)
     shown = beside([layout.phrase(LIKE_THIS, 0.88), example], 8, layout.right_to_left, drop=0.5)
-    return shared(stack(spaced([*texts, [layout.row(shown, width)]], 3)))
+    return shared(stack(spaced([texts[0], [layout.row(shown, width)], *texts[1:]], 4)))
 
 
 @lru_cache(maxsize=64)
-def _furniture(layout: Layout, same: _Same, sheet: int, unnamed: bool) -> str:
+def _furniture(layout: Layout, plan: SheetPlan, sheet: int, unnamed: bool) -> str:
     """All that is alike on every copy."""
-    plan = same.plan
     height = plan.paper[1]
     parts = [rectangle(mark.x, height - mark.top, mark.width, mark.height, fill=0) for mark in plan.corners]
     parts += _bubbles(layout, [bubble for bubble in plan.bubbles if bubble.sheet == sheet])
@@ -142,7 +128,7 @@ def _grid(layout: Layout, area: Area, title: Box, digits: list[Digit]) -> list[s
     parts = [title.at(area.x, boxes_top - title.height), *_bubbles(layout, digits)]
     for power, x in {digit.power: digit.x for digit in digits}.items():
         units = power == 0 and digits[0].question > 0
-        parts.append(rectangle(x - half, boxes_top, 2 * half, sheets.WRITE_IN, line=1.6 if units else 0.5))
+        parts.append(rectangle(x - half, boxes_top, 2 * half, sheets.WRITE_IN, line=2.4 if units else 0.5))
         if power == -1:
             parts.append(circle(x - half - 5, boxes_top + sheets.WRITE_IN - 3, 1.8, fill=0))
     return parts

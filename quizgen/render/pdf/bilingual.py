@@ -16,8 +16,13 @@ def paired_rows(layout: Layout, blocks: Blocks, translation: Blocks | None, widt
     else:
         parts = []
         for text, other, drawing in zip(texts, other_texts, [*shared, None], strict=True):
-            parts.append(rows_of(layout, text, width))
-            parts.append(rows_of(layout.second, other, width) if other != text else [])
+            match text, other:
+                case _ if text == other:
+                    parts.append(rows_of(layout, text, width))
+                case [Paragraph(spans)], [Paragraph(others)]:
+                    parts.append(layout.parallel([spans, others], width))
+                case _:
+                    parts += [rows_of(layout, text, width), rows_of(layout.second, other, width)]
             parts.append(rows_of(layout, [drawing], width) if drawing else [])
     return spaced([part for part in parts if part], 0.3 * layout.em)
 

@@ -18,7 +18,7 @@ from quizgen.model.content import (
 from quizgen.render.pdf.boxes import Box, beside, gap, rule, spaced, stack
 from quizgen.render.pdf.diagrams import diagram_rows
 from quizgen.render.pdf.grids import picture_box, sweep_rows
-from quizgen.render.pdf.layout import Layout, styled
+from quizgen.render.pdf.layout import UNLIMITED, Layout, styled
 
 
 def rows_of(layout: Layout, blocks: Iterable[Block], width: float) -> list[Box]:
@@ -77,7 +77,7 @@ def _table_rows(layout: Layout, table: Table, width: float) -> list[Box]:
         return []
     lines = [(*line, *[()] * (count - len(line))) for line in lines]
     space = 1.5 * em
-    natural = [max([layout.label(cell).width for cell in column]) + 0.1 for column in zip(*lines, strict=True)]
+    natural = [max([_natural_width(layout, cell) for cell in column]) + 0.1 for column in zip(*lines, strict=True)]
     # Below about six ems a column would break numbers apart, so the table shrinks instead.
     limit = max(_widest_column(natural, width - space * (count - 1)), 6 * em)
     widths = [min(column, limit) for column in natural]
@@ -91,6 +91,10 @@ def _table_rows(layout: Layout, table: Table, width: float) -> list[Box]:
             below = rule(total, 0.5) if index < len(header) else rule(total, 0.25, grey=0.6)
         rows.append(stack([gap(0.12 * em), beside(cells, space, layout.right_to_left), gap(0.12 * em), below]))
     return [layout.row(row, width) for row in rows]
+
+
+def _natural_width(layout: Layout, spans: Spans) -> float:
+    return layout.em * max([line.width for line in layout.typesetter.lines(spans, UNLIMITED, layout.right_to_left)])
 
 
 def _widest_column(natural: list[float], width: float) -> float:

@@ -121,11 +121,11 @@ def _fitting(layout: Layout, first: Spans, *others: Spans) -> Spans:
 
 
 def _key_entry(layout: Layout, number: int, item: Item, width: float, with_points: bool) -> Box:
-    question, indent = item.question, 3.8 * layout.em
-    key = question.key
+    question, key = item.question, item.question.key
     content = key.content if key else value_block(question.answer, question.unit)
     spans = content.spans if isinstance(content, Paragraph) else (Span(short_answer(question), FORMULA),)
     marker = _key_marker(layout, number, key.label if key else "")
+    indent = (3.8 if key else 2.5) * layout.em
     room = width - indent - with_points * 2.8 * layout.em
     entry = stack(layout.hanging(marker, indent, layout.paragraph(spans if key else bold(spans), room, 0.9)))
     if not with_points:

@@ -49,7 +49,7 @@ def sweep_rows(layout: Layout, sweep: Sweep, width: float) -> list[Box]:
 
 
 def _captioned(layout: Layout, caption: Phrase, grid: Box) -> Box:
-    return stack([layout.label(caption.spans(layout.lang), _CAPTION_SCALE), grid], layout.right_to_left)
+    return stack([layout.phrase(caption, _CAPTION_SCALE), grid], layout.right_to_left)
 
 
 def _panel(layout: Layout, sweep: Sweep, numbers: list[int]) -> Box:

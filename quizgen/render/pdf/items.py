@@ -44,7 +44,9 @@ def item_groups(layout: Layout, items: Sequence[Item], solved: bool = False) -> 
             parts = solution_parts(layout, item.question, item.translation, width, several)
         else:
             prompt, options = question_parts(layout, item.question, item.translation, width, several)
-            directions = _directions(layout, item.form, 0 if penalty else item.penalty, width)
+            # A question with several right options says so itself.
+            form = "" if item.question.several else item.form
+            directions = _directions(layout, form, 0 if penalty else item.penalty, width)
             parts = [[*prompt, *directions], options, _working_space(layout, item, width)]
         rows = numbered(layout, number, parts)
         if with_points:

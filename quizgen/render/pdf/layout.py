@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from quizgen.model.content import BOLD, RIGHT_TO_LEFT, Span, Spans
 from quizgen.model.phrases import Phrase
-from quizgen.render.pdf.boxes import Box, beside, spaced
+from quizgen.render.pdf.boxes import Box, beside, rule, spaced
 from quizgen.render.pdf.text import Line, Typesetter
 
 A4 = (595.28, 841.89)
@@ -64,7 +64,11 @@ class Layout:
     def _phrase(self, phrase: Phrase, scale: float = 1, style: int = 0, **slots: object) -> Box:
         """A label in each language of the page."""
         labels = [voice.label(styled(phrase.spans(voice.lang, **slots), style), scale) for voice in self.voices]
-        return beside(labels, 0.8 * self.em * scale, drop=0.5) if self.second else labels[0]
+        if not self.second:
+            return labels[0]
+        # The bar keeps a number that ends one language apart from the one that ends the other.
+        bar = rule(0.5, self.em * scale, grey=0.5)
+        return beside([labels[0], bar, labels[1]], 0.6 * self.em * scale, drop=0.5)
 
     def say(self, phrase: Phrase, width: float, scale: float = 1, style: int = 0, **slots: object) -> list[Box]:
         """Rows in each language of the page."""

@@ -1,6 +1,7 @@
 """Rows onto pages, with a footer on each."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from quizgen.model.content import BOLD, Span, Spans
 from quizgen.model.phrases import Phrase
@@ -47,6 +48,7 @@ def footed(layout: Layout, body: str, footer: Box, number: int, count: int) -> P
     return page_of(style.paper, body + bottom.at(style.margin, _foot(layout)))
 
 
+@lru_cache(maxsize=16)
 def blank_body(layout: Layout) -> str:
     style = layout.style
     note = layout.phrase(BLANK).within(style.text_width)

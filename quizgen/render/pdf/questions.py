@@ -91,7 +91,10 @@ def option_rows(
     indent = _OPTION_INDENT * layout.em
     letters = [_letter(layout, option.label, option.label in filled, square) for option in options]
     if layout.second and translated and any(a.content != b.content for a, b in zip(options, translated, strict=True)):
-        both = [_in_both(layout, a, b, width - indent) for a, b in zip(options, translated, strict=True)]
+        both = [
+            paired_rows(layout, (a.content,), (b.content,), width - indent)
+            for a, b in zip(options, translated, strict=True)
+        ]
         hung = [layout.hanging(letter, indent, each) for letter, each in zip(letters, both, strict=True)]
         return spaced([[stack(each)] for each in hung], 0.3 * layout.em)
     naturals = [_unwrapped(layout, option, width) for option in options]
@@ -107,13 +110,6 @@ def option_rows(
         return spaced([rows(index, width) for index in range(len(options))], 0.25 * layout.em)
     lines = layout.columns(len(options), across, width, lambda index, cell_width: stack(rows(index, cell_width)))
     return spaced([[line] for line in lines], (0.25 if lines[0].height <= layout.leading else 0.7) * layout.em)
-
-
-def _in_both(layout: Layout, option: Option, translated: Option, width: float) -> list[Box]:
-    match option.content, translated.content:
-        case Paragraph(spans), Paragraph(others) if spans != others:
-            return layout.parallel([spans, others], width)
-    return paired_rows(layout, (option.content,), (translated.content,), width)
 
 
 def _unwrapped(layout: Layout, option: Option, width: float) -> Box | None:
