@@ -21,8 +21,8 @@ State = TypeVar("State")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-MAX_WORKERS = 4
-"""Each costs memory, and beyond this the process that writes the results cannot keep up."""
+MAX_WORKERS = 3
+"""Each takes about 100 MB to print an exam, and a whole run must fit in 500."""
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _AHEAD = 2
 """Batches that a worker holds, so that it has the next at hand."""

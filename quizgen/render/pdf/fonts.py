@@ -130,12 +130,12 @@ def without_notes(operators: str) -> str:
     return _NOTE.sub("", operators)
 
 
-@lru_cache(maxsize=4_000)
+@lru_cache(maxsize=1_500)
 def _glyphs_of_line(operators: str) -> Glyphs:
     return frozenset().union(*map(_glyphs_of_word, set(operators.split("/")[1:])))
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=5_000)
 def _glyphs_of_word(operators: str) -> Glyphs:
     if note := _NOTE.search(operators):
         return frozenset([sys.intern(bytes.fromhex(glyph).decode()) for glyph in note[1].split()])
@@ -162,7 +162,7 @@ class Shaper:
     def __init__(self, fonts: Sequence[Path] = ()) -> None:
         self.glyphs = None
         self._last_resorts = ("S", *[_add_font(path) for path in fonts], "K")
-        self.word = lru_cache(maxsize=50_000)(self._word)
+        self.word = lru_cache(maxsize=10_000)(self._word)
 
     def _word(self, text: str, style: int, right_to_left: bool) -> tuple[float, str]:
         """The width in ems of text that runs one way, and operators that show it at size 1 and move past it."""

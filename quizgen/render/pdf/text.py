@@ -42,10 +42,11 @@ class Typesetter:
 
     def __init__(self, fonts: Sequence[Path] = ()) -> None:
         self.shaper = Shaper(fonts)
-        self.lines = lru_cache(maxsize=10_000)(self._lines)
-        self._prose = lru_cache(maxsize=5_000)(self._resolve_prose)
-        self._formula = lru_cache(maxsize=10_000)(self._set_formula)
-        self._formula_word = lru_cache(maxsize=20_000)(self._set_formula_word)
+        # Every worker has these caches, so their size counts several times over.
+        self.lines = lru_cache(maxsize=2_000)(self._lines)
+        self._prose = lru_cache(maxsize=1_500)(self._resolve_prose)
+        self._formula = lru_cache(maxsize=3_000)(self._set_formula)
+        self._formula_word = lru_cache(maxsize=5_000)(self._set_formula_word)
 
     def _lines(self, spans: Spans, ems: float, right_to_left: bool) -> tuple[Line, ...]:
         """The text in lines at most `ems` wide."""
