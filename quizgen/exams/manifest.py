@@ -1,6 +1,7 @@
 """The record of what was printed. An exam is graded from this alone, whatever has happened to its bank since."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
 from typing import BinaryIO
@@ -178,11 +179,22 @@ class _Format(Struct):
 
 
 def read_manifest(path: Path) -> Manifest:
-    try:
+    """The whole of it. `manifest_file.open_manifest` reads a copy at a time."""
+    with reading_errors(path):
         content = path.read_bytes()
-        if (found := msgspec.json.decode(content, type=_Format).format) != FORMAT:
-            raise UserError(f"{path} has format {found}, and this quizgen reads format {FORMAT}. Upgrade quizgen.")
+        check_format(content, path)
         return msgspec.json.decode(content, type=Manifest)
+
+
+def check_format(content: bytes | memoryview, path: Path) -> None:
+    if (found := msgspec.json.decode(content, type=_Format).format) != FORMAT:
+        raise UserError(f"{path} has format {found}, and this quizgen reads format {FORMAT}. Upgrade quizgen.")
+
+
+@contextmanager
+def reading_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Name the folder that quizgen exam wrote.") from error
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -1,0 +1,103 @@
+"""A manifest read one copy at a time, since that of a large exam is far bigger than grading needs in memory."""
+
+import re
+from codecs import BOM_UTF8
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec import Raw, Struct
+
+from quizgen.exams.manifest import Header, PrintedCopy, PrintedQuestion, check_format, reading_errors
+from quizgen.model.question import Mistake
+
+Extent = tuple[int, int]
+"""The offset and length of some JSON."""
+Part = TypeVar("Part")
+
+_COPY = re.compile(rb'\{"copy":"(\d+)",.*\}(?=,?\r?\n)')
+_MISTAKE = re.compile(rb'"(\w+)":(\{"id":.*\}),?\r?\n')
+
+
+class ManifestFile(Struct, frozen=True):
+    """Small enough to hand to a worker process."""
+
+    path: Path
+    header: Header
+    copies: dict[str, Extent]
+    """In printed order."""
+    mistakes: dict[str, Extent]
+
+    def copy(self, name: str) -> PrintedCopy:
+        return self.copy_as(name, PrintedCopy)
+
+    def copy_as(self, name: str, kind: type[Part]) -> Part:
+        """A `kind` with few fields is several times faster to read."""
+        return self._read(self.copies[name], kind)
+
+    def mistake(self, question: PrintedQuestion, mistake_id: str) -> Mistake:
+        return self.wording(question.feedback[mistake_id])
+
+    def wording(self, key: str) -> Mistake:
+        return self._read(self.mistakes[key], Mistake)
+
+    def _read(self, extent: Extent, kind: type[Part]) -> Part:
+        with reading_errors(self.path), self.path.open("rb", buffering=0) as file:
+            file.seek(extent[0])
+            return msgspec.json.decode(file.read(extent[1]), type=kind)
+
+
+def open_manifest(path: Path) -> ManifestFile:
+    with reading_errors(path):
+        return _as_written(path) or _reformatted(path)
+
+
+def _as_written(path: Path) -> ManifestFile | None:
+    """None unless every line is as `ManifestWriter` left it."""
+    copies, mistakes = {}, {}
+    with path.open("rb") as file:
+        head = file.readline()
+        if not head.startswith(b"{") or not head.rstrip().endswith(b',"copies":['):
+            return None
+        offset, closed = len(head), False
+        for line in file:
+            if match := _COPY.match(line):
+                copies[match[1].decode()] = (offset, match.end())
+            elif match := _MISTAKE.fullmatch(line):
+                mistakes[match[1].decode()] = (offset + match.start(2), len(match[2]))
+            elif line.strip() == b"}}":
+                closed = True
+            elif line.strip() != b'],"mistakes":{':
+                return None
+            offset += len(line)
+    return ManifestFile(path, _header(head + b"]}", path), copies, mistakes) if closed else None
+
+
+class _Parts(Struct):
+    copies: list[Raw]
+    mistakes: dict[str, Raw]
+
+
+class _Named(Struct):
+    copy: str
+
+
+def _reformatted(path: Path) -> ManifestFile:
+    content = path.read_bytes()
+    body = memoryview(content)[len(BOM_UTF8) * content.startswith(BOM_UTF8) :]
+    header, parts = _header(body, path), msgspec.json.decode(body, type=_Parts)
+
+    def located(pieces: dict[str, Raw]) -> dict[str, Extent]:
+        extents, offset = {}, 0
+        for name, piece in pieces.items():
+            offset = content.index(piece, offset)
+            extents[name] = (offset, len(piece))
+        return extents
+
+    copies = {msgspec.json.decode(piece, type=_Named).copy: piece for piece in parts.copies}
+    return ManifestFile(path, header, located(copies), located(parts.mistakes))
+
+
+def _header(content: bytes | memoryview, path: Path) -> Header:
+    check_format(content, path)
+    return msgspec.json.decode(content, type=Header)

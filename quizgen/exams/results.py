@@ -1,0 +1,111 @@
+"""A graded exam: what every output is made from. The wording stays in the manifest until it is asked for."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from quizgen.exams.manifest import Header
+from quizgen.exams.manifest_file import ManifestFile
+from quizgen.exams.paper import Form, Student
+from quizgen.model.question import Explanation, Mistake, mistakes_in
+
+Status = Literal["graded", "pending", "missing"]
+
+
+class Slot(Struct, frozen=True, kw_only=True):
+    """One question of the exam, wherever shuffling put it on each copy."""
+
+    slot: int
+    template: str
+    skill: str
+    topic: str
+    section: str
+    form: Form
+    points: float
+    difficulty: int
+    voided: bool = False
+    """For the whole class."""
+
+
+class GradedAnswer(Struct, frozen=True, kw_only=True, gc=False):
+    number: int
+    """From 1, as printed on this copy: its question is `manifest.copy(name).questions[number - 1]`."""
+    slot: int
+    template: str
+    form: Form
+    variant: str
+    """Equal on copies whose question has the same `given`."""
+    labels: tuple[str, ...]
+    """The options picked."""
+    response: str
+    """The labels as `A, C`, or the number as bubbled. Empty for a blank and for a written question."""
+    earned: float
+    """Negative after a penalty."""
+    possible: float
+    """Both are 0 when voided."""
+    correct: bool
+    """By the amended key, if any. A written answer is correct when it has full points."""
+    blank: bool
+    voided: bool = False
+    amended: bool = False
+    """Whether an amendment gave it another key, a second right answer, or its points."""
+    overridden: bool = False
+    """Whether the instructor gave its points directly."""
+    key: tuple[str, ...]
+    """After amendments: the right labels, or the right answer as text. Any one is right, except in `several`."""
+    rekeyed: bool = False
+    """Whether the printed key, solution and explanations are known to be wrong."""
+    explanations: tuple[Explanation, ...] = ()
+    """Each alone leads to this wrong answer. Empty for a right or blank one, and when no known mistake gives it."""
+    exposed: tuple[str, ...] = ()
+    """The mistakes that some answer to this question would have shown."""
+
+    @property
+    def mistakes(self) -> tuple[str, ...]:
+        return mistakes_in(self.explanations)
+
+
+class GradedCopy(Struct, frozen=True, kw_only=True):
+    copy: str
+    student: Student | None
+    """Who sat it. On a spare, the student whose id was bubbled; without a roster, that id with an empty name."""
+    lang: str
+    status: Status
+    score: float | None
+    """None unless graded. Never below 0."""
+    maximum: float
+    answers: tuple[GradedAnswer, ...] = ()
+    """In printed order. Empty unless graded."""
+    overridden: bool = False
+    """Whether the instructor set the total, which then need not be the sum of the answers."""
+    note: str = ""
+    """Why it is pending."""
+
+
+class Results(Struct, frozen=True, kw_only=True):
+    manifest: ManifestFile
+    """`manifest.copy(name)` is a whole `PrintedCopy`, and `manifest.mistake(question, id)` a mistake's wording."""
+    slots: tuple[Slot, ...]
+    """In order of slot."""
+    copies: tuple[GradedCopy, ...]
+    """In printed order, without unused spares and the unused copy of someone who sat another. No student is graded
+    twice."""
+    mistakes: dict[str, Mistake]
+    """By id, one wording of each mistake that an answer names. Its feedback may quote one copy's numbers."""
+    graded_at: datetime
+    """In UTC, when the first answers were read. Regrading does not change it."""
+    amendments: tuple[str, ...] = ()
+    """Those in force, each as a sentence in English."""
+
+    @property
+    def exam(self) -> Header:
+        return self.manifest.header
+
+    @property
+    def graded(self) -> list[GradedCopy]:
+        return [copy for copy in self.copies if copy.status == "graded"]
+
+    @property
+    def maximum(self) -> float:
+        return sum(slot.points for slot in self.slots if not slot.voided)
