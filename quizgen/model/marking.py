@@ -24,7 +24,7 @@ from quizgen.model.values import (
 )
 
 MAX_ANSWER_LENGTH = 1000
-_ARABIC_LABELS = {"أ": "A", "ا": "A", "ب": "B", "ج": "C", "د": "D", "ه": "E", "هـ": "E", "و": "F", "ز": "G", "ح": "H"}
+ARABIC_LABELS = {"أ": "A", "ا": "A", "ب": "B", "ج": "C", "د": "D", "ه": "E", "هـ": "E", "و": "F", "ز": "G", "ح": "H"}
 
 NEED_LABEL = Phrase(en="Type a letter from `A` to `{last}`.", ar="اكتب حرفاً من `A` إلى `{last}`.")
 NEED_LABELS = Phrase(
@@ -100,7 +100,7 @@ def answer_hint(question: Question) -> Spans:
 
 def _read_labels(question: Question, text: str) -> Labels:
     letters = re.sub(r"\band\b|[\W_ـ]", "", text)
-    picked = {_ARABIC_LABELS.get(letter, letter.upper()) for letter in letters}
+    picked = {ARABIC_LABELS.get(letter, letter.upper()) for letter in letters}
     if not picked or len(picked) < len(letters) or not picked <= {option.label for option in question.options}:
         raise Unreadable(answer_hint(question))
     return Labels(tuple(sorted(picked)))
@@ -110,7 +110,7 @@ def _read_choice(question: Question, text: str) -> Value:
     if question.several:
         return _read_labels(question, text)
     letter = text.strip("()[]. ")
-    label = _ARABIC_LABELS.get(letter, letter.upper())
+    label = ARABIC_LABELS.get(letter, letter.upper())
     for option in question.options:
         if option.label == label:
             return option.value

@@ -1,0 +1,253 @@
+"""Students' answers as a table: typed in by the instructor, or exported by ZipGrade or Gradescope."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from msgspec import Struct
+
+from quizgen.formats import roster_words
+from quizgen.formats.tables import (
+    HEADER_SEARCH_ROWS,
+    Headers,
+    Row,
+    Table,
+    find_columns,
+    folded,
+    identifier,
+    list_headers,
+    read_tables,
+)
+from quizgen.model import reading
+from quizgen.model.errors import UserError
+from quizgen.model.marking import ARABIC_LABELS
+from quizgen.model.values import Number, format_number
+
+_HEADERS: Headers = {
+    "copy": ["copy(number|no|id)?|(رقم)?(ال)?نسخه", "(key|exam|test)?version|form|variant|(ال)?نموذج"],
+    **{meaning: roster_words.HEADERS[meaning] for meaning in ("id", "email", "login", "first", "last", "name")},
+    "custom_id": ["customid|externalid"],
+    "status": ["status|attendance"],
+}
+_WHO = ("copy", "id", "custom_id", "login", "email", "name", "last")
+_NUMBER = r"(?:q|question|item|س|سوال|السوال)?0*([1-9]\d{0,2})"
+_POINTS = "(?:points?|pts|scores?|marks?)"
+_COLUMNS = {
+    "exported": (r"stu(\d{1,3})", rf"{_NUMBER}studentresponses?"),
+    "answer": (rf"{_NUMBER}(?:answer|response)?", rf"(?:answer|response){_NUMBER}"),
+    "points": (_NUMBER + _POINTS, _POINTS + _NUMBER),
+}
+_ALL_ANSWERS = "answers|responses|(ال)?اجابات"
+_ABSENT = "absent|abs|missing|excused|noshow|غايبه?"
+_KEY_ROW = "(answer)?key|correct(answers?)?"
+_BLANK = r"[-–—_.]*|blank"
+
+
+class Response(Struct, frozen=True, kw_only=True):
+    row: int
+    place: str
+    """The file and row, for messages."""
+    copy: str = ""
+    """As the manifest names it: version A is `1`."""
+    student_id: str = ""
+    """ZipGrade and spreadsheets drop its leading zeros."""
+    custom_id: str = ""
+    login: str = ""
+    email: str = ""
+    name: str = ""
+    answers: dict[int, str] = {}
+    """By question number: empty for a blank, sorted letters such as `AC`, a number that `Fraction` reads, or else
+    the cell's own text. For a written question the number is its points."""
+    points: dict[int, float] = {}
+    """From the filled cells of columns such as `Q5 points`."""
+
+
+class Responses(Struct, frozen=True):
+    rows: tuple[Response, ...]
+    skipped: tuple[str, ...]
+    """Absent students and other rows that were left out, as sentences to show to the user."""
+
+
+class _Layout(Struct, frozen=True):
+    header: Row
+    who: dict[str, int]
+    answers: dict[int, int]
+    points: dict[int, int]
+    all_answers: int | None
+
+
+def read_responses(path: Path, question_count: int | None = None, columns: Mapping[str, str] = {}) -> Responses:
+    """Only with `question_count` can a letter missing from an `answers` cell, which shifts the rest, be noticed."""
+    tables = read_tables(path)
+    rows, skipped = [], []
+    headers = [_find_header(table) for table in tables]
+    if not any(headers):
+        raise UserError(
+            f"{path} has no answers: its first row has {list_headers(tables[0].rows[0])}. "
+            "Head the columns copy or student_id, then Q1, Q2 and so on, or one column answers."
+        )
+    for table, header in zip(tables, headers, strict=True):
+        if header is None:
+            skipped.append(f"Skipped {table.source}, which has no answers.")
+            continue
+        layout = _layout(table, header, columns)
+        for row in table.rows[table.rows.index(header) + 1 :]:
+            if reason := _reason_to_skip(row, layout):
+                shown = ", ".join(filter(None, row.cells))[:60]
+                skipped.append(f"Skipped {table.place(row)} ({reason}): {shown!r}.")
+            else:
+                rows.append(_response(table, row, layout, question_count))
+    if not rows:
+        raise UserError(f"{path} has headers but nobody's answers. Check that it is the right file.")
+    return Responses(tuple(rows), tuple(skipped))
+
+
+def _is(pattern: str, text: str) -> bool:
+    return re.fullmatch(pattern, folded(text)) is not None
+
+
+def _question_of(header: str, kind: str) -> int | None:
+    text = reading.normalise(header)
+    if kind == "answer":
+        text = re.sub(r"\(\d[^()]*\)$", "", text)
+    # Folded, 1.2 would be question 12.
+    if len(re.findall(r"\d+", text)) == 1:
+        for pattern in _COLUMNS[kind]:
+            if found := re.fullmatch(pattern, folded(text)):
+                return int(found[1])
+    return None
+
+
+def _find_header(table: Table) -> Row | None:
+    def has_answers(row: Row) -> bool:
+        return any(_is(_ALL_ANSWERS, cell) or any(_question_of(cell, kind) for kind in _COLUMNS) for cell in row.cells)
+
+    def says_who(row: Row) -> bool:
+        return any(_is(pattern, cell) for cell in row.cells for meaning in _WHO for pattern in _HEADERS[meaning])
+
+    candidates = [row for row in table.rows[:HEADER_SEARCH_ROWS] if says_who(row) and has_answers(row)]
+    # A title such as "Version, 2" can pass for a header, but is narrower than the real one.
+    return max(candidates, key=lambda row: sum(map(bool, row.cells)), default=None)
+
+
+def _layout(table: Table, header: Row, named: Mapping[str, str]) -> _Layout:
+    def numbered(kind: str) -> dict[int, int]:
+        found: dict[int, int] = {}
+        for column, cell in enumerate(header.cells):
+            if (number := _question_of(cell, kind)) and found.setdefault(number, column) != column:
+                raise UserError(
+                    f"{table.place(header)}: columns {found[number] + 1} and {column + 1} are both for "
+                    f"question {number}. Rename or remove one."
+                )
+        return found
+
+    who = find_columns(table, header, _HEADERS, named)
+    if exported := numbered("exported"):
+        return _Layout(header, who, exported, {}, None)
+    together = next((column for column, cell in enumerate(header.cells) if _is(_ALL_ANSWERS, cell)), None)
+    return _Layout(header, who, numbered("answer"), numbered("points"), together)
+
+
+def _reason_to_skip(row: Row, layout: _Layout) -> str | None:
+    cells = [row.cell(column) for column in (*layout.answers.values(), *layout.points.values(), layout.all_answers)]
+    filled = [cell for cell in cells if cell not in ("", "--")]
+    who = [text for meaning in _WHO if (text := row.cell(layout.who.get(meaning)))]
+    if row.cells == layout.header.cells:
+        return "repeated header"
+    if _is(_ABSENT, row.cell(layout.who.get("status"))) or (filled and all(_is(_ABSENT, cell) for cell in filled)):
+        return "absent"
+    if who and all(_is(_KEY_ROW, text) or _is(roster_words.SUMMARY, text) for text in who):
+        return "not a student"
+    if not filled:
+        return "no answers; write - for a question left blank"
+    return None
+
+
+def _response(table: Table, row: Row, layout: _Layout, question_count: int | None) -> Response:
+    place, who = table.place(row), layout.who
+    if any(row.cells[len(layout.header.cells) :]):
+        raise UserError(f"{place} has more cells than the header. Put quotation marks around a cell with a comma.")
+    if len(row.cells) <= max(layout.answers.values(), default=-1):
+        raise UserError(f"{place} has fewer cells than the header. Give each question a cell, with - for a blank.")
+    if not any(row.cell(who.get(meaning)) for meaning in _WHO):
+        raise UserError(f"{place} has answers but does not say whose. Fill in its copy or student_id.")
+    cells = {number: row.cell(column) for number, column in layout.answers.items()}
+    if together := row.cell(layout.all_answers):
+        apart = cells.keys() | layout.points.keys()
+        listed = dict(enumerate(_split_answers(together, question_count, set(apart), place), 1))
+        for number in listed.keys() & cells.keys():
+            if cells[number] and not re.fullmatch(_BLANK, listed[number]):
+                raise UserError(f"{place} answers question {number} in two columns. Remove one.")
+        cells = cells | listed | {number: cell for number, cell in cells.items() if cell}
+    parts = filter(None, (row.cell(who.get("first")), row.cell(who.get("last"))))
+    return Response(
+        row=row.number,
+        place=place,
+        copy=_copy(identifier(table, row, who.get("copy"))),
+        student_id=identifier(table, row, who.get("id")),
+        custom_id=identifier(table, row, who.get("custom_id")),
+        login=row.cell(who.get("login")),
+        email=row.cell(who.get("email")),
+        name=row.cell(who.get("name")) or " ".join(parts),
+        answers={number: _answer(cell, f"{place}, question {number}") for number, cell in sorted(cells.items())},
+        points={
+            number: _points(row.cell(column), f"{place}, question {number}")
+            for number, column in layout.points.items()
+            if not re.fullmatch(_BLANK, row.cell(column))
+        },
+    )
+
+
+def _copy(text: str) -> str:
+    bare = re.sub(r"^(copy|version|form)\s*|^#|^-+$", "", text, flags=re.IGNORECASE)
+    bare = ARABIC_LABELS.get(bare, bare)
+    if re.fullmatch("[A-Za-z]", bare):
+        return str(ord(bare.upper()) - ord("A") + 1)
+    return re.sub(r"^0+(?=\d)", "", bare)
+
+
+def _split_answers(text: str, count: int | None, apart: set[int], place: str) -> list[str]:
+    """`apart` are the questions with columns of their own, which the cell need not reach."""
+    text = text.removeprefix("'")
+    if separator := next((each for each in "|;," if each in text), None):
+        readings = [[piece.strip() for piece in text.split(separator)]]
+    else:
+        marks = re.findall(r"\[[^\]]*\]|\([^)]*\)|.", text)
+        readings = [text.split()] * (" " in text)
+        if not re.search(r"\d", text):
+            readings += [[mark for mark in marks if mark != " "], [mark.strip() for mark in marks]]
+        readings = readings or [[text]]
+    if count is None:
+        return readings[0]
+    for answers in readings:
+        if len(answers) <= count and apart >= set(range(len(answers) + 1, count + 1)):
+            return answers
+    raise UserError(
+        f"{place}: {text[:60]!r} has {len(readings[0])} answers, and the exam has {count} questions. "
+        "Write - for a blank and [AC] for two letters, as in B-[AC]D."
+    )
+
+
+def _answer(cell: str, place: str) -> str:
+    cell = cell.removeprefix("'")
+    if re.fullmatch(_BLANK, cell, re.IGNORECASE):
+        return ""
+    bare = re.sub(r"\band\b|[\s,;،؛|/+&.()\[\]ـ]", "", cell)
+    letters = [ARABIC_LABELS.get(letter, letter.upper()) for letter in bare]
+    if re.fullmatch("[A-H]+", "".join(letters)):
+        return "".join(sorted(set(letters)))
+    number = _number(cell, place)
+    return cell if number is None else format_number(number, minus="-").replace(",", "")
+
+
+def _number(cell: str, place: str) -> Number | None:
+    numbers = set(reading.read_numbers(reading.normalise(cell))) if len(cell) < 100 else set()
+    if len(numbers) > 1:
+        raise UserError(f"{place}: {cell!r} can be read in two ways. Use . for decimals and no thousands separator.")
+    return numbers.pop() if numbers else None
+
+
+def _points(cell: str, place: str) -> float:
+    if "/" in cell or (number := _number(cell, place)) is None:
+        raise UserError(f"{place}: {cell[:40]!r} is not a number of points. Write one such as 2.5, or nothing yet.")
+    return float(number)
