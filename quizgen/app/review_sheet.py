@@ -42,7 +42,7 @@ def write_review_sheet(learner: Learner, plan: Plan, path: Path, changes: Change
             document.add(question_pages(layout, now.today, note, questions), TITLE.text(lang))
             if solved:
                 document.add(solution_pages(layout, now.today, solved), SOLUTIONS.text(lang))
-            document.save(layout.typesetter.shaper.glyphs)
+            document.save()
             staged.replace(path)
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror or error}. Name another file with --sheet.") from None

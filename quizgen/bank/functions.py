@@ -24,11 +24,17 @@ Item = TypeVar("Item")
 
 def bounded(value: Item) -> Item:
     """Applied to each step, so that no chain of steps can grow without limit."""
-    if isinstance(value, (int, Fraction)):
-        if not -_LIMIT < value.numerator < _LIMIT or value.denominator > _LIMIT:
-            raise OverflowError(f"a number has more than {MAX_DIGITS} digits")
-    elif isinstance(value, tuple) and _count_items(value) > MAX_ITEMS:
+    # By exact type, because `isinstance` is slow for an abstract class such as Fraction.
+    if type(value) is int:
+        fits = -_LIMIT < value < _LIMIT
+    elif type(value) is Fraction:
+        fits = -_LIMIT < value.numerator < _LIMIT and value.denominator < _LIMIT
+    elif type(value) is tuple and _count_items(value) > MAX_ITEMS:
         raise OverflowError(f"a list has more than {MAX_ITEMS} items")
+    else:
+        return value
+    if not fits:
+        raise OverflowError(f"a number has more than {MAX_DIGITS} digits")
     return value
 
 

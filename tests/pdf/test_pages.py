@@ -39,7 +39,7 @@ def printed(tmp_path_factory):
         rows = [draw(layout, group, layout.style.text_width) for group in groups]
         document = Document(path, "Test", lang)
         document.add(paginate(layout, rows, (), 10))
-        document.save(layout.typesetter.shaper.glyphs)
+        document.save()
         return list(pdfium.PdfDocument(path.read_bytes()))
 
     return print_groups

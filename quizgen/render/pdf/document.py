@@ -96,7 +96,7 @@ class Document:
             self._include(page.xobjects)
             self.page_count += 1
 
-    def save(self, _: None = None) -> None:
+    def save(self) -> None:
         faces: dict[str, dict[int, str]] = {}
         # Where a glyph has stood for several texts, the shortest wins.
         for entry in sorted(self._glyphs, key=lambda entry: (len(entry), entry)):

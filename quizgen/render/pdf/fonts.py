@@ -160,7 +160,6 @@ class Shaper:
     """`fonts` are files to try for the characters that quizgen's own faces lack."""
 
     def __init__(self, fonts: Sequence[Path] = ()) -> None:
-        self.glyphs = None
         self._last_resorts = ("S", *[_add_font(path) for path in fonts], "K")
         self.word = lru_cache(maxsize=10_000)(self._word)
 
