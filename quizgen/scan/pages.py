@@ -1,0 +1,166 @@
+"""Files to grey pictures, one page at a time."""
+
+import math
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pypdfium2 as pdfium  # type: ignore[import-untyped]
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from quizgen.model.errors import UserError
+from quizgen.scan.readings import PageRef, UnreadableFile
+
+MAX_PAGES = 50_000
+"""In one file."""
+MAX_PIXELS = 120_000_000
+"""A3 at 600 dpi has 70 million."""
+FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP")
+TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".xlsx", ".xls", ".ods"})
+_CLUTTER = frozenset({"thumbs.db", "desktop.ini", "__macosx"})
+_ENOUGH_SIDE = 1500
+"""Larger pictures are shrunk by a whole factor, as long as their shorter side keeps this many pixels."""
+_RENDERED_SIDE = 2100
+_TOO_LARGE = f"It has over {MAX_PIXELS // 10**6} million pixels. Scan it at 200 or 300 dpi."
+
+
+def list_pages(paths: Iterable[Path | str]) -> tuple[list[PageRef], list[UnreadableFile]]:
+    """Folders are searched to any depth, passing over hidden files and tables. No pixels are decoded."""
+    pages: list[PageRef] = []
+    unreadable = []
+    for path in {file.resolve(): file for given in paths for file in _files(Path(given))}.values():
+        try:
+            count = _count(path)
+            pages += [PageRef(str(path), index, count) for index in range(count)]
+        except UserError as error:
+            unreadable.append(UnreadableFile(str(path), str(error)))
+    return pages, unreadable
+
+
+def load_page(page: PageRef) -> Image.Image:
+    path = Path(page.path)
+    with _opening():
+        picture = _pdf_page(path, page.index) if _is_pdf(path) else _image_page(path, page.index)
+        factor = min(picture.size) // _ENOUGH_SIDE
+        return picture.reduce(factor) if factor > 1 else picture
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    found = [
+        file
+        for file in path.rglob("*")
+        if file.is_file()
+        and file.suffix.lower() not in TABLE_SUFFIXES
+        and not any(part.startswith(".") or part.lower() in _CLUTTER for part in file.relative_to(path).parts)
+    ]
+    return sorted(found, key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(12), str(file))) or [path]
+
+
+def _count(path: Path) -> int:
+    if path.is_dir():
+        raise UserError("The folder holds no scans.")
+    with _opening():
+        if _is_pdf(path):
+            with closing(pdfium.PdfDocument(path)) as document:
+                count = len(document)
+        else:
+            with Image.open(path, formats=FORMATS) as image:
+                # The further frames of a phone's JPEG are previews and depth maps.
+                count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+    if count > MAX_PAGES:
+        raise UserError(f"It has over {MAX_PAGES:,} pages. Split it.")
+    return count
+
+
+@contextmanager
+def _opening() -> Iterator[None]:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            # Pillow only warns of a TIFF that breaks off, and would drop its later pages.
+            warnings.filterwarnings("error", "Corrupt EXIF data", module="PIL.TiffImagePlugin")
+            yield
+    except UserError:
+        raise
+    except UnidentifiedImageError:
+        raise UserError("It is not a PDF, PNG, JPEG or TIFF, or it is damaged. Save it as one of these.") from None
+    except Image.DecompressionBombError:
+        raise UserError(_TOO_LARGE) from None
+    except Exception as error:  # The decoders raise nearly anything on damaged data.
+        if isinstance(error, OSError) and error.strerror:
+            raise UserError(f"It cannot be opened: {error.strerror}.") from None
+        if isinstance(error, pdfium.PdfiumError) and "password" in str(error).lower():
+            raise UserError("It needs a password. Save it without one.") from None
+        raise UserError("It is damaged or incomplete. Copy or scan it again.") from None
+
+
+def _is_pdf(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"%PDF-" in file.read(1024)
+
+
+def _check_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise UserError(_TOO_LARGE)
+
+
+def _image_page(path: Path, index: int) -> Image.Image:
+    with Image.open(path, formats=FORMATS) as image:
+        image.seek(index)
+        return _decoded(image)
+
+
+def _decoded(image: Image.Image) -> Image.Image:
+    _check_size(*image.size)
+    image.draft("L", (_ENOUGH_SIDE, _ENOUGH_SIDE))
+    image.load()
+    with warnings.catch_warnings(action="ignore"):
+        ImageOps.exif_transpose(image, in_place=True)
+    if image.mode.startswith("I;16"):
+        image = image.convert("I").point(lambda value: value / 256)
+    elif image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image.convert("L")
+
+
+def _pdf_page(path: Path, index: int) -> Image.Image:
+    with closing(pdfium.PdfDocument(path)) as document:
+        document.init_forms()
+        page = document[index]
+        for image in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
+            _check_size(*image.get_px_size())
+        if scan := _only_scan(page):
+            return _extracted(scan)
+        rendered: Image.Image = page.render(_RENDERED_SIDE / max(page.get_size()), grayscale=True).to_pil()
+        return rendered.copy()
+
+
+def _only_scan(page: pdfium.PdfPage) -> pdfium.PdfImage | None:
+    """The picture, if the page shows nothing else. The hidden text that a scanner's OCR adds does not count."""
+    raw = pdfium.raw
+    if raw.FPDFPage_GetAnnotCount(page):
+        return None
+    shown = []
+    for part in page.get_objects(max_depth=1):
+        if raw.FPDFTextObj_GetTextRenderMode(part) != raw.FPDF_TEXTRENDERMODE_INVISIBLE:
+            shown.append(part)
+        if len(shown) > 1:
+            return None
+    if not shown or not isinstance(shown[0], pdfium.PdfImage):
+        return None
+    a, b, c, d, _, _ = shown[0].get_matrix().get()
+    width, height = shown[0].get_px_size()
+    # A flipped picture, or a fax with its oblong pixels, is only right as drawn.
+    return (
+        shown[0]
+        if a * d > b * c and math.isclose(math.hypot(a, b) * height, math.hypot(c, d) * width, rel_tol=0.1)
+        else None
+    )
+
+
+def _extracted(scan: pdfium.PdfImage) -> Image.Image:
+    return scan.get_bitmap().to_pil().convert("L")  # type: ignore[no-any-return]

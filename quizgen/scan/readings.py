@@ -1,0 +1,72 @@
+"""What the scanner hands over. Every record survives `msgspec.json`, and importing this module is cheap.
+
+Readings come from `quizgen.scan.pages.list_pages` and `quizgen.scan.reader.read_page`.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from quizgen.exams.sheets import SheetCode
+
+Status = Literal["sheet", "not a sheet", "other exam", "unidentified", "unreadable"]
+"""Only "not a sheet" (a question page, a blank back) may be passed over in silence.
+
+"unidentified" has marks but no code: someone need only say which copy it is.
+"unreadable" has no marks, though it may have a code.
+"""
+
+
+class PageRef(Struct, frozen=True):
+    path: str
+    index: int = 0
+    """From 0."""
+    pages: int = 1
+    """In the file."""
+
+    @property
+    def source(self) -> str:
+        return f"{self.path}, page {self.index + 1}" if self.pages > 1 else self.path
+
+
+class UnreadableFile(Struct, frozen=True):
+    path: str
+    reason: str
+
+
+class Marks(Struct, frozen=True, omit_defaults=True):
+    """One question, or the id grid. It is blank when it has no labels, no text and no doubt."""
+
+    question: int
+    """From 1. The id grid is 0."""
+    labels: tuple[str, ...] = ()
+    """The options marked."""
+    text: str = ""
+    """What a grid spells: "-12.5", or an id with its leading zeros. Empty if the grid is malformed."""
+    doubt: str = ""
+    """Why a person must look, such as "B is faint". `labels` and `text` are then only a guess.
+
+    Two marks on a single-choice question and a malformed grid are doubts too.
+    """
+    picture: bytes = b""
+    """A PNG, if there is a doubt or the question was asked for with `show`."""
+
+
+class PageReading(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    source: str
+    digest: str = ""
+    """Of the page's pixels, so a renamed file gives the same. Of the source's name, if there are no pixels."""
+    status: Status
+    reason: str = ""
+    """For "other exam", "unidentified" and "unreadable": what is wrong and what to do."""
+    code: SheetCode | None = None
+    sheet: int | None = None
+    """From 0. Known whenever marks were read, even without a code."""
+    answers: tuple[Marks, ...] = ()
+    """One for each question on this sheet, in order."""
+    student_id: Marks | None = None
+    """None unless the sheet has an id grid printed on it. The grid always comes with its picture when in doubt."""
+    name_picture: bytes = b""
+    """A PNG of the written name, on sheets with an id grid and on later sheets that have no code."""
+    picture: bytes = b""
+    """A PNG, whenever there is a `reason`: the head of an unidentified sheet, otherwise the whole page."""
