@@ -20,7 +20,7 @@ def undo_answer(learner: Learner, answer: str) -> LearnerState:
 def undo_last_answer(learner: Learner) -> Undoable:
     latest = learner.history.state().latest
     if not latest:
-        raise UserError(f"The learner '{learner.history.learner}' has no answer to undo.")
+        raise UserError(f"The learner '{learner.history.learner}' has no answer to undo. An exam's answers stay.")
     undo_answer(learner, latest[-1].id)
     return latest[-1]
 

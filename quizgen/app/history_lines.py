@@ -78,6 +78,8 @@ def _parse(text: str) -> Line:
         ids.append(entry.answer)
     if isinstance(entry, Answer):
         ids.append(entry.sitting)
+        if entry.graded and entry.graded.tzinfo is None:
+            raise ValueError("its time of grading has no time zone; end it with Z for UTC")
         if not (0 <= entry.duration_ms < 2**62 and 0 <= entry.option_count < 1000):
             raise ValueError("its duration_ms or option_count is out of range")
         if not all(entry.explanations) or not all(map(all, entry.traps)):

@@ -86,4 +86,5 @@ def _header(plan: Plan) -> Header:
         seed=plan.seed,
         sheet_plan=plan.sheets,
         bubbles=plan.sheets.bubbles,
+        fonts=tuple(str(Path(font).absolute()) for font in plan.blueprint.fonts),
     )

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from quizgen.app.history_lines import encode_line, read_lines
 from quizgen.app.saving import saving, write_errors
+from quizgen.learning.log import Answer
 from quizgen.model.errors import UserError, suggestion
 from quizgen.store import bulk
 from quizgen.store.database import Database
@@ -53,16 +54,19 @@ def import_history(
     label = "standard input" if path == STANDARD_STREAM else str(path)
     rows: dict[str, list[dict[str, Any]]] = {}
     numbers: dict[tuple[str, str], int] = {}
+    exams: set[str] = set()
     try:
         with open(0 if path == STANDARD_STREAM else path, "rb", closefd=path != STANDARD_STREAM) as file:
             for number, line in read_lines(file, label):
                 rows.setdefault(line.learner, []).append(row_of(line.entry, line.position))
                 numbers[line.learner, line.entry.id] = number
+                if isinstance(line.entry, Answer) and line.entry.graded:
+                    exams.add(line.entry.sitting)
     except OSError as error:
         raise UserError(f"Cannot read {label}: {error.strerror}. Check the name and try again.") from None
     sources = _sources(sorted(rows), name, source, label)
     try:
-        added = bulk.add_rows(database, {learner: rows[own] for learner, own in sources.items()})
+        added = bulk.add_rows(database, {learner: rows[own] for learner, own in sources.items()}, exams)
     except bulk.Conflict as conflict:
         number = numbers[sources[conflict.learner], conflict.entry_id]
         raise UserError(

@@ -85,6 +85,8 @@ class Header(Struct, frozen=True, kw_only=True):
     seed: int
     sheet_plan: SheetPlan
     bubbles: tuple[Bubble, ...]
+    fonts: tuple[str, ...] = ()
+    """The files of the instructor's own fonts, which feedback needs too."""
 
 
 class Manifest(Header, frozen=True, kw_only=True):

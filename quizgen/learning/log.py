@@ -21,7 +21,7 @@ class Stamped(Struct, frozen=True, kw_only=True, tag_field="kind"):
     """Fixed when the entry is made: a later change of time zone does not move it."""
 
 
-class Answer(Stamped, frozen=True, kw_only=True, tag="answer"):
+class Answer(Stamped, frozen=True, kw_only=True, omit_defaults=True, tag="answer"):
     sitting: str
     utc_offset_minutes: int
     duration_ms: int
@@ -36,6 +36,8 @@ class Answer(Stamped, frozen=True, kw_only=True, tag="answer"):
     """Zero for a typed question."""
     traps: tuple[tuple[Explanation, ...], ...]
     """For each known wrong answer that the learner could have given, what leads to it."""
+    graded: datetime | None = None
+    """Only on an exam's answer, which the learner cannot undo. A later grading of its sitting replaces it."""
 
     @property
     def mistakes(self) -> tuple[str, ...]:
@@ -95,18 +97,55 @@ def answer_entry(
     if verdict and question.options and verdict.label is None and not question.several:
         # A value was typed that is not on offer.
         traps.append(verdict.explanations)
-    return Answer(
+    return marked_entry(
+        record_of(question),
+        typed,
+        correct=verdict is not None and verdict.correct,
+        explanations=verdict.explanations if verdict else (),
+        traps=traps,
         id=f"{sitting}-{number}",
+        sitting=sitting,
+        local_time=local_time,
+        seed=question.seed,
+        seconds=seconds,
+        rollover_hour=rollover_hour,
+    )
+
+
+def marked_entry(
+    question: QuestionRecord,
+    typed: str | None,
+    *,
+    correct: bool,
+    explanations: tuple[Explanation, ...],
+    traps: Iterable[tuple[Explanation, ...]],
+    id: str,
+    sitting: str,
+    local_time: datetime,
+    seed: int = 0,
+    seconds: float = 0,
+    rollover_hour: int = ROLLOVER_HOUR,
+    graded: datetime | None = None,
+) -> Answer:
+    """An answer given on screen or on paper."""
+    return Answer(
+        id=id,
         sitting=sitting,
         time=local_time.astimezone(UTC),
         utc_offset_minutes=(local_time.utcoffset() or timedelta()) // timedelta(minutes=1),
         day=study_day(local_time, rollover_hour),
         duration_ms=max(0, round(seconds * 1000)),
-        question=record_of(question),
-        seed=question.seed,
+        question=question,
+        seed=seed,
         typed=typed,
-        correct=verdict is not None and verdict.correct,
-        explanations=verdict.explanations if verdict else (),
+        correct=correct,
+        explanations=explanations,
         option_count=len(question.options),
         traps=tuple(trap for trap in traps if trap),
+        graded=graded,
     )
+
+
+def withdrawal(answer: Answer) -> Undo:
+    """The same entry on every machine, so that histories which both withdrew an answer still merge."""
+    return Undo(id=f"undo-{answer.id}", time=answer.time, day=answer.day, answer=answer.id)

@@ -41,7 +41,7 @@ class LearnerState(Struct, kw_only=True):
     known_on_last_day: int = 0
     """Of those new skills, the ones that were right in a topic whose previous new skill was right too."""
     latest: list[Undoable] = []
-    """The last few answers, oldest first."""
+    """The last few answers that can be undone, oldest first."""
 
     def knows_topic(self, topic: str) -> bool:
         return self.known_at_sight.get(topic, 0) >= 2
@@ -90,8 +90,9 @@ def _count_answer(state: LearnerState, answer: Answer, skill: str) -> None:
         state.missed.pop(skill, None)
     else:
         state.missed[skill] = answer.question.template
-    state.latest.append(Undoable(answer.id, skill, answer.typed))
-    del state.latest[:-UNDO_DEPTH]
+    if answer.graded is None:
+        state.latest.append(Undoable(answer.id, skill, answer.typed))
+        del state.latest[:-UNDO_DEPTH]
     # Giving up says nothing about how long the work takes.
     if answer.duration_ms and answer.typed is not None:
         state.pace.observe(skill, answer.duration_ms / 1000)

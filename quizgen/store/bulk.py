@@ -1,6 +1,6 @@
 """Many learners' entries at once. Each addition is all or nothing, and repeating it changes nothing."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from hashlib import blake2b
 from itertools import count
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import json, structs
 from sqlalchemy import Connection, exists, select
 
-from quizgen.learning.log import Answer, Entry, Undo, effective_answers
+from quizgen.learning.log import Answer, Entry, effective_answers, withdrawal
 from quizgen.model.errors import UserError
 from quizgen.store import rows
 from quizgen.store.database import Database
@@ -47,9 +47,28 @@ def add_entries(database: Database, entries: Mapping[str, Iterable[Entry]]) -> d
     return add_rows(database, {name: _rows_by_time(own) for name, own in entries.items()})
 
 
-def add_rows(database: Database, additions: Mapping[str, Rows]) -> dict[str, int]:
+def add_rows(database: Database, additions: Mapping[str, Rows], exams: Set[str] = frozenset()) -> dict[str, int]:
+    """`exams` are sittings of which only the latest grading may count, in whatever order the gradings arrive."""
+    added = {}
     with database.transaction(write=True) as connection:
-        return {name: _add(database, connection, name, additions[name]) for name in sorted(additions)}
+        for name in sorted(additions):
+            added[name] = _add(database, connection, name, additions[name])
+            for sitting in sorted(exams & {row["sitting"] for row in additions[name]}):
+                _withdraw_earlier_gradings(database, connection, name, sitting)
+    return added
+
+
+def _withdraw_earlier_gradings(database: Database, connection: Connection, name: str, sitting: str) -> None:
+    counting = _counting(database, connection, rows.lock_learner(connection, rows.learner_name(name)), sitting)
+    latest = max((answer.graded for answer in counting if answer.graded), default=None)
+    _add(database, connection, name, _rows_by_time(withdrawal(old) for old in counting if old.graded != latest))
+
+
+def _counting(database: Database, connection: Connection, learner: int, sitting: str) -> list[Answer]:
+    query = select(log.c.entry).where(
+        log.c.learner_id == learner, log.c.sitting == sitting, log.c.id.not_in(rows.undone_ids(learner))
+    )
+    return effective_answers(rows.decoded(database, connection.scalars(query).all()))
 
 
 def replace_sitting(database: Database, sitting: str, answers: Mapping[str, Iterable[Answer]]) -> tuple[int, int]:
@@ -70,7 +89,6 @@ def replace_sitting(database: Database, sitting: str, answers: Mapping[str, Iter
         sat = connection.scalars(select(learners.c.name).join(log).where(log.c.sitting == sitting).distinct())
         for name in sorted({*wanted, *sat}):
             learner = rows.lock_learner(connection, name)
-            query = select(log.c.entry).where(log.c.learner_id == learner, log.c.sitting == sitting)
             spent = set(connection.scalars(rows.undone_ids(learner)))
             # An undo is for good, so an answer that comes back after one needs another id.
             current = {
@@ -78,9 +96,7 @@ def replace_sitting(database: Database, sitting: str, answers: Mapping[str, Iter
                 for stem, answer in wanted.get(name, {}).items()
             }
             undos = [
-                Undo(id=f"undo-{old.id}", time=old.time, day=old.day, answer=old.id)
-                for old in effective_answers(rows.decoded(database, connection.scalars(query).all()))
-                if old.id not in current and old.id not in spent
+                withdrawal(old) for old in _counting(database, connection, learner, sitting) if old.id not in current
             ]
             undone += _add(database, connection, name, _rows_by_time(undos))
             renamed = (structs.replace(answer, id=id) for id, answer in current.items())

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from quizgen.exams.paper import Copy, Cover, Item
+from quizgen.exams.paper import Copy, Cover, Item, Student
 from quizgen.exams.sheets import SheetPlan
 from quizgen.model.content import BOLD, FORMULA, Paragraph, Span, Spans, value_block
 from quizgen.model.phrases import Phrase
@@ -34,7 +34,7 @@ class CopyPages(Struct, frozen=True):
 
 def copy_name(copy: Copy, lang: str) -> str:
     """For a bookmark."""
-    return "".join([span.text for span in _whose(copy, lang.partition("+")[0])])
+    return "".join([span.text for span in whose(copy.name, copy.student, lang.partition("+")[0])])
 
 
 def exam_pages(layout: Layout, cover: Cover, copy: Copy, plan: SheetPlan, duplex: bool = True) -> CopyPages:
@@ -52,17 +52,21 @@ def exam_pages(layout: Layout, cover: Cover, copy: Copy, plan: SheetPlan, duplex
     for body in answer_sheet.sheet_bodies(sheet, cover, copy, plan):
         places.append(len(bodies))
         bodies += [(sheet, body), *([(page, blank_body(page))] if duplex else [])]
-    footers = {each: each.label(_footer(each, cover, copy), FOOTER_SCALE) for each in (page, sheet)}
+    footers = {
+        each: each.label(copy_footer(each, cover, copy.name, copy.student), FOOTER_SCALE) for each in (page, sheet)
+    }
     pages = [footed(each, body, footers[each], number, len(bodies)) for number, (each, body) in enumerate(bodies, 1)]
     return CopyPages(pages, tuple(places))
 
 
 def solution_pages(layout: Layout, cover: Cover, copy: Copy) -> list[Page]:
     page = _layout_of(layout, copy)
-    whose = page.paragraph(bold(_whose(copy, page.lang)), page.style.text_width, 1.05)
-    top = [*title_rows(page, cover, SOLUTIONS), gap(0.4 * page.em), *whose, *underline(page)]
+    owner = page.paragraph(bold(whose(copy.name, copy.student, page.lang)), page.style.text_width, 1.05)
+    top = [*title_rows(page, cover, SOLUTIONS), gap(0.4 * page.em), *owner, *underline(page)]
     groups = [top, *item_groups(page, copy.items, solved=True)]
-    return paginate(page, groups, _footer(page, cover, copy, SOLUTIONS.spans(page.lang)), 1.9 * page.em)
+    return paginate(
+        page, groups, copy_footer(page, cover, copy.name, copy.student, SOLUTIONS.spans(page.lang)), 1.9 * page.em
+    )
 
 
 def key_rows(layout: Layout, copy: Copy) -> list[Box]:
@@ -72,7 +76,7 @@ def key_rows(layout: Layout, copy: Copy) -> list[Box]:
     answers = [_key_entry(layout, number, item, column, with_points) for number, item in enumerate(copy.items, 1)]
     half = (len(answers) + 1) // 2
     return [
-        *layout.paragraph(bold(_whose(copy, layout.lang)), width, 1.1),
+        *layout.paragraph(bold(whose(copy.name, copy.student, layout.lang)), width, 1.1),
         rule(width, 0.4),
         gap(em / 4),
         *[layout.row(beside(answers[row::half], 2 * em, layout.right_to_left), width) for row in range(half)],
@@ -98,14 +102,14 @@ def _check_bubbles(copy: Copy, plan: SheetPlan) -> None:
             raise ValueError(f"The answer sheet has too few bubbles for question {number} of copy {copy.name}.")
 
 
-def _whose(copy: Copy, lang: str) -> Spans:
-    name, student = COPY.spans(lang, copy=copy.name), copy.student
-    return dotted(name, as_typed(student.id), (Span(student.name),)) if student else name
+def whose(copy: str, student: Student | None, lang: str) -> Spans:
+    name = COPY.spans(lang, copy=copy)
+    return dotted(name, as_typed(student.id), (Span(student.name),) if student.name else ()) if student else name
 
 
-def _footer(layout: Layout, cover: Cover, copy: Copy, kind: Spans = ()) -> Spans:
-    name = (Span(copy.student.name),) if copy.student else ()
-    return _fitting(layout, COPY.spans(layout.lang, copy=copy.name), kind, name, (Span(cover.title),))
+def copy_footer(layout: Layout, cover: Cover, copy: str, student: Student | None, kind: Spans = ()) -> Spans:
+    name = (Span(student.name),) if student and student.name else ()
+    return _fitting(layout, COPY.spans(layout.lang, copy=copy), kind, name, (Span(cover.title),))
 
 
 def _fitting(layout: Layout, first: Spans, *others: Spans) -> Spans:

@@ -1,0 +1,133 @@
+"""An exam's answers as entries of each student's log, so that their next review starts on their mistakes."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from msgspec import DecodeError, Struct, json, structs
+
+from quizgen.app.exam_folder import copy_file_name
+from quizgen.app.history_lines import Line, encode_line
+from quizgen.exams.copies import Seat
+from quizgen.exams.manifest import PrintedQuestion
+from quizgen.exams.results import GradedAnswer, GradedCopy, Results
+from quizgen.learning.log import Answer, marked_entry
+from quizgen.model.question import Explanation
+from quizgen.model.records import OptionRecord, QuestionRecord
+from quizgen.store.bulk import replace_sitting
+from quizgen.store.database import Database
+from quizgen.store.rows import DEFAULT_LEARNER, learner_name, position_at
+
+
+class Recorded(Struct, frozen=True):
+    learners: int
+    added: int
+    withdrawn: int
+    """Answers of an earlier grading that no longer count."""
+    notes: tuple[str, ...]
+
+
+def record_histories(results: Results, database: Database) -> Recorded:
+    """Each student is the learner named by their id, or by their name if they have none."""
+    papers: dict[str, list[GradedCopy]] = {}
+    for copy in results.graded:
+        if copy.student and (name := copy.student.id or copy.student.name):
+            papers.setdefault(learner_name(name), []).append(copy)
+    own = {name: copies[0] for name, copies in papers.items() if len(copies) == 1}
+    answers = {name: exam_answers(results, copy, results.graded_at) for name, copy in own.items()}
+    added, withdrawn = replace_sitting(database, _sitting(results), answers)
+    unnamed = len(results.graded) - len(own)
+    notes = [f"Copies not recorded, for want of a student id or a name of their own: {unnamed}."] if unnamed else []
+    return Recorded(len(own), added, withdrawn, tuple(notes))
+
+
+def write_histories(results: Results, folder: Path, stage: Path) -> None:
+    """A file whose answers are unchanged is left alone. `stage` is an empty folder on the same file system."""
+    folder.mkdir(exist_ok=True)
+    earlier = {path.name: graded for path in folder.glob("*.jsonl") if (graded := _graded_on(path, _sitting(results)))}
+    # Later than any file so far, even if the clock has gone back.
+    now = max([datetime.now(UTC), *[time + timedelta(seconds=1) for time in (results.graded_at, *earlier.values())]])
+    for copy in results.graded:
+        name = copy_file_name(Seat(int(copy.copy), copy.student), len(results.manifest.copies))
+        name = name.removesuffix(".pdf") + ".jsonl"
+        if not (answers := list(exam_answers(results, copy, now))):
+            continue
+        before = earlier.pop(name, None)
+        if not before or (folder / name).read_bytes() != _history_file(answers, before):
+            (stage / name).write_bytes(_history_file(answers, now))
+            (stage / name).replace(folder / name)
+    for name in earlier:
+        (folder / name).unlink()
+
+
+def exam_answers(results: Results, copy: GradedCopy, graded: datetime) -> Iterator[Answer]:
+    """Without the questions' seeds, from which a small exam seed, and so every other copy, could be found."""
+    sitting, questions = _sitting(results), results.manifest.copy(copy.copy).questions
+    for answer in copy.answers:
+        written = answer.form == "written"
+        # A blank is no evidence if it is unmarked written work, or a choice that the instructor scored directly.
+        if answer.voided or (answer.blank and written != answer.overridden):
+            continue
+        printed = questions[answer.number - 1]
+        yield marked_entry(
+            _record(printed, answer),
+            None if answer.blank and not written else answer.response,
+            correct=answer.earned >= answer.possible if written else answer.correct,
+            explanations=answer.explanations,
+            traps=_traps(printed, answer),
+            id=f"{sitting}-{copy.copy}-{answer.number:03}",
+            sitting=sitting,
+            local_time=results.graded_at.astimezone(),
+            graded=graded,
+        )
+
+
+def _sitting(results: Results) -> str:
+    return f"exam-{results.exam.exam_id}"
+
+
+def _record(printed: PrintedQuestion, answer: GradedAnswer) -> QuestionRecord:
+    record = QuestionRecord(**{field: getattr(printed, field) for field in QuestionRecord.__struct_fields__})
+    if not answer.amended and not answer.rekeyed:
+        return record
+    options = []
+    for option in record.options:
+        right = option.label in answer.key
+        options.append(OptionRecord(option.label, option.text, right, (), ()) if right or answer.rekeyed else option)
+    record = structs.replace(record, options=tuple(options))
+    if not answer.rekeyed:
+        return record
+    texts = [option.text for option in options if option.correct] if answer.form == "single" else []
+    return structs.replace(record, answer=texts[0] if texts else ", ".join(answer.key), solution="")
+
+
+def _traps(printed: PrintedQuestion, answer: GradedAnswer) -> list[tuple[Explanation, ...]]:
+    """Points for written work say whether it was right, and nothing about any mistake."""
+    traps: list[tuple[Explanation, ...]]
+    if answer.form == "written":
+        return []
+    if answer.rekeyed:
+        traps = [((mistake,),) for mistake in answer.exposed]
+    else:
+        traps = [option.explanations for option in printed.options if option.label not in answer.key]
+        traps += [wrong.explanations for wrong in printed.wrong_answers if wrong.text not in answer.key]
+    known = {way for trap in traps for way in trap}
+    return [*traps, tuple(way for way in answer.explanations if way not in known)]
+
+
+def _history_file(answers: list[Answer], graded: datetime) -> bytes:
+    lines = []
+    for answer in answers:
+        entry = structs.replace(answer, id=f"{answer.id}.{position_at(graded)}", graded=graded)
+        lines.append(encode_line(DEFAULT_LEARNER, position_at(entry.time), json.encode(entry).decode()))
+    return b"".join(lines)
+
+
+def _graded_on(path: Path, sitting: str) -> datetime | None:
+    """None for a file that grading this exam did not write."""
+    with path.open("rb") as file:
+        try:
+            entry = json.decode(file.readline(), type=Line).entry
+        except (DecodeError, UnicodeError):
+            return None
+    return entry.graded if isinstance(entry, Answer) and entry.sitting == sitting else None

@@ -1,0 +1,181 @@
+"""One student's feedback: their marks, and what went wrong in each answer that lost points."""
+
+from collections.abc import Sequence
+
+from quizgen.exams.manifest import PrintedCopy, PrintedQuestion
+from quizgen.exams.manifest_file import ManifestFile
+from quizgen.exams.paper import Cover
+from quizgen.exams.results import GradedAnswer, GradedCopy
+from quizgen.model.content import BOLD, FORMULA, Span, Spans
+from quizgen.model.phrases import Phrase
+from quizgen.model.question import Option, name_mistakes
+from quizgen.render.pdf.blocks import bold, numeral, rows_of
+from quizgen.render.pdf.boxes import Box, gap, rectangle
+from quizgen.render.pdf.cover import title_rows, underline
+from quizgen.render.pdf.exam import copy_footer, whose
+from quizgen.render.pdf.items import points_text
+from quizgen.render.pdf.layout import LARGE_PRINT, Layout
+from quizgen.render.pdf.pages import FOOTER_SCALE, Page, blank_body, dotted, footed, page_bodies
+from quizgen.render.pdf.questions import NOTE_SCALE, body_width, numbered, option_rows
+
+FEEDBACK = Phrase(en="Feedback", ar="ملاحظات التصحيح")
+SCORE = Phrase(en="Score: `{score}` out of `{maximum}`", ar="الدرجة: `{score}` من `{maximum}`")
+POINTS = Phrase(en="Points: `{earned}` of `{possible}`", ar="الدرجة: `{earned}` من `{possible}`")
+LEGEND = Phrase(
+    en="Each question with your answer and points. The shaded ones are explained below.",
+    ar="كل سؤال مع إجابتك ودرجتك. الأسئلة المظلّلة مشروحة أدناه.",
+)
+ALL_RIGHT = Phrase(en="Every answer is right.", ar="كل الإجابات صحيحة.")
+TOTAL_SET = Phrase(
+    en="Your instructor set this score, so it need not be the sum of the points below.",
+    ar="حدّد المدرّس هذه الدرجة، فقد لا تساوي مجموع الدرجات أدناه.",
+)
+FLOORED = Phrase(en="A score never goes below zero.", ar="لا تنزل الدرجة عن الصفر.")
+VOID = Phrase(en="void", ar="ملغى")
+VOIDED = Phrase(
+    en="This question was withdrawn. It counts neither for you nor against you.",
+    ar="أُلغي هذا السؤال، فلا يُحسب لك ولا عليك.",
+)
+REKEYED = Phrase(
+    en="The key to this question was corrected after printing. Ignore any earlier solution to it.",
+    ar="صُحّح مفتاح هذا السؤال بعد الطباعة. تجاهل أي حل سابق له.",
+)
+ALSO_ACCEPTED = Phrase(en="Your instructor accepted another answer too.", ar="قبِل المدرّس إجابة أخرى أيضًا.")
+POINTS_SET = Phrase(en="Your instructor set these points.", ar="حدّد المدرّس هذه الدرجة.")
+YOURS = Phrase(en="Your answer: `{answer}`", ar="إجابتك: `{answer}`")
+LEFT_BLANK = Phrase(en="You left this blank.", ar="تركت هذا السؤال دون إجابة.")
+RIGHT = Phrase(en="Right answer: {answer}", ar="الإجابة الصحيحة: {answer}")
+OR = Phrase(en=" or ", ar=" أو ")
+JUST_ONE = Phrase(
+    en="You marked several options, and this question takes one.", ar="ظلّلت عدة خيارات، والمطلوب خيار واحد."
+)
+MISTAKE = Phrase(en="Likely mistake: {mistakes}", ar="الخطأ المرجّح: {mistakes}")
+WORKING = Phrase(en="Working", ar="خطوات الحل")
+
+
+def feedback_pages(layout: Layout, manifest: ManifestFile, graded: GradedCopy) -> tuple[list[Page], str]:
+    """An even number of pages, so that no leaf is shared by two students, and their bookmark."""
+    printed, exam = manifest.copy(graded.copy), manifest.header
+    # The manifest has a bilingual copy's questions in its first language.
+    page = layout.variant(graded.lang.partition("+")[0], LARGE_PRINT if printed.large_print else layout.style.type_size)
+    cover, width = Cover(exam.title, exam.date, exam.course), page.style.text_width
+    name = whose(graded.copy, graded.student, page.lang)
+    top = [*title_rows(page, cover, FEEDBACK), gap(0.4 * page.em), *page.paragraph(bold(name), width, 1.05)]
+    groups = [
+        [*top, *underline(page), gap(page.em), *_summary(page, graded)],
+        *_details(page, manifest, printed, graded),
+    ]
+    bodies = page_bodies(page, groups, 1.7 * page.em)
+    bodies += [blank_body(page)] * (len(bodies) % 2)
+    footer = page.label(copy_footer(page, cover, graded.copy, graded.student, FEEDBACK.spans(page.lang)), FOOTER_SCALE)
+    pages = [footed(page, body, footer, number, len(bodies)) for number, body in enumerate(bodies, 1)]
+    return pages, "".join([span.text for span in name])
+
+
+def _needs_explaining(answer: GradedAnswer) -> bool:
+    if answer.voided or answer.rekeyed:
+        return True
+    return answer.earned < answer.possible if answer.form == "written" else answer.amended or not answer.correct
+
+
+def _summary(layout: Layout, graded: GradedCopy) -> list[Box]:
+    width, em, answers = layout.style.text_width, layout.em, graded.answers
+    assert graded.score is not None
+    rows = layout.say(SCORE, width, 1.4, BOLD, score=points_text(graded.score), maximum=points_text(graded.maximum))
+    if graded.overridden:
+        rows += layout.say(TOTAL_SET, width)
+    elif sum([answer.earned for answer in answers]) < -0.005:
+        rows += layout.say(FLOORED, width)
+    if not answers:
+        return rows
+    rows += layout.say(LEGEND if any(map(_needs_explaining, answers)) else ALL_RIGHT, width, NOTE_SCALE)
+    across = layout.columns_that_fit(7.5 * em, width)
+    for row in layout.columns(len(answers), across, width, lambda index, room: _mark(layout, answers[index], room)):
+        rows += [gap(0.25 * em), row]
+    return rows
+
+
+def _mark(layout: Layout, answer: GradedAnswer, width: float) -> Box:
+    response = Span("" if answer.form == "written" else answer.response or "–", FORMULA)
+    given = layout.label((*numeral(answer.number, BOLD), Span(" "), response), 0.9)
+    share = (Span(f"{_signed(answer.earned)}/{points_text(answer.possible)}", FORMULA),)
+    margin = 0.4 * layout.em
+    row = layout.ends(given, layout.label(VOID.spans(layout.lang) if answer.voided else share, 0.9), width - 2 * margin)
+    frame = rectangle(0, 0, width, row.height + margin, line=0.3, fill=0.86 if _needs_explaining(answer) else None)
+    return Box(width, row.height + margin, f"{frame}0 g {row.at(margin, margin / 2)}")
+
+
+def _signed(points: float) -> str:
+    return points_text(points or 0).replace("-", "−")
+
+
+def _details(layout: Layout, manifest: ManifestFile, printed: PrintedCopy, graded: GradedCopy) -> list[list[Box]]:
+    return [
+        numbered(layout, answer.number, _parts(layout, manifest, printed.questions[answer.number - 1], answer))
+        for answer in graded.answers
+        if _needs_explaining(answer)
+    ]
+
+
+def _parts(layout: Layout, manifest: ManifestFile, question: PrintedQuestion, answer: GradedAnswer) -> list[list[Box]]:
+    width = body_width(layout)
+    prompt = rows_of(layout, question.prompt_blocks, width)
+    if answer.voided:
+        return [prompt, layout.say(VOIDED, width, 1, BOLD)]
+    options = [
+        Option(option.label, option.text, content, option.label in answer.key)
+        for option, content in zip(question.options, question.option_blocks, strict=True)
+    ]
+    parts = [
+        prompt,
+        option_rows(layout, options, width, answer.key, square=answer.form == "several"),
+        [*layout.paragraph(bold(_verdict(layout.lang, answer)), width), *_remarks(layout, answer)],
+    ]
+    if answer.correct:
+        return parts
+    if answer.rekeyed:
+        return [*parts, _mistake_rows(layout, manifest, question, answer)]
+    working = [*layout.say(WORKING, width, 1, BOLD), *rows_of(layout, question.solution_blocks, width)]
+    return [*parts, _mistake_rows(layout, manifest, question, answer), working]
+
+
+def _verdict(lang: str, answer: GradedAnswer) -> Spans:
+    points = POINTS.spans(lang, earned=_signed(answer.earned), possible=points_text(answer.possible))
+    if answer.form == "written":
+        return dotted(RIGHT.spans(lang, answer=_either(lang, answer.key)) if answer.rekeyed else (), points)
+    yours = LEFT_BLANK.spans(lang) if answer.blank else YOURS.spans(lang, answer=answer.response)
+    key = _either(lang, [", ".join(answer.key)] if answer.form == "several" else answer.key)
+    return dotted(yours, RIGHT.spans(lang, answer=key) if key else (), points)
+
+
+def _either(lang: str, texts: Sequence[str]) -> Spans:
+    joiner = OR.spans(lang)
+    return tuple([span for text in texts for span in (*joiner, Span(text, FORMULA))][len(joiner) :])
+
+
+def _remarks(layout: Layout, answer: GradedAnswer) -> list[Box]:
+    remarks = {
+        REKEYED: answer.rekeyed,
+        ALSO_ACCEPTED: (answer.form in ("single", "number") and len(answer.key) > 1) or _widened(answer),
+        POINTS_SET: answer.overridden and answer.form != "written",
+        JUST_ONE: answer.form == "single" and len(answer.labels) > 1 and not answer.correct,
+    }
+    return [row for phrase, applies in remarks.items() if applies for row in layout.say(phrase, body_width(layout))]
+
+
+def _widened(answer: GradedAnswer) -> bool:
+    return answer.form == "several" and answer.amended and not answer.rekeyed and not answer.overridden
+
+
+def _mistake_rows(layout: Layout, manifest: ManifestFile, question: PrintedQuestion, answer: GradedAnswer) -> list[Box]:
+    if not answer.explanations or not question.feedback.keys() >= set(answer.mistakes):
+        return []
+    width, mistakes = body_width(layout), {each: manifest.mistake(question, each) for each in answer.mistakes}
+    ways = [[mistakes[each] for each in way] for way in answer.explanations]
+    # Each wrong pick among several has a mistake of its own, and those are not alternatives.
+    lines = [[way] for way in ways] if len(answer.labels) > 1 else [ways]
+    names = [layout.say(MISTAKE, width, 1, BOLD, mistakes=name_mistakes(line, layout.lang)) for line in lines]
+    # Advice may quote numbers that were worked out with the faulty key.
+    blocks = [] if answer.rekeyed else [block for mistake in mistakes.values() for block in mistake.feedback]
+    advice = rows_of(layout, blocks, width)
+    return [*[row for rows in names for row in rows], *advice]
