@@ -22,13 +22,14 @@ _LIMIT = 10**MAX_DIGITS
 Item = TypeVar("Item")
 
 
-def bounded(value: Item) -> Item:
+def bounded(value: Any) -> Any:
     """Applied to each step, so that no chain of steps can grow without limit."""
     # By exact type, because `isinstance` is slow for an abstract class such as Fraction.
     if type(value) is int:
         fits = -_LIMIT < value < _LIMIT
     elif type(value) is Fraction:
-        fits = -_LIMIT < value.numerator < _LIMIT and value.denominator < _LIMIT
+        top, bottom = Fraction.as_integer_ratio(value)
+        fits = -_LIMIT < top < _LIMIT and bottom < _LIMIT
     elif type(value) is tuple and _count_items(value) > MAX_ITEMS:
         raise OverflowError(f"a list has more than {MAX_ITEMS} items")
     else:
@@ -53,7 +54,8 @@ def power(base: Number, exponent: Number) -> Number:
     ) > 4 * MAX_DIGITS:
         raise OverflowError(f"a power has more than {MAX_DIGITS} digits")
     result: Number = base ** abs(exponent.numerator)
-    return bounded(divide(1, result) if exponent < 0 else result)
+    bounded(result)
+    return divide(1, result) if exponent < 0 else result
 
 
 def _size(value: Number, least: int = 1, most: int = MAX_SIZE) -> int:
@@ -75,7 +77,7 @@ def _padding(value: Any) -> layers.Padding:
 
 
 def _numbers(values: tuple[Number, ...]) -> tuple[Number, ...]:
-    return bounded(tuple([+value for value in values]))
+    return tuple([+value for value in bounded(values)])
 
 
 def integer(dice: Dice, low: Number, high: Number, step: Number = 1) -> Number:
