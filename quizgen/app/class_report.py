@@ -1,0 +1,172 @@
+"""How a class did on an exam, as one self-contained web page."""
+
+import os
+import shlex
+from collections import Counter
+from math import ceil
+from statistics import fmean, median, stdev
+from subprocess import list2cmdline
+
+import numpy as np
+from markupsafe import Markup
+from msgspec import Struct
+
+from quizgen.app import class_report_wording as words
+from quizgen.app.stats_wording import logged_spans
+from quizgen.exams import analysis
+from quizgen.exams.class_mistakes import ClassMistake, class_mistakes
+from quizgen.exams.manifest import PrintedQuestion
+from quizgen.exams.observations import Observation, SlotAnswers, answers_by_slot
+from quizgen.exams.question_checks import Miskey, Trait, harder_variants, miskey_of
+from quizgen.exams.results import Results, Slot
+from quizgen.model.content import FORMULA, RIGHT_TO_LEFT, Blocks, Paragraph, Span, Spans
+from quizgen.model.phrases import Phrase
+from quizgen.model.question import Mistake, name_mistakes
+from quizgen.render.html.charts import Point, column_chart, meter
+from quizgen.render.html.page import render_page
+
+_FEATURED_MISTAKES = 3
+_LISTED_MISTAKES = 10
+_MOST_COLUMNS = 21
+_SMALL_CLASS = 30
+
+
+class _Example(Struct, frozen=True):
+    copy: str
+    number: int
+    question: PrintedQuestion
+    given: Blocks
+    key: Blocks
+
+
+class _Item(Struct, frozen=True):
+    slot: Slot
+    students: int
+    blanks: int
+    difficulty: float
+    discrimination: float | None
+    remark: Phrase | None
+
+
+def report_html(results: Results, lang: str) -> str:
+    columns, points = answers_by_slot(results)
+    scores = [copy.score for copy in results.graded if copy.score is not None]
+    mistakes = class_mistakes(columns)
+    miskeys = [miskey for column in columns if (miskey := miskey_of(column))]
+    suspect_slots = {miskey.slot.slot for miskey in miskeys}
+    harder, groups_tested = harder_variants(columns)
+    alpha = analysis.cronbach_alpha(points)
+    return render_page(
+        "report.html",
+        lang,
+        title=f"{words.TITLE.text(lang)}: {results.exam.title}",
+        results=results,
+        words=words,
+        meter=meter,
+        right_to_left=RIGHT_TO_LEFT,
+        students=len(scores),
+        small_class=len(scores) < _SMALL_CLASS,
+        left_out=_left_out(results, lang),
+        tiles=_tiles(scores, results.maximum, alpha),
+        featured=[_featured(results, mistake, lang) for mistake in mistakes[:_FEATURED_MISTAKES]],
+        listed=mistakes[_FEATURED_MISTAKES:_LISTED_MISTAKES],
+        rare=mistakes[_LISTED_MISTAKES:],
+        name_of=lambda id: _name(results, id),
+        suspect_slots=suspect_slots,
+        miskeys=[(each, _rival(results, each, lang), _example(results, each.example)) for each in miskeys],
+        commands=lambda miskey: _commands(results, miskey),
+        histogram=_histogram(scores, results.maximum, lang),
+        spread=words.SPREAD.spans(lang, low=min(scores), high=max(scores), sd=stdev(scores)) if scores[1:] else (),
+        reliability=words.reliability(alpha, len(points), len(columns), lang),
+        items=[_item(column, column.slot.slot in suspect_slots) for column in columns],
+        harder=[(each, _trait(results, each.trait, lang)) for each in harder],
+        groups_tested=groups_tested,
+    )
+
+
+def _left_out(results: Results, lang: str) -> list[Spans]:
+    statuses = Counter(copy.status for copy in results.copies)
+    voided = {slot.slot for slot in results.slots if slot.voided}
+    counts = {
+        words.PENDING: statuses["pending"],
+        words.MISSING: statuses["missing"],
+        words.VOIDED: ", ".join(map(str, sorted(voided))),
+        words.VOIDED_ANSWERS: sum(a.voided and a.slot not in voided for c in results.graded for a in c.answers),
+    }
+    return [phrase.spans(lang, count=count) for phrase, count in counts.items() if count]
+
+
+def _tiles(scores: list[float], maximum: float, alpha: float | None) -> list[tuple[Phrase, str]]:
+    if not scores:
+        return []
+    return [
+        (words.GRADED, f"{len(scores):,}"),
+        (words.MEAN, f"{fmean(scores):.1f} / {maximum:g}"),
+        (words.MEDIAN, f"{round(median(scores), 2):g}"),
+        (words.RELIABILITY, words.coefficient(alpha)),
+    ]
+
+
+def _histogram(scores: list[float], maximum: float, lang: str) -> Markup:
+    top = int(max([maximum, *scores]))
+    width = ceil((top + 1) / _MOST_COLUMNS)
+    counts = np.bincount([int(score + 1e-9) // width for score in scores], minlength=top // width + 1)
+    points = [
+        Point(int(count), f"{words.STUDENTS.text(lang)}: {count}", str(index * width))
+        for index, count in enumerate(counts)
+    ]
+    return column_chart(points, words.SCORES.text(lang), lang)
+
+
+def _item(column: SlotAnswers, miskeyed: bool) -> _Item:
+    students, difficulty = len(column.observations), float(column.credit.mean())
+    discrimination = analysis.correlation(column.earned, column.ability)
+    remark = words.CHECK_KEY if miskeyed else words.remark(difficulty, discrimination, students >= _SMALL_CLASS)
+    blanks = sum(seen.answer.blank for seen in column.observations)
+    return _Item(column.slot, students, blanks, difficulty, discrimination, remark)
+
+
+def _featured(results: Results, mistake: ClassMistake, lang: str) -> tuple[ClassMistake, Mistake, _Example]:
+    """The plainest case: in the page's language, with no other mistake involved."""
+    seen = min(mistake.examples, key=lambda each: (each.asked.lang != lang, len(each.answer.mistakes)))
+    example = _example(results, seen)
+    return mistake, results.manifest.mistake(example.question, mistake.id), example
+
+
+def _example(results: Results, seen: Observation) -> _Example:
+    answer = seen.answer
+    question = results.manifest.copy(seen.copy).questions[answer.number - 1]
+    if question.options:
+        shown = {option.label: block for option, block in zip(question.options, question.option_blocks, strict=True)}
+        given, key = (tuple(shown[label] for label in labels) for labels in (answer.labels, answer.key))
+    else:
+        given, key = ((Paragraph((Span(text, FORMULA),)),) for text in (answer.response, " / ".join(answer.key)))
+    return _Example(seen.copy, answer.number, question, given, key)
+
+
+def _name(results: Results, id: str) -> Spans:
+    return results.mistakes[id].name if id in results.mistakes else (Span(id, FORMULA),)
+
+
+def _rival(results: Results, miskey: Miskey, lang: str) -> Spans:
+    if isinstance(miskey.rival, str):
+        phrase = words.RIVAL_VERDICT if miskey.slot.form == "several" else words.RIVAL_STATEMENT
+        return phrase.spans(lang, text=logged_spans(miskey.rival))
+    way = [Mistake(id, _name(results, id), ()) for id in miskey.rival]
+    return words.RIVAL_MISTAKE.spans(lang, text=name_mistakes([way], lang))
+
+
+def _trait(results: Results, trait: Trait, lang: str) -> Spans:
+    text = _name(results, trait.name) if trait.kind == "offered" else logged_spans(trait.name)
+    return words.TRAITS[trait.kind].spans(lang, name=trait.name, value=trait.value, text=text)
+
+
+def _commands(results: Results, miskey: Miskey) -> list[tuple[Phrase, str]]:
+    def command(verb: str, *more: str) -> str:
+        arguments = ["quizgen", "amend", verb, str(results.manifest.path.parent), f"slot-{miskey.slot.slot}", *more]
+        return list2cmdline(arguments) if os.name == "nt" else shlex.join(arguments)
+
+    # Two mistakes made together have no name that an amendment takes.
+    answers = (miskey.rival,) if isinstance(miskey.rival, str) else miskey.rival
+    accept = [(words.TO_ACCEPT, command("accept", *answers))] if len(answers) == 1 else []
+    return [(words.TO_REKEY, command("rekey")), *accept, (words.TO_VOID, command("void"))]

@@ -1,0 +1,199 @@
+import re
+from datetime import UTC, datetime
+from random import Random
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from quizgen.app.class_report import report_html
+from quizgen.app.exam_plan import plan_exam
+from quizgen.app.publish import publish
+from quizgen.exams.amendments import Void
+from quizgen.exams.blueprint import Blueprint, overridden
+from quizgen.exams.class_mistakes import class_mistakes
+from quizgen.exams.keys import BareCopy
+from quizgen.exams.manifest_file import open_manifest
+from quizgen.exams.observations import answers_by_slot
+from quizgen.exams.question_checks import harder_variants, miskey_of
+from quizgen.exams.results import Results, Slot
+from quizgen.exams.scoring import Rules
+
+MARKUP = "<script>alert(1)</script>"
+TEMPLATE = """---
+id: times-{factor}
+given:
+  n: one_of(11, 13, 17)
+  spare: one_of(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12)
+steps:
+  out: {factor} * n + 0 * spare
+answer: out
+mistakes:
+  squared-{factor}: {{out: n * n}}
+  kept-{factor}: {{out: n}}
+  copied-{factor}: {{out: n}}
+  added-{factor}: {{out: n + {factor}}}
+---
+# Question
+Is S<F & P>0? Ignore {{{{ spare }}}}. What is {factor} times {{{{ n }}}}?
+# Solution
+Multiply.
+# Mistake: squared-{factor}
+Do not square.
+# Mistake: kept-{factor}
+No.
+# Mistake: copied-{factor}
+No.
+# Mistake: added-{factor}
+No.
+"""
+
+
+def printed(folder, **flags):
+    plan, seats, _ = plan_exam(overridden(Blueprint(), seed=1, **flags))
+    publish(plan, seats, folder)
+    return open_manifest(folder / "manifest.json")
+
+
+@pytest.fixture(scope="module")
+def exam(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    (folder / "bank" / "sums").mkdir(parents=True)
+    for factor in range(2, 10):
+        (folder / "bank" / "sums" / f"times-{factor}.md").write_text(TEMPLATE.format(factor=factor), encoding="utf-8")
+    return printed(folder / "my exam", banks=[str(folder / "bank")], questions=8, copies=150, title=MARKUP)
+
+
+def sat(manifest, respond, students=None, changes=()):
+    """`respond` takes a student's index and a question."""
+    copies, mistakes, slots = [], {}, {}
+    for index, name in enumerate(list(manifest.copies)[:students]):
+        questions = manifest.copy(name).questions
+        responses = {number: respond(index, question) for number, question in enumerate(questions, 1)}
+        copies.append(Rules(manifest.copy_as(name, BareCopy), changes).score(None, responses))
+        for question in questions:
+            mistakes |= {id: manifest.mistake(question, id) for id in question.feedback if id not in mistakes}
+            facts = {field: getattr(question, field) for field in Slot.__struct_fields__ if field != "voided"}
+            slots[question.slot] = Slot(**facts, voided=any(question.slot in change.slots for change in changes))
+    return Results(
+        manifest=manifest,
+        slots=tuple(slots[slot] for slot in sorted(slots)),
+        copies=tuple(copies),
+        mistakes=mistakes,
+        graded_at=datetime(2026, 1, 1, tzinfo=UTC),
+    )
+
+
+def pick(question, mistake=None):
+    if mistake:
+        return next(option.label for option in question.options if mistake in option.mistakes)
+    if question.form in ("number", "written"):
+        return question.number if question.form == "number" else "1"
+    return "".join(option.label for option in question.options if option.correct)
+
+
+def ordinary(index, question):
+    dice = Random(f"{index} {question.slot}")
+    if dice.random() < 0.15 + 0.8 * Random(index).random():
+        return pick(question)
+    wrong = [option.label for option in question.options] or [each.number for each in question.wrong_answers]
+    return "0" if question.form == "written" else dice.choice([*wrong, ""]) or ""
+
+
+def text_of(page):
+    return " ".join(re.sub(r"<[^>]+>", "", page.partition("<main>")[2]).split())
+
+
+def test_a_share_is_of_the_answers_that_could_show_it_and_ambiguous_ones_are_split(exam):
+    def respond(index, question):
+        if question.template != "times-3" or index >= 60:
+            return "" if index >= 100 else pick(question)
+        return pick(question, "squared-3" if index < 41 else "kept-3")
+
+    results = sat(exam, respond)
+    first, *others = class_mistakes(answers_by_slot(results)[0])
+    assert (first.id, first.certain, first.ambiguous, first.chances) == ("squared-3", 41, 0, 100)
+    assert first.blame_by_luck == pytest.approx(60 / 3)
+    assert [(each.id, each.certain, each.ambiguous, each.share) for each in others] == [
+        ("copied-3", 0, 19, 0.095),
+        ("kept-3", 0, 19, 0.095),
+    ]
+    assert re.search(r"41%.*41 of 100.*Do not square\..*What is 3 times", text_of(report_html(results, "en")))
+
+
+def test_the_page_shows_what_independent_code_computes_by_slot(exam, oracle):
+    results = sat(exam, ordinary)
+    table = oracle("pandas").DataFrame([{a.template: a.earned for a in copy.answers} for copy in results.copies])
+    text = text_of(report_html(results, "en"))
+    assert f"alpha is {oracle('pingouin').cronbach_alpha(table)[0]:.2f}" in text
+    for name, own in table.items():
+        correlation = oracle("scipy.stats").pearsonr(own, table.sum(axis=1) - own).statistic
+        assert re.search(rf"{name}150\d+ (\d+% ?)?{own.mean():.0%} {correlation:.2f}", text)
+    assert "No sign of a wrong key" in text
+    assert "No group of variants was harder" in text
+
+
+def test_a_wrong_key_is_named_with_its_commands(exam):
+    def respond(index, question):
+        response = ordinary(index, question)
+        if question.template != "times-4":
+            return response
+        key, truth = pick(question), pick(question, "added-4")
+        return {key: truth, truth: key}.get(response, response)
+
+    results = sat(exam, respond)
+    [miskey] = filter(None, map(miskey_of, answers_by_slot(results)[0]))
+    assert (miskey.slot.template, miskey.rival) == ("times-4", ("added-4",))
+    assert re.search(
+        rf"quizgen amend accept &#3\d;.*my exam&#3\d; slot-{miskey.slot.slot} added-4", report_html(results, "ar")
+    )
+
+
+def test_the_given_that_made_a_question_harder_is_named(exam):
+    def respond(index, question):
+        unlucky = question.template == "times-5" and question.given["n"] == 17 and index % 5
+        return "" if unlucky else ordinary(index, question)
+
+    results = sat(exam, respond)
+    assert [each.slot.template for each in harder_variants(answers_by_slot(results)[0])[0]] == ["times-5"]
+    assert "Harder with n = 17" in text_of(report_html(results, "en"))
+
+
+def test_pending_missing_and_voided_are_left_out_and_said_to_be(exam):
+    results = sat(exam, ordinary, 40, [Void((2,))])
+    absent = [
+        replace(copy, status=status, score=None, answers=())
+        for copy, status in zip(results.copies, ["pending", "pending", "missing"], strict=False)
+    ]
+    results = replace(results, copies=(*absent, *results.copies[3:]))
+    text = text_of(report_html(results, "en"))
+    assert "Pending copies: 2 · Missing copies: 1 · Voided questions: 2" in text
+    assert "(students: 37, questions: 7)" in text
+    assert f"{np.mean([copy.score for copy in results.copies[3:]]):.1f} / 7" in text
+    assert results.slots[1].template not in text
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("lang", ["en", "ar"])
+@pytest.mark.parametrize("students", [0, 1, 2, 6])
+@pytest.mark.parametrize("respond", [ordinary, lambda _, question: pick(question), lambda *_: ""])
+@pytest.mark.parametrize("voided", [(), tuple(range(2, 9)), tuple(range(1, 9))])
+def test_tiny_and_uniform_classes_get_words(exam, lang, students, respond, voided):
+    page = report_html(sat(exam, respond, students, [Void(voided)]), lang)
+    assert not re.search(r"\b(nan|inf|None)\b", page)
+    assert ("quizgen grade" in page) == (students == 0)
+
+
+def test_text_stays_text_and_nothing_is_fetched(exam):
+    page = report_html(sat(exam, ordinary, 20), "en")
+    assert "&lt;script&gt;" in page
+    assert "S&lt;F &amp; P&gt;0" in page
+    assert not re.search(r"<script|src=|href=\"[^#]|url\(", page)
+
+
+@pytest.mark.parametrize("form", ["single", "several", "number", "written"])
+def test_every_form_of_the_built_in_bank_is_reported(tmp_path, form):
+    results = sat(printed(tmp_path / "exam", questions=4, copies=12, form=form, lang="ar"), ordinary)
+    page = report_html(results, "ar")
+    assert all(slot.template in page for slot in results.slots)
+    assert ("<blockquote>" in page) == (form != "written")
