@@ -17,9 +17,9 @@ DPI = 150
 
 
 def page_picture(folder, page, dpi=DPI):
-    """`page` counts from 1, as in the manifest."""
+    """`page` counts from 0, as in the manifest."""
     with closing(pdfium.PdfDocument(Path(folder, "exam.pdf"))) as document:
-        return document[page - 1].render(dpi / 72, grayscale=True).to_pil().copy()
+        return document[page].render(dpi / 72, grayscale=True).to_pil().copy()
 
 
 def bubbles_for(plan, answers, student_id="", sheet=0):
