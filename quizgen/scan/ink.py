@@ -1,0 +1,84 @@
+"""What is in each bubble, judged against the empty bubbles and the other marks of the same sheet."""
+
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct
+
+from quizgen.scan.pixels import Array, spread
+from quizgen.scan.sampling import HALF, SCALE
+
+Kind = Literal["empty", "trace", "faint", "stray", "fill", "stroke", "struck", "hidden"]
+"""A trace is what a good erasure or a speck leaves. A stroke is a tick or a cross. Struck is filled and crossed out."""
+
+_Y, _X = np.mgrid[-HALF : HALF + 1, -HALF : HALF + 1] / SCALE
+_DISTANCE = np.hypot(_X, _Y)
+_INSIDE, _WITHIN_RING, _OUTSIDE = _DISTANCE <= 5.4, _DISTANCE <= 6.4, _DISTANCE >= 7.6
+_LETTER = (abs(_X) < 3) & (abs(_Y) < 3.6)
+_FAR_CORNERS = [(_DISTANCE > 10.5) & (x * _X > 4) & (y * _Y > 4) for x in (-1, 1) for y in (-1, 1)]
+
+# Tones are mean ink above that of an empty bubble. Areas are in square points.
+_TRACE_TONE, _FAINT_TONE, _FILL_TONE, _SURE_TONE = 0.055, 0.14, 0.25, 0.4
+_SPECK_AREA, _STROKE_AREA, _STRAY_AREA = 1.5, 5.0, 16.0
+_LINE_INK, _FIRM_INK = 0.16, 0.3
+
+
+class Judgement(Struct):
+    kinds: list[Kind]
+    may_hide_marks: bool
+    """The scan has lost its pale greys, and the student's marks are not all dark enough to have survived that."""
+
+
+def judge(patches: Array, seen: Array) -> Judgement:
+    means = patches[:, _INSIDE].mean(axis=1)
+    least = np.quantile(means[seen], 0.15)
+    empty = seen & (means < min(least, 0.25) + 0.06)
+    if not empty.any():
+        return Judgement(["hidden"] * len(patches), True)
+    tones = means - np.median(means[empty])
+    clean = patches[empty]
+    excess = patches - _printed(clean)
+    lines = excess > _LINE_INK
+    inner, outer = (lines[:, zone].sum(axis=1) / SCALE**2 for zone in (_WITHIN_RING, _OUTSIDE))
+    covered = (patches[:, _INSIDE] > 0.15).mean(axis=1)
+    solid = (tones > _FILL_TONE) & (covered > 0.75)
+    usual = float(np.median(tones[solid])) if solid.any() else 0.0
+    fill_tone = np.clip(0.55 * usual, _FILL_TONE, _SURE_TONE)
+    greys_lost = bool(np.median(np.quantile(clean[:, _LETTER], 0.85, axis=1)) < 0.04)
+
+    def kind(index: int) -> Kind:
+        tone = tones[index]
+        if not seen[index]:
+            return "hidden"
+        if tone >= fill_tone and covered[index] > 0.75:
+            return "struck" if sum(lines[index][zone].sum() >= 3 for zone in _FAR_CORNERS) >= 3 else "fill"
+        if inner[index] >= _STROKE_AREA:
+            # Where greys are lost, an erasure breaks up into specks that could pass for a tick.
+            return "stroke" if _is_stroke(excess[index]) and not (greys_lost and usual) else "faint"
+        if tone >= _FAINT_TONE or tone >= max(_TRACE_TONE, 0.3 * usual):
+            return "faint"
+        if outer[index] >= _STRAY_AREA:
+            return "stray"
+        return "trace" if tone >= _TRACE_TONE or inner[index] >= _SPECK_AREA or outer[index] >= 4 else "empty"
+
+    kinds = [kind(index) for index in range(len(patches))]
+    marked = [index for index, each in enumerate(kinds) if each in ("fill", "stroke")]
+    patchy = not marked or "faint" in kinds or bool((tones[solid] < 0.8).any())
+    return Judgement(kinds, greys_lost and patchy)
+
+
+def _printed(clean: Array) -> Array:
+    """The most ink that the ring and any letter put at each pixel."""
+    ordered = np.sort(clean[:: 1 + len(clean) // 80], axis=0)
+    usual, most = ordered[len(ordered) // 2], ordered[int(0.9 * (len(ordered) - 1))]
+    letter = np.median(clean[:, _LETTER].max(axis=1))
+    return np.asarray(np.maximum(np.maximum(spread(usual, 1) * (_DISTANCE > 5.5), most), letter * _LETTER))
+
+
+def _is_stroke(excess: Array) -> bool:
+    """Firm, long and bent, with clean paper beside it: not a smudge, a dot, or a line passing through."""
+    firm = (excess > _LINE_INK) & (_DISTANCE <= 7.5)
+    narrow, long = np.sqrt(np.abs(np.linalg.eigvalsh(np.cov(_X[firm], _Y[firm]))))
+    off_centre = np.hypot(_X[firm].mean(), _Y[firm].mean())
+    is_firm = np.quantile(excess[firm], 0.8) > _FIRM_INK
+    return bool(is_firm and long > 2.2 and narrow > 1.0 and off_centre < 3.5)

@@ -1,0 +1,165 @@
+"""One page to its reading."""
+
+import hashlib
+import io
+import os
+from collections.abc import Collection
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+from PIL import Image, ImageFilter, ImageOps
+
+from quizgen.exams.sheets import HEAD_HEIGHT, MARGIN, Area, Bubble, SheetCode, SheetPlan
+from quizgen.model.errors import UserError
+from quizgen.scan import locating
+from quizgen.scan.answers import read_grid, read_options
+from quizgen.scan.ink import Kind, judge
+from quizgen.scan.locating import FoundCode, Placement, Square
+from quizgen.scan.pages import load_page
+from quizgen.scan.readings import Marks, PageReading, PageRef, Status
+from quizgen.scan.sampling import Samples, sample
+
+_MOST_PLACEMENTS = 16
+_LEAST_SIDE = 400
+_NAME_HEIGHT = 56.0
+_TWO_SHEETS = "The picture holds more than one answer sheet. Take one picture of each."
+_NO_CODE = "The code cannot be read. Say which copy this is: its number is printed at the top and the foot."
+_NOT_ALIGNED = "The sheet cannot be lined up. Scan it again, flat and sharp, with all four corner squares showing."
+
+
+class _Aligned(NamedTuple):
+    placement: Placement
+    sheet: int
+    samples: Samples
+
+
+def read_page(page: PageRef, plan: SheetPlan, exam_id: str, show: Collection[int] = ()) -> PageReading:
+    """A bad file gives an unreadable page, not an error.
+
+    The questions in `show` (0 is the id grid) get a picture even if they are clear. To compare two differing scans of
+    one sheet, read both again with the questions on which they differ.
+    """
+    try:
+        picture = load_page(page)
+    except UserError as error:
+        digest = _digest(os.fsencode(page.source))
+        return PageReading(source=page.source, digest=digest, status="unreadable", reason=str(error))
+    return replace(read_picture(picture, plan, exam_id, show), source=page.source, digest=_digest(picture.tobytes()))
+
+
+def read_picture(picture: Image.Image, plan: SheetPlan, exam_id: str, show: Collection[int] = ()) -> PageReading:
+    def refused(reason: str, code: SheetCode | None = None, status: Status = "unreadable") -> PageReading:
+        whole = picture.copy()
+        whole.thumbnail((900, 900))
+        return PageReading(source="", status=status, reason=reason, code=code, picture=_png(whole))
+
+    if min(picture.size) < _LEAST_SIDE:
+        return refused("The picture is too small to read. Scan at 150 dpi or more.")
+    factor = locating.search_factor(picture)
+    small = picture.reduce(factor)
+    squares = locating.find_squares(small, factor)
+    codes = locating.find_codes(small, factor) or locating.find_codes(picture)
+    if len({found.code for found in codes}) > 1:
+        return refused(_TWO_SHEETS)
+    found = codes[0] if codes else None
+    if not found and not locating.look_like_corners(squares, plan):
+        if np.quantile(np.asarray(small)[::4, ::4], 0.95) < 40:
+            return refused("The picture is too dark to read. Scan it again.")
+        return PageReading(source="", status="not a sheet")
+    code = found.code if found else _code_by_corners(picture, squares, plan)
+    if code and code.exam_id != exam_id:
+        return refused(f"The sheet belongs to exam {code.exam_id}, and this is exam {exam_id}.", code, "other exam")
+    aligned = _align(picture, squares, found, code, plan)
+    if isinstance(aligned, str):
+        return refused(aligned, code)
+    if len(codes) > 1 or locating.look_like_corners(locating.off_the_sheet(squares, aligned.placement, plan), plan):
+        return refused(_TWO_SHEETS)
+    reading = _read_marks(picture, aligned, plan, show)
+    if code:
+        return replace(reading, code=code)
+    bottom = plan.paper[1] - MARGIN - HEAD_HEIGHT - _NAME_HEIGHT
+    head = _crop(
+        picture, aligned.placement, Area(MARGIN, bottom, plan.paper[0] - 2 * MARGIN, HEAD_HEIGHT + _NAME_HEIGHT)
+    )
+    return replace(
+        reading, status="unidentified", reason=_NO_CODE, picture=head, name_picture=reading.name_picture or head
+    )
+
+
+def _code_by_corners(picture: Image.Image, squares: list[Square], plan: SheetPlan) -> SheetCode | None:
+    """A blurred or slanted code often reads once it is straightened and sharpened."""
+    for placement in islice(locating.placements(squares, None, plan), 4):
+        flat = ImageOps.autocontrast(placement.cut(picture, _widened(plan.code, 12), 3))
+        for attempt in (ImageFilter.UnsharpMask(4, 150, 0), ImageFilter.GaussianBlur(1.5)):
+            if codes := locating.find_codes(flat.filter(attempt)):
+                return codes[0].code
+    return None
+
+
+def _bubbles(plan: SheetPlan, sheet: int) -> list[Bubble]:
+    return [bubble for bubble in (*plan.bubbles, *plan.digits) if bubble.sheet == sheet]
+
+
+def _align(
+    picture: Image.Image, squares: list[Square], found: FoundCode | None, code: SheetCode | None, plan: SheetPlan
+) -> _Aligned | str:
+    """Or else why it cannot be done."""
+    sheets = [sheet for sheet in range(plan.sheets) if not code or code.sheet == sheet]
+    for placement in islice(locating.placements(squares, found, plan), _MOST_PLACEMENTS):
+        if placement.scale(plan.code.centre) < 0:
+            return "The picture is a mirror image. Flip it, or scan the sheet again."
+        tried = [_Aligned(placement, sheet, sample(picture, placement, _bubbles(plan, sheet))) for sheet in sheets]
+        fitting = sorted((each for each in tried if each.samples.printed), key=lambda each: -each.samples.seen.sum())
+        if len(fitting) > 1 and fitting[1].samples.seen.sum() > 0.95 * fitting[0].samples.seen.sum():
+            return "The code cannot be read, and several sheets of this exam look alike. Enter its answers by hand."
+        if fitting:
+            return fitting[0]
+    return _NOT_ALIGNED
+
+
+def _read_marks(picture: Image.Image, aligned: _Aligned, plan: SheetPlan, show: Collection[int]) -> PageReading:
+    placement, sheet, samples = aligned
+    bubbles, patches, seen = _bubbles(plan, sheet), samples.patches, samples.seen
+    if plan.id_grid and not sheet and (grid := sample(picture, placement, plan.id_grid)).printed:
+        bubbles += plan.id_grid
+        patches, seen = np.concatenate([patches, grid.patches]), np.concatenate([seen, grid.seen])
+    judgement = judge(patches, seen)
+    judged: dict[int, list[tuple[Bubble, Kind]]] = {}
+    for bubble, kind in zip(bubbles, judgement.kinds, strict=True):
+        judged.setdefault(bubble.question, []).append((bubble, kind))
+
+    def marks(question: int, form: str, area: Area) -> Marks:
+        if form == "number":
+            read = read_grid(question, judged[question], judgement.may_hide_marks)
+        else:
+            read = read_options(question, judged[question], form == "several", judgement.may_hide_marks)
+        return replace(read, picture=_crop(picture, placement, area)) if read.doubt or question in show else read
+
+    fields = sorted((field for field in plan.fields if field.sheet == sheet), key=lambda field: field.question)
+    answers = tuple(marks(field.question, field.form, field.area) for field in fields)
+    reading = PageReading(source="", status="sheet", sheet=sheet, answers=answers)
+    if plan.id_area and 0 in judged:
+        name = _crop(picture, placement, replace(plan.panel, y=plan.panel.top - _NAME_HEIGHT, height=_NAME_HEIGHT), 1.4)
+        return replace(reading, student_id=marks(0, "number", plan.id_area), name_picture=name)
+    return reading
+
+
+def _widened(area: Area, margin: float) -> Area:
+    return Area(area.x - margin, area.y - margin, area.width + 2 * margin, area.height + 2 * margin)
+
+
+def _crop(picture: Image.Image, placement: Placement, area: Area, scale: float = 2) -> bytes:
+    return _png(placement.cut(picture, _widened(area, 8), scale))
+
+
+def _png(picture: Image.Image) -> bytes:
+    content = io.BytesIO()
+    # Thirty-two greys show an erasure, and drop the grain that would double the size.
+    picture.point(lambda grey: grey | 7).save(content, "PNG", compress_level=2)
+    return content.getvalue()
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
