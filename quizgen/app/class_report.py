@@ -90,7 +90,7 @@ def _left_out(results: Results, lang: str) -> list[Spans]:
     counts = {
         words.PENDING: statuses["pending"],
         words.MISSING: statuses["missing"],
-        words.VOIDED: ", ".join(map(str, sorted(voided))),
+        words.VOIDED: ", ".join(f"slot-{slot}" for slot in sorted(voided)),
         words.VOIDED_ANSWERS: sum(a.voided and a.slot not in voided for c in results.graded for a in c.answers),
     }
     return [phrase.spans(lang, count=count) for phrase, count in counts.items() if count]

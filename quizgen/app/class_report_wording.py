@@ -17,7 +17,7 @@ RELIABILITY = Phrase(en="Reliability", ar="الثبات")
 LEFT_OUT = Phrase(en="Left out of every figure", ar="مستبعد من كل الأرقام")
 PENDING = Phrase(en="Pending copies: {count}", ar="النسخ المعلّقة: {count}")
 MISSING = Phrase(en="Missing copies: {count}", ar="النسخ الغائبة: {count}")
-VOIDED = Phrase(en="Voided questions: `{count}`", ar="الأسئلة الملغاة: `{count}`")
+VOIDED = Phrase(en="Voided: `{count}`", ar="الأسئلة الملغاة: `{count}`")
 VOIDED_ANSWERS = Phrase(en="Answers voided on single copies: {count}", ar="إجابات ملغاة في نسخ بعينها: {count}")
 SMALL_CLASS = Phrase(
     en="With so few students the figures are rough, and a wrong key or a harder variant can go unnoticed.",
@@ -29,9 +29,9 @@ QUESTION = Phrase(en="Question {slot}", ar="السؤال {slot}")
 MISTAKES = Phrase(en="Mistakes the class holds", ar="الأخطاء الشائعة في الصف")
 MISTAKES_MEAN = Phrase(
     en="Each share is of the answers that could have shown the mistake. An answer that fits several mistakes is "
-    "split among them. The best-supported shares come first.",
+    "split among them. Those that stand out from guessing come first.",
     ar="كل نسبة محسوبة من الإجابات التي كان يمكن أن يظهر فيها الخطأ. والإجابة التي تفسرها عدة أخطاء تُقسم بينها. "
-    "وتأتي النسب الأقوى دليلاً أولاً.",
+    "وتأتي أولاً الأخطاء التي تتجاوز ما يفسره التخمين.",
 )
 NO_MISTAKES = Phrase(en="No answer showed a known mistake.", ar="لم يظهر خطأ معروف في أي إجابة.")
 EVIDENCE = Phrase(
@@ -165,7 +165,8 @@ def coefficient(value: float | None) -> str:
 def reliability(alpha: float | None, students: int, questions: int, lang: str) -> Spans:
     if alpha is None:
         return _NO_ALPHA.spans(lang, fewest=FEWEST_STUDENTS)
-    verdict = _HIGH if alpha >= 0.8 else _FAIR if alpha >= 0.6 else _LOW
+    shown = round(alpha, 2)
+    verdict = _HIGH if shown >= 0.8 else _FAIR if shown >= 0.6 else _LOW
     figure = _ALPHA.spans(lang, alpha=coefficient(alpha), students=students, questions=questions)
     return (*figure, Span(" "), *verdict.spans(lang))
 

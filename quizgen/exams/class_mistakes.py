@@ -34,8 +34,14 @@ class ClassMistake(Struct):
         return self.blame / self.chances
 
     @property
-    def interval(self) -> tuple[float, float]:
-        return wilson_interval(self.blame, self.chances)
+    def share_by_luck(self) -> float:
+        return self.blame_by_luck / self.chances
+
+    @property
+    def standing(self) -> tuple[bool, bool, float]:
+        """Neither one answer out of one, nor a mistake that stands behind every wrong option, should head the list."""
+        at_least, _ = wilson_interval(self.blame, self.chances)
+        return at_least > self.share_by_luck, self.share > self.share_by_luck + 1e-9, at_least
 
     @property
     def repeaters(self) -> int:
@@ -43,7 +49,7 @@ class ClassMistake(Struct):
 
 
 def class_mistakes(columns: Sequence[SlotAnswers]) -> list[ClassMistake]:
-    """Ranked by the low end of the interval, so that one answer out of one does not head the list."""
+    """Those that some answer showed, the best supported first."""
     tallies: defaultdict[str, ClassMistake] = defaultdict(ClassMistake)
     for column in columns:
         for seen in column.observations:
@@ -51,8 +57,8 @@ def class_mistakes(columns: Sequence[SlotAnswers]) -> list[ClassMistake]:
                 _count(seen, tallies)
     for id, tally in tallies.items():
         tally.id = id
-    shown = [tally for tally in tallies.values() if tally.blame]
-    return sorted(shown, key=lambda tally: (-tally.interval[0], tally.id))
+    shown = [tallies[id] for id in sorted(tallies) if tallies[id].blame]
+    return sorted(shown, key=lambda tally: tally.standing, reverse=True)
 
 
 def _count(seen: Observation, tallies: defaultdict[str, ClassMistake]) -> None:

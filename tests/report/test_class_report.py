@@ -11,7 +11,7 @@ from quizgen.app.exam_plan import plan_exam
 from quizgen.app.publish import publish
 from quizgen.exams.amendments import Void
 from quizgen.exams.blueprint import Blueprint, overridden
-from quizgen.exams.class_mistakes import class_mistakes
+from quizgen.exams.class_mistakes import ClassMistake, class_mistakes
 from quizgen.exams.keys import BareCopy
 from quizgen.exams.manifest_file import open_manifest
 from quizgen.exams.observations import answers_by_slot
@@ -121,6 +121,13 @@ def test_a_share_is_of_the_answers_that_could_show_it_and_ambiguous_ones_are_spl
     assert re.search(r"41%.*41 of 100.*Do not square\..*What is 3 times", text_of(report_html(results, "en")))
 
 
+def test_a_held_mistake_outranks_guessing_and_a_lone_answer():
+    guessed = ClassMistake("guessed", chances=200, blame=84, blame_by_luck=84)
+    lone = ClassMistake("lone", chances=1, blame=1, blame_by_luck=1 / 3)
+    held = ClassMistake("held", chances=200, blame=60, blame_by_luck=25)
+    assert max([guessed, lone, held], key=lambda each: each.standing) is held
+
+
 def test_the_page_shows_what_independent_code_computes_by_slot(exam, oracle):
     results = sat(exam, ordinary)
     table = oracle("pandas").DataFrame([{a.template: a.earned for a in copy.answers} for copy in results.copies])
@@ -167,7 +174,7 @@ def test_pending_missing_and_voided_are_left_out_and_said_to_be(exam):
     ]
     results = replace(results, copies=(*absent, *results.copies[3:]))
     text = text_of(report_html(results, "en"))
-    assert "Pending copies: 2 · Missing copies: 1 · Voided questions: 2" in text
+    assert "Pending copies: 2 · Missing copies: 1 · Voided: slot-2" in text
     assert "(students: 37, questions: 7)" in text
     assert f"{np.mean([copy.score for copy in results.copies[3:]]):.1f} / 7" in text
     assert results.slots[1].template not in text
