@@ -40,6 +40,7 @@ _COLUMNS = {
 _ALL_ANSWERS = "answers|responses|(ال)?اجابات"
 _ABSENT = "absent|abs|missing|excused|noshow|غايبه?"
 _KEY_ROW = "(answer)?key|correct(answers?)?"
+_TWO_WAYS = "can be read in two ways. Use . for every decimal, and no thousands separator."
 _BLANK = r"[-–—_.]*|blank"
 
 
@@ -74,6 +75,8 @@ class _Layout(Struct, frozen=True):
     answers: dict[int, int]
     points: dict[int, int]
     all_answers: int | None
+    exported: bool = False
+    """If so, each row is a scanned sheet, even one with nothing on it."""
 
 
 def read_responses(path: Path, question_count: int | None = None, columns: Mapping[str, str] = {}) -> Responses:
@@ -91,7 +94,9 @@ def read_responses(path: Path, question_count: int | None = None, columns: Mappi
             skipped.append(f"Skipped {table.source}, which has no answers.")
             continue
         layout = _layout(table, header, columns)
-        for row in table.rows[table.rows.index(header) + 1 :]:
+        body = table.rows[table.rows.index(header) + 1 :]
+        _refuse_doubtful_points(table, body, layout)
+        for row in body:
             if reason := _reason_to_skip(row, layout):
                 shown = ", ".join(filter(None, row.cells))[:60]
                 skipped.append(f"Skipped {table.place(row)} ({reason}): {shown!r}.")
@@ -143,9 +148,18 @@ def _layout(table: Table, header: Row, named: Mapping[str, str]) -> _Layout:
 
     who = find_columns(table, header, _HEADERS, named)
     if exported := numbered("exported"):
-        return _Layout(header, who, exported, {}, None)
+        return _Layout(header, who, exported, {}, None, exported=True)
     together = next((column for column, cell in enumerate(header.cells) if _is(_ALL_ANSWERS, cell)), None)
     return _Layout(header, who, numbered("answer"), numbered("points"), together)
+
+
+def _refuse_doubtful_points(table: Table, body: tuple[Row, ...], layout: _Layout) -> None:
+    """Where decimals have commas, 1.200 may be twelve hundred."""
+    cells = [(row, row.cell(column)) for row in body for column in (*layout.answers.values(), *layout.points.values())]
+    if any(re.fullmatch(r"-?\d+,\d\d?", cell) for _, cell in cells):
+        for row, cell in cells:
+            if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cell):
+                raise UserError(f"{table.place(row)}: {cell!r} {_TWO_WAYS}")
 
 
 def _reason_to_skip(row: Row, layout: _Layout) -> str | None:
@@ -158,7 +172,10 @@ def _reason_to_skip(row: Row, layout: _Layout) -> str | None:
         return "absent"
     if who and all(_is(_KEY_ROW, text) or _is(roster_words.SUMMARY, text) for text in who):
         return "not a student"
-    if not filled:
+    if not any(map(folded, row.cells)):
+        return "not a student"
+    scanned = layout.exported and "--" not in cells and _is("|graded", row.cell(layout.who.get("status")))
+    if not filled and not (scanned and any(row.cell(layout.who.get(each)) for each in ("copy", "status"))):
         return "no answers; write - for a question left blank"
     return None
 
@@ -169,7 +186,7 @@ def _response(table: Table, row: Row, layout: _Layout, question_count: int | Non
         raise UserError(f"{place} has more cells than the header. Put quotation marks around a cell with a comma.")
     if len(row.cells) <= max(layout.answers.values(), default=-1):
         raise UserError(f"{place} has fewer cells than the header. Give each question a cell, with - for a blank.")
-    if not any(row.cell(who.get(meaning)) for meaning in _WHO):
+    if not any(folded(row.cell(who.get(meaning))) for meaning in _WHO):
         raise UserError(f"{place} has answers but does not say whose. Fill in its copy or student_id.")
     cells = {number: row.cell(column) for number, column in layout.answers.items()}
     if together := row.cell(layout.all_answers):
@@ -243,7 +260,7 @@ def _answer(cell: str, place: str) -> str:
 def _number(cell: str, place: str) -> Number | None:
     numbers = set(reading.read_numbers(reading.normalise(cell))) if len(cell) < 100 else set()
     if len(numbers) > 1:
-        raise UserError(f"{place}: {cell!r} can be read in two ways. Use . for decimals and no thousands separator.")
+        raise UserError(f"{place}: {cell!r} {_TWO_WAYS}")
     return numbers.pop() if numbers else None
 
 
