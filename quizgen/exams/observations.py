@@ -1,5 +1,6 @@
 """The graded answers regrouped by slot, each with what its copy asked and how its student did elsewhere."""
 
+from sys import intern
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from quizgen.model.question import Explanation
 class Choice(Struct, frozen=True, gc=False):
     explanations: tuple[Explanation, ...]
     text: str
+    """Kept only for a statement."""
     label: str = ""
     correct: bool = False
 
@@ -21,6 +23,7 @@ class Asked(Struct, frozen=True, gc=False):
     """The part of a `PrintedQuestion` that statistics need."""
 
     given: dict[str, Any]
+    """Grids and other lists are kept as None."""
     lang: str
     options: tuple[Choice, ...]
     wrong_answers: tuple[Choice, ...]
@@ -55,15 +58,30 @@ class SlotAnswers(Struct, frozen=True):
         return np.clip(self.earned / self.slot.points, 0, 1)
 
 
+def _compact(asked: Asked, pool: dict[Choice, Choice]) -> Asked:
+    """Without the text of computed answers, most choices recur across copies and can be kept once."""
+
+    def pooled(choices: tuple[Choice, ...]) -> tuple[Choice, ...]:
+        if not asked.has_statements:
+            choices = tuple([Choice(each.explanations, "", each.label, each.correct) for each in choices])
+        return tuple([pool.setdefault(each, each) for each in choices])
+
+    given = {intern(name): None if isinstance(value, list) else value for name, value in asked.given.items()}
+    return Asked(given, intern(asked.lang), pooled(asked.options), pooled(asked.wrong_answers))
+
+
 def answers_by_slot(results: Results) -> tuple[list[SlotAnswers], Floats]:
     """Also the points, by student and slot, of the copies on which every one of those slots counts."""
     graded = results.graded
     seen: dict[int, list[tuple[int, Observation]]] = {slot.slot: [] for slot in results.slots}
+    pool: dict[Choice, Choice] = {}
     for row, copy in enumerate(graded):
         questions = results.manifest.copy_as(copy.copy, _AskedCopy).questions
         for answer in copy.answers:
             if not answer.voided:
-                seen[answer.slot].append((row, Observation(copy.copy, questions[answer.number - 1], answer)))
+                seen[answer.slot].append(
+                    (row, Observation(copy.copy, _compact(questions[answer.number - 1], pool), answer))
+                )
     slots = [slot for slot in results.slots if seen[slot.slot] and slot.points and not slot.voided]
     earned, possible = np.zeros((2, len(graded), len(slots)))
     for column, slot in enumerate(slots):
