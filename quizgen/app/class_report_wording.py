@@ -121,7 +121,10 @@ VOTES = Phrase(
     ar="في النصف الأقوى ممن عُرض عليهم ذلك، أجاب هكذا {rival} من {strong}، ووافق المفتاحَ {key}.",
 )
 TO_ACCEPT = Phrase(en="If that answer is right too:", ar="إن كانت تلك الإجابة صحيحة أيضاً:")
-TO_REKEY = Phrase(en="If the key is wrong, fix the template, then:", ar="إن كان المفتاح خاطئاً فأصلح القالب، ثم:")
+TO_REKEY = Phrase(
+    en="If the key is wrong, fix the template and run this, with `--bank DIR` if the bank is your own:",
+    ar="إن كان المفتاح خاطئاً فأصلح القالب ونفّذ هذا الأمر، مع `--bank DIR` إن كان البنك خاصاً بك:",
+)
 TO_VOID = Phrase(en="To drop the question:", ar="لإلغاء السؤال:")
 
 VARIANTS = Phrase(en="Were some variants harder?", ar="هل كانت بعض الصيغ أصعب؟")

@@ -1,4 +1,7 @@
+import html
 import re
+import shlex
+import shutil
 from datetime import UTC, datetime
 from random import Random
 
@@ -140,7 +143,7 @@ def test_the_page_shows_what_independent_code_computes_by_slot(exam, oracle):
     assert "No group of variants was harder" in text
 
 
-def test_a_wrong_key_is_named_with_its_commands(exam):
+def test_a_wrong_key_is_named_with_commands_that_run(exam, quizgen, tmp_path):
     def respond(index, question):
         response = ordinary(index, question)
         if question.template != "times-4":
@@ -148,12 +151,26 @@ def test_a_wrong_key_is_named_with_its_commands(exam):
         key, truth = pick(question), pick(question, "added-4")
         return {key: truth, truth: key}.get(response, response)
 
-    results = sat(exam, respond)
-    [miskey] = filter(None, map(miskey_of, answers_by_slot(results)[0]))
+    [miskey] = filter(None, map(miskey_of, answers_by_slot(sat(exam, respond))[0]))
     assert (miskey.slot.template, miskey.rival) == ("times-4", ("added-4",))
-    assert re.search(
-        rf"quizgen amend accept &#3\d;.*my exam&#3\d; slot-{miskey.slot.slot} added-4", report_html(results, "ar")
-    )
+
+    folder = shutil.copytree(exam.path.parent, tmp_path / "my exam")
+    rows = [["copy", *[f"Q{number}" for number in range(1, 9)]]]
+    rows += [[name, *[respond(i, each) for each in exam.copy(name).questions]] for i, name in enumerate(exam.copies)]
+    (tmp_path / "answers.csv").write_text("\n".join(map(",".join, rows)), encoding="utf-8")
+
+    def commands():
+        found = re.findall(r"<pre[^>]*>quizgen (.*)</pre>", (folder / "report.html").read_text(encoding="utf-8"))
+        return [shlex.split(html.unescape(command)) for command in found]
+
+    quizgen("grade", folder, "answers.csv")
+    rekey, accept, void = commands()
+    assert accept == ["amend", "accept", str(folder), f"slot-{miskey.slot.slot}", "added-4"]
+    quizgen(*accept)
+    assert not commands()
+    quizgen(*void)
+    assert f"Voided: slot-{miskey.slot.slot}" in text_of((folder / "report.html").read_text(encoding="utf-8"))
+    assert rekey == ["amend", "rekey", *void[2:]]
 
 
 def test_the_given_that_made_a_question_harder_is_named(exam):
