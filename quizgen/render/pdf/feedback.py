@@ -43,7 +43,7 @@ REKEYED = Phrase(
 ALSO_ACCEPTED = Phrase(en="Your instructor accepted another answer too.", ar="قبِل المدرّس إجابة أخرى أيضًا.")
 POINTS_SET = Phrase(en="Your instructor set these points.", ar="حدّد المدرّس هذه الدرجة.")
 YOURS = Phrase(en="Your answer: `{answer}`", ar="إجابتك: `{answer}`")
-LEFT_BLANK = Phrase(en="You left this blank.", ar="تركت هذا السؤال دون إجابة.")
+LEFT_BLANK = Phrase(en="You left this blank", ar="تركت هذا السؤال دون إجابة")
 RIGHT = Phrase(en="Right answer: {answer}", ar="الإجابة الصحيحة: {answer}")
 OR = Phrase(en=" or ", ar=" أو ")
 JUST_ONE = Phrase(
