@@ -20,7 +20,7 @@ from quizgen.store.rows import DEFAULT_LEARNER, learner_name, position_at
 
 
 def record_histories(results: Results, database: Database) -> str:
-    """Each student is the learner named by their id, or by their name if they have none. Returns what to tell the user."""
+    """Each student is the learner named by their id, or else their name. Returns what to tell the user."""
     papers: dict[str, list[GradedCopy]] = {}
     for copy in results.graded:
         if copy.student and (name := copy.student.id or copy.student.name):
