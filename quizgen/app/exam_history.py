@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from msgspec import DecodeError, json, structs
+from msgspec import DecodeError, Struct, json, structs
 
 from quizgen.app.exam_folder import copy_file_name
 from quizgen.app.history_lines import Line, encode_line
@@ -19,8 +19,16 @@ from quizgen.store.database import Database
 from quizgen.store.rows import DEFAULT_LEARNER, learner_name, position_at
 
 
-def record_histories(results: Results, database: Database) -> str:
-    """Each student is the learner named by their id, or else their name. Returns what to tell the user."""
+class Recorded(Struct, frozen=True):
+    learners: int
+    added: int
+    withdrawn: int
+    """Answers of an earlier grading that no longer count."""
+    notes: tuple[str, ...]
+
+
+def record_histories(results: Results, database: Database) -> Recorded:
+    """Each student is the learner named by their id, or by their name if they have none."""
     papers: dict[str, list[GradedCopy]] = {}
     for copy in results.graded:
         if copy.student and (name := copy.student.id or copy.student.name):
@@ -28,10 +36,9 @@ def record_histories(results: Results, database: Database) -> str:
     own = {name: copies[0] for name, copies in papers.items() if len(copies) == 1}
     answers = {name: exam_answers(results, copy, results.graded_at) for name, copy in own.items()}
     added, withdrawn = replace_sitting(database, _sitting(results), answers)
-    told = f"Recorded in {database.name}. Students: {len(own):,}. Answers added: {added:,}; withdrawn: {withdrawn:,}."
-    if unnamed := len(results.graded) - len(own):
-        told += f" Copies left out, for want of a student id or a name of their own: {unnamed:,}."
-    return told
+    unnamed = len(results.graded) - len(own)
+    notes = [f"Copies not recorded, for want of a student id or a name of their own: {unnamed}."] if unnamed else []
+    return Recorded(len(own), added, withdrawn, tuple(notes))
 
 
 def write_histories(results: Results, folder: Path, stage: Path) -> None:
