@@ -19,7 +19,8 @@ _FAR_CORNERS = [(_DISTANCE > 10.5) & (x * _X > 4) & (y * _Y > 4) for x in (-1, 1
 
 # Tones are mean ink above that of an empty bubble. Areas are in square points.
 _TRACE_TONE, _FAINT_TONE, _FILL_TONE, _SURE_TONE = 0.055, 0.14, 0.25, 0.4
-_SPECK_AREA, _STROKE_AREA, _STRAY_AREA = 1.5, 5.0, 16.0
+_SPECK_AREA, _BESIDE_AREA, _STROKE_AREA, _STRAY_AREA = 1.5, 4.0, 5.0, 16.0
+_SPILL = 11.5
 _LINE_INK, _FIRM_INK = 0.16, 0.3
 
 
@@ -29,13 +30,17 @@ class Judgement(Struct):
     """The scan has lost its pale greys, and the student's marks are not all dark enough to have survived that."""
 
 
-def judge(patches: Array, seen: Array) -> Judgement:
+def judge(patches: Array, seen: Array, points: Array) -> Judgement:
+    """`points` are the bubbles' places on the sheet."""
     means = patches[:, _INSIDE].mean(axis=1)
     least = np.quantile(means[seen], 0.15)
     empty = seen & (means < min(least, 0.25) + 0.06)
     if not empty.any():
         return Judgement(["hidden"] * len(patches), True)
     tones = means - np.median(means[empty])
+    # A faint mark may wipe out the letter, and so add no ink on the whole.
+    margins = patches[:, _INSIDE & ~_LETTER].mean(axis=1)
+    tones = np.maximum(tones, np.minimum(margins - np.median(margins[empty]), _FAINT_TONE))
     clean = patches[empty]
     excess = patches - _printed(clean)
     lines = excess > _LINE_INK
@@ -46,24 +51,36 @@ def judge(patches: Array, seen: Array) -> Judgement:
     fill_tone = np.clip(0.55 * usual, _FILL_TONE, _SURE_TONE)
     greys_lost = bool(np.median(np.quantile(clean[:, _LETTER], 0.85, axis=1)) < 0.04)
 
+    marked = (inner >= _STROKE_AREA) | solid
+
+    def own_lines(index: int) -> Array:
+        """Those outside the ring, less what spills over from a neighbour's mark."""
+        own = lines[index] & _OUTSIDE
+        for x, y in points[marked] - points[index]:
+            if 0 < x * x + y * y < 30**2:
+                own &= np.hypot(_X - x, _Y + y) > _SPILL
+        return np.asarray(own)
+
     def kind(index: int) -> Kind:
         tone = tones[index]
         if not seen[index]:
             return "hidden"
-        if tone >= fill_tone and covered[index] > 0.75:
-            return "struck" if sum(lines[index][zone].sum() >= 3 for zone in _FAR_CORNERS) >= 3 else "fill"
+        # Without greys, pencil comes out as specks.
+        if (tone >= fill_tone and covered[index] > 0.75) or (greys_lost and tone >= _FILL_TONE and usual):
+            own = own_lines(index)
+            return "struck" if sum(own[zone].sum() >= 3 for zone in _FAR_CORNERS) >= 3 else "fill"
         if inner[index] >= _STROKE_AREA:
             # Where greys are lost, an erasure breaks up into specks that could pass for a tick.
             return "stroke" if _is_stroke(excess[index]) and not (greys_lost and usual) else "faint"
         if tone >= _FAINT_TONE or tone >= max(_TRACE_TONE, 0.3 * usual):
             return "faint"
-        if outer[index] >= _STRAY_AREA:
+        beside = own_lines(index).sum() / SCALE**2 if outer[index] >= _BESIDE_AREA else 0
+        if beside >= _STRAY_AREA:
             return "stray"
-        return "trace" if tone >= _TRACE_TONE or inner[index] >= _SPECK_AREA or outer[index] >= 4 else "empty"
+        return "trace" if tone >= _TRACE_TONE or inner[index] >= _SPECK_AREA or beside >= _BESIDE_AREA else "empty"
 
     kinds = [kind(index) for index in range(len(patches))]
-    marked = [index for index, each in enumerate(kinds) if each in ("fill", "stroke")]
-    patchy = not marked or "faint" in kinds or bool((tones[solid] < 0.8).any())
+    patchy = not marked.any() or bool(np.quantile(covered[marked], 0.1) < 0.55)
     return Judgement(kinds, greys_lost and patchy)
 
 

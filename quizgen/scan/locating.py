@@ -13,8 +13,9 @@ from quizgen.exams.sheets import Area, SheetCode, SheetPlan, decode_code
 from quizgen.scan.pixels import Array, blobs, paper_under, spread
 
 Point = tuple[float, float]
+_QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 _SEARCH_SIDE = 720
-_MOST_SQUARES = 9
+_MOST_BLOBS, _MOST_SQUARES = 2000, 9
 _CODE_SLACK = 12.0
 """Points between where the code is and where the corners put it."""
 
@@ -58,7 +59,7 @@ class Placement:
 def find_codes(picture: Image.Image, factor: int = 1) -> list[FoundCode]:
     """`factor` is how many times `picture` has been shrunk."""
     found = []
-    for barcode in zxingcpp.read_barcodes(picture, zxingcpp.BarcodeFormat.QRCode, try_rotate=False, try_invert=False):
+    for barcode in zxingcpp.read_barcodes(picture, _QR, try_rotate=False, try_invert=False):
         if code := decode_code(barcode.text):
             one, other = barcode.position.top_right, barcode.position.bottom_left
             found.append(FoundCode(code, ((one.x + other.x) * factor / 2, (one.y + other.y) * factor / 2)))
@@ -74,23 +75,33 @@ def find_squares(small: Image.Image, factor: int) -> list[Square]:
     grey = np.asarray(small)
     paper = paper_under(grey, max(8, min(grey.shape) // 36))
     dark = (grey < paper - paper // 3) & (paper > grey.max() // 5)
-    squares = []
-    for rows, columns in blobs(spread(dark, 1, np.minimum), 5)[:2000]:
+    squares: list[Square] = []
+    for rows, columns in blobs(spread(dark, 1, np.minimum), 4)[:_MOST_BLOBS]:
         top, left = max(rows.start - 3, 0), max(columns.start - 3, 0)
-        box = slice(top, rows.stop + 3), slice(left, columns.stop + 3)
-        # Opening takes off a pen stroke that touches the square.
-        ys, xs = np.nonzero(spread(spread(dark[box], 2, np.minimum), 2))
-        if len(xs) < 40:
+        if min(rows.start, columns.start) == 0 or rows.stop == grey.shape[0] or columns.stop == grey.shape[1]:
             continue
-        offsets = xs - xs.mean() + 1j * (ys - ys.mean())
-        spreads = np.abs(offsets) ** 2
-        # A square scores 0.43, 0 and 1/6. A disc scores 0 on the first.
-        cornered = abs((offsets**4).sum()) / (spreads**2).sum()
-        oblong, loose = abs((offsets**2).sum()) / spreads.sum(), spreads.mean() / len(xs)
-        if cornered > 0.2 + 0.3 * oblong**2 and oblong < 0.45 and loose < 0.195:
-            centre = (left + xs.mean() + 0.5) * factor, (top + ys.mean() + 0.5) * factor
-            squares.append(Square(centre, math.sqrt(len(xs)) * factor))
+        box = dark[top : rows.stop + 3, left : columns.stop + 3]
+        # Opening takes off a pen stroke that touches the square, but rounds a small one that stands on a corner.
+        shape = _as_square(box) or _as_square(spread(spread(box, 2, np.minimum), 2))
+        if shape:
+            centre = (left + shape.centre[0]) * factor, (top + shape.centre[1]) * factor
+            if all(math.dist(centre, other.centre) > other.side / 2 for other in squares):
+                squares.append(Square(centre, shape.side * factor))
     return sorted(squares, key=lambda square: -square.side)
+
+
+def _as_square(mask: Array) -> Square | None:
+    ys, xs = np.nonzero(mask)
+    if len(xs) < 40:
+        return None
+    x, y = xs.mean(), ys.mean()
+    offsets = xs - x + 1j * (ys - y)
+    spreads = np.abs(offsets) ** 2
+    # A square scores 0.43, 0 and 1/6. A disc scores 0 on the first.
+    cornered = abs((offsets**4).sum()) / (spreads**2).sum()
+    oblong, loose = abs((offsets**2).sum()) / spreads.sum(), spreads.mean() / len(xs)
+    is_square = cornered > 0.2 + 0.3 * oblong**2 and oblong < 0.45 and loose < 0.19
+    return Square((x + 0.5, y + 0.5), math.sqrt(len(xs))) if is_square else None
 
 
 def placements(squares: Sequence[Square], code: FoundCode | None, plan: SheetPlan) -> Iterator[Placement]:
@@ -113,24 +124,26 @@ def look_like_corners(squares: Sequence[Square], plan: SheetPlan) -> bool:
     width = math.dist(plan.corners[0].centre, plan.corners[1].centre) / plan.corners[0].width
     return any(
         one.side < 1.4 * other.side and 0.75 < math.dist(one.centre, other.centre) / one.side / width < 2.2
-        for one, other in combinations(squares[:_MOST_SQUARES], 2)
+        for one, other in combinations(_outermost(squares), 2)
     )
 
 
 def off_the_sheet(squares: Sequence[Square], placement: Placement, plan: SheetPlan) -> list[Square]:
+    least = 0.6 * plan.corners[0].width * placement.scale(plan.code.centre)
     back = np.linalg.pinv(placement.matrix)
     points = [back @ (*square.centre, 1) for square in squares]
     return [
         square
         for square, (x, y, depth) in zip(squares, points, strict=True)
-        if not (0 < x / depth < plan.paper[0] and 0 < y / depth < plan.paper[1])
+        if square.side > least and not (0 < x / depth < plan.paper[0] and 0 < y / depth < plan.paper[1])
     ]
 
 
 def _outermost(squares: Sequence[Square]) -> list[Square]:
-    """Some filled bubbles pass for squares, but they huddle in the middle."""
-    middle = np.median([square.centre for square in squares], axis=0) if squares else (0, 0)
-    return sorted(squares, key=lambda square: -square.side * math.dist(square.centre, middle))[:_MOST_SQUARES]
+    """Some filled bubbles and parts of the code pass for squares, but they are smaller and further in."""
+    centres = np.array([square.centre for square in squares] or [(0, 0)])
+    middle = (centres.min(axis=0) + centres.max(axis=0)) / 2
+    return sorted(squares, key=lambda square: -(square.side**2) * math.dist(square.centre, middle))[:_MOST_SQUARES]
 
 
 def _fitted(

@@ -125,7 +125,7 @@ def _read_marks(picture: Image.Image, aligned: _Aligned, plan: SheetPlan, show: 
     if plan.id_grid and not sheet and (grid := sample(picture, placement, plan.id_grid)).printed:
         bubbles += plan.id_grid
         patches, seen = np.concatenate([patches, grid.patches]), np.concatenate([seen, grid.seen])
-    judgement = judge(patches, seen)
+    judgement = judge(patches, seen, np.array([(bubble.x, bubble.y) for bubble in bubbles]))
     judged: dict[int, list[tuple[Bubble, Kind]]] = {}
     for bubble, kind in zip(bubbles, judgement.kinds, strict=True):
         judged.setdefault(bubble.question, []).append((bubble, kind))

@@ -70,7 +70,7 @@ def _shifts(wide: Array, points: Array) -> tuple[Array, Array, Array]:
     stacked = np.ascontiguousarray(wide.transpose(1, 2, 0))
 
     def along(radius: float) -> Array:
-        return np.asarray(sum(stacked[y : y + side, x : x + side] for y, x in _circle(radius).T + HALF)) / len(_ANGLES)
+        return np.asarray(sum(stacked[y : y + side, x : x + side] for y, x in _circle(radius).T + HALF) / len(_ANGLES))
 
     ridge = np.maximum(along(RADIUS) - np.maximum(along(RADIUS - 1.9), along(RADIUS + 1.9)), 0)
     places = points[:, 0] + 1j * points[:, 1]
