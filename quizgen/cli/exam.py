@@ -78,7 +78,7 @@ def exam(
         copies=copies,
         roster=roster,
         spares=spares,
-        columns=dict(map(_column, columns)) if columns else None,
+        columns=dict(map(parse_column, columns)) if columns else None,
         id_digits=id_digits,
         solutions=solutions,
         per_student=per_student,
@@ -130,7 +130,7 @@ def blueprint(file: Annotated[Path, Argument(metavar="FILE", help="Never overwri
     print(file)
 
 
-def _column(text: str) -> tuple[str, str]:
+def parse_column(text: str) -> tuple[str, str]:
     meaning, _, header = text.partition("=")
     if not header:
         raise UserError(f"--column takes MEANING=HEADER, such as id=Matric, not '{text}'.")

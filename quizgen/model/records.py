@@ -44,7 +44,7 @@ def extended_record(kind: type[Record], question: Question, **more: Any) -> Reco
         skill=question.skill,
         topic=question.topic,
         lang=question.lang,
-        given={name: _json_value(value) for name, value in question.given.items()},
+        given={name: json_value(value) for name, value in question.given.items()},
         prompt=plain_text(question.prompt, question.lang),
         answer=answer_text(question.answer, question.unit),
         solution=plain_text(question.solution, question.lang),
@@ -69,14 +69,14 @@ def answer_text(value: Value, unit: str = "") -> str:
     return value if isinstance(value, str) else format_value(value, unit).replace("−", "-")
 
 
-def _json_value(value: object) -> object:
+def json_value(value: object) -> object:
     match value:
         case int() | str():
             return value
         case Fraction():
             return str(value) if decimal_places(value) is None else float(value)
         case Shape(items) | Grid(items) | Chain(items):
-            return _json_value(items)
+            return json_value(items)
         case tuple():
-            return [_json_value(item) for item in value]
+            return [json_value(item) for item in value]
     return str(value)

@@ -1,0 +1,65 @@
+"""What has been read of the students' answers, what is in doubt, and what the instructor has decided."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+ID, WHOLE_PAGE = 0, -1
+"""Stand beside question numbers, as keys of doubts and pictures."""
+IGNORE, BLANK, SHARED, NOBODY = "ignore", "blank", "shared", "nobody"
+
+
+class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One answer sheet, or one row of a table."""
+
+    name: str
+    """Its name on the review list, which depends only on its file's content and its place there."""
+    place: str
+    page: int | None = None
+    """From 0, in a file of scans."""
+    copy: str = ""
+    sheet: int | None = None
+    ids: tuple[str, ...] = ()
+    """Ids, logins or emails, the most trusted first."""
+    student_name: str = ""
+    answers: dict[int, str] = {}
+    """By question number: empty, labels such as `AC`, a number, or a written answer's points."""
+    doubts: dict[int, str] = {}
+    problem: str = ""
+    """Why it cannot be used as it is."""
+    pictures: dict[int, str] = {}
+
+
+class Source(Struct, frozen=True, kw_only=True):
+    """All that one file gave."""
+
+    format: int
+    exam_id: str
+    digest: str
+    path: str
+    table: bool
+    order: int
+    evidence: tuple[Evidence, ...]
+    complete: bool = True
+    """Otherwise reading was interrupted after `pages` pages, and goes on when the file is given again."""
+    pages: int = 0
+
+
+class Decision(Struct, frozen=True):
+    item: str
+    value: str | None
+    """None takes back the earlier ones."""
+    made: str
+    seen: tuple[str, ...] = ()
+    """The readings that it chose among. One that arrives later and differs opens the matter again."""
+
+
+class ReviewItem(Struct, frozen=True, kw_only=True):
+    name: str
+    kind: Literal["page", "student", "sheet", "answer", "points"]
+    problem: str
+    choices: str
+    copy: str = ""
+    student: str = ""
+    places: tuple[str, ...] = ()
+    pictures: tuple[str, ...] = ()

@@ -1,0 +1,73 @@
+"""The part of a printed copy that marking needs, and the key of each question."""
+
+from fractions import Fraction
+from typing import Any
+
+from msgspec import Struct
+
+from quizgen.exams.manifest import WrongAnswer
+from quizgen.exams.paper import Form, Student
+from quizgen.model import reading
+from quizgen.model.question import Explanation
+from quizgen.model.records import OptionRecord
+from quizgen.model.values import Number, round_half_up
+
+
+class Key(Struct, frozen=True, gc=False):
+    text: str
+    number: str | None
+    labels: tuple[str, ...]
+    """The right options."""
+    wrong: dict[str, tuple[Explanation, ...]]
+    """By label, or by exact number where there are no options."""
+
+
+class BareQuestion(Struct, frozen=True, gc=False):
+    """A `PrintedQuestion` without its wording."""
+
+    slot: int
+    template: str
+    skill: str
+    topic: str
+    section: str
+    difficulty: int
+    lang: str
+    seed: int
+    given: dict[str, Any]
+    form: Form
+    points: float
+    penalty: float
+    partial_credit: bool
+    unit: str
+    decimals: int | None
+    answer: str
+    number: str | None
+    options: tuple[OptionRecord, ...]
+    wrong_answers: tuple[WrongAnswer, ...]
+    feedback: dict[str, str]
+
+    def printed_key(self) -> Key:
+        wrong = {option.label: option.explanations for option in self.options if not option.correct}
+        wrong |= {each.number: each.explanations for each in self.wrong_answers if each.number}
+        return Key(self.answer, self.number, tuple([option.label for option in self.options if option.correct]), wrong)
+
+    def exact(self, response: str) -> str:
+        """A number in the form of `Key.number`."""
+        number: Number = Fraction(response)
+        return str(number if self.decimals is None else round_half_up(number, self.decimals))
+
+
+class Seated(Struct, frozen=True):
+    copy: str
+    student: Student | None
+    lang: str
+
+
+class BareCopy(Seated, frozen=True):
+    questions: tuple[BareQuestion, ...]
+
+
+def read_number(text: str) -> Number | None:
+    """None unless there is exactly one way to read it."""
+    numbers = set(reading.read_numbers(reading.normalise(text))) if len(text) < 100 else set()
+    return numbers.pop() if len(numbers) == 1 else None

@@ -1,0 +1,271 @@
+"""Whose each sheet or row is. Nothing is matched by a guess: what is unclear goes on the review list."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from quizgen.exams.evidence import ID, IGNORE, NOBODY, SHARED, WHOLE_PAGE, Decision, Evidence, ReviewItem, Source
+from quizgen.exams.keys import Seated
+from quizgen.exams.paper import Student
+from quizgen.model.reading import normalise
+
+Found = tuple[Source, Evidence]
+
+
+class ClassList:
+    def __init__(self, seats: Sequence[Seated]) -> None:
+        self.seats = {seat.copy: seat for seat in seats}
+        self.own_copy = {seat.student: seat.copy for seat in seats if seat.student}
+        self._exact: dict[str, set[Student]] = defaultdict(set)
+        self._loose: dict[str, set[Student]] = defaultdict(set)
+        self._named: dict[str, set[Student]] = defaultdict(set)
+        for student in self.own_copy:
+            self._exact[student.id.casefold()].add(student)
+            for name in filter(None, (student.id, student.login, student.email)):
+                self._loose[unpadded(name)].add(student)
+            self._named[_words(student.name)].add(student)
+
+    def lists(self, student_id: str) -> bool:
+        return student_id.casefold() in self._exact
+
+    def find(self, ids: Sequence[str], name: str = "", padded: bool = False) -> Student | None:
+        """A grid pads ids with zeros, so what is `padded` cannot tell 0429 from 429. A name counts only without ids."""
+        if not self.own_copy:
+            return Student(ids[0] if ids else "", name) if ids or name else None
+        for each in ids:
+            exact = None if padded else self._exact.get(each.casefold())
+            if found := exact or self._loose.get(unpadded(each)):
+                return next(iter(found)) if len(found) == 1 else None
+        found = self._named.get(_words(name)) if name and not ids else None
+        return next(iter(found)) if found and len(found) == 1 else None
+
+
+def unpadded(identifier: str) -> str:
+    return identifier.casefold().lstrip("0") or "0"
+
+
+def _words(name: str) -> str:
+    return " ".join(sorted(normalise(name).replace(",", " ").split()))
+
+
+def identity(student: Student) -> str:
+    return student.id or student.email or student.login or student.name
+
+
+class Paper(Struct):
+    """One student's sitting of one copy."""
+
+    copy: str
+    found: list[Found]
+    student: Student | None = None
+    shared: bool = False
+    """Whether others sat photocopies of the same copy."""
+    problem: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"c{self.copy}" + (f".{identity(self.student)}" if self.shared and self.student else "")
+
+    @property
+    def blank(self) -> bool:
+        return bool(self.found) and not any(any(each.answers.values()) or each.doubts for _, each in self.found)
+
+    @property
+    def claims(self) -> tuple[str, ...]:
+        return tuple(sorted({_claim(each) for _, each in self.found} - {""}))
+
+    def item(self, suffix: str, number: int | None = None, **fields: str) -> ReviewItem:
+        """`number` is the question whose pictures are shown."""
+        about = [each for _, each in self.found if number is None or number in each.answers or number in each.pictures]
+        return ReviewItem(
+            name=f"{self.name}-{suffix}",
+            copy=self.copy,
+            student=f"{self.student.id} {self.student.name}".strip() if self.student else "",
+            places=tuple([each.place for each in about or [each for _, each in self.found]]),
+            pictures=tuple([each.pictures[number] for each in about if number in each.pictures]),
+            **fields,  # type: ignore[arg-type]
+        )
+
+
+def _claim(evidence: Evidence) -> str:
+    return evidence.ids[0] if evidence.ids else evidence.student_name
+
+
+class Matching:
+    def __init__(self, people: ClassList, sources: Sequence[Source], decisions: Mapping[str, Decision]) -> None:
+        self._people, self._decisions = people, decisions
+        self._latest = {source.path: source for source in sources}
+        self.items: list[ReviewItem] = []
+        self.papers: list[Paper] = []
+        by_copy, by_student = self._sorted([(source, each) for source in sources for each in source.evidence])
+        for copy in people.seats:
+            self._add_papers(copy, by_copy.pop(copy, []))
+        self._add_by_student(by_student)
+        self._add_decided()
+        self._check_repeats()
+        self.items += [
+            paper.item("student", ID, kind="student", problem=paper.problem, choices=_STUDENT_CHOICES)
+            for paper in self.papers
+            if paper.problem
+        ]
+
+    def _decided(self, name: str) -> str | None:
+        return decision.value if (decision := self._decisions.get(name)) else None
+
+    def _sorted(self, every: list[Found]) -> tuple[dict[str, list[Found]], list[Found]]:
+        by_copy: dict[str, list[Found]] = defaultdict(list)
+        by_student = []
+        read = {(each.copy, each.sheet) for _, each in every if each.answers and not each.problem}
+        for source, evidence in every:
+            decided = self._decided(evidence.name)
+            scanned_again = evidence.copy and not evidence.answers and (evidence.copy, evidence.sheet) in read
+            if decided == IGNORE or scanned_again:
+                continue
+            if evidence.problem and not (decided and evidence.answers):
+                self._raise((source, evidence), evidence.problem)
+            elif (copy := decided or evidence.copy) in self._people.seats:
+                by_copy[copy].append((source, evidence))
+            elif copy:
+                self._raise((source, evidence), f"This exam has no copy {copy}.")
+            else:
+                by_student.append((source, evidence))
+        return by_copy, by_student
+
+    def _raise(self, found: Found, problem: str) -> None:
+        source, evidence = found
+        if source.table and self._latest[source.path] is not source:
+            return  # The table has been corrected since.
+        choices = (
+            f"the copy's number, or {IGNORE}" if evidence.answers else f"{IGNORE}, and scan it again if it is ours"
+        )
+        pictures = tuple([evidence.pictures[WHOLE_PAGE]] if WHOLE_PAGE in evidence.pictures else [])
+        self.items.append(
+            ReviewItem(
+                name=evidence.name,
+                kind="page",
+                problem=problem,
+                choices=choices,
+                student=_claim(evidence),
+                places=(evidence.place,),
+                pictures=pictures,
+            )
+        )
+
+    def _student_of(self, found: Found) -> Student | None:
+        source, evidence = found
+        return self._people.find(evidence.ids, evidence.student_name, padded=not source.table)
+
+    def _add_papers(self, copy: str, found: list[Found]) -> None:
+        if not found:
+            return None
+        paper = Paper(copy, found, self._people.seats[copy].student)
+        decision = self._decisions.get(f"c{copy}-student")
+        if decision and decision.value == SHARED:
+            return self._share(copy, found)
+        if decision and decision.value and set(paper.claims) <= {*decision.seen, decision.value}:
+            if decision.value != IGNORE:
+                paper.student = self._chosen(decision.value)
+                self.papers.append(paper)
+            return None
+        newest = {source.path: source for source, each in found if _claim(each)}
+        claiming = [
+            each for each in found if _claim(each[1]) and (not each[0].table or newest[each[0].path] is each[0])
+        ]
+        students = [self._student_of(each) for each in claiming]
+        distinct = {self._same(student) for student in (*students, paper.student) if student}
+        strangers = [each for (_, each), student in zip(claiming, students, strict=True) if not student]
+        # A name that is spelled another way, or that two students have, is no reason to doubt a named copy.
+        unknown = [each for each in strangers if each.ids or not paper.student]
+        doubts = [each.doubts[ID] for _, each in found if ID in each.doubts]
+        if len(distinct) > 1 and not paper.student and all(source.table for source, _ in claiming):
+            return self._share(copy, found)
+        if doubts and all(ID in each.doubts for _, each in claiming):
+            paper.problem = f"The id is unclear: {doubts[0]}"
+        elif unknown:
+            paper.problem = f"'{_claim(unknown[0])}' is not exactly one student of the class list."
+        elif len(distinct) > 1:
+            owner = [identity(paper.student)] if paper.student else []
+            paper.problem = f"It is given to different students: {', '.join(dict.fromkeys([*owner, *paper.claims]))}."
+        elif not paper.student and students:
+            paper.student = students[0]
+        elif not paper.student and self._people.own_copy:
+            if paper.blank:
+                return None  # An unused spare.
+            paper.problem = "This spare copy has no student id."
+        self.papers.append(paper)
+        return None
+
+    def _chosen(self, value: str) -> Student | None:
+        if value.startswith("+"):
+            number, _, name = value[1:].partition(" ")
+            return self._people.find([number]) if self._people.lists(number) else Student(number, name)
+        return None if value == NOBODY else self._people.find([value])
+
+    def _same(self, student: Student) -> object:
+        return student if self._people.own_copy else unpadded(identity(student))
+
+    def _share(self, copy: str, found: list[Found]) -> None:
+        papers: dict[object, Paper] = {}
+        for each in found:
+            student = self._student_of(each) if _claim(each[1]) else self._people.seats[copy].student
+            if student and ID not in each[1].doubts:
+                papers.setdefault(self._same(student), Paper(copy, [], student, shared=True)).found.append(each)
+            else:
+                self._raise(
+                    each, f"Several students sat copy {copy}, and this names none. Give its answers in a table."
+                )
+        self.papers += [paper for paper in papers.values() if self._decided(f"{paper.name}-student") != IGNORE]
+
+    def _add_by_student(self, rows: list[Found]) -> None:
+        """Rows without a copy belong to the copy that their student sat, or else to the one printed for them."""
+        sat = {
+            self._same(paper.student): paper
+            for paper in sorted(self.papers, key=lambda paper: not paper.blank)
+            if paper.student
+        }
+        taken = {paper.copy for paper in self.papers}
+        for row in rows:
+            student = self._student_of(row)
+            if student and self._same(student) not in sat:
+                copy = self._people.own_copy.get(student)
+                if copy and self._decided(f"c{copy}-student") == IGNORE:
+                    continue
+                # An exam of one unnamed copy was photocopied for everyone.
+                only = next(iter(self._people.seats)) if len(self._people.seats) == 1 and not copy else None
+                if place := only or (copy if copy not in taken else None):
+                    sat[self._same(student)] = Paper(place, [], student, shared=bool(only))
+                    self.papers.append(sat[self._same(student)])
+            if student and self._same(student) in sat:
+                sat[self._same(student)].found.append(row)
+            elif student:
+                self._raise(row, f"Nothing says which copy '{_claim(row[1])}' sat.")
+            else:
+                self._raise(row, f"'{_claim(row[1])}' is not exactly one student of the class list.")
+
+    def _add_decided(self) -> None:
+        """Answers can be typed in for a copy of which nothing has been read."""
+        typed = {name.partition("-")[0][1:] for name in self._decisions if name.partition("-")[2].startswith("q")}
+        for copy in sorted((typed & self._people.seats.keys()) - {paper.copy for paper in self.papers}):
+            decided = self._decided(f"c{copy}-student")
+            if decided not in (IGNORE, SHARED):
+                self.papers.append(
+                    Paper(copy, [], self._chosen(decided) if decided else self._people.seats[copy].student)
+                )
+
+    def _check_repeats(self) -> None:
+        by_student: dict[object, list[Paper]] = defaultdict(list)
+        for paper in self.papers:
+            if paper.student and not paper.problem and identity(paper.student):
+                by_student[self._same(paper.student)].append(paper)
+        for papers in by_student.values():
+            # Someone who took a spare leaves their own sheet blank.
+            used = [paper for paper in papers if not paper.blank] or papers[:1]
+            for paper in papers:
+                if paper not in used:
+                    self.papers.remove(paper)
+                elif len(used) > 1:
+                    paper.problem = f"This student has answers on copies {' and '.join(each.copy for each in used)}."
+
+
+_STUDENT_CHOICES = f"an id, '+ID Name' if not on the list, {NOBODY}, {IGNORE} the copy, or {SHARED} if photocopied"

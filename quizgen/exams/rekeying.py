@@ -1,0 +1,129 @@
+"""The key that a corrected template gives to a question that is already printed."""
+
+from fractions import Fraction
+from typing import Any
+
+from quizgen.bank.logic import Values
+from quizgen.bank.template import Template
+from quizgen.exams.keys import BareQuestion, Key
+from quizgen.model.content import plain_spans
+from quizgen.model.errors import UserError
+from quizgen.model.question import Explanation
+from quizgen.model.records import answer_text, json_value
+from quizgen.model.seeds import Dice
+from quizgen.model.values import Chain, Grid, Number, Shape, Value, divide
+from quizgen.questions.instances import Instance, draw_instance
+
+
+def corrected_key(template: Template, question: BareQuestion) -> Key | None:
+    """None when the printed key stands."""
+    if "answer" not in template.fields:
+        key = _statement_key(template, question)
+    else:
+        instance = Instance(template.logic, _values(template, question))
+        key = (_culprit_key if template.asks_for_mistake else _computed_key)(template, question, instance)
+    printed = question.printed_key()
+    if key.labels == printed.labels and (question.options or _same_value(key, printed)):
+        return None
+    # Only the mistakes that were printed have their wording in the manifest.
+    wrong = {
+        response: tuple([way for way in ways if question.feedback.keys() >= set(way)])
+        for response, ways in key.wrong.items()
+    }
+    return Key(key.text, key.number, key.labels, wrong)
+
+
+def _same_value(key: Key, printed: Key) -> bool:
+    return key.number == printed.number if key.number else key.text == printed.text
+
+
+def _computed_key(template: Template, question: BareQuestion, instance: Instance) -> Key:
+    instance.run_pairs()
+    answer = instance.answer
+    number = str(answer) if isinstance(answer, Number) else None
+    if not question.options:
+        numbers = {str(value): ways for value, ways in instance.wrong_answers.items() if isinstance(value, Number)}
+        return Key(answer_text(answer, template.unit), number, (), numbers)
+
+    def label_of(value: Value) -> str | None:
+        # In the unit that was printed, which the correction may have changed.
+        text = answer_text(value, question.unit)
+        return next((option.label for option in question.options if option.text == text), None)
+
+    wrong = {label: ways for value, ways in instance.wrong_answers.items() if (label := label_of(value))}
+    right = label_of(answer)
+    return Key(answer_text(answer, template.unit), number, (right,) if right else (), wrong)
+
+
+def _culprit_key(template: Template, question: BareQuestion, instance: Instance) -> Key:
+    result = question.given.get("result")
+    culprits = [way[0] for value, ways in instance.wrong_answers.items() if json_value(value) == result for way in ways]
+    values = instance.values | {"result": instance.answer}
+    names = {
+        plain_spans(template.mistake(mistake, question.lang, values).name, question.lang): mistake
+        for mistake in template.mistake_ids
+    }
+    known = {option.label: names[option.text] in culprits for option in question.options if option.text in names}
+    return _key_of_options(question, known, {})
+
+
+def _statement_key(template: Template, question: BareQuestion) -> Key:
+    """Statements are known by their wording, since moving one from wrong to right changes its id."""
+    statements = {
+        plain_spans(each.wording.line(question.lang), question.lang): each for each in template.statements.values()
+    }
+    found = {option.label: statements[option.text] for option in question.options if option.text in statements}
+    wrong: dict[str, tuple[Explanation, ...]] = {
+        label: ((each.mistake,),) for label, each in found.items() if each.mistake
+    }
+    return _key_of_options(question, {label: not each.mistake for label, each in found.items()}, wrong)
+
+
+def _key_of_options(question: BareQuestion, known: dict[str, bool], wrong: dict[str, tuple[Explanation, ...]]) -> Key:
+    """An option that the template no longer has stays as it was printed."""
+    rights = [option for option in question.options if known.get(option.label, option.correct)]
+    return Key(
+        "; ".join([option.text for option in rights]),
+        None,
+        tuple([option.label for option in rights]),
+        {each.label: wrong.get(each.label, each.explanations) for each in question.options if each not in rights},
+    )
+
+
+def _values(template: Template, question: BareQuestion) -> Values:
+    """From the numbers that the student saw. JSON has lost their types, which a fresh draw supplies."""
+    logic = template.logic
+    if unknown := [name for name in logic.drawn if name not in question.given]:
+        raise UserError(
+            f"{template.path} now draws '{unknown[0]}', which the printed questions did not have. "
+            "Keep the names under 'given' as they were printed, and correct only the steps and the answer."
+        )
+    sample = draw_instance(template, Dice(question.seed, template.id), 0).values
+    printed = {name: question.given[name] for name in logic.given if name in question.given}
+    try:
+        return logic.solve({name: _restored(stored, sample[name]) for name, stored in printed.items()})
+    except (TypeError, ValueError):
+        raise UserError(
+            f"The printed numbers no longer fit what {template.path} has under 'given'. "
+            "Put that part back as it was printed, and correct only the steps and the answer."
+        ) from None
+
+
+def _restored(stored: Any, like: Any) -> Any:
+    if json_value(like) == stored:
+        return like
+    match like:
+        case Shape():
+            return Shape(_restored(stored, like.dims))
+        case Grid():
+            return Grid(_restored(stored, like.rows))
+        case Chain():
+            return Chain(_restored(stored, like.items))
+        case tuple():
+            return tuple([_restored(item, like[min(place, len(like) - 1)]) for place, item in enumerate(stored)])
+        case bool() | str() if type(stored) is type(like):
+            return stored
+        case int() | Fraction():
+            number = Fraction(str(stored))
+            return divide(number.numerator, number.denominator)
+    raise TypeError(like)

@@ -1,0 +1,114 @@
+"""Tables of responses: whose they are, the review list, and what the folder keeps."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from quizgen.exams.manifest import read_manifest
+from quizgen.exams.manifest_file import open_manifest
+from quizgen.model.errors import UserError
+
+
+def test_ids_keep_their_zeros_and_their_last_digit(exam):
+    result = exam.grade(exam.table(("", 429, exam.right(1)), ("", 12345679, exam.right(3))))
+    assert [(row["student_id"], row["name"], row["status"], row["score"]) for row in exam.rows()] == [
+        ("0429", "Zoë Muñoz", "graded", "10"),
+        ("12345678", "Alex Smith", "missing", ""),
+        ("12345679", "Alex Smith", "graded", "10"),
+        ("0077", "'=1+1", "missing", ""),
+    ]
+    assert "Missing: 12345678 Alex Smith (copy 2); 0077" in result.stderr
+
+
+def test_an_unknown_or_ambiguous_id_is_raised(make_exam, tmp_path):
+    (tmp_path / "class.csv").write_text("id,name\n0429,Ann Lee\n00429,Bo Kim\n12345678,Cy Orr\n", encoding="utf-8")
+    exam = make_exam("--roster", tmp_path / "class.csv", "-n", 2)
+    exam.grade(exam.table(("", 429, exam.right(2)), ("", 1234567, exam.right(3))))
+    first, second = exam.review()
+    assert exam.scores() == {}
+    exam.settle(f"{first}=2", f"{second}=ignore")
+    assert (exam.scores(), exam.review()) == ({"2": "2"}, {})
+
+
+def test_a_spare_takes_the_place_of_the_students_own_copy(exam):
+    exam.grade(exam.table((5, 429, exam.right(5)), (6, 999, exam.right(6))))
+    assert [(row["copy"], row["score"]) for row in exam.rows() if row["student_id"] == "0429"] == [("5", "10")]
+    assert exam.scores()["6"] == "pending"
+    exam.grade(exam.table((1, "", exam.right(1))))
+    assert set(exam.scores().values()) == {"pending"}
+    exam.settle("c5-student=77", "c6-student=+999 Late Comer")
+    graded = {row["copy"]: row["student_id"] for row in exam.rows() if row["score"] == "10"}
+    assert graded == {"1": "0429", "5": "0077", "6": "999"}
+
+
+def test_students_can_share_a_photocopied_version(make_exam):
+    exam = make_exam("--copies", 2, "-n", 2)
+    exam.grade(exam.table(("A", 11, exam.right(1)), ("A", 12, {1: "-", 2: "AB"}), ("B", 13, exam.right(2))))
+    exam.settle("c1.12-q2=AB")
+    exam.amend("override", 1.5, "--student", 11)
+    assert [(row["student_id"], row["score"]) for row in exam.rows()] == [("11", "1.5"), ("12", "0"), ("13", "2")]
+
+
+def test_a_corrected_table_replaces_its_earlier_rows_and_another_table_disputes_them(exam):
+    slip = exam.right(1) | {1: exam.wrong(1, 1)}
+    for answers, score in ((slip, "9"), (exam.right(1), "10"), (slip, "9")):
+        exam.grade(exam.table((1, "", answers), name="typed.csv"))
+        assert exam.scores() == {"1": score}
+    exam.grade(exam.table((1, 429, exam.right(1)), name="other.csv"))
+    assert (exam.scores(), list(exam.review())) == ({"1": "pending"}, ["c1-q1"])
+    exam.grade("--forget", "typed.csv")
+    assert exam.scores() == {"1": "10"}
+
+
+def test_decisions_typed_into_the_review_file_are_never_lost(exam):
+    table = exam.table((1, "", exam.right(1) | {2: "AB", 3: "H"}))
+    exam.grade(table)
+    review = exam.folder / "review.csv"
+    text = review.read_text(encoding="utf-8").replace("c1-q2,,", f"c1-q2,{exam.right(1)[2].lower()},")
+    review.write_text(text.replace("c1-q3,,", "c1-q3,Z,"), encoding="utf-8")
+    with pytest.raises(UserError, match="row 3: c1-q3: 'Z' does not fit"):
+        exam.grade()
+    assert exam.review()["c1-q3"]["decision"] == "Z"
+    review.write_text(text, encoding="utf-8")
+    exam.settle("c1-q3=blank")
+    exam.grade(table)
+    assert (exam.scores(), review.exists()) == ({"1": "9"}, False)
+    exam.settle("c1-q3=undo")
+    assert exam.scores() == {"1": "pending"}
+
+
+def test_two_runs_at_once_lose_nothing(exam):
+    command = [sys.executable, "-m", "quizgen", "grade", exam.folder]
+    runs = [subprocess.Popen([*command, exam.table((copy, "", exam.right(copy)))]) for copy in "12"]
+    assert [run.wait(60) for run in runs] == [0, 0]
+    assert exam.scores() == {"1": "10", "2": "10"}
+
+
+def test_damaged_or_newer_decisions_are_refused_and_left_alone(exam):
+    exam.grade(exam.table((1, "", exam.right(1))))
+    path = exam.folder / "grading" / "decisions.json"
+    whole = path.read_bytes()
+    for content, message in ((whole[:20], "Restore it"), (whole.replace(b'"format": 1', b'"format": 2'), "Upgrade")):
+        path.write_bytes(content)
+        with pytest.raises(UserError, match=message):
+            exam.grade()
+        assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize("style", [None, {"indent": 2, "sort_keys": True}, {"separators": (",", ":")}])
+def test_a_manifest_reads_the_same_copy_by_copy_and_when_reformatted(exam, style):
+    path = exam.folder / "manifest.json"
+    whole = read_manifest(path)
+    if style:
+        path.write_text(json.dumps(json.loads(path.read_bytes()), **style), encoding="utf-8-sig")
+    manifest = open_manifest(path)
+    assert tuple(map(manifest.copy, manifest.copies)) == whole.copies
+    assert {key: manifest.wording(key) for key in manifest.mistakes} == whole.mistakes
+
+
+def test_recording_twice_counts_each_answer_once(exam, quizgen):
+    exam.grade(exam.table((1, "", exam.right(1))), "--record")
+    exam.grade("--record")
+    assert json.loads(quizgen("stats", "--json", "--learner", "0429").stdout)["answers"] == 10

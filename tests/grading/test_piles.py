@@ -1,0 +1,83 @@
+"""Scanned sheets, through to grades."""
+
+import pytest
+from synthetic_scans import cover, filled_sheet, page_picture, save_pdf
+
+from quizgen.app import grade_intake
+from quizgen.exams.manifest_file import open_manifest
+from quizgen.model.errors import UserError
+
+
+def scan(exam, name, copy, answers=None, **more):
+    path = exam.folder.parent / name
+    filled_sheet(exam.folder, copy, exam.right(copy) if answers is None else answers, **more).save(path)
+    return path
+
+
+def test_a_pile_is_graded_despite_an_unreadable_file_and_once_only(exam, tmp_path):
+    spare = filled_sheet(exam.folder, 5, exam.right(5), student_id="429")
+    first, unused = filled_sheet(exam.folder, 2, exam.right(2)), filled_sheet(exam.folder, 1, {})
+    save_pdf([spare.rotate(180), page_picture(exam.folder, 0), first, unused], exam.folder / "pile.pdf")
+    (tmp_path / "broken.pdf").write_bytes(b"%PDF-1.4 cut short")
+    with pytest.raises(UserError, match=r"broken\.pdf"):
+        exam.grade(tmp_path / "broken.pdf", exam.folder)
+    assert {row["student_id"]: row["score"] for row in exam.rows() if row["score"]} == {"12345678": "10", "0429": "10"}
+    kept = {path: path.read_bytes() for path in exam.folder.rglob("*") if path.is_file()}
+    exam.grade(exam.folder / "pile.pdf")
+    assert {path: path.read_bytes() for path in exam.folder.rglob("*") if path.is_file()} == kept
+
+
+def test_a_sheet_scanned_twice_counts_once_and_differing_readings_are_raised(exam):
+    exam.grade(scan(exam, "one.png", 1), scan(exam, "again.jpg", 1))
+    assert exam.scores() == {"1": "10"}
+    exam.grade(scan(exam, "changed.png", 1, exam.right(1) | {4: exam.wrong(1, 4)}))
+    assert (exam.scores(), list(exam.review())) == ({"1": "pending"}, ["c1-q4"])
+    pictures = exam.review()["c1-q4"]["pictures"].split("; ")
+    assert [(exam.folder / each).read_bytes()[1:4] for each in pictures] == [b"PNG"] * 3
+    exam.settle(f"c1-q4={exam.wrong(1, 4)}")
+    assert exam.scores() == {"1": "9"}
+    exam.grade(scan(exam, "later.png", 1, exam.right(1) | {4: ""}))
+    assert exam.scores() == {"1": "pending"}
+
+
+def test_double_marks_torn_codes_and_other_exams_wait_for_a_decision(exam, make_exam, tmp_path):
+    plan = open_manifest(exam.folder / "manifest.json").header.sheet_plan
+    cover(filled_sheet(exam.folder, 2, exam.right(2)), plan, plan.code).save(tmp_path / "torn.png")
+    double = scan(exam, "double.png", 1, exam.right(1) | {2: "AB"})
+    exam.grade(double, tmp_path / "torn.png", scan(make_exam(), "foreign.png", 1))
+    items = {row["source"].replace("\\", "/").rsplit("/")[-1]: row for row in exam.review().values()}
+    assert all(row["pictures"] for row in items.values()) and exam.scores() == {"1": "pending"}
+    torn, foreign = items["torn.png"]["item"], items["foreign.png"]["item"]
+    with pytest.raises(UserError, match="can only be set to ignore"):
+        exam.settle(f"{torn}=2", f"{foreign}=3")
+    exam.settle(f"{torn}=2", f"{foreign}=ignore", "c1-q2=AB")
+    assert (exam.scores(), exam.review()) == ({"1": "9", "2": "10"}, {})
+
+
+def test_a_missing_second_sheet_keeps_the_grade_pending(make_exam):
+    exam = make_exam("-n", 8, "--form", "number", "--topic", "parameters")
+    exam.grade(scan(exam, "first.png", 1, {}))
+    assert (exam.scores(), list(exam.review())) == ({"1": "pending"}, ["c1-sheet2"])
+    exam.settle("c1-sheet2=blank")
+    assert exam.scores() == {"1": "0"}
+    exam.grade(scan(exam, "second.png", 1, sheet=1))
+    assert float(exam.scores()["1"]) > 0
+
+
+def test_an_interrupted_pile_goes_on_where_it_stopped(exam, tmp_path, monkeypatch):
+    save_pdf([filled_sheet(exam.folder, copy, exam.right(copy)) for copy in "123"], tmp_path / "pile.pdf")
+    read, seen = grade_intake._read, []
+
+    def failing_once(header, page):
+        seen.append(page.index)
+        if seen == [0, 1, 2]:
+            raise UserError("stopped")
+        return read(header, page)
+
+    monkeypatch.setattr(grade_intake, "_PAGES_BETWEEN_SAVES", 2)
+    monkeypatch.setattr(grade_intake, "_read", failing_once)
+    with pytest.raises(UserError, match="stopped"):
+        exam.grade(tmp_path / "pile.pdf")
+    assert "read only as far as page 2" in exam.grade().stderr
+    exam.grade(tmp_path / "pile.pdf")
+    assert (seen, exam.scores()) == ([0, 1, 2, 2], {"1": "10", "2": "10", "3": "10"})
