@@ -14,7 +14,7 @@ from quizgen.app.grade_outputs import HISTORIES
 from quizgen.app.gradebook import FORMAT, GRADING, Gradebook
 from quizgen.app.parallel import parallel_map
 from quizgen.exams.assessing import Assessment, readings_of
-from quizgen.exams.evidence import ID, WHOLE_PAGE, Evidence, Source
+from quizgen.exams.evidence import NAME, WHOLE_PAGE, Evidence, Source
 from quizgen.exams.manifest import Header
 from quizgen.formats.responses import Response, read_responses
 from quizgen.model.errors import UserError
@@ -92,12 +92,16 @@ def _add_table(book: Gradebook, path: Path, columns: Mapping[str, str], intake: 
         if earlier.order == max(versions) and not columns:
             intake.notes.append(f"{path} was read before, and changes nothing.")
             return
-    rows = [_row(book, f"row-{source.digest[:6]}-{place}", row) for place, row in enumerate(responses.rows, 1)]
+    rows = [_row(book, row) for row in responses.rows]
+    if any(each.path == source.path for each in book.sources.values()):
+        intake.notes.append(
+            f"{path} corrects its earlier version. Rows that it leaves out stay, until you --forget it."
+        )
     book.keep(replace(source, evidence=tuple(rows)))
     intake.notes += [*responses.skipped, f"Read {counted(len(rows), 'row')} from {path}."]
 
 
-def _row(book: Gradebook, name: str, row: Response) -> Evidence:
+def _row(book: Gradebook, row: Response) -> Evidence:
     forms = book.exam.forms
     if beyond := [number for number, answer in row.answers.items() if number not in forms and answer]:
         raise UserError(
@@ -117,6 +121,8 @@ def _row(book: Gradebook, name: str, row: Response) -> Evidence:
                 "Give its answer instead, or set its points with quizgen amend override."
             )
     ids = tuple(filter(None, (row.student_id, row.custom_id, row.login, row.email)))
+    # Named by its content, so that a decision about it outlasts edits to other rows.
+    name = "row-" + hashlib.sha256(repr((row.copy, ids, row.name, answers)).encode()).hexdigest()[:8]
     return Evidence(name=name, place=row.place, copy=row.copy, ids=ids, student_name=row.name, answers=answers)
 
 
@@ -195,7 +201,7 @@ def _sheet(book: Gradebook, name: str, page: PageRef, reading: PageReading) -> E
     answers = () if foreign else reading.answers
     grid = reading.student_id
     every = [*answers, *([grid] if grid else [])]
-    pictures = {ID: reading.name_picture, WHOLE_PAGE: reading.picture}
+    pictures = {NAME: reading.name_picture, WHOLE_PAGE: reading.picture}
     pictures |= {marks.question: marks.picture for marks in every if marks.picture}
     code = None if foreign else reading.code
     return Evidence(

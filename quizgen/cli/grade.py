@@ -74,7 +74,9 @@ def grade(
             from quizgen.store.database import Database
 
             with closing(Database(db)) as database:
-                _tell(record_histories(graded.assessment.results, database).splitlines())
+                done = record_histories(graded.assessment.results, database)
+            _tell([f"Students recorded: {done.learners}. Answers added: {done.added}, taken back: {done.withdrawn}."])
+            _tell(done.notes)
     if intake.failures:
         raise UserError("\n".join(["These were not read, and the rest is graded:", *intake.failures]))
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-ID, WHOLE_PAGE = 0, -1
+ID, WHOLE_PAGE, NAME = 0, -1, -2
 """Stand beside question numbers, as keys of doubts and pictures."""
 IGNORE, BLANK, SHARED, NOBODY = "ignore", "blank", "shared", "nobody"
 
@@ -13,7 +13,7 @@ class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """One answer sheet, or one row of a table."""
 
     name: str
-    """Its name on the review list, which depends only on its file's content and its place there."""
+    """Its name on the review list, the same whenever it is read."""
     place: str
     page: int | None = None
     """From 0, in a file of scans."""

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from quizgen.exams.evidence import ID, IGNORE, NOBODY, SHARED, WHOLE_PAGE, Decision, Evidence, ReviewItem, Source
+from quizgen.exams.evidence import ID, IGNORE, NAME, NOBODY, SHARED, WHOLE_PAGE, Decision, Evidence, ReviewItem, Source
 from quizgen.exams.keys import Seated
 from quizgen.exams.paper import Student
 from quizgen.model.reading import normalise
@@ -77,13 +78,14 @@ class Paper(Struct):
 
     def item(self, suffix: str, number: int | None = None, **fields: str) -> ReviewItem:
         """`number` is the question whose pictures are shown."""
-        about = [each for _, each in self.found if number is None or number in each.answers or number in each.pictures]
+        about = [each for _, each in self.found if number in each.answers] or [each for _, each in self.found]
+        shown = () if number is None else (NAME, ID) if number == ID else (number,)
         return ReviewItem(
             name=f"{self.name}-{suffix}",
             copy=self.copy,
             student=f"{self.student.id} {self.student.name}".strip() if self.student else "",
-            places=tuple([each.place for each in about or [each for _, each in self.found]]),
-            pictures=tuple([each.pictures[number] for each in about if number in each.pictures]),
+            places=tuple([each.place for each in about]),
+            pictures=tuple([each.pictures[part] for each in about for part in shown if part in each.pictures]),
             **fields,  # type: ignore[arg-type]
         )
 
@@ -92,13 +94,28 @@ def _claim(evidence: Evidence) -> str:
     return evidence.ids[0] if evidence.ids else evidence.student_name
 
 
+def _standing(sources: Sequence[Source]) -> list[Found]:
+    """Without the rows that a later version of their table repeats, or gives to someone else."""
+    later: set[object] = set()
+    found: list[Found] = []
+    for source in reversed(sources):
+        marks = [
+            {(source.path, each.name), (source.path, each.place.rpartition(" ")[2], *each.answers.items())}
+            if source.table
+            else set()
+            for each in source.evidence
+        ]
+        found[:0] = [(source, each) for each, own in zip(source.evidence, marks, strict=True) if later.isdisjoint(own)]
+        later.update(*marks)
+    return found
+
+
 class Matching:
     def __init__(self, people: ClassList, sources: Sequence[Source], decisions: Mapping[str, Decision]) -> None:
         self._people, self._decisions = people, decisions
-        self._latest = {source.path: source for source in sources}
         self.items: list[ReviewItem] = []
         self.papers: list[Paper] = []
-        by_copy, by_student = self._sorted([(source, each) for source in sources for each in source.evidence])
+        by_copy, by_student = self._sorted(_standing(sources))
         for copy in people.seats:
             self._add_papers(copy, by_copy.pop(copy, []))
         self._add_by_student(by_student)
@@ -125,6 +142,9 @@ class Matching:
             if evidence.problem and not (decided and evidence.answers):
                 self._raise((source, evidence), evidence.problem)
             elif (copy := decided or evidence.copy) in self._people.seats:
+                if decided and self._people.seats[copy].student and not self._student_of((source, evidence)):
+                    # Choosing a named copy has answered whose the unknown id is.
+                    evidence = replace(evidence, ids=())
                 by_copy[copy].append((source, evidence))
             elif copy:
                 self._raise((source, evidence), f"This exam has no copy {copy}.")
@@ -133,13 +153,11 @@ class Matching:
         return by_copy, by_student
 
     def _raise(self, found: Found, problem: str) -> None:
-        source, evidence = found
-        if source.table and self._latest[source.path] is not source:
-            return  # The table has been corrected since.
+        evidence = found[1]
         choices = (
             f"the copy's number, or {IGNORE}" if evidence.answers else f"{IGNORE}, and scan it again if it is ours"
         )
-        pictures = tuple([evidence.pictures[WHOLE_PAGE]] if WHOLE_PAGE in evidence.pictures else [])
+        pictures = tuple([evidence.pictures[part] for part in (WHOLE_PAGE, NAME) if part in evidence.pictures])
         self.items.append(
             ReviewItem(
                 name=evidence.name,

@@ -62,6 +62,12 @@ def test_a_corrected_table_replaces_its_earlier_rows_and_another_table_disputes_
     assert exam.scores() == {"1": "10"}
 
 
+def test_correcting_a_rows_student_moves_it_and_a_second_batch_adds_to_the_first(exam):
+    for student, copy in ((999, 3), (12345678, 3), (12345679, 3), (429, 1)):
+        exam.grade(exam.table(("", student, exam.right(copy)), name="typed.csv"))
+    assert (exam.scores(), exam.review()) == ({"1": "10", "3": "10"}, {})
+
+
 def test_decisions_typed_into_the_review_file_are_never_lost(exam):
     table = exam.table((1, "", exam.right(1) | {2: "AB", 3: "H"}))
     exam.grade(table)

@@ -55,7 +55,7 @@ def test_double_marks_torn_codes_and_other_exams_wait_for_a_decision(exam, make_
 
 
 def test_a_missing_second_sheet_keeps_the_grade_pending(make_exam):
-    exam = make_exam("-n", 8, "--form", "number", "--topic", "parameters")
+    exam = make_exam("-n", 4, "--form", "number", "--topic", "parameters")
     exam.grade(scan(exam, "first.png", 1, {}))
     assert (exam.scores(), list(exam.review())) == ({"1": "pending"}, ["c1-sheet2"])
     exam.settle("c1-sheet2=blank")
