@@ -4,6 +4,7 @@ from collections import Counter
 
 import pypdf
 import pytest
+from msgspec.structs import replace
 
 from quizgen.app.catalog import open_bank
 from quizgen.app.gradebook import open_gradebook
@@ -122,7 +123,6 @@ def test_a_question_whose_right_answer_was_not_offered_is_void(make_exam, doubli
 
 
 def test_an_unchanged_bank_rekeys_nothing_even_without_the_seed(make_exam):
-    from msgspec.structs import replace
 
     exam, bank = make_exam("-n", 120, "--calculator", "--copies", 2), open_bank()
     with open_gradebook(exam.folder) as book:
@@ -156,3 +156,19 @@ def test_key_letters_are_evenly_spread(make_exam, doubling_bank):
     exam = make_exam("--bank", doubling_bank("2 * n", "n + 2"), "-n", 40, "--copies", 10)
     letters = Counter(label for copy in exam.copies for label in exam.right(copy).values())
     assert all(70 < letters[label] < 130 for label in "ABCD")
+
+
+def test_rekeying_a_concept_follows_its_statements_wording(make_exam, tmp_path):
+    def write(right, wrong):
+        others = "# Wrong: low\nThree\n# Wrong: high\nSix\n"
+        text = f"---\nid: sum\n---\n# Question\nTwo and two?\n# Right: it\n{right}\n# Wrong: near\n{wrong}\n{others}"
+        (tmp_path / "bank" / "sum.md").write_text(text, encoding="utf-8")
+
+    (tmp_path / "bank").mkdir()
+    write("Five", "Four")
+    exam = make_exam("--bank", tmp_path / "bank", "-n", 1)
+    exam.grade(
+        exam.table((1, "", {1: next(o["label"] for o in exam.questions(1)[0]["options"] if o["text"] == "Four")}))
+    )
+    write("Four", "Five")
+    assert "0/1 -> 1/1" in exam.amend("rekey", "sum", "--bank", tmp_path / "bank").stdout
