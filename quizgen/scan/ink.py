@@ -15,12 +15,15 @@ _Y, _X = np.mgrid[-HALF : HALF + 1, -HALF : HALF + 1] / SCALE
 _DISTANCE = np.hypot(_X, _Y)
 _INSIDE, _WITHIN_RING, _OUTSIDE = _DISTANCE <= 5.4, _DISTANCE <= 6.4, _DISTANCE >= 7.6
 _LETTER = (abs(_X) < 3) & (abs(_Y) < 3.6)
+_BARE = (_DISTANCE < 5) & ~_LETTER
 _FAR_CORNERS = [(_DISTANCE > 10.5) & (x * _X > 4) & (y * _Y > 4) for x in (-1, 1) for y in (-1, 1)]
 
 # Tones are mean ink above that of an empty bubble. Areas are in square points.
 _TRACE_TONE, _FAINT_TONE, _FILL_TONE, _SURE_TONE = 0.055, 0.14, 0.25, 0.4
 _SPECK_AREA, _BESIDE_AREA, _STROKE_AREA, _STRAY_AREA = 1.5, 4.0, 5.0, 16.0
+_HAIRLINE_INK, _HAIRLINE_AREA = 0.06, 2.5
 _SPILL = 11.5
+"""How far from its bubble's centre a mark may reach, in points."""
 _LINE_INK, _FIRM_INK = 0.16, 0.3
 
 
@@ -35,7 +38,8 @@ def judge(patches: Array, seen: Array, points: Array) -> Judgement:
     means = patches[:, _INSIDE].mean(axis=1)
     least = np.quantile(means[seen], 0.15)
     empty = seen & (means < min(least, 0.25) + 0.06)
-    if not empty.any():
+    # When nearly every bubble is marked, there is no empty one to judge by.
+    if not empty.any() or np.quantile(np.median(patches[empty][:, _BARE], axis=0), 0.9) > _LINE_INK:
         return Judgement(["hidden"] * len(patches), True)
     tones = means - np.median(means[empty])
     # A faint mark may wipe out the letter, and so add no ink on the whole.
@@ -45,6 +49,7 @@ def judge(patches: Array, seen: Array, points: Array) -> Judgement:
     excess = patches - _printed(clean)
     lines = excess > _LINE_INK
     inner, outer = (lines[:, zone].sum(axis=1) / SCALE**2 for zone in (_WITHIN_RING, _OUTSIDE))
+    hairlines = (excess[:, _INSIDE] > _HAIRLINE_INK).sum(axis=1) / SCALE**2
     covered = (patches[:, _INSIDE] > 0.15).mean(axis=1)
     solid = (tones > _FILL_TONE) & (covered > 0.75)
     usual = float(np.median(tones[solid])) if solid.any() else 0.0
@@ -77,7 +82,8 @@ def judge(patches: Array, seen: Array, points: Array) -> Judgement:
         beside = own_lines(index).sum() / SCALE**2 if outer[index] >= _BESIDE_AREA else 0
         if beside >= _STRAY_AREA:
             return "stray"
-        return "trace" if tone >= _TRACE_TONE or inner[index] >= _SPECK_AREA or beside >= _BESIDE_AREA else "empty"
+        slight = tone >= _TRACE_TONE or inner[index] >= _SPECK_AREA or hairlines[index] >= _HAIRLINE_AREA
+        return "trace" if slight or beside >= _BESIDE_AREA else "empty"
 
     kinds = [kind(index) for index in range(len(patches))]
     patchy = not marked.any() or bool(np.quantile(covered[marked], 0.1) < 0.55)
@@ -88,6 +94,8 @@ def _printed(clean: Array) -> Array:
     """The most ink that the ring and any letter put at each pixel."""
     ordered = np.sort(clean[:: 1 + len(clean) // 80], axis=0)
     usual, most = ordered[len(ordered) // 2], ordered[int(0.9 * (len(ordered) - 1))]
+    # Thin ticks weigh so little that they pass for empty here, and must not be taken for print.
+    most = np.minimum(most, usual + 0.08)
     letter = np.median(clean[:, _LETTER].max(axis=1))
     return np.asarray(np.maximum(np.maximum(spread(usual, 1) * (_DISTANCE > 5.5), most), letter * _LETTER))
 

@@ -118,6 +118,10 @@ def _decoded(image: Image.Image) -> Image.Image:
     _check_size(*image.size)
     image.draft("L", (_ENOUGH_SIDE, _ENOUGH_SIDE))
     image.load()
+    across, down = map(float, image.info.get("dpi", (0, 0))) if image.format == "TIFF" else (0, 0)
+    if across > 0 and down > 0 and 1.4 < across / down < 2.5:
+        # A fax has oblong pixels.
+        image = image.resize((image.width, round(image.height * across / down)))
     with warnings.catch_warnings(action="ignore"):
         ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith("I;16"):

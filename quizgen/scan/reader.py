@@ -122,7 +122,7 @@ def _align(
 def _read_marks(picture: Image.Image, aligned: _Aligned, plan: SheetPlan, show: Collection[int]) -> PageReading:
     placement, sheet, samples = aligned
     bubbles, patches, seen = _bubbles(plan, sheet), samples.patches, samples.seen
-    if plan.id_grid and not sheet and (grid := sample(picture, placement, plan.id_grid)).printed:
+    if plan.id_grid and not sheet and np.median((grid := sample(picture, placement, plan.id_grid)).rings) > 0.6:
         bubbles += plan.id_grid
         patches, seen = np.concatenate([patches, grid.patches]), np.concatenate([seen, grid.seen])
     judgement = judge(patches, seen, np.array([(bubble.x, bubble.y) for bubble in bubbles]))

@@ -65,8 +65,8 @@ class PageReading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     answers: tuple[Marks, ...] = ()
     """One for each question on this sheet, in order."""
     student_id: Marks | None = None
-    """None unless the sheet has an id grid printed on it. The grid always comes with its picture when in doubt."""
+    """None unless the sheet has an id grid printed on it."""
     name_picture: bytes = b""
-    """A PNG of the written name, on sheets with an id grid and on later sheets that have no code."""
+    """A PNG of the written name, on sheets that have an id grid or no code."""
     picture: bytes = b""
     """A PNG, whenever there is a `reason`: the head of an unidentified sheet, otherwise the whole page."""

@@ -214,6 +214,18 @@ def test_later_sheets_and_named_copies(tmp_path):
     assert (torn.status, torn.sheet, said(torn)) == ("unidentified", 1, {70: "C"})
 
 
+def test_a_sheet_with_every_circle_crossed_is_not_blank(tmp_path):
+    short = Exam(tmp_path / "exam", (Section(questions=3, form="several"),), id_digits=0)
+    reading = short.read(filled_sheet(short.folder, "1", dict.fromkeys([1, 2, 3], "ABCD"), style="cross"))
+    assert reading.reason or said(reading) == dict.fromkeys([1, 2, 3], "?")
+
+
+def test_a_fax_with_oblong_pixels(exam, tmp_path):
+    sheet = exam.sheet(dpi=200)
+    sheet.resize((sheet.width, sheet.height // 2)).save(tmp_path / "fax.tif", dpi=(200, 100))
+    assert_read(*exam.read_file(tmp_path / "fax.tif"))
+
+
 def test_a_damaged_file_does_not_stop_the_rest(exam, tmp_path):
     folder, sheet = tmp_path / "pile", exam.sheet()
     folder.mkdir()
