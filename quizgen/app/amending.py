@@ -47,9 +47,10 @@ def accept(book: Gradebook, question: str, answer: str, copy: str | None) -> Acc
     )
 
 
-def rekey(book: Gradebook, question: str, banks: Sequence[Path] | None) -> tuple[Rekey, list[str]]:
+def rekey(book: Gradebook, question: str, banks: Sequence[Path] | None, network: str | None) -> tuple[Rekey, list[str]]:
     """Also gives the copies on which no option is right any more."""
     from quizgen.app.catalog import open_bank
+    from quizgen.app.networks import about_network
     from quizgen.exams.rekeying import corrected_key
 
     every = book.exam.slots()
@@ -59,6 +60,8 @@ def rekey(book: Gradebook, question: str, banks: Sequence[Path] | None) -> tuple
     template = open_bank(banks).find(printed)
     if template is None:
         raise UserError(f"The bank has no template '{printed}'. Name the corrected bank with --bank.")
+    if network:
+        template = about_network([template], network)[0]
     keys: dict[str, dict[int, Key]] = {}
     unanswerable: dict[str, None] = {}
     for name in book.exam.people.seats:

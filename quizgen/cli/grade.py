@@ -156,12 +156,20 @@ def accept(
 
 
 @amend.command(epilog="Example: quizgen amend rekey output/midterm circle-area --bank my-bank")
-def rekey(folder: Folder, question: Question, banks: Banks = None, reason: Reason = "") -> None:
+def rekey(
+    folder: Folder,
+    question: Question,
+    banks: Banks = None,
+    network: Annotated[
+        str | None, Option("--network", metavar="NAME|FILE", help="If the exam was printed with it.")
+    ] = None,
+    reason: Reason = "",
+) -> None:
     """Key every variant of a template anew, from its corrected file."""
     from quizgen.app import amending
 
     with _opened(folder) as book:
-        change, unanswerable = amending.rekey(book, question, banks)
+        change, unanswerable = amending.rekey(book, question, banks, network)
         _amend(book, change, reason)
         if unanswerable:
             _tell([f"No printed option is right on these copies, so it is void on them: {', '.join(unanswerable)}."])

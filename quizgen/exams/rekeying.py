@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from quizgen.bank.logic import Values
+from quizgen.bank.source import TemplateError
 from quizgen.bank.template import Template
 from quizgen.exams.keys import BareQuestion, Key
 from quizgen.model.content import plain_spans
@@ -102,7 +103,11 @@ def _values(template: Template, question: BareQuestion) -> Values:
     printed = {name: question.given[name] for name in logic.given if name in question.given}
     try:
         return logic.solve({name: _restored(stored, sample[name]) for name, stored in printed.items()})
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, TemplateError) as error:
+        if "network" in printed:
+            raise UserError(f"{error}\nIf the exam was printed with --network, give the same again.") from None
+        if isinstance(error, TemplateError):
+            raise
         raise UserError(
             f"The printed numbers no longer fit what {template.path} has under 'given'. "
             "Put that part back as it was printed, and correct only the steps and the answer."

@@ -172,3 +172,11 @@ def test_rekeying_a_concept_follows_its_statements_wording(make_exam, tmp_path):
     )
     write("Four", "Five")
     assert "0/1 -> 1/1" in exam.amend("rekey", "sum", "--bank", tmp_path / "bank").stdout
+
+
+def test_rekeying_needs_the_network_that_the_exam_was_about(make_exam):
+    exam = make_exam("-n", 1, "--template", "network-part-shape", "--network", "alexnet")
+    with pytest.raises(UserError, match="give the same again"):
+        exam.amend("rekey", "slot-1")
+    with pytest.raises(UserError, match="gives the key that was printed"):
+        exam.amend("rekey", "slot-1", "--network", "alexnet")
