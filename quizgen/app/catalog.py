@@ -6,12 +6,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from quizgen.bank.bank import Bank
-from quizgen.bank.source import BUILT_IN
+from quizgen.bank.source import BUILT_IN, TemplateError
 from quizgen.bank.template import Template
 
 
-def open_bank(folders: Sequence[Path] | None = None) -> Bank:
-    return Bank(folders, BUILT_IN / "mistakes") if folders else Bank([BUILT_IN])
+def open_bank(folders: Sequence[Path] | None = None, faults: list[TemplateError] | None = None) -> Bank:
+    return Bank(folders, BUILT_IN / "mistakes", faults) if folders else Bank([BUILT_IN], None, faults)
 
 
 class Selection(Struct, frozen=True):

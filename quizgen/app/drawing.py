@@ -11,10 +11,10 @@ from quizgen.learning.knowledge import most_telling, ready_to_type
 from quizgen.learning.queue import Pick, Turn
 from quizgen.learning.state import LearnerState
 from quizgen.model.question import Question
+from quizgen.model.records import answer_text
 from quizgen.model.seeds import Dice, derive_seed
 from quizgen.questions.build import build_question
-from quizgen.questions.instances import USUAL_OPTIONS
-from quizgen.questions.series import identity
+from quizgen.questions.series import form_of, identity
 
 MAX_REPEATS = 40
 _USES_PER_LEVEL = 1.5
@@ -44,9 +44,23 @@ def draw_question(
     else:
         # One typed answer proves more than one choice, so a known topic is soon out of the way.
         seems_known = state.knows_topic(skill.topic)
-    options = 0 if mode == "typed" or (mode == "auto" and seems_known) else USUAL_OPTIONS
+    form = "typed" if mode == "auto" and seems_known else mode
     own_seed = derive_seed(seed, template.id, uses[template.id])
-    return most_telling(state.knowledge, _candidates(template, own_seed, lang, options, shown))
+    return most_telling(state.knowledge, _candidates(template, own_seed, lang, form, shown))
+
+
+def redraw_question(template: Template, seed: int, lang: str, mode: str, offered: Sequence[str]) -> Question | None:
+    """A question as it was shown, with any wrong options that were exchanged for the learner's sake, or None."""
+    question = build_question(template, seed, lang, *form_of(mode if offered else "typed"))
+    known = {answer_text(value): value for value in question.wrong_answers}
+    if len(offered) != len(question.options):
+        return None
+    for option, text in zip(question.options, offered, strict=True):
+        if text != answer_text(option.value):
+            if option.correct or text not in known:
+                return None
+            question = question.offering(option.label, known[text])
+    return question
 
 
 def _template(learner: Learner, state: LearnerState, pick: Pick, uses: Counter[str], seed: int) -> Template:
@@ -63,11 +77,11 @@ def _template(learner: Learner, state: LearnerState, pick: Pick, uses: Counter[s
     return min(shuffled, key=lambda t: uses[t.id] + _USES_PER_LEVEL * max(0, t.difficulty - level))
 
 
-def _candidates(template: Template, seed: int, lang: str, options: int, shown: Collection[str]) -> Iterator[Question]:
+def _candidates(template: Template, seed: int, lang: str, mode: str, shown: Collection[str]) -> Iterator[Question]:
     """Endless. Questions repeat only once the template seems to have no more."""
     repeats = 0
     for attempt in count():
-        question = build_question(template, derive_seed(seed, attempt), lang, options)
+        question = build_question(template, derive_seed(seed, attempt), lang, *form_of(mode))
         if repeats >= MAX_REPEATS or fingerprint(question) not in shown:
             yield question
         else:

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from quizgen.app.changes import set_suspended, undo_answer
-from quizgen.app.drawing import draw_question, fingerprint
+from quizgen.app.drawing import draw_question, fingerprint, redraw_question
 from quizgen.app.learner import Learner
 from quizgen.bank.template import Template
 from quizgen.learning.knowledge import held_mistakes
@@ -19,8 +19,8 @@ from quizgen.learning.settings import check_minutes
 from quizgen.model.errors import UserError
 from quizgen.model.marking import Verdict, mark
 from quizgen.model.question import Explanation, Question
+from quizgen.model.records import answer_text
 from quizgen.model.seeds import random_seed
-from quizgen.questions.build import build_question
 
 MAX_QUESTIONS = 10_000
 
@@ -47,7 +47,7 @@ class Drawn(Struct, frozen=True, kw_only=True):
 
     template: str
     seed: int
-    options: int
+    options: tuple[str, ...]
     fingerprint: str
     reason: Reason
     mistake: str | None
@@ -178,7 +178,7 @@ class Sitting:
         progress.open = Drawn(
             template=question.template,
             seed=question.seed,
-            options=len(question.options),
+            options=tuple(answer_text(option.value) for option in question.options),
             fingerprint=fingerprint(question),
             reason=pick.reason,
             mistake=pick.mistake,
@@ -191,8 +191,8 @@ class Sitting:
         """If the bank has changed the question since it was shown, it is dropped and not marked by another key."""
         drawn, self._asking = self.progress.open, None
         if drawn and (template := self._template(drawn.template)):
-            question = build_question(template, drawn.seed, self.plan.lang, drawn.options)
-            if fingerprint(question) == drawn.fingerprint:
+            question = redraw_question(template, drawn.seed, self.plan.lang, self.plan.mode, drawn.options)
+            if question and fingerprint(question) == drawn.fingerprint:
                 self._present(question, drawn)
                 return
         self.progress.open = None

@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from quizgen.bank.mistakes import MistakeLibrary, name_from_id
+from quizgen.bank.source import TemplateError
 from quizgen.bank.template import Template
 from quizgen.model.content import Span
 from quizgen.model.errors import UserError, suggestion
@@ -15,51 +16,65 @@ MAX_FILES = 20_000
 _NOT_TEMPLATES = ("readme.md", "license.md", "changelog.md")
 
 
-def _markdown_files(folder: Path) -> Iterator[Path]:
-    """In the same order on every system."""
+def _markdown_files(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Each with the name of its folder, in the same order on every system."""
     if not folder.is_dir():
         raise UserError(f"The bank '{folder}' is not a folder. Give the folder that holds the .md templates.")
-    seen = 0
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        seen += len(names) + len(folders)
-        if seen > MAX_FILES:
+    root, waiting, seen = folder.resolve(), [folder], 0
+    while waiting:
+        parent = waiting.pop()
+        try:
+            entries = sorted(os.scandir(parent), key=lambda entry: entry.name)
+        except OSError as error:
+            raise UserError(f"Cannot read the folder {parent}: {error.strerror}.") from None
+        if (seen := seen + len(entries)) > MAX_FILES:
             raise UserError(f"'{folder}' holds more than {MAX_FILES:,} files. Give the bank's own folder.")
-        for name in sorted(names):
-            if name.lower().endswith(".md") and not name.startswith(".") and name.lower() not in _NOT_TEMPLATES:
-                path = Path(parent, name)
-                if path.is_symlink() and not path.resolve().is_relative_to(folder.resolve()):
+        topic = root.name if parent is folder else parent.name
+        for entry in entries:
+            name = entry.name.lower()
+            if name.startswith(".") or name in _NOT_TEMPLATES:
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                waiting.append(parent / entry.name)
+            elif name.endswith(".md") and entry.is_file():
+                path = parent / entry.name
+                if entry.is_symlink() and not path.resolve().is_relative_to(root):
                     raise UserError(f"{path} links to a file outside its bank. Copy that file in instead.")
-                yield path
+                yield topic, path
 
 
 class Bank:
-    def __init__(self, folders: Sequence[Path], shared_mistakes: Path | None = None) -> None:
-        """`shared_mistakes` describes the mistakes that the folders use without describing them."""
-        fallback = {path.stem: path for path in _markdown_files(shared_mistakes)} if shared_mistakes else {}
+    def __init__(
+        self, folders: Sequence[Path], shared_mistakes: Path | None = None, faults: list[TemplateError] | None = None
+    ) -> None:
+        """`shared_mistakes` describes the mistakes that the folders use without describing them.
+
+        Given a list of `faults`, a file that cannot be read is added to it and left out, instead of stopping the rest.
+        """
+        fallback = {path.stem: path for _, path in _markdown_files(shared_mistakes)} if shared_mistakes else {}
         self._by_id: dict[str, Template] = {}
         templates = []
         for folder in {folder.resolve(): folder for folder in folders}.values():
-            paths = list(_markdown_files(folder))
-            described = {path.stem: path for path in paths if path.parent.name == "mistakes"}
-            library = MistakeLibrary(fallback | described)
-            found = [
-                Template(path, folder.resolve().name if path.parent == folder else path.parent.name, library)
-                for path in paths
-                if path.parent.name != "mistakes"
-            ]
-            if not found:
+            files = list(_markdown_files(folder))
+            library = MistakeLibrary(fallback | {path.stem: path for topic, path in files if topic == "mistakes"})
+            if all(topic == "mistakes" for topic, _ in files):
                 raise UserError(f"There are no templates (.md files) in '{folder}'.")
-            templates += found
-        for template in templates:
-            self._register(template)
+            for topic, path in files:
+                try:
+                    if topic != "mistakes":
+                        templates.append(self._register(Template(path, topic, library)))
+                except TemplateError as fault:
+                    if faults is None:
+                        raise
+                    faults.append(fault)
         self.templates = _prerequisites_first(templates)
 
-    def _register(self, template: Template) -> None:
+    def _register(self, template: Template) -> Template:
         for name in (template.id, *template.formerly):
             other = self._by_id.setdefault(name, template)
             if other is not template:
                 raise template.fields["id"].error(f"the id '{name}' is also used by {other.path}. Change one.")
+        return template
 
     def find(self, identifier: str) -> Template | None:
         """By its id or a former one."""
@@ -86,6 +101,9 @@ class Bank:
         for library in dict.fromkeys(template.library for template in self.templates):
             if found := library.find(mistake, lang):
                 return found
+        listing = self.find(mistake.rpartition(".")[0])
+        if listing and listing.lists_options and not listing.names and mistake in listing.mistake_ids:
+            return listing.mistake(mistake, lang, {})
         if any(section.argument == mistake for template in self.templates for section in template.sections):
             return Mistake(mistake, (Span(name_from_id(mistake)),), ())
         return None

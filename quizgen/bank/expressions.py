@@ -1,12 +1,14 @@
 """The expression language: a small, exact subset of Python, checked and translated to Python source."""
 
 import ast
+import re
+import warnings
 from collections.abc import Collection
 from fractions import Fraction
 
 from msgspec import Struct
 
-from quizgen.bank import functions
+from quizgen.bank import functions, maths
 from quizgen.bank.source import Node
 from quizgen.model.errors import suggestion
 from quizgen.model.values import divide
@@ -14,7 +16,8 @@ from quizgen.model.values import divide
 MAX_LENGTH = 600
 MAX_DEPTH = 40
 
-_CONSTANTS = {"true": "True", "false": "False"}
+_CONSTANTS = {"true": "True", "false": "False"} | {name: repr(value) for name, value in maths.CONSTANTS.items()}
+_WORDS = re.compile(r"[^*+/^=<>()\[\]]*[^\W\d][^*+/^=<>()\[\]]*")
 _TYPED_SIGNS = str.maketrans({"×": "*", "−": "-", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!=", "\n": " "})
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%"}
 _CALLED_OPERATORS = {ast.Div: "divide", ast.Pow: "power"}
@@ -35,7 +38,7 @@ NAMESPACE = {f"f_{name}": function for name, function in _FUNCTIONS.items()} | {
     "__builtins__": {},
     "bounded": functions.bounded,
     "divide": lambda top, bottom: divide(+top, +bottom),
-    "power": functions.power,
+    "power": lambda base, exponent: maths.power(functions.bounded(+base), functions.bounded(+exponent)),
     "Fraction": Fraction,
 }
 """All that translated code can see. Its own names are `v_<name>`, `dice` and `rules`."""
@@ -50,16 +53,33 @@ class Expression(Struct, frozen=True):
 
 
 def translate(node: Node, names: Collection[str], allow_random: bool = False) -> Expression:
-    source = node.source().translate(_TYPED_SIGNS)
+    source = node.source()
+    if "'" not in source and '"' not in source:
+        source = source.translate(_TYPED_SIGNS)
     if len(source) > MAX_LENGTH:
         raise node.error(f"an expression may have at most {MAX_LENGTH} characters. Split it into steps.")
     try:
-        tree = ast.parse(source, mode="eval")
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source, mode="eval")
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         raise node.error(f"cannot read the expression '{source}'. Check its brackets, and multiply with *.") from None
     translator = _Translator(node, source, names, allow_random)
     python = translator.python(tree.body, 0)
     return Expression(node, python, frozenset(translator.used), translator.random, translator.ruled)
+
+
+def translate_answer(node: Node, names: Collection[str]) -> Expression:
+    """Where there are no names to mistype, plain words need no quotes: `answer: New York`."""
+    text = node.source()
+    if not names and text.lower() in ("true", "false"):
+        return constant(node, text.lower() == "true")
+    if not names and _WORDS.fullmatch(text) and not re.fullmatch(r"pi|-?[\d.]+e-?\d+|(['\"]).*\1", text):
+        return constant(node, text)
+    return translate(node, names)
+
+
+def constant(node: Node, value: object) -> Expression:
+    return Expression(node, repr(value), frozenset(), False, False)
 
 
 class _Translator:

@@ -6,14 +6,15 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, Literal, TypeVar
 
+from quizgen.bank import maths
+from quizgen.bank.maths import MAX_DIGITS
 from quizgen.bank.networks import built_in_network
 from quizgen.cnn import arithmetic, layers, sliding, stacks
 from quizgen.cnn.network import Network, part_of
 from quizgen.cnn.rules import Rules
 from quizgen.model.seeds import Dice
-from quizgen.model.values import Chain, Grid, Number, Shape, divide, grid_of, round_half_up
+from quizgen.model.values import Chain, Grid, Number, Shape, grid_of, round_half_up
 
-MAX_DIGITS = 60
 MAX_ITEMS = 400
 MAX_GRID_SIDE = 12
 MAX_SIZE = 10**9
@@ -44,18 +45,6 @@ def _count_items(value: object) -> int:
         return 1 + sum(map(_count_items, value))
     bounded(value)
     return 1
-
-
-def power(base: Number, exponent: Number) -> Number:
-    if exponent.denominator != 1:
-        raise ValueError("an exponent must be a whole number")
-    if (max(base.numerator, -base.numerator, base.denominator).bit_length() - 1) * abs(
-        exponent.numerator
-    ) > 4 * MAX_DIGITS:
-        raise OverflowError(f"a power has more than {MAX_DIGITS} digits")
-    result: Number = base ** abs(exponent.numerator)
-    bounded(result)
-    return divide(1, result) if exponent < 0 else result
 
 
 def _size(value: Number, least: int = 1, most: int = MAX_SIZE) -> int:
@@ -95,6 +84,10 @@ def random_grid(dice: Dice, height: int, width: int, low: int, high: int) -> Gri
     low, unit = _size(low, -MAX_SIZE), dice.unit
     choices = _size(high, low) - low + 1
     return Grid(tuple([tuple([low + int(unit() * choices) for _ in columns]) for _ in rows]))
+
+
+def random_list(dice: Dice, count: int, low: int, high: int) -> tuple[Number, ...]:
+    return tuple([integer(dice, low, high) for _ in range(_size(count, 1, MAX_ITEMS - 1))])
 
 
 def shape(*dims: Number) -> Shape:
@@ -186,7 +179,7 @@ PLAIN: dict[str, Callable[..., Any]] = {
     "ceil": math.ceil,
     "round": lambda number, places=0: round_half_up(number, _size(places, -MAX_DIGITS, MAX_DIGITS)),
     "whole": lambda number: number.denominator == 1,
-    "gcd": math.gcd,
+    **maths.FUNCTIONS,
     "shape": shape,
     "grid": grid,
     "chain": chain,
@@ -206,7 +199,12 @@ PLAIN: dict[str, Callable[..., Any]] = {
     "pool_working": sliding.pool_working,
     "convolve_working": sliding.convolve_working,
 }
-RANDOM: dict[str, Callable[..., Any]] = {"integer": integer, "one_of": one_of, "random_grid": random_grid}
+RANDOM: dict[str, Callable[..., Any]] = {
+    "integer": integer,
+    "one_of": one_of,
+    "random_list": random_list,
+    "random_grid": random_grid,
+}
 """Called with the dice first. Allowed under `given` only."""
 
 RULED: dict[str, Callable[..., Any]] = {

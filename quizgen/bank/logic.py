@@ -6,16 +6,17 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
+from keyword import iskeyword
 from typing import Any, cast
 
-from quizgen.bank.expressions import NAMESPACE, Expression, translate
+from quizgen.bank.expressions import NAMESPACE, Expression, constant, translate, translate_answer
 from quizgen.bank.source import Node, TemplateError
 from quizgen.cnn.mistakes import WRONG_RULES, rules_with
 from quizgen.cnn.rules import RIGHT, Rules
 from quizgen.model.errors import suggestion
 from quizgen.model.question import Explanation
 from quizgen.model.seeds import Dice
-from quizgen.model.values import Chain, Grid, Shape, Value
+from quizgen.model.values import Chain, Grid, Shape, Value, divide
 
 MAX_DRAWS = 2000
 MAX_NAMES = 100
@@ -25,6 +26,9 @@ MAX_DECIMALS = 12
 Values = dict[str, Any]
 """Every given and step by name, and the key under `answer`."""
 
+ACCEPTED, TOLERANCE = "other answers", "the tolerance"
+
+_LONGEST_KEY = 10**10
 _FAILURES = (ArithmeticError, ValueError, TypeError, AttributeError, LookupError)
 _NUMBERS = (int, Fraction)
 _Line = tuple[str, Node]
@@ -35,13 +39,20 @@ class Logic:
         """Givens in `fixed` are not drawn."""
         self._fields, self._fixed = fields, fixed
         self._definitions: dict[str, Expression] = {}
+        self._read_table()
         self._define("given")
         self.given = tuple(self._definitions)
         self.drawn = tuple(name for name in self.given if self._definitions[name].random)
         self._define("steps")
-        self._definitions["answer"] = translate(fields["answer"], self._definitions)
+        self._fixed_question = not self._definitions
+        # A template of statements has values to show but no answer of its own.
+        self._answer = fields.get("answer") or fields["id"]
+        self._definitions["answer"] = (
+            translate_answer(self._answer, self._definitions) if "answer" in fields else constant(self._answer, 0)
+        )
         self.names = tuple(self._definitions)
         self.decimals = self._read_decimals()
+        self._marking = self._read_marking()
         self._conditions = [translate(node, self.names) for node in self._items("require")]
         self._possible = [translate(node, self.names) for node in self._items("possible")]
         self._overrides: dict[str, dict[str, Expression]] = {}
@@ -87,21 +98,50 @@ class Logic:
             value: Value | None = self._mistaken(values, *variant)
         except _FAILURES:
             return None
-        key = values["answer"]
-        return value if type(value) is type(key) or (type(value) in _NUMBERS and type(key) in _NUMBERS) else None
+        if type(value) is Fraction and value.denominator > _LONGEST_KEY and self.decimals is None:
+            return None
+        return value if _same_kind(value, values["answer"]) else None
 
     def _items(self, key: str) -> list[Node]:
         return self._fields[key].items() if key in self._fields else []
 
     def _define(self, key: str) -> None:
         for name, node in (self._fields[key].fields() if key in self._fields else {}).items():
-            if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name) or name == "answer":
-                raise node.error(f"'{name}' cannot be a name. Use letters, digits and _, and not 'answer'.")
-            if name in self._definitions:
-                raise node.error(f"'{name}' is already defined. Choose another name.")
-            if len(self._definitions) >= MAX_NAMES:
-                raise node.error(f"a template may define at most {MAX_NAMES} names.")
-            self._definitions[name] = translate(node, self._definitions, allow_random=key == "given")
+            self._add(name, translate(node, self._definitions, allow_random=key == "given"))
+
+    def _add(self, name: str, expression: Expression) -> None:
+        node = expression.node
+        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name) or name == "answer" or iskeyword(name):
+            raise node.error(f"'{name}' cannot be a name. Choose another word, of letters, digits and _.")
+        if name in self._definitions:
+            raise node.error(f"'{name}' is already defined. Choose another name.")
+        if len(self._definitions) >= MAX_NAMES:
+            raise node.error(f"a template may define at most {MAX_NAMES} names.")
+        self._definitions[name] = expression
+
+    def _read_table(self) -> None:
+        """One row is drawn, and each column is a given. Cells are numbers or text, never expressions."""
+        rows = [row.fields() for row in self._items("table")]
+        for row, node in zip(rows, self._items("table"), strict=True):
+            if row.keys() != rows[0].keys() or not row:
+                raise node.error(f"each row needs the same names as the first: {', '.join(rows[0])}.")
+        for place, (name, node) in enumerate(rows[0].items() if rows else ()):
+            column = tuple(_cell(row[name].text()) for row in rows)
+            index = "row" if place else f"(row := dice.below({len(rows)}))"
+            self._add(name, Expression(node, f"{column!r}[{index}]", frozenset(), True, False))
+
+    def _read_marking(self) -> dict[str, Expression]:
+        """Kept among the values under names that no template can use."""
+        names = () if self._fixed_question else self.names
+        accepted = [translate_answer(node, names) for node in self._items("accept")]
+        marking = {}
+        if accepted:
+            python = "(" + "".join(f"{each.python}, " for each in accepted) + ")"
+            marking[ACCEPTED] = Expression(self._fields["accept"], python, frozenset(), False, False)
+        if node := self._fields.get("tolerance"):
+            text = re.sub(r"^(.*)%$", r"abs(answer) * (\1) / 100", node.text())
+            marking[TOLERANCE] = translate(Node(node.path, node.line, f"abs({text})"), self.names)
+        return marking
 
     def _read_decimals(self) -> int | None:
         node = self._fields.get("decimals")
@@ -129,6 +169,8 @@ class Logic:
         """It sees the names above the one it replaces, that name's own right value, and every given."""
         if name not in self.names:
             raise node.error(f"there is no step '{name}' to change. {suggestion(name, self.names)}")
+        if self._fixed_question and not re.search(r"\banswer\b", node.source()):
+            return translate_answer(node, ())
         return translate(node, {*self.given, *self.names[: self.names.index(name) + 1]})
 
     def _rounding(self) -> list[_Line]:
@@ -147,9 +189,11 @@ class Logic:
             for number, condition in list(waiting.items()):
                 if condition.names.issubset(self.names[:position]):
                     lines.append((f"if dice and not {waiting.pop(number).python}: return {number}", condition.node))
-        answer = self._fields["answer"]
+        answer = self._answer
         lines += self._rounding()
-        lines.append(("return {" + ", ".join(f"{name!r}: v_{name}" for name in self.names) + "}", answer))
+        lines.append(("values = {" + ", ".join(f"{name!r}: v_{name}" for name in self.names) + "}", answer))
+        lines += [(f"values[{name!r}] = bounded({each.python})", each.node) for name, each in self._marking.items()]
+        lines.append(("return values", answer))
         compiled = _compile("dice, fixed, rules", lines)
 
         def solve(dice: Dice | None, fixed: Values) -> Values | int:
@@ -157,11 +201,33 @@ class Logic:
                 values: Values | int = compiled(dice, fixed, RIGHT)
             except _FAILURES as error:
                 raise _located(error, lines) from None
-            if isinstance(values, dict) and type(values["answer"]) not in (*_NUMBERS, Shape, Grid, Chain, str):
-                raise answer.error("the answer must be a number, a shape, a grid, a chain or text.")
+            if not isinstance(values, int):
+                self._check_answer(values["answer"], values.get(ACCEPTED, ()))
             return values
 
         return solve
+
+    def _check_answer(self, key: object, accepted: tuple[object, ...]) -> None:
+        if type(key) not in (*_NUMBERS, Shape, Grid, Chain, str, bool) or key in ("", Chain(())):
+            raise self._answer.error("the answer must be a number, a shape, a grid, a chain, text, true or false.")
+        if type(key) is Fraction and self.decimals is None and key.denominator > _LONGEST_KEY:
+            raise self._answer.error(f"the answer, {float(key):.6g}..., is too long to type. Add 'decimals: 2'.")
+        if type(key) is not str and not all(_same_kind(other, key) for other in accepted):
+            raise self._fields["accept"].error("these must be the same kind of value as the answer.")
+
+    def is_possible(self, values: Values, answer: Value) -> bool:
+        try:
+            return bool(self._allows(values, answer, RIGHT))
+        except _FAILURES:
+            return False
+
+    @cached_property
+    def _allows(self) -> Callable[[Values, Value, Rules], Any]:
+        lines = [(f"v_{name} = values[{name!r}]", self._answer) for name in self.names[:-1]]
+        return _compile("values, v_answer, rules", [*lines, *self._refusals(), ("return True", self._answer)])
+
+    def _refusals(self) -> list[_Line]:
+        return [(f"if not {check.python}: return None", check.node) for check in self._possible]
 
     @cached_property
     def _mistaken(self) -> Callable[[Values, Rules, int], Any]:
@@ -189,8 +255,16 @@ class Logic:
                 lines.append((f"if made & {switch}: v_{name} = bounded({new.python})", new.node))
                 recomputed.add(name)
         lines += self._rounding()
-        lines += [(f"if not {check.python}: return None", check.node) for check in self._possible]
-        return _compile("values, rules, made", [*lines, ("return v_answer", self._fields["answer"])])
+        return _compile("values, rules, made", [*lines, *self._refusals(), ("return v_answer", self._answer)])
+
+
+def _same_kind(one: object, other: object) -> bool:
+    return type(one) is type(other) or (type(one) in _NUMBERS and type(other) in _NUMBERS)
+
+
+def _cell(text: str) -> object:
+    is_number = re.fullmatch(r"-?(0|[1-9][0-9]{0,29})(\.[0-9]{1,29}|/[1-9][0-9]{0,29})?", text)
+    return divide(Fraction(text), 1) if is_number else {"true": True, "false": False}.get(text, text)
 
 
 def _compile(parameters: str, lines: list[_Line]) -> Callable[..., Any]:

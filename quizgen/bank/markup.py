@@ -110,6 +110,8 @@ def _runs(node: "SyntaxTreeNode", style: int) -> list[tuple[str, int]]:
 def _text(value: Any) -> str:
     if type(value) is int and value >= 0:
         return f"{value:,}"
+    if type(value) is bool:
+        return str(value).lower()
     return ", ".join(map(_text, value)) if isinstance(value, tuple) else format_value(value)
 
 

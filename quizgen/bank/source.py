@@ -16,7 +16,7 @@ MAX_FILE_BYTES = 200_000
 MAX_NESTING = 8
 
 _FRONT_MATTER = re.compile(r"(\s*)---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
-_HEADING = re.compile(r"#[ \t]+([^:]+?)[ \t]*(?::[ \t]*(.*?))?[ \t]*")
+_HEADING = re.compile(r"#[ \t]([^:]+)(?::(.*))?")
 _LANGUAGE_HEADING = re.compile(r"##[ \t]+([A-Za-z]{2})[ \t]*")
 
 
@@ -81,7 +81,7 @@ def read_text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise TemplateError(path, 1, f"a bank file may hold at most {MAX_FILE_BYTES:,} bytes.")
-        return path.read_text(encoding="utf-8-sig")
+        return path.read_bytes().decode().removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise TemplateError(path, line, "this is not UTF-8 text. Save the file as UTF-8.") from None
@@ -89,14 +89,14 @@ def read_text(path: Path) -> str:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def split_front_matter(path: Path, text: str) -> tuple[dict[str, Node], Passage]:
+def split_front_matter(path: Path, text: str) -> tuple[Passage, Passage]:
     match = _FRONT_MATTER.match(text)
     if not match:
         raise TemplateError(
             path, 1, "a template starts with front matter, such as 'id: my-question', between --- lines."
         )
-    fields = parse_fields(path, match[1].count("\n") + 2, match[2]).fields()
-    return fields, Passage(path, text.count("\n", 0, match.end()) + 1, text[match.end() :])
+    body = Passage(path, text.count("\n", 0, match.end()) + 1, text[match.end() :])
+    return Passage(path, match[1].count("\n") + 2, match[2]), body
 
 
 def parse_fields(path: Path, first_line: int, text: str) -> Node:
@@ -142,21 +142,26 @@ def _paired(children: list[Node]) -> dict[str, Node]:
 
 
 def split_sections(body: Passage, kinds: tuple[str, ...]) -> list[Section]:
+    """Wording above the first heading is of the first kind."""
     chunks: list[tuple[Section, str, int, list[str]]] = []
+    fenced = False
     for line, text in enumerate(body.text.split("\n"), body.line):
-        if heading := _HEADING.fullmatch(text):
-            kind = heading[1].capitalize()
+        # In code, # starts a comment.
+        fenced ^= text.lstrip().startswith("```") and text.count("```") == 1
+        if not fenced and (heading := _HEADING.fullmatch(text.rstrip())):
+            kind = heading[1].strip().capitalize()
             if kind not in kinds:
                 raise TemplateError(body.path, line, f"unknown section '{heading[1]}'. {suggestion(kind, kinds)}")
-            chunks.append((Section(kind, heading[2] or "", line, {}), LANGUAGES[0], line + 1, []))
-        elif chunks and (heading := _LANGUAGE_HEADING.fullmatch(text)):
+            chunks.append((Section(kind, (heading[2] or "").strip(), line, {}), LANGUAGES[0], line + 1, []))
+            continue
+        if not chunks and text.strip():
+            chunks.append((Section(kinds[0], "", line, {}), LANGUAGES[0], line, []))
+        if not fenced and (heading := _LANGUAGE_HEADING.fullmatch(text)):
             if heading[1].lower() not in LANGUAGES:
                 raise TemplateError(body.path, line, f"unknown language. {suggestion(heading[1], LANGUAGES)}")
             chunks.append((chunks[-1][0], heading[1].lower(), line + 1, []))
         elif chunks:
             chunks[-1][3].append(text)
-        elif text.strip():
-            raise TemplateError(body.path, line, f"wording goes under a heading, such as '# {kinds[0]}'.")
     for section, lang, line, lines in chunks:
         if wording := "\n".join(lines).rstrip():
             if lang in section.passages:

@@ -8,19 +8,34 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from quizgen.bank.checklist import expand_checklist
 from quizgen.bank.logic import Logic, Values
 from quizgen.bank.mistakes import MistakeLibrary, name_from_id
 from quizgen.bank.recipes import Recipes, read_recipes
-from quizgen.bank.source import Node, Section, TemplateError, read_text, split_front_matter, split_sections
+from quizgen.bank.source import (
+    Node,
+    Section,
+    TemplateError,
+    parse_fields,
+    read_text,
+    split_front_matter,
+    split_sections,
+)
 from quizgen.bank.wording import Translations
-from quizgen.model.content import LANGUAGES, Span, plain_spans
+from quizgen.model.content import LANGUAGES, Span, Spans, plain_spans, plain_text
 from quizgen.model.errors import suggestion
+from quizgen.model.phrases import Phrase
 from quizgen.model.question import Mistake
 
-_COMMON_KEYS = ("id", "skill", "formerly", "difficulty", "prerequisites", "calculator")
-_LOGIC_KEYS = ("given", "require", "steps", "answer", "unit", "decimals", "possible", "mistakes", "examples", "ask")
+_LISTING_KEYS = ("id", "skill", "formerly", "difficulty", "prerequisites", "calculator", "ask")
+_ANSWER_KEYS = ("answer", "accept", "case", "unit", "decimals", "tolerance", "possible", "mistakes", "examples")
+_KEYS = (*_LISTING_KEYS, "table", "given", "require", "steps", "shuffle", *_ANSWER_KEYS)
+_LISTING = re.compile(rf"^(?:{'|'.join(_LISTING_KEYS)}|answer) *:.*(?:\n(?:[ \t#\]-].*|$))*", re.MULTILINE)
 _SECTIONS = ("Question", "Title", "Solution", "Mistake", "Right", "Wrong")
 _IDENTIFIER = re.compile(r"\w[\w.-]{0,99}")
+
+
+CHOSE = Phrase(en="Chose “{option}”", ar="اختيار «{option}»")
 
 
 class Statement(Struct, frozen=True):
@@ -35,25 +50,50 @@ class Template:
     def __init__(self, path: Path, topic: str, library: MistakeLibrary) -> None:
         self.path, self.topic, self.library = path, topic, library
         self._fixed: Values = {}
-        self.fields, self._body = split_front_matter(path, read_text(path))
-        for key, node in self.fields.items():
-            if key not in _COMMON_KEYS + _LOGIC_KEYS:
-                raise node.error(f"unknown key '{key}'. {suggestion(key, _COMMON_KEYS + _LOGIC_KEYS)}")
-            if key in _LOGIC_KEYS and "answer" not in self.fields:
-                raise node.error(f"a template with '{key}' needs an 'answer' too.")
-        if "id" not in self.fields:
-            raise TemplateError(path, 1, "the front matter needs an id, such as 'id: my-question'.")
-        self.id = _identifier(self.fields["id"])
-        self.skill = _identifier(self.fields.get("skill", self.fields["id"]))
-        self.formerly = self._identifiers("formerly")
-        self.prerequisites = self._identifiers("prerequisites")
-        self.difficulty = int(self._choice("difficulty", "2", "1", "3"))
-        self.calculator = self._choice("calculator", "false", "true", "no", "yes") in ("true", "yes")
-        self.asks_for_mistake = self._choice("ask", "answer", "mistake") == "mistake"
-        self.unit = self.fields["unit"].text() if "unit" in self.fields else ""
+        self._front, self._body = split_front_matter(path, read_text(path))
+        # Opening a bank reads only the keys that say what is in it, which is several times quicker.
+        try:
+            self._list(parse_fields(path, 0, "\n".join(_LISTING.findall(self._front.text))).fields())
+        except TemplateError:
+            self._list(self.fields)
+
+    def _list(self, fields: Mapping[str, Node]) -> None:
+        if "id" not in fields:
+            raise TemplateError(self.path, 1, "the front matter needs an id, such as 'id: my-question'.")
+        self.id = _identifier(fields["id"])
+        self.skill = _identifier(fields["skill"]) if "skill" in fields else self.id
+        self.formerly = _identifiers(fields.get("formerly"))
+        self.prerequisites = _identifiers(fields.get("prerequisites"))
+        self.difficulty = int(_choice(fields.get("difficulty"), "2", "1", "3"))
+        self.calculator = _flag(fields.get("calculator"), False)
+        self.asks_for_mistake = _choice(fields.get("ask"), "answer", "mistake") == "mistake"
+        self.has_answer = "answer" in fields
         self.kind: Literal["computed", "concept"] = (
-            "computed" if "answer" in self.fields and not self.asks_for_mistake else "concept"
+            "computed" if self.has_answer and not self.asks_for_mistake else "concept"
         )
+
+    @cached_property
+    def fields(self) -> dict[str, Node]:
+        fields = parse_fields(self.path, self._front.line, self._front.text).fields()
+        for key, node in fields.items():
+            if key not in _KEYS:
+                raise node.error(f"unknown key '{key}'. {suggestion(key, _KEYS)}")
+        for key, node in fields.items():
+            if key in (*_ANSWER_KEYS, "ask") and "answer" not in fields:
+                raise node.error(f"a template with '{key}' needs an 'answer' too.")
+        return fields
+
+    @cached_property
+    def unit(self) -> str:
+        return self.fields["unit"].text() if "unit" in self.fields else ""
+
+    @cached_property
+    def shuffled(self) -> bool:
+        return _flag(self.fields.get("shuffle"), True)
+
+    @cached_property
+    def case_matters(self) -> bool:
+        return _choice(self.fields.get("case"), "ignored", "matters") == "matters"
 
     def __repr__(self) -> str:
         return f"<Template {self.id}>"
@@ -63,17 +103,9 @@ class Template:
         template._fixed = fixed
         return template
 
-    def _identifiers(self, key: str) -> tuple[str, ...]:
-        return tuple(map(_identifier, self.fields[key].items())) if key in self.fields else ()
-
-    def _choice(self, key: str, default: str, *others: str) -> str:
-        chosen = self.fields[key].text().lower() if key in self.fields else default
-        if chosen not in (default, *others):
-            raise self.fields[key].error(f"{key} is one of: {', '.join(sorted((default, *others)))}.")
-        return chosen
-
     @cached_property
-    def sections(self) -> list[Section]:
+    def _written(self) -> tuple[list[Section], list[Section]]:
+        """The sections in the file, and those that its checklist stands for."""
         sections = split_sections(self._body, _SECTIONS)
         seen = set()
         for section in sections:
@@ -82,12 +114,36 @@ class Template:
                 raise TemplateError(self.path, section.line, "this section appears twice.")
             if section.kind in ("Mistake", "Right", "Wrong") and not _IDENTIFIER.fullmatch(section.argument):
                 raise TemplateError(self.path, section.line, f"give it an id, such as '# {section.kind}: some-name'.")
-            if section.kind in ("Right", "Wrong") and "answer" in self.fields:
-                raise TemplateError(self.path, section.line, "a template has an 'answer' or statements, not both.")
             seen.add(heading)
-        if ("Question", "") not in seen:
+        question = next((section for section in sections if (section.kind, section.argument) == ("Question", "")), None)
+        if question is None:
             raise TemplateError(self.path, self._body.line, "the '# Question' section is missing.")
+        listed = expand_checklist(question, self.id)
+        return [section for section in sections if not listed or section is not question], listed
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        sections = [*self._written[0], *self._written[1]]
+        for section in sections:
+            if section.kind in ("Right", "Wrong") and "answer" in self.fields:
+                raise TemplateError(self.path, section.line, "a template has an 'answer' or options, not both.")
         return sections
+
+    @property
+    def lists_options(self) -> bool:
+        """Its options are a checklist, shown whole, and not a pool to draw from."""
+        return bool(self._written[1])
+
+    @property
+    def varies(self) -> bool:
+        return bool(self.names and self.logic.drawn) or self.asks_for_mistake or self.has_several_rights
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """What its wording can show."""
+        if self.has_answer:
+            return self.logic.names + ("result",) * self.asks_for_mistake
+        return self.logic.names[:-1] if self.fields.keys() & {"table", "given", "steps"} else ()
 
     @cached_property
     def languages(self) -> tuple[str, ...]:
@@ -110,9 +166,9 @@ class Template:
                 mistake = section.argument if section.kind == "Wrong" else None
                 repeat = sum(statement.mistake == section.argument for statement in statements.values())
                 name = f"{mistake}/{repeat + 1}" if mistake else section.argument
-                statements[name] = Statement(name, mistake, Translations(section.passages))
-        if len({statement.mistake is None for statement in statements.values()}) < 2:
-            raise TemplateError(self.path, 1, "give an 'answer', or '# Right: id' and '# Wrong: mistake' statements.")
+                statements[name] = Statement(name, mistake, Translations(section.passages, self.names))
+        if not self.lists_options and len({statement.mistake is None for statement in statements.values()}) < 2:
+            raise TemplateError(self.path, 1, "give an 'answer', or list options, with '- [x]' before the right one.")
         return statements
 
     @cached_property
@@ -128,24 +184,26 @@ class Template:
     @cached_property
     def wording(self) -> dict[str, Translations]:
         """`Question`, `Solution` and each `Mistake: id`, as far as the file has them."""
-        names = self.logic.names if "answer" in self.fields else ()
-        if self.asks_for_mistake:
-            names += ("result",)
         wording = {}
         for section in self.sections:
-            if section.kind == "Mistake" and section.argument not in self.mistake_ids:
+            if section.kind == "Mistake" and section.argument not in self.mistake_ids and not self.lists_options:
                 hint = suggestion(section.argument, self.mistake_ids)
                 raise TemplateError(self.path, section.line, f"no mistake '{section.argument}' is listed. {hint}")
             if section.kind in ("Question", "Solution", "Mistake"):
                 key = f"Mistake: {section.argument}" if section.kind == "Mistake" else section.kind
-                wording[key] = Translations(section.passages, names)
+                wording[key] = Translations(section.passages, self.names)
         return wording
 
     def mistake(self, mistake: str, lang: str, values: Mapping[str, Any]) -> Mistake:
         """The template's own feedback, which can use its numbers, takes the place of the bank's."""
-        shared = self.library.find(mistake, lang) or Mistake(mistake, (Span(name_from_id(mistake)),), ())
+        shared = self.library.find(mistake, lang) or Mistake(mistake, self._name_of(mistake, lang, values), ())
         own = self.wording.get(f"Mistake: {mistake}")
         return Mistake(mistake, shared.name, own.render(lang, values)) if own else shared
+
+    def _name_of(self, mistake: str, lang: str, values: Mapping[str, Any]) -> Spans:
+        if not self.lists_options:
+            return (Span(name_from_id(mistake)),)
+        return CHOSE.spans(lang, option=plain_text(self.statements[f"{mistake}/1"].wording.render(lang, values)))
 
     @property
     def recipes_path(self) -> Path:
@@ -162,3 +220,17 @@ def _identifier(node: Node) -> str:
     if not _IDENTIFIER.fullmatch(node.text()):
         raise node.error(f"'{node.text()}' cannot be an id. Use up to 100 letters, digits and hyphens.")
     return node.text()
+
+
+def _identifiers(node: Node | None) -> tuple[str, ...]:
+    return tuple(map(_identifier, node.items())) if node else ()
+
+
+def _choice(node: Node | None, default: str, *others: str) -> str:
+    if node and node.text().lower() not in (default, *others):
+        raise node.error(f"expected one of: {', '.join(sorted((default, *others)))}.")
+    return node.text().lower() if node else default
+
+
+def _flag(node: Node | None, default: bool) -> bool:
+    return _choice(node, "false", "true", "no", "yes") in ("true", "yes") if node else default

@@ -12,10 +12,11 @@ from jinja2.sandbox import SandboxedEnvironment
 from quizgen.bank.functions import ATTRIBUTES
 from quizgen.bank.markup import HOLE, compile_markup
 from quizgen.bank.source import Passage, TemplateError
-from quizgen.model.content import Blocks, GridPicture, Paragraph, Span, Spans, cells_of
+from quizgen.model.content import Block, Blocks, GridPicture, Paragraph, Span, Spans, cells_of
 from quizgen.model.errors import suggestion
-from quizgen.model.values import Grid, Number, format_number
+from quizgen.model.values import Grid, Number, format_number, round_half_up
 
+MAX_PLACES = 12
 _HOLES = "the holes"
 _LOOP_ATTRIBUTES = frozenset({"index", "first", "last"})
 _ALLOWED = (
@@ -43,6 +44,7 @@ _FILTERS: dict[str, Callable[..., Any]] = {
     "caption": _caption,
     "signed": _signed,
     "bracketed": _bracketed,
+    "round": lambda number, places=0: round_half_up(+number, min(max(int(places), 0), MAX_PLACES)),
     "plain": lambda number: format_number(number, ""),
 }
 
@@ -91,7 +93,7 @@ class Wording:
             holes: list[object] = []
             context = self._jinja.new_context({**values, _HOLES: holes}, shared=True)
             return compile_markup("".join(self._jinja.root_render_func(context)))(holes)
-        except (JinjaError, TypeError, AttributeError, IndexError) as error:
+        except (JinjaError, TypeError, ValueError, AttributeError, IndexError) as error:
             raise self._error(1, f"a value in this wording cannot be shown as written: {error}.") from None
 
     def _error(self, line: int, problem: str) -> TemplateError:
@@ -101,6 +103,8 @@ class Wording:
         """Jinja's sandbox stops neither `9**(9**9)` nor nested loops, so only harmless syntax is let through."""
         if not isinstance(node, _ALLOWED):
             raise self._error(node.lineno, "wording takes names, filters, if and for. Compute under 'steps'.")
+        if isinstance(node, nodes.Const) and node.value == float("inf"):
+            raise self._error(node.lineno, "this number is too large.")
         if isinstance(node, nodes.For):
             if in_loop or node.recursive or not isinstance(node.target, nodes.Name):
                 raise self._error(node.lineno, "a loop takes one name and cannot hold another loop.")
@@ -124,17 +128,31 @@ class Translations:
         self.passages, self._names = passages, names
         self._compiled: dict[str, Wording] = {}
 
-    def render(self, lang: str, values: Mapping[str, Any]) -> Blocks:
+    def compiled(self, lang: str) -> Wording:
         wording = self._compiled.get(lang)
         if wording is None:
-            passage = self.passages.get(lang) or next(iter(self.passages.values()))
-            wording = self._compiled[lang] = Wording(passage, self._names)
-        return wording.render(values)
+            wording = self._compiled[lang] = Wording(self._passage(lang), self._names)
+        return wording
+
+    def render(self, lang: str, values: Mapping[str, Any]) -> Blocks:
+        return self.compiled(lang).render(values)
+
+    def block(self, lang: str, values: Mapping[str, Any]) -> Block:
+        """For an option."""
+        blocks = self.render(lang, values)
+        if len(blocks) != 1:
+            raise self._error(lang, "this must be one paragraph, picture or piece of code.")
+        return blocks[0]
 
     def line(self, lang: str) -> Spans:
-        """For a name or a statement, which is one paragraph without values."""
-        blocks = self.render(lang, {})
-        if len(blocks) != 1 or not isinstance(blocks[0], Paragraph):
-            passage = self.passages.get(lang) or next(iter(self.passages.values()))
-            raise TemplateError(passage.path, passage.line, "this must be a single paragraph.")
-        return blocks[0].spans
+        """For a name or a title."""
+        block = self.block(lang, {})
+        if not isinstance(block, Paragraph):
+            raise self._error(lang, "this must be a line of text.")
+        return block.spans
+
+    def _passage(self, lang: str) -> Passage:
+        return self.passages.get(lang) or next(iter(self.passages.values()))
+
+    def _error(self, lang: str, problem: str) -> TemplateError:
+        return TemplateError(self._passage(lang).path, self._passage(lang).line, problem)

@@ -35,7 +35,7 @@ def generate(
     from quizgen.app.generate import generate_questions
 
     selection = Selection(banks, topics, templates, network)
-    questions = generate_questions(selection, count, seed, lang.value, typed=mode is Mode.typed)
+    questions = generate_questions(selection, count, seed, lang.value, mode.value)
     if as_json:
         from msgspec.json import Encoder
 

@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from quizgen.bank.source import TemplateError
 from quizgen.bank.template import Template
 from quizgen.exams.blueprint import Section
 from quizgen.exams.paper import NumberGrid
@@ -15,7 +14,6 @@ from quizgen.model.question import Question
 from quizgen.model.seeds import Dice, derive_seed
 from quizgen.model.values import Number, Value, decimal_places
 from quizgen.questions.build import build_question
-from quizgen.questions.instances import USUAL_OPTIONS
 from quizgen.questions.series import Identity, fresh_question, spread
 
 SMALLEST_GRID = NumberGrid(digits=5, decimals=2, sign=True)
@@ -57,19 +55,24 @@ def draw_question(
 ) -> Question | None:
     """A question in the section's form that is not in `seen`, or None when the template seems to have none."""
     for attempt in range(_REDRAWS):
-        try:
-            question = fresh_question(
-                template, derive_seed(seed, "redraw", attempt), seen, lang, offered(section), section.form == "several"
-            )
-        except TemplateError:
-            # With many options, an unlucky draw can lack wrong answers. Any other fault shows with few as well.
-            if offered(section) <= USUAL_OPTIONS:
-                raise
-            build_question(template, seed, lang)
-            continue
-        if question is None or section.form != "number" or fits(question.answer, grid):
+        question = fresh_question(
+            template, derive_seed(seed, "redraw", attempt), seen, lang, offered(section), section.form == "several"
+        )
+        if question is None or _suits(question, template, section, grid):
             return question
     return None
+
+
+def _suits(question: Question, template: Template, section: Section, grid: NumberGrid) -> bool:
+    if not offered(section):
+        return section.form == "written" or fits(question.answer, grid)
+    # Options that are words are as many as their author wrote.
+    least = (
+        2
+        if template.lists_options or (template.kind == "computed" and isinstance(question.answer, str))
+        else section.options
+    )
+    return len(question.options) >= min(least, section.options) and question.several == (section.form == "several")
 
 
 def outline(sections: Sequence[Section], pools: Sequence[Sequence[Template]], seed: int) -> Outline:
@@ -153,12 +156,12 @@ class _Chooser:
         section = self.section
         if section.form == "number" and len(_sample_keys(template)) < _SAMPLES / 2:
             return 'the answer is not a number that can be bubbled, where the form is "number"'
-        for seed in range(_OPTION_TRIALS if offered(section) > USUAL_OPTIONS or section.form == "several" else 0):
-            try:
-                build_question(template, seed, "en", section.options, section.form == "several")
-            except TemplateError:
-                build_question(template, seed, "en", 2)
-                return f"too few wrong answers for {section.options} options"
+        trials = (
+            build_question(template, seed, "en", section.options, section.form == "several")
+            for seed in range(_OPTION_TRIALS)
+        )
+        if offered(section) and not any(_suits(question, template, section, LARGEST_GRID) for question in trials):
+            return f"too few wrong answers for {section.options} options"
         return ""
 
     def _shortage(self, chosen: Sequence[Template]) -> str:

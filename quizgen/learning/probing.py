@@ -4,11 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from math import log
 
-from msgspec.structs import replace
-
 from quizgen.learning.diagnosis import FOLLOWED, PRIOR, Beliefs
-from quizgen.model.content import value_block
-from quizgen.model.question import Explanation, Option, Question, mistakes_in
+from quizgen.model.question import Explanation, Question, mistakes_in
 
 TYPED_CANDIDATES, CHOICE_CANDIDATES, MOST_CANDIDATES = 6, 12, 20
 SUSPECTED = 0.15
@@ -61,8 +58,7 @@ def _sharpened(question: Question, chances: Mapping[str, float]) -> Question:
         )
         if likeliest(ways) < WORTH_EXCHANGING * likeliest(weakest.explanations):
             return question
-        probe = Option(weakest.label, value, value_block(value, question.unit), False, ways)
-        question = replace(question, options=tuple([probe if each is weakest else each for each in question.options]))
+        question = question.offering(weakest.label, value)
     return question
 
 

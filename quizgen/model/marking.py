@@ -1,7 +1,8 @@
 """Marking one answer and naming its mistake. What cannot be read with certainty is asked again, never marked wrong."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
 from math import isqrt
 
 from msgspec import Struct
@@ -19,6 +20,7 @@ from quizgen.model.values import (
     Value,
     decimal_places,
     format_number,
+    format_value,
     grid_of,
     round_half_up,
 )
@@ -77,7 +79,7 @@ class Verdict(Struct, frozen=True):
 
 def mark(question: Question, typed: str) -> Verdict:
     """Mark a label or a value. Raises `Unreadable` when the learner must be asked again."""
-    text = reading.normalise(typed) if len(typed) <= MAX_ANSWER_LENGTH else ""
+    text = reading.normalise(typed, question.case_matters) if len(typed) <= MAX_ANSWER_LENGTH else ""
     value = _read_choice(question, text) if question.options else _read_value(question, text)
     label = next((option.label for option in question.options if option.value == value), None)
     return Verdict(value == question.answer, value, label, question.explain(value))
@@ -127,7 +129,7 @@ def _read_value(question: Question, text: str) -> Value:
     known = (answer, *question.wrong_answers)
     readings: Sequence[Value]
     if isinstance(answer, str):
-        readings = [value for value in known if reading.normalise(str(value)) == text] or ([text] if text else [])
+        readings = _texts(text, question, known)
     else:
         text = text.removeprefix("=").removesuffix(".").strip()
         if isinstance(answer, Shape):
@@ -141,11 +143,36 @@ def _read_value(question: Question, text: str) -> Value:
             readings = _numbers(text, question, answer, known)
     if not readings:
         raise Unreadable(answer_hint(question))
+    readings = [question.spellings.get(value, value) for value in readings]
     meaningful = [value for value in dict.fromkeys(readings) if value in known]
     if len(meaningful) > 1:
         raise Unreadable(AMBIGUOUS.spans(question.lang))
     # With no meaningful reading, the answer is wrong whichever way it is read.
     return meaningful[0] if meaningful else readings[0]
+
+
+def _texts(text: str, question: Question, known: tuple[Value, ...]) -> list[Value]:
+    """A full stop at the end is no part of an answer. An exact match goes before a pattern."""
+
+    def plain(value: Value) -> str:
+        return reading.normalise(format_value(value), question.case_matters)
+
+    for typed in (text, text.removesuffix(".")):
+        if exact := [value for value in (*known, *question.spellings) if plain(value) == typed]:
+            return exact[:1]
+    for value in question.spellings:
+        pattern = re.sub(r"[?[]", r"[\g<0>]", plain(value)).replace("\\*", "[*]")
+        if text and fnmatchcase(text, pattern):
+            return [value]
+    # True or false has no third answer.
+    closed = any(value != question.answer for value in question.spellings.values())
+    return [text] if text and not closed else []
+
+
+def within_tolerance(number: Number, targets: Iterable[Value], tolerance: Number) -> Number:
+    """The first target that the number is close enough to, or else the number."""
+    close = (each for each in targets if isinstance(each, Number) and -tolerance <= number - each <= tolerance)
+    return next(close, number)
 
 
 def _numbers(text: str, question: Question, answer: Number, known: tuple[Value, ...]) -> list[Number]:
@@ -156,6 +183,10 @@ def _numbers(text: str, question: Question, answer: Number, known: tuple[Value, 
         return [answer]
     exact = reading.read_numbers(bare)
     numbers = exact if question.decimals is None else [round_half_up(number, question.decimals) for number in exact]
+    if question.tolerance:
+        targets = (answer, *question.spellings, *known)
+        near = [within_tolerance(number, targets, question.tolerance) for number in exact]
+        numbers = [close if close in targets else number for close, number in zip(near, numbers, strict=True)]
     if answer in numbers:
         return numbers
     if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", bare) and int(bare.replace(".", "")) in known:

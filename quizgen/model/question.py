@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from quizgen.model.content import Block, Blocks, Span, Spans
+from quizgen.model.content import Block, Blocks, Span, Spans, value_block
 from quizgen.model.phrases import Phrase
-from quizgen.model.values import Labels, Value
+from quizgen.model.values import Labels, Number, Value
 
 LABELS = "ABCDEFGH"
 
@@ -59,6 +60,11 @@ class Question(Struct, frozen=True, kw_only=True, gc=False):
     unit: str = ""
     decimals: int | None = None
     """Typed numbers are rounded to this many places before they are compared."""
+    tolerance: Number = 0
+    """How far a typed number may be from the key, or from a known wrong answer, and still count as it."""
+    spellings: Mapping[Value, Value] = {}
+    """Other ways to give an answer, and what each stands for. In text, `*` matches anything."""
+    case_matters: bool = False
     options: tuple[Option, ...] = ()
     """Empty when the answer is to be typed."""
     wrong_answers: Mapping[Value, tuple[Explanation, ...]]
@@ -75,6 +81,11 @@ class Question(Struct, frozen=True, kw_only=True, gc=False):
     def several(self) -> bool:
         """Whether every right option must be picked."""
         return isinstance(self.answer, Labels)
+
+    def offering(self, label: str, value: Value) -> "Question":
+        """The same question with one of its `wrong_answers` in place of a wrong option."""
+        new = Option(label, value, value_block(value, self.unit), False, self.wrong_answers[value])
+        return replace(self, options=tuple([new if each.label == label else each for each in self.options]))
 
     def explain(self, value: Value) -> tuple[Explanation, ...]:
         """Of several picked options, each wrong one has its own explanations."""

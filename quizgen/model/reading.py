@@ -25,7 +25,7 @@ _ARROW = re.compile(r"\s*(?:-+>|=>|[→←>])\s*")
 _ROW_BREAK = re.compile(r"[\])]\s*[,;]?\s*[\[(]|[;|\n]|\s/\s")
 
 
-def normalise(text: str) -> str:
+def normalise(text: str, keep_case: bool = False) -> str:
     """Lower case, with ASCII digits and signs, single spaces and no invisible marks."""
     text = unicodedata.normalize("NFKC", _MIXED_FRACTION.sub(" ", text))
     characters = (
@@ -33,7 +33,8 @@ def normalise(text: str) -> str:
         for character in text
         if unicodedata.category(character) != "Cf"
     )
-    return re.sub(r"[^\S\n]+", " ", "".join(characters)).strip().casefold()
+    text = re.sub(r"[^\S\n]+", " ", "".join(characters)).strip()
+    return text if keep_case else text.casefold()
 
 
 def read_numbers(text: str) -> list[Number]:

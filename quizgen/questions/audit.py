@@ -1,7 +1,8 @@
 """Everything that can be found out about a template by drawing from it."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from msgspec import Struct, field
@@ -11,44 +12,46 @@ from quizgen.bank.template import Template
 from quizgen.model.content import plain_text
 from quizgen.model.errors import UserError, suggestion
 from quizgen.model.question import Question
-from quizgen.model.seeds import Dice, derive_seed
+from quizgen.model.seeds import Dice
 from quizgen.questions.build import build_question
-from quizgen.questions.examples import run_examples
+from quizgen.questions.examples import run_example, written_examples
 from quizgen.questions.guessing import TextCues, ValueCues, rule_hits
 from quizgen.questions.instances import USUAL_OPTIONS, draw_instance
 
 MAX_GUESSABILITY = 0.35
 MIN_VARIANTS = 300
 MAX_SHARE_OF_ONE_ANSWER = 0.5
-_TRANSLATED_DRAWS = 50
+_FEW_DRAWS = 50
 
 
 class Audit(Struct):
     template: str
-    kind: str
+    kind: str = ""
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     examples: int = 0
     variants: int = 0
     """Different questions among those drawn, so a lower bound."""
-    guessability: float = 0.0
-    """How often the best blind rule found the key among four options."""
+    guessability: float | None = None
+    """How often the best blind rule found the key among four options. One fixed question has no such figure."""
     best_rule: str = ""
     dead_mistakes: list[str] = field(default_factory=list)
+    filled: float = 0.0
+    """The share of wrong options that are near values, which no mistake explains."""
 
 
 def draw_questions(template: Template, draws: int, seed: int, lang: str = "en") -> list[Question]:
     questions = []
-    for number in range(draws):
+    for own_seed in range(seed * draws, (seed + 1) * draws):
         try:
-            questions.append(build_question(template, derive_seed(seed, "check", number), lang))
+            questions.append(build_question(template, own_seed, lang))
         except TemplateError as error:
-            raise TemplateError(error.path, error.line, f"{error.problem} (draw {number + 1} of seed {seed})") from None
+            raise TemplateError(error.path, error.line, f"{error.problem} (seed {own_seed})") from None
     return questions
 
 
 def blind_rates(questions: Sequence[Question]) -> dict[str, float]:
-    """How often each blind rule finds the key of these questions, which come from one template."""
+    """How often each blind rule finds the key of these four-option questions, which come from one template."""
     numbering = {option.value: None for question in questions for option in question.options}
     index = {value: number for number, value in enumerate(numbering)}
     keys_first = (sorted(question.options, key=lambda option: not option.correct) for question in questions)
@@ -62,77 +65,120 @@ def blind_rates(questions: Sequence[Question]) -> dict[str, float]:
 
 
 def audit_template(template: Template, skills: Collection[str], draws: int, seed: int) -> Audit:
+    """Each check runs even when another has failed, so that one run shows as many problems as it can."""
     audit = Audit(template.id, template.kind)
 
-    def warn(key: str, problem: str) -> None:
-        audit.warnings.append(str(template.fields.get(key, template.fields["id"]).error(problem)))
+    def attempt(check: Callable[[], object]) -> bool:
+        try:
+            check()
+        except UserError as error:
+            if not any(known.startswith(str(error)) or str(error).startswith(known) for known in audit.errors):
+                audit.errors.append(str(error))
+            return False
+        return True
 
-    try:
-        audit.examples = len(list(run_examples(template)))
-        first, *others = template.languages
-        questions = draw_questions(template, draws, seed, first)
-        rates = blind_rates(questions)
-        for lang in others:
-            # Only text gives different cues in another language.
-            worded = isinstance(questions[0].answer, str)
-            translated = draw_questions(template, draws if worded else min(draws, _TRANSLATED_DRAWS), seed, lang)
-            if worded:
-                rates |= {f"{rule} ({lang})": rate for rule, rate in blind_rates(translated).items()}
-        for problem in _missing_wording(template):
-            warn("id", problem)
-    except UserError as error:
-        audit.errors.append(str(error))
-        return audit
+    def survey() -> None:
+        for key, problem in (*_survey(template, audit, draws, seed), *_omissions(template, skills)):
+            audit.warnings.append(str(template.fields.get(key, template.fields["id"]).error(problem)))
 
-    audit.best_rule = max(rates, key=rates.__getitem__)
-    audit.guessability = round(rates[audit.best_rule], 4)
-    # The best of hundreds of rules is lucky in a small sample.
-    if audit.guessability > max(MAX_GUESSABILITY, 1 / USUAL_OPTIONS + 2 / draws**0.5):
-        warn(
+    if all([attempt(lambda: template.sections), attempt(lambda: template.names)]):
+        audit.examples = sum(attempt(partial(run_example, template, each)) for each in written_examples(template))
+        if attempt(lambda: template.wording):
+            for wording in template.wording.values():
+                for lang in wording.passages:
+                    attempt(partial(wording.compiled, lang))
+            attempt(survey)
+    return audit
+
+
+def _survey(template: Template, audit: Audit, draws: int, seed: int) -> Iterator[tuple[str, str]]:
+    """Fills in the audit's figures, and yields each warning with the key that it is about."""
+    first, *others = template.languages
+    random = bool(template.names and template.logic.drawn)
+    pooled = "answer" not in template.fields and not template.lists_options
+    draws = draws if random or pooled else 1
+    questions = draw_questions(template, draws, seed, first)
+    worded = isinstance(questions[0].answer, str)
+    # Only text gives different cues in another language.
+    by_language = {
+        lang: draw_questions(template, draws if worded else min(draws, _FEW_DRAWS), seed, lang) for lang in others
+    }
+    template.title(first)
+
+    rates: dict[str, float] = {}
+    for suffix, drawn in {
+        "": questions,
+        **{f" ({lang})": each for lang, each in by_language.items() if worded},
+    }.items():
+        usual = [
+            q for q in drawn if len(q.options) == USUAL_OPTIONS and type(q.answer) is type(drawn[0].answer) and q.key
+        ]
+        if len(usual) > draws / 2 > 1 and not template.lists_options:
+            rates |= {rule + suffix: rate for rule, rate in blind_rates(usual).items()}
+    if rates:
+        audit.best_rule = max(rates, key=rates.__getitem__)
+        audit.guessability = round(rates[audit.best_rule], 4)
+        # The best of hundreds of rules is lucky in a small sample.
+        if audit.guessability > max(MAX_GUESSABILITY, 1 / USUAL_OPTIONS + 2 / draws**0.5):
+            advice = "Add wrong answers that this rule would pick, then run 'quizgen bank balance'."
+            yield (
+                "mistakes",
+                f"picking by '{audit.best_rule}' finds the key {audit.guessability:.0%} of the time. {advice}",
+            )
+
+    if not template.has_answer:
+        audit.variants = len({(q.prompt, frozenset(option.value for option in q.options)) for q in questions})
+        return
+    audit.variants = len({question.prompt for question in questions})
+    wrong = [option for question in questions for option in question.options if not option.correct]
+    if wrong and not worded and (filled := sum(not option.explanations for option in wrong)):
+        audit.filled = round(filled / len(wrong), 4)
+        advice = "Add mistakes, so that they can be named and explained."
+        yield (
             "mistakes",
-            f"picking by '{audit.best_rule}' finds the key {audit.guessability:.0%} of the time. "
-            "Add wrong answers that this rule would pick, then run 'quizgen bank balance'.",
+            f"{filled / len(wrong):.0%} of the wrong options are near values, filled in for want of mistakes. {advice}",
         )
     audit.dead_mistakes = _dead_mistakes(template, questions)
-    if audit.dead_mistakes and draws >= MIN_VARIANTS:
-        warn("mistakes", f"never gives a wrong answer: {', '.join(audit.dead_mistakes)}. Widen the givens, or remove.")
-    for skill in template.prerequisites:
-        if skill not in skills:
-            warn("prerequisites", f"no template has the skill '{skill}'. {suggestion(skill, skills)}")
-    if "answer" not in template.fields:
-        audit.variants = len({frozenset(option.value for option in question.options) for question in questions})
-        return audit
-    audit.variants = len({question.prompt for question in questions})
-    if audit.variants < min(MIN_VARIANTS, MIN_VARIANTS * draws // 1000):
-        warn("given", f"only {audit.variants} different questions in {draws:,} draws. Widen the givens.")
-    if max(Counter(question.answer for question in questions).values()) > MAX_SHARE_OF_ONE_ANSWER * draws:
-        warn("answer", "one answer is right more than half of the time. Widen the givens.")
-    if not audit.examples:
-        warn("answer", "nothing checks this key. Add 'examples' that you worked by hand.")
-    return audit
+    if audit.dead_mistakes and (draws >= MIN_VARIANTS or not random):
+        yield "mistakes", f"never gives a wrong answer: {', '.join(audit.dead_mistakes)}. Widen the givens, or remove."
+    if random and "table" not in template.fields and audit.variants < min(MIN_VARIANTS, MIN_VARIANTS * draws // 1000):
+        yield "given", f"only {audit.variants} different questions in {draws:,} draws. Widen the givens."
+    answers = Counter(question.answer for question in questions)
+    if random and max(answers.values()) > draws * (0.75 if len(questions[0].options) == 2 else MAX_SHARE_OF_ONE_ANSWER):
+        yield "answer", f"one answer is right {max(answers.values()) / draws:.0%} of the time. Widen the givens."
+    shown: dict[object, Question] = {}
+    for question in questions if not template.asks_for_mistake else ():
+        if (other := shown.setdefault(question.prompt, question)).answer != question.answer:
+            raise template.fields["answer"].error(
+                "two draws read the same but have different answers. Show every given that the answer depends on. "
+                f"(seeds {other.seed} and {question.seed})"
+            )
 
 
 def _dead_mistakes(template: Template, questions: Sequence[Question]) -> list[str]:
     """One that is never offered as an option is still alive if it can name a typed answer."""
-    if "answer" in template.fields:
-        ways = [draw_instance(template, Dice(each.seed), 0).wrong_answers for each in questions[:MIN_VARIANTS]]
-    else:
-        ways = [dict(each.wrong_answers) for each in questions]
+    ways = [draw_instance(template, Dice(each.seed), 0).wrong_answers for each in questions[:MIN_VARIANTS]]
     alive = {way[0] for found in ways for explanations in found.values() for way in explanations if len(way) == 1}
     return [mistake for mistake in template.mistake_ids if mistake not in alive]
 
 
-def _missing_wording(template: Template) -> list[str]:
-    problems = [] if "Solution" in template.wording else ["there is no '# Solution'."]
+def _omissions(template: Template, skills: Collection[str]) -> Iterator[tuple[str, str]]:
+    for skill in template.prerequisites:
+        if skill not in skills:
+            yield "prerequisites", f"no template has the skill '{skill}'. {suggestion(skill, skills)}"
+    if template.has_answer and template.logic.drawn:
+        if not written_examples(template):
+            yield "answer", "nothing checks this key. Add 'examples' that you worked by hand."
+        if "Solution" not in template.wording:
+            yield "id", "there is no '# Solution'."
     passages: dict[str, Collection[str]] = {
-        f"the section on line {section.line}": section.passages for section in template.sections
+        f"the section on line {each.line}": each.passages for each in template.sections
     }
-    for mistake in template.mistake_ids:
+    for mistake in () if template.lists_options else template.mistake_ids:
         if mistake in template.library.paths:
             sections = template.library.sections(mistake).items()
             passages |= {f"the {kind.lower()} of '{mistake}'": wording.passages for kind, wording in sections}
         elif f"Mistake: {mistake}" not in template.wording:
-            problems.append(f"'{mistake}' has no feedback. Add '# Mistake: {mistake}' or mistakes/{mistake}.md.")
+            yield "mistakes", f"'{mistake}' has no feedback. Add '# Mistake: {mistake}' or mistakes/{mistake}.md."
     for place, written in passages.items():
-        problems += [f"{place} has no '{lang}' wording." for lang in template.languages if lang not in written]
-    return problems
+        yield from (("id", f"{place} has no '{lang}' wording.") for lang in template.languages if lang not in written)

@@ -35,7 +35,7 @@ _Triple = tuple[int, ...]
 
 def fit_recipes(template: Template) -> dict[Recipe, int]:
     """Empty when there is nothing to choose between."""
-    if template.asks_for_mistake:
+    if template.asks_for_mistake or template.lists_options or (template.kind == "concept" and template.names):
         return {}
     return _fit_concept(template) if template.kind == "concept" else _fit_computed(template)
 
@@ -74,7 +74,7 @@ def _fit_computed(template: Template) -> dict[Recipe, int]:
         rows.append([-1 if value is None else numbering.setdefault(value, len(numbering)) for value in results])
     table = np.array(rows)
     live = [n for n in range(len(ingredients)) if (table[:, n + 1] >= 0).mean() > 0.03]
-    if len(live) < USUAL_OPTIONS - 1 or isinstance(instance.answer, str):
+    if len(live) < USUAL_OPTIONS - 1 or isinstance(instance.answer, (str, bool)):
         return {}
     cues = ValueCues(list(numbering))
     odds = np.array([PAIR_ODDS ** (len(ingredient) - 1) for ingredient in ingredients])

@@ -6,7 +6,18 @@ from typing import Any
 from msgspec.structs import replace
 
 from quizgen.bank.template import Template
-from quizgen.model.content import Block, Blocks, Bullets, Paragraph, Span, Spans, plain_spans, value_block, value_span
+from quizgen.model.content import (
+    Block,
+    Blocks,
+    Bullets,
+    Paragraph,
+    Span,
+    Spans,
+    plain_spans,
+    plain_text,
+    value_block,
+    value_span,
+)
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import LABELS, Explanation, Option, Question
 from quizgen.model.seeds import Dice
@@ -21,47 +32,87 @@ CHOOSE_ALL = Phrase(
 EACH_GIVES = Phrase(en="What each slip would give:", ar="ما يعطيه كل خطأ:")
 
 
-def build_question(
-    template: Template, seed: int, lang: str = "en", options: int = USUAL_OPTIONS, several: bool = False
-) -> Question:
-    """With no options the answer is typed, unless it can only be chosen. The language never changes the draw.
+TRUE, FALSE = Phrase(en="True", ar="صواب"), Phrase(en="False", ar="خطأ")
+_TRUTH_WORDS = {True: "true t yes y صواب صح صحيح نعم", False: "false f no n خطأ خطا لا"}
 
-    With `several`, a template that `has_several_rights` offers more than one right option.
+
+def build_question(
+    template: Template, seed: int, lang: str = "en", options: int | None = None, several: bool | None = None
+) -> Question:
+    """A question with up to `options` options. With 0, or with none to offer, it is typed if it can be.
+
+    With `several`, more than one option may be right, where the template `has_several_rights`. Left out, both are as
+    the template has them. The language never changes the draw.
     """
     dice = Dice(seed, template.id)
     if template.asks_for_mistake:
         return _which_mistake(template, seed, lang, options or USUAL_OPTIONS, dice)
     if template.kind == "concept":
-        return _concept(template, seed, lang, options or USUAL_OPTIONS, several, dice)
+        return _concept(template, seed, lang, options, several, dice)
+    options = USUAL_OPTIONS if options is None else options
     instance = draw_instance(template, dice, options)
-    if options:
-        values = [instance.answer, *choose_distractors(instance, template.recipes, options - 1, dice)]
+    given = {name: instance.values[name] for name in template.logic.given}
+    if isinstance(instance.answer, bool):
+        return _true_or_false(template, seed, lang, bool(options), given, instance)
+    contents: dict[Value, Block] = {}
+    if options and (distractors := choose_distractors(instance, template.recipes, options - 1, dice)):
+        values = [instance.answer, *distractors]
         # Options that number the rows of a table would be a puzzle of their own in any other order.
-        numbered = range(1, options + 1)
+        numbered = range(1, len(values) + 1)
         ordered = numbered if set(values) == set(numbered) else dice.shuffled(values)
-        contents: dict[Value, Block] = {value: value_block(value, template.unit) for value in ordered}
+        contents = {value: value_block(value, template.unit) for value in ordered}
     else:
         instance.run_pairs()
-        contents = {}
-    given = {name: instance.values[name] for name in template.logic.given}
-    return _assemble(template, seed, lang, given, instance.values, instance.answer, contents, instance.wrong_answers)
-
-
-def _concept(template: Template, seed: int, lang: str, options: int, several: bool, dice: Dice) -> Question:
-    several = several and template.has_several_rights
-    statements = (
-        choose_several_statements(template, options, dice)
-        if several
-        else choose_statements(template, options - 1, dice)
+    question = _assemble(
+        template, seed, lang, given, instance.values, instance.answer, contents, instance.wrong_answers
     )
-    lines = {statement: statement.wording.line(lang) for statement in dice.shuffled(statements)}
-    texts = {statement: plain_spans(spans, lang) for statement, spans in lines.items()}
-    wrong: dict[Value, tuple[Explanation, ...]] = {texts[each]: ((each.mistake,),) for each in lines if each.mistake}
-    given = {"statements": tuple(sorted(statement.id for statement in statements))}
-    contents = _paragraphs(lines.values(), lang)
-    if len(contents) < len(lines):
-        raise template.fields["id"].error(f"two of these statements read the same: {', '.join(given['statements'])}.")
-    question = _assemble(template, seed, lang, given, {}, texts[statements[0]], contents, wrong)
+    if not (instance.tolerance or instance.right_answers[1:]):
+        return question
+    return replace(
+        question, tolerance=instance.tolerance, spellings=dict.fromkeys(instance.right_answers[1:], instance.answer)
+    )
+
+
+def _true_or_false(
+    template: Template, seed: int, lang: str, choice: bool, given: Mapping[str, object], instance: Instance
+) -> Question:
+    words, truth = {True: TRUE.text(lang), False: FALSE.text(lang)}, bool(instance.answer)
+    contents: dict[Value, Block] = {word: value_block(word) for word in words.values() if choice}
+    wrong: dict[Value, tuple[Explanation, ...]] = {words[not truth]: instance.wrong_answers.get(not truth, ())}
+    question = _assemble(template, seed, lang, given, instance.values, words[truth], contents, wrong)
+    return replace(question, spellings={each: words[side] for side in words for each in _TRUTH_WORDS[side].split()})
+
+
+def _concept(
+    template: Template, seed: int, lang: str, options: int | None, several: bool | None, dice: Dice
+) -> Question:
+    pool = template.statements
+    options = options or (min(len(pool), len(LABELS)) if template.lists_options else USUAL_OPTIONS)
+    several = template.has_several_rights and (
+        not template.mistake_ids or (template.lists_options if several is None else several)
+    )
+    for _ in range(MAX_REDRAWS):
+        values = template.logic.draw(dice) if template.names else {}
+        chosen = (
+            choose_several_statements(template, options, dice)
+            if several
+            else choose_statements(template, options - 1, dice)
+        )
+        ordered = dice.shuffled(chosen) if template.shuffled else [each for each in pool.values() if each in chosen]
+        blocks = {statement: statement.wording.block(lang, values) for statement in ordered}
+        texts = {statement: plain_text([block], lang) for statement, block in blocks.items()}
+        contents: dict[Value, Block] = {texts[statement]: block for statement, block in blocks.items()}
+        if len(contents) == len(chosen):
+            break
+    else:
+        raise template.fields["id"].error(f"two of these options read the same: {', '.join(texts.values())}.")
+    wrong: dict[Value, tuple[Explanation, ...]] = {texts[each]: ((each.mistake,),) for each in ordered if each.mistake}
+    given = {name: values[name] for name in template.logic.given} if values else {}
+    given["statements"] = tuple(sorted(statement.id for statement in chosen))
+    question = _assemble(template, seed, lang, given, values, texts[chosen[0]], contents, wrong)
+    for right in (each for each in ordered if not each.mistake):
+        if praise := template.wording.get(f"Mistake: {right.id}"):
+            question = replace(question, solution=praise.render(lang, values) + question.solution)
     if not several:
         return question
     marked = tuple(replace(option, correct=not option.explanations) for option in question.options)
@@ -80,8 +131,8 @@ def _which_mistake(template: Template, seed: int, lang: str, options: int, dice:
         results = {why[0][0]: value for value, why in instance.wrong_answers.items() if len(why) == 1}
         if len(results) >= options:
             break
-    else:
-        raise template.fields["ask"].error(f"{options} options need as many mistakes with results of their own.")
+    if len(results) < 2:
+        raise template.fields["ask"].error("this needs two mistakes or more that have results of their own.")
     suspects = dice.shuffled(list(results))[:options]
     culprit = dice.pick(suspects)
     values = instance.values | {"result": results[culprit]}
@@ -126,6 +177,7 @@ def _assemble(
         solution=solution,
         answer=answer,
         unit=template.unit,
+        case_matters=template.case_matters,
         decimals=template.logic.decimals if template.kind == "computed" else None,
         options=tuple(
             [

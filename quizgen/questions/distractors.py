@@ -1,11 +1,11 @@
 """Choosing wrong options so that the key does not stand out among them."""
 
 from quizgen.bank.recipes import Recipes
-from quizgen.bank.source import TemplateError
 from quizgen.bank.template import Statement, Template
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Chain, Grid, Labels, Number, Shape, Value, format_value
 from quizgen.questions.instances import USUAL_OPTIONS, Instance
+from quizgen.questions.near_values import near_values
 
 MAX_RECIPE_DRAWS = 60
 
@@ -43,12 +43,23 @@ def _fill_to_random_rank(instance: Instance, chosen: list[Value], count: int, di
     above = [value for value in spare if magnitude(value) >= key]
     missing = count - len(chosen)
     lower = dice.below(count + 1) - sum(magnitude(value) < key for value in chosen)
+    if len(spare) < missing:
+        # Every mistake is shown, and near values make up the number.
+        chosen, lower, missing = [*chosen, *spare], lower - len(below), missing - len(spare)
+        below, above = (
+            [value for value in side if value not in chosen and _can_fill(instance, value)]
+            for side in near_values(instance.answer, instance.tolerance, dice)
+        )
     lower = max(min(lower, missing, len(below)), missing - len(above), 0)
     return [*chosen, *below[:lower], *above[: missing - lower]]
 
 
+def _can_fill(instance: Instance, value: Value) -> bool:
+    return not instance.is_right(value) and instance.logic.is_possible(instance.values, value)
+
+
 def choose_statements(template: Template, count: int, dice: Dice) -> list[Statement]:
-    """A right statement, then `count` wrong ones."""
+    """A right statement, then up to `count` wrong ones."""
     pool = template.statements
     chosen = [pool[name] for (name,) in template.recipes.draw(dice)] if template.recipes else []
     rights = [statement for statement in chosen if not statement.mistake]
@@ -56,17 +67,15 @@ def choose_statements(template: Template, count: int, dice: Dice) -> list[Statem
     wrong = dice.shuffled([statement for statement in dict.fromkeys(chosen) if statement.mistake])
     if len(wrong) < count:
         wrong += dice.shuffled([each for each in pool.values() if each.mistake and each not in wrong])
-    if len(wrong) < count and count >= USUAL_OPTIONS:
-        raise TemplateError(template.path, 1, f"{count + 1} options need {count} wrong statements, not {len(wrong)}.")
     return [right, *wrong[:count]]
 
 
 def choose_several_statements(template: Template, count: int, dice: Dice) -> list[Statement]:
-    """From one right statement to all but one, so that their number gives nothing away."""
+    """A checklist keeps its right options. A pool gives from one to all but one, so their number is no clue."""
     pool = dice.shuffled(list(template.statements.values()))
     rights, wrongs = [each for each in pool if not each.mistake], [each for each in pool if each.mistake]
-    possible = range(max(1, count - len(wrongs)), min(count - 1, len(rights)) + 1)
-    if not possible:
-        raise TemplateError(template.path, 1, f"{count} options need as many statements, not {len(pool)}.")
-    right = dice.pick(possible)
+    if template.lists_options:
+        right = min(len(rights), count - bool(wrongs))
+    else:
+        right = dice.pick(range(max(1, count - len(wrongs)), min(count - 1, len(rights)) + 1) or [len(rights)])
     return rights[:right] + wrongs[: count - right]

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
-from quizgen.bank.logic import Logic, Values
+from quizgen.bank.logic import ACCEPTED, TOLERANCE, Logic, Values
 from quizgen.bank.template import Template
+from quizgen.model.marking import within_tolerance
 from quizgen.model.question import Explanation
 from quizgen.model.seeds import Dice
-from quizgen.model.values import Value
+from quizgen.model.values import Number, Value
 
 USUAL_OPTIONS = 4
 MAX_REDRAWS = 40
@@ -18,6 +19,8 @@ class Instance:
     def __init__(self, logic: Logic, values: Values) -> None:
         self.logic, self.values = logic, values
         self.answer: Value = values["answer"]
+        self.tolerance: Number = values.get(TOLERANCE, 0)
+        self.right_answers: tuple[Value, ...] = (self.answer, *values.get(ACCEPTED, ()))
         self.wrong_answers: dict[Value, tuple[Explanation, ...]] = {}
         self._results: dict[Explanation, Value | None] = {}
         self.run(logic.singles)
@@ -28,7 +31,7 @@ class Instance:
         for explanation in explanations:
             if explanation not in results:
                 value = self.logic.wrong_answer(self.values, explanation)
-                if value == self.answer:
+                if value is not None and self.is_right(value):
                     value = None
                 elif value is not None:
                     earlier = self.wrong_answers.get(value, ())
@@ -39,28 +42,32 @@ class Instance:
             found.append(results[explanation])
         return found
 
+    def is_right(self, value: Value) -> bool:
+        if self.tolerance and isinstance(value, Number):
+            value = within_tolerance(value, self.right_answers, self.tolerance)
+        return value in self.right_answers
+
     def run_pairs(self) -> None:
         self.run(self.logic.pairs)
 
 
 def draw_instance(template: Template, dice: Dice, options: int = USUAL_OPTIONS) -> Instance:
-    """A draw with enough distinct wrong answers. Typed questions ask as much, so one seed suits either form."""
+    """A draw with enough distinct wrong answers, if one is found.
+
+    Typed questions ask as much, so one seed suits either form.
+    """
     logic, needed = template.logic, max(options, USUAL_OPTIONS) - 1
     best = None
     for _ in range(MAX_REDRAWS):
         instance = Instance(logic, logic.draw(dice))
         if len(instance.wrong_answers) < needed:
             instance.run_pairs()
-        if len(instance.wrong_answers) >= needed:
+        if len(instance.wrong_answers) >= needed or isinstance(instance.answer, bool):
             return instance
         if best is None or len(instance.wrong_answers) > len(best.wrong_answers):
             best = instance
-        if len(logic.singles) + len(logic.pairs) == len(instance.wrong_answers):
+        # With too few mistakes to reach the number, drawing again would only narrow the givens.
+        if len(logic.singles) + len(logic.pairs) < needed or not logic.drawn:
             break
     assert best
-    if len(best.wrong_answers) < options - 1:
-        raise template.fields.get("mistakes", template.fields["answer"]).error(
-            f"{options} options need {options - 1} different wrong answers, and the mistakes give "
-            f"{len(best.wrong_answers)}. Add mistakes, or ask for typed answers."
-        )
     return best

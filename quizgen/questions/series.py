@@ -9,7 +9,6 @@ from quizgen.model.question import Question
 from quizgen.model.seeds import Dice, derive_seed
 from quizgen.model.values import Value
 from quizgen.questions.build import build_question
-from quizgen.questions.instances import USUAL_OPTIONS
 
 MAX_REPEATS = 200
 
@@ -38,16 +37,21 @@ def identity(question: Question) -> Identity:
     return question.prompt, question.answer
 
 
+def form_of(mode: str) -> tuple[int | None, bool | None]:
+    """The `options` and `several` that a --mode stands for."""
+    return 0 if mode == "typed" else None, False if mode == "choice" else None
+
+
 def fresh_question(
     template: Template,
     seed: int,
     seen: set[Identity],
     lang: str = "en",
-    options: int = USUAL_OPTIONS,
-    several: bool = False,
+    options: int | None = None,
+    several: bool | None = None,
 ) -> Question | None:
     """A question not in `seen`, to which it is added, or None when the template seems to have no more."""
-    for attempt in range(MAX_REPEATS):
+    for attempt in range(MAX_REPEATS if template.varies else 1):
         question = build_question(template, derive_seed(seed, attempt) if attempt else seed, lang, options, several)
         if (name := identity(question)) not in seen:
             seen.add(name)
@@ -55,15 +59,14 @@ def fresh_question(
     return None
 
 
-def question_series(
-    templates: Sequence[Template], count: int, seed: int, lang: str, options: int
-) -> Iterator[Question]:
+def question_series(templates: Sequence[Template], count: int, seed: int, lang: str, mode: str) -> Iterator[Question]:
     """Questions repeat only once their template has run out."""
     seen: set[Identity] = set()
     exhausted: set[Template] = set()
+    form = form_of(mode)
     for number, template in enumerate(spread(templates, count, seed)):
         own_seed = derive_seed(seed, "question", number)
-        question = None if template in exhausted else fresh_question(template, own_seed, seen, lang, options)
+        question = None if template in exhausted else fresh_question(template, own_seed, seen, lang, *form)
         if question is None:
             exhausted.add(template)
-        yield question or build_question(template, own_seed, lang, options)
+        yield question or build_question(template, own_seed, lang, *form)

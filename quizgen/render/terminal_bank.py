@@ -46,7 +46,12 @@ def show_table(console: Console, header: Sequence[str], rows: Iterable[Sequence[
 
 def show_audits(console: Console, audits: Sequence["Audit"]) -> None:
     rows = [
-        (audit.template, f"{audit.variants:,}", f"{audit.guessability:.0%}", audit.best_rule)
+        (
+            audit.template,
+            f"{audit.variants:,}",
+            "–" if audit.guessability is None else f"{audit.guessability:.0%}",
+            audit.best_rule,
+        )
         for audit in audits
         if not audit.errors
     ]

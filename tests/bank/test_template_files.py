@@ -11,7 +11,7 @@ from quizgen.bank.source import Node, TemplateError
 from quizgen.model.content import FORMULA, Bullets, Grids, Span, Table, plain_text
 from quizgen.model.errors import UserError
 from quizgen.questions.build import build_question
-from quizgen.questions.examples import run_examples
+from quizgen.questions.examples import run_example, written_examples
 
 SAMPLE = """\
 ---
@@ -74,7 +74,7 @@ def test_a_fault_is_reported_with_its_file_and_line(write_template, old, new, li
     with pytest.raises(TemplateError) as caught:
         template = write_template(SAMPLE.replace(old, new))
         build_question(template, 1)
-        list(run_examples(template))
+        run_example(template, written_examples(template)[0])
     assert f"sample.md:{line}: " in str(caught.value)
     assert words in str(caught.value)
 
@@ -170,7 +170,7 @@ def test_a_link_out_of_the_bank_is_refused(write_template, tmp_path):
 
 def test_a_bank_for_another_subject_loads_as_it_stands(shared):
     (template,) = open_bank([shared / "examples" / "geometry"]).templates
-    assert len(list(run_examples(template))) == 1
+    assert run_example(template, *written_examples(template))["answer"] == 17.5
     for seed in range(200):
         question = build_question(template, seed)
         assert question.answer == Fraction(question.given["base"] * question.given["height"], 2)

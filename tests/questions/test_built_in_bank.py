@@ -14,7 +14,7 @@ from quizgen.model.marking import mark
 from quizgen.model.records import answer_text, record_of
 from quizgen.questions.audit import audit_template, blind_rates, draw_questions
 from quizgen.questions.build import build_question
-from quizgen.questions.examples import run_examples
+from quizgen.questions.examples import run_example, written_examples
 
 BANK = open_bank()
 every_template = pytest.mark.parametrize("template", BANK.templates, ids=lambda template: template.id)
@@ -103,7 +103,9 @@ def test_arabic_asks_the_same_question_with_formulas_kept_apart(template):
 
 
 def test_the_lectures_numbers_are_examples():
-    answers = {answer_text(values["answer"], t.unit) for t in BANK.templates for values in run_examples(t)}
+    answers = {
+        answer_text(run_example(t, each)["answer"], t.unit) for t in BANK.templates for each in written_examples(t)
+    }
     assert answers >= {
         *("112 × 112 × 64", "27 × 27 × 96", "28 × 28 × 128", "75%", "1,216", "760"),
         *("[[6, 8], [3, 4]]", "[[3.25, 5.25], [2, 2]]", "[[1.75, 2.75], [2.75, 3]]"),
