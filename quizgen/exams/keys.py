@@ -8,6 +8,7 @@ from msgspec import Struct
 from quizgen.exams.manifest import WrongAnswer
 from quizgen.exams.paper import Form, Student
 from quizgen.model import reading
+from quizgen.model.marking import within_tolerance
 from quizgen.model.question import Explanation
 from quizgen.model.records import OptionRecord
 from quizgen.model.values import Number, round_half_up
@@ -20,6 +21,8 @@ class Key(Struct, frozen=True, gc=False):
     """The right options."""
     wrong: dict[str, tuple[Explanation, ...]]
     """By label, or by exact number where there are no options."""
+    tolerance: str = "0"
+    accepted: tuple[str, ...] = ()
 
 
 class BareQuestion(Struct, frozen=True, gc=False):
@@ -45,16 +48,23 @@ class BareQuestion(Struct, frozen=True, gc=False):
     options: tuple[OptionRecord, ...]
     wrong_answers: tuple[WrongAnswer, ...]
     feedback: dict[str, str]
+    tolerance: str = "0"
+    accepted: tuple[str, ...] = ()
 
     def printed_key(self) -> Key:
         wrong = {option.label: option.explanations for option in self.options if not option.correct}
         wrong |= {each.number: each.explanations for each in self.wrong_answers if each.number}
-        return Key(self.answer, self.number, tuple([option.label for option in self.options if option.correct]), wrong)
+        rights = tuple([option.label for option in self.options if option.correct])
+        return Key(self.answer, self.number, rights, wrong, self.tolerance, self.accepted)
 
-    def exact(self, response: str) -> str:
-        """A number in the form of `Key.number`."""
+    def exact(self, response: str, key: Key) -> str:
+        """A number in the form of `Key.number`: the key itself, or a known wrong answer, if it counts as one."""
         number: Number = Fraction(response)
-        return str(number if self.decimals is None else round_half_up(number, self.decimals))
+        if key.number and key.tolerance != "0":
+            targets = [Fraction(each) for each in (key.number, *key.accepted, *key.wrong)]
+            number = within_tolerance(number, targets, Fraction(key.tolerance))
+        exact = str(number if self.decimals is None else round_half_up(number, self.decimals))
+        return key.number if key.number and exact in key.accepted else exact
 
 
 class Seated(Struct, frozen=True):

@@ -45,6 +45,10 @@ class PrintedQuestion(QuestionRecord, frozen=True, kw_only=True, gc=False):
     """A number is rounded to this many places before it is compared."""
     number: str | None
     """The key, as in `WrongAnswer`."""
+    tolerance: str = "0"
+    """How far a number may be from the key, or from a known wrong answer, and count as it."""
+    accepted: tuple[str, ...] = ()
+    """Other right numbers."""
     wrong_answers: tuple[WrongAnswer, ...]
     """Where the known mistakes lead, for a question without options."""
     seed: int
@@ -135,6 +139,8 @@ def _printed(item: Item, difficulty: int, wordings: dict[str, bytes]) -> Printed
         unit=question.unit,
         decimals=question.decimals,
         number=_exact(question.answer),
+        tolerance=str(question.tolerance),
+        accepted=tuple(filter(None, map(_exact, question.spellings))),
         wrong_answers=tuple(
             [WrongAnswer(answer_text(value, question.unit), _exact(value), why) for value, why in typed.items()]
         ),

@@ -3,16 +3,19 @@
 from fractions import Fraction
 from typing import Any
 
+from msgspec.structs import replace
+
 from quizgen.bank.logic import Values
 from quizgen.bank.source import TemplateError
 from quizgen.bank.template import Template
-from quizgen.exams.keys import BareQuestion, Key
-from quizgen.model.content import plain_spans
+from quizgen.exams.keys import BareQuestion, Key, read_number
+from quizgen.model.content import plain_spans, plain_text
 from quizgen.model.errors import UserError
 from quizgen.model.question import Explanation
 from quizgen.model.records import answer_text, json_value
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Chain, Grid, Number, Shape, Value, divide
+from quizgen.questions.build import truth_word
 from quizgen.questions.instances import Instance, draw_instance
 
 
@@ -31,20 +34,23 @@ def corrected_key(template: Template, question: BareQuestion) -> Key | None:
         response: tuple([way for way in ways if question.feedback.keys() >= set(way)])
         for response, ways in key.wrong.items()
     }
-    return Key(key.text, key.number, key.labels, wrong)
+    return replace(key, wrong=wrong)
 
 
 def _same_value(key: Key, printed: Key) -> bool:
-    return key.number == printed.number if key.number else key.text == printed.text
+    if not key.number:
+        return key.text == printed.text
+    return (key.number, key.tolerance, key.accepted) == (printed.number, printed.tolerance, printed.accepted)
 
 
 def _computed_key(template: Template, question: BareQuestion, instance: Instance) -> Key:
     instance.run_pairs()
-    answer = instance.answer
+    answer = truth_word(instance.answer, question.lang) if isinstance(instance.answer, bool) else instance.answer
     number = str(answer) if isinstance(answer, Number) else None
     if not question.options:
         numbers = {str(value): ways for value, ways in instance.wrong_answers.items() if isinstance(value, Number)}
-        return Key(answer_text(answer, template.unit), number, (), numbers)
+        accepted = tuple(str(value) for value in instance.right_answers[1:] if isinstance(value, Number))
+        return Key(answer_text(answer, template.unit), number, (), numbers, str(instance.tolerance), accepted)
 
     def label_of(value: Value) -> str | None:
         # In the unit that was printed, which the correction may have changed.
@@ -52,8 +58,15 @@ def _computed_key(template: Template, question: BareQuestion, instance: Instance
         return next((option.label for option in question.options if option.text == text), None)
 
     wrong = {label: ways for value, ways in instance.wrong_answers.items() if (label := label_of(value))}
-    right = label_of(answer)
-    return Key(answer_text(answer, template.unit), number, (right,) if right else (), wrong)
+    rights = sorted({label for value in (answer, *instance.right_answers[1:]) if (label := label_of(value))})
+    if instance.tolerance:
+        rights = [
+            option.label
+            for option in question.options
+            if (shown := read_number(option.text.removesuffix(question.unit).replace(",", ""))) is not None
+            and instance.is_right(shown)
+        ]
+    return Key(answer_text(answer, template.unit), number, tuple(rights), wrong)
 
 
 def _culprit_key(template: Template, question: BareQuestion, instance: Instance) -> Key:
@@ -70,9 +83,8 @@ def _culprit_key(template: Template, question: BareQuestion, instance: Instance)
 
 def _statement_key(template: Template, question: BareQuestion) -> Key:
     """Statements are known by their wording, since moving one from wrong to right changes its id."""
-    statements = {
-        plain_spans(each.wording.line(question.lang), question.lang): each for each in template.statements.values()
-    }
+    lang, values = question.lang, _values(template, question) if template.names else {}
+    statements = {plain_text([each.wording.block(lang, values)], lang): each for each in template.statements.values()}
     found = {option.label: statements[option.text] for option in question.options if option.text in statements}
     wrong: dict[str, tuple[Explanation, ...]] = {
         label: ((each.mistake,),) for label, each in found.items() if each.mistake

@@ -78,7 +78,7 @@ class Rules:
     def _answer(self, number: int, question: BareQuestion, response: str) -> GradedAnswer:
         key, also = self.key(question), self.also_right(question)
         labels = tuple(response) if question.options else ()
-        picked = labels or ((question.exact(response),) if response and question.form == "number" else ())
+        picked = labels or ((question.exact(response, key),) if response and question.form == "number" else ())
         if question.form == "written":
             share = float(response or 0) / question.points if question.points else 0.0
         elif question.form == "several":
@@ -128,7 +128,7 @@ def _meant(accept: Accept, question: BareQuestion, key: Key) -> list[str]:
         return [accept.answer.upper()]
     number = read_number(accept.answer)
     if question.form == "number":
-        return [] if number is None else [question.exact(str(number))]
+        return [] if number is None else [question.exact(str(number), key)]
     return [
         option.label
         for option in question.options

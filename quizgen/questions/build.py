@@ -73,10 +73,14 @@ def build_question(
     )
 
 
+def truth_word(truth: bool, lang: str) -> str:
+    return (TRUE if truth else FALSE).text(lang)
+
+
 def _true_or_false(
     template: Template, seed: int, lang: str, choice: bool, given: Mapping[str, object], instance: Instance
 ) -> Question:
-    words, truth = {True: TRUE.text(lang), False: FALSE.text(lang)}, bool(instance.answer)
+    words, truth = {side: truth_word(side, lang) for side in (True, False)}, bool(instance.answer)
     contents: dict[Value, Block] = {word: value_block(word) for word in words.values() if choice}
     wrong: dict[Value, tuple[Explanation, ...]] = {words[not truth]: instance.wrong_answers.get(not truth, ())}
     question = _assemble(template, seed, lang, given, instance.values, words[truth], contents, wrong)

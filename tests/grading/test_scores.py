@@ -180,3 +180,32 @@ def test_rekeying_needs_the_network_that_the_exam_was_about(make_exam):
         exam.amend("rekey", "slot-1")
     with pytest.raises(UserError, match="gives the key that was printed"):
         exam.amend("rekey", "slot-1", "--network", "alexnet")
+
+
+def write_fixed(tmp_path, front, body):
+    (tmp_path / "bank").mkdir(exist_ok=True)
+    (tmp_path / "bank" / "fixed.md").write_text(f"---\nid: fixed\n{front}\n---\n{body}\n", encoding="utf-8")
+    return tmp_path / "bank"
+
+
+def test_a_bubbled_number_has_the_templates_tolerance(make_exam, tmp_path):
+    bank = write_fixed(tmp_path, "given:\n  n: integer(10, 90)\nanswer: n\ntolerance: 0.5", "About {{ n }}?")
+    exam = make_exam("--bank", bank, "-n", 1, "--copies", 3, "--form", "number")
+    errors = {"1": 0.5, "2": -0.25, "3": 0.75}
+    exam.grade(exam.table(*[(copy, "", {1: float(exam.right(copy)[1]) + off}) for copy, off in errors.items()]))
+    assert exam.scores() == {"1": "1", "2": "1", "3": "0"}
+
+
+@pytest.mark.parametrize(
+    ("printed", "fixed"),
+    [
+        (("answer: false", "Whales are mammals."), ("answer: true", "Whales are mammals.")),
+        (("shuffle: no", "Pick.\n- [ ] a\n- [x] b"), ("shuffle: no", "Pick.\n- [x] a\n- [ ] b")),
+    ],
+)
+def test_a_fixed_question_can_be_rekeyed(make_exam, tmp_path, printed, fixed):
+    exam = make_exam("--bank", write_fixed(tmp_path, *printed), "-n", 1)
+    exam.grade(exam.table((1, "", {1: "A"})))
+    assert exam.scores() == {"1": "0"}
+    exam.amend("rekey", "fixed", "--bank", write_fixed(tmp_path, *fixed))
+    assert exam.scores() == {"1": "1"}
