@@ -1,6 +1,6 @@
 """Format-neutral content. The terminal, PDF and HTML each draw these same blocks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -12,6 +12,10 @@ RIGHT_TO_LEFT = frozenset({"ar"})
 BOLD, ITALIC = 1, 2
 FORMULA = 4
 """Reads left to right in any language. Plain bidi would turn `55 − 3` into `3 − 55` inside Arabic."""
+CODE = 8
+"""In a fixed-width face. Always with FORMULA."""
+MATHS = 16
+"""The text is LaTeX, without its dollar signs. Always with FORMULA."""
 
 
 class Span(Struct, frozen=True, array_like=True, gc=False):
@@ -34,6 +38,14 @@ class Paragraph(_Block, frozen=True):
 class Bullets(_Block, frozen=True):
     items: tuple[Spans, ...]
     ordered: bool = False
+    below: "tuple[Blocks, ...]" = ()
+    """Empty, or for each item what follows its first paragraph, such as a nested list."""
+    start: int = 1
+
+    def entries(self) -> "Iterator[tuple[int, Spans, Blocks]]":
+        """Each item with its number and what is below it."""
+        for index, item in enumerate(self.items):
+            yield self.start + index, item, self.below[index] if self.below else ()
 
 
 class Table(_Block, frozen=True):
@@ -96,8 +108,51 @@ class Diagram(_Block, frozen=True):
     boxes: tuple[tuple[str, ...], ...]
 
 
-Block = Paragraph | Bullets | Table | Grids | Sweep | Diagram
+class Code(_Block, frozen=True):
+    text: str
+    language: str = ""
+
+
+class Equation(_Block, frozen=True):
+    """LaTeX on a line of its own."""
+
+    tex: str
+
+
+class Image(_Block, frozen=True):
+    name: str
+    """A digest of `data` and the extension of its format. The author's file name could give an answer away."""
+    data: bytes
+    width: int
+    """In pixels, when upright."""
+    height: int
+    description: str = ""
+
+    @property
+    def media_type(self) -> str:
+        return "image/" + self.name.rpartition(".")[2]
+
+
+class Group(_Block, frozen=True):
+    """Several blocks where one is expected, as in an option, or a quotation."""
+
+    blocks: "Blocks"
+    quoted: bool = False
+
+
+Block = Paragraph | Bullets | Table | Grids | Sweep | Diagram | Code | Equation | Image | Group
 Blocks = tuple[Block, ...]
+
+
+def images_in(blocks: Iterable[Block]) -> Iterator[Image]:
+    for block in blocks:
+        match block:
+            case Image():
+                yield block
+            case Group():
+                yield from images_in(block.blocks)
+            case Bullets():
+                yield from images_in(each for below in block.below for each in below)
 
 
 def cells_of(grid: Grid) -> Cells:
@@ -115,7 +170,8 @@ def value_block(value: Value, unit: str = "") -> Block:
 
 
 def plain_spans(spans: Iterable[Span], lang: str = "en") -> str:
-    """Text without styles. In a right-to-left language, formulas sit between Unicode isolates."""
+    """Text without styles. In a right-to-left language, formulas sit between Unicode isolates. LaTeX is in `$`."""
+    spans = [Span(f"${span.text}$", FORMULA) if span.style & MATHS else span for span in spans]
     if lang in RIGHT_TO_LEFT:
         return "".join([f"\u2066{span.text}\u2069" if span.style & FORMULA else span.text for span in spans])
     return "".join([span.text for span in spans])
@@ -132,8 +188,19 @@ def _plain_block(block: Block, lang: str) -> str:
         case Bullets():
             return "\n".join(
                 f"{f'{number}.' if block.ordered else '-'} {plain_spans(item, lang)}"
-                for number, item in enumerate(block.items, 1)
+                + ("\n" + plain_text(below, lang) if below else "").replace("\n", "\n  ")
+                for number, item, below in block.entries()
             )
+        case Code():
+            return block.text
+        case Equation():
+            return plain_spans([Span(f"$${block.tex}$$", FORMULA)], lang)
+        case Image():
+            # The digest tells apart options that are pictures with one description.
+            return f"[{block.description or 'image'} #{block.name[:6]}]"
+        case Group():
+            text = plain_text(block.blocks, lang)
+            return "> " + text.replace("\n", "\n> ") if block.quoted else text
         case Table():
             return "\n".join(" | ".join(plain_spans(cell, lang) for cell in row) for row in (block.header, *block.rows))
         case Grids():

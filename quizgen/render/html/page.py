@@ -4,21 +4,24 @@ A page extends `page.html`, fills its `main` block, and draws content with the f
 """
 
 import re
-from collections.abc import Iterable
+from base64 import b64encode
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
+from msgspec import Struct
 
-from quizgen.model.content import BOLD, FORMULA, ITALIC, RIGHT_TO_LEFT, Block, Span
+from quizgen.model.content import BOLD, CODE, FORMULA, ITALIC, MATHS, RIGHT_TO_LEFT, Block, Image, Span
 from quizgen.model.phrases import Phrase
 from quizgen.render.windows import result_owners, source_owners, window_name
 
 # HTML and XML forbid these, even escaped.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 _WRAPPERS = (
+    (CODE, Markup("<code>{}</code>")),
     (FORMULA, Markup('<bdi dir="ltr">{}</bdi>')),
     (ITALIC, Markup("<em>{}</em>")),
     (BOLD, Markup("<strong>{}</strong>")),
@@ -31,10 +34,36 @@ def render_page(template: str, lang: str, **values: object) -> str:
     return _CONTROLS.sub(" ", environment().get_template(template).render(lang=lang, direction=direction, **values))
 
 
-def spans_html(spans: Iterable[Span]) -> Markup:
+def data_uri(image: Image) -> str:
+    return f"data:{image.media_type};base64,{b64encode(image.data).decode()}"
+
+
+def as_mathml(tex: str, display: bool) -> Markup:
+    from quizgen.model.latex import mathml
+
+    return Markup(mathml(tex, display))
+
+
+def as_tex(tex: str, display: bool) -> Markup:
+    """For a page that runs MathJax."""
+    return Markup(r"\[{}\]" if display else r"\({}\)").format(tex)
+
+
+MathsWriter = Callable[[str, bool], Markup]
+
+
+class _Embedding(Struct, frozen=True):
+    image_url: Callable[[Image], str]
+    maths: MathsWriter
+
+
+def spans_html(spans: Iterable[Span], maths: MathsWriter = as_mathml) -> Markup:
     parts = []
     for span in spans:
-        part = Markup.escape(_CONTROLS.sub(" ", span.text))
+        text = _CONTROLS.sub(" ", span.text)
+        part = maths(text, False) if span.style & MATHS else Markup.escape(text)
+        if "\n" in text:
+            part = part.replace("\n", Markup("<br/>"))
         for style, wrapper in _WRAPPERS:
             if span.style & style:
                 part = wrapper.format(part)
@@ -42,9 +71,12 @@ def spans_html(spans: Iterable[Span]) -> Markup:
     return Markup().join(parts)
 
 
-def blocks_html(blocks: Iterable[Block]) -> Markup:
+def blocks_html(
+    blocks: Iterable[Block], image_url: Callable[[Image], str] = data_uri, maths: MathsWriter = as_mathml
+) -> Markup:
     """Well-formed XML too, and legible with no stylesheet, so that it can go inside another program's page."""
-    return Markup().join(macro("blocks.html", type(block).__name__.lower(), block) for block in blocks)
+    how = _Embedding(image_url, maths)
+    return Markup().join(macro("blocks.html", type(block).__name__.lower(), block, how) for block in blocks)
 
 
 def macro(template: str, name: str, *arguments: object, **named: object) -> Markup:
