@@ -204,7 +204,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("marks", type=Path)
     parser.add_argument("--sheets", type=int, default=700)
-    parser.add_argument("--seed", type=int, default=100_000, help="of the first sheet; tune on seeds below 10,000")
+    parser.add_argument("--seed", type=int, default=300_000, help="of the first sheet; tune on seeds below 10,000")
     parser.add_argument("--pile", type=int, default=0)
     options = parser.parse_args()
     counts, times = Counter(), []

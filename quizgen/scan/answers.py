@@ -16,13 +16,13 @@ _DOUBTS: dict[Kind, str] = {
     "stray": "there is a mark beside or around {}",
     "trace": "there is a slight mark at {}",
 }
-_GREYS_LOST = "it looks blank, but this scan would hide light pencil; scan in greyscale"
+GREYS_LOST = "it looks blank, but this scan would hide light pencil; scan in greyscale"
 
 
 def read_options(question: int, judged: Judged, several: bool, may_hide_marks: bool) -> Marks:
     labels, doubt = _choice(judged, several)
     if may_hide_marks and not doubt and (several or not labels):
-        doubt = "this scan would hide light pencil; scan in greyscale" if labels else _GREYS_LOST
+        doubt = "this scan would hide light pencil; scan in greyscale" if labels else GREYS_LOST
     return Marks(question, labels, doubt=doubt)
 
 
@@ -40,7 +40,7 @@ def read_grid(question: int, judged: Judged, may_hide_marks: bool) -> Marks:
             chosen[power] = labels
     text, fault = _spelled(chosen, is_id=not question)
     if may_hide_marks and len(chosen) < len(columns):
-        fault = fault or f"a column is empty: {_GREYS_LOST}"
+        fault = fault or f"a column is empty: {GREYS_LOST}"
     return Marks(question, text=text, doubt="; ".join(doubts) or fault)
 
 

@@ -29,6 +29,8 @@ _LINE_INK, _FIRM_INK = 0.16, 0.3
 
 class Judgement(Struct):
     kinds: list[Kind]
+    greys_lost: bool
+    """As in a black-and-white scan, where a light mark can vanish without a trace."""
     may_hide_marks: bool
     """The scan has lost its pale greys, and the student's marks are not all dark enough to have survived that."""
 
@@ -40,7 +42,7 @@ def judge(patches: Array, seen: Array, points: Array) -> Judgement:
     empty = seen & (means < min(least, 0.25) + 0.06)
     # When nearly every bubble is marked, there is no empty one to judge by.
     if not empty.any() or np.quantile(np.median(patches[empty][:, _BARE], axis=0), 0.9) > _LINE_INK:
-        return Judgement(["hidden"] * len(patches), True)
+        return Judgement(["hidden"] * len(patches), True, True)
     tones = means - np.median(means[empty])
     # A faint mark may wipe out the letter, and so add no ink on the whole.
     margins = patches[:, _INSIDE & ~_LETTER].mean(axis=1)
@@ -86,8 +88,8 @@ def judge(patches: Array, seen: Array, points: Array) -> Judgement:
         return "trace" if slight or beside >= _BESIDE_AREA else "empty"
 
     kinds = [kind(index) for index in range(len(patches))]
-    patchy = not marked.any() or bool(np.quantile(covered[marked], 0.1) < 0.55)
-    return Judgement(kinds, greys_lost and patchy)
+    patchy = not marked.any() or "faint" in kinds or bool(np.quantile(covered[marked], 0.1) < 0.55)
+    return Judgement(kinds, greys_lost, greys_lost and patchy)
 
 
 def _printed(clean: Array) -> Array:

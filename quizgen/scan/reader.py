@@ -14,7 +14,7 @@ from PIL import Image, ImageFilter, ImageOps
 from quizgen.exams.sheets import HEAD_HEIGHT, MARGIN, Area, Bubble, SheetCode, SheetPlan
 from quizgen.model.errors import UserError
 from quizgen.scan import locating
-from quizgen.scan.answers import read_grid, read_options
+from quizgen.scan.answers import GREYS_LOST, read_grid, read_options
 from quizgen.scan.ink import Kind, judge
 from quizgen.scan.locating import FoundCode, Placement, Square
 from quizgen.scan.pages import load_page
@@ -135,6 +135,8 @@ def _read_marks(picture: Image.Image, aligned: _Aligned, plan: SheetPlan, show: 
             read = read_grid(question, judged[question], judgement.may_hide_marks)
         else:
             read = read_options(question, judged[question], form == "several", judgement.may_hide_marks)
+        if judgement.greys_lost and read == Marks(question):
+            read = Marks(question, doubt=GREYS_LOST)
         return replace(read, picture=_crop(picture, placement, area)) if read.doubt or question in show else read
 
     fields = sorted((field for field in plan.fields if field.sheet == sheet), key=lambda field: field.question)
