@@ -1,0 +1,155 @@
+"""Drawing the variants for an export, and saving them in another program's format."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from functools import lru_cache
+from importlib import import_module
+from pathlib import Path
+
+from msgspec import Struct
+
+from quizgen.app.catalog import Selection
+from quizgen.app.saving import saving
+from quizgen.bank.template import Template
+from quizgen.formats.export.answers import is_true_or_false
+from quizgen.formats.export.items import Draw, Format, Html, Pool
+from quizgen.formats.export.seals import is_untouched_export
+from quizgen.model.content import RIGHT_TO_LEFT, Block, Blocks, Image, images_in
+from quizgen.model.errors import UserError
+from quizgen.model.question import Question
+from quizgen.model.seeds import derive_seed, random_seed
+from quizgen.questions.build import build_question
+from quizgen.questions.series import Identity, form_of, fresh_question
+from quizgen.render.html.page import as_mathml, as_tex, blocks_html, data_uri
+from quizgen.store.database import Database
+
+MAX_QUESTIONS = 50_000
+_SUFFIXES = {"moodle": (".xml",), "qti": (".zip",), "gift": (".txt", ".gift"), "anki": (".apkg",)}
+_NAMES_SHOWN = 200
+
+
+class Request(Struct, frozen=True):
+    target: str
+    selection: Selection
+    variants: int
+    lang: str
+    mode: str
+    seed: int | None
+
+
+class Exported(Struct, frozen=True):
+    templates: int
+    questions: int
+    seed: int
+    notices: list[str]
+
+
+def export_questions(request: Request, out: Path, force: bool, db: str | None) -> Exported:
+    fitting = _SUFFIXES[request.target]
+    if any(out.suffix.lower() in suffixes for suffixes in _SUFFIXES.values() if suffixes is not fitting):
+        raise UserError(f"{out} is named like another format. For {request.target}, end the name in {fitting[0]}.")
+    target: Format = import_module(f"quizgen.formats.export.{request.target}").FORMAT
+    _, templates = request.selection.open()
+    if sum(request.variants if template.varies else 1 for template in templates) > MAX_QUESTIONS:
+        raise UserError(f"That is over {MAX_QUESTIONS:,} questions. Ask for fewer --variants, or choose a --topic.")
+    # A deck must keep its cards when exported again, while a test's questions must not be there for anyone to redraw.
+    seed = request.seed if request.seed is not None else 0 if request.target == "anki" else random_seed()
+    notices: dict[str, list[str]] = {}
+    pools = [pool for each in templates if (pool := _pool(each, request, seed, target, notices)).questions]
+    lines = [f"{heading}: {_listed(names)}." for heading, names in notices.items()]
+    if not pools:
+        raise UserError("\n".join(["There is nothing to export.", *lines]))
+    content = target.write(pools, _drawing(target))
+    with (
+        closing(Database(db)) as database,
+        saving(out, database, force, lambda old, _: is_untouched_export(old), "is not an unedited export") as file,
+    ):
+        file.write(content)
+    return Exported(len(pools), sum(len(pool.questions) for pool in pools), seed, lines)
+
+
+def _pool(template: Template, request: Request, seed: int, target: Format, notices: dict[str, list[str]]) -> Pool:
+    def note(heading: str, name: str = template.id) -> None:
+        if name not in notices.setdefault(heading, [])[-1:]:
+            notices[heading].append(name)
+
+    lang = request.lang if request.lang in template.languages else template.languages[0]
+    if lang != request.lang:
+        note(f"Not written in '{request.lang}', so left in '{lang}'")
+    first_id = (*template.formerly, template.id)[0]
+    questions, drawn = [], 0
+    for question in _variants(template, request, derive_seed(seed, "export"), lang):
+        drawn += 1
+        obstacle = None if question.options else target.obstacle(question)
+        prefers_choices = request.mode == "auto" and isinstance(question.answer, str)
+        if not question.options and (obstacle or prefers_choices or is_true_or_false(question)):
+            question = build_question(template, question.seed, lang)
+        if obstacle and not question.options:
+            note(f"Left out, because {obstacle} and there are no wrong answers to offer as choices (add 'mistakes')")
+            continue
+        if obstacle and request.mode == "typed":
+            note(f"Given as choices, because {obstacle}")
+        questions.append(question)
+    if questions and drawn < request.variants:
+        note(f"Fewer than {request.variants} distinct variants", f"{template.id} ({drawn})")
+    return Pool(
+        collection=_collection(template, request),
+        topic=template.topic,
+        template=template.id,
+        first_id=first_id,
+        title=template.title(lang),
+        shuffled=template.shuffled and not any(map(_numbers_its_options, questions)),
+        questions=questions,
+    )
+
+
+def _variants(template: Template, request: Request, seed: int, lang: str) -> Iterator[Question]:
+    """Asking for more variants leaves the earlier ones as they were."""
+    seen: set[Identity] = set()
+    form = form_of("choice" if request.mode == "choice" else "typed")
+    for number in range(request.variants):
+        question = fresh_question(template, derive_seed(seed, number), seen, lang, *form)
+        if question is None:
+            return
+        yield question
+
+
+def _numbers_its_options(question: Question) -> bool:
+    return bool(question.options) and all(option.value == place for place, option in enumerate(question.options, 1))
+
+
+def _collection(template: Template, request: Request) -> str:
+    folders = (folder.resolve().name for folder in request.selection.banks or () if folder in template.path.parents)
+    network = request.selection.network and Path(request.selection.network).stem
+    qualifiers = ", ".join(filter(None, (network, None if request.lang == "en" else request.lang)))
+    return next(folders, "quizgen") + (f" ({qualifiers})" if qualifiers else "")
+
+
+def _drawing(target: Format) -> Draw:
+    folder, maths = target.image_folder, as_tex if target.tex else as_mathml
+
+    def address(image: Image) -> str:
+        return data_uri(image) if folder is None else folder + image.name
+
+    # Most feedback is the same in every variant.
+    @lru_cache(maxsize=4096)
+    def drawn(blocks: Blocks, lang: str) -> Html:
+        if not blocks:
+            return Html("")
+        # The page around it may run either way, and has none of our styles.
+        direction = 'dir="rtl" style="text-align:right"' if lang in RIGHT_TO_LEFT else 'dir="auto"'
+        body = str(blocks_html(blocks, address, maths)).strip()
+        body = body.replace(
+            '<table class="rows">', '<table border="1" cellpadding="6" style="border-collapse:collapse">'
+        )
+        return Html(f"<div {direction}>{body}</div>", {image.name: image.data for image in images_in(blocks)})
+
+    def draw(blocks: Iterable[Block], lang: str) -> Html:
+        return drawn(tuple(blocks), lang)
+
+    return draw
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = len(names) - _NAMES_SHOWN
+    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")

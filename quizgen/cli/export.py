@@ -1,0 +1,55 @@
+"""The command that sends questions to Moodle, Canvas and Anki."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from quizgen.cli import options
+from quizgen.cli.learner_options import Db
+from quizgen.cli.options import Language, Mode
+
+MAX_VARIANTS = 10_000
+
+commands = typer.Typer()
+
+
+class Target(StrEnum):
+    moodle = "moodle"
+    qti = "qti"
+    gift = "gift"
+    anki = "anki"
+
+
+@commands.command(epilog="Example: quizgen export moodle --topic pooling --variants 20 --out pooling.xml")
+def export(
+    target: Annotated[Target, typer.Argument(case_sensitive=False, help="The format. Canvas reads qti.")],
+    out: Annotated[Path, typer.Option("--out", metavar="FILE", help="Name it .xml, .zip (qti), .txt (gift) or .apkg.")],
+    variants: Annotated[int, typer.Option(min=1, max=MAX_VARIANTS, help="Distinct variants of each template.")] = 10,
+    mode: Annotated[
+        Mode, typer.Option(case_sensitive=False, help="'auto' has numbers typed; 'typed', text too; 'choice', nothing.")
+    ] = Mode.auto,
+    topics: options.Topics = None,
+    templates: options.Templates = None,
+    banks: options.Banks = None,
+    network: options.Network = None,
+    lang: options.Lang = Language.en,
+    seed: options.Seed = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE even if it is not an earlier export.")] = False,
+    db: Db = None,
+) -> None:
+    """Write variants of each template, with feedback and working, for Moodle, Canvas or Anki."""
+    from quizgen.app.catalog import Selection
+    from quizgen.app.exporting import Request, export_questions
+
+    request = Request(
+        target.value, Selection(banks, topics, templates, network), variants, lang.value, mode.value, seed
+    )
+    done = export_questions(request, out, force, db)
+    for notice in done.notices:
+        print(notice, file=sys.stderr)
+    summary = f"Wrote {out}. Templates: {done.templates:,}; questions: {done.questions:,}; seed: {done.seed}."
+    # FILE may be standard output itself.
+    print(summary, file=sys.stdout if out.is_file() else sys.stderr)

@@ -1,0 +1,1 @@
+"""Writing questions for Moodle, Canvas and Anki."""

@@ -1,0 +1,74 @@
+"""An Anki package: a deck for each topic, and a note for each variant."""
+
+import json
+import re
+import sqlite3
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from itertools import count
+
+import genanki  # type: ignore[import-untyped]
+
+from quizgen.formats.export import wording
+from quizgen.formats.export.items import Draw, Format, Pool, legal
+from quizgen.formats.export.seals import sealed_zip
+from quizgen.model.content import Block
+from quizgen.model.seeds import derive_seed
+
+# Anki updates a note only if its note type is unchanged: keep this id, these fields and this card as they are.
+_MODEL = genanki.Model(
+    1_739_402_816,
+    "quizgen",
+    fields=[{"name": name} for name in ("Name", "Question", "Answer", "Working", "Mistakes")],
+    templates=[
+        {
+            "name": "Question",
+            "qfmt": "{{Question}}",
+            "afmt": '{{FrontSide}}<hr id="answer">{{Answer}}{{Working}}'
+            '{{#Mistakes}}<hr><div class="mistakes">{{Mistakes}}</div>{{/Mistakes}}',
+        }
+    ],
+    css=".card { font: 1.15rem/1.5 system-ui, sans-serif; text-align: start; max-width: 44rem; margin: 1rem auto; "
+    "padding: 0 1rem } .mistakes { font-size: .85em; opacity: .8 } th, td { padding: .2em .6em; text-align: start }",
+)
+# Text that Anki would take for a sound to play, or for LaTeX to run.
+_COMMAND = re.compile(r"\[(?=sound:|anki:|type:|latex\]|\$\$?\])", re.IGNORECASE)
+
+
+def write(pools: Sequence[Pool], draw: Draw) -> bytes:
+    images: dict[str, bytes] = {}
+
+    def field(blocks: Iterable[Block], lang: str) -> str:
+        html = draw(blocks, lang)
+        images.update(html.images)
+        return _COMMAND.sub("&#91;", legal(html.text))
+
+    decks = {}
+    for place, pool in enumerate(pools):
+        name = legal(f"{pool.collection}::{pool.topic}")
+        if name not in decks:
+            decks[name] = genanki.Deck(2**30 + derive_seed(0, name) % 2**30, name)
+        for number, question in enumerate(pool.questions, 1):
+            front = question.prompt + wording.labelled_options(question)
+            parts = (front, wording.answer(question), question.solution, wording.diagnoses(question))
+            note = genanki.Note(
+                _MODEL,
+                [pool.name(number), *(field(part, question.lang) for part in parts)],
+                tags=[f"quizgen::{pool.template}"],
+                guid=genanki.guid_for(pool.collection, pool.first_id, number),
+                # New cards come one of each template by turns, not all of one template together.
+                due=(number - 1) * len(pools) + place + 1,
+            )
+            decks[name].add_note(note)
+    # genanki's own writer leaves a copy of the deck among the temporary files.
+    with closing(sqlite3.connect(":memory:")) as database:
+        now = time.time()
+        genanki.Package(list(decks.values())).write_to_db(database.cursor(), now, count(int(now * 1000)))
+        database.commit()
+        files = {"collection.anki2": database.serialize(), "media": json.dumps(dict(enumerate(images))).encode()}
+    return sealed_zip(files | {str(number): data for number, data in enumerate(images.values())})
+
+
+# The learner does the marking, so anything can be asked without options.
+FORMAT = Format(write=write, obstacle=lambda question: None, image_folder="", tex=True)

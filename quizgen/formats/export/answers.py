@@ -1,0 +1,109 @@
+"""A question's answers as other programs take them: a list in which the first match decides the mark."""
+
+import re
+from decimal import Context
+from fractions import Fraction
+from typing import Literal
+
+from msgspec import Struct
+
+from quizgen.model.question import Question
+from quizgen.model.values import Number, Value, decimal_places, format_number, format_value
+
+# Past this, a program that marks with floats cannot tell neighbouring whole numbers apart.
+LARGEST_TYPED = 10**13
+_RECURRING_MARGIN = Fraction(1, 200)
+_WILDCARD = re.compile(r"(?<!\\)\*")
+
+Kind = Literal["single", "several", "truth", "number", "text"]
+
+
+class Typed(Struct, frozen=True):
+    value: Value
+    text: str
+    correct: bool
+    margin: Number = 0
+
+
+def is_true_or_false(question: Question) -> bool:
+    """Only there does a spelling stand for something other than the key."""
+    return any(meaning != question.answer for meaning in question.spellings.values())
+
+
+def kind_of(question: Question) -> Kind:
+    if is_true_or_false(question):
+        return "truth"
+    if question.options:
+        return "several" if question.several else "single"
+    return "text" if isinstance(question.answer, str) else "number"
+
+
+def margin_of(question: Question) -> Number:
+    """No program rounds what is typed, so whatever would round to the key must fall within its margin."""
+    rounding = 0 if question.decimals is None else Fraction(10) ** -question.decimals / 2
+    return max(question.tolerance, rounding)
+
+
+def decimal_text(number: Number) -> str:
+    if decimal_places(number) is None:
+        return f"{Context(prec=15).divide(number.numerator, number.denominator):f}"
+    return format_number(number, "", "-")
+
+
+def typing_obstacle(question: Question) -> str | None:
+    if isinstance(question.answer, str):
+        return None
+    for value in (question.answer, *question.spellings):
+        if not isinstance(value, Number):
+            return "a shape, grid or chain can be typed in too many ways"
+        if decimal_places(value) is None and not margin_of(question):
+            return "the answer is a fraction with no exact decimal"
+        if max(value, -value) >= LARGEST_TYPED:
+            return "the answer has too many digits"
+    return None
+
+
+def numbers(question: Question) -> list[Typed]:
+    """Right ones first, so that a mistake's margin never hides the key's."""
+    margin, right = margin_of(question), (question.answer, *question.spellings)
+    return [
+        Typed(
+            value,
+            decimal_text(value),
+            value in right,
+            margin or (_RECURRING_MARGIN if decimal_places(value) is None else 0),
+        )
+        for value in (*right, *question.wrong_answers)
+        if isinstance(value, Number)
+    ]
+
+
+def is_pattern(spelling: Value) -> bool:
+    return bool(_WILDCARD.search(format_value(spelling)))
+
+
+def texts(question: Question) -> list[Typed]:
+    """With `*` for anything and `\\*` for a star. As in the drill, an exact match goes before a pattern."""
+
+    def literal(value: Value, correct: bool) -> Typed:
+        return Typed(value, format_value(value).replace("*", "\\*"), correct)
+
+    accepted = [Typed(question.answer, format_value(spelling), True) for spelling in question.spellings]
+    return [
+        literal(question.answer, True),
+        *(each for each in accepted if not is_pattern(each.text)),
+        *(literal(value, False) for value in question.wrong_answers),
+        *(each for each in accepted if is_pattern(each.text)),
+    ]
+
+
+def percentages(question: Question) -> list[str]:
+    """Each option's share of the mark. Of several, ticking every one earns nothing.
+
+    Moodle rejects a file over one share that is not on its list, which has every 100/n up to n = 10, to five places.
+    """
+    if not question.several:
+        return ["100" if option.correct else "0" for option in question.options]
+    right = sum(option.correct for option in question.options)
+    shares = (100 / (right if option.correct else right - len(question.options)) for option in question.options)
+    return [f"{share:.5f}".rstrip("0").rstrip(".") for share in shares]

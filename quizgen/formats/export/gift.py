@@ -1,0 +1,66 @@
+"""Moodle's GIFT text: a category of variants for each template."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from quizgen.formats.export import answers, wording
+from quizgen.formats.export.items import Draw, Format, Pool, legal
+from quizgen.formats.export.moodle import category
+from quizgen.formats.export.seals import sealed_text
+from quizgen.model.content import Block
+from quizgen.model.question import Question
+from quizgen.model.values import Value
+
+_ESCAPES = str.maketrans({sign: f"\\{sign}" for sign in "\\~=#{}:"} | {"\n": "\\n", "\r": ""})
+
+
+def write(pools: Sequence[Pool], draw: Draw) -> bytes:
+    lines = []
+    for pool in pools:
+        lines += [f"$CATEGORY: {legal(category(pool))}", ""]
+        for number, question in enumerate(pool.questions, 1):
+            lines += [*_question(question, pool.name(number), draw), ""]
+    return sealed_text(lines, "// {}")
+
+
+def _question(question: Question, name: str, draw: Draw) -> Iterator[str]:
+    def html(blocks: Iterable[Block], lead: str = "") -> str:
+        text = draw(blocks, question.lang).text
+        return text and f"{lead}[html]{_escaped(text)}"
+
+    def feedback(value: Value) -> str:
+        return html(wording.feedback(question, value), "#")
+
+    kind = answers.kind_of(question)
+    yield f"::{_escaped(name)}::{html(wording.prompt(question))}{{{'#' * (kind == 'number')}"
+    if kind == "truth":
+        true, false = question.options
+        yield f"TRUE{feedback(false.value)}" if true.correct else f"FALSE{feedback(true.value)}"
+    elif kind == "number":
+        for each in answers.numbers(question):
+            yield f"=%{100 * each.correct}%{each.text}:{answers.decimal_text(each.margin)}{feedback(each.value)}"
+    elif kind == "text":
+        for each in answers.texts(question):
+            yield f"=%{100 * each.correct}%{_escaped(each.text)}{feedback(each.value)}"
+    else:
+        for option, share in zip(question.options, answers.percentages(question), strict=True):
+            # One "=" anywhere would make it a single choice.
+            sign = f"~%{share}%" if question.several else "=" if option.correct else "~"
+            yield sign + html([option.content]) + feedback(option.value)
+    yield html(question.solution, "####") + "}"
+
+
+def _escaped(text: str) -> str:
+    return legal(text).translate(_ESCAPES)
+
+
+def obstacle(question: Question) -> str | None:
+    if not isinstance(question.answer, str):
+        return answers.typing_obstacle(question)
+    if question.case_matters:
+        return "GIFT cannot say that case matters"
+    if any("->" in each.text for each in answers.texts(question)):
+        return "GIFT takes '->' in an answer for a matching question"
+    return None
+
+
+FORMAT = Format(write=write, obstacle=obstacle, image_folder=None, tex=True)

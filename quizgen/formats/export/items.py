@@ -1,0 +1,58 @@
+"""What every writer is given: pools of variants, and a way to draw their content as HTML."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from html import escape
+
+from msgspec import Struct
+
+from quizgen.model.content import Block
+from quizgen.model.question import Question
+
+# XML forbids these, even escaped, and one of them makes Moodle reject the whole file.
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Html(Struct, frozen=True):
+    text: str
+    images: Mapping[str, bytes] = {}
+    """The files that it refers to, by name."""
+
+
+Draw = Callable[[Iterable[Block], str], Html]
+"""Takes blocks and their language."""
+
+
+class Pool(Struct, frozen=True, kw_only=True):
+    """The variants of one template."""
+
+    collection: str
+    """The bank's name, with the language and network where those were chosen."""
+    topic: str
+    template: str
+    first_id: str
+    """The template's id before any renaming."""
+    title: str
+    shuffled: bool
+    questions: Sequence[Question]
+
+    def name(self, number: int) -> str:
+        return f"{self.template} {number:03}"
+
+
+class Format(Struct, frozen=True, kw_only=True):
+    write: Callable[[Sequence[Pool], Draw], bytes]
+    obstacle: Callable[[Question], str | None]
+    """Why the program could not mark this question as quizgen does, were it typed."""
+    image_folder: str | None
+    """What goes before an image's name in its address. With None, the address holds the image itself."""
+    tex: bool
+    """Whether maths is left as TeX, for the program's own MathJax."""
+
+
+def legal(text: str) -> str:
+    return _FORBIDDEN.sub(" ", text)
+
+
+def xml_text(text: str) -> str:
+    return escape(legal(text))
