@@ -137,12 +137,13 @@ def _drawing(target: Format) -> Draw:
         if not blocks:
             return Html("")
         # The page around it may run either way, and has none of our styles.
-        direction = 'dir="rtl" style="text-align:right"' if lang in RIGHT_TO_LEFT else 'dir="auto"'
+        direction = "rtl" if lang in RIGHT_TO_LEFT else "auto"
         body = str(blocks_html(blocks, address, maths)).strip()
         body = body.replace(
             '<table class="rows">', '<table border="1" cellpadding="6" style="border-collapse:collapse">'
         )
-        return Html(f"<div {direction}>{body}</div>", {image.name: image.data for image in images_in(blocks)})
+        images = {image.name: image.data for image in images_in(blocks)}
+        return Html(f'<div dir="{direction}" style="text-align:start">{body}</div>', images)
 
     def draw(blocks: Iterable[Block], lang: str) -> Html:
         return drawn(tuple(blocks), lang)
