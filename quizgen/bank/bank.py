@@ -56,7 +56,9 @@ class Bank:
         templates = []
         for folder in {folder.resolve(): folder for folder in folders}.values():
             files = list(_markdown_files(folder))
-            library = MistakeLibrary(fallback | {path.stem: path for topic, path in files if topic == "mistakes"})
+            library = MistakeLibrary(
+                fallback | {path.stem: path for topic, path in files if topic == "mistakes"}, folder
+            )
             if all(topic == "mistakes" for topic, _ in files):
                 raise UserError(f"There are no templates (.md files) in '{folder}'.")
             for topic, path in files:

@@ -4,18 +4,28 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from itertools import count
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
+from quizgen.bank.islands import HOLE, ISLAND, MarkupError, set_aside
 from quizgen.model.content import (
     BOLD,
+    CODE,
     FORMULA,
     ITALIC,
+    MATHS,
     Block,
     Blocks,
     Bullets,
+    Code,
     Diagram,
+    Equation,
     GridPicture,
     Grids,
+    Group,
+    Image,
     Paragraph,
     Span,
     Spans,
@@ -29,11 +39,13 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode
 
-HOLE = "\ufffc"
-"""Stands for a value, which is thus never read as Markdown."""
-
-_STYLES = {"strong": BOLD, "em": ITALIC, "code_inline": FORMULA}
+_STYLES = {"strong": BOLD, "em": ITALIC, "heading": BOLD, "code_inline": FORMULA}
+_RULES = ("list", "table", "fence", "blockquote", "heading", "emphasis", "backticks", "escape", "newline")
+_MARK = re.compile(f"{ISLAND}(\\d+){ISLAND}")
+_MAX_NESTING = 40
 _Values = Sequence[Any]
+_Builder = Callable[[_Values], Block]
+_Run = tuple[str, int]
 
 
 @cache
@@ -41,38 +53,160 @@ def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     # Syntax that no output can draw is left as the text that the author typed.
-    return MarkdownIt("zero").enable(["list", "table", "emphasis", "backticks", "escape", "newline"])
+    return MarkdownIt("zero", {"maxNesting": _MAX_NESTING}).enable(_RULES)
 
 
 @lru_cache(maxsize=4096)
-def compile_markup(markdown: str) -> Callable[[_Values], Blocks]:
+def compile_markup(markdown: str, file: Path, root: Path) -> Callable[[_Values], Blocks]:
+    """Images are found from `file`, within `root`. Both this and its result raise MarkupError."""
     from markdown_it.tree import SyntaxTreeNode
 
     # Holes are numbered first, because a table drops the cells that its header has no room for.
     numbers = count()
-    numbered = re.sub(HOLE, lambda _: f"{HOLE}{next(numbers)}{HOLE}", markdown)
-    builders = [_block(node) for node in SyntaxTreeNode(_parser().parse(numbered)).children]
+    text, islands = set_aside(re.sub(HOLE, lambda _: f"{HOLE}{next(numbers)}{HOLE}", markdown))
+    # As the start of an option, `> 5` is a comparison and not a quotation.
+    tokens = _parser().parse(re.sub(rf"\A(?=>(?:=| ?[-−\d{HOLE}]))", r"\\", text))
+    if any(token.level >= _MAX_NESTING - 1 for token in tokens):
+        raise MarkupError("", "lists and quotations nest too deeply.")
+    builders = _Compiler(islands, file, root).blocks(SyntaxTreeNode(tokens).children)
     if HOLE not in markdown:
-        constant = tuple(build(()) for build in builders)
+        constant = _built(builders, ())
         return lambda values: constant
     return lambda values: tuple([build(values) for build in builders])
 
 
-def _block(node: "SyntaxTreeNode") -> Callable[[_Values], Block]:
-    if node.type == "table":
-        header, *rows = [[_inline(cell) for cell in row.children] for part in node.children for row in part.children]
+def _built(builders: Sequence[_Builder], values: _Values) -> Blocks:
+    return tuple([build(values) for build in builders])
+
+
+class _Compiler:
+    def __init__(self, islands: Sequence[re.Match[str]], file: Path, root: Path) -> None:
+        self._islands, self._file, self._root = islands, file, root
+
+    def blocks(self, nodes: Sequence["SyntaxTreeNode"]) -> list[_Builder]:
+        return [builder for node in nodes for builder in self._block(node)]
+
+    def _block(self, node: "SyntaxTreeNode") -> list[_Builder]:
+        if node.type == "table":
+            return [self._table(node)]
+        if node.type.endswith("_list"):
+            return [self._list(node)]
+        if node.type == "fence":
+            code = _filled(self._restored(node.content).rstrip("\n").expandtabs(4), _code_text)
+            language = re.split(r"[^\w+#-]", node.info.strip())[0]
+            return [lambda values: Code(code(values), language)]
+        if node.type == "blockquote":
+            inner = self.blocks(node.children)
+            return [lambda values: Group(_built(inner, values), quoted=True)]
+        # An image or an equation has lines of its own, even when it is typed within a paragraph.
+        builders: list[_Builder] = []
+        runs: list[_Run] = []
+        for text, style in self._runs(node, 0):
+            island = self._island(text)
+            if island and island.lastgroup != "maths":
+                builders += [*self._paragraph(runs), self._image(island) if island["image"] else _equation(island)]
+                runs = []
+            else:
+                runs.append((text, style))
+        return builders + self._paragraph(runs)
+
+    def _paragraph(self, runs: list[_Run]) -> list[_Builder]:
+        if not (whole := "".join([text for text, _ in runs])).strip():
+            return []
+        while not runs[0][0].strip():
+            del runs[0]
+        runs[0] = (runs[0][0] if runs[0][1] & CODE else runs[0][0].lstrip(" "), runs[0][1])
+        spans, parts = self._inline(runs), whole.split(HOLE)
+        if "".join(parts[::2]).strip() or any(style for _, style in runs):
+            return [lambda values: Paragraph(spans(values))]
+        holes = [int(number) for number in parts[1::2]]
+        return [lambda values: _figure([values[hole] for hole in holes]) or Paragraph(spans(values))]
+
+    def _table(self, node: "SyntaxTreeNode") -> _Builder:
+        header, *rows = [
+            [self._inline(self._runs(cell, 0)) for cell in row.children]
+            for part in node.children
+            for row in part.children
+        ]
         return lambda values: Table(
             tuple([cell(values) for cell in header]), tuple([tuple([cell(values) for cell in row]) for row in rows])
         )
-    if node.type.endswith("_list"):
-        items, ordered = [_inline(item) for item in node.children], node.type == "ordered_list"
-        return lambda values: Bullets(tuple([item(values) for item in items]), ordered)
-    spans = _inline(node)
-    parts = node.children[0].content.split(HOLE)
-    if len(parts) == 1 or "".join(parts[::2]).strip():
-        return lambda values: Paragraph(spans(values))
-    holes = [int(number) for number in parts[1::2]]
-    return lambda values: _figure([values[hole] for hole in holes]) or Paragraph(spans(values))
+
+    def _list(self, node: "SyntaxTreeNode") -> _Builder:
+        entries = [self.blocks(item.children) for item in node.children]
+        ordered, start = node.type == "ordered_list", int(node.attrs.get("start", 1))
+
+        def build(values: _Values) -> Block:
+            items, below = [], []
+            for entry in entries:
+                blocks = _built(entry, values)
+                lead = blocks[0].spans if blocks and isinstance(blocks[0], Paragraph) else ()
+                items.append(lead)
+                below.append(blocks[1:] if lead else blocks)
+            return Bullets(tuple(items), ordered, tuple(below) if any(below) else (), start)
+
+        return build
+
+    def _image(self, island: re.Match[str]) -> _Builder:
+        from quizgen.bank.images import ImageError, load_image
+
+        address = _filled(re.sub(r'\s+"[^"]*"$', "", island["path"].strip()).strip("<>"), _code_text)
+        description = _filled(re.sub(r"\\(\W|_)", r"\1", island["description"]), _text)
+
+        def build(values: _Values) -> Image:
+            try:
+                image = load_image(address(values), self._file.parent, self._root)
+            except ImageError as error:
+                raise MarkupError(island[0], f"the image '{address(values)[:100]}' {error}") from None
+            return replace(image, description=description(values))
+
+        return build
+
+    def _inline(self, runs: Sequence[_Run]) -> Callable[[_Values], Spans]:
+        makers: list[Callable[[_Values], Span]] = []
+        for text, style in runs:
+            if island := self._island(text):
+                if island["image"]:
+                    raise MarkupError(island[0], "a table cannot hold an image. Put it above or below the table.")
+                makers.append(_span(_tex(island), style | MATHS | FORMULA))
+            elif style & FORMULA and HOLE in text:
+                makers.append(_span(_filled(text, _code_text if style & CODE else _text), style))
+            else:
+                for index, part in enumerate(text.split(HOLE)):
+                    if index % 2:
+                        makers.append(_value(int(part), style))
+                    elif part:
+                        makers.append(_fixed(Span(part, style)))
+        return lambda values: tuple([make(values) for make in makers])
+
+    def _runs(self, node: "SyntaxTreeNode", style: int) -> list[_Run]:
+        """An island's mark is a run of its own."""
+        style |= _STYLES.get(node.type, 0)
+        if node.type.endswith("break"):
+            return [("\n" if node.type == "hardbreak" else " ", style)]
+        if node.type == "code_inline":
+            return [(self._restored(node.content), style | CODE * (len(node.markup) > 1))]
+        if not node.children:
+            return [(part, style) for part in re.split(f"({ISLAND}\\d+{ISLAND})", node.content) if part]
+        return [run for child in node.children for run in self._runs(child, style)]
+
+    def _island(self, text: str) -> re.Match[str] | None:
+        return self._islands[int(text[1:-1])] if text.startswith(ISLAND) else None
+
+    def _restored(self, code: str) -> str:
+        return _MARK.sub(lambda mark: self._islands[int(mark[1])][0], code)
+
+
+def _tex(island: re.Match[str]) -> Callable[[_Values], str]:
+    from quizgen.bank.tex_values import compile_tex
+
+    fence = 1 if island["maths"] and island[0].startswith("$") else 2
+    return compile_tex(island[0][fence:-fence], _text)
+
+
+def _equation(island: re.Match[str]) -> _Builder:
+    tex = _tex(island)
+    return lambda values: Equation(tex(values))
 
 
 def _figure(values: _Values) -> Block | None:
@@ -80,31 +214,6 @@ def _figure(values: _Values) -> Block | None:
     if all(isinstance(value, (Grid, GridPicture)) for value in values):
         return Grids(tuple([GridPicture(cells_of(each)) if isinstance(each, Grid) else each for each in values]))
     return values[0] if len(values) == 1 and isinstance(values[0], (Sweep, Diagram)) else None
-
-
-def _inline(node: "SyntaxTreeNode") -> Callable[[_Values], Spans]:
-    makers: list[Callable[[_Values], Span]] = []
-    for text, style in _runs(node, 0):
-        parts = text.split(HOLE)
-        if style & FORMULA and len(parts) > 1:
-            makers.append(_formula(parts, style))
-            continue
-        for index, part in enumerate(parts):
-            if index % 2:
-                makers.append(_value(int(part), style))
-            elif part:
-                makers.append(_fixed(Span(part, style)))
-    return lambda values: tuple([make(values) for make in makers])
-
-
-def _runs(node: "SyntaxTreeNode", style: int) -> list[tuple[str, int]]:
-    style |= _STYLES.get(node.type, 0)
-    if node.type.endswith("break"):
-        return [(" ", style)]
-    runs = [] if node.children else [(node.content, style)]
-    for index, child in enumerate(node.children):
-        runs += [(" ", style)] * (index > 0 and child.block) + _runs(child, style)
-    return runs
 
 
 def _text(value: Any) -> str:
@@ -123,7 +232,19 @@ def _value(hole: int, style: int) -> Callable[[_Values], Span]:
     return lambda values: Span(_text(values[hole]), style if type(values[hole]) is str else style | FORMULA)
 
 
-def _formula(parts: list[str], style: int) -> Callable[[_Values], Span]:
+def _code_text(value: Any) -> str:
+    """As a program would have it: -1234, not −1,234."""
+    if isinstance(value, tuple):
+        return ", ".join(map(_code_text, value))
+    return value if isinstance(value, str) else re.sub(r"(?<=\d),(?=\d)", "", _text(value)).replace("−", "-")
+
+
+def _span(text: Callable[[_Values], str], style: int) -> Callable[[_Values], Span]:
+    return lambda values: Span(text(values), style)
+
+
+def _filled(text: str, text_of: Callable[[Any], str]) -> Callable[[_Values], str]:
+    parts = text.split(HOLE)
     pattern = "%s".join(part.replace("%", "%%") for part in parts[::2])
     holes = [int(number) for number in parts[1::2]]
-    return lambda values: Span(pattern % tuple([_text(values[hole]) for hole in holes]), style)
+    return lambda values: pattern % tuple([text_of(values[hole]) for hole in holes])

@@ -13,8 +13,9 @@ def name_from_id(identifier: str) -> str:
 
 
 class MistakeLibrary:
-    def __init__(self, paths: Mapping[str, Path]) -> None:
-        self.paths = paths
+    def __init__(self, paths: Mapping[str, Path], root: Path | None = None) -> None:
+        """`root` is the bank's folder."""
+        self.paths, self.root = paths, root
         self._loaded: dict[tuple[str, str], Mistake] = {}
 
     def sections(self, mistake: str) -> dict[str, Translations]:
@@ -22,7 +23,7 @@ class MistakeLibrary:
         sections = split_sections(Passage(path, 1, read_text(path)), ("Name", "Feedback"))
         if sorted(section.kind for section in sections) != ["Feedback", "Name"]:
             raise TemplateError(path, 1, "a mistake has one '# Name' and one '# Feedback' section.")
-        return {section.kind: Translations(section.passages) for section in sections}
+        return {section.kind: Translations(section.passages, root=self.root) for section in sections}
 
     def find(self, mistake: str, lang: str) -> Mistake | None:
         found = self._loaded.get((mistake, lang))

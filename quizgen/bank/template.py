@@ -22,7 +22,7 @@ from quizgen.bank.source import (
     split_sections,
 )
 from quizgen.bank.wording import Translations
-from quizgen.model.content import LANGUAGES, Span, Spans, plain_spans, plain_text
+from quizgen.model.content import LANGUAGES, Span, Spans, plain_spans, running_spans
 from quizgen.model.errors import suggestion
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Mistake
@@ -166,7 +166,9 @@ class Template:
                 mistake = section.argument if section.kind == "Wrong" else None
                 repeat = sum(statement.mistake == section.argument for statement in statements.values())
                 name = f"{mistake}/{repeat + 1}" if mistake else section.argument
-                statements[name] = Statement(name, mistake, Translations(section.passages, self.names))
+                statements[name] = Statement(
+                    name, mistake, Translations(section.passages, self.names, self.library.root)
+                )
         if not self.lists_options and len({statement.mistake is None for statement in statements.values()}) < 2:
             raise TemplateError(self.path, 1, "give an 'answer', or list options, with '- [x]' before the right one.")
         return statements
@@ -191,7 +193,7 @@ class Template:
                 raise TemplateError(self.path, section.line, f"no mistake '{section.argument}' is listed. {hint}")
             if section.kind in ("Question", "Solution", "Mistake"):
                 key = f"Mistake: {section.argument}" if section.kind == "Mistake" else section.kind
-                wording[key] = Translations(section.passages, self.names)
+                wording[key] = Translations(section.passages, self.names, self.library.root)
         return wording
 
     def mistake(self, mistake: str, lang: str, values: Mapping[str, Any]) -> Mistake:
@@ -203,7 +205,8 @@ class Template:
     def _name_of(self, mistake: str, lang: str, values: Mapping[str, Any]) -> Spans:
         if not self.lists_options:
             return (Span(name_from_id(mistake)),)
-        return CHOSE.spans(lang, option=plain_text(self.statements[f"{mistake}/1"].wording.render(lang, values)))
+        option = self.statements[f"{mistake}/1"].wording.block(lang, values)
+        return CHOSE.spans(lang, option=running_spans(option))
 
     @property
     def recipes_path(self) -> Path:

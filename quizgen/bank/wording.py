@@ -1,7 +1,9 @@
 """A passage of a template: Jinja chooses the words and marks where values go, Markdown gives them form."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from jinja2 import StrictUndefined, TemplateSyntaxError, nodes, pass_context
@@ -10,9 +12,10 @@ from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 
 from quizgen.bank.functions import ATTRIBUTES
-from quizgen.bank.markup import HOLE, compile_markup
+from quizgen.bank.islands import BRACE, HOLE, ISLAND, MarkupError, hide_braces
+from quizgen.bank.markup import compile_markup
 from quizgen.bank.source import Passage, TemplateError
-from quizgen.model.content import Block, Blocks, GridPicture, Paragraph, Span, Spans, cells_of
+from quizgen.model.content import Block, Blocks, GridPicture, Group, Paragraph, Span, Spans, cells_of
 from quizgen.model.errors import suggestion
 from quizgen.model.values import Grid, Number, format_number, round_half_up
 
@@ -64,15 +67,18 @@ def _environment() -> SandboxedEnvironment:
 
 
 class Wording:
-    def __init__(self, passage: Passage, names: Collection[str] = ()) -> None:
-        self._passage = passage
+    def __init__(self, passage: Passage, names: Collection[str] = (), root: Path | None = None) -> None:
+        """Its images lie within `root`, by default the folder of its file."""
+        self._passage, self._root = passage, root or passage.path.parent
         self._names: list[str] = []
-        self._markdown = passage.text.replace(HOLE, "")
+        self._markdown = re.sub(f"[{HOLE}{ISLAND}{BRACE}]", "", passage.text)
         self._jinja = None
         if "{" not in self._markdown:
             return
         try:
-            tree = _environment().parse(self._markdown)
+            tree = _environment().parse(hide_braces(self._markdown, names))
+            for data in tree.find_all(nodes.TemplateData):
+                data.data = data.data.replace(BRACE, "{")
             self._check(tree, frozenset(names), in_loop=False)
         except TemplateSyntaxError as error:
             raise self._error(error.lineno, f"cannot read the wording: {error.message}") from None
@@ -89,12 +95,24 @@ class Wording:
     def render(self, values: Mapping[str, Any]) -> Blocks:
         try:
             if self._jinja is None:
-                return compile_markup(self._markdown)([values[name] for name in self._names])
+                return self._blocks(self._markdown, [values[name] for name in self._names])
             holes: list[object] = []
             context = self._jinja.new_context({**values, _HOLES: holes}, shared=True)
-            return compile_markup("".join(self._jinja.root_render_func(context)))(holes)
+            return self._blocks("".join(self._jinja.root_render_func(context)), holes)
+        except MarkupError as error:
+            raise self._error(self._line_of(error.source), str(error)) from None
+        except RecursionError:
+            raise self._error(1, "the wording nests too deeply.") from None
         except (JinjaError, TypeError, ValueError, AttributeError, IndexError) as error:
             raise self._error(1, f"a value in this wording cannot be shown as written: {error}.") from None
+
+    def _blocks(self, markdown: str, values: list[Any]) -> Blocks:
+        return compile_markup(markdown, self._passage.path, self._root)(values)
+
+    def _line_of(self, markdown: str) -> int:
+        """Jinja has been at the Markdown, so it is looked for by its longest stretch without values."""
+        longest = max(markdown.split(HOLE)[::2], key=len)
+        return self._passage.text.count("\n", 0, max(self._passage.text.find(longest), 0)) + 1
 
     def _error(self, line: int, problem: str) -> TemplateError:
         return TemplateError(self._passage.path, self._passage.line + line - 1, problem)
@@ -124,14 +142,14 @@ class Wording:
 class Translations:
     """One section's wording in each of its languages, each compiled when it is first needed."""
 
-    def __init__(self, passages: Mapping[str, Passage], names: Collection[str] = ()) -> None:
-        self.passages, self._names = passages, names
+    def __init__(self, passages: Mapping[str, Passage], names: Collection[str] = (), root: Path | None = None) -> None:
+        self.passages, self._names, self._root = passages, names, root
         self._compiled: dict[str, Wording] = {}
 
     def compiled(self, lang: str) -> Wording:
         wording = self._compiled.get(lang)
         if wording is None:
-            wording = self._compiled[lang] = Wording(self._passage(lang), self._names)
+            wording = self._compiled[lang] = Wording(self._passage(lang), self._names, self._root)
         return wording
 
     def render(self, lang: str, values: Mapping[str, Any]) -> Blocks:
@@ -140,9 +158,9 @@ class Translations:
     def block(self, lang: str, values: Mapping[str, Any]) -> Block:
         """For an option."""
         blocks = self.render(lang, values)
-        if len(blocks) != 1:
-            raise self._error(lang, "this must be one paragraph, picture or piece of code.")
-        return blocks[0]
+        if not blocks:
+            raise self._error(lang, "this wording is empty.")
+        return blocks[0] if len(blocks) == 1 else Group(blocks)
 
     def line(self, lang: str) -> Spans:
         """For a name or a title."""

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from quizgen.exams.copies import Seat
+from quizgen.exams.manifest_images import with_images, without_images
 from quizgen.exams.paper import Copy, Form, Item, Student
 from quizgen.exams.sheets import Bubble, SheetPlan
 from quizgen.model.content import Blocks
@@ -97,6 +98,8 @@ class Manifest(Header, frozen=True, kw_only=True):
     copies: tuple[PrintedCopy, ...]
     mistakes: dict[str, Mistake]
     """Each wording once. Feedback may quote a question's numbers, so an id can occur many times."""
+    images: dict[str, bytes] = {}
+    """Each once, by name. In the file, the blocks that show them have no data."""
 
     def mistake(self, question: PrintedQuestion, mistake_id: str) -> Mistake:
         return self.mistakes[question.feedback[mistake_id]]
@@ -107,13 +110,16 @@ class Entry(Struct, frozen=True):
 
     questions: bytes
     mistakes: dict[str, bytes]
+    images: dict[str, bytes]
 
 
 def entry_of(copy: Copy, difficulties: dict[str, int]) -> Entry:
     """`difficulties` is by template id."""
     mistakes: dict[str, bytes] = {}
     printed = [_printed(item, difficulties[item.question.template], mistakes) for item in copy.items]
-    return Entry(_encode(printed), mistakes)
+    images: dict[str, bytes] = {}
+    mistakes = {key: without_images(wording, images) for key, wording in mistakes.items()}
+    return Entry(without_images(_encode(printed), images), mistakes, images)
 
 
 def _printed(item: Item, difficulty: int, wordings: dict[str, bytes]) -> PrintedQuestion:
@@ -162,6 +168,7 @@ class ManifestWriter:
     def __init__(self, file: BinaryIO, header: Header) -> None:
         self._file = file
         self._mistakes: dict[str, bytes] = {}
+        self._images: dict[str, bytes] = {}
         self._separator = b"\n"
         file.write(_encode(header).removesuffix(b"}") + b',"copies":[')
 
@@ -173,17 +180,28 @@ class ManifestWriter:
         )
         self._file.write(self._separator + _encode(copy))
         self._mistakes |= entry.mistakes
+        self._images |= entry.images
         self._separator = b",\n"
 
     def finish(self) -> None:
         self._file.write(b'\n],"mistakes":{')
-        for place, (key, wording) in enumerate(self._mistakes.items()):
-            self._file.write(b'%s\n"%s":%s' % (b"," if place else b"", key.encode(), wording))
+        self._write_members(self._mistakes)
+        if self._images:
+            self._file.write(b'\n},"images":{')
+            self._write_members(self._images)
         self._file.write(b"\n}}\n")
+
+    def _write_members(self, members: dict[str, bytes]) -> None:
+        for place, (key, encoded) in enumerate(members.items()):
+            self._file.write(b'%s\n"%s":%s' % (b"," if place else b"", key.encode(), encoded))
 
 
 class _Format(Struct):
     format: int
+
+
+class _Images(Struct):
+    images: dict[str, Raw] = {}
 
 
 def read_manifest(path: Path) -> Manifest:
@@ -191,7 +209,8 @@ def read_manifest(path: Path) -> Manifest:
     with reading_errors(path):
         content = path.read_bytes()
         check_format(content, path)
-        return msgspec.json.decode(content, type=Manifest)
+        images = msgspec.json.decode(content, type=_Images).images
+        return msgspec.json.decode(with_images(content, lambda name: bytes(images[name])), type=Manifest)
 
 
 def check_format(content: bytes | memoryview, path: Path) -> None:
@@ -205,5 +224,5 @@ def reading_errors(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Name the folder that quizgen exam wrote.") from error
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+    except (msgspec.DecodeError, UnicodeDecodeError, KeyError) as error:
         raise UserError(f"{path} is damaged or is not an exam's manifest ({error}). Restore it.") from error

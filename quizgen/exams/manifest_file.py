@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from quizgen.exams.manifest import Header, PrintedCopy, PrintedQuestion, check_format, reading_errors
+from quizgen.exams.manifest_images import with_images
 from quizgen.model.question import Mistake
 
 Extent = tuple[int, int]
@@ -17,6 +18,7 @@ Part = TypeVar("Part")
 
 _COPY = re.compile(rb'\{"copy":"(\d+)",.*\}(?=,?\r?\n)')
 _MISTAKE = re.compile(rb'"(\w+)":(\{"id":.*\}),?\r?\n')
+_IMAGE = re.compile(rb'"(\w+\.\w+)":("[^"]*"),?\r?\n')
 
 
 class ManifestFile(Struct, frozen=True):
@@ -27,6 +29,7 @@ class ManifestFile(Struct, frozen=True):
     copies: dict[str, Extent]
     """In printed order."""
     mistakes: dict[str, Extent]
+    images: dict[str, Extent] = {}
 
     def copy(self, name: str) -> PrintedCopy:
         return self.copy_as(name, PrintedCopy)
@@ -43,8 +46,15 @@ class ManifestFile(Struct, frozen=True):
 
     def _read(self, extent: Extent, kind: type[Part]) -> Part:
         with reading_errors(self.path), self.path.open("rb", buffering=0) as file:
-            file.seek(extent[0])
-            return msgspec.json.decode(file.read(extent[1]), type=kind)
+
+            def part(offset: int, length: int) -> bytes:
+                file.seek(offset)
+                return file.read(length)
+
+            encoded = part(*extent)
+            if self.images and kind in (PrintedCopy, Mistake):
+                encoded = with_images(encoded, lambda name: part(*self.images[name]))
+            return msgspec.json.decode(encoded, type=kind)
 
 
 def open_manifest(path: Path) -> ManifestFile:
@@ -54,7 +64,7 @@ def open_manifest(path: Path) -> ManifestFile:
 
 def _as_written(path: Path) -> ManifestFile | None:
     """None unless every line is as `ManifestWriter` left it."""
-    copies, mistakes = {}, {}
+    copies, mistakes, images = {}, {}, {}
     with path.open("rb") as file:
         head = file.readline()
         if not head.startswith(b"{") or not head.rstrip().endswith(b',"copies":['):
@@ -65,17 +75,20 @@ def _as_written(path: Path) -> ManifestFile | None:
                 copies[match[1].decode()] = (offset, match.end())
             elif match := _MISTAKE.fullmatch(line):
                 mistakes[match[1].decode()] = (offset + match.start(2), len(match[2]))
+            elif match := _IMAGE.fullmatch(line):
+                images[match[1].decode()] = (offset + match.start(2), len(match[2]))
             elif line.strip() == b"}}":
                 closed = True
-            elif line.strip() != b'],"mistakes":{':
+            elif line.strip() not in (b'],"mistakes":{', b'},"images":{'):
                 return None
             offset += len(line)
-    return ManifestFile(path, _header(head + b"]}", path), copies, mistakes) if closed else None
+    return ManifestFile(path, _header(head + b"]}", path), copies, mistakes, images) if closed else None
 
 
 class _Parts(Struct):
     copies: list[Raw]
     mistakes: dict[str, Raw]
+    images: dict[str, Raw] = {}
 
 
 class _Named(Struct):
@@ -95,7 +108,7 @@ def _reformatted(path: Path) -> ManifestFile:
         return extents
 
     copies = {msgspec.json.decode(piece, type=_Named).copy: piece for piece in parts.copies}
-    return ManifestFile(path, header, located(copies), located(parts.mistakes))
+    return ManifestFile(path, header, located(copies), located(parts.mistakes), located(parts.images))
 
 
 def _header(content: bytes | memoryview, path: Path) -> Header:

@@ -215,6 +215,18 @@ def _plain_block(block: Block, lang: str) -> str:
             return "\n".join(plain_spans([line], lang) for line in lines)
 
 
+def running_spans(block: Block) -> Spans:
+    """The block within a line of text."""
+    match block:
+        case Paragraph():
+            return block.spans
+        case Equation():
+            return (Span(block.tex, MATHS | FORMULA),)
+        case Group():
+            return tuple([span for each in block.blocks for span in (Span(" "), *running_spans(each))][1:])
+    return (Span(" ".join(plain_text([block]).split()), 0 if isinstance(block, Bullets | Image) else FORMULA),)
+
+
 def diagram_lines(diagram: Diagram) -> Spans:
     """A line for each box, where boxes cannot be drawn."""
     return tuple(

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from html import unescape
+from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
 MAX_LENGTH = 2000
@@ -20,7 +21,13 @@ class LatexError(ValueError):
 @lru_cache(maxsize=2048)
 def mathml(tex: str, display: bool = False) -> str:
     """Well-formed XML, in which the author's text is only ever text."""
-    return tostring(mathml_tree(tex, display), encoding="unicode")
+    root = mathml_tree(tex, display)
+    for row in root.iter("mrow"):
+        for name, argument in pairwise(row):
+            # Browsers would run `sin x` together.
+            if name.tag == "mi" and re.fullmatch("[a-z]{2,}", name.text or "") and argument.tag != "mo":
+                name.set("style", "margin-right:.17em")
+    return tostring(root, encoding="unicode")
 
 
 def mathml_tree(tex: str, display: bool = False) -> Element:

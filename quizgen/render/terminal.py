@@ -10,13 +10,19 @@ from rich.text import Text
 
 from quizgen.model.content import (
     BOLD,
+    CODE,
     FORMULA,
     ITALIC,
+    MATHS,
     RIGHT_TO_LEFT,
     Block,
     Bullets,
+    Code,
     Diagram,
+    Equation,
     Grids,
+    Group,
+    Image,
     Paragraph,
     Span,
     Spans,
@@ -24,6 +30,7 @@ from quizgen.model.content import (
     Table,
     diagram_lines,
     plain_spans,
+    running_spans,
 )
 from quizgen.model.question import Question
 from quizgen.render.terminal_grids import Drawing, draw_grid, draw_sweep, side_by_side, window_style
@@ -51,10 +58,18 @@ def line_width(console: Console) -> int:
 
 def styled(spans: Iterable[Span], lang: str, style: str = "") -> Text:
     text = Text(style=style)
-    for span in spans:
-        names = [name for flag, name in ((BOLD, "bold"), (ITALIC, "italic")) if span.style & flag]
+    for span in map(_readable, spans):
+        names = [name for flag, name in ((BOLD, "bold"), (ITALIC, "italic"), (CODE, "cyan")) if span.style & flag]
         text.append(_CONTROLS.sub(" ", plain_spans([span], lang)), " ".join(names))
     return text
+
+
+def _readable(span: Span) -> Span:
+    if not span.style & MATHS:
+        return span
+    from quizgen.render.unicode_maths import unicode_maths
+
+    return Span(unicode_maths(span.text), span.style & ~MATHS)
 
 
 def show_spans(console: Console, spans: Spans, lang: str, style: str = "") -> None:
@@ -105,8 +120,27 @@ def _draw(console: Console, block: Block, lang: str, width: int) -> Drawing:
         case Paragraph():
             return _wrap(console, block.spans, lang, width)
         case Bullets():
-            marks = [Text(f"{index + 1}. " if block.ordered else "• ") for index in range(len(block.items))]
-            return _list(console, marks, block.items, lang, width)
+            drawing = []
+            for number, item, below in block.entries():
+                mark = Text(f"{number}. " if block.ordered else "• ")
+                entry = Group((Paragraph(item), *below) if item else below)
+                drawing += _hang(mark, _draw(console, entry, lang, width - mark.cell_len) or [Text()])
+            return drawing
+        case Group():
+            bar = "│ " if block.quoted else ""
+            return [
+                Text.assemble((bar, "dim"), line)
+                for each in block.blocks
+                for line in _draw(console, each, lang, width - len(bar))
+            ]
+        case Code():
+            return [styled([Span(f"  {line}", CODE)], "en") for line in block.text.split("\n")]
+        case Equation():
+            return _wrap(console, running_spans(block), "en", width)
+        case Image():
+            from quizgen.render.terminal_images import image_link
+
+            return [*_wrap(console, (Span(f"▣ {block.description}"),), lang, width), image_link(block)]
         case Table():
             table = table_of(
                 [styled(cell, lang) for cell in block.header],
@@ -150,7 +184,7 @@ def _wrap(console: Console, spans: Spans, lang: str, width: int, style: str = ""
     width = max(width, 10)
     glued = [
         Span(span.text.replace(" ", _GLUE), span.style) if span.style & FORMULA and len(span.text) < width - 2 else span
-        for span in spans
+        for span in map(_readable, spans)
     ]
     lines = list(styled(glued, lang, style).wrap(console, width, overflow="fold"))
     inside_formula = False

@@ -1,6 +1,18 @@
 """A text and its translation, with the drawings that they share printed once."""
 
-from quizgen.model.content import Block, Blocks, Bullets, GridPicture, Grids, Paragraph, Span, Spans, Table
+from quizgen.model.content import (
+    Block,
+    Blocks,
+    Bullets,
+    GridPicture,
+    Grids,
+    Group,
+    Image,
+    Paragraph,
+    Span,
+    Spans,
+    Table,
+)
 from quizgen.render.pdf.blocks import rows_of
 from quizgen.render.pdf.boxes import Box, spaced
 from quizgen.render.pdf.layout import Layout
@@ -32,7 +44,7 @@ def _split(blocks: Blocks) -> tuple[list[list[Block]], list[Block]]:
     texts: list[list[Block]] = [[]]
     drawings: list[Block] = []
     for block in blocks:
-        if isinstance(block, Paragraph | Bullets):
+        if isinstance(block, Paragraph | Bullets | Group):
             texts[-1].append(block)
         else:
             drawings.append(block)
@@ -46,6 +58,8 @@ def _shared(block: Block, other: Block) -> Block | None:
         case Grids(ours), Grids(theirs) if [each.cells for each in ours] == [each.cells for each in theirs]:
             pairs = zip(ours, theirs, strict=True)
             return Grids(tuple([GridPicture(a.cells, _joined(a.caption, b.caption, "  ·  ")) for a, b in pairs]))
+        case Image(name), Image(other_name) if name == other_name:
+            return block
         case Table(header, rows), Table(other_header, other_rows) if (rows, len(header)) == (
             other_rows,
             len(other_header),

@@ -1,24 +1,37 @@
 """Content blocks as rows, for any printed document."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from quizgen.model.content import (
     BOLD,
+    CODE,
     FORMULA,
     Block,
     Bullets,
+    Code,
     Diagram,
+    Equation,
     Grids,
+    Group,
+    Image,
     Paragraph,
     Span,
     Spans,
     Sweep,
     Table,
 )
-from quizgen.render.pdf.boxes import Box, beside, gap, rule, spaced, stack
+from quizgen.render.pdf.boxes import Box, beside, gap, rectangle, rule, spaced, stack
 from quizgen.render.pdf.diagrams import diagram_rows
 from quizgen.render.pdf.grids import picture_box, sweep_rows
 from quizgen.render.pdf.layout import UNLIMITED, Layout, styled
+from quizgen.render.pdf.shared import image
+
+_PIXEL = 0.75
+"""In points, as on a web page."""
+_IMAGE_EMS = 22
+"""The tallest image, which leaves room on a page for its question."""
+_CODE_SCALE = 0.9
 
 
 def rows_of(layout: Layout, blocks: Iterable[Block], width: float) -> list[Box]:
@@ -46,6 +59,45 @@ def block_rows(layout: Layout, block: Block, width: float) -> list[Box]:
             return sweep_rows(layout, block, width)
         case Diagram():
             return diagram_rows(layout, block, width)
+        case Code():
+            return _code_rows(layout, block, width)
+        case Equation():
+            formula, em = layout.typesetter.maths(block.tex, True).within(width / layout.em), layout.em
+            shown = formula.at((width - formula.width * em) / 2, (formula.ascent + 0.2) * em, em)
+            return [Box(width, (formula.ascent + formula.descent + 0.4) * em, shown)]
+        case Image():
+            return [layout.row(image_box(layout, block, width), width)]
+        case Group():
+            if not block.quoted:
+                return rows_of(layout, block.blocks, width)
+            rows = rows_of(layout, block.blocks, width - layout.em)
+            bars = [Box(1.5, row.height, rectangle(0, -row.sunk, 1.5, row.height, fill=0.6)) for row in rows]
+            return [
+                layout.hanging(bar, layout.em, [layout.row(row, width - layout.em)])[0]
+                for bar, row in zip(bars, rows, strict=True)
+            ]
+
+
+@lru_cache(maxsize=64)
+def image_box(layout: Layout, picture: Image, width: float) -> Box:
+    return image(picture.data, min(width, picture.width * _PIXEL), _IMAGE_EMS * layout.em)
+
+
+def _code_rows(layout: Layout, code: Code, width: float) -> list[Box]:
+    """Flush left in any language. Long lines make the type smaller, since breaking one may change its meaning."""
+    layout, margin = layout.variant("en", layout.em), 0.6 * layout.em
+    lines = [(Span(line.replace(" ", "\u00a0"), CODE | FORMULA),) for line in code.text.split("\n")]
+    room = width - 2 * margin
+    widest = max([_natural_width(layout, line) for line in lines]) + 1
+    scale = min(_CODE_SCALE, max(room / widest, 0.6))
+    return [
+        Box(width, row.height, rectangle(0, 0, width, row.height + 0.2, fill=0.95) + row.at(margin, 0))
+        for row in (
+            gap(margin / 2),
+            *[row for line in lines for row in layout.paragraph(line, room, scale)],
+            gap(margin / 2),
+        )
+    ]
 
 
 def bold(spans: Spans) -> Spans:
@@ -58,13 +110,15 @@ def numeral(number: int, style: int = 0) -> Spans:
 
 
 def _bullet_rows(layout: Layout, bullets: Bullets, width: float) -> list[Box]:
-    count = len(bullets.items)
-    markers = [layout.label(numeral(number) if bullets.ordered else (Span("•"),)) for number in range(1, count + 1)]
+    entries = list(bullets.entries())
+    markers = [layout.label(numeral(number) if bullets.ordered else (Span("•"),)) for number, _, _ in entries]
     indent = max([marker.width for marker in markers], default=0) + 0.6 * layout.em
     return [
         row
-        for marker, item in zip(markers, bullets.items, strict=True)
-        for row in layout.hanging(marker, indent, layout.paragraph(item, width - indent))
+        for marker, (_, item, below) in zip(markers, entries, strict=True)
+        for row in layout.hanging(
+            marker, indent, rows_of(layout, (Paragraph(item), *below) if item else below, width - indent)
+        )
     ]
 
 

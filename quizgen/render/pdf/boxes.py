@@ -11,6 +11,8 @@ class Box(Struct, frozen=True, gc=False):
     width: float
     height: float
     operators: str = ""
+    sunk: float = 0
+    """How much lower than usual its first line of text is, to make room for tall maths."""
 
     def at(self, x: float, down: float) -> str:
         return f"q 1 0 0 1 {x:.2f} {-down:.2f} cm {self.operators} Q\n" if self.operators else ""
@@ -36,7 +38,7 @@ def stack(boxes: Sequence[Box], right_to_left: bool = False) -> Box:
     for box in boxes:
         parts.append(box.at(width - box.width if right_to_left else 0, down))
         down += box.height
-    return Box(width, down, "".join(parts))
+    return Box(width, down, "".join(parts), boxes[0].sunk if boxes else 0)
 
 
 def beside(boxes: Sequence[Box], space: float, right_to_left: bool = False, drop: float = 0) -> Box:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from quizgen.exams.paper import Copy, Cover, Item, Student
 from quizgen.exams.sheets import SheetPlan
-from quizgen.model.content import BOLD, FORMULA, Paragraph, Span, Spans, value_block
+from quizgen.model.content import BOLD, FORMULA, Grids, Span, Spans, running_spans, value_block
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf import answer_sheet
 from quizgen.render.pdf.blocks import bold, numeral
@@ -127,7 +127,7 @@ def _fitting(layout: Layout, first: Spans, *others: Spans) -> Spans:
 def _key_entry(layout: Layout, number: int, item: Item, width: float, with_points: bool) -> Box:
     question, key = item.question, item.question.key
     content = key.content if key else value_block(question.answer, question.unit)
-    spans = content.spans if isinstance(content, Paragraph) else (Span(short_answer(question), FORMULA),)
+    spans = (Span(short_answer(question), FORMULA),) if isinstance(content, Grids) else running_spans(content)
     marker = _key_marker(layout, number, key.label if key else "")
     indent = (3.8 if key else 2.5) * layout.em
     room = width - indent - with_points * 2.8 * layout.em

@@ -13,7 +13,7 @@ from pathlib import Path
 import uharfbuzz as hb  # type: ignore[import-untyped]
 from msgspec import Struct
 
-from quizgen.model.content import BOLD, ITALIC
+from quizgen.model.content import BOLD, CODE, ITALIC
 from quizgen.model.errors import UserError
 
 EM = 1000
@@ -37,6 +37,7 @@ FACES = {
     "B2": Face("IBMPlexSans-SemiBold", _SANS, "files/IBMPlexSans[wdth,wght].ttf", 600),
     "I": Face("IBMPlexSans-Italic", _SANS, "files/IBMPlexSans-Italic[wdth,wght].ttf", 400),
     "BI": Face("IBMPlexSans-SemiBoldItalic", _SANS, "files/IBMPlexSans-Italic[wdth,wght].ttf", 600),
+    "M": Face("IBMPlexMono", "fontpkg_ibm_plex_mono", "files/IBMPlexMono-Regular.ttf"),
     "S": Face("STIXTwoMath", "ziamath", "fonts/STIXTwoMath-Regular.ttf"),
     "K": Face("NotoSansCJKjp", "noto_cjk_sans_jp_regular", "NotoSansCJKjp-Regular.otf"),
 }
@@ -166,7 +167,7 @@ class Shaper:
     def _word(self, text: str, style: int, right_to_left: bool) -> tuple[float, str]:
         """The width in ems of text that runs one way, and operators that show it at size 1 and move past it."""
         text = unicodedata.normalize("NFC", text)
-        keys = _FALLBACKS[style & (BOLD | ITALIC)]
+        keys = ("M", "R", "R2") if style & CODE else _FALLBACKS[style & (BOLD | ITALIC)]
         for key in keys:
             if _covers(key, text):
                 return _set(key, text, right_to_left)

@@ -96,7 +96,11 @@ class Layout:
     def _line_box(self, line: Line, width: float, scale: float) -> Box:
         size, height = self.em * scale, self.leading * scale
         x = width - line.width * size if self.right_to_left else 0
-        return Box(width, height, line.at(x, (height + size * CAP_HEIGHT) / 2, size))
+        baseline, sunk = (height + size * CAP_HEIGHT) / 2, 0.0
+        if line.maths:
+            sunk = max(0, *[(formula.ascent + 0.1) * size - baseline for _, formula in line.maths])
+            height = sunk + max(height, *[baseline + (formula.descent + 0.1) * size for _, formula in line.maths])
+        return Box(width, height, line.at(x, baseline + sunk, size), sunk)
 
     def centred(self, span: Span, x: float, down: float, size: float) -> str:
         """Operators for a few characters centred on a point."""
@@ -106,7 +110,7 @@ class Layout:
     def row(self, box: Box, width: float) -> Box:
         """The box at the start of a row, shrunk if it is wider."""
         box = box.within(width)
-        return Box(width, box.height, box.at(width - box.width, 0) if self.right_to_left else box.operators)
+        return Box(width, box.height, box.at(width - box.width, 0) if self.right_to_left else box.operators, box.sunk)
 
     def ends(self, first: Box, last: Box, width: float) -> Box:
         """A row with one box at each end. The first gives way."""
@@ -120,9 +124,9 @@ class Layout:
             Box(row.width + indent, row.height, row.operators if self.right_to_left else row.at(indent, 0))
             for row in rows
         ] or [Box(indent, 0)]
-        first = hung[0]
+        first, sunk = hung[0], rows[0].sunk if rows else 0
         x = first.width - marker.width if self.right_to_left else 0
-        hung[0] = Box(first.width, max(first.height, marker.height), marker.at(x, 0) + first.operators)
+        hung[0] = Box(first.width, max(first.height, marker.height), marker.at(x, sunk) + first.operators, sunk)
         return hung
 
     def flow(self, boxes: Sequence[Box], width: float, space: float, drop: float = 0) -> list[Box]:

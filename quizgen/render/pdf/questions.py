@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from quizgen.model.content import BOLD, FORMULA, Grids, Paragraph, Span
+from quizgen.model.content import BOLD, FORMULA, Grids, Image, Paragraph, Span
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Option, Question, name_mistakes
 from quizgen.model.values import format_value
 from quizgen.render.pdf.bilingual import paired_rows
-from quizgen.render.pdf.blocks import block_rows, numeral
+from quizgen.render.pdf.blocks import block_rows, image_box, numeral
 from quizgen.render.pdf.boxes import Box, circle, rectangle, spaced, stack
 from quizgen.render.pdf.grids import picture_box
 from quizgen.render.pdf.layout import Layout
@@ -116,6 +116,8 @@ def _unwrapped(layout: Layout, option: Option, width: float) -> Box | None:
     match option.content:
         case Paragraph(spans) if not any("\n" in span.text for span in spans):
             return layout.label(spans)
+        case Image():
+            return image_box(layout, option.content, width)
         case Grids((picture,)):
             return picture_box(layout, picture, width)
     return None

@@ -4,12 +4,16 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from quizgen.model.content import FORMULA, Span, Spans
+from quizgen.model.content import FORMULA, MATHS, Span, Spans
 from quizgen.render.pdf.direction import NEUTRAL, RIGHT, levels_of, pieces_of, visual_order
 from quizgen.render.pdf.fonts import Shaper, letters_of
+
+if TYPE_CHECKING:
+    from quizgen.render.pdf.maths import Formula
 
 _WORDS = re.compile(r"\n|[^\S\n\u00a0\u202f]+|[\S\u00a0\u202f]+")
 _WHOLE_FORMULA = 0.6
@@ -22,6 +26,7 @@ class _Piece(Struct, frozen=True, gc=False):
     level: int
     width: float
     operators: str
+    maths: "Formula | None" = None
 
 
 class Line(Struct, frozen=True, gc=False):
@@ -29,9 +34,14 @@ class Line(Struct, frozen=True, gc=False):
 
     width: float
     operators: str
+    maths: "tuple[tuple[float, Formula], ...]" = ()
+    """Each with its distance from the left end."""
 
     def at(self, x: float, baseline: float, size: float) -> str:
-        return f"BT {size:.2f} 0 0 {size:.2f} {x:.2f} {-baseline:.2f} Tm{self.operators} ET "
+        shown = f"BT {size:.2f} 0 0 {size:.2f} {x:.2f} {-baseline:.2f} Tm{self.operators} ET "
+        for offset, formula in self.maths:
+            shown += formula.at(x + offset * size, baseline, size)
+        return shown
 
 
 class Typesetter:
@@ -47,6 +57,16 @@ class Typesetter:
         self._prose = lru_cache(maxsize=1_500)(self._resolve_prose)
         self._formula = lru_cache(maxsize=3_000)(self._set_formula)
         self._formula_word = lru_cache(maxsize=5_000)(self._set_formula_word)
+        self.maths = lru_cache(maxsize=500)(self._set_maths)
+
+    def _set_maths(self, tex: str, display: bool) -> "Formula":
+        from quizgen.render.pdf.maths import set_formula
+
+        def words(text: str) -> tuple[float, str]:
+            line = self.lines((Span(text),), float("inf"), True)[0]
+            return line.width, line.operators
+
+        return set_formula(tex, display, words)
 
     def _lines(self, spans: Spans, ems: float, right_to_left: bool) -> tuple[Line, ...]:
         """The text in lines at most `ems` wide."""
@@ -79,6 +99,9 @@ class Typesetter:
 
     def _set_formula(self, span: Span, level: int, unbroken: float) -> list[_Piece]:
         text, style = span.text, span.style
+        if style & MATHS:
+            formula = self.maths(text, False).within(unbroken / _WHOLE_FORMULA - 0.5)
+            return [_Piece("", style, level, formula.width, "", formula)]
         if _has_right_to_left(text):
             # Words within a formula, such as a unit, still read their own way.
             lines = self.lines((Span(text, style & ~FORMULA),), unbroken, False)
@@ -135,4 +158,13 @@ def _has_right_to_left(text: str) -> bool:
 
 
 def _joined(line: list[_Piece]) -> Line:
-    return Line(sum([piece.width for piece in line]), "".join([piece.operators for piece in visual_order(line)]))
+    parts, maths, x, origin = [], [], 0.0, 0.0
+    for piece in visual_order(line):
+        x += piece.width
+        if piece.maths:
+            maths.append((x - piece.width, piece.maths))
+            parts.append(f" {x - origin:.3f} 0 Td")
+            origin = x
+        else:
+            parts.append(piece.operators)
+    return Line(x, "".join(parts), tuple(maths))
