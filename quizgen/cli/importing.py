@@ -1,0 +1,65 @@
+"""The command that brings questions in from other programs."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from quizgen.cli import options
+from quizgen.model.errors import UserError
+
+EXAMPLE = "Example: quizgen bank import questions.xml --out my-bank"
+
+
+def import_file(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="GIFT, Aiken, Moodle XML, CSV or a workbook.")],
+    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="The bank to add to, made if need be.")],
+    columns: Annotated[
+        list[str] | None,
+        typer.Option("--column", metavar="MEANING=HEADER", help="A spreadsheet's column, such as answer=Key."),
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail if any question is skipped.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Turn questions from Moodle or a spreadsheet into templates. No file is ever overwritten."""
+    from msgspec.json import encode
+
+    from quizgen.app.importing import import_questions
+
+    counts: Counter[str] = Counter()
+    for outcome in import_questions(file, out, _named_columns(columns or [])):
+        counts[outcome.status] += 1
+        if as_json:
+            sys.stdout.buffer.write(encode(outcome) + b"\n")
+            continue
+        skipped = f"skipped '{outcome.name[:60]}'" if outcome.name else "skipped"
+        for note in outcome.notes if outcome.status != "present" else ():
+            print(_one_line(f"{outcome.source}:{outcome.line}: {outcome.id or skipped}: {note}"))
+    total, written, present = counts.total(), counts["written"], counts["present"]
+    summary = f"Imported {written:,} of {total:,} question{'s' * (total != 1)} into {out}."
+    summary += f" Already there: {present:,}." * bool(present) + f" Skipped: {counts['skipped']:,}." * (
+        "skipped" in counts
+    )
+    print(summary, file=sys.stderr if as_json else sys.stdout)
+    if not written + present:
+        raise UserError("No question could be imported. Mend those listed, and try again.")
+    if strict and counts["skipped"]:
+        raise typer.Exit(1)
+    if not as_json:
+        print(f"Look them over with: quizgen bank list --bank {out}", file=sys.stderr)
+
+
+def _named_columns(columns: list[str]) -> dict[str, str]:
+    from quizgen.formats.importing.spreadsheet import HEADERS
+
+    named = {meaning.strip().lower(): header for meaning, _, header in (each.partition("=") for each in columns)}
+    if not named.keys() <= HEADERS.keys():
+        raise UserError(f"Write --column MEANING=HEADER, where MEANING is one of: {', '.join(HEADERS)}.")
+    return named
+
+
+def _one_line(text: str) -> str:
+    """Without the escape codes that a file could send to the terminal."""
+    return "".join(sign if sign.isprintable() else " " for sign in text)

@@ -1,0 +1,1 @@
+"""Questions written for other programs, read and rewritten as templates."""

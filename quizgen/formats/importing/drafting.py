@@ -1,0 +1,223 @@
+"""One foreign question as the text of a template, with what had to be left out."""
+
+import json
+import re
+from decimal import Decimal
+from fractions import Fraction
+from textwrap import indent
+
+from quizgen.bank.literal import literal
+from quizgen.bank.logic import MAX_DECIMALS, MAX_MISTAKES
+from quizgen.formats.importing.foreign import ANYTHING, FULL, Answer, Foreign, Text, Unusable, number
+from quizgen.formats.importing.wording import Rewriter, without_controls
+from quizgen.model.phrases import Phrase
+from quizgen.model.question import LABELS
+
+IF_WRONG = Phrase(en="If your answer was wrong:", ar="إن كانت إجابتك خاطئة:")
+IF_ANSWERED = Phrase(en="If you answered {answer}:", ar="إن كانت إجابتك {answer}:")
+_MOST_EXACT_PLACES = 10
+
+
+class Draft:
+    def __init__(self, question: Foreign, identifier: str, maths: bool = True) -> None:
+        self._question, self._id = question, identifier
+        self._rewriter = Rewriter(maths)
+        self._wording = self._rewriter.wording
+        self.images, self.losses = self._rewriter.images, self._rewriter.losses
+        self.losses += question.losses
+        self.typed_keys: list[str] = []
+        """What must be marked right, where the answer is typed."""
+        self._front = [f"id: {identifier}"]
+        self._lang = "ar" if re.search("[ء-ي]", question.text.content) else "en"
+        self._prompt = self._wording(question.text)
+        self._solution = [self._wording(question.if_right), self._wording(question.feedback)]
+        self._sections: list[tuple[str, str]] = []
+        if not self._prompt:
+            raise Unusable("it has no wording. Write the question.")
+        self._rights = [
+            each
+            for each in question.answers
+            if each.percent >= FULL or (question.kind == "several" and each.percent > 0)
+        ]
+        if not self._rights:
+            raise Unusable("none of its answers earns full marks. Mark the right one.")
+        self._wrongs = [each for each in question.answers if each not in self._rights]
+        self._note_partial_credit()
+        {"truth": self._truth, "number": self._number, "text": self._short}.get(question.kind, self._choice)()
+        self._aside(IF_WRONG.text(self._lang), question.if_wrong)
+
+    @property
+    def right_count(self) -> int:
+        """How many options a drawn question must mark right."""
+        return len(self._rights) if self._question.kind == "several" else 1
+
+    @property
+    def text(self) -> str:
+        title = literal(" ".join(without_controls(self._question.name).split()))
+        solution = "\n\n".join(filter(None, dict.fromkeys(self._solution)))
+        sections = [("Title", title), ("Question", self._prompt), ("Solution", solution), *self._sections]
+        body = "\n\n".join(f"# {heading}\n{wording}" for heading, wording in sections if wording)
+        return "\n".join(["---", *self._front, "---", body, ""])
+
+    def _note_partial_credit(self) -> None:
+        if partial := [f"'{_brief(each)}' ({_plain(each.percent)}%)" for each in self._wrongs if each.percent > 0]:
+            self.losses.append(f"partial credit is not kept, so this counts as wrong: {', '.join(partial)}.")
+        if self.right_count > 1:
+            self.losses.append("partial credit is not kept: every right option, and no other, must be chosen.")
+        elif any(each.percent < 0 for each in self._wrongs):
+            self.losses.append("negative marks are not kept.")
+
+    def _aside(self, lead: str, feedback: Text) -> None:
+        """Feedback that no single wrong answer can carry goes into the solution."""
+        if wording := self._wording(feedback):
+            self._solution.append(f"*{lead}*\n\n{wording}")
+
+    def _praise(self) -> None:
+        self._solution[:0] = [self._wording(each.feedback) for each in self._rights]
+
+    def _choice(self) -> None:
+        options = [(each, self._wording(each.text)) for each in self._question.answers]
+        if any(not wording and each in self._rights for each, wording in options):
+            raise Unusable("its right option is empty. Write it in.")
+        options = [(each, wording) for each, wording in options if wording]
+        if len({wording for _, wording in options}) < len(options):
+            raise Unusable("two of its options read the same. Change or remove one.")
+        if len(options) < 2:
+            raise Unusable("it has only one option. Add another.")
+        if not self._question.shuffled:
+            self._front.append("shuffle: false")
+        if len(self._rights) > self.right_count:
+            self._pool(options)
+            return
+        if len(options) > len(LABELS):
+            self.losses.append(f"only {len(LABELS)} of its {len(options)} options are shown at a time.")
+        self._prompt += "\n"
+        for each, wording in options:
+            self._prompt += f"\n- [{'x' if each in self._rights else ' '}] {indent(wording, '  ').lstrip()}"
+            if feedback := self._wording(each.feedback):
+                self._prompt += "".join(f"\n  > {line}".rstrip() for line in feedback.split("\n"))
+
+    def _pool(self, options: list[tuple[Answer, str]]) -> None:
+        """Any one of several options is right, where a checklist would ask for all of them."""
+        if not self._wrongs:
+            raise Unusable("every option is right. Add a wrong one.")
+        self.losses.append(f"{len(self._rights)} options each earn full marks, so one of them is shown at a time.")
+        self._praise()
+        for place, (each, wording) in enumerate(options, 1):
+            name = f"{self._id}.{place}"
+            self._sections.append((f"{'Right' if each in self._rights else 'Wrong'}: {name}", wording))
+            if each in self._wrongs:
+                self._sections.append((f"Mistake: {name}", self._wording(each.feedback)))
+
+    def _truth(self) -> None:
+        self._front.append(f"answer: {self._rights[0].text.content}")
+        self.typed_keys = [self._rights[0].text.content]
+        self._praise()
+        self._mistakes([(each, each.text.content) for each in self._wrongs])
+
+    def _short(self) -> None:
+        keys = list(dict.fromkeys(filter(None, [_typed(each) for each in self._rights])))
+        self.typed_keys = [_example(key) for key in sorted(keys, key=_has_wildcard)]
+        if not any(self.typed_keys):
+            raise Unusable("it has no answer to show as its key. Write one in.")
+        self.typed_keys = list(filter(None, self.typed_keys))
+        self._front.append(f"answer: {_words(self.typed_keys[0])}")
+        if others := [key for key in keys if key != self.typed_keys[0]]:
+            self._front.append(f"accept: [{', '.join(map(_words, others))}]")
+        if self._question.case_matters:
+            self._front.append("case: matters")
+        self._praise()
+        self._mistakes(
+            [(each, "" if _has_wildcard(_typed(each)) else _words(_example(_typed(each)))) for each in self._wrongs]
+        )
+
+    def _number(self) -> None:
+        if any(each.text.content == ANYTHING for each in self._rights):
+            raise Unusable("any number earns full marks. Give it a key.")
+        bands = list(dict.fromkeys((number(each.text.content), each.tolerance) for each in self._rights))
+        bands = [
+            band
+            for band in bands
+            if not any(other != band and abs(band[0] - other[0]) + band[1] <= other[1] for other in bands)
+        ]
+        key, tolerance = bands[0]
+        if any(margin != tolerance for _, margin in bands):
+            raise Unusable("its right answers have different tolerances, and a template has one. Give them the same.")
+        self.typed_keys = [_plain(value) for value, _ in bands]
+        self._front.append(f"answer: {_plain(key)}")
+        if self.typed_keys[1:]:
+            self._front.append(f"accept: [{', '.join(self.typed_keys[1:])}]")
+        if tolerance:
+            self._front.append(f"tolerance: {_plain(tolerance)}")
+        if Fraction(key).denominator > 10**_MOST_EXACT_PLACES:
+            if abs(key) < Decimal("1e-9") or (not tolerance and len(_plain(key).partition(".")[2]) > MAX_DECIMALS):
+                raise Unusable(f"its key needs more than {MAX_DECIMALS} decimals. Ask for it in a smaller unit.")
+            self._front.append(f"decimals: {MAX_DECIMALS}")
+        if self._question.unit:
+            self._front.append(f"unit: {_scalar(' '.join(without_controls(self._question.unit).split()))}")
+        self._praise()
+        wrongs = []
+        for each in self._wrongs:
+            value = None if each.text.content in (ANYTHING, "") else number(each.text.content)
+            gap = None if value is None else min(abs(value - centre) for centre, _ in bands)
+            wrongs.append((each, "" if value is None or gap is None or gap <= tolerance else _plain(value)))
+            first = self._question.answers.index(each) < self._question.answers.index(self._rights[0])
+            if first and (gap is None or gap <= tolerance + each.tolerance):
+                self.losses.append(f"'{_brief(each)}' overlaps the key, which now comes first and earns the mark.")
+        self._mistakes(wrongs)
+
+    def _mistakes(self, wrongs: list[tuple[Answer, str]]) -> None:
+        """Each with its value in front matter, or nothing if it stands for many values."""
+        listed: dict[str, str] = {}
+        for each, value in wrongs:
+            if not each.feedback.content:
+                continue
+            if value and value not in listed and len(listed) < MAX_MISTAKES:
+                if feedback := self._wording(each.feedback):
+                    listed[value] = f"{self._id}.{len(listed) + 1}"
+                    self._sections.append((f"Mistake: {listed[value]}", feedback))
+            elif each.text.content == ANYTHING:
+                self._aside(IF_WRONG.text(self._lang), each.feedback)
+            else:
+                answer = _typed(each) + _margin(each)
+                self._aside(literal(IF_ANSWERED.text(self._lang, answer=answer)), each.feedback)
+        if listed:
+            self._front += ["mistakes:", *(f"  {name}: {{answer: {value}}}" for value, name in listed.items())]
+
+
+def _brief(answer: Answer) -> str:
+    text = answer.text.content[:500]
+    return (re.sub(r"<[^<>]*>", "", text) if answer.text.markup == "html" else text)[:40] + _margin(answer)
+
+
+def _margin(answer: Answer) -> str:
+    return f" ± {_plain(answer.tolerance)}" if answer.tolerance else ""
+
+
+def _typed(answer: Answer) -> str:
+    return " ".join(without_controls(" ".join(answer.text.content.split())).split())
+
+
+def _has_wildcard(pattern: str) -> bool:
+    return bool(re.search(r"(?<!\\)\*", pattern))
+
+
+def _example(pattern: str) -> str:
+    """The shortest answer that the pattern accepts."""
+    return re.sub(r"(?<!\\)\*", "", pattern).replace("\\*", "*").strip()
+
+
+def _plain(value: Decimal) -> str:
+    digits = f"{value:f}"
+    return digits.rstrip("0").removesuffix(".") if "." in digits else digits
+
+
+def _scalar(text: str) -> str:
+    return text if re.fullmatch(r"\w[\w ./-]*", text) else json.dumps(text, ensure_ascii=False)
+
+
+def _words(text: str) -> str:
+    """Quoted twice where it could be read as an expression."""
+    if re.fullmatch(r"[^\W\d_][\w ]*", text) and not re.search(r"(?i)^(true|false|pi)$|\banswer\b", text):
+        return text
+    return json.dumps(repr(text), ensure_ascii=False) if text else ""

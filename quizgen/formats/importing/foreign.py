@@ -1,0 +1,74 @@
+"""A question as another program has it. Every reader gives these."""
+
+import re
+from decimal import Decimal
+from typing import Literal
+
+from msgspec import Struct, field
+
+Markup = Literal["plain", "html", "markdown", "mixed"]
+"""`mixed` is Moodle's default: typed text that may hold HTML tags."""
+Kind = Literal["one", "several", "truth", "number", "text"]
+
+FULL, NOTHING = Decimal(100), Decimal(0)
+ANYTHING = "*"
+
+
+class Unusable(Exception):
+    """Why one question is left out. The rest of its file is still read."""
+
+
+class Text(Struct, frozen=True):
+    content: str = ""
+    markup: Markup = "plain"
+    files: dict[str, str] = {}
+    """Base64, by the name that the content uses."""
+
+
+class Answer(Struct, frozen=True):
+    text: Text
+    """`true` or `false` for a statement. In a typed answer, `*` matches anything and `\\*` is a star."""
+    percent: Decimal
+    feedback: Text = Text()
+    tolerance: Decimal = NOTHING
+
+
+class Foreign(Struct, kw_only=True):
+    line: int
+    kind: Kind
+    text: Text
+    answers: list[Answer]
+    name: str = ""
+    category: tuple[str, ...] = ()
+    feedback: Text = Text()
+    if_right: Text = Text()
+    if_wrong: Text = Text()
+    shuffled: bool = True
+    case_matters: bool = False
+    unit: str = ""
+    losses: list[str] = field(default_factory=list)
+
+
+class Skipped(Struct, frozen=True):
+    line: int
+    name: str
+    reason: str
+
+
+def unsupported(kind: str) -> Unusable:
+    return Unusable(f"quizgen has no '{kind}' questions. Rewrite it as a choice, a number or a short answer.")
+
+
+def number(text: str) -> Decimal:
+    text = text.strip().replace("−", "-")
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
+        raise Unusable(f"'{text}' can be read in two ways. Leave out thousands separators, and use . for decimals.")
+    if not re.fullmatch(r"[-+]?(\d{1,30}([.,]\d{0,30})?|[.,]\d{1,30})([eE][-+]?\d{1,2})?", text):
+        raise Unusable(f"'{text[:40]}' is not a number. Write one such as 12 or 2.5.")
+    return Decimal(text.replace(",", "."))
+
+
+def category_path(path: str) -> tuple[str, ...]:
+    """`/` nests and `//` is a slash. Moodle's own roots, such as `$course$/top`, are dropped."""
+    path = re.sub(r"^(\$\w+\$(/|$))?(top(/|$))?", "", path.strip())
+    return tuple(part.replace("//", "/").strip() for part in re.findall(r"(?://|[^/])+", path) if part.strip())

@@ -1,0 +1,133 @@
+"""Moodle's GIFT format: `::name::wording{answers}`, with a blank line between questions."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import cast
+
+from quizgen.formats.importing.foreign import (
+    ANYTHING,
+    FULL,
+    NOTHING,
+    Answer,
+    Foreign,
+    Kind,
+    Markup,
+    Skipped,
+    Text,
+    Unusable,
+    category_path,
+    number,
+    unsupported,
+)
+
+BLANK = "_____"
+# An escaped sign is swapped for a noncharacter while the question is cut up.
+_HIDDEN = {sign: chr(0xFDD0 + place) for place, sign in enumerate("\\:#={}~n")}
+_SHOWN = str.maketrans({hidden: "\n" if sign == "n" else sign for sign, hidden in _HIDDEN.items()})
+_TRUTHS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
+
+
+def read_gift(text: str) -> Iterator[Foreign | Skipped]:
+    category: tuple[str, ...] = ()
+    lines: list[str] = []
+    start = 0
+    for place, line in enumerate([*map(str.strip, text.split("\n")), ""], 1):
+        heading = line.startswith("$CATEGORY:")
+        if lines and (heading or not line):
+            yield _read(start, category, "\n".join(lines))
+            lines = []
+        if heading:
+            category = category_path(line.partition(":")[2])
+        elif line and not line.startswith("//"):
+            start = start if lines else place
+            lines.append(line)
+
+
+def _read(line: int, category: tuple[str, ...], source: str) -> Foreign | Skipped:
+    source = re.sub(r"\\([\\:#={}~n])", lambda escape: _HIDDEN[escape[1]], source)
+    name = ""
+    if named := re.match(r"::(.*?)::", source, re.DOTALL):
+        name, source = named[1].translate(_SHOWN).strip(), source[named.end() :]
+    try:
+        question = _question(line, source)
+    except Unusable as reason:
+        return Skipped(line, name or _text(source.partition("{")[0], "mixed").content, str(reason))
+    question.name, question.category = name, category
+    return question
+
+
+def _question(line: int, source: str) -> Foreign:
+    if "{" not in source and "}" not in source:
+        raise Unusable("it has no answers between { and }. If it is part of a question, remove the blank line.")
+    parts = re.fullmatch(r"([^{}]*)\{([^{}]*)\}([^{}]*)", source)
+    if not parts:
+        raise Unusable(
+            "it needs exactly one { and one }. Put blank lines between questions and none within one, "
+            "and write other braces as \\{ and \\}."
+        )
+    before, inside, after = parts.groups()
+    wording = _text(before + BLANK + after if after.strip() else before, "mixed")
+    inside, _, general = inside.strip().partition("####")
+    kind, answers = _answers(inside.strip(), wording.markup)
+    return Foreign(line=line, kind=kind, text=wording, answers=answers, feedback=_text(general, wording.markup))
+
+
+def _answers(source: str, markup: Markup) -> tuple[Kind, list[Answer]]:
+    if not source:
+        raise unsupported("essay")
+    if source.startswith("#"):
+        listed, otherwise, feedback = source[1:].partition("~")
+        answers = [_numerical(each, markup) for each in listed.split("=") if each.strip()]
+        rest = Answer(Text(ANYTHING), NOTHING, _text(feedback.partition("#")[2], markup))
+        return "number", answers + [rest] * bool(otherwise)
+    if "~" not in source and "=" in source and "->" in source:
+        raise unsupported("matching")
+    verdict, *feedbacks = source.split("#", 2)
+    if (truth := _TRUTHS.get(verdict.strip())) is not None:
+        if_wrong, if_right, *_ = (_text(each, markup) for each in (*feedbacks, "", ""))
+        return "truth", [
+            Answer(Text(str(truth).lower()), FULL, if_right),
+            Answer(Text(str(not truth).lower()), NOTHING, if_wrong),
+        ]
+    _refuse_stray_signs(source)
+    if "~" not in source:
+        return "text", [_answer(each, FULL, markup) for each in source.split("=") if each.strip()]
+    options = [each for each in re.split(r"(?=[~=])", source) if each.strip("~ \t\n")]
+    answers = [_answer(each.lstrip("~="), FULL if each[0] == "=" else NOTHING, markup) for each in options]
+    return "one" if "=" in source else "several", answers
+
+
+def _refuse_stray_signs(source: str) -> None:
+    """Where each answer has a line of its own, a bare = within one would silently add a right answer."""
+    lines = [line for line in source.split("\n") if line.startswith(("=", "~"))]
+    rights = [each for each in source.split("=")[1:] if not re.match(r"\s*%(?!100)", each)]
+    for line in lines if len(lines) > 1 and len(rights) > 1 else ():
+        if "=" in line[1:] and ("#" in line[: line.index("=", 1)] or "~" in source):
+            shown = line.translate(_SHOWN)[:60]
+            raise Unusable(f"the = within '{shown}' starts another right answer. Write it as \\=, or on a new line.")
+
+
+def _answer(source: str, percent: Decimal, markup: Markup) -> Answer:
+    if weight := re.match(r"\s*%(-?\d+(?:[.,]\d+)?)%", source):
+        percent, source = Decimal(weight[1].replace(",", ".")), source[weight.end() :]
+    text, _, feedback = source.partition("#")
+    return Answer(_text(text, markup), percent, _text(feedback, markup))
+
+
+def _numerical(source: str, markup: Markup) -> Answer:
+    answer = _answer(source, FULL, markup)
+    low, ranged, high = answer.text.content.partition("..")
+    if ranged:
+        value, tolerance = str((number(low) + number(high)) / 2), (number(high) - number(low)) / 2
+    else:
+        value, _, margin = low.partition(":")
+        tolerance = number(margin.strip() or "0")
+    return Answer(Text(value.strip()), answer.percent, answer.feedback, abs(tolerance))
+
+
+def _text(source: str, markup: Markup) -> Text:
+    source = source.strip()
+    if named := re.match(r"\[(plain|html|markdown|moodle)\]", source):
+        markup, source = cast("Markup", named[1].replace("moodle", "mixed")), source[named.end() :]
+    return Text(source.translate(_SHOWN).strip(), markup)

@@ -1,0 +1,144 @@
+"""Moodle XML. Each question is parsed alone, so a broken one spares the rest and no DTD or entity is ever read."""
+
+import html
+import re
+from collections.abc import Iterator
+from urllib.parse import quote
+from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.parsers.expat import ErrorString
+
+from quizgen.formats.importing.foreign import (
+    FULL,
+    Answer,
+    Foreign,
+    Kind,
+    Markup,
+    Skipped,
+    Text,
+    Unusable,
+    category_path,
+    number,
+    unsupported,
+)
+
+_KINDS: dict[str, Kind] = {"multichoice": "one", "truefalse": "truth", "numerical": "number", "shortanswer": "text"}
+_MARKUPS: dict[str, Markup] = {"html": "html", "plain_text": "plain", "markdown": "markdown"}
+_TOKEN = re.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|(<question[\s>/])|(</question\s*>)", re.DOTALL)
+_NOT_KEPT = {"hint": "hints are", "tags/tag": "tags are", "partiallycorrectfeedback": "partial-credit feedback is"}
+_STOCK_FEEDBACK = re.compile(r"(<p>)?Your answer is (in|partially )?correct\.(</p>)?")
+
+
+def read_moodle_xml(text: str) -> Iterator[Foreign | Skipped]:
+    category: tuple[str, ...] = ()
+    for line, source in _elements(text):
+        try:
+            element = fromstring(source)
+        except ParseError as error:
+            problem = f"{ErrorString(error.code)} on line {line + error.position[0] - 1}"
+            yield Skipped(line, "", f"its XML is broken: {problem}. Mend it, or export it again.")
+            continue
+        if element.get("type") == "category":
+            category = category_path(_value(element, "category/text") or _value(element, "category"))
+            continue
+        name = html.unescape(re.sub(r"</?(?:b|i|p|em|strong|span)>", "", _value(element, "name/text")))
+        try:
+            question = _question(line, element)
+        except Unusable as reason:
+            yield Skipped(line, name, str(reason))
+        else:
+            question.name, question.category = name, category
+            yield question
+
+
+def _elements(text: str) -> Iterator[tuple[int, str]]:
+    """The line and source of each question. One that is never closed runs up to the next."""
+    start, line, counted = None, 1, 0
+    for token in _TOKEN.finditer(text):
+        if start is not None and (token[1] or token[2]):
+            yield line, text[start : token.start() if token[1] else token.end()]
+            start = None
+        if token[1]:
+            line += text.count("\n", counted, token.start())
+            start = counted = token.start()
+    if start is not None:
+        yield line, text[start:]
+
+
+def _question(line: int, element: Element) -> Foreign:
+    kind = _KINDS.get(element.get("type", ""))
+    if kind is None:
+        raise unsupported(element.get("type", "untyped")[:40])
+    if kind == "one" and not _flag(element, "single", True):
+        kind = "several"
+    wording = _text(element.find("questiontext"), "mixed")
+    if picture := _value(element, "image_base64"):
+        name = _value(element, "image")
+        tag = f'<p><img src="@@PLUGINFILE@@/{quote(name)}"></p>'
+        wording = Text(wording.content + tag, wording.markup, wording.files | {name: picture})
+    markup = wording.markup
+    answers = [
+        Answer(
+            _text(each, markup),
+            number(each.get("fraction") or "0"),
+            _text(each.find("feedback"), markup),
+            abs(number(_value(each, "tolerance") or "0")),
+        )
+        for each in element.findall("answer")
+    ]
+    question = Foreign(
+        line=line,
+        kind=kind,
+        text=wording,
+        answers=_sides(answers) if kind == "truth" else answers,
+        feedback=_text(element.find("generalfeedback"), markup),
+        if_right=_own_feedback(element.find("correctfeedback"), markup),
+        if_wrong=_own_feedback(element.find("incorrectfeedback"), markup),
+        shuffled=_flag(element, "shuffleanswers", True),
+        case_matters=_flag(element, "usecase", False),
+        losses=[
+            f"{what} not kept." for path, what in _NOT_KEPT.items() if _own_feedback(element.find(path), markup).content
+        ],
+    )
+    for unit in element.findall("units/unit"):
+        if not question.unit and number(_value(unit, "multiplier") or "1") == 1:
+            question.unit = _value(unit, "unit_name")
+        else:
+            question.losses.append(f"answers in the unit '{_value(unit, 'unit_name')}' are not accepted.")
+    return question
+
+
+def _sides(answers: list[Answer]) -> list[Answer]:
+    """Old files word the two sides in their own language, with true first."""
+    words = [each.text.content.lower() for each in answers]
+    if not set(words) <= {"true", "false"}:
+        words = ["false", "true"] if words[0] == "false" or words[1:] == ["true"] else ["true", "false"]
+    if len(answers) > 2 or sum(each.percent == FULL for each in answers) != 1:
+        raise Unusable('exactly one of true and false must have fraction="100".')
+    return [Answer(Text(word), each.percent, each.feedback) for word, each in zip(words, answers, strict=False)]
+
+
+def _value(element: Element, path: str) -> str:
+    return (element.findtext(path) or "").strip()
+
+
+def _flag(element: Element, tag: str, default: bool) -> bool:
+    return {"true": True, "1": True, "false": False, "0": False}.get(_value(element, tag), default)
+
+
+def _own_feedback(element: Element | None, markup: Markup) -> Text:
+    text = _text(element, markup)
+    return Text() if _STOCK_FEEDBACK.fullmatch(text.content) else text
+
+
+def _text(element: Element | None, markup: Markup) -> Text:
+    if element is None:
+        return Text()
+    if element.find("text/*") is not None:
+        raise Unusable("it has HTML tags straight inside <text>. Wrap that text in <![CDATA[ and ]]>.")
+    content = _value(element, "text") or (element.text or "").strip()
+    if "<![CDATA[" in content:
+        raise Unusable("a <![CDATA[ is not closed, and may hide the next question. End it with ]]>.")
+    files = {
+        (file.get("path", "") + file.get("name", "")).lstrip("/"): file.text or "" for file in element.findall("file")
+    }
+    return Text(content, _MARKUPS.get(element.attrib["format"], "mixed") if element.get("format") else markup, files)

@@ -1,0 +1,32 @@
+"""Ids and folder names that read well and are safe on every system."""
+
+import re
+import unicodedata
+
+from quizgen.formats.importing.foreign import Foreign
+
+MAX_LENGTH = 40
+MAX_DEPTH = 6
+# Windows' devices, and the names that mean something else in a bank.
+_RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d|mistakes|images|readme|license|changelog")
+
+
+def slug(text: str, otherwise: str) -> str:
+    text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text[:1000]).casefold())
+    text = "".join(sign for sign in text if sign not in "'’" and not unicodedata.category(sign).startswith("M"))
+    name = "-".join(re.findall(r"[^\W_]+", text))
+    if len(name) > MAX_LENGTH:
+        name = name[: MAX_LENGTH + 1].rpartition("-")[0] or name[:MAX_LENGTH]
+    return f"{name}-{otherwise}" if _RESERVED.fullmatch(name) else name or otherwise
+
+
+def id_for(question: Foreign) -> str:
+    wording = question.text.content[:5000]
+    if question.text.markup != "plain":
+        wording = re.sub(r"</?[a-zA-Z][^<>]*>|&#?\w+;", " ", wording)
+    return slug(question.name or wording, "question")
+
+
+def folders_for(question: Foreign) -> list[str]:
+    """The innermost categories, since the last is the topic."""
+    return [slug(name, "topic") for name in question.category[-MAX_DEPTH:]]

@@ -1,0 +1,59 @@
+"""A file of questions, whose content says which format it is in."""
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from quizgen.formats.importing.aiken import KEY_LINE, read_aiken
+from quizgen.formats.importing.foreign import Foreign, Skipped
+from quizgen.formats.importing.gift import read_gift
+from quizgen.formats.importing.moodle_xml import read_moodle_xml
+from quizgen.formats.importing.spreadsheet import has_question_header, read_spreadsheet
+from quizgen.formats.tables import read_tables
+from quizgen.model.errors import UserError
+from quizgen.model.files import decode_text, read_bytes
+
+MAX_BYTES = 100_000_000
+MAX_QUESTIONS = 10_000
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_GIFT_ANSWERS = re.compile(r"\{\s*(?:[=~#}]|(?:T|F|TRUE|FALSE)\s*[#}])")
+
+
+def read_questions(path: Path, columns: Mapping[str, str]) -> list[tuple[str, Foreign | Skipped]]:
+    """Each question with the name of its file or sheet. `columns` names a spreadsheet's headers by meaning."""
+    content = read_bytes(path, MAX_BYTES)
+    entries = None if columns or content.startswith(_WORKBOOKS) else _read_text(decode_text(content, path))
+    found: list[tuple[str, Foreign | Skipped]] = []
+    for source, questions in _read_sheets(path, columns) if entries is None else [(str(path), entries)]:
+        for question in questions:
+            found.append((source, question))
+            if len(found) > MAX_QUESTIONS:
+                raise UserError(f"{path} is over the limit of {MAX_QUESTIONS:,} questions. Import it in parts.")
+    if not found:
+        raise UserError(f"There are no questions in {path}. Check that it is the right file.")
+    return found
+
+
+def _read_text(text: str) -> Iterable[Foreign | Skipped] | None:
+    if re.match(r"\s*<(\?xml|!--|!DOCTYPE|quiz|question)", text):
+        return read_moodle_xml(text)
+    if has_question_header(text):
+        return None
+    if len(KEY_LINE.findall(text)) > len(_GIFT_ANSWERS.findall(text)):
+        return read_aiken(text)
+    return read_gift(text) if _GIFT_ANSWERS.search(text) or re.search(r"^::|\}$", text, re.MULTILINE) else None
+
+
+def _read_sheets(path: Path, columns: Mapping[str, str]) -> list[tuple[str, Iterable[Foreign | Skipped]]]:
+    """A sheet of something else is listed, unless no sheet holds questions."""
+    sheets: list[tuple[str, Iterable[Foreign | Skipped]]] = []
+    refusals = []
+    for table in read_tables(path):
+        try:
+            sheets.append((table.source, list(read_spreadsheet(table, columns))))
+        except UserError as refusal:
+            refusals.append(refusal)
+            sheets.append((table.source, [Skipped(1, "the whole sheet", str(refusal))]))
+    if len(refusals) == len(sheets):
+        raise refusals[0]
+    return sheets

@@ -1,0 +1,188 @@
+"""A spreadsheet with a question in each row, and columns found by what their headers mean."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+
+from quizgen.formats.importing.foreign import (
+    FULL,
+    NOTHING,
+    Answer,
+    Foreign,
+    Kind,
+    Skipped,
+    Text,
+    Unusable,
+    category_path,
+    number,
+    unsupported,
+)
+from quizgen.formats.tables import HEADER_SEARCH_ROWS, Headers, Row, Table, find_columns, find_header, folded
+from quizgen.model.errors import UserError
+
+HEADERS: Headers = {
+    "question": ("questions?(text|stem|wording)|stem|prompt|نص(ال)?سوال", "questions?|(ال)?سوال", "text|q|front"),
+    "answer": (
+        "(correct|right)(answers?|options?|choices?|letter)?|(answer)?key|(ال)?اجابه(ال)?صحيحه",
+        "answers?|(ال)?اجابه|(ال)?جواب|back",
+    ),
+    "type": ("(question)?type|kind|(ال)?نوع",),
+    "name": ("(question)?(name|title)|(ال)?عنوان",),
+    "category": ("category|topic|(ال)?موضوع|(ال)?فيه", "chapter|section|subject"),
+    "feedback": ("(general)?feedback|explanation|rationale|solution|(ال)?شرح",),
+    "tolerance": ("tolerance|margin",),
+    "unit": ("units?",),
+}
+_LETTERS = "abcdefghij"
+_ARABIC = dict(zip("ابجده", _LETTERS, strict=False))
+_LABEL = "([a-j]|[1-9]|10|[ابجده])"
+_OPTION = re.compile(f"(?:option|opt|choice|answer|alternative|response|(?:ال)?خيار)?{_LABEL}")
+_OPTION_FEEDBACK = re.compile(f"(?:feedback|explanation)(?:for)?(?:option|choice)?{_LABEL}")
+_WRONG = re.compile(rf"(?:wrong|incorrect|distract[oe]r)(?:answer|option|choice)?{_LABEL}?")
+_TRUTHS = dict.fromkeys(("true", "صواب", "صح", "صحيح"), True) | dict.fromkeys(("false", "خطا"), False)
+_SHORT_TRUTHS = dict.fromkeys(("t", "yes", "y", "1"), True) | dict.fromkeys(("f", "no", "n", "0"), False)
+_TYPES: dict[Kind, str] = {
+    "one": "mcq?|m[ars]|(multi(ple)?|single)?(choice|answers?|response|select)|checkbox(es)?|several",
+    "truth": "tf|true(or)?false|boolean",
+    "number": "num(ber|eric(al)?)?",
+    "text": "sa|short(answer|text)?|text|fib|fillin(the)?(blank)?",
+}
+
+
+class _Layout(Struct, frozen=True):
+    columns: dict[str, int]
+    options: dict[int, int]
+    """The column of each option, by its place from 0. So is `feedback`."""
+    feedback: dict[int, int]
+    wrong: list[int]
+    numbered: bool
+
+
+def has_question_header(text: str) -> bool:
+    """Judged line by line, so that a table is recognised even where its quotes are broken."""
+    for line in text.split("\n", HEADER_SEARCH_ROWS)[:HEADER_SEARCH_ROWS]:
+        cells = [folded(cell.partition("(")[0]) for cell in re.split("[\t;|؛,]", line[:2000])]
+        if all(any(re.fullmatch("|".join(HEADERS[key]), cell) for cell in cells) for key in ("question", "answer")):
+            return True
+    return False
+
+
+def read_spreadsheet(table: Table, named: Mapping[str, str]) -> Iterator[Foreign | Skipped]:
+    header = find_header(table, HEADERS, named)
+    columns = find_columns(table, header, HEADERS, named) if header else {}
+    if not header or not columns.keys() >= {"question", "answer"}:
+        raise UserError(
+            f"{table.source} is not GIFT, Aiken, Moodle XML or a table with filled 'Question' and 'Answer' columns. "
+            "For other headers, give --column question=HEADER --column answer=HEADER."
+        )
+    layout = _layout(header, columns)
+    used = {*columns.values(), *layout.options.values(), *layout.feedback.values(), *layout.wrong}
+    unused = ", ".join(repr(cell) for column, cell in enumerate(header.cells) if cell and column not in used)
+    losses = [f"these columns are not read, in any row: {unused}."] if unused else []
+    for row in table.rows:
+        if row.number <= header.number or row.cells == header.cells:
+            continue
+        cells = {meaning: row.cell(columns.get(meaning)) for meaning in HEADERS}
+        try:
+            if any(row.cells[len(header.cells) :]):
+                raise Unusable("it has more cells than there are headers. Put quotes around text that holds a comma.")
+            kind, answers = _answers(row, cells, layout)
+        except Unusable as reason:
+            yield Skipped(row.number, cells["name"] or cells["question"], str(reason))
+            continue
+        yield Foreign(
+            line=row.number,
+            kind=kind,
+            text=Text(cells["question"]),
+            answers=answers,
+            name=cells["name"],
+            category=category_path(cells["category"]),
+            feedback=Text(cells["feedback"]),
+            unit=cells["unit"],
+            losses=losses,
+        )
+        losses = []
+
+
+def _place(label: str) -> int:
+    return int(label) - 1 if label.isdecimal() else _LETTERS.index(_ARABIC.get(label, label))
+
+
+def _layout(header: Row, columns: dict[str, int]) -> _Layout:
+    names = {
+        column: folded(cell.partition("(")[0] or cell)
+        for column, cell in enumerate(header.cells)
+        if column not in columns.values()
+    }
+
+    def labelled(pattern: re.Pattern[str]) -> dict[int, int]:
+        found = [(_place(match[1]), column) for column, name in names.items() if (match := pattern.fullmatch(name))]
+        if len(dict(found)) < len(found):
+            raise UserError(f"Row {header.number}: two option columns have the same letter or number. Rename one.")
+        return dict(found)
+
+    options = labelled(_OPTION)
+    wrong = [column for column, name in names.items() if _WRONG.fullmatch(name)]
+    numbered = any(names[column][-1].isdecimal() for column in options.values())
+    return _Layout(columns, options, labelled(_OPTION_FEEDBACK), wrong, numbered)
+
+
+def _answers(row: Row, cells: Mapping[str, str], layout: _Layout) -> tuple[Kind, list[Answer]]:
+    key = cells["answer"]
+    kind = next((kind for kind, names in _TYPES.items() if re.fullmatch(names, folded(cells["type"]))), None)
+    if cells["type"] and not kind:
+        raise unsupported(cells["type"][:40])
+    if not key:
+        raise Unusable("its answer is empty. Fill that cell in.")
+    if options := {place: row.cell(column) for place, column in sorted(layout.options.items()) if row.cell(column)}:
+        rights = _picked(key, options, layout.numbered)
+        return "one" if len(rights) == 1 else "several", [
+            Answer(Text(text), FULL if place in rights else NOTHING, Text(row.cell(layout.feedback.get(place))))
+            for place, text in options.items()
+        ]
+    if wrong := [Answer(Text(row.cell(column)), NOTHING) for column in layout.wrong if row.cell(column)]:
+        return "one", [Answer(Text(key), FULL), *wrong]
+    if kind == "one":
+        raise Unusable("it has no options. Put them in columns headed A, B, C and so on.")
+    truth = (_TRUTHS | _SHORT_TRUTHS if kind == "truth" else _TRUTHS).get(folded(key))
+    if kind == "truth" and truth is None:
+        raise Unusable(f"'{key[:40]}' is neither true nor false.")
+    if kind in (None, "truth") and truth is not None:
+        return "truth", [Answer(Text(str(truth).lower()), FULL)]
+    keys = [each.strip() for each in key.split(" | ")]
+    numeric = all(re.fullmatch(r"[-+−]?(?!0\d)\d*[.,]?\d+([eE][-+]?\d+)?", each) for each in keys)
+    if kind == "number" or (not kind and (numeric or cells["tolerance"])):
+        margin = abs(number(cells["tolerance"].removeprefix("±").removesuffix("%") or "0"))
+        relative = cells["tolerance"].endswith("%")
+        return "number", [
+            Answer(Text(each), FULL, tolerance=abs(number(each)) * margin / 100 if relative else margin)
+            for each in keys
+        ]
+    if not kind and layout.options and re.fullmatch("[A-J]", key):
+        raise Unusable(f"its answer is {key}, but it has no options. Fill them in, or give its type as 'text'.")
+    return "text", [Answer(Text(each.replace("*", "\\*")), FULL) for each in keys]
+
+
+def _picked(key: str, options: Mapping[int, str], numbered: bool) -> set[int]:
+    """The key gives an option's text, or letters, or numbers. Where those disagree, nothing is guessed."""
+    by_text = {place for place, text in options.items() if text == key} or {
+        place for place, text in options.items() if text.casefold() == key.casefold()
+    }
+    labels = [folded(word) for word in re.split(r"[\s,;،&|]+|\band\b", key) if folded(word)]
+    matches = [_OPTION.fullmatch(label) for label in labels]
+    by_label = {_place(match[1]) for match in matches if match} if all(matches) else set()
+    counts = any(label.isdecimal() for label in labels)
+    among_numbers = any(re.match(r"[-+−]?\d", text) for text in options.values())
+    if (
+        not by_label <= options.keys()
+        or re.search(r"[-−+%$]|\.\d", key)
+        or (counts and not numbered and (by_text or among_numbers))
+    ):
+        by_label = set()
+    if by_text and by_label and by_text != by_label:
+        advice = "Give the option's letter, A for the first." if counts else "Write it as 'option B'."
+        raise Unusable(f"the answer '{key}' is the text of one option and the label of another. {advice}")
+    if not (by_text or by_label):
+        raise Unusable(f"the answer '{key[:40]}' is none of its options. Give a letter, or several with commas.")
+    return by_text or by_label

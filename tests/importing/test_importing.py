@@ -1,0 +1,208 @@
+import base64
+import io
+import json
+from contextlib import suppress
+from fractions import Fraction
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from quizgen.model.content import BOLD, MATHS, Bullets, Code, Equation, Table, images_in, plain_text
+from quizgen.model.errors import UserError
+from quizgen.model.marking import mark
+
+fuzz = settings(max_examples=80, suppress_health_check=[HealthCheck.function_scoped_fixture])
+TRUE = '<answer fraction="100"><text>true</text></answer>'
+
+
+def xml(wording="Is it?", rest=TRUE, kind="truefalse", files="", markup="html"):
+    text = f'<questiontext format="{markup}"><text>{escape(wording)}</text>{files}</questiontext>'
+    return f'<question type="{kind}">{text}{rest}</question>\n'
+
+
+def answer(text, fraction=100, rest=""):
+    return f'<answer fraction="{fraction}"><text>{escape(text)}</text>{rest}</answer>'
+
+
+def keys(question):
+    return sorted(plain_text([each.content]) for each in question.options if each.correct) or [question.answer]
+
+
+@pytest.mark.parametrize(
+    ("gift", "rights", "wrongs"),
+    [
+        ("{#1..2}", ["1", "2", "1.3"], ["0.99", "2.01"]),
+        ("{#-5:0.5}", ["-5.5", "-4.5"], ["5", "-5.6"]),
+        ("{#=2:0.1 =-2:0.1 =%50%7#Near}", ["2.1", "-1.9"], ["0", "7"]),
+        ("{#=10:0 =10:2}", ["8", "12"], ["13"]),
+        ("{#1.5e3}", ["1500"], ["1.5"]),
+        ("{#3.14159265358979:0.01}", ["3.14"], ["3.13"]),
+        ("{=*photo* =light}", ["photosynthesis", "Light"], ["dark"]),
+        (r"{=2\*3}", ["2*3"], ["2x3"]),
+        ('{=true =pi =1+1 =007 =the answer =it\'s: "x"}', ["true", "pi", "1+1", "007", 'it\'s: "x"'], ["2", "7"]),
+        ("{=%0%the answer#No =yes}", ["yes"], ["the answer"]),
+    ],
+)
+def test_typed_answers(bring, gift, rights, wrongs):
+    [(_, question)] = bring(f"What? {gift}")
+    assert [typed for typed in rights + wrongs if mark(question, typed).correct] == rights
+
+
+def test_options_filled_in_around_a_number_lie_outside_its_tolerance(bring):
+    [(_, question)] = bring("Year? {#1822:5}", options=4)
+    assert [each.value for each in question.options if abs(each.value - 1822) <= 5] == [1822]
+
+
+def test_units_and_case(bring):
+    unit = "<unit><multiplier>{}</multiplier><unit_name>{}</unit_name></unit>".format
+    units = f"<units>{unit(1, 'm')}{unit(100, 'cm')}</units>"
+    (outcome, length), (_, symbol) = bring(
+        xml(kind="numerical", rest=answer("2.5", rest="<tolerance>0.1</tolerance>") + units)
+        + xml(kind="shortanswer", rest=answer("Co") + "<usecase>1</usecase>")
+    )
+    assert mark(length, "2.6 m").correct and "'cm'" in outcome.notes[0]
+    assert mark(symbol, "Co").correct and not mark(symbol, "CO").correct
+
+
+def test_either_of_two_right_options_is_not_both(bring):
+    [(outcome, question)] = bring("Even? {=2 =4 ~3 ~5}")
+    assert keys(question) in (["2"], ["4"]) and "one of them" in outcome.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("broken", "reason"),
+    [
+        ("Sum? {\n~3 #since 2+2=4\n=4\n}", "starts another right answer"),
+        ("One {T}\nTwo {F}", "blank lines"),
+        ("Open {=a ~b", "exactly one"),
+        ("None {~a ~b}", "full marks"),
+        ("Twice {=a ~a}", "read the same"),
+        ("Big {#1,500}", "two ways"),
+        ("Bands {#=1:0 =9:2}", "tolerances"),
+        ("Tiny {#6.6e-34}", "decimals"),
+        ("Essay {}", "essay"),
+    ],
+)
+def test_a_broken_gift_question_is_listed_and_spares_the_rest(bring, broken, reason):
+    first, (outcome, _), last = bring(f"First {{T}}\n\n// note\n{broken}\n\nLast {{F}}")
+    assert (outcome.status, outcome.line) == ("skipped", 4) and reason in outcome.notes[0]
+    assert (first[1].answer, last[1].answer) == ("True", "False")
+
+
+def test_broken_xml_spares_the_rest_and_entities_are_never_read(bring):
+    head = '<?xml version="1.0"?>\n<!DOCTYPE quiz [<!ENTITY word "expanded">]>\n<quiz>\n'
+    body = [xml("A"), xml("W").replace("W", "&word;"), xml("B").replace("</question>", ""), f"<!-- {xml()[:-1]} -->\n"]
+    outcomes = [each for each, _ in bring(head + "".join(body) + xml("C") + xml("D")[:-30])]
+    assert [(each.line, each.id) for each in outcomes] == [(4, "a"), (5, None), (6, None), (8, "c"), (9, None)]
+
+
+def test_aiken(bring):
+    found = bring("E. coli is a\nA. virus\nB. bacterium\nAnswer: b\nGap?\nA) x\nC) y\nANSWER: C\n")
+    assert plain_text(found[0][1].prompt) == "E. coli is a" and keys(found[0][1]) == ["bacterium"]
+    assert (found[1][0].line, found[1][0].status) == (5, "skipped")
+
+
+@pytest.mark.parametrize(
+    ("table", "key"),
+    [
+        ("Question,A,B,C,Correct answer\nQ?,x,y,z,b", ["y"]),
+        ('Title row\nKey;Choice 1;Choice 2;Choice 3;Question text\n"1, 3";x;y;z;Q?', ["x", "z"]),
+        ("Question,A,B,C,Answer\nQ?,3,1,2,2", ["2"]),
+        ("Question,Answer,Wrong 1,Wrong 2\nQ?,B,A,C", ["B"]),
+        ("Question\tAnswer\tTolerance\nQ?\t2,5\t0,1", [Fraction(5, 2)]),
+        ("Question,Answer\nQ?,FALSE", ["False"]),
+        ("السؤال,أ,ب,الإجابة\nما هو؟,س,ص,ب", ["ص"]),
+        ("Question,Option 1,Option 2,Answer\nQ?,2,1,1", None),
+        ("Question,A,B,Answer\nQ?,10,20,2", None),
+        ("Question,A,B,Answer\nQ?,B,A,A", None),
+        ("Question,A,B,Answer\nQ, or not?,x,y,A", None),
+    ],
+)
+def test_spreadsheets(bring, table, key):
+    [(_, question)] = bring(table)
+    assert (question and keys(question)) == key
+
+
+def test_html_becomes_blocks(bring):
+    Image.new("RGB", (9, 7)).save(picture := io.BytesIO(), "PNG")
+    data = base64.b64encode(picture.getvalue()).decode()
+    wording = (
+        r"<p><b>H<sub>2</sub>O</b> at $5, \(x_{{1}}\)</p><p>$$a^2$$</p><ul><li>one<br>two</li></ul>"
+        "<table><tr><td>a|b</td></tr><tr><td>1</td></tr></table><pre># {{ x }}\n  y</pre><script>z</script>"
+        f'<img src="@@PLUGINFILE@@/..%2Fa%20b.png"><img src="data:image/png;base64,{data}"><img src="gone.png">'
+    )
+    [(outcome, question)] = bring(xml(wording, files=f'<file name="../a b.png">{data}</file>'))
+    first, equation, bullets, table, code = question.prompt[:5]
+    assert [span.text for span in first.spans if span.style & BOLD] == ["H₂O"]
+    assert [span.text.replace(" ", "") for span in first.spans if span.style & MATHS] == ["x_{{1}}"]
+    assert (equation, code) == (Equation("a^2"), Code("# {{ x }}\n  y"))
+    assert isinstance(bullets, Bullets) and plain_text([bullets]).split() == ["-", "one", "two"]
+    assert isinstance(table, Table) and plain_text([table]) == "a|b\n1"
+    assert [image.data for image in images_in(question.prompt)] == [picture.getvalue()] * 2
+    assert len(outcome.notes) == 1 and "gone.png" in outcome.notes[0]
+
+
+def test_the_command_never_overwrites_and_names_stay_inside_the_bank(quizgen, tmp_path):
+    source = "$CATEGORY: ../../CON/mistakes\n\n::../README::One {T}\n\n::../README::Two {F}\n\n::\x1b[2J::Essay {}\n"
+    (tmp_path / "old.txt").write_text(source, encoding="utf-8")
+    said = quizgen("bank", "import", "old.txt", "--out", "bank").stdout
+    assert "old.txt:7: skipped" in said and "Imported 2 of 3" in said and "\x1b" not in said
+    first, _ = sorted((tmp_path / "bank").rglob("*.md"), key=lambda path: path.stem)
+    assert first == tmp_path / "bank/topic/topic/con-topic/mistakes-topic/readme-question.md"
+    first.write_text(edited := first.read_text(encoding="utf-8").replace("One", "Edited"), encoding="utf-8")
+    again = quizgen("bank", "import", "old.txt", "--out", "bank", "--json", "--strict", status=1).stdout
+    assert len([json.loads(line) for line in again.splitlines()]) == 3
+    assert first.read_text(encoding="utf-8") == edited
+    assert len(list((tmp_path / "bank").rglob("*.md"))) == 3
+    assert "Already there: 2" in quizgen("bank", "import", "old.txt", "--out", "bank").stdout
+    quizgen("bank", "check", "bank")
+
+
+SIGNS = [*"{}%#$*_`|[]()<>&!-+=~:.\\'\"x1ب \n", "{{ x }}", "{% if %}", "\n# Solution\n", "\n## ar\n", "\n- [x] ", "```"]
+awkward = st.lists(st.sampled_from([*SIGNS, "\n---\n", "&amp;", "![a](b)"]), max_size=12).map("".join)
+
+
+@fuzz
+@given(awkward.filter(lambda text: text.strip() and not any(mark in text for mark in ("$$", "\\(", "\\["))))
+def test_text_stays_text(bring, text):
+    feedback = f"<feedback><text>{escape(text)}</text></feedback>"
+    rest = f"<name><text>{escape(text)}</text></name>" + answer(text) + answer("other", 0, feedback)
+    [(outcome, question)] = bring(xml(text, rest, "multichoice", markup="plain_text"))
+    assert question, outcome
+    [mistake] = question.mistakes.values()
+    for shown in (plain_text(question.prompt), keys(question)[0], plain_text(mistake.feedback)):
+        assert shown.split() == text.split()
+
+
+PIECES = {
+    "Q {T}\n\n": [*"{}=~#%:\\\n a1*", "::", "..", "->", "####", "%50%", "[html]", "[markdown]", "{#", "q {=", "\n\n"],
+    "Q\nA) x\nB) y\nANSWER: A\n": ["\n", "A) ", "B. ", "C)", "ANSWER: ", "A", "B", "x", ",", "\x0c", "\x85"],
+    "Question,A,B,Answer,Type,Tolerance\nQ,x,y,A\n": [*',,,,\n"AB12x%.', "tf", "number", " | ", "true", "٢"],
+    xml(): ['<question type="numerical">', "</question>", "<![CDATA[", "]]>", "<!--", TRUE, answer("1"), xml(), "&"],
+}
+
+
+@pytest.mark.parametrize("start", PIECES)
+@fuzz
+@given(data=st.data())
+def test_any_file_gives_outcomes_or_a_message(bring, start, data):
+    with suppress(UserError):
+        found = bring(start + "".join(data.draw(st.lists(st.sampled_from(PIECES[start]), max_size=25))))
+        assert all(Path(each.path).is_file() if question else each.notes for each, question in found)
+
+
+TAGS = ["p", "b", "i", "ul", "ol", "li", "table", "tr", "td", "pre", "code", "sup", "h1", "blockquote", "a", "dl", "dd"]
+
+
+@fuzz
+@given(
+    st.lists(st.sampled_from([*(f"<{end}{tag}>" for tag in TAGS for end in ("", "/")), "<br>", *SIGNS]), max_size=15)
+)
+def test_any_html_keeps_its_question(bring, pieces):
+    [(outcome, question)] = bring(xml("Start " + "".join(pieces)))
+    assert question, outcome
+    assert question.answer == "True"
