@@ -35,6 +35,7 @@ def mathml_tree(tex: str, display: bool = False) -> Element:
 
     _check_source(tex)
     tex = re.sub(r"(\\(?:begin|end))\{(?:aligned|align|gathered)\}", r"\1{align*}", tex)
+    tex = re.sub(r"\\not\s*=", r"\\ne ", tex)
     try:
         root: Element = convert_to_element(tex, display="block" if display else "inline")
     except Exception as error:  # The converter's errors share no base class, and their names are their messages.

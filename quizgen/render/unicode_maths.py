@@ -31,6 +31,8 @@ def _text(element: Element) -> str:
             return f" {_script(index, _RAISED, '^')}√{_whole(base)} "
         case "mover", [base, mark] if mark in _ACCENTS:
             return _whole(base) + _ACCENTS[mark]
+        case "munder" | "mover", [base, "⏟" | "⏞"]:
+            return _whole(base)
         case "msup" | "mover", [base, high]:
             return (_whole(base) if element[0].find(".//mfrac") is not None else base) + _script(high, _RAISED, "^")
         case "msub" | "munder", [base, low]:

@@ -18,6 +18,7 @@ from quizgen.exams.manifest import read_manifest
 from quizgen.exams.manifest_file import open_manifest
 from quizgen.model.content import FORMULA, MATHS, Code, Paragraph, Span, images_in, plain_text
 from quizgen.render.html.page import as_tex, blocks_html
+from quizgen.render.pdf.text import Typesetter
 from quizgen.render.unicode_maths import unicode_maths
 
 VALUES = {"a": 12, "b": -3, "c": Fraction(1, 3), "big": 1234}
@@ -147,3 +148,11 @@ def test_an_exam_holds_each_image_once(bank, tmp_path, quizgen):
         assert question == read_manifest(path).copies[0].questions[0]
         blocks = question.prompt_blocks + manifest.mistake(question, "q.2").feedback
         assert [image.data for image in images_in(blocks)] == [data, data]
+
+
+def test_the_brackets_of_a_tall_matrix_are_printed():
+    rows = r"1 \\ " * 6
+    plain, bracketed = (
+        Typesetter().maths(rf"\begin{{{kind}}}{rows}\end{{{kind}}}", True) for kind in ("matrix", "pmatrix")
+    )
+    assert " f Q" in bracketed.operators and " f Q" not in plain.operators

@@ -90,13 +90,11 @@ def _code_rows(layout: Layout, code: Code, width: float) -> list[Box]:
     room = width - 2 * margin
     widest = max([_natural_width(layout, line) for line in lines]) + 1
     scale = min(_CODE_SCALE, max(room / widest, 0.6))
+    rows = [row for line in lines for row in layout.paragraph(line, room, scale)]
+    rows[0] = stack([gap(margin / 2), rows[0]])
+    rows[-1] = stack([rows[-1], gap(margin / 2)])
     return [
-        Box(width, row.height, rectangle(0, 0, width, row.height + 0.2, fill=0.95) + row.at(margin, 0))
-        for row in (
-            gap(margin / 2),
-            *[row for line in lines for row in layout.paragraph(line, room, scale)],
-            gap(margin / 2),
-        )
+        Box(width, row.height, rectangle(0, 0, width, row.height + 0.2, fill=0.95) + row.at(margin, 0)) for row in rows
     ]
 
 

@@ -87,7 +87,7 @@ def _drawn(node: Any, x: float, down: float, words: Words) -> Iterator[str]:
     else:
         # Rules, frames and brackets built from parts are taken from ziamath's own drawing of them.
         node.draw(x, down, svg := Element("svg"))
-        yield from map(_painted, svg)
+        yield from map(_painted, svg.iter())
 
 
 def _shown(operators: str, x: float, down: float, size: float) -> str:
