@@ -1,7 +1,6 @@
 """Drawing the variants for an export, and saving them in another program's format."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -21,7 +20,6 @@ from quizgen.model.seeds import derive_seed, random_seed
 from quizgen.questions.build import build_question
 from quizgen.questions.series import Identity, form_of, fresh_question
 from quizgen.render.html.page import as_mathml, as_tex, blocks_html, data_uri
-from quizgen.store.database import Database
 
 MAX_QUESTIONS = 50_000
 _SUFFIXES = {"moodle": (".xml",), "qti": (".zip",), "gift": (".txt", ".gift"), "anki": (".apkg",)}
@@ -44,7 +42,7 @@ class Exported(Struct, frozen=True):
     notices: list[str]
 
 
-def export_questions(request: Request, out: Path, force: bool, db: str | None) -> Exported:
+def export_questions(request: Request, out: Path, force: bool) -> Exported:
     fitting = _SUFFIXES[request.target]
     if any(out.suffix.lower() in suffixes for suffixes in _SUFFIXES.values() if suffixes is not fitting):
         raise UserError(f"{out} is named like another format. For {request.target}, end the name in {fitting[0]}.")
@@ -61,8 +59,7 @@ def export_questions(request: Request, out: Path, force: bool, db: str | None) -
         raise UserError("\n".join(["There is nothing to export.", *lines]))
     content = target.write(pools, _drawing(target))
     with (
-        closing(Database(db)) as database,
-        saving(out, database, force, lambda old, _: is_untouched_export(old), "is not an unedited export") as file,
+        saving(out, force, lambda old, _: is_untouched_export(old), "is not an unedited export") as file,
     ):
         file.write(content)
     return Exported(len(pools), sum(len(pool.questions) for pool in pools), seed, lines)

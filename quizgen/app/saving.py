@@ -9,13 +9,10 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from quizgen.model.errors import UserError
-from quizgen.store.database import Database
 
 
 @contextmanager
-def saving(
-    path: Path, database: Database, force: bool, supersedes: Callable[[Path, Path], bool], otherwise: str
-) -> Iterator[BinaryIO]:
+def saving(path: Path, force: bool, supersedes: Callable[[Path, Path], bool], otherwise: str) -> Iterator[BinaryIO]:
     """An existing file is replaced only if `supersedes(old, new)` or by force. `otherwise` words the refusal."""
     with write_errors(path):
         if path.is_dir():
@@ -26,8 +23,8 @@ def saving(
                 yield stream
             return
         target = Path(os.path.realpath(path))
-        if target.exists() and (own := database.file()) and target.samefile(own):
-            raise UserError(f"{path} is the database itself. Give another name.")
+        if target.exists() and _is_database(target):
+            raise UserError(f"{path} is a database, which is never replaced. Give another name.")
         target.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".unfinished-", dir=target.parent) as folder:
             new = Path(folder, target.name)
@@ -40,6 +37,11 @@ def saving(
                     raise UserError(f"{path} exists and {otherwise}. Give another name, or --force to replace it.")
                 copymode(target, new)
             new.replace(target)
+
+
+def _is_database(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
 
 
 @contextmanager

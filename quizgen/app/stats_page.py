@@ -42,7 +42,7 @@ def save_page(learner: Learner, page: str, path: Path, force: bool) -> None:
         with old.open("rb") as file:
             return f'<meta name="generator" content="{_GENERATOR}">'.encode() in file.read(50_000)
 
-    with saving(path, learner.history.database, force, is_earlier_page, "is not a progress page") as file:
+    with saving(path, force, is_earlier_page, "is not a progress page") as file:
         file.write(page.encode())
 
 

@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from quizgen.cli import options
-from quizgen.cli.learner_options import Db
 from quizgen.cli.options import Language, Mode
 
 MAX_VARIANTS = 10_000
@@ -38,7 +37,6 @@ def export(
     lang: options.Lang = Language.en,
     seed: options.Seed = None,
     force: Annotated[bool, typer.Option("--force", help="Replace FILE even if it is not an earlier export.")] = False,
-    db: Db = None,
 ) -> None:
     """Write variants of each template, with feedback and working, for Moodle, Canvas or Anki."""
     from quizgen.app.catalog import Selection
@@ -47,7 +45,7 @@ def export(
     request = Request(
         target.value, Selection(banks, topics, templates, network), variants, lang.value, mode.value, seed
     )
-    done = export_questions(request, out, force, db)
+    done = export_questions(request, out, force)
     for notice in done.notices:
         print(notice, file=sys.stderr)
     summary = f"Wrote {out}. Templates: {done.templates:,}; questions: {done.questions:,}; seed: {done.seed}."
