@@ -62,9 +62,8 @@ def block_rows(layout: Layout, block: Block, width: float) -> list[Box]:
         case Code():
             return _code_rows(layout, block, width)
         case Equation():
-            formula, em = layout.typesetter.maths(block.tex, True).within(width / layout.em), layout.em
-            shown = formula.at((width - formula.width * em) / 2, (formula.ascent + 0.2) * em, em)
-            return [Box(width, (formula.ascent + formula.descent + 0.4) * em, shown)]
+            box = equation_box(layout, block).within(width)
+            return [Box(width, box.height, box.at((width - box.width) / 2, 0))]
         case Image():
             return [layout.row(image_box(layout, block, width), width)]
         case Group():
@@ -76,6 +75,12 @@ def block_rows(layout: Layout, block: Block, width: float) -> list[Box]:
                 layout.hanging(bar, layout.em, [layout.row(row, width - layout.em)])[0]
                 for bar, row in zip(bars, rows, strict=True)
             ]
+
+
+def equation_box(layout: Layout, equation: Equation) -> Box:
+    formula, em = layout.typesetter.maths(equation.tex, True), layout.em
+    baseline = (formula.ascent + 0.2) * em
+    return Box(formula.width * em, baseline + (formula.descent + 0.2) * em, formula.at(0, baseline, em))
 
 
 @lru_cache(maxsize=64)

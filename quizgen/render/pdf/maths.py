@@ -63,6 +63,9 @@ def _adapt(element: Element, words: Words) -> None:
     text = element.text or ""
     if element.tag == "mover" and element[1].text in _ACCENTS:
         element[1].text = _ACCENTS[element[1].text]
+    if element.tag == "mtd":
+        # ziamath spaces rows by their ink, so that rows of small letters would all but touch.
+        element.append(Element("mspace", width="0em", height="0.8em", depth="0.2em"))
     if element.tag == "mtable":
         element.set("columnspacing", "0em 0.3em" if element.get("columnspacing") == "0em 2em" else "0.9em")
     if text in ("⟨", "⟩", "↑", "↓") and not element.attrib:

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from quizgen.model.content import BOLD, FORMULA, Grids, Image, Paragraph, Span
+from quizgen.model.content import BOLD, FORMULA, Equation, Grids, Image, Paragraph, Span
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Option, Question, name_mistakes
 from quizgen.model.values import format_value
 from quizgen.render.pdf.bilingual import paired_rows
-from quizgen.render.pdf.blocks import block_rows, image_box, numeral
+from quizgen.render.pdf.blocks import block_rows, equation_box, image_box, numeral
 from quizgen.render.pdf.boxes import Box, circle, rectangle, spaced, stack
 from quizgen.render.pdf.grids import picture_box
 from quizgen.render.pdf.layout import Layout
@@ -103,7 +103,9 @@ def option_rows(
 
     def rows(index: int, cell_width: float) -> list[Box]:
         option, natural, inner = options[index], naturals[index], cell_width - indent
-        content = [layout.row(natural, inner)] if natural and across > 1 else block_rows(layout, option.content, inner)
+        # An equation would be centred, far from its letter.
+        whole = across > 1 or isinstance(option.content, Equation)
+        content = [layout.row(natural, inner)] if natural and whole else block_rows(layout, option.content, inner)
         return layout.hanging(letters[index], indent, content)
 
     if across == 1:
@@ -116,6 +118,8 @@ def _unwrapped(layout: Layout, option: Option, width: float) -> Box | None:
     match option.content:
         case Paragraph(spans) if not any("\n" in span.text for span in spans):
             return layout.label(spans)
+        case Equation():
+            return equation_box(layout, option.content)
         case Image():
             return image_box(layout, option.content, width)
         case Grids((picture,)):
