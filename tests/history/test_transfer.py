@@ -134,7 +134,7 @@ def test_an_export_replaces_only_what_it_contains(pair, file, tmp_path):
     assert export_history(pair, file, "omar", force=True) == {"omar": 2}
     export_history(pair, file)
     assert file.read_bytes() == before
-    with pytest.raises(UserError, match="database itself"):
+    with pytest.raises(UserError, match="is a database"):
         export_history(Database(str(tmp_path / "h.db")), tmp_path / "h.db", force=True)
 
 
