@@ -51,6 +51,10 @@ def import_questions(file: Path, out: Path, columns: Mapping[str, str]) -> Itera
                 try:
                     yield shelf.add(source, entry)
                     continue
+                except UnicodeEncodeError:
+                    raise UserError(
+                        "This system's locale cannot spell the new files' names. Set PYTHONUTF8=1 and import again."
+                    ) from None
                 except Unusable as reason:
                     entry = Skipped(entry.line, entry.name or entry.text.content[:200], str(reason))
             yield Outcome(source, entry.line, entry.name, "skipped", notes=(entry.reason,))

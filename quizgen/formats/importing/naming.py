@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from quizgen.formats.importing.foreign import Foreign
+from quizgen.formats.importing.wording import without_controls
 
 MAX_LENGTH = 40
 MAX_DEPTH = 6
@@ -12,7 +13,7 @@ _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d|mistakes|images|readme|lice
 
 
 def slug(text: str, otherwise: str) -> str:
-    text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text[:1000]).casefold())
+    text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", without_controls(text[:1000])).casefold())
     text = "".join(sign for sign in text if sign not in "'’" and not unicodedata.category(sign).startswith("M"))
     name = "-".join(re.findall(r"[^\W_]+", text))
     if len(name) > MAX_LENGTH:

@@ -19,7 +19,7 @@ from quizgen.formats.importing.foreign import Text, Unusable
 
 MAX_CHARACTERS = 50_000
 _BREAK = "\ufde0"
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufdd0-\ufdef\ufeff\ufffc-\uffff]")
+_CONTROLS = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufdd0-\ufdef\ufeff\ufffc-\uffff]")
 _MATHS = re.compile(r"\\\((.{1,2000}?)\\\)|\$\$(.{1,2000}?)\$\$|\\\[(.{1,2000}?)\\\]", re.DOTALL)
 _EMBEDDED = re.compile(r"data:image/[\w+.-]+;base64,([A-Za-z0-9+/=\s]*)")
 _TAGS = "a|b|i|u|s|p|br|hr|em|strong|su[bp]|span|div|font|img|[ou]l|li|table|t[rdh]|thead|tbody|pre|code|h[1-6]|bdi"
