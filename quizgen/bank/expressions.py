@@ -18,7 +18,17 @@ MAX_DEPTH = 40
 
 _CONSTANTS = {"true": "True", "false": "False"} | {name: repr(value) for name, value in maths.CONSTANTS.items()}
 _WORDS = re.compile(r"[^*+/^=<>()\[\]]*[^\W\d][^*+/^=<>()\[\]]*")
-_TYPED_SIGNS = str.maketrans({"×": "*", "−": "-", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!=", "\n": " "})
+_TYPED_SIGNS = str.maketrans(
+    dict.fromkeys("×·", "*")
+    | dict.fromkeys("−–", "-")
+    | dict.fromkeys("\n\xa0", " ")
+    | {"÷": "/", "≤": "<=", "≥": ">=", "≠": "!=", "^": "**", "²": "**(2)", "³": "**(3)"}
+)
+_STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
+_STRING = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
+_PERCENT = re.compile(r"\d%(?![\w(])|%\s*($|[*/),])")
+_RANGE_OR_DATE = re.compile(r"\d+([-–]\d+)+|\d+/\d+/\d+")
+_AS_TEXT = """If it is text, write it in both kinds of quotes: "'like this'"."""
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%"}
 _CALLED_OPERATORS = {ast.Div: "divide", ast.Pow: "power"}
 _SIGNS = {ast.USub: "-", ast.UAdd: "+", ast.Not: "not "}
@@ -54,18 +64,34 @@ class Expression(Struct, frozen=True):
 
 def translate(node: Node, names: Collection[str], allow_random: bool = False) -> Expression:
     source = node.source()
-    if "'" not in source and '"' not in source:
-        source = source.translate(_TYPED_SIGNS)
     if len(source) > MAX_LENGTH:
         raise node.error(f"an expression may have at most {MAX_LENGTH} characters. Split it into steps.")
+    parts = _STRING.split(source if _STRING.search(source) else source.translate(_STRAIGHT_QUOTES))
+    parts[::2] = [part.translate(_TYPED_SIGNS) for part in parts[::2]]
+    source = "".join(parts)
+    # Python would read `15% - 3` as a remainder.
+    if any(map(_PERCENT.search, parts[::2])):
+        raise node.error("""write 15% as 0.15 or 15 / 100. For an answer in percent, add the line unit: "%".""")
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source, mode="eval")
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise node.error(f"cannot read the expression '{source}'. Check its brackets, and multiply with *.") from None
+        raise node.error(f"cannot read the expression '{node.source()}'. {_likely_fix(source)}") from None
+    if isinstance(tree.body, ast.Tuple) and re.search(r"\d,\d", source) and not source.startswith("("):
+        raise node.error(f"'{source}' has a comma in a number. Write numbers as 3.5 or 1000.")
     translator = _Translator(node, source, names, allow_random)
     python = translator.python(tree.body, 0)
     return Expression(node, python, frozenset(translator.used), translator.random, translator.ruled)
+
+
+def _likely_fix(source: str) -> str:
+    if not source:
+        return "Give a value after the colon."
+    if re.search(r"^[^(]*[^=<>!]=(?!=)|=[<>]|^=", source):
+        return "Leave out =, or compare with ==, <= or >=."
+    if re.search(r"\d,\d{3}\b", source):
+        return "Write numbers as 3.5 or 1000."
+    return f"Check its brackets, and multiply with *. {_AS_TEXT}"
 
 
 def translate_answer(node: Node, names: Collection[str]) -> Expression:
@@ -73,6 +99,8 @@ def translate_answer(node: Node, names: Collection[str]) -> Expression:
     text = node.source()
     if not names and text.lower() in ("true", "false"):
         return constant(node, text.lower() == "true")
+    if not names and _RANGE_OR_DATE.fullmatch(text):
+        raise node.error(f"'{text}' could be arithmetic or text. For arithmetic, put spaces in it. {_AS_TEXT}")
     if not names and _WORDS.fullmatch(text) and not re.fullmatch(r"pi|-?[\d.]+e-?\d+|(['\"]).*\1", text):
         return constant(node, text)
     return translate(node, names)
@@ -108,8 +136,10 @@ class _Translator:
                 return f"(+{inner(left)} {_OPERATORS[type(operator)]} +{inner(right)})"
             case ast.BinOp(left, operator, right) if type(operator) in _CALLED_OPERATORS:
                 return f"{_CALLED_OPERATORS[type(operator)]}({inner(left)}, {inner(right)})"
-            case ast.BinOp(op=ast.BitXor()):
-                raise self.node.error("write a power with **, not ^.")
+            case ast.ListComp() | ast.GeneratorExp():
+                raise self.node.error(
+                    "loops are not allowed in an expression. Use a formula, or sum or mean of a list."
+                )
             case ast.UnaryOp(operator, operand) if type(operator) in _SIGNS:
                 return f"({_SIGNS[type(operator)]}{inner(operand)})"
             case ast.BoolOp(operator, values):
@@ -141,7 +171,8 @@ class _Translator:
             return f"v_{name}"
         if name in _CONSTANTS:
             return _CONSTANTS[name]
-        raise self.node.error(f"'{name}' is not defined above this line. {suggestion(name, self.names)}")
+        advice = suggestion(name, self.names) if self.names else _AS_TEXT
+        raise self.node.error(f"'{name}' is not defined above this line. {advice}")
 
     def _hidden_arguments(self, name: str) -> list[str]:
         if name not in _FUNCTIONS:

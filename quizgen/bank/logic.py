@@ -139,6 +139,8 @@ class Logic:
             python = "(" + "".join(f"{each.python}, " for each in accepted) + ")"
             marking[ACCEPTED] = Expression(self._fields["accept"], python, frozenset(), False, False)
         if node := self._fields.get("tolerance"):
+            if re.fullmatch(r"\d+,\d+ *%?", node.text()):
+                raise node.error("write the tolerance with a decimal point, such as 0.5.")
             text = re.sub(r"^(.*)%$", r"abs(answer) * (\1) / 100", node.text())
             marking[TOLERANCE] = translate(Node(node.path, node.line, f"abs({text})"), self.names)
         return marking
@@ -285,6 +287,13 @@ def _located(error: Exception, lines: list[_Line]) -> TemplateError:
     numbers = ", ".join(
         f"{name[2:]} = {value}" for name, value in known if name[:2] == "v_" and type(value) in _NUMBERS
     )
+    if isinstance(error, TypeError) and re.search("'(str|tuple)'", str(error)):
+        problem = "this does arithmetic on text or a list. Write numbers as 3.5 or 1000, without a comma, % or unit."
+        return lines[frame.tb_lineno - 2][1].error(problem)
     problem = "division by zero" if isinstance(error, ZeroDivisionError) else str(error)
-    advice = f" with {numbers}. Fix the expression, or rule these numbers out under 'require'." if numbers else "."
+    advice = (
+        f" with {numbers}. Fix the expression, or rule these numbers out under 'require'."
+        if numbers
+        else ". Fix the expression."
+    )
     return lines[frame.tb_lineno - 2][1].error(f"{problem}{advice}")

@@ -16,6 +16,14 @@ MAX_FILE_BYTES = 200_000
 MAX_NESTING = 8
 
 _FRONT_MATTER = re.compile(r"(\s*)---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
+_INDENT_OR_KEY = re.compile(r"^[ \t\xa0]+|^[A-Za-z]+(?= *:)", re.MULTILINE)
+_CURLY_QUOTED = re.compile(r"[“„]([^“”]*)[”“]|‘([^‘]*)’")
+_YAML_ADVICE = (
+    (r":\s+[%@`]", 'Put straight quotes around the value, as in unit: "%".'),
+    (r"^[\s-]*[\w-]+:[^\s]", "Put a space after the colon."),
+    (r"^[\s-]*[\w-]+\s*=[^=]", "Write 'name: value', with a colon in place of =."),
+    (r"^[^{]*: .*:( |$)", "Put straight quotes around a value that holds a colon."),
+)
 _HEADING = re.compile(r"#[ \t]([^:]+)(?::(.*))?")
 _LANGUAGE_HEADING = re.compile(r"##[ \t]+([A-Za-z]{2})[ \t]*")
 
@@ -96,7 +104,9 @@ def split_front_matter(path: Path, text: str) -> tuple[Passage, Passage]:
             path, 1, "a template starts with front matter, such as 'id: my-question', between --- lines."
         )
     body = Passage(path, text.count("\n", 0, match.end()) + 1, text[match.end() :])
-    return Passage(path, match[1].count("\n") + 2, match[2]), body
+    # Editors indent with tabs and capitalise the first word of a line, and YAML allows for neither.
+    front = _INDENT_OR_KEY.sub(lambda found: found[0].expandtabs(4).replace("\xa0", " ").lower(), match[2])
+    return Passage(path, match[1].count("\n") + 2, front), body
 
 
 def parse_fields(path: Path, first_line: int, text: str) -> Node:
@@ -105,11 +115,14 @@ def parse_fields(path: Path, first_line: int, text: str) -> Node:
         return _build(path, first_line, yaml.parse(text, Loader=yaml.CBaseLoader))
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "a control character")
-        raise TemplateError(
-            path,
-            first_line + (mark.line if mark else 0),
-            f"{problem}. Check brackets and commas, indent with spaces, and quote a value that holds ': '.",
-        ) from None
+        # YAML often notices a slip a line late: at the end of what began there, or where a value runs on.
+        lines, noticed = text.split("\n"), mark.line if mark else 0
+        for line in (noticed, max(noticed - 1, 0)):
+            for pattern, advice in _YAML_ADVICE:
+                if line < len(lines) and re.search(pattern, lines[line][:200]):
+                    raise TemplateError(path, first_line + line, f"cannot read this line. {advice}") from None
+        advice = "Check brackets and commas, indent with spaces, and quote a value that holds ': '."
+        raise TemplateError(path, first_line + noticed, f"{problem}. {advice}") from None
 
 
 def _build(path: Path, first_line: int, events: Iterable[yaml.Event]) -> Node:
@@ -118,7 +131,8 @@ def _build(path: Path, first_line: int, events: Iterable[yaml.Event]) -> Node:
     for event in events:
         line = first_line + (event.start_mark.line if event.start_mark else 0)
         if isinstance(event, yaml.ScalarEvent):
-            open_nodes[-1][1].append(Node(path, line, event.value))
+            quoted = None if event.style else _CURLY_QUOTED.fullmatch(event.value)
+            open_nodes[-1][1].append(Node(path, line, quoted[1] or quoted[2] or "" if quoted else event.value))
         elif isinstance(event, yaml.CollectionStartEvent):
             if len(open_nodes) > MAX_NESTING:
                 raise TemplateError(path, line, f"values may nest at most {MAX_NESTING} deep.")
@@ -135,6 +149,10 @@ def _build(path: Path, first_line: int, events: Iterable[yaml.Event]) -> Node:
 def _paired(children: list[Node]) -> dict[str, Node]:
     fields: dict[str, Node] = {}
     for key, value in zip(children[::2], children[1::2], strict=True):
+        if value.value == "" and re.match(r"\d+$|[^(]*\)", key.text()):
+            raise key.error(
+                "inside { }, a comma ends a value. Write numbers as 3.5 or 1000, and quote a formula that has commas."
+            )
         if key.text() in fields:
             raise key.error(f"'{key.text()}' appears twice. Remove or rename one.")
         fields[key.text()] = Node(key.path, key.line, value.value)
