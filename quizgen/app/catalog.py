@@ -9,9 +9,18 @@ from quizgen.bank.bank import Bank
 from quizgen.bank.source import BUILT_IN, TemplateError
 from quizgen.bank.template import Template
 
+SHIPPED = {name: BUILT_IN.with_name(name) for name in ("cnn", "statistics")}
+
+
+def locate(folder: Path) -> Path:
+    """The name of a bank that comes with quizgen stands for it, unless the user has a folder of that name."""
+    return folder if folder.is_dir() else SHIPPED.get(str(folder), folder)
+
 
 def open_bank(folders: Sequence[Path] | None = None, faults: list[TemplateError] | None = None) -> Bank:
-    return Bank(folders, BUILT_IN / "mistakes", faults) if folders else Bank([BUILT_IN], None, faults)
+    if not folders:
+        return Bank([BUILT_IN], None, faults)
+    return Bank([locate(folder) for folder in folders], BUILT_IN / "mistakes", faults)
 
 
 class Selection(Struct, frozen=True):

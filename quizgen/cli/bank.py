@@ -1,21 +1,37 @@
 """Commands that show and check a bank."""
 
 import sys
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from quizgen.cli import options
+from quizgen.cli import importing, options
 from quizgen.cli.options import Language, Mode
 
 MAX_QUESTIONS = 1_000_000
+MAX_PREVIEWS = 200
+
+Source = Annotated[
+    Path | None, typer.Argument(metavar="[DIR|FILE]", help="A bank, or one template. Default: the built-in bank.")
+]
+
+
+class Kind(StrEnum):
+    computed = "computed"
+    choice = "choice"
+    several = "several"
+    true_false = "true-false"
+    text = "text"
+
 
 commands = typer.Typer()
 bank_commands = typer.Typer(
-    help="List and check question banks.", no_args_is_help=True, epilog="Example: quizgen bank list"
+    help="Write, preview and check question banks.", no_args_is_help=True, epilog="Example: quizgen bank list"
 )
 commands.add_typer(bank_commands, name="bank")
+bank_commands.command("import", epilog=importing.EXAMPLE)(importing.import_file)
 
 
 @commands.command(epilog="Example: quizgen generate -n 3 --topic pooling --seed 1")
@@ -78,9 +94,71 @@ def list_templates(
     show_table(make_console(), ("Topic", "Template", "Level", "Title"), rows)
 
 
+@bank_commands.command(epilog="Example: quizgen bank new my-bank/tickets.md")
+def new(
+    target: Annotated[
+        Path, typer.Argument(metavar="[DIR|FILE]", help="A .md file, or the folder to put one in.")
+    ] = Path("my-bank"),
+    kind: Annotated[Kind, typer.Option(case_sensitive=False, help="The kind of question.")] = Kind.computed,
+) -> None:
+    """Write a working, commented template to edit. No file is ever overwritten."""
+    from quizgen.app.scaffolding import write_template
+
+    path = write_template(target, kind.value)
+    print(path)
+    typer.echo(f'Edit it in any text editor, then run: quizgen bank preview "{path}"', err=True)
+
+
+@bank_commands.command(epilog="Example: quizgen bank copy statistics my-statistics")
+def copy(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="statistics or cnn.")],
+    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="A new folder. Default: NAME.")] = None,
+) -> None:
+    """Copy a bank that comes with quizgen, to learn from or to change."""
+    from quizgen.app.scaffolding import copy_bank
+
+    folder = folder or Path(name)
+    copy_bank(name, folder)
+    print(folder)
+
+
+@bank_commands.command(epilog="Example: quizgen bank preview my-bank/tickets.md --seed 7")
+def preview(
+    source: Source = None,
+    count: Annotated[
+        int | None,
+        typer.Option("-n", "--count", min=1, max=MAX_PREVIEWS, help="Of each template. Default: 1, or 3 of one alone."),
+    ] = None,
+    pdf: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a PDF instead.")] = None,
+    topics: options.Topics = None,
+    templates: options.Templates = None,
+    banks: options.Banks = None,
+    lang: options.Lang = Language.en,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Start at this draw, as named by 'bank check'.")] = None,
+) -> None:
+    """Show drawn questions with the key, the working and the mistake behind each wrong option."""
+    from quizgen.app.authoring import preview_questions
+    from quizgen.app.catalog import Selection
+
+    selection = Selection([*filter(None, [source]), *(banks or ())], topics, templates)
+    questions = preview_questions(selection, count, seed, lang.value)
+    if pdf:
+        from quizgen.app.preview_pdf import write_preview
+
+        write_preview(list(questions), pdf, lang.value)
+        print(pdf)
+        return
+    from quizgen.render.terminal import make_console
+    from quizgen.render.terminal_bank import show_preview
+
+    console = make_console()
+    for question in questions:
+        show_preview(console, question)
+
+
 @bank_commands.command(epilog="Example: quizgen bank check my-bank")
 def check(
-    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="Default: the built-in bank.")] = None,
+    source: Source = None,
     topics: options.Topics = None,
     templates: options.Templates = None,
     banks: options.Banks = None,
@@ -96,7 +174,7 @@ def check(
     from quizgen.render.terminal import make_console
     from quizgen.render.terminal_bank import show_audits
 
-    audits = check_bank([*filter(None, [folder]), *(banks or ())], topics, templates, draws, seed or 0)
+    audits = check_bank([*filter(None, [source]), *(banks or ())], topics, templates, draws, seed or 0)
     if as_json:
         print(*(encode(audit).decode() for audit in audits), sep="\n")
     else:
@@ -107,12 +185,17 @@ def check(
 
 @bank_commands.command(epilog="Example: quizgen bank balance my-bank --template triangle-area")
 def balance(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The bank. Files are written beside its templates.")],
+    source: Annotated[
+        Path, typer.Argument(metavar="DIR|FILE", help="A bank, or one template. Files are written beside templates.")
+    ],
     topics: options.Topics = None,
     templates: options.Templates = None,
 ) -> None:
     """Work out which distractors to show together, so that the key cannot be guessed from the options."""
     from quizgen.app.authoring import balance_bank
 
-    for path in balance_bank(folder, topics, templates):
+    path = None
+    for path in balance_bank(source, topics, templates):
         print(path, flush=True)
+    if path is None:
+        typer.echo("Nothing to balance: no template here has more wrong answers than it shows.", err=True)

@@ -40,14 +40,15 @@ class Audit(Struct):
     """The share of wrong options that are near values, which no mistake explains."""
 
 
+def draw_question(template: Template, seed: int, lang: str) -> Question:
+    try:
+        return build_question(template, seed, lang)
+    except TemplateError as error:
+        raise TemplateError(error.path, error.line, f"{error.problem} (seed {seed})") from None
+
+
 def draw_questions(template: Template, draws: int, seed: int, lang: str = "en") -> list[Question]:
-    questions = []
-    for own_seed in range(seed * draws, (seed + 1) * draws):
-        try:
-            questions.append(build_question(template, own_seed, lang))
-        except TemplateError as error:
-            raise TemplateError(error.path, error.line, f"{error.problem} (seed {own_seed})") from None
-    return questions
+    return [draw_question(template, own_seed, lang) for own_seed in range(seed * draws, (seed + 1) * draws)]
 
 
 def blind_rates(questions: Sequence[Question]) -> dict[str, float]:

@@ -9,17 +9,19 @@ from rich.text import Text
 from quizgen.model.content import BOLD, Span, value_span
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Question, name_mistakes
+from quizgen.model.values import format_value
 from quizgen.render.terminal import show_blocks, show_question, show_spans, styled, table_of
 
 if TYPE_CHECKING:
     from quizgen.questions.audit import Audit
 
 ANSWER = Phrase(en="Answer: {answer}", ar="الإجابة: {answer}")
+NO_MISTAKE = Phrase(en="No listed mistake gives this", ar="لا ينتج هذا عن أي خطأ مذكور")
 
 
-def show_worked_question(console: Console, number: int, question: Question) -> None:
+def _show_solved(console: Console, heading: str, question: Question) -> None:
     lang = question.lang
-    show_spans(console, (Span(f"{number}. {question.template}", BOLD),), "en", "cyan")
+    show_spans(console, (Span(heading, BOLD),), "en", "cyan")
     show_question(console, question)
     console.print()
     label = f"{question.key.label}) " if question.key else ""
@@ -27,6 +29,27 @@ def show_worked_question(console: Console, number: int, question: Question) -> N
     show_spans(console, ANSWER.spans(lang, answer=answer), lang, "bold green")
     show_blocks(console, question.solution, lang)
     console.print()
+
+
+def show_preview(console: Console, question: Question) -> None:
+    """With the feedback that each wrong option, or each known wrong answer to a typed question, would get."""
+    lang = question.lang
+    _show_solved(console, f"{question.template}, seed {question.seed}", question)
+    wrong = {option.value: f"{option.label}) " for option in question.options if not option.correct}
+    if not question.options:
+        wrong = {value: f"{format_value(value, question.unit)}: " for value in question.wrong_answers}
+    for value, label in wrong.items():
+        ways = question.ways_to(value)
+        show_spans(console, (Span(label), *(name_mistakes(ways, lang) or NO_MISTAKE.spans(lang))), lang, "yellow")
+        for mistake in {mistake.id: mistake for way in ways for mistake in way}.values():
+            show_blocks(console, mistake.feedback, lang)
+    if wrong:
+        console.print()
+
+
+def show_worked_question(console: Console, number: int, question: Question) -> None:
+    lang = question.lang
+    _show_solved(console, f"{number}. {question.template}", question)
     for option in question.options:
         if option.explanations:
             names = name_mistakes(question.ways_to(option.value), lang)
@@ -62,5 +85,7 @@ def show_audits(console: Console, audits: Sequence["Audit"]) -> None:
         for kind, style, problems in (("warning", "yellow", audit.warnings), ("error", "red", audit.errors)):
             for problem in problems:
                 console.print(styled([Span(f"{kind}: {problem}")], "en", style), soft_wrap=True)
+    if any("(seed" in error for audit in audits for error in audit.errors):
+        console.print("To repeat a draw: quizgen bank preview FILE --seed N")
     errors, warnings = sum(len(audit.errors) for audit in audits), sum(len(audit.warnings) for audit in audits)
     console.print(f"Templates: {len(audits)}. Errors: {errors}. Warnings: {warnings}.")

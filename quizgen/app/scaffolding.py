@@ -1,0 +1,60 @@
+"""Starting points for an author: a new template, or a copy of a bank that comes with quizgen."""
+
+import re
+from contextlib import suppress
+from itertools import chain, count
+from pathlib import Path
+from shutil import copyfile
+
+from quizgen.app.catalog import SHIPPED, open_bank
+from quizgen.model.errors import UserError, suggestion
+
+_SCAFFOLDS = Path(__file__).with_name("scaffolds")
+_PLACEHOLDER = "new-question"
+_DOCUMENT_SUFFIXES = (".txt", ".yaml", ".yml", ".markdown", ".doc", ".docx")
+
+
+def write_template(target: Path, kind: str) -> Path:
+    """`target` is a .md file, or a folder in which a free name is found."""
+    if target.suffix.lower() in _DOCUMENT_SUFFIXES and not target.is_dir():
+        raise UserError(f"A template's name ends in .md. Try: quizgen bank new {target.with_suffix('.md')}")
+    named = target.suffix.lower() == ".md"
+    folder = target.parent if named else target
+    if folder.name == "mistakes" or (named and target.stem.lower() in ("readme", "license", "changelog")):
+        raise UserError(f"A bank does not read {target} as a template. Choose another name.")
+    stem = "-".join(re.findall(r"\w+", target.stem.lower()))[:90] if named else ""
+    identifier = _free_id(stem or _PLACEHOLDER, folder)
+    path = target if named else folder / f"{identifier}.md"
+    text = (_SCAFFOLDS / f"{kind}.md").read_text(encoding="utf-8").replace(_PLACEHOLDER, identifier)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError as error:
+        raise UserError(f"{error.filename} exists, and is never overwritten. Choose another name.") from None
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
+    return path
+
+
+def _free_id(wanted: str, folder: Path) -> str:
+    """A file that was renamed still has its id, so names alone do not tell what is taken."""
+    taken = {path.stem for path in folder.glob("*.md")}
+    with suppress(UserError):
+        taken |= {template.id for template in open_bank([folder], []).templates} if taken else set()
+    return next(name for name in chain([wanted], (f"{wanted}-{number}" for number in count(2))) if name not in taken)
+
+
+def copy_bank(name: str, folder: Path) -> None:
+    if name not in SHIPPED:
+        raise UserError(f"No bank called '{name}' comes with quizgen. {suggestion(name, SHIPPED)}")
+    try:
+        if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+            raise UserError(f"{folder} exists, and is never overwritten. Name a new folder.")
+        # Not `copytree`, which would keep the permissions of a read-only installation.
+        for source in SHIPPED[name].rglob("*.*"):
+            copy = folder / source.relative_to(SHIPPED[name])
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copyfile(source, copy)
+    except OSError as error:
+        raise UserError(f"Cannot write {folder}: {error.strerror}. Choose another place.") from None
