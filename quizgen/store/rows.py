@@ -3,10 +3,11 @@
 import unicodedata
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
+from importlib import import_module
 from typing import Any
 
 from msgspec import DecodeError, json
-from sqlalchemy import Connection, Row, Select, func, or_, select
+from sqlalchemy import Connection, Row, Select, Table, func, or_, select
 
 from quizgen.learning.log import Answer, Entry, Undo
 from quizgen.model.errors import UserError
@@ -39,8 +40,14 @@ def find_learner(connection: Connection, name: str, lock: bool = False) -> int |
 def lock_learner(connection: Connection, name: str) -> int:
     """The learner's id, made if need be. Other writers for this learner wait until the transaction ends."""
     while (learner := find_learner(connection, name, lock=True)) is None:
-        connection.execute(learners.insert().values(name=name))
+        insert_if_absent(connection, learners, name=name)
     return learner
+
+
+def insert_if_absent(connection: Connection, table: Table, **values: Any) -> None:
+    """If another process is inserting the same key, this waits for it and leaves its row."""
+    dialect = import_module(f"sqlalchemy.dialects.{connection.dialect.name}")
+    connection.execute(dialect.insert(table).values(values).on_conflict_do_nothing())
 
 
 def last_serial(connection: Connection, learner: int) -> int:

@@ -53,3 +53,21 @@ states = Table(
     Column("last_serial", Integer, primary_key=True),
     Column("state", Text, nullable=False),
 )
+
+# Sittings under way in a browser, kept here so that any server process can take the next request.
+sittings = Table(
+    "sittings",
+    metadata,
+    Column("learner_id", ForeignKey("learners.id", ondelete="CASCADE"), primary_key=True),
+    Column("id", String(MAX_ID_LENGTH), primary_key=True),
+    # Counts the learner's saves, so that the latest is known whatever the servers' clocks say.
+    Column("turn", BigInteger, nullable=False),
+    Column("progress", Text, nullable=False),
+)
+
+secrets = Table(
+    "secrets",
+    metadata,
+    Column("name", String(50), primary_key=True),
+    Column("value", String(200), nullable=False),
+)

@@ -46,3 +46,18 @@ def upgrade() -> None:
         PrimaryKey("learner_id", "rules", "last_serial", name="pk_states"),
         ForeignKeyConstraint(["learner_id"], ["learners.id"], name="fk_states_learner_id"),
     )
+    op.create_table(
+        "sittings",
+        Column("learner_id", Integer),
+        Column("id", String(200), nullable=False),
+        Column("turn", BigInteger, nullable=False),
+        Column("progress", Text, nullable=False),
+        PrimaryKey("learner_id", "id", name="pk_sittings"),
+        ForeignKeyConstraint(["learner_id"], ["learners.id"], name="fk_sittings_learner_id", ondelete="CASCADE"),
+    )
+    op.create_table(
+        "secrets",
+        Column("name", String(50), nullable=False),
+        Column("value", String(200), nullable=False),
+        PrimaryKey("name", name="pk_secrets"),
+    )
