@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from quizgen.app.catalog import SHIPPED
 from quizgen.exams.blueprint import Blueprint, blueprint_from
 from quizgen.model.errors import UserError
 from quizgen.model.files import decode_text, read_bytes
@@ -97,7 +98,9 @@ def read_blueprint(path: Path) -> Blueprint:
         logo=beside(blueprint.logo),
         roster=beside(blueprint.roster),
         fonts=tuple(map(beside, blueprint.fonts)),
-        banks=tuple(map(beside, blueprint.banks)),
+        banks=tuple(
+            name if name in SHIPPED and not Path(beside(name)).is_dir() else beside(name) for name in blueprint.banks
+        ),
         network=beside(blueprint.network) if Path(beside(blueprint.network)).is_file() else blueprint.network,
     )
 

@@ -104,8 +104,8 @@ class Bank:
             if found := library.find(mistake, lang):
                 return found
         listing = self.find(mistake.rpartition(".")[0])
-        if listing and listing.lists_options and not listing.names and mistake in listing.mistake_ids:
-            return listing.mistake(mistake, lang, {})
+        if listing and mistake in listing.mistake_ids and not (listing.names and listing.logic.drawn):
+            return listing.mistake(mistake, lang, listing.logic.solve({}) if listing.names else {})
         if any(section.argument == mistake for template in self.templates for section in template.sections):
             return Mistake(mistake, (Span(name_from_id(mistake)),), ())
         return None

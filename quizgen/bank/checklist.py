@@ -2,7 +2,7 @@
 
 import re
 
-from quizgen.bank.source import Passage, Section, TemplateError
+from quizgen.bank.source import Passage, Section, TemplateError, is_fence
 from quizgen.model.question import LABELS
 
 _OPTION = re.compile(r"[-*+][ \t]+\[([ xX]?)\][ \t]+(\S.*)")
@@ -15,7 +15,7 @@ def _split(passage: Passage) -> tuple[Passage, list[tuple[bool, Passage, Passage
     lines = passage.text.split("\n")
     start, fenced = len(lines), False
     for index, line in enumerate(lines):
-        fenced ^= line.lstrip().startswith("```")
+        fenced ^= is_fence(line)
         if not fenced and _OPTION.fullmatch(line):
             start = index
             break

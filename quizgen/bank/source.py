@@ -159,13 +159,17 @@ def _paired(children: list[Node]) -> dict[str, Node]:
     return fields
 
 
+def is_fence(line: str) -> bool:
+    return line.lstrip().startswith("```") and line.count("```") == 1
+
+
 def split_sections(body: Passage, kinds: tuple[str, ...]) -> list[Section]:
     """Wording above the first heading is of the first kind."""
     chunks: list[tuple[Section, str, int, list[str]]] = []
     fenced = False
     for line, text in enumerate(body.text.split("\n"), body.line):
         # In code, # starts a comment.
-        fenced ^= text.lstrip().startswith("```") and text.count("```") == 1
+        fenced ^= is_fence(text)
         if not fenced and (heading := _HEADING.fullmatch(text.rstrip())):
             kind = heading[1].strip().capitalize()
             if kind not in kinds:

@@ -22,7 +22,7 @@ from quizgen.bank.source import (
     split_sections,
 )
 from quizgen.bank.wording import Translations
-from quizgen.model.content import LANGUAGES, Span, Spans, plain_spans, running_spans
+from quizgen.model.content import LANGUAGES, Span, Spans, plain_spans, running_spans, value_span
 from quizgen.model.errors import suggestion
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Mistake
@@ -35,6 +35,7 @@ _SECTIONS = ("Question", "Title", "Solution", "Mistake", "Right", "Wrong")
 _IDENTIFIER = re.compile(r"\w[\w.-]{0,99}")
 
 
+ANSWERED = Phrase(en="Answered “{answer}”", ar="الإجابة «{answer}»")
 CHOSE = Phrase(en="Chose “{option}”", ar="اختيار «{option}»")
 
 
@@ -203,8 +204,16 @@ class Template:
         return Mistake(mistake, shared.name, own.render(lang, values)) if own else shared
 
     def _name_of(self, mistake: str, lang: str, values: Mapping[str, Any]) -> Spans:
+        """An id such as `capital.2` only numbers one template's wrong answers, so the answer itself is the name."""
         if not self.lists_options:
-            return (Span(name_from_id(mistake)),)
+            given = (
+                self.has_answer
+                and mistake.startswith(f"{self.id}.")
+                and self.logic.wrong_answer(dict(values), (mistake,))
+            )
+            if isinstance(given, bool) or given is None:
+                return (Span(name_from_id(mistake)),)
+            return ANSWERED.spans(lang, answer=value_span(given, self.unit))
         option = self.statements[f"{mistake}/1"].wording.block(lang, values)
         return CHOSE.spans(lang, option=running_spans(option))
 

@@ -49,8 +49,12 @@ def build_question(
         return _which_mistake(template, seed, lang, options or USUAL_OPTIONS, dice)
     if template.kind == "concept":
         return _concept(template, seed, lang, options, several, dice)
+    left_open = options is None and several is None
     options = USUAL_OPTIONS if options is None else options
     instance = draw_instance(template, dice, options)
+    if left_open and isinstance(instance.answer, str) and len(instance.wrong_answers) < options - 1:
+        # A known wrong word or two are there to be recognised, and would make a poor choice.
+        options = 0
     given = {name: instance.values[name] for name in template.logic.given}
     if isinstance(instance.answer, bool):
         return _true_or_false(template, seed, lang, bool(options), given, instance)

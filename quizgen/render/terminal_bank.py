@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
-from quizgen.model.content import BOLD, Span, value_span
+from quizgen.model.content import BOLD, Span, running_spans, value_span
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Question, name_mistakes
 from quizgen.model.values import format_value
@@ -25,7 +25,8 @@ def _show_solved(console: Console, heading: str, question: Question) -> None:
     show_question(console, question)
     console.print()
     label = f"{question.key.label}) " if question.key else ""
-    answer = (Span(label), value_span(question.answer, question.unit))
+    shown = running_spans(question.key.content) if question.key else (value_span(question.answer, question.unit),)
+    answer = (Span(label), *shown)
     show_spans(console, ANSWER.spans(lang, answer=answer), lang, "bold green")
     show_blocks(console, question.solution, lang)
     console.print()

@@ -276,3 +276,9 @@ def test_any_expression_gives_a_question_that_accepts_its_key_or_a_message(templ
     with suppress(UserError):
         question = build_question(template(f'given:\n  n: "{expression}"\nanswer: n', "Is {{ n }} it?"), 1)
     assert question is None or mark(question, record_of(question).answer).correct
+
+
+def test_text_with_one_known_wrong_answer_is_typed_and_that_answer_is_its_name(template):
+    question = build_question(template("answer: Frog\nmistakes:\n  sample.1: {answer: Cat}"), 1)
+    assert not question.options
+    assert plain_spans(question.mistakes["sample.1"].name) == "Answered “Cat”"

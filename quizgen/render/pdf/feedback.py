@@ -133,7 +133,7 @@ def _parts(layout: Layout, manifest: ManifestFile, question: PrintedQuestion, an
     ]
     if answer.correct:
         return parts
-    if answer.rekeyed:
+    if answer.rekeyed or not question.solution_blocks:
         return [*parts, _mistake_rows(layout, manifest, question, answer)]
     working = [*layout.say(WORKING, width, 1, BOLD), *rows_of(layout, question.solution_blocks, width)]
     return [*parts, _mistake_rows(layout, manifest, question, answer), working]
