@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from datetime import date, datetime
 from graphlib import TopologicalSorter
 
@@ -26,11 +27,18 @@ class Learner:
     ) -> None:
         self.bank = bank
         self.now = now
-        self.history = History(database, name, _renamed_skills(bank))
+        self._renamed = _renamed_skills(bank)
+        self.history = History(database, name, self._renamed)
         self.templates: dict[str, list[Template]] = {}
         for template in templates:
             self.templates.setdefault(template.skill, []).append(template)
         self.skills = _describe_skills(self.templates, bank)
+
+    def classmate(self, name: str | None) -> "Learner":
+        """Another learner of the same skills, without the cost of describing them again."""
+        other = copy(self)
+        other.history = History(self.history.database, name, self._renamed)
+        return other
 
     def today(self, state: LearnerState | None = None) -> date:
         return study_day(self.now(), (state or self.history.state()).settings.rollover_hour)

@@ -1,0 +1,110 @@
+"""What every page shares: its language, frame, headers and error messages.
+
+A page extends `base.html`, fills its `main` block and is drawn by `show`. It has the filters of `render.html`.
+"""
+
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
+
+from flask import Flask, Response, current_app, g, render_template, request, session, url_for
+from flask_wtf.csrf import CSRFError
+from jinja2 import StrictUndefined
+from werkzeug.exceptions import HTTPException, SecurityError
+
+from quizgen.model.content import LANGUAGES, RIGHT_TO_LEFT
+from quizgen.model.errors import UserError
+from quizgen.model.phrases import Phrase
+from quizgen.render.html.page import environment
+from quizgen.web import wording
+from quizgen.web.site import current_learner, current_site
+
+# Content blocks carry their styles in attributes and their images as data.
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; "
+    "img-src 'self' data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_YEAR = 365 * 24 * 3600
+_STATIC = Path(__file__).with_name("static")
+
+
+def install(app: Flask) -> None:
+    jinja = app.jinja_env
+    jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
+    jinja.filters.update(environment().filters)
+    jinja.globals.update(asset=_asset, ui=wording, direction_of=direction_of)
+    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR
+    app.context_processor(lambda: {"lang": language(), "direction": direction_of(language())})
+    app.add_url_rule("/static/page.css", "static_page_style", _page_style)
+    app.after_request(_add_headers)
+    app.register_error_handler(HTTPException, _refused)
+    app.register_error_handler(UserError, _failed)
+
+
+def show(template: str, title: Phrase | str, **values: object) -> str:
+    return render_template(template, title=title if isinstance(title, str) else title.text(language()), **values)
+
+
+def language() -> str:
+    """The visitor's choice, made with `?lang=` on any page; else the server's, the learner's or the browser's."""
+    if "lang" not in g:
+        if request.args.get("lang") in LANGUAGES:
+            session["lang"] = request.args["lang"]
+        g.lang = session.get("lang") or current_site().lang or _usual_language()
+    return str(g.lang)
+
+
+def direction_of(lang: str) -> str:
+    return "rtl" if lang in RIGHT_TO_LEFT else "ltr"
+
+
+def _usual_language() -> str:
+    if not g.get("learner_name"):
+        return request.accept_languages.best_match(LANGUAGES, LANGUAGES[0])
+    # Remembered, so that later pages need not read the history for it.
+    if "usual_lang" not in session:
+        session["usual_lang"] = current_learner().history.state().settings.lang
+    return str(session["usual_lang"])
+
+
+def _page_css() -> str:
+    return environment().get_template("page.css").render()
+
+
+def _page_style() -> Response:
+    return Response(_page_css(), mimetype="text/css", headers={"Cache-Control": f"public, max-age={_YEAR}"})
+
+
+@cache
+def _version(name: str) -> str:
+    content = _page_css().encode() if name == "page.css" else (_STATIC / name).read_bytes()
+    return blake2b(content, digest_size=4).hexdigest()
+
+
+def _asset(name: str) -> str:
+    """The address changes with the content, so a browser can keep it."""
+    return url_for("static", filename=name, v=_version(name))
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.setdefault("Content-Security-Policy", POLICY)
+    response.headers.setdefault("X-Content-Type-Options", "nosniff")
+    response.headers.setdefault("Referrer-Policy", "same-origin")
+    # Going back must show the sitting as it is now, and a shared computer must keep nothing.
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+def _refused(error: HTTPException) -> HTTPException | tuple[str, int, list[tuple[str, str]]]:
+    # No address can be built for a host that is not trusted.
+    if isinstance(error, SecurityError) or error.code is None:
+        return error
+    phrase = wording.EXPIRED if isinstance(error, CSRFError) else wording.ERRORS.get(error.code, wording.FAILED)
+    return show("error.html", wording.SORRY, message=phrase), error.code, error.get_headers()
+
+
+def _failed(error: UserError) -> tuple[str, int]:
+    """The cause may name files and templates, so it goes to whoever runs the server."""
+    current_app.logger.error("%s", error)
+    g.setdefault("lang", session.get("lang") or current_site().lang or LANGUAGES[0])
+    return show("error.html", wording.SORRY, message=wording.FAILED), 503

@@ -1,0 +1,40 @@
+"""What a server process prepares once and shares between requests. None of it changes as learners answer."""
+
+from collections.abc import Collection
+from functools import lru_cache
+
+from flask import current_app, g
+
+from quizgen.app.learner import Learner
+from quizgen.bank.bank import Bank
+from quizgen.store.database import Database
+
+
+class Site:
+    def __init__(self, database: Database, bank: Bank, lang: str | None) -> None:
+        self.database, self.bank, self.lang = database, bank, lang
+        self.topics = tuple(dict.fromkeys(template.topic for template in bank.templates))
+        self._learner_of = lru_cache(maxsize=256)(self._describe)
+
+    def learner(self, name: str | None, topics: Collection[str] | None) -> Learner:
+        """`topics` is None for the whole bank."""
+        return self._learner_of(self.among(topics)).classmate(name)
+
+    def among(self, topics: Collection[str] | None) -> tuple[str, ...]:
+        """Those that the bank has, prerequisites first."""
+        return tuple(topic for topic in self.topics if topics is None or topic in topics)
+
+    def _describe(self, topics: tuple[str, ...]) -> Learner:
+        return Learner(self.database, None, self.bank, [each for each in self.bank.templates if each.topic in topics])
+
+
+def current_site() -> Site:
+    site: Site = current_app.extensions["quizgen"]
+    return site
+
+
+def current_learner(topics: Collection[str] | None = None) -> Learner:
+    """Whoever is asking, with their open topics, or those of them that are in `topics`."""
+    site = current_site()
+    chosen = [topic for topic in site.among(g.open_topics) if topics is None or topic in topics]
+    return site.learner(g.learner_name, chosen)
