@@ -2,33 +2,19 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from threading import RLock
 
-from platformdirs import user_data_path
-from sqlalchemy import (
-    URL,
-    Column,
-    Connection,
-    MetaData,
-    PrimaryKeyConstraint,
-    String,
-    Table,
-    create_engine,
-    event,
-    inspect,
-    make_url,
-    select,
-)
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table, func, inspect, select
+from sqlalchemy.exc import DBAPIError
 
 from quizgen.model.errors import UserError
 from quizgen.store import migrations, tables
 from quizgen.store.backup import back_up
+from quizgen.store.engines import ELSEWHERE, begin, engine_for
 
-LOCK_WAIT_SECONDS = 30
-ELSEWHERE = "choose another database with --db or QUIZGEN_DB"
+_SCHEMA_LOCK = int.from_bytes(b"quizgen")
 _DAMAGED = f"is damaged or is not a quizgen database. It has been left as it is. Restore a backup, or {ELSEWHERE}."
 _SQLITE_PROBLEMS = {
     "NOTADB": _DAMAGED,
@@ -50,39 +36,37 @@ _version = Table(
 
 
 class Database:
-    """Safe to use, and to create, from several processes at once."""
+    """Safe to use, and to create, from several threads and processes at once."""
 
     def __init__(self, location: str | None = None) -> None:
         """`location` is a file path or a SQLAlchemy URL. The default is a file in the user's data folder."""
+        self._engine = engine_for(location)
+        url = self._engine.url
+        self._sqlite = url.get_backend_name() == "sqlite"
+        self.name = str(url.database) if self._sqlite else url.set(drivername="postgresql", query={}).render_as_string()
+        # SQLite waits for a lock by sleeping ever longer, so a busy server's threads queue here instead.
+        self._turn = RLock() if self._sqlite else nullcontext()
         try:
-            url = _url_of(location)
-            sqlite = url.get_backend_name() == "sqlite"
-            self._engine = create_engine(url, connect_args={"timeout": LOCK_WAIT_SECONDS} if sqlite else {})
-        except (ArgumentError, ValueError):
-            # The address may hold a password, so it is not repeated.
-            raise UserError(
-                "The database address cannot be read. Give a file path, or a URL such as sqlite:///history.db."
-            ) from None
-        except ImportError as error:
-            raise UserError(f"That database needs the driver '{error.name}'. Install it, or {ELSEWHERE}.") from None
-        self.name = str(url.database) if sqlite else url.set(query={}).render_as_string()
-        self._sqlite = sqlite
-        if sqlite:
-            event.listen(self._engine, "connect", _configure_sqlite)
-            event.listen(self._engine, "begin", _begin_sqlite)
-        self._prepare_schema()
+            self._prepare_schema()
+        except BaseException:
+            self.close()
+            raise
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[Connection]:
         """Committed on leaving the block. Any failure of the database becomes a `UserError`."""
         try:
-            with self._engine.connect().execution_options(write=write) as connection, connection.begin():
+            with self._turn, self._engine.connect() as connection:
+                begin(connection, write)
                 yield connection
+                try:
+                    connection.commit()
+                except DBAPIError:
+                    # It would go back to the pool with its transaction open, and SQLite's lock with it.
+                    connection.invalidate()
+                    raise
         except DBAPIError as error:
-            code = getattr(error.orig, "sqlite_errorname", "_").split("_")[1]
-            cause = str(error.orig).partition("\n")[0]
-            problem = _SQLITE_PROBLEMS.get(code, f"cannot be used ({cause}). Put that right, or {ELSEWHERE}.")
-            raise UserError(f"The database {self.name} {problem}") from error
+            raise UserError(f"The database {self.name} {_problem(error)}") from error
 
     def damaged(self) -> UserError:
         return UserError(f"The database {self.name} {_DAMAGED}")
@@ -101,6 +85,8 @@ class Database:
             if self._revision(connection) == latest:
                 return
         with self.transaction(write=True) as connection:
+            if not self._sqlite:
+                connection.execute(select(func.pg_advisory_xact_lock(_SCHEMA_LOCK)))
             # Another process may have done the work while this one waited for the lock.
             revision = self._revision(connection)
             if revision is None:
@@ -117,7 +103,7 @@ class Database:
         elif os.environ.get("QUIZGEN_BACKED_UP") != revision:
             raise UserError(
                 f"The database {self.name} needs upgrading, and quizgen can back up only SQLite files. "
-                f"Back it up yourself, then run this command once with QUIZGEN_BACKED_UP={revision}."
+                f"Back it up with pg_dump, then run this command once with QUIZGEN_BACKED_UP={revision}."
             )
 
     def _file(self, connection: Connection) -> Path | None:
@@ -140,29 +126,9 @@ class Database:
         return revision
 
 
-def _url_of(location: str | None) -> URL:
-    if location and "://" in location:
-        return make_url(location)
-    path = Path(location) if location else user_data_path("quizgen", appauthor=False) / "quizgen.db"
-    try:
-        path = path.expanduser().absolute()
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except (OSError, RuntimeError) as error:
-        raise UserError(
-            f"The folder for the database {path} cannot be made ({getattr(error, 'strerror', error)}). "
-            f"Put that right, or {ELSEWHERE}."
-        ) from None
-    return URL.create("sqlite", database=str(path))
-
-
-def _configure_sqlite(driver_connection: Any, _record: object) -> None:
-    # Left to itself, the driver begins a transaction neither for reads nor for changes of schema.
-    driver_connection.isolation_level = None
-    driver_connection.execute("PRAGMA foreign_keys = ON")
-    # Below EXTRA, a power cut just after a commit can bring the journal back and undo it.
-    driver_connection.execute("PRAGMA synchronous = EXTRA")
-
-
-def _begin_sqlite(connection: Connection) -> None:
-    # A reader that turns writer fails at once if another is writing. Taking the lock first makes it wait instead.
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options()["write"] else "BEGIN")
+def _problem(error: DBAPIError) -> str:
+    code = getattr(error.orig, "sqlite_errorname", "_").split("_")[1]
+    cause = " ".join(str(error.orig).partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:").split())
+    if getattr(error.orig, "pgconn", None) or error.connection_invalidated:
+        return f"cannot be reached ({cause}). Check that its server is running, and the address, user and password."
+    return _SQLITE_PROBLEMS.get(code, f"cannot be used ({cause}). Put that right, or {ELSEWHERE}.")

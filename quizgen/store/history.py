@@ -5,7 +5,7 @@ from contextlib import suppress
 from hashlib import blake2b
 
 from msgspec import DecodeError, json
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from quizgen.learning.log import Answer, Entry, Undo, effective_answers, effective_entries
 from quizgen.learning.state import RULES_VERSION, UNDO_DEPTH, LearnerState, advance
@@ -16,6 +16,26 @@ from quizgen.store.tables import learners, log, states
 
 KEPT_STATES = 2 * UNDO_DEPTH + 1
 """Enough to undo that many answers in a row, since each undo is an entry too."""
+
+_own_log = log.c.learner_id == bindparam("learner")
+_own_states = states.c.learner_id == bindparam("learner")
+_same_rules = states.c.rules == bindparam("rules")
+_one_state = _own_states & _same_rules & (states.c.last_serial == bindparam("serial"))
+_KNOWN_AND_LAST_POSITION = select(
+    select(log.c.serial).where(_own_log, log.c.id == bindparam("id")).scalar_subquery(),
+    select(func.max(log.c.position)).where(_own_log).scalar_subquery(),
+)
+_ADD_ENTRY = log.insert()
+_LATER_ENTRIES = select(log.c.entry).where(_own_log, log.c.serial > bindparam("serial")).order_by(log.c.serial)
+_NEWEST_STATE_BEFORE = (
+    select(states.c.last_serial, states.c.state)
+    .where(_own_states, _same_rules, states.c.last_serial < bindparam("serial"))
+    .order_by(states.c.last_serial.desc())
+    .limit(1)
+)
+_CACHED = select(states.c.rules, states.c.last_serial).where(_own_states).order_by(states.c.last_serial.desc())
+_ADD_STATE = states.insert()
+_DROP_STATE = states.delete().where(_one_state)
 
 
 class History:
@@ -32,7 +52,7 @@ class History:
             learner = rows.find_learner(connection, self.learner)
             if learner is None or not (serial := rows.last_serial(connection, learner)):
                 return LearnerState()
-            if state := self._from_cache(connection, learner):
+            if state := self._from_cache(connection, learner, serial):
                 return state
             texts = connection.scalars(rows.undone_ids(learner).with_only_columns(log.c.entry))
             undos = rows.decoded(self.database, texts.all())
@@ -42,7 +62,7 @@ class History:
         # A database that is only being read need not be writable.
         with suppress(UserError), self.database.transaction(write=True) as connection:
             if rows.last_serial(connection, rows.lock_learner(connection, self.learner)) == serial:
-                self._cache(connection, learner, state)
+                self._cache(connection, learner, serial, state)
         return state
 
     def rebuild(self) -> LearnerState:
@@ -96,28 +116,34 @@ class History:
         """Commit the entry and return the state after it. An entry that is already there changes nothing."""
         with self.database.transaction(write=True) as connection:
             learner = rows.lock_learner(connection, self.learner)
-            own = log.c.learner_id == learner
-            if connection.scalar(select(log.c.serial).where(own, log.c.id == entry.id)) is None:
-                previous = connection.scalar(select(func.max(log.c.position)).where(own)) or 0
-                row = rows.row_of(entry, max(rows.position_at(entry.time), previous + 1))
-                connection.execute(log.insert(), row | {"learner_id": learner})
-            if state := self._from_cache(connection, learner):
-                self._cache(connection, learner, state)
+            known, previous = connection.execute(_KNOWN_AND_LAST_POSITION, {"learner": learner, "id": entry.id}).one()
+            if known is None:
+                row = rows.row_of(entry, max(rows.position_at(entry.time), (previous or 0) + 1))
+                connection.execute(_ADD_ENTRY, row | {"learner_id": learner})
+            serial = rows.last_serial(connection, learner)
+            # A first entry has no cached state before it.
+            state = (
+                self._fold(LearnerState(), [entry])
+                if previous is None
+                else self._from_cache(connection, learner, serial)
+            )
+            if state:
+                self._cache(connection, learner, serial, state)
         return state or self.state()
 
-    def _from_cache(self, connection: Connection, learner: int) -> LearnerState | None:
+    def _from_cache(self, connection: Connection, learner: int, last_serial: int) -> LearnerState | None:
         """The newest cached state that no later undo reaches into, brought up to date.
 
         Later serials always come later in the log here, because adding entries out of order empties the cache.
         """
-        own = (states.c.learner_id == learner) & (states.c.rules == self._rules)
-        for serial in sorted(connection.scalars(select(states.c.last_serial).where(own)), reverse=True):
-            later = select(log.c.entry).where(log.c.learner_id == learner, log.c.serial > serial).order_by(log.c.serial)
-            tail = rows.decoded(self.database, connection.scalars(later).all())
+        key = {"learner": learner, "rules": self._rules, "serial": last_serial + 1}
+        while cached := connection.execute(_NEWEST_STATE_BEFORE, key).first():
+            key["serial"] = cached.last_serial
+            later = connection.scalars(_LATER_ENTRIES, key).all() if cached.last_serial < last_serial else []
+            tail = rows.decoded(self.database, later)
             if {entry.answer for entry in tail if isinstance(entry, Undo)} <= {entry.id for entry in tail}:
-                text = connection.scalar(select(states.c.state).where(own, states.c.last_serial == serial))
                 with suppress(DecodeError):
-                    return self._fold(json.decode(text or "", type=LearnerState), tail)
+                    return self._fold(json.decode(cached.state, type=LearnerState), tail)
         return None
 
     def _fold(self, state: LearnerState, entries: Iterable[Entry]) -> LearnerState:
@@ -125,15 +151,17 @@ class History:
             advance(state, entry, self._renamed)
         return state
 
-    def _cache(self, connection: Connection, learner: int, state: LearnerState) -> None:
-        serial, own = rows.last_serial(connection, learner), states.c.learner_id == learner
-        connection.execute(states.delete().where(own, states.c.rules == self._rules, states.c.last_serial == serial))
+    def _cache(self, connection: Connection, learner: int, serial: int, state: LearnerState) -> None:
+        cached = connection.execute(_CACHED, {"learner": learner}).all()
+        # Each bank has its own states, so a learner who switches banks does not pay for a rebuild.
+        own = [(rules, last) for rules, last in cached if rules == self._rules]
+        others = [(rules, last) for rules, last in cached if rules != self._rules]
+        stale = {*own[KEPT_STATES - 1 :], *others[KEPT_STATES:], *(key for key in own if key[1] == serial)}
+        if stale:
+            connection.execute(
+                _DROP_STATE, [{"learner": learner, "rules": rules, "serial": last} for rules, last in stale]
+            )
         text = json.encode(state).decode()
         connection.execute(
-            states.insert().values(learner_id=learner, rules=self._rules, last_serial=serial, state=text)
+            _ADD_STATE, {"learner_id": learner, "rules": self._rules, "last_serial": serial, "state": text}
         )
-        # Each bank has its own states, so a learner who switches banks does not pay for a rebuild.
-        for group in (own & (states.c.rules == self._rules), own & (states.c.rules != self._rules)):
-            serials = sorted(connection.scalars(select(states.c.last_serial).where(group)), reverse=True)
-            if len(serials) > KEPT_STATES:
-                connection.execute(states.delete().where(group, states.c.last_serial < serials[KEPT_STATES - 1]))

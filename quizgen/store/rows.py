@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 from msgspec import DecodeError, json
-from sqlalchemy import Connection, Row, Select, Table, func, or_, select
+from sqlalchemy import Connection, Row, Select, Table, bindparam, func, or_, select
 
 from quizgen.learning.log import Answer, Entry, Undo
 from quizgen.model.errors import UserError
@@ -18,6 +18,11 @@ DEFAULT_LEARNER = "default"
 MAX_NAME_LENGTH = 100
 PAGE = 2000
 _decode = json.Decoder(Entry).decode
+
+# Building a statement costs more than running it, so those that every answer needs are built once.
+_FIND = select(learners.c.id).where(learners.c.name == bindparam("name"))
+_LOCK = _FIND.with_for_update()
+_LAST_SERIAL = select(func.max(log.c.serial)).where(log.c.learner_id == bindparam("learner"))
 
 
 def learner_name(typed: str | None) -> str:
@@ -32,8 +37,7 @@ def learner_name(typed: str | None) -> str:
 
 
 def find_learner(connection: Connection, name: str, lock: bool = False) -> int | None:
-    query = select(learners.c.id).where(learners.c.name == name)
-    learner: int | None = connection.scalar(query.with_for_update() if lock else query)
+    learner: int | None = connection.scalar(_LOCK if lock else _FIND, {"name": name})
     return learner
 
 
@@ -51,7 +55,7 @@ def insert_if_absent(connection: Connection, table: Table, **values: Any) -> Non
 
 
 def last_serial(connection: Connection, learner: int) -> int:
-    return connection.scalar(select(func.max(log.c.serial)).where(log.c.learner_id == learner)) or 0
+    return connection.scalar(_LAST_SERIAL, {"learner": learner}) or 0
 
 
 def undone_ids(learner: int) -> Select[Any]:

@@ -3,6 +3,8 @@
 from sqlalchemy import BigInteger, Column, Date, ForeignKey, Index, Integer, MetaData, String, Table, Text
 
 MAX_ID_LENGTH = 200
+# Ids break ties in the order of replay, which must not depend on a server's locale.
+_SORTED_ID = String(MAX_ID_LENGTH).with_variant(String(MAX_ID_LENGTH, collation="C"), "postgresql")
 
 metadata = MetaData(
     naming_convention={
@@ -24,7 +26,7 @@ log = Table(
     metadata,
     # The order of arrival in this database.
     Column("serial", Integer, primary_key=True),
-    Column("id", String(MAX_ID_LENGTH), nullable=False),
+    Column("id", _SORTED_ID, nullable=False),
     Column("learner_id", ForeignKey("learners.id"), nullable=False),
     # The order of replay: microseconds since 1970, raised where needed to follow the learner's previous entry.
     # It keeps order when the clock goes back, and interleaves the logs of two machines.

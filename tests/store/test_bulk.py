@@ -9,15 +9,21 @@ from quizgen.store.database import Database
 from quizgen.store.history import History
 
 
-def test_many_learners_at_once_and_only_once(monkeypatch):
+def test_many_learners_at_once_and_only_once(location, monkeypatch):
     monkeypatch.setattr(rows, "PAGE", 2)
-    database, entries = Database("sqlite://"), {"Ann": [answer() for _ in range(5)], "Bo": [answer(SLIP)]}
+    database, entries = Database(location), {"Ann": [answer() for _ in range(5)], "Bo": [answer(SLIP)]}
     assert [add_entries(database, entries) for _ in range(2)] == [{"Ann": 5, "Bo": 1}, {"Ann": 0, "Bo": 0}]
     assert History(database, "ann").entries() == sorted(entries["Ann"], key=lambda entry: entry.id)
 
 
-def test_regrading_leaves_exactly_the_latest_answers():
-    database, right, wrong = Database("sqlite://"), answer(), answer(SLIP)
+def test_ties_are_ordered_alike_in_any_locale(location):
+    entries = [structs.replace(answer(), id=id) for id in ("B", "a-2", "a1", "b", "é")]
+    add_entries(database := Database(location), {"ann": entries[::-1]})
+    assert History(database, "ann").entries() == entries
+
+
+def test_regrading_leaves_exactly_the_latest_answers(location):
+    database, right, wrong = Database(location), answer(), answer(SLIP)
     corrected = structs.replace(wrong, correct=True, explanations=())
     History(database, "ann").append(answer())
     for answers, changes, scores in [
@@ -32,8 +38,8 @@ def test_regrading_leaves_exactly_the_latest_answers():
         assert [(state.right, state.answers) for state in states] == scores
 
 
-def test_undoing_recent_answers_does_not_replay_the_log(monkeypatch):
-    history = History(Database("sqlite://"))
+def test_undoing_recent_answers_does_not_replay_the_log(location, monkeypatch):
+    history = History(Database(location))
     for _ in range(3 * UNDO_DEPTH):
         history.append(answer(SLIP))
     answers = effective_answers(history.entries())

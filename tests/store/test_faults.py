@@ -13,7 +13,7 @@ from sqlalchemy import event
 
 from quizgen.app.transfer import export_history
 from quizgen.model.errors import UserError
-from quizgen.store import migrations
+from quizgen.store import engines, migrations
 from quizgen.store.bulk import add_entries
 from quizgen.store.database import Database
 from quizgen.store.history import History
@@ -35,7 +35,8 @@ def acknowledged(output):
     return sum(line.startswith('{"correct"') for line in output.splitlines())
 
 
-def test_two_drills_and_a_job_create_one_database_and_a_drill_is_killed(path):
+def test_two_drills_and_a_job_create_one_database_and_a_drill_is_killed(location, monkeypatch):
+    monkeypatch.setenv("QUIZGEN_DB", location)
     victim, survivor, job = start(*DRILL), start(*DRILL), start("due", "--json")
     for drill, count in ((victim, 400), (survivor, 15)):
         print("A\n" * count, end="", file=drill.stdin, flush=True)
@@ -44,7 +45,7 @@ def test_two_drills_and_a_job_create_one_database_and_a_drill_is_killed(path):
     output += victim.stdout.read() + "\n" + survivor.communicate(timeout=60)[0]
     victim.communicate()
     assert "due" in json.loads(job.communicate(timeout=60)[0]) and survivor.returncode == 0
-    history = History(Database(str(path)))
+    history = History(Database(location))
     # The kill can fall between a commit and its acknowledgement.
     assert acknowledged(output) >= 25 and history.state().answers - acknowledged(output) in (0, 1)
 
@@ -73,7 +74,8 @@ def test_a_file_that_cannot_grow_stops_the_drill_unacknowledged(path):
 
 def test_a_full_disk_is_named_and_loses_nothing(path):
     history, saved = History(database := Database(str(path))), []
-    event.listen(database._engine, "checkout", lambda raw, *_: raw.execute("PRAGMA max_page_count = 25"))
+    pages = path.stat().st_size // 4096 + 12
+    event.listen(database._engine, "checkout", lambda raw, *_: raw.execute(f"PRAGMA max_page_count = {pages}"))
     with pytest.raises(UserError, match="full disk"):
         for _ in range(1000):
             history.append(entry := answer())
@@ -116,3 +118,15 @@ def test_no_backup_means_no_migration(behind):
     with pytest.raises(UserError, match="backup could not be written"):
         Database(str(behind))
     assert behind.read_bytes() == before
+
+
+def test_a_commit_that_times_out_leaves_no_lock_behind(path, monkeypatch):
+    monkeypatch.setattr(engines, "LOCK_WAIT_SECONDS", 0.05)
+    history = History(Database(str(path)))
+    with closing(sqlite3.connect(path, isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM log").fetchall()
+        with pytest.raises(UserError, match="locked by another program"):
+            history.append(answer())
+    assert History(Database(str(path))).append(answer()).answers == 1
+    assert history.append(answer()).answers == 2

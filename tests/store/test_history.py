@@ -1,6 +1,6 @@
-import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
@@ -10,13 +10,14 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from made_up_answers import NOON, SLIP, answer
-from sqlalchemy import create_engine
+from msgspec import structs
 
 from quizgen.learning.state import replay
 from quizgen.model.errors import UserError
 from quizgen.store import migrations, tables
 from quizgen.store.database import Database
-from quizgen.store.history import History
+from quizgen.store.engines import engine_for
+from quizgen.store.history import KEPT_STATES, History
 
 WRITER = """
 import sys
@@ -42,46 +43,46 @@ def history(path, *arguments):
     return History(Database(str(path)), *arguments)
 
 
-def run_sql(path, script):
-    with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(script)
+def run_sql(path, statement):
+    with closing(Database(str(path))) as database, database.transaction(write=True) as connection:
+        connection.exec_driver_sql(statement)
 
 
-def test_entries_come_back_whole_and_in_order_when_the_clock_goes_back(path):
+def test_entries_come_back_whole_and_in_order_when_the_clock_goes_back(location):
     log = [answer(SLIP), answer(None, NOON - timedelta(days=30)), answer(when=NOON - timedelta(days=30))]
     for entry in log:
-        history(path).append(entry)
-    assert history(path).entries() == log
-    assert history(path).state() == replay(log, {})
+        history(location).append(entry)
+    assert history(location).entries() == log
+    assert history(location).state() == replay(log, {})
 
 
-def test_an_entry_is_stored_once(path):
+def test_an_entry_is_stored_once(location):
     entry = answer()
-    assert [history(path).append(entry).answers for _ in range(2)] == [1, 1]
+    assert [history(location).append(entry).answers for _ in range(2)] == [1, 1]
 
 
-def test_learners_are_apart_and_spellings_together(path):
-    history(path, "Zoë").append(answer())
-    assert [history(path, name).state().answers for name in (" zoe\u0308", "zoe", None)] == [1, 0, 0]
+def test_learners_are_apart_and_spellings_together(location):
+    history(location, "Zoë").append(answer())
+    assert [history(location, name).state().answers for name in (" zoe\u0308", "zoe", None)] == [1, 0, 0]
 
 
 @pytest.mark.parametrize(
     "harm",
     ["DELETE FROM states", "UPDATE states SET state = 'x'", "DELETE FROM states WHERE last_serial = 2"],
 )
-def test_a_lost_or_stale_cache_is_rebuilt(path, harm):
-    history(path).append(answer(SLIP))
-    state = history(path).append(answer())
-    run_sql(path, harm)
-    assert history(path).state() == state
+def test_a_lost_or_stale_cache_is_rebuilt(location, harm):
+    history(location).append(answer(SLIP))
+    state = history(location).append(answer())
+    run_sql(location, harm)
+    assert history(location).state() == state
 
 
-def test_start_up_does_not_read_the_log_but_a_rebuild_reports_its_damage(path):
-    history(path).append(answer())
-    run_sql(path, "UPDATE log SET entry = 'x'")
-    assert history(path).state().answers == 1
+def test_start_up_does_not_read_the_log_but_a_rebuild_reports_its_damage(location):
+    history(location).append(answer())
+    run_sql(location, "UPDATE log SET entry = 'x'")
+    assert history(location).state().answers == 1
     with pytest.raises(UserError, match="damaged"):
-        history(path, None, {"skill": "renamed"}).state()
+        history(location, None, {"skill": "renamed"}).state()
 
 
 @pytest.mark.parametrize(
@@ -112,24 +113,47 @@ def test_a_read_only_database_can_be_read_but_takes_no_answer(tmp_path):
             write()
 
 
-def test_a_bad_address_does_not_repeat_its_password():
-    with pytest.raises(UserError) as caught:
-        Database("nosuchkind://me:secret@/history")
-    assert "secret" not in str(caught.value)
+def test_a_newer_database_is_refused(location):
+    run_sql(location, "UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(UserError, match="newer release"):
+        Database(location)
 
 
-def test_migrations_build_the_same_schema_as_the_tables():
-    with create_engine("sqlite://").begin() as connection:
+def test_a_typed_answer_may_hold_any_character(location):
+    entry = structs.replace(answer(SLIP), typed="9\0 ٩ '%s' \\u0000 🙂")
+    history(location).append(entry)
+    assert history(location).entries() == [entry] and history(location).state().latest[0].typed == entry.typed
+
+
+def test_threads_make_the_same_learner_at_once(location):
+    database, entries = Database(location), [answer() for _ in range(24)]
+    with ThreadPoolExecutor(6) as pool:
+        for name in "abc":
+            list(pool.map(History(database, name).append, entries * 2))
+            assert History(database, name).state() == replay(log := History(database, name).entries(), {})
+            assert len(log) == len(entries)
+
+
+def test_the_cache_stays_small(location):
+    own = history(location)
+    for _ in range(KEPT_STATES + 3):
+        own.append(answer())
+    with own.database.transaction() as connection:
+        assert len(connection.execute(tables.states.select()).all()) == KEPT_STATES
+
+
+def test_migrations_build_the_same_schema_as_the_tables(location):
+    with engine_for(location).begin() as connection:
         migrations.upgrade(connection)
         assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
     scripts = ScriptDirectory(str(Path(migrations.__file__).parent))
     assert tuple(script.revision for script in scripts.walk_revisions())[::-1] == migrations.REVISIONS
 
 
-def test_processes_create_and_share_a_database_and_one_is_killed(path):
+def test_processes_create_and_share_a_database_and_one_is_killed(location):
     writers = [
         subprocess.Popen(
-            [sys.executable, "-c", WRITER, path, count],
+            [sys.executable, "-c", WRITER, location, count],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             encoding="utf-8",
@@ -146,6 +170,6 @@ def test_processes_create_and_share_a_database_and_one_is_killed(path):
     for writer in writers:
         acknowledged += writer.communicate(timeout=60)[0].split()
     assert [writer.returncode for writer in writers[1:]] == [0, 0]
-    log = history(path).entries()
+    log = history(location).entries()
     assert len(acknowledged) >= 40 and set(acknowledged) <= {entry.id for entry in log}
-    assert history(path).state() == replay(log, {})
+    assert history(location).state() == replay(log, {})

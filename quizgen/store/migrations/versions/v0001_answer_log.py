@@ -20,7 +20,7 @@ def upgrade() -> None:
     op.create_table(
         "log",
         Column("serial", Integer),
-        Column("id", String(200), nullable=False),
+        Column("id", String(200).with_variant(String(200, collation="C"), "postgresql"), nullable=False),
         Column("learner_id", Integer, nullable=False),
         Column("position", BigInteger, nullable=False),
         Column("kind", String(20), nullable=False),
