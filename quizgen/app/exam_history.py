@@ -1,12 +1,13 @@
 """An exam's answers as entries of each student's log, so that their next review starts on their mistakes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from msgspec import DecodeError, Struct, json, structs
 
 from quizgen.app.exam_folder import copy_file_name
+from quizgen.app.exam_learners import exam_learners
 from quizgen.app.history_lines import Line, encode_line
 from quizgen.exams.copies import Seat
 from quizgen.exams.manifest import PrintedQuestion
@@ -16,7 +17,9 @@ from quizgen.model.question import Explanation
 from quizgen.model.records import OptionRecord, QuestionRecord
 from quizgen.store.bulk import replace_sitting
 from quizgen.store.database import Database
-from quizgen.store.rows import DEFAULT_LEARNER, learner_name, position_at
+from quizgen.store.rows import DEFAULT_LEARNER, position_at
+
+EXAM_SITTING = "exam-"
 
 
 class Recorded(Struct, frozen=True):
@@ -27,17 +30,22 @@ class Recorded(Struct, frozen=True):
     notes: tuple[str, ...]
 
 
-def record_histories(results: Results, database: Database) -> Recorded:
-    """Each student is the learner named by their id, or by their name if they have none."""
+def record_histories(results: Results, database: Database, classes: Sequence[str] = ()) -> Recorded:
+    """`classes` are those that sat the exam. By default, the students' ids and names say which."""
+    named = [(copy.student, copy) for copy in results.graded if copy.student and (copy.student.id or copy.student.name)]
+    groups, learners = exam_learners(database, {student for student, _ in named}, classes)
     papers: dict[str, list[GradedCopy]] = {}
-    for copy in results.graded:
-        if copy.student and (name := copy.student.id or copy.student.name):
-            papers.setdefault(learner_name(name), []).append(copy)
+    for student, copy in named:
+        if student in learners:
+            papers.setdefault(learners[student], []).append(copy)
+    strangers = [student.id or student.name for student, _ in named if student not in learners]
     own = {name: copies[0] for name, copies in papers.items() if len(copies) == 1}
     answers = {name: exam_answers(results, copy, results.graded_at) for name, copy in own.items()}
     added, withdrawn = replace_sitting(database, _sitting(results), answers)
-    unnamed = len(results.graded) - len(own)
+    unnamed = len(results.graded) - len(own) - len(strangers)
     notes = [f"Copies not recorded, for want of a student id or a name of their own: {unnamed}."] if unnamed else []
+    notes += [f"Recorded in the class '{name}'." for name in groups]
+    notes += [f"Not in the class, so not recorded: {', '.join(strangers)}."] if strangers else []
     return Recorded(len(own), added, withdrawn, tuple(notes))
 
 
@@ -83,7 +91,7 @@ def exam_answers(results: Results, copy: GradedCopy, graded: datetime) -> Iterat
 
 
 def _sitting(results: Results) -> str:
-    return f"exam-{results.exam.exam_id}"
+    return f"{EXAM_SITTING}{results.exam.exam_id}"
 
 
 def _record(printed: PrintedQuestion, answer: GradedAnswer) -> QuestionRecord:

@@ -14,7 +14,7 @@ from quizgen.learning.log import Answer
 from quizgen.model.errors import UserError, suggestion
 from quizgen.store import bulk
 from quizgen.store.database import Database
-from quizgen.store.rows import learner_name, row_of
+from quizgen.store.rows import DEFAULT_LEARNER, learner_name, row_of
 
 STANDARD_STREAM = Path("-")
 
@@ -45,6 +45,11 @@ def export_history(database: Database, path: Path, name: str | None = None, forc
             return _write(database, names, stream)
     with saving(path, force, _has_every_line, "holds something that this export does not") as file:
         return _write(database, names, file)
+
+
+def portable_history(database: Database, name: str) -> bytes:
+    """One learner's log, which joins the default history of whoever imports it."""
+    return b"".join(encode_line(DEFAULT_LEARNER, *stored) for stored in bulk.stored_entries(database, name))
 
 
 def import_history(

@@ -50,6 +50,10 @@ def grade(
         Option("--column", metavar="MEANING=HEADER", help="Name a table's column, such as id=Matric. Repeatable."),
     ] = None,
     record: Annotated[bool, Option("--record", help="Also add each student's answers to the database.")] = False,
+    classes: Annotated[
+        list[str] | None,
+        Option("--class", metavar="NAME", help="Record in this class, or in none. By default, the students' own."),
+    ] = None,
     db: Db = None,
     lang: Annotated[
         Language | None, Option("--lang", case_sensitive=False, help="Of the report. By default, the exam's.")
@@ -69,12 +73,12 @@ def grade(
         if not (book.sources or book.journal.decisions or book.journal.amendments or forgotten):
             raise UserError("\n".join(intake.failures) or "Nothing has been read yet. Name the scans or a table.")
         graded = _finish(book, lang)
-        if record:
+        if record or classes:
             from quizgen.app.grade_outputs import record_histories
             from quizgen.store.database import Database
 
             with closing(Database(db)) as database:
-                done = record_histories(graded.assessment.results, database)
+                done = record_histories(graded.assessment.results, database, classes or ())
             _tell([f"Students recorded: {done.learners}. Answers added: {done.added}, taken back: {done.withdrawn}."])
             _tell(done.notes)
     if intake.failures:

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from quizgen.cli import bank, exam, export, grade, history, serve, study, trace
+from quizgen.cli import bank, classes, exam, export, grade, history, serve, study, trace
 from quizgen.model.errors import UserError
 
 app = typer.Typer(
@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (study, serve, history, exam, grade, export, trace, bank):
+for module in (study, serve, classes, history, exam, grade, export, trace, bank):
     app.add_typer(module.commands)
 
 

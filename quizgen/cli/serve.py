@@ -8,7 +8,6 @@ import typer
 
 from quizgen.cli.learner_options import Db, LearnerName, StudyLang
 from quizgen.cli.options import Banks
-from quizgen.model.errors import UserError
 
 commands = typer.Typer()
 
@@ -17,6 +16,12 @@ commands = typer.Typer()
 def serve(
     port: Annotated[int, typer.Option("--port", min=0, max=65535, metavar="P", help="0 takes any free port.")] = 8000,
     host: Annotated[str, typer.Option("--host", metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
+    url: Annotated[
+        str | None, typer.Option("--url", metavar="URL", help="The public address, as behind a TLS proxy.")
+    ] = None,
+    proxy: Annotated[
+        str | None, typer.Option("--proxy", metavar="ADDRESS", help="The proxy's IP address, if it is not loopback.")
+    ] = None,
     banks: Banks = None,
     lang: StudyLang = None,
     name: LearnerName = None,
@@ -24,16 +29,23 @@ def serve(
 ) -> None:
     """Review, practise and see your progress in a browser, with the same history as the terminal."""
     from quizgen.app.catalog import open_bank
+    from quizgen.app.sign_in import site_address
+    from quizgen.store.classes import has_classes
     from quizgen.store.database import Database
-    from quizgen.web import create_app, is_loopback
+    from quizgen.web import create_app
+    from quizgen.web.access import Exposure, is_loopback
     from quizgen.web.server import listen
 
-    if not is_loopback(host):
-        raise UserError(f"Anyone who can reach {host} could read and change your history. Leave out --host.")
+    exposure = Exposure(host, site_address(url) if url else None, proxy)
     bank = open_bank(banks)
     with closing(Database(db)) as database:
-        app = create_app(database, bank, learner=name, lang=lang.value if lang else None)
-        address, run = listen(app, host, port)
+        app = create_app(database, bank, learner=name, lang=lang.value if lang else None, exposure=exposure)
+        address, run = listen(app, host, port, **exposure.waitress_settings())
         print(address, flush=True)
         print("Open that address in a browser. Press Ctrl-C to stop.", file=sys.stderr)
+        if not exposure.private or has_classes(database):
+            own = f"quizgen class owner-link --url {exposure.url or address}" + (f' --learner "{name}"' if name else "")
+            print(f"Everyone must sign in. For a link to your own history, run: {own}", file=sys.stderr)
+        if not is_loopback(host) and not exposure.secure:
+            print("Without a TLS proxy, others on this network can read the links as they are used.", file=sys.stderr)
         run()

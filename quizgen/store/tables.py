@@ -73,3 +73,39 @@ secrets = Table(
     Column("name", String(50), primary_key=True),
     Column("value", String(200), nullable=False),
 )
+
+classes = Table(
+    "classes",
+    metadata,
+    Column("name", String(200), primary_key=True),
+    Column("url", Text, nullable=False),
+    Column("lang", String(20), nullable=False),
+    # A JSON list, or null for all.
+    Column("topics", Text, nullable=False),
+)
+
+# Everyone who may sign in. An id is never used twice, so an old page cannot act on a newcomer.
+members = Table(
+    "members",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("learner", String(200), nullable=False, unique=True),
+    Column("role", String(20), nullable=False),
+    Column("class_name", ForeignKey("classes.name")),
+    Column("name", Text, nullable=False),
+    Column("student_id", Text, nullable=False),
+    Column("email", Text, nullable=False),
+    Column("lang", String(20), nullable=False),
+    Column("token_hash", String(64), unique=True),
+    sqlite_autoincrement=True,
+)
+
+# Recent attempts, so that the limit on them holds across server processes.
+sign_ins = Table(
+    "sign_ins",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("source", String(64), nullable=False),
+    Column("second", BigInteger, nullable=False),
+    Index("ix_sign_ins_source", "source"),
+)

@@ -1,25 +1,29 @@
 """The browser interface: the use cases of `app` as server-rendered pages."""
 
-from ipaddress import ip_address
-
-from flask import Flask, g
+from flask import Flask
 from flask_wtf.csrf import CSRFProtect
 
 from quizgen.bank.bank import Bank
 from quizgen.store.database import Database
 from quizgen.store.web_state import server_secret
-from quizgen.web import pages, study
+from quizgen.web import access, instructor, pages, study
 from quizgen.web.site import Site
 
 MAX_REQUEST_BYTES = 64 * 1024
 
 
-def create_app(database: Database, bank: Bank, *, learner: str | None = None, lang: str | None = None) -> Flask:
+def create_app(
+    database: Database,
+    bank: Bank,
+    *,
+    learner: str | None = None,
+    lang: str | None = None,
+    exposure: access.Exposure | None = None,
+) -> Flask:
     """Pages learn who is asking from `g.learner_name`, and what is open from `g.open_topics` (None for all)."""
     app = Flask(__name__)
     app.config.update(
         SECRET_KEY=server_secret(database),
-        TRUSTED_HOSTS=["localhost", "127.0.0.1", "[::1]"],
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         SESSION_COOKIE_NAME="quizgen",
         SESSION_COOKIE_SAMESITE="Lax",
@@ -27,20 +31,9 @@ def create_app(database: Database, bank: Bank, *, learner: str | None = None, la
         WTF_CSRF_TIME_LIMIT=None,
     )
     site = app.extensions["quizgen"] = Site(database, bank, lang)
-    name = site.learner(learner, None).history.learner
-
-    @app.before_request
-    def admit_local_learner() -> None:
-        g.learner_name, g.open_topics = name, None
-
+    access.install(app, site.learner(learner, None).history.learner, exposure or access.Exposure())
     CSRFProtect(app)
     pages.install(app)
     app.register_blueprint(study.blueprint)
+    app.register_blueprint(instructor.blueprint)
     return app
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -1,10 +1,7 @@
 """Answer sheets, drawn from their plan. Only the wording differs between languages."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
-
-import zxingcpp
 
 from quizgen.exams import sheets
 from quizgen.exams.paper import Copy, Cover
@@ -15,6 +12,7 @@ from quizgen.render.pdf.boxes import Box, beside, circle, gap, rectangle, spaced
 from quizgen.render.pdf.cover import COPY, STUDENT_ID, as_typed, identity
 from quizgen.render.pdf.layout import Layout
 from quizgen.render.pdf.pages import dotted
+from quizgen.render.pdf.qr import qr_code
 from quizgen.render.pdf.shared import shared
 
 ANSWER_SHEET = Phrase(en="Answer sheet", ar="ورقة الإجابة")
@@ -36,7 +34,6 @@ LIKE_THIS = Phrase(en="Like this:", ar="هكذا:")
 TYPE_SIZE = 11
 LETTER_GREY, RING_GREY = 0.62, 0.3
 """Letters are pale, so that a pencil mark is far darker than an empty bubble."""
-_DARK_RUN = re.compile(b"\0+")
 
 
 def sheet_bodies(layout: Layout, cover: Cover, copy: Copy, plan: SheetPlan) -> list[str]:
@@ -65,20 +62,12 @@ def _head(layout: Layout, cover: Cover, copy: Copy, plan: SheetPlan, sheet: int)
 
 
 def _code(layout: Layout, plan: SheetPlan, text: str) -> str:
-    code = zxingcpp.create_barcode(text, zxingcpp.BarcodeFormat.QRCode, ec_level="H")
-    image = zxingcpp.write_barcode_to_image(code, add_quiet_zones=False)
-    side, modules, area = image.shape[0], bytes(memoryview(image)), plan.code  # type: ignore[arg-type]
-    runs = [
-        f"{run.start()} {row} {len(run[0])} 1 re "
-        for row in range(side)
-        for run in _DARK_RUN.finditer(modules[row * side : (row + 1) * side])
-    ]
-    step, top = area.width / side, plan.paper[1] - area.top
+    area, top = plan.code, plan.paper[1] - plan.code.top
     label = layout.label((Span(text, FORMULA),), 0.78).within(area.width + 28)
     caption = label.at(
         area.x + min((area.width - label.width) / 2, area.width + 4 - label.width), top + area.height + 11
     )
-    return f"q {step:.4f} 0 0 {-step:.4f} {area.x} {-top:.2f} cm {''.join(runs)}f Q {caption}"
+    return qr_code(text, area.width, "H").at(area.x, top) + caption
 
 
 def _panel(layout: Layout, copy: Copy, plan: SheetPlan) -> str:

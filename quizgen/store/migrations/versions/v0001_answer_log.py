@@ -61,3 +61,36 @@ def upgrade() -> None:
         Column("value", String(200), nullable=False),
         PrimaryKey("name", name="pk_secrets"),
     )
+    op.create_table(
+        "classes",
+        Column("name", String(200), nullable=False),
+        Column("url", Text, nullable=False),
+        Column("lang", String(20), nullable=False),
+        Column("topics", Text, nullable=False),
+        PrimaryKey("name", name="pk_classes"),
+    )
+    op.create_table(
+        "members",
+        Column("id", Integer),
+        Column("learner", String(200), nullable=False),
+        Column("role", String(20), nullable=False),
+        Column("class_name", String(200)),
+        Column("name", Text, nullable=False),
+        Column("student_id", Text, nullable=False),
+        Column("email", Text, nullable=False),
+        Column("lang", String(20), nullable=False),
+        Column("token_hash", String(64)),
+        PrimaryKey("id", name="pk_members"),
+        Unique("learner", name="uq_members_learner"),
+        Unique("token_hash", name="uq_members_token_hash"),
+        ForeignKeyConstraint(["class_name"], ["classes.name"], name="fk_members_class_name"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "sign_ins",
+        Column("id", Integer),
+        Column("source", String(64), nullable=False),
+        Column("second", BigInteger, nullable=False),
+        PrimaryKey("id", name="pk_sign_ins"),
+    )
+    op.create_index("ix_sign_ins_source", "sign_ins", ["source"])

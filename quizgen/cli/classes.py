@@ -1,0 +1,311 @@
+"""Commands for an instructor whose class practises on `quizgen serve`."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from quizgen.cli.exam import parse_column
+from quizgen.cli.learner_options import Db, LearnerName
+from quizgen.cli.options import Banks, Json, Language
+from quizgen.model.errors import UserError
+
+if TYPE_CHECKING:
+    from quizgen.app.sign_in import Link
+    from quizgen.formats.roster import Person
+    from quizgen.store.classes import Class, Member
+    from quizgen.store.database import Database
+
+commands = typer.Typer()
+group = typer.Typer(
+    help="Give a class sign-in links for 'quizgen serve'.",
+    epilog="Example: quizgen class create cnn-fall roster.csv --url https://quiz.example.edu",
+    no_args_is_help=True,
+)
+commands.add_typer(group, name="class")
+
+Name = Annotated[str, Argument(metavar="CLASS", help="The class's name.")]
+Students = Annotated[list[str] | None, Argument(metavar="[STUDENT]...", help="An id, a name or an email.")]
+Everyone = Annotated[bool, Option("--all", help="Every student.")]
+Instructor = Annotated[bool, Option("--instructor", help="The instructor.")]
+Url = Annotated[str | None, Option("--url", metavar="URL", help="The address at which people reach the server.")]
+Out = Annotated[Path | None, Option("--out", metavar="DIR", help="Where the links go. By default, CLASS-links.")]
+Columns = Annotated[
+    list[str] | None,
+    Option("--column", metavar="MEANING=HEADER", help="Name a roster's column, such as id=Matric. Repeatable."),
+]
+Yes = Annotated[bool, Option("--yes", help="Do not ask first.")]
+
+
+@group.command(epilog="Example: quizgen class create cnn-fall roster.csv --url https://quiz.example.edu")
+def create(
+    name: Name,
+    roster: Annotated[Path, Argument(metavar="ROSTER", help="The class list, as CSV or a workbook.")],
+    url: Url = None,
+    out: Out = None,
+    topics: Annotated[
+        list[str] | None, Option("--topic", metavar="NAME", help="Open only this topic. Repeatable.")
+    ] = None,
+    lang: Annotated[
+        Language, Option("--lang", case_sensitive=False, help="For those whose language the roster does not give.")
+    ] = Language.en,
+    columns: Columns = None,
+    banks: Banks = None,
+    db: Db = None,
+) -> None:
+    """Make a class, with a link for each student and one for the instructor."""
+    from quizgen.app.catalog import open_bank
+    from quizgen.app.classes import bank_topics, class_name, founding_links
+    from quizgen.app.sign_in import LOCAL_URL, site_address
+    from quizgen.store.classes import Class
+    from quizgen.store.database import Database
+
+    opened = bank_topics(open_bank(banks), topics) if topics else None
+    new = Class(name=class_name(name), url=site_address(url or LOCAL_URL), lang=lang.value, topics=opened)
+    people = _people(roster, columns)
+    with closing(Database(db)) as database:
+        _hand_out(database, new, founding_links(database, new, people), out, new=True)
+    _tell(f"Made '{new.name}'. Students: {len(people):,}. Serve it with: quizgen serve{_serve_options(new.url)}")
+
+
+@group.command(epilog='Example: quizgen class add cnn-fall --name "Sara Haddad" --id 1042')
+def add(
+    name: Name,
+    roster: Annotated[Path | None, Argument(metavar="[ROSTER]", help="A newer or further class list.")] = None,
+    student: Annotated[str, Option("--name", metavar="NAME", help="One student, instead of a roster.")] = "",
+    student_id: Annotated[str, Option("--id", metavar="ID", help="That student's id.")] = "",
+    out: Out = None,
+    columns: Columns = None,
+    db: Db = None,
+) -> None:
+    """Add late joiners. Those already in the class keep their links."""
+    from quizgen.app.classes import joining_links
+    from quizgen.formats.roster import Person
+
+    if bool(roster) == bool(student.strip()):
+        raise UserError("Give either a roster, or one student with --name and --id.")
+    people = _people(roster, columns) if roster else [Person(student_id.strip(), student.strip())]
+    with _opened(db, name) as (database, chosen):
+        if new := joining_links(database, chosen, people):
+            _hand_out(database, chosen, new, out)
+    _tell(f"Added: {len(new):,}. Already in the class: {len(people) - len(new):,}.")
+
+
+@group.command("list", epilog="Example: quizgen class list cnn-fall")
+def list_(
+    name: Annotated[str | None, Argument(metavar="[CLASS]", help="List this class's students.")] = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """List the classes, or the students of one."""
+    from quizgen.app.classes import find_class
+    from quizgen.cli.dialogue import write_json
+    from quizgen.store.classes import all_classes, members_of
+    from quizgen.store.database import Database
+
+    rows: list[dict[str, object]]
+    with closing(Database(db)) as database:
+        if name is None:
+            rows = [
+                {"class": each.name, "students": len(members_of(database, each.name)), "url": each.url}
+                for each in all_classes(database)
+            ]
+        else:
+            rows = [
+                {
+                    "student_id": each.student_id,
+                    "link": "active" if each.token_hash else "revoked",
+                    "learner": each.learner,
+                    "name": each.name,
+                }
+                for each in members_of(database, find_class(database, name).name)
+            ]
+    if not rows:
+        _tell("There are none yet. See 'quizgen class --help'.")
+    elif as_json:
+        for row in rows:
+            write_json(row)
+    else:
+        table = [list(rows[0]), *[[_plain(str(cell)) for cell in row.values()] for row in rows]]
+        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+        for cells in table:
+            print("  ".join(map(str.ljust, cells, widths)).rstrip())
+
+
+@group.command(epilog="Example: quizgen class links cnn-fall 1042")
+def links(
+    name: Name,
+    students: Students = None,
+    everyone: Everyone = False,
+    instructor: Instructor = False,
+    url: Url = None,
+    out: Out = None,
+    db: Db = None,
+) -> None:
+    """Make new links. The old ones stop working, and histories stay.
+
+    A link cannot be shown again, because only its hash is kept.
+    """
+    from quizgen.app.sign_in import new_link, site_address
+    from quizgen.store.classes import set_url
+
+    with _opened(db, name) as (database, chosen):
+        site = site_address(url or chosen.url)
+        people = _chosen(database, chosen, students, everyone, instructor)
+        _hand_out(database, chosen, [new_link(member, site) for member in people], out)
+        set_url(database, chosen.name, site)
+    _tell(f"Links replaced: {len(people):,}.")
+
+
+@group.command(epilog="Example: quizgen class revoke cnn-fall 1042")
+def revoke(
+    name: Name, students: Students = None, everyone: Everyone = False, instructor: Instructor = False, db: Db = None
+) -> None:
+    """Stop links from working, and sign out whoever used them. Histories stay."""
+    from quizgen.app import sign_in
+
+    with _opened(db, name) as (database, chosen):
+        people = _chosen(database, chosen, students, everyone, instructor)
+        sign_in.revoke(database, people)
+    _tell(f"Links revoked: {len(people):,}. 'quizgen class links' makes new ones.")
+
+
+@group.command(epilog="Example: quizgen class topics cnn-fall pooling convolution")
+def topics(
+    name: Name,
+    opened: Annotated[list[str] | None, Argument(metavar="[TOPIC]...", help="Open these and close the rest.")] = None,
+    everything: Annotated[bool, Option("--all", help="Open every topic.")] = False,
+    nothing: Annotated[bool, Option("--none", help="Close every topic.")] = False,
+    banks: Banks = None,
+    db: Db = None,
+) -> None:
+    """Show or choose the topics that students can practise."""
+    from quizgen.app.catalog import open_bank
+    from quizgen.app.classes import bank_topics
+    from quizgen.store.classes import set_topics
+
+    if bool(opened) + everything + nothing > 1:
+        raise UserError("Give only one of: topics, --all, --none.")
+    bank = open_bank(banks)
+    with _opened(db, name) as (database, chosen):
+        current = chosen.topics
+        if opened or everything or nothing:
+            current = bank_topics(bank, opened) if opened else () if nothing else None
+            set_topics(database, chosen.name, current)
+    for topic in sorted({*bank_topics(bank), *(current or ())}):
+        print("open  " if current is None or topic in current else "closed", _plain(topic))
+
+
+@group.command("delete-student", epilog="Example: quizgen class delete-student cnn-fall 1042")
+def delete_student(
+    name: Name,
+    student: Annotated[str, Argument(metavar="STUDENT", help="An id, a name or an email.")],
+    yes: Yes = False,
+    db: Db = None,
+) -> None:
+    """Erase a student, with their link and all their answers."""
+    from quizgen.app.classes import find_students
+    from quizgen.store.classes import erase
+
+    with _opened(db, name) as (database, chosen):
+        (member,) = find_students(database, chosen, [student])
+        _confirm(f"Erase {member.name} ({member.learner}) and all their answers, for good?", yes)
+        erase(database, [member])
+    _tell(f"Erased {member.name}.")
+
+
+@group.command(epilog="Example: quizgen class delete cnn-fall")
+def delete(name: Name, yes: Yes = False, db: Db = None) -> None:
+    """Erase a class, with every student's answers."""
+    from quizgen.app.classes import delete_class
+
+    with _opened(db, name) as (database, chosen):
+        _confirm(f"Erase '{chosen.name}' and all its students' answers, for good?", yes)
+        delete_class(database, chosen)
+    _tell(f"Erased '{chosen.name}'.")
+
+
+@group.command("owner-link", epilog="Example: quizgen class owner-link --url https://quiz.example.edu")
+def owner_link(url: Url = None, name: LearnerName = None, db: Db = None) -> None:
+    """Print a link to your own history, for a server that asks for sign-in. It replaces your last one."""
+    from quizgen.app.classes import owner
+    from quizgen.app.sign_in import LOCAL_URL, new_link, site_address
+    from quizgen.store.classes import save_members
+    from quizgen.store.database import Database
+
+    with closing(Database(db)) as database:
+        link = new_link(owner(database, name), site_address(url or LOCAL_URL))
+        save_members(database, [link.member])
+    print(link.url)
+
+
+@contextmanager
+def _opened(db: str | None, name: str) -> Iterator[tuple["Database", "Class"]]:
+    from quizgen.app.classes import find_class
+    from quizgen.store.database import Database
+
+    with closing(Database(db)) as database:
+        yield database, find_class(database, name)
+
+
+def _people(path: Path, columns: Columns) -> Sequence["Person"]:
+    from quizgen.formats.roster import read_roster
+
+    roster = read_roster(path, dict(map(parse_column, columns or ())))
+    for note in roster.skipped:
+        _tell(note)
+    return roster.people
+
+
+def _chosen(database: "Database", of: "Class", students: Students, everyone: bool, instructor: bool) -> list["Member"]:
+    from quizgen.app.classes import find_students
+    from quizgen.store.classes import INSTRUCTOR, members_of
+
+    if (students and everyone) or not (students or everyone or instructor):
+        raise UserError(
+            "Say whose links should stop working: either name students or give --all, or give --instructor."
+        )
+    people = members_of(database, of.name) if everyone else find_students(database, of, students or ())
+    return people + (members_of(database, of.name, INSTRUCTOR) if instructor else [])
+
+
+def _hand_out(database: "Database", of: "Class", made: Sequence["Link"], out: Out, new: bool = False) -> None:
+    from quizgen.app.link_files import hand_out
+    from quizgen.app.sign_in import is_local
+
+    for path in hand_out(database, of, made, out or Path(f"{of.name}-links"), new):
+        print(path)
+    if made and is_local(made[0].site):
+        _tell(
+            "These links open only on this computer. For others, run: "
+            f'quizgen class links "{of.name}" --all --instructor --url https://YOUR-SERVER'
+        )
+
+
+def _serve_options(site: str) -> str:
+    from urllib.parse import urlsplit
+
+    from quizgen.app.sign_in import is_local
+
+    if site.startswith("https:"):
+        return f" --url {site}"
+    return f" --port {urlsplit(site).port or 80}" + ("" if is_local(site) else f" --host 0.0.0.0 --url {site}")
+
+
+def _confirm(question: str, yes: bool) -> None:
+    if not yes:
+        _tell(f"{question} Type yes to go on.")
+        if sys.stdin.readline().strip().casefold() not in ("y", "yes"):
+            raise UserError("Nothing was erased. Type yes, or give --yes.")
+
+
+def _plain(text: str) -> str:
+    return "".join(character if character.isprintable() else "?" for character in text)
+
+
+def _tell(message: str) -> None:
+    print(_plain(message), file=sys.stderr)

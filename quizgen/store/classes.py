@@ -1,0 +1,154 @@
+"""Classes, the people who may sign in, and how often they have tried."""
+
+from collections.abc import Collection, Mapping, Sequence
+from datetime import date
+
+from msgspec import Struct, json, structs
+from sqlalchemy import ColumnElement, Connection, exists, func, select
+
+from quizgen.model.errors import UserError
+from quizgen.store import rows
+from quizgen.store.database import Database
+from quizgen.store.tables import classes, learners, log, members, metadata, sign_ins
+
+STUDENT, INSTRUCTOR, OWNER = "student", "instructor", "owner"
+
+
+class Class(Struct, frozen=True, kw_only=True):
+    name: str
+    url: str
+    """Where its links lead."""
+    lang: str
+    topics: tuple[str, ...] | None = None
+    """Those that are open. None opens all, including any added to the bank later."""
+
+
+class Member(Struct, frozen=True, kw_only=True):
+    learner: str
+    role: str
+    class_name: str | None
+    """None for the owner."""
+    name: str = ""
+    student_id: str = ""
+    email: str = ""
+    lang: str
+    token_hash: str | None = None
+    """None once the link is revoked."""
+    id: int = 0
+
+
+def all_classes(database: Database) -> list[Class]:
+    with database.transaction() as connection:
+        return _classes(connection)
+
+
+def has_classes(database: Database) -> bool:
+    with database.transaction() as connection:
+        return bool(connection.scalar(select(exists().select_from(classes))))
+
+
+def members_of(database: Database, class_name: str | None, role: str = STUDENT) -> list[Member]:
+    """In the roster's order."""
+    with database.transaction() as connection:
+        return _members(connection, members.c.class_name == class_name, members.c.role == role)
+
+
+def holder_of(database: Database, token_hash: str) -> tuple[Member, Class | None] | None:
+    with database.transaction() as connection:
+        for member in _members(connection, members.c.token_hash == token_hash):
+            return member, next(iter(_classes(connection, classes.c.name == member.class_name)), None)
+    return None
+
+
+def save_members(database: Database, people: Sequence[Member], new_class: Class | None = None) -> None:
+    """Adds those without an id, and gives the others their new token. All or nothing."""
+    with database.transaction(write=True) as connection:
+        if new_class:
+            connection.execute(classes.insert().values(structs.asdict(new_class) | _topics_column(new_class.topics)))
+        for member in people:
+            if member.id:
+                connection.execute(
+                    members.update().where(members.c.id == member.id).values(token_hash=member.token_hash)
+                )
+            else:
+                values = structs.asdict(member)
+                del values["id"]
+                connection.execute(members.insert(), values)
+
+
+def set_topics(database: Database, class_name: str, topics: Sequence[str] | None) -> None:
+    with database.transaction(write=True) as connection:
+        connection.execute(classes.update().where(classes.c.name == class_name).values(_topics_column(topics)))
+
+
+def set_url(database: Database, class_name: str, url: str) -> None:
+    with database.transaction(write=True) as connection:
+        connection.execute(classes.update().where(classes.c.name == class_name).values(url=url))
+
+
+def erase(database: Database, people: Collection[Member], class_name: str | None = None) -> None:
+    """Removes the people with everything kept about them, and the class too if one is named."""
+    with database.transaction(write=True) as connection:
+        if connection.dialect.name == "sqlite":
+            # Otherwise the deleted text stays readable in the file.
+            connection.exec_driver_sql("PRAGMA secure_delete = ON")
+        for member in sorted(people, key=lambda member: member.learner):
+            connection.execute(members.delete().where(members.c.id == member.id))
+            learner = rows.find_learner(connection, member.learner, lock=True)
+            for table in reversed(metadata.sorted_tables):
+                if "learner_id" in table.c:
+                    connection.execute(table.delete().where(table.c.learner_id == learner))
+            connection.execute(learners.delete().where(learners.c.id == learner))
+        if class_name:
+            connection.execute(classes.delete().where(classes.c.name == class_name))
+
+
+def refuse_used_names(database: Database, people: Collection[Member]) -> None:
+    """A newcomer's link must not open a history that was here before them."""
+    with database.transaction() as connection:
+        query = select(learners.c.name).where(exists().where(log.c.learner_id == learners.c.id))
+        for name in {member.learner for member in people}.intersection(connection.scalars(query)):
+            raise UserError(f"This database already has a learner called '{name}'. Give the class another name.")
+
+
+def exam_days(database: Database, class_name: str, prefix: str) -> Mapping[tuple[str, date], int]:
+    """For each learner and day, the answers that count from sittings whose names start with `prefix`."""
+    undo = log.alias()
+    query = (
+        select(learners.c.name, log.c.day, func.count())
+        .select_from(log.join(learners))
+        .where(learners.c.name.in_(select(members.c.learner).where(members.c.class_name == class_name)))
+        .where(log.c.serial.in_(select(undo.c.serial).where(undo.c.sitting.startswith(prefix))))
+        .where(~exists().where(undo.c.learner_id == log.c.learner_id, undo.c.undoes == log.c.id))
+        .group_by(learners.c.name, log.c.day)
+    )
+    with database.transaction() as connection:
+        return {(name, day): count for name, day, count in connection.execute(query)}
+
+
+def count_attempt(database: Database, source: str, second: int, limit: int, window: int) -> bool:
+    """Whether it is within the limit. One that is not costs no write."""
+    recent = select(func.count()).where(sign_ins.c.source == source, sign_ins.c.second > second - window)
+    with database.transaction() as connection:
+        if connection.execute(recent).scalar_one() >= limit:
+            return False
+    with database.transaction(write=True) as connection:
+        connection.execute(sign_ins.delete().where(sign_ins.c.second <= second - window))
+        connection.execute(sign_ins.insert().values(source=source, second=second))
+        return connection.execute(recent).scalar_one() <= limit
+
+
+def _topics_column(topics: Sequence[str] | None) -> dict[str, str]:
+    return {"topics": json.encode(topics).decode()}
+
+
+def _classes(connection: Connection, *conditions: ColumnElement[bool]) -> list[Class]:
+    return [
+        Class(name=row.name, url=row.url, lang=row.lang, topics=json.decode(row.topics, type=tuple[str, ...] | None))
+        for row in connection.execute(select(classes).where(*conditions).order_by(classes.c.name))
+    ]
+
+
+def _members(connection: Connection, *conditions: ColumnElement[bool]) -> list[Member]:
+    query = select(members).where(*conditions).order_by(members.c.id)
+    return [Member(**row._asdict()) for row in connection.execute(query)]

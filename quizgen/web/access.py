@@ -1,0 +1,153 @@
+"""Who is asking, and whether they may. A route needs sign-in unless it is listed as public here."""
+
+from datetime import timedelta
+from io import BytesIO
+from ipaddress import ip_address
+from socket import gethostname
+from typing import Any
+from urllib.parse import urlsplit
+
+from flask import Blueprint, Flask, g, redirect, request, send_file, session, url_for
+from flask.typing import ResponseReturnValue
+from msgspec import Struct
+from werkzeug.exceptions import SecurityError, TooManyRequests
+
+from quizgen.app import sign_in
+from quizgen.app.transfer import portable_history
+from quizgen.store import classes
+from quizgen.web import class_wording, wording
+from quizgen.web.pages import show
+from quizgen.web.site import current_site
+
+SESSION_DAYS = 120
+_ASSETS = {"static", "static_page_style"}
+_PUBLIC = {"access.sign_in_page", "access.accept_link"}
+_PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
+
+blueprint = Blueprint("access", __name__)
+
+
+class Exposure(Struct, frozen=True):
+    """How the server can be reached."""
+
+    host: str = "127.0.0.1"
+    url: str | None = None
+    """Its public address, from `sign_in.site_address`."""
+    proxy: str | None = None
+    """The address that the proxy connects from."""
+
+    @property
+    def private(self) -> bool:
+        return is_loopback(self.host) and not self.url and not self.proxy
+
+    @property
+    def secure(self) -> bool:
+        return bool(self.url and self.url.startswith("https:"))
+
+    def waitress_settings(self) -> dict[str, Any]:
+        # An undeclared proxy's headers are never believed, but they must get through to give it away.
+        settings: dict[str, Any] = {"clear_untrusted_proxy_headers": False}
+        if self.secure:
+            settings["url_scheme"] = "https"
+        if self.secure or self.proxy:
+            proxy = self.proxy or ("::1" if ":" in self.host else "127.0.0.1")
+            settings |= {"trusted_proxy": proxy, "trusted_proxy_headers": {"x-forwarded-for"}}
+        return settings
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def install(app: Flask, local_learner: str, exposure: Exposure) -> None:
+    database = app.extensions["quizgen"].database
+    sites = [exposure.url] if exposure.url else []
+    hosts = [exposure.host]
+    if not is_loopback(exposure.host):
+        sites += [each.url for each in classes.all_classes(database) if each.url.startswith("http:")]
+        hosts += [gethostname().lower()]
+    hosts += [urlsplit(site).hostname or "" for site in sites]
+    app.config.update(
+        TRUSTED_HOSTS=[f"[{host}]" if ":" in host else host for host in ("localhost", "127.0.0.1", "::1", *hosts)],
+        SESSION_COOKIE_SECURE=exposure.secure,
+        PERMANENT_SESSION_LIFETIME=timedelta(days=SESSION_DAYS),
+        SESSION_REFRESH_EACH_REQUEST=False,
+    )
+    if exposure.secure:
+        # The prefix stops a neighbouring subdomain from planting its own.
+        app.config["SESSION_COOKIE_NAME"] = "__Host-quizgen"
+    app.jinja_env.globals.update(class_ui=class_wording)
+    app.register_blueprint(blueprint)
+
+    @app.before_request
+    def admit() -> ResponseReturnValue | None:
+        if isinstance(request.routing_exception, SecurityError):
+            raise SecurityError("This server does not answer to that name. Its owner can add it with --url.")
+        if request.endpoint in _ASSETS:
+            return None
+        g.member = g.group = None
+        # Looked up at each request, so that revoking a link ends its sessions in every process.
+        if "link" in session and (holder := classes.holder_of(database, session["link"])):
+            g.member, g.group = holder
+            g.learner_name = g.member.learner
+            g.open_topics = g.group.topics if g.member.role == classes.STUDENT else None
+        elif exposure.private and _is_direct() and not classes.has_classes(database):
+            g.learner_name, g.open_topics = local_learner, None
+        elif request.endpoint not in _PUBLIC:
+            return show("sign_in.html", class_wording.SIGN_IN, problem=None), 401
+        return None
+
+
+def _is_direct() -> bool:
+    """Whether the request shows no sign of a proxy. Unconfigured, nginx adds no header but speaks HTTP/1.0."""
+    relayed = request.environ["SERVER_PROTOCOL"] == "HTTP/1.0" or any(map(request.headers.get, _PROXY_HEADERS))
+    return is_loopback(request.remote_addr or "") and not relayed
+
+
+@blueprint.get(sign_in.PATH)
+def sign_in_page() -> str:
+    """Changes nothing, so a mail scanner that opens a link does not spend it."""
+    return show("sign_in.html", class_wording.SIGN_IN, problem=None)
+
+
+@blueprint.post(sign_in.PATH)
+def accept_link() -> ResponseReturnValue:
+    try:
+        member = sign_in.sign_in(current_site().database, request.form.get("token", ""), request.remote_addr or "")
+    except sign_in.TooManyAttempts:
+        page = show("sign_in.html", class_wording.SIGN_IN, problem=wording.ERRORS[429])
+        return page, 429, TooManyRequests(retry_after=sign_in.WINDOW_SECONDS).get_headers()
+    if member is None:
+        return show("sign_in.html", class_wording.SIGN_IN, problem=class_wording.BAD_LINK), 401
+    _forget_visitor()
+    session.permanent = True
+    session["link"] = member.token_hash
+    if member.lang:
+        session["usual_lang"] = member.lang
+    return redirect(url_for("instructor.overview" if member.role == classes.INSTRUCTOR else "study.home"), 303)
+
+
+@blueprint.post("/sign-out")
+def sign_out() -> ResponseReturnValue:
+    _forget_visitor()
+    return redirect(url_for("access.sign_in_page"), 303)
+
+
+@blueprint.get("/history.jsonl")
+def own_history() -> ResponseReturnValue:
+    history = BytesIO(portable_history(current_site().database, g.learner_name))
+    return download(history, "history.jsonl", "application/jsonl")
+
+
+def download(content: BytesIO, name: str, media_type: str) -> ResponseReturnValue:
+    response = send_file(content, media_type, as_attachment=True, download_name=name, max_age=0)
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def _forget_visitor() -> None:
+    for key in session.keys() - {"lang"}:
+        del session[key]

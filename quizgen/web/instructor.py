@@ -1,0 +1,127 @@
+"""The instructor's pages. No address names a class: it is always the one that they signed in to."""
+
+from collections.abc import Callable
+from datetime import date
+from io import BytesIO
+from typing import Any
+
+from flask import Blueprint, abort, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from quizgen.app import sign_in, stats_wording
+from quizgen.app.class_progress import ClassProgress, StudentProgress, class_progress, progress_csv
+from quizgen.app.progress import stats_report
+from quizgen.render.html.charts import meter
+from quizgen.store import classes
+from quizgen.store.classes import Member
+from quizgen.web import class_wording as words
+from quizgen.web.access import download
+from quizgen.web.pages import language, show
+from quizgen.web.site import current_site
+
+blueprint = Blueprint("instructor", __name__, url_prefix="/class")
+
+# Those who most need attention come first.
+_ORDERS: dict[str, Callable[[StudentProgress], Any]] = {
+    "name": lambda row: row.member.name.casefold(),
+    "last": lambda row: row.last_practised or date.min,
+    "week": lambda row: row.this_week,
+    "mastery": lambda row: row.overall,
+}
+
+
+@blueprint.before_request
+def instructors_only() -> None:
+    if not g.member or g.member.role != classes.INSTRUCTOR:
+        abort(403)
+
+
+@blueprint.get("")
+def overview() -> str:
+    progress, learner = _progress(), current_site().learner(g.learner_name, None)
+    order = chosen if (chosen := request.args.get("sort", "")) in _ORDERS else "name"
+    return show(
+        "class.html",
+        g.group.name,
+        progress=progress,
+        students=sorted(progress.students, key=_ORDERS[order]),
+        order=order,
+        mistake_names={mistake: learner.mistake_name(mistake, language()) for mistake in progress.holders},
+        stats_ui=stats_wording,
+        meter=meter,
+    )
+
+
+@blueprint.get("/progress.csv")
+def table() -> ResponseReturnValue:
+    return download(BytesIO(progress_csv(_progress())), f"{g.group.name}.csv", "text/csv")
+
+
+@blueprint.post("/topics")
+def open_topics() -> ResponseReturnValue:
+    site = current_site()
+    chosen = site.among(request.form.getlist("topic"))
+    classes.set_topics(site.database, g.group.name, None if chosen == site.topics else chosen)
+    return redirect(url_for(".overview", saved=1, _anchor="topics"), 303)
+
+
+@blueprint.get("/students/<int:number>")
+def student(number: int) -> str:
+    return _student_page(_student(number))
+
+
+@blueprint.post("/students/<int:number>/revoke")
+def revoke(number: int) -> ResponseReturnValue:
+    sign_in.revoke(current_site().database, [_student(number)])
+    return redirect(url_for(".student", number=number, _anchor="link"), 303)
+
+
+@blueprint.post("/students/<int:number>/renew")
+def renew(number: int) -> str:
+    member = _student(number)
+    # Otherwise reloading this page would end the link that has just been sent.
+    if request.form.get("replaces") != _link_stamp(member):
+        return _student_page(member)
+    link = sign_in.new_link(member, g.group.url)
+    classes.save_members(current_site().database, [link.member])
+    return _student_page(link.member, link.url)
+
+
+@blueprint.get("/students/<int:number>/delete")
+def confirm_deletion(number: int) -> str:
+    return show("student_deletion.html", words.DELETE, student=_student(number))
+
+
+@blueprint.post("/students/<int:number>/delete")
+def delete(number: int) -> ResponseReturnValue:
+    member = _student(number)
+    if not request.form.get("confirmed"):
+        return redirect(url_for(".confirm_deletion", number=number), 303)
+    classes.erase(current_site().database, [member])
+    return redirect(url_for(".overview", deleted=1), 303)
+
+
+def _progress() -> ClassProgress:
+    return class_progress(current_site().learner(g.learner_name, None), g.group)
+
+
+def _student(number: int) -> Member:
+    enrolled = classes.members_of(current_site().database, g.group.name)
+    return next((member for member in enrolled if member.id == number), None) or abort(404)
+
+
+def _link_stamp(member: Member) -> str:
+    return (member.token_hash or "")[:8]
+
+
+def _student_page(member: Member, new_link: str | None = None) -> str:
+    return show(
+        "student.html",
+        member.name,
+        student=member,
+        stats=stats_report(current_site().learner(member.learner, None), language()),
+        new_link=new_link,
+        link_stamp=_link_stamp(member),
+        stats_ui=stats_wording,
+        meter=meter,
+    )
