@@ -1,0 +1,110 @@
+import csv
+import re
+
+import pytest
+from sqlalchemy import func, select
+
+from quizgen.app.exam_history import record_histories
+from quizgen.app.progress import stats_report
+from quizgen.exams.keys import BareCopy
+from quizgen.exams.manifest_file import open_manifest
+from quizgen.exams.results import Results
+from quizgen.exams.scoring import Rules
+from quizgen.learning.days import local_now
+from quizgen.model.errors import UserError
+from quizgen.store import tables
+from quizgen.store.bulk import learner_names
+from quizgen.store.classes import all_classes, erase
+
+
+def table(browser):
+    text = browser.get("/class/progress.csv").data.decode("utf-8-sig")
+    return {row["student_id"]: row for row in csv.DictReader(text.splitlines())}
+
+
+def test_the_table_agrees_with_the_students_own_page(school):
+    school.browser("a/1001").give_up_once("pooling")
+    rows = table(school.browser("a (instructor)"))
+    own = stats_report(school.app.extensions["quizgen"].learner("a/1001", None), "en")
+    (pooling,) = [topic for topic in own.topics if topic.started]
+    assert float(rows["1001"]["mastery_pooling"]) == pytest.approx(pooling.mastery, abs=0.001)
+    assert (rows["1001"]["answers_last_7_days"], rows["1001"]["last_practised"]) == ("1", str(own.today))
+    assert (rows["1002"]["name"], rows["1002"]["answers"]) == ("'=<i>Layla</i>", "0")
+    assert table(school.browser("b (instructor)"))["1001"]["answers"] == "0"
+
+
+def test_topics_change_in_the_instructors_own_class(school):
+    school.browser("a (instructor)").post("/class/topics", topic=["pooling", "unknown"])
+    assert [each.topics for each in all_classes(school.database)] == [("pooling",), None]
+
+
+def test_revoking_and_renewing_end_live_sessions(school):
+    student, instructor = school.browser("a/1001", school.another_server()), school.browser("a (instructor)")
+    place = f"/class/students/{school.member('a/1001').id}"
+    instructor.post(f"{place}/revoke")
+    assert student.get("/").status_code == 401
+    assert student.post("/sign-in", token=school.links["a/1001"].token).status_code == 401
+    link = re.search(r'value="(http.*?)"', instructor.post(f"{place}/renew", replaces="").text)[1]
+    reloaded = instructor.post(f"{place}/renew", replaces="").text
+    assert student.post("/sign-in", token=link).status_code == 303
+    instructor.post(f"{place}/renew", replaces=re.search(r'name="replaces" value="(.*?)"', reloaded)[1])
+    assert student.get("/").status_code == 401
+
+
+def test_deleting_needs_confirming_and_leaves_nothing(school, tmp_path):
+    student, instructor = school.browser("a/1001"), school.browser("a (instructor)")
+    student.give_up_once("pooling")
+    place = f"/class/students/{school.member('a/1001').id}/delete"
+    instructor.post(place)
+    assert learner_names(school.database) == ["a/1001"]
+    instructor.post(place, confirmed="on")
+    assert student.get("/").status_code == 401
+    with school.database.transaction() as connection:
+        for kept in (tables.log, tables.states, tables.sittings):
+            assert connection.scalar(select(func.count()).select_from(kept)) == 0
+    assert not any("Muñoz".encode() in path.read_bytes() for path in tmp_path.glob("quizgen.db*"))
+    assert school.member("b/1001")
+
+
+@pytest.fixture
+def results(quizgen, tmp_path):
+    """Two students who forget the +1."""
+    (tmp_path / "class.csv").write_text('id,name\n1001,"Muñoz, Zoë"\n,default\n', encoding="utf-8")
+    quizgen("exam", "--topic", "pooling", "-n", 16, "--roster", "class.csv", "--seed", 987654321, "--out", "exam")
+    manifest, copies = open_manifest(tmp_path / "exam/manifest.json"), []
+    for name in manifest.copies:
+        copy = manifest.copy_as(name, BareCopy)
+        picks = {
+            number: max(question.options, key=lambda o: (("forgot-plus-one",) in o.explanations, o.correct)).label
+            for number, question in enumerate(copy.questions, 1)
+        }
+        copies.append(Rules(copy, ()).score(copy.student, picks))
+    return Results(manifest=manifest, slots=(), copies=tuple(copies), mistakes={}, graded_at=local_now())
+
+
+def test_an_exam_feeds_the_class_that_sat_it(school, results):
+    record_histories(results, school.database)
+    assert learner_names(school.database) == ["a/1001", "a/default"]
+    instructor = school.browser("a (instructor)")
+    row = table(instructor)["1001"]
+    assert (row["answers"], row["answers_last_7_days"], row["last_practised"]) == ("16", "0", "")
+    assert "forgot-plus-one" in row["mistakes"]
+    assert "Their answer" in instructor.get(f"/class/students/{school.member('a/1001').id}").text
+    erase(school.database, [school.member("a/default")])
+    assert "not recorded: default" in record_histories(results, school.database).notes[-1]
+    assert learner_names(school.database) == ["a/1001"]
+
+
+def test_an_exam_is_not_recorded_on_an_id_alone(empty_school, results):
+    school = empty_school
+    school.found("b", {"1001": "Omar Haddad"})
+    with pytest.raises(UserError, match="--class"):
+        record_histories(results, school.database)
+    school.found("c", {"1001": "Zoë Muñoz"})
+    school.found("d", {"1001": "Zoë Muñoz"})
+    with pytest.raises(UserError, match="--class"):
+        record_histories(results, school.database)
+    record_histories(results, school.database, ["D"])
+    assert learner_names(school.database) == ["d/1001"]
+    record_histories(results, school.database, ["none"])
+    assert learner_names(school.database) == ["(student) default.", "1001", "d/1001"]
