@@ -1,6 +1,8 @@
 """A drill or a review, one question at a time, for any front end."""
 
+from contextlib import suppress
 from datetime import date, datetime
+from functools import cached_property
 from uuid import uuid4
 
 from msgspec import Struct, field
@@ -16,11 +18,14 @@ from quizgen.learning.pace import LONGEST_SECONDS
 from quizgen.learning.queue import Pick, Reason, Turn, next_in_drill, review_queue, within_budget
 from quizgen.learning.schedule import due_on
 from quizgen.learning.settings import check_minutes
+from quizgen.learning.state import LearnerState
 from quizgen.model.errors import UserError
-from quizgen.model.marking import Verdict, mark
+from quizgen.model.marking import Unreadable, Verdict, mark
 from quizgen.model.question import Explanation, Question
 from quizgen.model.records import answer_text
 from quizgen.model.seeds import random_seed
+from quizgen.questions.build import build_question
+from quizgen.questions.series import form_of
 
 MAX_QUESTIONS = 10_000
 
@@ -47,6 +52,7 @@ class Drawn(Struct, frozen=True, kw_only=True):
 
     template: str
     seed: int
+    lang: str
     options: tuple[str, ...]
     fingerprint: str
     reason: Reason
@@ -58,6 +64,7 @@ class Drawn(Struct, frozen=True, kw_only=True):
 class Done(Turn, frozen=True, kw_only=True):
     drawn: Drawn
     entry: str
+    typed: str | None = None
     explanations: tuple[Explanation, ...] = ()
 
 
@@ -90,11 +97,16 @@ class Asking(Struct, frozen=True):
     reason: Reason
 
 
+class Marked(Struct, frozen=True):
+    asking: Asking
+    verdict: Verdict | None
+    """None for "I don't know"."""
+
+
 class Sitting:
     def __init__(self, learner: Learner, start: Plan | Progress) -> None:
         """Begins a sitting from a plan, or resumes one from its `progress`."""
         self.learner = learner
-        self.state = learner.history.state()
         if isinstance(start, Plan):
             learner.history.check_writable()
             held = tuple(mistake for mistake, _ in held_mistakes(self.state.knowledge))
@@ -102,6 +114,11 @@ class Sitting:
         self.progress, self.plan = start, start.plan
         self._asking: Asking | None = None
         self._rebuild_question()
+
+    @cached_property
+    def state(self) -> LearnerState:
+        """Read when first needed: showing an open question again does not need it."""
+        return self.learner.history.state()
 
     def next_question(self) -> Asking | None:
         """The same question until it is answered or skipped, and None when the sitting is over."""
@@ -145,6 +162,30 @@ class Sitting:
         self._rebuild_question()
         return True
 
+    def switch_language(self, lang: str) -> None:
+        """The open question stays open, with the same numbers."""
+        progress = self.progress
+        self.plan = progress.plan = replace(self.plan, lang=lang)
+        if (drawn := progress.open) and drawn.lang != lang:
+            question = self._translated(drawn, lang)
+            progress.open = replace(drawn, lang=lang, options=_offered(question), fingerprint=fingerprint(question))
+            self._asking = self._present(question, drawn, len(progress.turns) + 1)
+
+    def last_marked(self) -> Marked | None:
+        """The last turn, unless it was skipped or the bank has changed its question."""
+        turns = self.progress.turns
+        if not turns or (turn := turns[-1]).correct is None or not (asked := self._redraw(turn.drawn)):
+            return None
+        question, verdict = asked, None if turn.typed is None else mark(asked, turn.typed)
+        if turn.drawn.lang != self.plan.lang:
+            # An answer in words may be wrong, or mean nothing, in the other language.
+            with suppress(Unreadable):
+                other = self._translated(turn.drawn, self.plan.lang)
+                again = None if turn.typed is None else mark(other, turn.typed)
+                if not again or (again.correct, again.explanations) == (turn.correct, turn.explanations):
+                    question, verdict = other, again
+        return Marked(self._present(question, turn.drawn, len(turns)), verdict)
+
     @property
     def _question(self) -> Question:
         assert self._asking is not None, "no question is open"
@@ -178,33 +219,43 @@ class Sitting:
         progress.open = Drawn(
             template=question.template,
             seed=question.seed,
-            options=tuple(answer_text(option.value) for option in question.options),
+            lang=plan.lang,
+            options=_offered(question),
             fingerprint=fingerprint(question),
             reason=pick.reason,
             mistake=pick.mistake,
             total=total,
             due_before=due_on(state, skill, self.learner.today(state)) if skill in state.knowledge.skills else None,
         )
-        self._present(question, progress.open)
+        self._asking = self._present(question, progress.open, len(turns) + 1)
 
     def _rebuild_question(self) -> None:
         """If the bank has changed the question since it was shown, it is dropped and not marked by another key."""
         drawn, self._asking = self.progress.open, None
-        if drawn and (template := self._template(drawn.template)):
-            question = redraw_question(template, drawn.seed, self.plan.lang, self.plan.mode, drawn.options)
-            if question and fingerprint(question) == drawn.fingerprint:
-                self._present(question, drawn)
-                return
-        self.progress.open = None
+        if drawn and (question := self._redraw(drawn)):
+            self._asking = self._present(question, drawn, len(self.progress.turns) + 1)
+        else:
+            self.progress.open = None
+
+    def _redraw(self, drawn: Drawn) -> Question | None:
+        template = self._template(drawn.template)
+        question = template and redraw_question(template, drawn.seed, drawn.lang, self.plan.mode, drawn.options)
+        return question if question and fingerprint(question) == drawn.fingerprint else None
+
+    def _translated(self, drawn: Drawn, lang: str) -> Question:
+        template, mode = self._template(drawn.template), self.plan.mode if drawn.options else "typed"
+        assert template is not None
+        # Options in words differ between languages, so they are drawn afresh.
+        same_options = redraw_question(template, drawn.seed, lang, mode, drawn.options)
+        return same_options or build_question(template, drawn.seed, lang, *form_of(mode))
 
     def _template(self, id: str) -> Template | None:
         return next((each for group in self.learner.templates.values() for each in group if each.id == id), None)
 
-    def _present(self, question: Question, drawn: Drawn) -> None:
+    def _present(self, question: Question, drawn: Drawn, number: int) -> Asking:
         template = self._template(drawn.template)
         assert template is not None
-        number = len(self.progress.turns) + 1
-        self._asking = Asking(question, template.title(self.plan.lang), number, drawn.total, drawn.reason)
+        return Asking(question, template.title(self.plan.lang), number, drawn.total, drawn.reason)
 
     def _record(self, typed: str | None) -> Verdict | None:
         question, progress, now = self._question, self.progress, self.learner.now()
@@ -223,10 +274,12 @@ class Sitting:
         stored = next((answer.typed for answer in self.state.latest if answer.id == entry.id), typed)
         if stored != typed:
             verdict = None if stored is None else mark(question, stored)
-        self._end_turn(verdict is not None and verdict.correct, verdict.explanations if verdict else ())
+        self._end_turn(verdict is not None and verdict.correct, stored, verdict.explanations if verdict else ())
         return verdict
 
-    def _end_turn(self, correct: bool | None, explanations: tuple[Explanation, ...] = ()) -> None:
+    def _end_turn(
+        self, correct: bool | None, typed: str | None = None, explanations: tuple[Explanation, ...] = ()
+    ) -> None:
         progress, drawn, skill = self.progress, self.progress.open, self._question.skill
         assert drawn is not None
         self._tick()
@@ -238,7 +291,12 @@ class Sitting:
                 drawn.mistake,
                 drawn=drawn,
                 entry=progress.entry_id,
+                typed=typed,
                 explanations=explanations,
             )
         )
         progress.open = self._asking = None
+
+
+def _offered(question: Question) -> tuple[str, ...]:
+    return tuple(answer_text(option.value) for option in question.options)

@@ -1,23 +1,216 @@
-"""A learner's pages."""
+"""A learner's pages. Each change is a POST that redirects, so reloading and going back only read."""
 
-from flask import Blueprint
+from flask import Blueprint, abort, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
 
+from quizgen.app import stats_wording, study_wording
+from quizgen.app.due import due_report
+from quizgen.app.progress import stats_report
+from quizgen.app.sitting import Asking, Marked, Plan
+from quizgen.app.stats_page import stats_page
+from quizgen.app.summary import summarise
+from quizgen.model.content import Grids, Image, Spans, Sweep, value_block
+from quizgen.model.marking import MAX_ANSWER_LENGTH, Unreadable, answer_hint
+from quizgen.model.values import Labels
+from quizgen.render.html.charts import meter
+from quizgen.render.html.page import main_of
 from quizgen.web import wording
-from quizgen.web.pages import show
+from quizgen.web.answer_form import MAX_GRID_SIDE, grid_cells, takes_grid, typed_answer
+from quizgen.web.pages import language, show
+from quizgen.web.site import current_learner, current_site
+from quizgen.web.visit import Draft, Visit, resumed, unfinished
+
+COUNTS = (5, 10, 20, 50)
+MAX_COUNT = 200
+"""A sitting is read and written whole with each answer."""
+NOTICES = {
+    "skipped": study_wording.SKIPPED,
+    "undone": study_wording.UNDONE,
+    "no-undo": study_wording.NOTHING_TO_UNDO,
+    "stale": wording.STALE,
+}
 
 blueprint = Blueprint("study", __name__)
+blueprint.add_app_template_test(lambda block: isinstance(block, Sweep), "sweep")
+blueprint.add_app_template_test(lambda block: isinstance(block, Grids | Image), "picture")
+blueprint.context_processor(lambda: {"words": study_wording, "meter": meter})
 
 
 @blueprint.get("/")
 def home() -> str:
-    return show("base.html", wording.TONIGHT)
+    learner = current_learner()
+    due, saved = due_report(learner), unfinished()
+    recent = saved and (learner.now() - saved.progress.clock).days < 1
+    return show("home.html", wording.TONIGHT, due=due, saved=saved if recent else None, any_open=bool(learner.skills))
 
 
 @blueprint.get("/practice")
 def practice() -> str:
-    return show("base.html", wording.BY_TOPIC)
+    reports = {report.topic: report for report in stats_report(current_learner(), language()).topics}
+    topics = [reports[topic] for topic in current_site().topics if topic in reports]
+    return show("practice.html", wording.BY_TOPIC, topics=topics, counts=COUNTS)
 
 
 @blueprint.get("/progress")
 def progress() -> str:
-    return show("base.html", wording.PROGRESS)
+    learner = current_learner()
+    stats = stats_report(learner, language())
+    content = main_of(stats_page(learner, stats, language())) if stats.answers else None
+    return show("progress.html", stats_wording.TITLE, content=content)
+
+
+@blueprint.post("/review")
+def start_review() -> ResponseReturnValue:
+    return _back_to(Visit.begin(Plan(lang=language()), None))
+
+
+@blueprint.post("/practice")
+def start_practice() -> ResponseReturnValue:
+    form = request.form
+    count, mode = form.get("count", 10, type=int), form.get("mode", "auto")
+    topics = list({topic: None for topic in form.getlist("topic") if topic})
+    if not 1 <= count <= MAX_COUNT or mode not in wording.MODES:
+        abort(400)
+    if not set(topics) <= set(current_site().among(g.open_topics)):
+        abort(404)
+    return _back_to(Visit.begin(Plan(count=count, mode=mode, lang=language()), topics or None))
+
+
+@blueprint.get("/sitting/<sitting_id>")
+def sitting(sitting_id: str) -> str:
+    """`?after=TICKET` leaves an explanation. It records nothing, so it is a link and costs one request."""
+    with resumed(sitting_id) as visit:
+        saved = visit.saved
+        leaving = saved.stage == "explaining" and request.args.get("after") == saved.ticket
+        visit.speak(language())
+        explaining = not leaving and (saved.stage == "explaining" or "working" in request.args)
+        if explaining and (marked := visit.sitting.last_marked()):
+            return _explanation(visit, marked)
+        if saved.stage != "over" and saved.progress.open is None:
+            visit.go_on()
+        if saved.stage != "over" and (asking := visit.sitting.next_question()):
+            return _question(visit, asking)
+        summary = study_wording.summary_blocks(summarise(visit.sitting), language())
+        return _show(visit, "summary.html", wording.SUMMARY.text(language()), summary=summary)
+
+
+@blueprint.post("/sitting/<sitting_id>")
+def reply(sitting_id: str) -> ResponseReturnValue:
+    action = request.form.get("action", "answer")
+    with resumed(sitting_id) as visit:
+        saved, sitting = visit.saved, visit.sitting
+        if request.form.get("ticket") != saved.ticket:
+            return _back_to(visit, "stale")
+        if action == "undo":
+            return _back_to(visit, "undone" if visit.undo() else "no-undo")
+        if action == "finish":
+            visit.save("over")
+            return _back_to(visit)
+        if saved.stage != "asking" or saved.progress.open is None or not (asking := sitting.next_question()):
+            return _back_to(visit, "stale")
+        return _take(visit, asking, action)
+
+
+def _take(visit: Visit, asking: Asking, action: str) -> ResponseReturnValue:
+    match action:
+        case "grow":
+            return _ask_again(visit)
+        case "skip":
+            visit.sitting.skip()
+            visit.go_on()
+            return _back_to(visit, "skipped")
+        case "dont-know":
+            verdict = visit.sitting.dont_know()
+        case "answer":
+            try:
+                verdict = visit.sitting.answer(typed_answer(asking.question, request.form, language()))
+            except Unreadable as unreadable:
+                return _ask_again(visit, _hint(asking, unreadable))
+        case _:
+            abort(400)
+    if verdict and verdict.correct:
+        visit.go_on()
+    else:
+        visit.save("explaining")
+    return _back_to(visit)
+
+
+def _ask_again(visit: Visit, problem: Spans = ()) -> ResponseReturnValue:
+    fields = (field for field in request.form.items(multi=True) if field[0] not in ("csrf_token", "ticket"))
+    visit.ask_again(Draft(tuple(fields), problem))
+    return _back_to(visit)
+
+
+def _hint(asking: Asking, unreadable: Unreadable) -> Spans:
+    """The general hints for options and grids are about typing a line, which this form does not ask for."""
+    question = asking.question
+    if unreadable.hint == answer_hint(question) and (question.several or takes_grid(question)):
+        return (wording.PICK_ALL if question.several else wording.GRID_NUMBERS).spans(language())
+    return unreadable.hint
+
+
+def _back_to(visit: Visit, notice: str | None = None) -> ResponseReturnValue:
+    return redirect(url_for(".sitting", sitting_id=visit.saved.progress.id, notice=notice), 303)
+
+
+def _question(visit: Visit, asking: Asking) -> str:
+    """The template is given nothing that depends on the key, apart from the kind of value."""
+    question, draft = asking.question, visit.saved.draft
+    form = MultiDict(draft.fields)
+    return _show(
+        visit,
+        "question.html",
+        asking.title,
+        **_heading(asking),
+        options=[(option.label, option.content) for option in question.options],
+        several=question.several,
+        cells=grid_cells(form) if takes_grid(question) else None,
+        max_side=MAX_GRID_SIDE,
+        in_words=isinstance(question.answer, str),
+        unit=question.unit,
+        hint=answer_hint(question),
+        problem=draft.problem,
+        kept=form.getlist("answer"),
+        max_length=MAX_ANSWER_LENGTH,
+    )
+
+
+def _explanation(visit: Visit, marked: Marked) -> str:
+    question, verdict = marked.asking.question, marked.verdict
+    picked = verdict and (verdict.value.items if isinstance(verdict.value, Labels) else (verdict.label,))
+    return _show(
+        visit,
+        "explanation.html",
+        marked.asking.title,
+        **_heading(marked.asking),
+        question=question,
+        verdict=verdict,
+        picked=picked or (),
+        given=value_block(verdict.value, question.unit) if verdict else None,
+    )
+
+
+def _heading(asking: Asking) -> dict[str, object]:
+    question = asking.question
+    return {
+        "number": asking.number,
+        "total": asking.total,
+        "reason": study_wording.REASONS.get(asking.reason),
+        "prompt": question.prompt,
+        "written_in": question.lang,
+    }
+
+
+def _show(visit: Visit, template: str, title: str, **values: object) -> str:
+    progress, notice = visit.saved.progress, NOTICES.get(request.args.get("notice", ""))
+    return show(
+        template,
+        title,
+        here=url_for(".sitting", sitting_id=progress.id),
+        ticket=visit.saved.ticket,
+        notice=notice,
+        was_right=bool(progress.turns and progress.turns[-1].correct),
+        can_undo=any(turn.correct is not None for turn in progress.turns),
+        **values,
+    )

@@ -34,6 +34,7 @@ FILL_GRID = Phrase(
     en="Start at the top left, leave no gaps, and use only as many rows and columns as you need.",
     ar="ابدأ من أعلى اليسار دون ترك فراغات، واستخدم ما تحتاج إليه فقط من الصفوف والأعمدة.",
 )
+GRID_NUMBERS = Phrase(en="Type one number in each cell that you use.", ar="اكتب عدداً واحداً في كل خلية تستخدمها.")
 GRID_KEYS = Phrase(
     en="`Space`: next cell. `Enter`: next row. `Enter` again: check.",
     ar="`Space` للخلية التالية، و`Enter` للصف التالي، و`Enter` مرة أخرى للتحقق.",

@@ -34,6 +34,11 @@ def render_page(template: str, lang: str, **values: object) -> str:
     return _CONTROLS.sub(" ", environment().get_template(template).render(lang=lang, direction=direction, **values))
 
 
+def main_of(page: str) -> Markup:
+    """The content of a page from `render_page`, to go in another frame."""
+    return Markup(page.partition("<main>")[2].rpartition("</main>")[0])
+
+
 def data_uri(image: Image) -> str:
     return f"data:{image.media_type};base64,{b64encode(image.data).decode()}"
 

@@ -1,0 +1,107 @@
+"""A sitting between requests. It is kept in the database, and the browser holds only its id and a ticket."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from secrets import randbelow, token_hex
+from threading import Lock
+from typing import Literal
+
+from flask import abort, g
+from msgspec import DecodeError, Struct, json
+
+from quizgen.app.sitting import Plan, Progress, Sitting
+from quizgen.model.content import Spans
+from quizgen.store.web_state import latest_sitting, load_sitting, save_sitting
+from quizgen.web.site import current_learner, current_site
+
+Stage = Literal["asking", "explaining", "over"]
+
+# Two requests for one sitting take turns, so the second finds that its ticket has been used.
+_LOCKS = [Lock() for _ in range(256)]
+
+
+class Draft(Struct, frozen=True):
+    """A form that is shown again as it was sent."""
+
+    fields: tuple[tuple[str, str], ...] = ()
+    problem: Spans = ()
+
+
+class Saved(Struct, kw_only=True):
+    progress: Progress
+    topics: list[str] | None
+    stage: Stage = "asking"
+    draft: Draft = Draft()
+    ticket: str = ""
+    """Random, and new with each change. A form counts only if it carries the current one."""
+
+
+class Visit:
+    def __init__(self, sitting: Sitting, saved: Saved) -> None:
+        self.sitting, self.saved = sitting, saved
+
+    @classmethod
+    def begin(cls, plan: Plan, topics: list[str] | None) -> "Visit":
+        sitting = Sitting(current_learner(topics), plan)
+        visit = cls(sitting, Saved(progress=sitting.progress, topics=topics))
+        visit.go_on()
+        return visit
+
+    def go_on(self) -> None:
+        """Opens the next question, or ends the sitting."""
+        sitting = self.sitting
+        if sitting.progress.open is None:
+            self._leap()
+        # The instructor may have closed its topics.
+        self.save("asking" if sitting.learner.skills and sitting.next_question() else "over")
+
+    def undo(self) -> bool:
+        if not any(turn.correct is not None for turn in self.sitting.progress.turns):
+            return False
+        self._leap()
+        self.sitting.undo()
+        self.go_on()
+        return True
+
+    def speak(self, lang: str) -> None:
+        progress = self.sitting.progress
+        if progress.plan.lang != lang or (progress.open and progress.open.lang != lang):
+            self.sitting.switch_language(lang)
+            self.save(self.saved.stage)
+
+    def ask_again(self, draft: Draft) -> None:
+        self.saved.draft = draft
+        self._store()
+
+    def save(self, stage: Stage) -> None:
+        saved = self.saved
+        saved.stage, saved.draft, saved.ticket = stage, Draft(), token_hex(8)
+        self._store()
+
+    def _store(self) -> None:
+        saved = self.saved
+        save_sitting(current_site().database, g.learner_name, saved.progress.id, json.encode(saved).decode())
+
+    def _leap(self) -> None:
+        """If two processes move a sitting on at once, their questions must not share the id of an answer."""
+        self.sitting.progress.step += randbelow(2**24)
+
+
+@contextmanager
+def resumed(sitting_id: str) -> Iterator[Visit]:
+    with _LOCKS[hash(sitting_id) % len(_LOCKS)]:
+        saved = _decoded(load_sitting(current_site().database, g.learner_name, sitting_id)) or abort(404)
+        yield Visit(Sitting(current_learner(saved.topics), saved.progress), saved)
+
+
+def unfinished() -> Saved | None:
+    saved = _decoded(latest_sitting(current_site().database, g.learner_name))
+    return saved if saved and saved.stage != "over" else None
+
+
+def _decoded(text: str | None) -> Saved | None:
+    """Another release may have saved it. Its answers are in the log either way."""
+    try:
+        return json.decode(text, type=Saved) if text else None
+    except DecodeError:
+        return None

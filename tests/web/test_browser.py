@@ -1,0 +1,247 @@
+"""The real server in Chromium: English on a light desktop, and Arabic on a dark phone."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from PIL import Image
+
+from quizgen.bank.source import BUILT_IN
+
+DEVICES = {
+    "en": {"viewport": {"width": 1100, "height": 800}, "color_scheme": "light"},
+    "ar": {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark", "is_mobile": True, "has_touch": True},
+}
+TEMPLATES = {
+    "several": "---\nid: primes\n---\nWhich are prime?\n\n- [x] 2\n- [x] 23\n- [ ] 1\n- [ ] 51\n",
+    "words": "---\nid: capital\nanswer: Suva\n---\nWhat is the capital of Fiji?\n",
+    "pictures": "---\nid: area\n---\n![A square](square.png)\n\nIts side is $x$. What is its area?\n\n"
+    "- [x] $x^2$\n- [ ] $4x$\n- [ ] $\\frac{x}{2}$\n",
+}
+QUIZGEN = [sys.executable, "-m", "quizgen"]
+
+
+def lacking(what):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(scope="module")
+def axe():
+    found = (Path(folder, "axe-core", "axe.min.js") for folder in os.environ.get("NODE_PATH", "").split(os.pathsep))
+    script = next((path for path in found if path.is_file()), None) or lacking("npm's axe-core on NODE_PATH")
+    return script.read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def browser(oracle):
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or lacking("chromium on PATH")
+    with oracle("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture(scope="module")
+def bank(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bank")
+    grid = (BUILT_IN / "pooling" / "max-pool-grid.md").read_text(encoding="utf-8")
+    for topic, text in (TEMPLATES | {"grids": grid}).items():
+        (folder / topic).mkdir()
+        (folder / topic / "question.md").write_text(text, encoding="utf-8")
+    Image.new("RGB", (600, 120), "teal").save(folder / "pictures" / "square.png")
+    return folder
+
+
+@contextmanager
+def serving(*options):
+    with subprocess.Popen([*QUIZGEN, "serve", "--port", "0", *options], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.kill()
+
+
+@pytest.fixture(scope="module")
+def site(browser, bank, tmp_path_factory):
+    with serving("--bank", bank, "--db", tmp_path_factory.mktemp("own") / "quizgen.db") as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def class_site(browser, bank, tmp_path_factory):
+    """Its address, and the path of the instructor's link and of a student's."""
+    folder = tmp_path_factory.mktemp("class")
+    (folder / "roster.csv").write_text("id,name\n1,Student One\n2,طالبة ثانية\n", encoding="utf-8")
+    options = ["--bank", bank, "--db", folder / "quizgen.db"]
+    subprocess.run([*QUIZGEN, "class", "create", "cnn", "roster.csv", "--out", "out", *options], cwd=folder, check=True)
+    links = {
+        path.suffix: re.search(r"http://[^/]+/(\S+#\w+)", path.read_text(encoding="utf-8"))[1]
+        for path in (folder / "out").iterdir()
+        if path.suffix in (".txt", ".csv")
+    }
+    with serving(*options) as address:
+        yield address, links[".txt"], links[".csv"]
+
+
+class Visitor:
+    def __init__(self, page, address, lang, axe):
+        self.page, self.address, self.lang, self.axe = page, address, lang, axe
+
+    def open(self, path=""):
+        self.page.goto(f"{self.address}{path}?lang={self.lang}")
+
+    def click(self, selector):
+        with self.page.expect_navigation():
+            self.page.locator(selector).first.click()
+
+    def press(self, key):
+        with self.page.expect_navigation():
+            self.page.keyboard.press(key)
+
+    def practise(self, topic, mode="typed"):
+        self.open("practice")
+        self.page.select_option("[name=mode]", mode)
+        self.click(f"button[value={topic}]")
+
+    def count(self, selector):
+        return self.page.locator(selector).count()
+
+    def pooled(self):
+        """The key, worked out from the page."""
+        x = [int(text) for text in self.page.locator(".prompt td").all_inner_texts()]
+        return [max(x[corner + step] for step in (0, 1, 4, 5)) for corner in (0, 2, 8, 10)]
+
+    def answers(self):
+        self.open("progress")
+        return int(self.page.locator(".tile strong").first.inner_text()) if self.count(".tile") else 0
+
+    def audit(self, name):
+        """Set QUIZGEN_SCREENSHOTS to a folder to see each page."""
+        page = self.page
+        if folder := os.environ.get("QUIZGEN_SCREENSHOTS"):
+            page.screenshot(path=Path(folder, f"{self.lang}-{name}.png"), full_page=True)
+        assert page.get_attribute("html", "dir") == {"en": "ltr", "ar": "rtl"}[self.lang]
+        assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], name
+        findings = page.evaluate(
+            f"{self.axe}; axe.run({{preload: false, resultTypes: ['violations']}}).then(r => r.violations)"
+        )
+        serious = [each for each in findings if each["impact"] in ("serious", "critical")]
+        assert [(name, each["id"], each["nodes"][0]["html"]) for each in serious] == []
+
+
+@contextmanager
+def visiting(browser, address, lang, axe=None, **options):
+    with browser.new_context(**DEVICES[lang], **options) as context:
+        page, problems = context.new_page(), []
+        page.set_default_timeout(15_000)
+        page.on("pageerror", problems.append)
+        page.on("console", lambda message: "Content Security Policy" in message.text and problems.append(message.text))
+        page.on("request", lambda sent: sent.url.startswith((address, "data:")) or problems.append(sent.url))
+        yield Visitor(page, address, lang, axe)
+        assert problems == []
+
+
+@pytest.fixture(params=DEVICES)
+def visitor(request, browser, site, axe):
+    with visiting(browser, site, request.param, axe) as visitor:
+        yield visitor
+
+
+def test_a_grid_is_typed_explained_and_stepped_by_keyboard(visitor):
+    page = visitor.page
+    visitor.open()
+    visitor.audit("home")
+    visitor.practise("grids")
+    key = visitor.pooled()
+    page.keyboard.type("90 91\n92\n")
+    visitor.press("Enter")
+    assert visitor.count("[role=alert]") == 1
+    assert page.input_value("[name=cell-0-1]") == "91"
+    visitor.audit("grid")
+    page.fill("[name=cell-1-1]", "93")
+    visitor.click(".primary")
+    assert page.locator(".option.bad td").all_inner_texts() == ["90", "91", "92", "93"]
+    page.emulate_media(reduced_motion="reduce")
+    for number, corner in enumerate((0, 2, 8, 10)):
+        window, cell = page.locator(".window").bounding_box(), page.locator(".source td").nth(corner).bounding_box()
+        assert (window["x"], window["y"]) == pytest.approx((cell["x"], cell["y"]), abs=3)
+        assert window["width"] == pytest.approx(2 * cell["width"], abs=5)
+        assert page.inner_text(".result .current") == str(key[number])
+        page.keyboard.press("ArrowRight")
+    visitor.audit("explanation")
+    visitor.press("u")
+    page.keyboard.type("{} {};{} {}\n".format(*key))
+    visitor.press("Enter")
+    assert visitor.count(".notice.good") == 1
+    visitor.press("q")
+    visitor.audit("summary")
+    assert visitor.answers() > 0
+    visitor.audit("progress")
+
+
+def test_every_other_kind_of_question(visitor):
+    page = visitor.page
+    visitor.open("practice")
+    visitor.audit("practice")
+    visitor.practise("pictures", "choice")
+    assert page.evaluate("document.querySelector('.prompt img').naturalWidth") == 600
+    visitor.audit("choice")
+    visitor.press(page.locator("button:has(msup)").get_attribute("data-key"))
+    assert visitor.count(".notice.good") == 1
+
+    visitor.practise("several", "auto")
+    for prime in ("2", "23"):
+        page.keyboard.press(page.locator(f"label:has(:text-is('{prime}')) input").get_attribute("data-key"))
+    visitor.audit("several")
+    visitor.press("Enter")
+    assert visitor.count(".notice.good") == 1
+
+    visitor.practise("words")
+    page.keyboard.type("suva")
+    visitor.audit("words")
+    visitor.press("Enter")
+    assert visitor.count(".notice.good") == 1
+
+
+def test_without_script_reloading_going_back_and_a_second_tab_record_one_answer(browser, site):
+    with visiting(browser, site, "en", java_script_enabled=False) as visitor:
+        page, before = visitor.page, visitor.answers()
+        visitor.practise("grids")
+        other = Visitor(page.context.new_page(), site, "en", None)
+        other.page.goto(page.url)
+        page.fill("[name=cell-0-0]", "90 91; 92 93")
+        visitor.click("[value=grow]")
+        assert visitor.count(".cells input") == 36
+        visitor.click(".primary")
+        assert page.is_visible(".sweep .grid >> nth=0")
+        page.reload()
+        page.go_back()
+        other.click("[value=dont-know]")
+        assert "out of date" in other.page.inner_text("main")
+        assert other.answers() == before + 1
+
+
+@pytest.mark.parametrize("lang", DEVICES)
+def test_the_pages_of_a_class(browser, class_site, axe, lang):
+    address, instructor_link, student_link = class_site
+    with visiting(browser, address, lang, axe) as visitor:
+        page = visitor.page
+        visitor.open()
+        visitor.audit("sign-in")
+        page.goto(address + student_link)
+        page.wait_for_url(address)
+        visitor.click("main .actions button")
+        visitor.click("[value=dont-know]")
+        visitor.open("class")
+        visitor.audit("refused")
+        page.goto(address + instructor_link)
+        page.wait_for_url(lambda url: urlsplit(url).path == "/class")
+        visitor.audit("class")
+        visitor.click(".who a:has-text('Student One')")
+        visitor.audit("student")
+        visitor.click("a[href$=delete]")
+        visitor.audit("deletion")
