@@ -6,13 +6,14 @@ A page extends `base.html`, fills its `main` block and is drawn by `show`. It ha
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
+from unicodedata import bidirectional
 
 from flask import Flask, Response, current_app, g, render_template, request, session, url_for
 from flask_wtf.csrf import CSRFError
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException, SecurityError
 
-from quizgen.model.content import LANGUAGES, RIGHT_TO_LEFT
+from quizgen.model.content import LANGUAGES, RIGHT_TO_LEFT, Blocks, plain_text
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Phrase
 from quizgen.render.html.page import environment
@@ -32,7 +33,7 @@ def install(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
     jinja.filters.update(environment().filters)
-    jinja.globals.update(asset=_asset, ui=wording, direction_of=direction_of)
+    jinja.globals.update(asset=_asset, ui=wording, flow=_flow)
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR
     app.context_processor(lambda: {"lang": language(), "direction": direction_of(language())})
     app.add_url_rule("/static/page.css", "static_page_style", _page_style)
@@ -56,6 +57,11 @@ def language() -> str:
 
 def direction_of(lang: str) -> str:
     return "rtl" if lang in RIGHT_TO_LEFT else "ltr"
+
+
+def _flow(blocks: Blocks) -> str:
+    """A bank may lack the page's language. `dir="auto"` will not do, since Arabic often starts with a Latin term."""
+    return "rtl" if "AL" in map(bidirectional, plain_text(blocks)) else "ltr"
 
 
 def _usual_language() -> str:

@@ -42,7 +42,9 @@ def axe():
 def browser(oracle):
     program = shutil.which("chromium") or shutil.which("chromium-browser") or lacking("chromium on PATH")
     with oracle("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(
+            executable_path=program, args=["--disable-gpu", "--disable-software-rasterizer"]
+        )
 
 
 @pytest.fixture(scope="module")
@@ -156,6 +158,7 @@ def test_a_grid_is_typed_explained_and_stepped_by_keyboard(visitor):
     visitor.open()
     visitor.audit("home")
     visitor.practise("grids")
+    assert page.get_attribute(".prompt", "dir") == page.get_attribute("html", "dir")
     key = visitor.pooled()
     page.keyboard.type("90 91\n92\n")
     visitor.press("Enter")
@@ -189,6 +192,7 @@ def test_every_other_kind_of_question(visitor):
     visitor.audit("practice")
     visitor.practise("pictures", "choice")
     assert page.evaluate("document.querySelector('.prompt img').naturalWidth") == 600
+    assert page.get_attribute(".prompt", "dir") == "ltr", "this question is in English only"
     visitor.audit("choice")
     visitor.press(page.locator("button:has(msup)").get_attribute("data-key"))
     assert visitor.count(".notice.good") == 1

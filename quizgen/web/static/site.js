@@ -35,11 +35,18 @@ for (const form of all("form.sitting")) {
     if (event.timeStamp - sentAt < 1500) event.preventDefault();
     else sentAt = event.timeStamp;
   });
+  // The next page can arrive between the two clicks, with another option under the pointer.
+  form.addEventListener("click", (event) => {
+    if (event.detail > 1 && event.target.closest("button:not([type=button]), a")) event.preventDefault();
+  });
+  // Unlike autofocus, this leaves the start of a long question in view.
+  form.querySelector("input:not([type])")?.focus({ preventScroll: true });
 }
 
 for (const grid of all(".cells")) {
   const rows = all("div", grid).map((row) => all("input", row));
   const go = (row, column) => {
+    if (row === rows.length && !column) return document.querySelector(".sitting .primary").focus();
     rows[row]?.[column]?.focus();
     rows[row]?.[column]?.select();
   };
@@ -53,7 +60,7 @@ for (const grid of all(".cells")) {
         ArrowLeft: (whole || cell.selectionEnd === 0) && [row, column - 1],
         ArrowRight: (whole || cell.selectionStart === cell.value.length) && [row, column + 1],
         Backspace: !cell.value && (before ? [row, column - 1] : [row - 1, above.findLastIndex((each) => each.value)]),
-        Enter: rows[row + 1] && cells.some((each) => each.value) && [row + 1, 0],
+        Enter: cells.some((each) => each.value) && [row + 1, 0],
       }[event.key];
       if (!move || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
@@ -63,7 +70,7 @@ for (const grid of all(".cells")) {
     cell.addEventListener("input", () => {
       const lines = cell.value.trimStart().split(/\s*[;؛]\s*/).map((line) => line.split(/\s+/));
       const places = lines.flatMap((line, down) => line.map((text, along) => [row + down, (down ? 0 : column) + along, text]));
-      if (places.some(([y, x, text]) => text && !rows[y]?.[x])) return;
+      if (places.some(([y, x]) => !rows[y]?.[x])) return;
       cell.value = places[0][2];
       for (const [y, x, text] of places.slice(1)) if (text) rows[y][x].value = text;
       if (places.length > 1) go(...places.at(-1));
@@ -126,5 +133,7 @@ function reachScrollers() {
   }
 }
 reachScrollers();
+// The calendar ends with today.
+document.querySelector(".progress .scroll:has(.chart)")?.scrollBy(document.dir === "rtl" ? -1e4 : 1e4, 0);
 addEventListener("resize", reachScrollers);
 document.addEventListener("toggle", reachScrollers, true);
