@@ -8,10 +8,12 @@ from msgspec import Struct
 
 from quizgen.app.exam_history import EXAM_SITTING
 from quizgen.app.learner import Learner
+from quizgen.bank.bank import Bank
 from quizgen.formats.tables import csv_bytes
 from quizgen.learning.knowledge import held_mistakes, predict
 from quizgen.store import classes
 from quizgen.store.classes import Class, Member
+from quizgen.store.database import Database
 
 WEEK = timedelta(days=7)
 
@@ -80,6 +82,13 @@ def class_progress(anyone: Learner, group: Class) -> ClassProgress:
         )
     commonest = dict(sorted(holders.items(), key=lambda item: (-len(item[1]), item[0])))
     return ClassProgress(students=students, topics=topics, holders=commonest)
+
+
+def replay_histories(database: Database, bank: Bank, class_name: str) -> None:
+    """Recording an exam empties its learners' cached states. Filling them now spares the class's page the wait."""
+    anyone = Learner(database, None, bank, ())
+    for member in classes.members_of(database, class_name):
+        anyone.classmate(member.learner).history.state()
 
 
 def progress_csv(progress: ClassProgress) -> bytes:

@@ -94,12 +94,14 @@ def joining_links(database: Database, group: Class, people: Sequence[Person]) ->
     return [new_link(member, group.url) for member in joining]
 
 
+def belongs_to_a_class(learner: str, groups: Sequence[Class]) -> bool:
+    return any(learner.startswith((f"{each.name}/", f"{each.name} (instructor)")) for each in groups)
+
+
 def owner(database: Database, name: str | None) -> Member:
     """Whoever runs the server, as one of the learners of its terminal."""
     learner = learner_name(name)
-    if any(
-        learner.startswith((f"{each.name}/", f"{each.name} (instructor)")) for each in classes.all_classes(database)
-    ):
+    if belongs_to_a_class(learner, classes.all_classes(database)):
         raise UserError(f"'{learner}' belongs to a class. Use 'quizgen class links' for its people.")
     known = (member for member in classes.members_of(database, None, OWNER) if member.learner == learner)
     return next(known, Member(learner=learner, role=OWNER, class_name=None, lang=""))

@@ -28,6 +28,7 @@ class Recorded(Struct, frozen=True):
     withdrawn: int
     """Answers of an earlier grading that no longer count."""
     notes: tuple[str, ...]
+    classes: tuple[str, ...]
 
 
 def record_histories(results: Results, database: Database, classes: Sequence[str] = ()) -> Recorded:
@@ -46,7 +47,7 @@ def record_histories(results: Results, database: Database, classes: Sequence[str
     notes = [f"Copies not recorded, for want of a student id or a name of their own: {unnamed}."] if unnamed else []
     notes += [f"Recorded in the class '{name}'." for name in groups]
     notes += [f"Not in the class, so not recorded: {', '.join(strangers)}."] if strangers else []
-    return Recorded(len(own), added, withdrawn, tuple(notes))
+    return Recorded(len(own), added, withdrawn, tuple(notes), tuple(groups))
 
 
 def write_histories(results: Results, folder: Path, stage: Path) -> None:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Collection, Sequence
 
-from quizgen.app.classes import NO_CLASS, find_class, student_learner
+from quizgen.app.classes import NO_CLASS, belongs_to_a_class, find_class, student_learner
 from quizgen.exams.paper import Student
 from quizgen.formats.tables import folded
 from quizgen.model.errors import UserError
 from quizgen.store import classes
-from quizgen.store.classes import Member
+from quizgen.store.classes import Class, Member
 from quizgen.store.database import Database
 from quizgen.store.rows import DEFAULT_LEARNER, learner_name
 
@@ -17,9 +17,10 @@ def exam_learners(
     database: Database, students: Collection[Student], named: Sequence[str] = ()
 ) -> tuple[list[str], dict[Student, str]]:
     """The classes that sat the exam, and the learner of each student in them. With no class, each goes by their id."""
+    known = classes.all_classes(database)
     if [name.casefold() for name in named] == [NO_CLASS]:
-        return [], {student: _classless(student) for student in students}
-    groups = [find_class(database, name) for name in named] or classes.all_classes(database)
+        return [], {student: _classless(student, known) for student in students}
+    groups = [find_class(database, name) for name in named] or known
     found = {group.name: matches for group in groups if (matches := _matches(database, group.name, students))}
     if not found and not named:
         return exam_learners(database, students, [NO_CLASS])
@@ -36,10 +37,10 @@ def exam_learners(
     return chosen, learners
 
 
-def _classless(student: Student) -> str:
+def _classless(student: Student, groups: Sequence[Class]) -> str:
     name = learner_name(student.id or student.name)
     # Neither the owner's own history nor that of anyone in a class.
-    if name == DEFAULT_LEARNER or "/" in name or name.endswith("(instructor)"):
+    if name == DEFAULT_LEARNER or belongs_to_a_class(name, groups):
         return learner_name(f"(student) {name[:80]}.")
     return name
 

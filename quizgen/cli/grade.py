@@ -54,6 +54,9 @@ def grade(
         list[str] | None,
         Option("--class", metavar="NAME", help="Record in this class, or in none. By default, the students' own."),
     ] = None,
+    banks: Annotated[
+        list[Path] | None, Option("--bank", metavar="DIR", help="With --record, the bank that the class is served.")
+    ] = None,
     db: Db = None,
     lang: Annotated[
         Language | None, Option("--lang", case_sensitive=False, help="Of the report. By default, the exam's.")
@@ -74,11 +77,15 @@ def grade(
             raise UserError("\n".join(intake.failures) or "Nothing has been read yet. Name the scans or a table.")
         graded = _finish(book, lang)
         if record or classes:
+            from quizgen.app.catalog import open_bank
+            from quizgen.app.class_progress import replay_histories
             from quizgen.app.grade_outputs import record_histories
             from quizgen.store.database import Database
 
             with closing(Database(db)) as database:
                 done = record_histories(graded.assessment.results, database, classes or ())
+                for name in done.classes:
+                    replay_histories(database, open_bank(banks), name)
             _tell([f"Students recorded: {done.learners}. Answers added: {done.added}, taken back: {done.withdrawn}."])
             _tell(done.notes)
     if intake.failures:

@@ -14,6 +14,7 @@ from werkzeug.exceptions import SecurityError, TooManyRequests
 
 from quizgen.app import sign_in
 from quizgen.app.transfer import portable_history
+from quizgen.model.errors import UserError
 from quizgen.store import classes
 from quizgen.web import class_wording, wording
 from quizgen.web.pages import show
@@ -35,6 +36,12 @@ class Exposure(Struct, frozen=True):
     """Its public address, from `sign_in.site_address`."""
     proxy: str | None = None
     """The address that the proxy connects from."""
+
+    def __post_init__(self) -> None:
+        try:
+            ip_address(self.proxy or "::1")
+        except ValueError:
+            raise UserError(f"--proxy takes the proxy's IP address, such as 10.0.0.5, not '{self.proxy}'.") from None
 
     @property
     def private(self) -> bool:

@@ -95,6 +95,15 @@ def test_an_exam_feeds_the_class_that_sat_it(school, results):
     assert learner_names(school.database) == ["a/1001"]
 
 
+def test_grade_records_in_a_named_class_and_leaves_its_states_cached(school, results, quizgen, tmp_path):
+    header = ",".join(f"q{number}" for number in range(1, 17))
+    (tmp_path / "answers.csv").write_text(f"copy,{header}\n1{',A' * 16}\n", encoding="utf-8")
+    assert "class 'a'" in quizgen("grade", "exam", "answers.csv", "--record", "--class", "a").stderr
+    assert learner_names(school.database) == ["a/1001"]
+    with school.database.transaction() as connection:
+        assert connection.scalar(select(func.count()).select_from(tables.states)) == 1
+
+
 def test_an_exam_is_not_recorded_on_an_id_alone(empty_school, results):
     school = empty_school
     school.found("b", {"1001": "Omar Haddad"})
