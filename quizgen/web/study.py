@@ -109,7 +109,8 @@ def reply(sitting_id: str) -> ResponseReturnValue:
             return _back_to(visit)
         if saved.stage != "asking" or saved.progress.open is None or not (asking := sitting.next_question()):
             return _back_to(visit, "stale")
-        return _take(visit, asking, action)
+        with current_site().database.one_commit():
+            return _take(visit, asking, action)
 
 
 def _take(visit: Visit, asking: Asking, action: str) -> ResponseReturnValue:
@@ -151,7 +152,9 @@ def _hint(asking: Asking, unreadable: Unreadable) -> Spans:
 
 
 def _back_to(visit: Visit, notice: str | None = None) -> ResponseReturnValue:
-    return redirect(url_for(".sitting", sitting_id=visit.saved.progress.id, notice=notice), 303)
+    """A notice names the ticket that it is about, so that going back to its address does not repeat it."""
+    saved = visit.saved
+    return redirect(url_for(".sitting", sitting_id=saved.progress.id, notice=notice, at=notice and saved.ticket), 303)
 
 
 def _question(visit: Visit, asking: Asking) -> str:
@@ -209,7 +212,7 @@ def _show(visit: Visit, template: str, title: str, **values: object) -> str:
         title,
         here=url_for(".sitting", sitting_id=progress.id),
         ticket=visit.saved.ticket,
-        notice=notice,
+        notice=notice if request.args.get("at") == visit.saved.ticket else None,
         was_right=bool(progress.turns and progress.turns[-1].correct),
         can_undo=any(turn.correct is not None for turn in progress.turns),
         **values,

@@ -162,7 +162,9 @@ def test_skip_undo_and_finish(sums, database):
     numbers = sums.numbers
     assert "no longer counts" in sums.send(answer="1").send(action="undo").text
     assert (sums.numbers, answers(database)) == (numbers, [])
+    earlier = sums.response.request.full_path
     assert "1 of 1 right" in sums.send(answer=sum(numbers)).send(action="finish").text
+    assert "no longer counts" not in sums.open(earlier).text
 
 
 def test_another_process_carries_on(sums, database, tmp_path):
