@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import count
 
@@ -49,7 +50,9 @@ def draw_question(
     return most_telling(state.knowledge, _candidates(template, own_seed, lang, form, shown))
 
 
-def redraw_question(template: Template, seed: int, lang: str, mode: str, offered: Sequence[str]) -> Question | None:
+# A server needs each open question again to show it, to mark it and to explain it.
+@lru_cache(maxsize=1024)
+def redraw_question(template: Template, seed: int, lang: str, mode: str, offered: tuple[str, ...]) -> Question | None:
     """A question as it was shown, with any wrong options that were exchanged for the learner's sake, or None."""
     question = build_question(template, seed, lang, *form_of(mode if offered else "typed"))
     known = {answer_text(value): value for value in question.wrong_answers}

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from datetime import date, datetime
-from functools import cached_property
 from uuid import uuid4
 
 from msgspec import Struct, field
@@ -107,6 +106,7 @@ class Sitting:
     def __init__(self, learner: Learner, start: Plan | Progress) -> None:
         """Begins a sitting from a plan, or resumes one from its `progress`."""
         self.learner = learner
+        self._state: LearnerState | None = None
         if isinstance(start, Plan):
             learner.history.check_writable()
             held = tuple(mistake for mistake, _ in held_mistakes(self.state.knowledge))
@@ -115,10 +115,16 @@ class Sitting:
         self._asking: Asking | None = None
         self._rebuild_question()
 
-    @cached_property
+    # Not a cached_property: Python 3.11 gives that one lock for all sittings, which deadlocks with the database's.
+    @property
     def state(self) -> LearnerState:
         """Read when first needed: showing an open question again does not need it."""
-        return self.learner.history.state()
+        self._state = self._state or self.learner.history.state()
+        return self._state
+
+    @state.setter
+    def state(self, state: LearnerState) -> None:
+        self._state = state
 
     def next_question(self) -> Asking | None:
         """The same question until it is answered or skipped, and None when the sitting is over."""

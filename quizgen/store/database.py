@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from threading import RLock
+from threading import RLock, local
 
 from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table, func, inspect, select
 from sqlalchemy.exc import DBAPIError
@@ -46,6 +46,7 @@ class Database:
         self.name = str(url.database) if self._sqlite else url.set(drivername="postgresql", query={}).render_as_string()
         # SQLite waits for a lock by sleeping ever longer, so a busy server's threads queue here instead.
         self._turn = RLock() if self._sqlite else nullcontext()
+        self._thread = local()
         try:
             self._prepare_schema()
         except BaseException:
@@ -55,6 +56,10 @@ class Database:
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[Connection]:
         """Committed on leaving the block. Any failure of the database becomes a `UserError`."""
+        if shared := getattr(self._thread, "shared", None):
+            # Its failure is reported where `one_commit` ends, so that nothing can catch it and carry on.
+            yield shared
+            return
         try:
             with self._turn, self._engine.connect() as connection:
                 begin(connection, write)
@@ -67,6 +72,16 @@ class Database:
                     raise
         except DBAPIError as error:
             raise UserError(f"The database {self.name} {_problem(error)}") from error
+
+    @contextmanager
+    def one_commit(self) -> Iterator[None]:
+        """This thread's transactions inside the block become one, which is committed only when the block ends."""
+        outer = getattr(self._thread, "shared", None)
+        with self.transaction(write=True) as self._thread.shared:
+            try:
+                yield
+            finally:
+                self._thread.shared = outer
 
     def damaged(self) -> UserError:
         return UserError(f"The database {self.name} {_DAMAGED}")

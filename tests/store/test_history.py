@@ -1,7 +1,7 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import timedelta
 from pathlib import Path
 
@@ -173,3 +173,14 @@ def test_processes_create_and_share_a_database_and_one_is_killed(location):
     log = history(location).entries()
     assert len(acknowledged) >= 40 and set(acknowledged) <= {entry.id for entry in log}
     assert history(location).state() == replay(log, {})
+
+
+def test_one_commit_keeps_all_of_its_changes_or_none(location):
+    own = history(location)
+    with pytest.raises(UserError), own.database.one_commit():
+        own.append(answer())
+        with suppress(UserError), own.database.transaction() as connection:
+            connection.exec_driver_sql("SELECT * FROM nowhere")
+    with own.database.one_commit():
+        assert [own.append(answer()).answers for _ in range(2)] == [1, 2]
+    assert history(location).state().answers == 2
