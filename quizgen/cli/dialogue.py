@@ -9,6 +9,7 @@ from msgspec import json
 from quizgen.app.sitting import Asking, Sitting
 from quizgen.app.study_wording import NOTHING_TO_UNDO, due_spans
 from quizgen.app.summary import Summary, summarise
+from quizgen.cli.startup import resume_collection
 from quizgen.model.content import Spans, plain_spans
 from quizgen.model.marking import Unreadable, Verdict
 from quizgen.model.question import Question
@@ -55,6 +56,7 @@ def hold_sitting(sitting: Sitting, screen: Screen) -> None:
         while asking := sitting.next_question():
             asked = True
             screen.ask(asking)
+            resume_collection()
             turns = len(sitting.progress.turns)
             if not _take_reply(sitting, asking.question, screen):
                 break

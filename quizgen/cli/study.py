@@ -8,6 +8,7 @@ import typer
 from quizgen.cli import preferences
 from quizgen.cli.learner_options import Db, LearnerName, StudyLang, language_of, open_learner
 from quizgen.cli.options import Banks, Json, Mode, Network, Seed, Templates, Topics
+from quizgen.cli.startup import pause_collection, resume_collection
 
 if TYPE_CHECKING:
     from quizgen.app.learner import Learner
@@ -40,6 +41,7 @@ def drill(
     Type ? if you don't know, s to skip, u to undo, 'suspend' to drop the skill and q to quit.
     Each answer is saved as you give it.
     """
+    pause_collection()
     with open_learner(db, name, banks, topics, templates, network) as learner:
         _sit(learner, _plan(count, None, mode, language_of(learner, lang), seed), as_json)
 
@@ -69,6 +71,7 @@ def review(
     Type ? if you don't know, s to skip, u to undo, 'suspend' to drop the skill and q to quit.
     Each answer is saved as you give it.
     """
+    pause_collection()
     from quizgen.app.changes import change_settings, exam_date_change
 
     with open_learner(db, name, banks, topics, templates) as learner:
@@ -82,6 +85,7 @@ def review(
         from quizgen.app.review_sheet import write_review_sheet
         from quizgen.cli.dialogue import write_json
 
+        resume_collection()
         questions = write_review_sheet(learner, plan, sheet, changes)
     if as_json:
         write_json({"sheet": str(sheet), "questions": len(questions)})
@@ -102,9 +106,9 @@ def due(
     as_json: Json = False,
 ) -> None:
     """Say how many skills are due for review."""
+    pause_collection()
     from quizgen.app.due import due_report
     from quizgen.app.study_wording import due_spans
-    from quizgen.cli.dialogue import write_json
     from quizgen.model.content import plain_spans
 
     with open_learner(db, name, banks, topics, templates) as learner:
@@ -112,6 +116,8 @@ def due(
     if quiet and not report.due and (count or not report.new):
         return
     if as_json:
+        from quizgen.cli.dialogue import write_json
+
         write_json(report)
     else:
         print(report.due if count else plain_spans(due_spans(report, language), language))

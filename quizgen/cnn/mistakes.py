@@ -1,11 +1,12 @@
 """Each mistake as the rules that it replaces. Its name and feedback are in the bank, in `mistakes/<id>.md`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache
 from math import isqrt
 from operator import add, floordiv
 from typing import Any
+
+from msgspec.structs import replace
 
 from quizgen.cnn.rules import RIGHT, Rows, Rules, ceildiv, mean
 from quizgen.model.values import Number, divide

@@ -4,8 +4,9 @@ A mistake (see `mistakes.py`) replaces one or two of them, and so carries throug
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from operator import floordiv, mul, sub
+
+from msgspec import Struct
 
 from quizgen.model.values import Number, divide
 
@@ -25,8 +26,7 @@ def _square_window(rows: Rows, top: int, left: int, height: int, width: int) -> 
     return [cell for row in rows[top : top + height] for cell in row[left : left + width]]
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Rules:
+class Rules(Struct, frozen=True, eq=False):
     # Size along one axis: rounding(room(n + padding(p), span(k, d)), step(k, s)) + first_stop(s)
     padding: Callable[[int], int] = lambda per_side: 2 * per_side
     span: Callable[[int, int], int] = lambda kernel, dilation: dilation * (kernel - 1) + 1

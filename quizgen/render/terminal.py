@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from rich import box
 from rich.console import Console
-from rich.table import Table as RichTable
 from rich.text import Text
 
 from quizgen.model.content import (
@@ -35,6 +34,9 @@ from quizgen.model.content import (
 from quizgen.model.question import Question
 from quizgen.render.terminal_grids import Drawing, draw_grid, draw_sweep, side_by_side, window_style
 from quizgen.render.windows import window_name
+
+if TYPE_CHECKING:
+    from rich.table import Table as RichTable
 
 MAX_LINE = 100
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -106,7 +108,10 @@ def show_question(console: Console, question: Question) -> None:
         show_lines(console, [line for option in options for line in option])
 
 
-def table_of(header: Sequence[Text], rows: Iterable[Sequence[Text]]) -> RichTable:
+def table_of(header: Sequence[Text], rows: Iterable[Sequence[Text]]) -> "RichTable":
+    from rich import box
+    from rich.table import Table as RichTable
+
     table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for title in header:
         table.add_column(title, overflow="fold")

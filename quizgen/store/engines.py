@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_data_path
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
@@ -36,7 +35,7 @@ def engine_for(location: str | None) -> Engine:
 def _url_of(location: str | None) -> URL:
     if location and "://" in location:
         return make_url(location.strip())
-    path = Path(location) if location else user_data_path("quizgen", appauthor=False) / "quizgen.db"
+    path = Path(location) if location else _default_file()
     try:
         path = path.expanduser().absolute()
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -46,6 +45,12 @@ def _url_of(location: str | None) -> URL:
             f"Put that right, or {ELSEWHERE}."
         ) from None
     return URL.create("sqlite", database=str(path))
+
+
+def _default_file() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("quizgen", appauthor=False) / "quizgen.db"
 
 
 def _sqlite_engine(url: URL) -> Engine:

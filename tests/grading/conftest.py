@@ -5,7 +5,7 @@ import shutil
 import pytest
 from typer.testing import CliRunner
 
-from quizgen.cli.main import app
+from quizgen.cli.main import build_app
 
 ROSTER = "id,name\n0429,Zoë Muñoz\n12345678,Alex Smith\n12345679,Alex Smith\n0077,=1+1\n"
 DOUBLE = (
@@ -18,7 +18,7 @@ DOUBLE = (
 
 def run(*arguments):
     """The command in this process, which is much faster. Bad input raises `UserError`."""
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    result = CliRunner().invoke(build_app(arguments[0]), list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result
 
