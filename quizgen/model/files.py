@@ -24,9 +24,11 @@ def decode_text(content: bytes, path: Path) -> str:
     from charset_normalizer import from_bytes
 
     # Judged by samples or by language, a long UTF-8 list with one Arabic name passes for cp1252.
-    match = from_bytes(
+    matches = from_bytes(
         content, steps=1, chunk_size=len(content), cp_isolation=_ENCODINGS, threshold=0.5, language_threshold=1.0
-    ).best()
+    )
+    # The library's own ranking can put cp1252's "RiÃ«" above UTF-8's "Rië".
+    match = max(matches, key=lambda each: each.multi_byte_usage, default=None)
     if match is None:
         raise UserError(f"{path} is not text in a known encoding. Save it as UTF-8.")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")

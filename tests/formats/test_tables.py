@@ -71,6 +71,12 @@ def test_one_arabic_name_in_a_long_utf8_file(tmp_path):
     assert decode_text(text.encode(), tmp_path) == text
 
 
+@pytest.mark.parametrize("others", [0, 3, 30])
+def test_utf8_with_many_accents_is_not_taken_for_a_code_page(tmp_path, others):
+    text = "name,id\nRië Nögö-Buçsölö,39668030\n" + "Alex Smith,1234\n" * others
+    assert decode_text(text.encode(), tmp_path) == text
+
+
 def test_workbook_numbers_and_rows(tmp_path):
     path = write_xlsx(tmp_path / "a.csv", One={"B3": "id", "B4": 202600000012, "B5": "0012", "B6": 2.5})
     assert cells_of(path) == [(3, "", "id"), (4, "", "202600000012"), (5, "", "0012"), (6, "", "2.5")]
