@@ -17,7 +17,7 @@ SETTINGS = {
     "rollover_hour": Phrase(en="Hour a day starts", ar="ساعة بدء اليوم"),
     "exam_date": Phrase(en="Exam date", ar="موعد الاختبار"),
 }
-UNDONE = Phrase(en="Undone: your answer `{typed}` to “{title}”.", ar="تم التراجع عن إجابتك `{typed}` في «{title}».")
+UNDONE = Phrase(en="Undone: your answer to “{title}”: `{typed}`", ar="تم التراجع عن إجابتك في «{title}»: `{typed}`")
 SUSPENDED = Phrase(en="Suspended skills:", ar="المهارات المعلّقة:")
 NONE_SUSPENDED = Phrase(en="No skill is suspended.", ar="لا توجد مهارات معلّقة.")
 SKILL = Phrase(en="`{id}`: {title}", ar="`{id}`: {title}")

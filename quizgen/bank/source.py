@@ -92,7 +92,7 @@ def read_text(path: Path) -> str:
         return path.read_bytes().decode().removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise TemplateError(path, line, "this is not UTF-8 text. Save the file as UTF-8.") from None
+        raise TemplateError(path, line, "this is not UTF-8 text. Use Save As, and choose the encoding UTF-8.") from None
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
 

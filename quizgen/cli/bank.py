@@ -36,7 +36,9 @@ bank_commands.command("import", epilog=importing.EXAMPLE)(importing.import_file)
 
 @commands.command(epilog="Example: quizgen generate -n 3 --topic pooling --seed 1")
 def generate(
-    count: Annotated[int, typer.Option("-n", "--count", min=1, max=MAX_QUESTIONS, help="How many questions.")] = 5,
+    count: Annotated[
+        int, typer.Option("-n", "--count", metavar="N", min=1, max=MAX_QUESTIONS, help="How many questions.")
+    ] = 5,
     mode: Annotated[Mode, typer.Option(case_sensitive=False, help="'typed' leaves out the options.")] = Mode.auto,
     topics: options.Topics = None,
     templates: options.Templates = None,
@@ -127,7 +129,14 @@ def preview(
     source: Source = None,
     count: Annotated[
         int | None,
-        typer.Option("-n", "--count", min=1, max=MAX_PREVIEWS, help="Of each template. Default: 1, or 3 of one alone."),
+        typer.Option(
+            "-n",
+            "--count",
+            metavar="N",
+            min=1,
+            max=MAX_PREVIEWS,
+            help="Of each template. Default: 1, or 3 of one alone.",
+        ),
     ] = None,
     pdf: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a PDF instead.")] = None,
     topics: options.Topics = None,
@@ -136,7 +145,7 @@ def preview(
     lang: options.Lang = Language.en,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Start at this draw, as named by 'bank check'.")] = None,
 ) -> None:
-    """Show drawn questions with the key, the working and the mistake behind each wrong option."""
+    """Show questions with the key, the working and each mistake."""
     from quizgen.app.authoring import preview_questions
     from quizgen.app.catalog import Selection
 
@@ -162,12 +171,17 @@ def check(
     topics: options.Topics = None,
     templates: options.Templates = None,
     banks: options.Banks = None,
-    draws: Annotated[int, typer.Option(min=10, max=100_000, help="Questions drawn from each template.")] = 1000,
+    draws: Annotated[
+        int, typer.Option(metavar="N", min=10, max=100_000, help="Questions drawn from each template.")
+    ] = 1000,
     seed: options.Seed = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Run each template's examples and many draws; report errors, guessability, variants and dead mistakes."""
+    """Find errors and weak questions in a bank.
+
+    Runs each template's examples and many draws, and reports errors, guessability, variants and dead mistakes.
+    """
     from msgspec.json import encode
 
     from quizgen.app.authoring import check_bank
@@ -191,7 +205,10 @@ def balance(
     topics: options.Topics = None,
     templates: options.Templates = None,
 ) -> None:
-    """Work out which distractors to show together, so that the key cannot be guessed from the options."""
+    """Make the key hard to guess from the options.
+
+    Works out which wrong answers to show together.
+    """
     from quizgen.app.authoring import balance_bank
 
     path = None

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 group = typer.Typer(
     help="Give a class sign-in links for 'quizgen serve'.",
-    epilog="Example: quizgen class create cnn-fall roster.csv --url https://quiz.example.edu",
+    epilog="Example: quizgen class create cnn roster.csv --url https://quiz.example.edu",
     no_args_is_help=True,
 )
 commands.add_typer(group, name="class")
@@ -41,7 +41,7 @@ Columns = Annotated[
 Yes = Annotated[bool, Option("--yes", help="Do not ask first.")]
 
 
-@group.command(epilog="Example: quizgen class create cnn-fall roster.csv --url https://quiz.example.edu")
+@group.command(epilog="Example: quizgen class create cnn roster.csv --url https://quiz.example.edu")
 def create(
     name: Name,
     roster: Annotated[Path, Argument(metavar="ROSTER", help="The class list, as CSV or a workbook.")],
@@ -57,7 +57,7 @@ def create(
     banks: Banks = None,
     db: Db = None,
 ) -> None:
-    """Make a class, with a link for each student and one for the instructor."""
+    """Make a class, with links for its students and instructor."""
     from quizgen.app.catalog import open_bank
     from quizgen.app.classes import bank_topics, class_name, founding_links
     from quizgen.app.sign_in import LOCAL_URL, site_address
@@ -231,7 +231,7 @@ def delete(name: Name, yes: Yes = False, db: Db = None) -> None:
 
 @group.command("owner-link", epilog="Example: quizgen class owner-link --url https://quiz.example.edu")
 def owner_link(url: Url = None, name: LearnerName = None, db: Db = None) -> None:
-    """Print a link to your own history, for a server that asks for sign-in. It replaces your last one."""
+    """Print a sign-in link to your own history. It replaces your last one."""
     from quizgen.app.classes import owner
     from quizgen.app.sign_in import LOCAL_URL, new_link, site_address
     from quizgen.store.classes import save_members

@@ -22,11 +22,15 @@ class Target(StrEnum):
     anki = "anki"
 
 
-@commands.command(epilog="Example: quizgen export moodle --topic pooling --variants 20 --out pooling.xml")
+@commands.command(epilog="Example: quizgen export moodle --topic pooling --variants 20 --out pool.xml")
 def export(
-    target: Annotated[Target, typer.Argument(case_sensitive=False, help="The format. Canvas reads qti.")],
+    target: Annotated[
+        Target, typer.Argument(metavar="FORMAT", case_sensitive=False, help="moodle, qti (for Canvas), gift or anki.")
+    ],
     out: Annotated[Path, typer.Option("--out", metavar="FILE", help="Name it .xml, .zip (qti), .txt (gift) or .apkg.")],
-    variants: Annotated[int, typer.Option(min=1, max=MAX_VARIANTS, help="Distinct variants of each template.")] = 10,
+    variants: Annotated[
+        int, typer.Option(metavar="N", min=1, max=MAX_VARIANTS, help="Distinct variants of each template.")
+    ] = 10,
     mode: Annotated[
         Mode, typer.Option(case_sensitive=False, help="'auto' has numbers typed; 'typed', text too; 'choice', nothing.")
     ] = Mode.auto,
@@ -38,7 +42,10 @@ def export(
     seed: options.Seed = None,
     force: Annotated[bool, typer.Option("--force", help="Replace FILE even if it is not an earlier export.")] = False,
 ) -> None:
-    """Write variants of each template, with feedback and working, for Moodle, Canvas or Anki."""
+    """Write questions for Moodle, Canvas or Anki.
+
+    Each template gives distinct variants, with feedback and working.
+    """
     from quizgen.app.catalog import Selection
     from quizgen.app.exporting import Request, export_questions
 

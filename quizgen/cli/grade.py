@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 amend = typer.Typer(
     help="Change how an exam is scored, and see whose score changes.",
-    epilog="Example: quizgen amend void output/midterm pool-output-shape",
+    epilog="Example: quizgen amend void midterm pool-output-shape",
     no_args_is_help=True,
 )
 _WORTH_A_PROGRESS_BAR = 30
@@ -35,7 +35,7 @@ Reason = Annotated[str, Option("--reason", metavar="TEXT", help="Kept with the a
 Copy = Annotated[str | None, Option("--copy", metavar="N", help="Only this copy.")]
 
 
-@commands.command(epilog="Example: quizgen grade output/midterm scans.pdf late-photos written-points.csv")
+@commands.command(epilog="Example: quizgen grade midterm scans.pdf late-photos written-points.csv")
 def grade(
     folder: Folder,
     files: Annotated[
@@ -92,7 +92,7 @@ def grade(
         raise UserError("\n".join(["These were not read, and the rest is graded:", *intake.failures]))
 
 
-@commands.command(epilog="Example: quizgen settle output/midterm c12-q7=B c31-student=0429 page-3fa2c1-8=ignore")
+@commands.command(epilog="Example: quizgen settle midterm c12-q7=B c31-student=0429")
 def settle(
     folder: Folder,
     decisions: Annotated[
@@ -122,7 +122,7 @@ def settle(
         _tell(["Nothing is left to review."] * (not review))
 
 
-@amend.command(epilog="Example: quizgen amend questions output/midterm --copy 12")
+@amend.command(epilog="Example: quizgen amend questions midterm --copy 12")
 def questions(
     folder: Folder, copy: Annotated[str | None, Option("--copy", metavar="N", help="In this copy's order.")] = None
 ) -> None:
@@ -137,7 +137,7 @@ def questions(
             _show([f"{place}slot-{slot.slot:<3} {slot.template}  {slot.form}, {slot.points:g}{', void' * slot.voided}"])
 
 
-@amend.command(epilog="Example: quizgen amend void output/midterm slot-4 --reason 'Not taught yet'")
+@amend.command(epilog='Example: quizgen amend void midterm slot-4 --reason "Not taught yet"')
 def void(folder: Folder, question: Question, reason: Reason = "") -> None:
     """Take a question out of every score and of the maximum."""
     from quizgen.app import amending
@@ -147,7 +147,7 @@ def void(folder: Folder, question: Question, reason: Reason = "") -> None:
 
 
 @amend.command(
-    epilog="Example: quizgen amend accept output/midterm pool-output-shape forgot-plus-one",
+    epilog="Example: quizgen amend accept midterm pool-output-shape forgot-plus-one",
     context_settings={"ignore_unknown_options": True},
 )
 def accept(
@@ -166,7 +166,7 @@ def accept(
         _amend(book, amending.accept(book, question, answer, copy), reason)
 
 
-@amend.command(epilog="Example: quizgen amend rekey output/midterm circle-area --bank my-bank")
+@amend.command(epilog="Example: quizgen amend rekey midterm circle-area --bank my-bank")
 def rekey(
     folder: Folder,
     question: Question,
@@ -186,10 +186,10 @@ def rekey(
             _tell([f"No printed option is right on these copies, so it is void on them: {', '.join(unanswerable)}."])
 
 
-@amend.command(epilog="Example: quizgen amend override output/midterm 17.5 --student 0429 --reason 'Oral resit'")
+@amend.command(epilog="Example: quizgen amend override midterm 17.5 --student 0429 --reason Resit")
 def override(
     folder: Folder,
-    points: Annotated[float, Argument(metavar="POINTS")],
+    points: Annotated[float, Argument(metavar="POINTS", help="The new score.")],
     copy: Annotated[str | None, Option("--copy", metavar="N", help="Whose, by copy.")] = None,
     student: Annotated[str | None, Option("--student", metavar="ID", help="Whose, by id.")] = None,
     question: Annotated[
@@ -204,7 +204,7 @@ def override(
         _amend(book, amending.override(book, points, copy, student, question), reason)
 
 
-@amend.command(epilog="Example: quizgen amend withdraw output/midterm 2")
+@amend.command(epilog="Example: quizgen amend withdraw midterm 2")
 def withdraw(folder: Folder, number: Annotated[int, Argument(metavar="N", help="From 'quizgen amend list'.")]) -> None:
     """Take an amendment back. It stays on the list."""
     from quizgen.app import amending
@@ -216,9 +216,9 @@ def withdraw(folder: Folder, number: Annotated[int, Argument(metavar="N", help="
         _finish(book, list_files=False)
 
 
-@amend.command("list", epilog="Example: quizgen amend list output/midterm")
+@amend.command("list", epilog="Example: quizgen amend list midterm")
 def list_amendments(folder: Folder) -> None:
-    """List the amendments, and the scores before and after each one in force."""
+    """List the amendments, with the scores before and after."""
     from quizgen.app import amending
 
     with _opened(folder, settling=False) as book:

@@ -41,7 +41,7 @@ def stats(
     force: Force = False,
     as_json: Json = False,
 ) -> None:
-    """Show mastery, mistakes to watch, your streak and coming reviews."""
+    """Show your mastery, mistakes, streak and coming reviews."""
     from quizgen.app.progress import stats_report
     from quizgen.app.stats_wording import stats_blocks
     from quizgen.cli.dialogue import write_json

@@ -6,6 +6,8 @@ from typing import Annotated
 
 from typer import Option
 
+from quizgen.cli import completion
+
 
 class Language(StrEnum):
     en = "en"
@@ -21,10 +23,22 @@ class Mode(StrEnum):
 Banks = Annotated[
     list[Path] | None, Option("--bank", metavar="DIR", help="Use this bank instead of the built-in one. Repeatable.")
 ]
-Topics = Annotated[list[str] | None, Option("--topic", metavar="NAME", help="Only this topic. Repeatable.")]
-Templates = Annotated[list[str] | None, Option("--template", metavar="ID", help="Only this template. Repeatable.")]
+Topics = Annotated[
+    list[str] | None,
+    Option("--topic", metavar="NAME", help="Only this topic. Repeatable.", autocompletion=completion.topics),
+]
+Templates = Annotated[
+    list[str] | None,
+    Option("--template", metavar="ID", help="Only this template. Repeatable.", autocompletion=completion.templates),
+]
 Network = Annotated[
-    str | None, Option("--network", metavar="NAME|FILE", help="Ask about this network; see 'quizgen trace --help'.")
+    str | None,
+    Option(
+        "--network",
+        metavar="NAME|FILE",
+        help="Ask about this network; see 'quizgen trace --help'.",
+        autocompletion=completion.networks,
+    ),
 ]
 Seed = Annotated[int | None, Option("--seed", metavar="N", help="The same seed gives the same questions.")]
 Lang = Annotated[Language, Option("--lang", case_sensitive=False, help="Language of the questions.")]

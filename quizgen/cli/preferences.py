@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from quizgen.cli.learner_options import Db, LearnerName, StudyLang, language_of, open_learner
-from quizgen.cli.options import Banks, Json, Language, Topics
+from quizgen.cli.options import Banks, Json, Language, Templates, Topics
 
 if TYPE_CHECKING:
     from quizgen.app.learner import Learner
@@ -74,6 +74,7 @@ def undo(
 def suspend(
     skills: Skills = None,
     topics: Topics = None,
+    templates: Templates = None,
     banks: Banks = None,
     lang: StudyLang = None,
     name: LearnerName = None,
@@ -84,7 +85,8 @@ def suspend(
     from quizgen.app.changes import find_skills
 
     with open_learner(db, name, banks) as learner:
-        _set_suspended(learner, find_skills(learner, skills or (), topics), True, language_of(learner, lang), as_json)
+        chosen = find_skills(learner, [*(skills or ()), *(templates or ())], topics)
+        _set_suspended(learner, chosen, True, language_of(learner, lang), as_json)
 
 
 @commands.command(epilog="Example: quizgen resume dilation")
@@ -92,6 +94,7 @@ def resume(
     skills: Skills = None,
     everything: Annotated[bool, Option("--all", help="Every suspended skill.")] = False,
     topics: Topics = None,
+    templates: Templates = None,
     banks: Banks = None,
     lang: StudyLang = None,
     name: LearnerName = None,
@@ -102,7 +105,8 @@ def resume(
     from quizgen.app.changes import find_skills
 
     with open_learner(db, name, banks) as learner:
-        chosen = learner.history.state().suspended if everything else find_skills(learner, skills or (), topics)
+        named = [*(skills or ()), *(templates or ())]
+        chosen = learner.history.state().suspended if everything else find_skills(learner, named, topics)
         _set_suspended(learner, chosen, False, language_of(learner, lang), as_json)
 
 

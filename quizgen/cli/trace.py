@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from quizgen.cli import options
+from quizgen.cli import completion, options
 
 commands = typer.Typer()
 
@@ -14,15 +14,20 @@ def trace(
     network: Annotated[
         str,
         typer.Argument(
+            metavar="NETWORK",
+            autocompletion=completion.networks,
             help="A JSON or YAML file, or one of: convnetjs, cnn-explainer, lenet-5, alexnet, vgg-16, resnet-18, "
-            "mobilenet-v2."
+            "mobilenet-v2.",
         ),
     ],
     working: Annotated[bool, typer.Option("--working", help="Show each layer's sums.")] = False,
     lang: options.Lang = options.Language.en,
     as_json: options.Json = False,
 ) -> None:
-    """Print a network's shapes, parameters, MACs and receptive field, layer by layer."""
+    """Work through a network, layer by layer.
+
+    Shows each layer's output shape, parameters, MACs and receptive field.
+    """
     from quizgen.app.networks import table_blocks, trace_network
 
     table = trace_network(network)

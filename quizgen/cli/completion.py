@@ -1,0 +1,35 @@
+"""Names for the shell to offer on Tab. Nothing is read until it asks."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from typer import Context
+
+from quizgen.model.errors import UserError
+
+if TYPE_CHECKING:
+    from quizgen.bank.template import Template
+
+
+def topics(ctx: Context) -> list[str]:
+    return sorted({template.topic for template in _templates(ctx)})
+
+
+def templates(ctx: Context) -> list[str]:
+    return sorted(template.id for template in _templates(ctx))
+
+
+def networks() -> list[str]:
+    from quizgen.bank.networks import built_in_networks
+
+    return list(built_in_networks())
+
+
+def _templates(ctx: Context) -> tuple["Template", ...]:
+    """Of the banks named so far on the line."""
+    from quizgen.app.catalog import open_bank
+
+    try:
+        return open_bank([Path(folder).expanduser() for folder in ctx.params.get("banks") or ()], []).templates
+    except UserError:
+        return ()
