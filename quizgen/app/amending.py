@@ -5,7 +5,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from quizgen.app.grade_intake import counted
 from quizgen.app.gradebook import Gradebook, now
 from quizgen.app.grading import points_text, whose
 from quizgen.app.settling import copy_named
@@ -15,6 +14,7 @@ from quizgen.exams.matching import identity
 from quizgen.exams.results import GradedCopy, Results
 from quizgen.exams.scoring import Rules
 from quizgen.model.errors import UserError
+from quizgen.model.values import counted
 
 
 def void(book: Gradebook, question: str) -> Void:

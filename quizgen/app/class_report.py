@@ -12,14 +12,13 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from quizgen.app import class_report_wording as words
-from quizgen.app.stats_wording import logged_spans
 from quizgen.exams import analysis
 from quizgen.exams.class_mistakes import ClassMistake, class_mistakes
 from quizgen.exams.manifest import PrintedQuestion
 from quizgen.exams.observations import Observation, SlotAnswers, answers_by_slot
 from quizgen.exams.question_checks import Miskey, Trait, harder_variants, miskey_of
 from quizgen.exams.results import Results, Slot
-from quizgen.model.content import FORMULA, RIGHT_TO_LEFT, Blocks, Paragraph, Span, Spans
+from quizgen.model.content import FORMULA, RIGHT_TO_LEFT, Blocks, Paragraph, Span, Spans, logged_spans
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Mistake, name_mistakes
 from quizgen.render.html.charts import Point, column_chart, meter

@@ -58,9 +58,7 @@ def export_questions(request: Request, out: Path, force: bool) -> Exported:
     if not pools:
         raise UserError("\n".join(["There is nothing to export.", *lines]))
     content = target.write(pools, _drawing(target))
-    with (
-        saving(out, force, lambda old, _: is_untouched_export(old), "is not an unedited export") as file,
-    ):
+    with saving(out, force, lambda old, _: is_untouched_export(old), "is not an unedited export") as file:
         file.write(content)
     return Exported(len(pools), sum(len(pool.questions) for pool in pools), seed, lines)
 
@@ -133,12 +131,9 @@ def _drawing(target: Format) -> Draw:
     def drawn(blocks: Blocks, lang: str) -> Html:
         if not blocks:
             return Html("")
-        # The page around it may run either way, and has none of our styles.
+        # The page around it may run either way.
         direction = "rtl" if lang in RIGHT_TO_LEFT else "auto"
-        body = str(blocks_html(blocks, address, maths)).strip()
-        body = body.replace(
-            '<table class="rows">', '<table border="1" cellpadding="6" style="border-collapse:collapse">'
-        )
+        body = str(blocks_html(blocks, address, maths, has_our_styles=False)).strip()
         images = {image.name: image.data for image in images_in(blocks)}
         return Html(f'<div dir="{direction}" style="text-align:start">{body}</div>', images)
 

@@ -18,6 +18,7 @@ from quizgen.exams.evidence import NAME, WHOLE_PAGE, Evidence, Source
 from quizgen.exams.manifest import Header
 from quizgen.formats.responses import Response, read_responses
 from quizgen.model.errors import UserError
+from quizgen.model.values import counted
 from quizgen.scan.readings import Marks, PageReading, PageRef
 
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
@@ -247,7 +248,3 @@ def picture_disputes(book: Gradebook, assessment: Assessment) -> bool:
     for source in sources:
         book.keep(replace(source, evidence=tuple([pictured(source, each) for each in source.evidence])))
     return bool(sources)
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"

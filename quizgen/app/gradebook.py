@@ -1,6 +1,5 @@
 """What grading keeps in an exam's folder: each file's readings, and the instructor's decisions and amendments."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +13,7 @@ from filelock import FileLock, Timeout
 from msgspec import Struct
 
 from quizgen.app.exam_folder import MANIFEST
-from quizgen.app.saving import write_errors
+from quizgen.app.saving import write_errors, write_whole
 from quizgen.exams.amendments import Amendment, Change
 from quizgen.exams.assessing import Assessment, Exam, assess
 from quizgen.exams.evidence import Decision, Source
@@ -120,21 +119,6 @@ def open_gradebook(folder: Path) -> Iterator[Gradebook]:
         yield Gradebook(folder, exam)
     finally:
         lock.release()
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """The old file or the new, whenever the run is stopped. The gradebook's lock keeps the temporary name ours."""
-    unfinished = path.with_name(f".unfinished-{path.name}")
-    with write_errors(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with unfinished.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
 
 
 def now() -> str:

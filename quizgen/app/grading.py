@@ -7,9 +7,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from quizgen.app.class_report import report_html
-from quizgen.app.grade_intake import Progress, counted, picture_disputes
+from quizgen.app.grade_intake import Progress, picture_disputes
 from quizgen.app.grade_outputs import write_outputs
-from quizgen.app.gradebook import Gradebook, write_whole
+from quizgen.app.gradebook import Gradebook
+from quizgen.app.saving import write_whole
 from quizgen.app.settling import REVIEW_PAGE, REVIEW_TABLE, write_review
 from quizgen.exams.assessing import Assessment
 from quizgen.exams.copies import main_language
@@ -17,6 +18,7 @@ from quizgen.exams.evidence import ReviewItem
 from quizgen.exams.paper import Student
 from quizgen.exams.results import GradedCopy, Results
 from quizgen.formats.tables import csv_bytes
+from quizgen.model.values import counted
 
 GRADES, REPORT = "grades.csv", "report.html"
 _LISTED = 15

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
+from quizgen.app.saving import replacing, write_errors
 from quizgen.app.study_wording import answer_blocks
 from quizgen.model.content import FORMULA, ITALIC, Paragraph, Span
 from quizgen.model.errors import UserError
@@ -25,18 +25,13 @@ def write_preview(questions: Sequence[Question], path: Path, lang: str) -> None:
         raise UserError(f"{path} does not end in .pdf. Try --pdf preview.pdf.")
     layout = Layout(Typesetter(), PageStyle(), lang)
     groups = [solution_rows(layout, number, _captioned(each)) for number, each in enumerate(questions, 1)]
-    try:
+    with write_errors(path):
         if path.exists() and not _is_preview(path):
             raise UserError(f"{path} exists and is not a preview. Name another file with --pdf.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".unfinished-", dir=path.parent) as stage:
-            staged = Path(stage, path.name)
+        with replacing(path) as staged:
             document = Document(staged, _TITLE, lang)
             document.add(paginate(layout, groups, (Span(_TITLE, FORMULA),), 1.8 * layout.em), _TITLE)
             document.save()
-            staged.replace(path)
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror or error}. Name another file with --pdf.") from None
 
 
 def _captioned(question: Question) -> Question:

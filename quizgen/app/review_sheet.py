@@ -1,13 +1,13 @@
 """Tonight's review as a PDF. Nothing is recorded."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
 from quizgen.app.drawing import draw_question
 from quizgen.app.due import due_report
 from quizgen.app.learner import Learner
+from quizgen.app.saving import replacing, write_errors
 from quizgen.app.sitting import Plan
 from quizgen.app.study_wording import SHEET_NOTE, answer_blocks, due_spans
 from quizgen.learning.queue import review_queue, within_budget
@@ -34,16 +34,10 @@ def write_review_sheet(learner: Learner, plan: Plan, path: Path, changes: Change
     note = SHEET_NOTE.spans(lang) if questions else due_spans(due_report(learner, state), lang)
     solved = [q if q.options else replace(q, solution=(*q.solution, *answer_blocks(q))) for q in questions]
     layout = Layout(Typesetter(), PageStyle(), lang)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".unfinished-sheet-", dir=path.parent) as stage:
-            staged = Path(stage, path.name)
-            document = Document(staged, TITLE.text(lang), lang)
-            document.add(question_pages(layout, now.today, note, questions), TITLE.text(lang))
-            if solved:
-                document.add(solution_pages(layout, now.today, solved), SOLUTIONS.text(lang))
-            document.save()
-            staged.replace(path)
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror or error}. Name another file with --sheet.") from None
+    with write_errors(path), replacing(path) as staged:
+        document = Document(staged, TITLE.text(lang), lang)
+        document.add(question_pages(layout, now.today, note, questions), TITLE.text(lang))
+        if solved:
+            document.add(solution_pages(layout, now.today, solved), SOLUTIONS.text(lang))
+        document.save()
     return questions

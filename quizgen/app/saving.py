@@ -25,18 +25,30 @@ def saving(path: Path, force: bool, supersedes: Callable[[Path, Path], bool], ot
         target = Path(os.path.realpath(path))
         if target.exists() and _is_database(target):
             raise UserError(f"{path} is a database, which is never replaced. Give another name.")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".unfinished-", dir=target.parent) as folder:
-            new = Path(folder, target.name)
+        with replacing(target) as new:
             with new.open("wb") as file:
                 yield file
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                if not force and target.stat().st_size and not supersedes(target, new):
-                    raise UserError(f"{path} exists and {otherwise}. Give another name, or --force to replace it.")
-                copymode(target, new)
-            new.replace(target)
+            if not force and target.exists() and target.stat().st_size and not supersedes(target, new):
+                raise UserError(f"{path} exists and {otherwise}. Give another name, or --force to replace it.")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Where to write a file that then takes the place of `path`. Whenever the run stops, it is the old or the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".unfinished-", dir=path.parent) as folder:
+        new = Path(folder, path.name)
+        yield new
+        with new.open("rb+") as file:
+            os.fsync(file.fileno())
+        if path.exists():
+            copymode(path, new)
+        new.replace(path)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    with write_errors(path), replacing(path) as new:
+        new.write_bytes(content)
 
 
 def _is_database(path: Path) -> bool:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from quizgen.app.gradebook import Gradebook, now, write_whole
-from quizgen.app.saving import write_errors
+from quizgen.app.gradebook import Gradebook, now
+from quizgen.app.saving import write_errors, write_whole
 from quizgen.exams.assessing import choices, fits, readings_of
 from quizgen.exams.evidence import BLANK, IGNORE, NOBODY, SHARED, Decision, ReviewItem
 from quizgen.exams.keys import read_number
@@ -27,13 +27,17 @@ def edited_choices(book: Gradebook) -> list[Choice]:
     if not path.exists() or not path.stat().st_size:
         return []
     table = read_tables(path)[0]
-    header = [cell.lower() for cell in table.rows[0].cells]
-    if not {"item", "decision"} <= set(header):
+    rows = iter(table.rows)
+    for row in rows:
+        header = [cell.lower() for cell in row.cells]
+        if {"item", "decision"} <= set(header):
+            break
+    else:
         raise UserError(f"{path} has lost its item or decision column. Put it back, or delete the file for a new one.")
     item, decision = header.index("item"), header.index("decision")
     return [
         (row.cell(item), identifier(table, row, decision) if "student" in row.cell(item) else text, table.place(row))
-        for row in table.rows[1:]
+        for row in rows
         if (text := row.cell(decision))
     ]
 

@@ -6,7 +6,7 @@ from math import ceil
 
 from quizgen.app.progress import Example, SkillReport, Stats
 from quizgen.app.study_wording import day_spans
-from quizgen.model.content import BOLD, FORMULA, Block, Bullets, Paragraph, Span, Spans, Table
+from quizgen.model.content import BOLD, FORMULA, Block, Bullets, Paragraph, Span, Spans, Table, logged_spans
 from quizgen.model.phrases import Phrase
 
 TITLE = Phrase(en="Study progress", ar="التقدّم في الدراسة")
@@ -95,11 +95,6 @@ def skills_table(stats: Stats, lang: str) -> Table:
         for skill in stats.skills
     )
     return Table(tuple(column.spans(lang) for column in (TOPIC, SKILL, RIGHT, MASTERY, DUE)), rows)
-
-
-def logged_spans(text: str) -> Spans:
-    """The reverse of `plain_spans`, as far as direction goes."""
-    return tuple(Span(part, FORMULA * (index % 2)) for index, part in enumerate(re.split("[\u2066\u2069]", text)))
 
 
 def answer_spans(phrase: Phrase, text: str, lang: str) -> Spans:

@@ -23,13 +23,13 @@ def _switch(name: str, help: str) -> Any:
     return Option(f"--{name}/--no-{name}", help=help, show_default=False)
 
 
-@commands.command(epilog='Example: quizgen exam -n 12 --roster class.csv --spares 3 --solutions --title "Quiz 2"')
+@commands.command(epilog='Example: quizgen exam -n 12 --roster class.csv --solutions --title "Quiz 2"')
 def exam(
     file: Annotated[
         Path | None, Argument(metavar="[BLUEPRINT.toml]", help="From 'quizgen blueprint'. Options override it.")
     ] = None,
     questions: Annotated[
-        int | None, Option("-n", "--questions", metavar="N", help="Questions on each copy. By default, 10.")
+        int | None, Option("-n", "--count", "--questions", metavar="N", help="Questions on each copy. By default, 10.")
     ] = None,
     copies: Annotated[int | None, _value("--copies", "N", "Unnamed copies, all different. By default, 1.")] = None,
     roster: Annotated[str | None, _value("--roster", "FILE", "A named copy for each student: CSV, TSV, xlsx.")] = None,
@@ -64,11 +64,12 @@ def exam(
     banks: Banks = None,
     network: Network = None,
 ) -> None:
-    """Print different copies of an exam, with answer sheets and the key."""
+    """Print varied copies of an exam, with answer sheets and a key."""
     from quizgen.app.blueprint_file import read_blueprint
     from quizgen.app.exam_plan import plan_exam
     from quizgen.app.publish import publish
     from quizgen.exams.blueprint import Blueprint, overridden
+    from quizgen.model.values import counted
 
     # Being told to stop clears up like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -111,8 +112,8 @@ def exam(
     with typer.progressbar(length=len(seats), label="Copies", show_pos=True, file=sys.stderr, hidden=hidden) as bar:
         published = publish(plan, seats, out, lambda: bar.update(1))
     print(
-        f"Wrote {_counted(len(seats), 'copy', 'copies')} of {_counted(wanted.questions, 'question', 'questions')} "
-        f"on {_counted(published.pages, 'page', 'pages')}. "
+        f"Wrote {counted(len(seats), 'copy', 'copies')} of {counted(wanted.questions, 'question')} "
+        f"on {counted(published.pages, 'page')}. "
         f"Hand out only exam.pdf{' or exam-copies' * wanted.per_student}: the other files hold the answers.",
         file=sys.stderr,
     )
@@ -135,7 +136,3 @@ def parse_column(text: str) -> tuple[str, str]:
     if not header:
         raise UserError(f"--column takes MEANING=HEADER, such as id=Matric, not '{text}'.")
     return meaning.strip().lower(), header.strip()
-
-
-def _counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"

@@ -27,6 +27,7 @@ def import_file(
     from msgspec.json import encode
 
     from quizgen.app.importing import import_questions
+    from quizgen.model.values import counted
 
     counts: Counter[str] = Counter()
     for outcome in import_questions(file, out, _named_columns(columns or [])):
@@ -38,7 +39,7 @@ def import_file(
         for note in outcome.notes if outcome.status != "present" else ():
             print(_one_line(f"{outcome.source}:{outcome.line}: {outcome.id or skipped}: {note}"))
     total, written, present = counts.total(), counts["written"], counts["present"]
-    summary = f"Imported {written:,} of {total:,} question{'s' * (total != 1)} into {out}."
+    summary = f"Imported {written:,} of {counted(total, 'question')} into {out}."
     summary += f" Already there: {present:,}." * bool(present) + f" Skipped: {counts['skipped']:,}." * (
         "skipped" in counts
     )

@@ -15,17 +15,13 @@ from quizgen.cnn.layers import (
     Pool,
 )
 from quizgen.cnn.rules import RIGHT
-from quizgen.model.values import Shape
+from quizgen.model.values import Shape, counted
 
 
 def _pair(pair: Pair | str) -> str:
     if isinstance(pair, str):
         return pair
     return str(pair[0]) if pair[0] == pair[1] else f"({pair[0]},{pair[1]})"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def describe(layer: Layer) -> str:
@@ -41,9 +37,9 @@ def describe(layer: Layer) -> str:
                 settings += [f"output padding {_pair(layer.output_padding)}"] * any(layer.output_padding)
             settings += [f"dilation {_pair(layer.dilation)}"] * (layer.dilation != (1, 1))
             settings += [f"{layer.groups} groups"] * (layer.groups > 1) + ["no bias"] * (not layer.bias)
-            return ", ".join([f"{kind} {size}", _counted(layer.filters, "filter"), *settings])
+            return ", ".join([f"{kind} {size}", counted(layer.filters, "filter"), *settings])
         case Dense():
-            return f"dense, {_counted(layer.units, 'unit')}{'' if layer.bias else ', no bias'}"
+            return f"dense, {counted(layer.units, 'unit')}{'' if layer.bias else ', no bias'}"
         case GlobalPool():
             return f"global {layer.kind} pool"
         case BatchNorm():

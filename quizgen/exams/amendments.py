@@ -7,6 +7,7 @@ from msgspec import Struct
 from quizgen.exams.keys import Key
 from quizgen.exams.results import Slot
 from quizgen.model.errors import UserError, suggestion
+from quizgen.model.values import counted
 
 
 class Void(Struct, frozen=True, tag="void"):
@@ -55,7 +56,7 @@ def describe(change: Change, slots: Sequence[Slot]) -> str:
         case Accept(answer=answer, copy=copy):
             return f"Also accepted '{answer}' for {which}{f' on copy {copy}' if copy else ''}."
         case Rekey(keys=keys):
-            return f"Re-keyed {which}: the key changed on {len(keys)} {'copy' if len(keys) == 1 else 'copies'}."
+            return f"Re-keyed {which}: the key changed on {counted(len(keys), 'copy', 'copies')}."
         case Override(copy=copy, points=points):
             return f"Set {which or 'the total'} of copy {copy} to {points:g}."
 

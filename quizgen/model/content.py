@@ -1,5 +1,6 @@
 """Format-neutral content. The terminal, PDF and HTML each draw these same blocks."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
@@ -175,6 +176,11 @@ def plain_spans(spans: Iterable[Span], lang: str = "en") -> str:
     if lang in RIGHT_TO_LEFT:
         return "".join([f"\u2066{span.text}\u2069" if span.style & FORMULA else span.text for span in spans])
     return "".join([span.text for span in spans])
+
+
+def logged_spans(text: str) -> Spans:
+    """The reverse of `plain_spans`, as far as direction goes."""
+    return tuple(Span(part, FORMULA * (index % 2)) for index, part in enumerate(re.split("[\u2066\u2069]", text)))
 
 
 def plain_text(blocks: Iterable[Block], lang: str = "en") -> str:

@@ -22,6 +22,8 @@ _SYMBOLS = {
 _MIXED_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
 _DIMENSION_BREAK = re.compile(r"\s*(?:[x×✕*·,;]|by|في)\s*|\s+")
 _ARROW = re.compile(r"\s*(?:-+>|=>|[→←>])\s*")
+# A comma either separates numbers or is their decimal mark.
+_LIST_BREAKS = (r"[,\s]+", r",?\s+")
 _ROW_BREAK = re.compile(r"[\])]\s*[,;]?\s*[\[(]|[;|\n]|\s/\s")
 
 
@@ -67,7 +69,7 @@ def read_grids(text: str) -> list[Grid]:
     """Rectangular readings. Numbers typed without row breaks come back as one row."""
     lines = [line for line in _ROW_BREAK.split(text) if line.strip("()[] ")]
     grids = []
-    for separator in (r"[,\s]+", r",?\s+"):
+    for separator in _LIST_BREAKS:
         rows = [_read_list(line, separator) for line in lines]
         if rows and all(rows) and len({len(row) for row in rows}) == 1:
             grids.append(grid_of(rows))
@@ -75,8 +77,7 @@ def read_grids(text: str) -> list[Grid]:
 
 
 def _read_lists(text: str) -> list[tuple[Number, ...]]:
-    """A comma either separates numbers or is their decimal mark."""
-    readings = (_read_list(text, separator) for separator in (r"[,\s]+", r",?\s+"))
+    readings = (_read_list(text, separator) for separator in _LIST_BREAKS)
     return list(dict.fromkeys(filter(None, readings)))
 
 

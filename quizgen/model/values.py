@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from math import prod
 
 from msgspec import Struct
 
@@ -27,10 +28,7 @@ class Shape(Struct, frozen=True):
 
     @property
     def size(self) -> int:
-        count = 1
-        for dim in self.dims:
-            count *= dim
-        return count
+        return prod(self.dims)
 
 
 class Grid(Struct, frozen=True):
@@ -116,3 +114,8 @@ def format_value(value: Value, unit: str = "") -> str:
         return value
     text = format_number(value)
     return text + unit if unit in ("", "%") else f"{text} {unit}"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """A count with its English noun."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

@@ -14,7 +14,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 from msgspec import Struct
 
-from quizgen.model.content import BOLD, CODE, FORMULA, ITALIC, MATHS, RIGHT_TO_LEFT, Block, Image, Span
+from quizgen.model.content import BOLD, CODE, FORMULA, ITALIC, MATHS, RIGHT_TO_LEFT, Block, Image, Span, logged_spans
 from quizgen.model.phrases import Phrase
 from quizgen.render.windows import result_owners, source_owners, window_name
 
@@ -60,6 +60,7 @@ MathsWriter = Callable[[str, bool], Markup]
 class _Embedding(Struct, frozen=True):
     image_url: Callable[[Image], str]
     maths: MathsWriter
+    has_our_styles: bool
 
 
 def spans_html(spans: Iterable[Span], maths: MathsWriter = as_mathml) -> Markup:
@@ -77,10 +78,13 @@ def spans_html(spans: Iterable[Span], maths: MathsWriter = as_mathml) -> Markup:
 
 
 def blocks_html(
-    blocks: Iterable[Block], image_url: Callable[[Image], str] = data_uri, maths: MathsWriter = as_mathml
+    blocks: Iterable[Block],
+    image_url: Callable[[Image], str] = data_uri,
+    maths: MathsWriter = as_mathml,
+    has_our_styles: bool = True,
 ) -> Markup:
     """Well-formed XML too, and legible with no stylesheet, so that it can go inside another program's page."""
-    how = _Embedding(image_url, maths)
+    how = _Embedding(image_url, maths, has_our_styles)
     return Markup().join(macro("blocks.html", type(block).__name__.lower(), block, how) for block in blocks)
 
 
@@ -98,7 +102,7 @@ def environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    jinja.filters.update(spans=spans_html, blocks=blocks_html, say=_say, window_name=window_name)
+    jinja.filters.update(spans=spans_html, blocks=blocks_html, say=_say, window_name=window_name, logged=logged_spans)
     jinja.globals.update(source_owners=source_owners, result_owners=result_owners)
     return jinja
 
