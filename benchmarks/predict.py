@@ -2,7 +2,7 @@
 
 The columns are learner, skill, time (ISO) and correct (0 or 1), in time order. Answers count as typed, and no learner's
 answers inform another's. One probability a row goes to stdout, and log losses to stderr. The target, on the algebra log
-in docs/learner-model.md, is 0.567 for the first answer to a skill on a later day.
+in docs/measurements.md, is 0.567 for the first answer to a skill on a later day.
 """
 
 import argparse

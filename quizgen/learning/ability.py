@@ -1,6 +1,6 @@
 """The chance of a right answer: FSRS's recall, corrected by offsets that are learnt as answers come in.
 
-Everything is in log odds. docs/learner-model.md says how the constants were fitted and checked.
+Everything is in log odds. docs/measurements.md says how the constants were fitted and checked.
 """
 
 from datetime import date

@@ -10,7 +10,7 @@ def administrator():
     """A connection to the PostgreSQL server that the tests may make databases on."""
     if not (address := os.environ.get("QUIZGEN_TEST_POSTGRES")):
         missing = pytest.fail if os.environ.get("CI") else pytest.skip
-        missing("needs a PostgreSQL server's URL in QUIZGEN_TEST_POSTGRES: see docs/postgresql.md")
+        missing("needs a PostgreSQL server's URL in QUIZGEN_TEST_POSTGRES: see docs/architecture.md")
     import psycopg
 
     with psycopg.connect(address, autocommit=True) as connection:
