@@ -85,6 +85,15 @@ def test_decisions_typed_into_the_review_file_are_never_lost(exam):
     assert exam.scores() == {"1": "pending"}
 
 
+def test_a_note_above_the_review_files_header_is_passed_over(exam):
+    exam.grade(exam.table((1, "", exam.right(1) | {2: "AB"})))
+    review = exam.folder / "review.csv"
+    text = review.read_text(encoding="utf-8-sig").replace("c1-q2,,", "c1-q2,blank,")
+    review.write_text(f"Checked on Monday,,,,,,\n{text}", encoding="utf-8")
+    exam.grade()
+    assert exam.scores() == {"1": "9"}
+
+
 def test_two_runs_at_once_lose_nothing(exam):
     command = [sys.executable, "-m", "quizgen", "grade", exam.folder]
     runs = [subprocess.Popen([*command, exam.table((copy, "", exam.right(copy)))]) for copy in "12"]
