@@ -13,11 +13,13 @@ from quizgen.model.question import Question, name_mistakes
 MAX_EXPLANATIONS = 3
 MAX_LISTED = 6
 
+NUMBER = Phrase(en="Question {number} of {total}", ar="السؤال {number} من {total}")
+NOT_READ = Phrase(en="Not marked. {hint}", ar="لم تُحتسب الإجابة. {hint}")
 RIGHT = Phrase(en="Right.", ar="إجابة صحيحة.")
 WRONG = Phrase(en="Not quite.", ar="إجابة غير صحيحة.")
 SKIPPED = Phrase(en="Skipped.", ar="تم تخطي السؤال.")
 UNDONE = Phrase(en="Your last answer no longer counts.", ar="لم تعد إجابتك الأخيرة محتسبة.")
-NOTHING_TO_UNDO = Phrase(en="There is no answer to undo.", ar="لا توجد إجابة للتراجع عنها.")
+NOTHING_TO_UNDO = Phrase(en="This sitting has no answer to undo.", ar="لا توجد في هذه الجلسة إجابة للتراجع عنها.")
 SUSPENDED = Phrase(
     en="Suspended. To bring it back, run `'quizgen resume {skill}'`.",
     ar="عُلّقت المهارة. لاستئنافها شغّل `'quizgen resume {skill}'`.",

@@ -18,9 +18,7 @@ KEYS = Phrase(
     en="Type `?` if you don't know, `s` to skip, `u` to undo, `q` to quit.",
     ar="اكتب `?` إن لم تعرف الإجابة، أو `s` للتخطي، أو `u` للتراجع، أو `q` للخروج.",
 )
-NUMBER = Phrase(en="Question {number} of {total}", ar="السؤال {number} من {total}")
 GO_ON = Phrase(en="Press Enter to go on, or type `u` to undo a slip.", ar="اضغط `Enter` للمتابعة، أو اكتب `u` للتراجع.")
-NOT_READ = Phrase(en="Not marked. {hint}", ar="لم تُحتسب الإجابة. {hint}")
 
 
 class TerminalScreen:
@@ -40,7 +38,7 @@ class TerminalScreen:
         if asking.number == 1:
             self._say(KEYS.spans(self._lang), "dim")
         self._rule((asking.number - 1) / asking.total)
-        number = NUMBER.spans(self._lang, number=asking.number, total=asking.total)
+        number = wording.NUMBER.spans(self._lang, number=asking.number, total=asking.total)
         reason = wording.REASONS.get(asking.reason)
         tag = (Span(" · "), *reason.spans(self._lang)) if reason else ()
         self._say((*number, Span(" · "), Span(asking.title), *tag), "bold")
@@ -58,7 +56,7 @@ class TerminalScreen:
         return typed
 
     def ask_again(self, hint: Spans) -> None:
-        self._say(NOT_READ.spans(self._lang, hint=hint), "yellow")
+        self._say(wording.NOT_READ.spans(self._lang, hint=hint), "yellow")
 
     def skipped(self) -> None:
         self._say(wording.SKIPPED.spans(self._lang), "dim")

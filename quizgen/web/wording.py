@@ -27,7 +27,6 @@ MODES = {
     "typed": Phrase(en="Typing", ar="الكتابة"),
 }
 
-NUMBER = Phrase(en="Question {number} of {total}", ar="السؤال {number} من {total}")
 YOUR_ANSWER = Phrase(en="Your answer", ar="إجابتك")
 PICK_ALL = Phrase(en="Choose every right option.", ar="اختر كل خيار صحيح.")
 FILL_GRID = Phrase(
@@ -48,7 +47,6 @@ UNDO = Phrase(en="Undo last answer", ar="تراجع عن آخر إجابة")
 FINISH = Phrase(en="Finish", ar="إنهاء")
 NEXT = Phrase(en="Continue", ar="متابعة")
 SEE_WORKING = Phrase(en="See its working", ar="اعرض خطوات حله")
-NOT_READ = Phrase(en="Not marked. {hint}", ar="لم تُحتسب الإجابة. {hint}")
 STALE = Phrase(
     en="That page was out of date, so nothing more was recorded. This is where you are now.",
     ar="كانت تلك الصفحة قديمة، فلم يُسجَّل شيء جديد. هذا موضعك الآن.",
