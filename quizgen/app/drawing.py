@@ -47,7 +47,14 @@ def draw_question(
         seems_known = state.knows_topic(skill.topic)
     form = "typed" if mode == "auto" and seems_known else mode
     own_seed = derive_seed(seed, template.id, uses[template.id])
-    return most_telling(state.knowledge, _candidates(template, own_seed, lang, form, shown))
+    chosen = most_telling(state.knowledge, _candidates(template, own_seed, lang, form, shown))
+    question = redraw_question(template, chosen.seed, lang, mode, offered_in(chosen))
+    assert question is not None
+    return question
+
+
+def offered_in(question: Question) -> tuple[str, ...]:
+    return tuple(answer_text(option.value) for option in question.options)
 
 
 # A server needs each open question again to show it, to mark it and to explain it.
@@ -84,8 +91,8 @@ def _candidates(template: Template, seed: int, lang: str, mode: str, shown: Coll
     """Endless. Questions repeat only once the template seems to have no more."""
     repeats = 0
     for attempt in count():
-        question = build_question(template, derive_seed(seed, attempt), lang, *form_of(mode))
-        if repeats >= MAX_REPEATS or fingerprint(question) not in shown:
+        question = build_question(template, derive_seed(seed, attempt), lang, *form_of(mode), explained=False)
+        if not shown or repeats >= MAX_REPEATS or fingerprint(question) not in shown:
             yield question
         else:
             repeats += 1

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from quizgen.app.changes import set_suspended, undo_answer
-from quizgen.app.drawing import draw_question, fingerprint, redraw_question
+from quizgen.app.drawing import draw_question, fingerprint, offered_in, redraw_question
 from quizgen.app.learner import Learner
 from quizgen.bank.template import Template
 from quizgen.learning.knowledge import held_mistakes
@@ -21,7 +21,6 @@ from quizgen.learning.state import LearnerState
 from quizgen.model.errors import UserError
 from quizgen.model.marking import Unreadable, Verdict, mark
 from quizgen.model.question import Explanation, Question
-from quizgen.model.records import answer_text
 from quizgen.model.seeds import random_seed
 from quizgen.questions.build import build_question
 from quizgen.questions.series import form_of
@@ -174,7 +173,7 @@ class Sitting:
         self.plan = progress.plan = replace(self.plan, lang=lang)
         if (drawn := progress.open) and drawn.lang != lang:
             question = self._translated(drawn, lang)
-            progress.open = replace(drawn, lang=lang, options=_offered(question), fingerprint=fingerprint(question))
+            progress.open = replace(drawn, lang=lang, options=offered_in(question), fingerprint=fingerprint(question))
             self._asking = self._present(question, drawn, len(progress.turns) + 1)
 
     def last_marked(self) -> Marked | None:
@@ -226,7 +225,7 @@ class Sitting:
             template=question.template,
             seed=question.seed,
             lang=plan.lang,
-            options=_offered(question),
+            options=offered_in(question),
             fingerprint=fingerprint(question),
             reason=pick.reason,
             mistake=pick.mistake,
@@ -302,7 +301,3 @@ class Sitting:
             )
         )
         progress.open = self._asking = None
-
-
-def _offered(question: Question) -> tuple[str, ...]:
-    return tuple(answer_text(option.value) for option in question.options)

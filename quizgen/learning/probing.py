@@ -5,7 +5,7 @@ from itertools import islice
 from math import log
 
 from quizgen.learning.diagnosis import FOLLOWED, PRIOR, Beliefs
-from quizgen.model.question import Explanation, Question, mistakes_in
+from quizgen.model.question import Explanation, Question, mistakes_behind, mistakes_in
 
 TYPED_CANDIDATES, CHOICE_CANDIDATES, MOST_CANDIDATES = 6, 12, 20
 SUSPECTED = 0.15
@@ -20,7 +20,8 @@ def pick(beliefs: Beliefs, candidates: Iterable[Question]) -> Question:
     questions = [next(stream)]
     questions += islice(stream, (CHOICE_CANDIDATES if questions[0].options else TYPED_CANDIDATES) - 1)
     splits = [_split(question) for question in questions]
-    chances = {each: beliefs.chances.get(each, PRIOR) for question in questions for each in question.mistakes}
+    named = [each for question in questions for each in mistakes_behind(question.wrong_answers)]
+    chances = {each: beliefs.chances.get(each, PRIOR) for each in named}
     chief = max(chances, key=chances.__getitem__, default="")
     if chances.get(chief, 0) >= SUSPECTED and not any((chief,) in split for split in splits):
         for question in islice(stream, MOST_CANDIDATES - len(questions)):
@@ -42,7 +43,7 @@ def _sharpened(question: Question, chances: Mapping[str, float]) -> Question:
     """
 
     def likeliest(ways: tuple[Explanation, ...]) -> float:
-        return max([chances.get(each, PRIOR) for each in mistakes_in(ways)], default=0)
+        return max([chances.get(each, PRIOR) for way in ways for each in way], default=0)
 
     for _ in range(EXCHANGES):
         offered = {option.value for option in question.options}

@@ -19,6 +19,10 @@ def mistakes_in(explanations: tuple[Explanation, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys([mistake for explanation in explanations for mistake in explanation]))
 
 
+def mistakes_behind(wrong_answers: Mapping[Value, tuple[Explanation, ...]]) -> tuple[str, ...]:
+    return mistakes_in(tuple([explanation for why in wrong_answers.values() for explanation in why]))
+
+
 class Mistake(Struct, frozen=True, gc=False):
     id: str
     name: Spans

@@ -19,7 +19,7 @@ from quizgen.model.content import (
     value_span,
 )
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import LABELS, Explanation, Option, Question
+from quizgen.model.question import LABELS, Explanation, Option, Question, mistakes_behind
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Labels, Value
 from quizgen.questions.distractors import choose_distractors, choose_several_statements, choose_statements
@@ -37,12 +37,19 @@ _TRUTH_WORDS = {True: "true t yes y صواب صح صحيح نعم", False: "fals
 
 
 def build_question(
-    template: Template, seed: int, lang: str = "en", options: int | None = None, several: bool | None = None
+    template: Template,
+    seed: int,
+    lang: str = "en",
+    options: int | None = None,
+    several: bool | None = None,
+    *,
+    explained: bool = True,
 ) -> Question:
     """A question with up to `options` options. With 0, or with none to offer, it is typed if it can be.
 
     With `several`, more than one option may be right, where the template `has_several_rights`. Left out, both are as
-    the template has them. The language never changes the draw.
+    the template has them. The language never changes the draw. One that is only to be compared with others need not be
+    `explained`, and may then lack its `solution` and `mistakes`.
     """
     dice = Dice(seed, template.id)
     if template.asks_for_mistake:
@@ -68,7 +75,7 @@ def build_question(
     else:
         instance.run_pairs()
     question = _assemble(
-        template, seed, lang, given, instance.values, instance.answer, contents, instance.wrong_answers
+        template, seed, lang, given, instance.values, instance.answer, contents, instance.wrong_answers, explained
     )
     if not (instance.tolerance or instance.right_answers[1:]):
         return question
@@ -170,10 +177,11 @@ def _assemble(
     answer: Value,
     contents: Mapping[Value, Block],
     wrong_answers: Mapping[Value, tuple[Explanation, ...]],
+    explained: bool = True,
 ) -> Question:
     wording = template.wording
-    solution: Blocks = wording["Solution"].render(lang, values) if "Solution" in wording else ()
-    named = {mistake: None for why in wrong_answers.values() for explanation in why for mistake in explanation}
+    solution: Blocks = wording["Solution"].render(lang, values) if explained and "Solution" in wording else ()
+    named = mistakes_behind(wrong_answers) if explained else ()
     return Question(
         template=template.id,
         skill=template.skill,
