@@ -46,6 +46,9 @@ class Server:
             sys.exit("The server did not start.")
         self.up.set()
 
+    def cpu_seconds(self):
+        return sum(sum(each.cpu_times()[:2]) for each in (self.process, *self.process.children()))
+
     def kill(self):
         self.up.clear()
         self.kills += 1
@@ -148,13 +151,13 @@ def run(server, tokens, seconds):
     try:
         students = [Student(server, token) for token in tokens]
         dice = random.Random(1)
-        start, idle = time.monotonic(), sum(server.process.cpu_times()[:2])
+        start, idle = time.monotonic(), server.cpu_seconds()
         with ThreadPoolExecutor(len(students)) as pool:
             running = [
                 pool.submit(student.study, start + dice.uniform(0, PERIOD), start + seconds) for student in students
             ]
             time.sleep(seconds / 2)
-            busy = (sum(server.process.cpu_times()[:2]) - idle) / (time.monotonic() - start)
+            busy = (server.cpu_seconds() - idle) / (time.monotonic() - start)
             server.kill()
             server.start()
             for each in running:

@@ -22,28 +22,46 @@ def serve(
     proxy: Annotated[
         str | None, typer.Option("--proxy", metavar="ADDRESS", help="The proxy's IP address, if it is not loopback.")
     ] = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(
+            "--workers",
+            min=1,
+            max=32,
+            metavar="N",
+            help="Server processes, on Linux. By default, one for each core (up to 4) if there is a class, else one.",
+        ),
+    ] = None,
     banks: Banks = None,
     lang: StudyLang = None,
     name: LearnerName = None,
     db: Db = None,
 ) -> None:
-    """Review, practise and see your progress in a browser, with the same history as the terminal."""
+    """Review, practise and see your progress in a browser.
+
+    The history is the same as in the terminal.
+    """
     from quizgen.app.catalog import open_bank
     from quizgen.app.sign_in import site_address
     from quizgen.store.classes import has_classes
     from quizgen.store.database import Database
     from quizgen.web import create_app
     from quizgen.web.access import Exposure, is_loopback
-    from quizgen.web.server import listen
+    from quizgen.web.server import listen, warm_up
+    from quizgen.web.workers import worker_count
 
     exposure = Exposure(host, site_address(url) if url else None, proxy)
     bank = open_bank(banks)
     with closing(Database(db)) as database:
         app = create_app(database, bank, learner=name, lang=lang.value if lang else None, exposure=exposure)
-        address, run = listen(app, host, port, **exposure.waitress_settings())
+        for_class = has_classes(database)
+        workers = worker_count(workers, for_class)
+        if for_class:
+            warm_up(app)
+        address, run = listen(app, host, port, workers, **exposure.waitress_settings())
         print(address, flush=True)
         print("Open that address in a browser. Press Ctrl-C to stop.", file=sys.stderr)
-        if not exposure.private or has_classes(database):
+        if not exposure.private or for_class:
             own = f"quizgen class owner-link --url {exposure.url or address}" + (f' --learner "{name}"' if name else "")
             print(f"Everyone must sign in. For a link to your own history, run: {own}", file=sys.stderr)
         if not is_loopback(host) and not exposure.secure:

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date
+from typing import Any
 
 from msgspec import Struct, json, structs
-from sqlalchemy import ColumnElement, Connection, exists, func, select
+from sqlalchemy import bindparam, exists, func, select
 
 from quizgen.model.errors import UserError
 from quizgen.store import rows
@@ -12,6 +13,12 @@ from quizgen.store.database import Database
 from quizgen.store.tables import classes, learners, log, members, metadata, sign_ins
 
 STUDENT, INSTRUCTOR, OWNER = "student", "instructor", "owner"
+
+# Every request needs these, so they are built once.
+_ANY_CLASS = select(classes.c.name).limit(1)
+_HOLDER = (
+    select(classes, members).select_from(members.outerjoin(classes)).where(members.c.token_hash == bindparam("hash"))
+)
 
 
 class Class(Struct, frozen=True, kw_only=True):
@@ -39,25 +46,25 @@ class Member(Struct, frozen=True, kw_only=True):
 
 def all_classes(database: Database) -> list[Class]:
     with database.transaction() as connection:
-        return _classes(connection)
+        return [_class(*row) for row in connection.execute(select(classes).order_by(classes.c.name))]
 
 
 def has_classes(database: Database) -> bool:
-    with database.transaction() as connection:
-        return bool(connection.scalar(select(exists().select_from(classes))))
+    return database.first(_ANY_CLASS) is not None
 
 
 def members_of(database: Database, class_name: str | None, role: str = STUDENT) -> list[Member]:
     """In the roster's order."""
+    query = select(members).where(members.c.class_name == class_name, members.c.role == role).order_by(members.c.id)
     with database.transaction() as connection:
-        return _members(connection, members.c.class_name == class_name, members.c.role == role)
+        return [_member(row) for row in connection.execute(query)]
 
 
 def holder_of(database: Database, token_hash: str) -> tuple[Member, Class | None] | None:
-    with database.transaction() as connection:
-        for member in _members(connection, members.c.token_hash == token_hash):
-            return member, next(iter(_classes(connection, classes.c.name == member.class_name)), None)
-    return None
+    if (row := database.first(_HOLDER, {"hash": token_hash})) is None:
+        return None
+    member = _member(row[len(classes.c) :])
+    return member, None if member.class_name is None else _class(*row[: len(classes.c)])
 
 
 def save_members(database: Database, people: Sequence[Member], new_class: Class | None = None) -> None:
@@ -142,13 +149,9 @@ def _topics_column(topics: Sequence[str] | None) -> dict[str, str]:
     return {"topics": json.encode(topics).decode()}
 
 
-def _classes(connection: Connection, *conditions: ColumnElement[bool]) -> list[Class]:
-    return [
-        Class(name=row.name, url=row.url, lang=row.lang, topics=json.decode(row.topics, type=tuple[str, ...] | None))
-        for row in connection.execute(select(classes).where(*conditions).order_by(classes.c.name))
-    ]
+def _class(name: str, url: str, lang: str, topics: str) -> Class:
+    return Class(name=name, url=url, lang=lang, topics=json.decode(topics, type=tuple[str, ...] | None))
 
 
-def _members(connection: Connection, *conditions: ColumnElement[bool]) -> list[Member]:
-    query = select(members).where(*conditions).order_by(members.c.id)
-    return [Member(**row._asdict()) for row in connection.execute(query)]
+def _member(row: Sequence[Any]) -> Member:
+    return Member(**dict(zip(members.c.keys(), row, strict=True)))

@@ -1,12 +1,25 @@
 """Opening a database, creating or upgrading its schema, and saying plainly what is wrong with it."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from threading import RLock, local
+from typing import Any
 
-from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table, func, inspect, select
+from sqlalchemy import (
+    Column,
+    Connection,
+    Executable,
+    MetaData,
+    PrimaryKeyConstraint,
+    Row,
+    String,
+    Table,
+    func,
+    inspect,
+    select,
+)
 from sqlalchemy.exc import DBAPIError
 
 from quizgen.model.errors import UserError
@@ -45,8 +58,11 @@ class Database:
         self._sqlite = url.get_backend_name() == "sqlite"
         self.name = str(url.database) if self._sqlite else url.set(drivername="postgresql", query={}).render_as_string()
         # SQLite waits for a lock by sleeping ever longer, so a busy server's threads queue here instead.
-        self._turn = RLock() if self._sqlite else nullcontext()
+        self._turn: AbstractContextManager[object] = RLock() if self._sqlite else nullcontext()
         self._thread = local()
+        self._autocommit = (
+            self._engine if self._sqlite else self._engine.execution_options(isolation_level="AUTOCOMMIT")
+        )
         try:
             self._prepare_schema()
         except BaseException:
@@ -71,7 +87,18 @@ class Database:
                     connection.invalidate()
                     raise
         except DBAPIError as error:
-            raise UserError(f"The database {self.name} {_problem(error)}") from error
+            raise self._failure(error) from error
+
+    def first(self, query: Executable, values: Mapping[str, object] = {}) -> Row[Any] | None:
+        """One statement sees one moment by itself, so this saves beginning and ending a transaction."""
+        if shared := getattr(self._thread, "shared", None):
+            row: Row[Any] | None = shared.execute(query, values).first()
+            return row
+        try:
+            with self._turn, self._autocommit.connect() as connection:
+                return connection.execute(query, values).first()
+        except DBAPIError as error:
+            raise self._failure(error) from error
 
     @contextmanager
     def one_commit(self) -> Iterator[None]:
@@ -93,6 +120,15 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
+
+    def prepare_to_fork(self, turn: AbstractContextManager[object]) -> None:
+        """No connection may cross a fork. With SQLite, the processes will queue at `turn`, a re-entrant lock."""
+        self.close()
+        if self._sqlite:
+            self._turn = turn
+
+    def _failure(self, error: DBAPIError) -> UserError:
+        return UserError(f"The database {self.name} {_problem(error)}")
 
     def _prepare_schema(self) -> None:
         latest = migrations.REVISIONS[-1]

@@ -33,6 +33,12 @@ _NEWEST_STATE_BEFORE = (
     .order_by(states.c.last_serial.desc())
     .limit(1)
 )
+_last_serial = select(func.max(log.c.serial)).where(log.c.learner_id == learners.c.id).scalar_subquery()
+_CURRENT_STATE = (
+    select(states.c.state)
+    .join(learners)
+    .where(learners.c.name == bindparam("name"), _same_rules, states.c.last_serial == _last_serial)
+)
 _CACHED = select(states.c.rules, states.c.last_serial).where(_own_states).order_by(states.c.last_serial.desc())
 _ADD_STATE = states.insert()
 _DROP_STATE = states.delete().where(_one_state)
@@ -48,6 +54,9 @@ class History:
 
     def state(self) -> LearnerState:
         """A new object each time, which the caller may change."""
+        if current := self.database.first(_CURRENT_STATE, {"name": self.learner, "rules": self._rules}):
+            with suppress(DecodeError):
+                return json.decode(current.state, type=LearnerState)
         with self.database.transaction() as connection:
             learner = rows.find_learner(connection, self.learner)
             if learner is None or not (serial := rows.last_serial(connection, learner)):

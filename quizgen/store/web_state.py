@@ -26,16 +26,14 @@ def load_sitting(database: Database, learner_name: str | None, sitting_id: str) 
     """None if this learner has no such sitting, even when another has."""
     if not sitting_id.isprintable():
         return None
-    with database.transaction() as connection:
-        text: str | None = connection.scalar(_LOAD, {"name": rows.learner_name(learner_name), "sitting": sitting_id})
-    return text
+    row = database.first(_LOAD, {"name": rows.learner_name(learner_name), "sitting": sitting_id})
+    return row.progress if row else None
 
 
 def latest_sitting(database: Database, learner_name: str | None) -> str | None:
     """The text of the sitting that this learner saved last."""
-    with database.transaction() as connection:
-        text: str | None = connection.scalar(_LATEST, {"name": rows.learner_name(learner_name)})
-    return text
+    row = database.first(_LATEST, {"name": rows.learner_name(learner_name)})
+    return row.progress if row else None
 
 
 def save_sitting(database: Database, learner_name: str | None, sitting_id: str, text: str) -> None:

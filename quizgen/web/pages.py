@@ -82,14 +82,10 @@ def _page_style() -> Response:
 
 
 @cache
-def _version(name: str) -> str:
-    content = _page_css().encode() if name == "page.css" else (_STATIC / name).read_bytes()
-    return blake2b(content, digest_size=4).hexdigest()
-
-
 def _asset(name: str) -> str:
     """The address changes with the content, so a browser can keep it."""
-    return url_for("static", filename=name, v=_version(name))
+    content = _page_css().encode() if name == "page.css" else (_STATIC / name).read_bytes()
+    return url_for("static", filename=name, v=blake2b(content, digest_size=4).hexdigest())
 
 
 def _add_headers(response: Response) -> Response:
