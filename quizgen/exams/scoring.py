@@ -12,6 +12,7 @@ from quizgen.exams.paper import Student
 from quizgen.exams.results import GradedAnswer, GradedCopy
 from quizgen.model.question import mistakes_in
 from quizgen.model.reading import normalise
+from quizgen.model.values import format_number
 
 _PLACES = 4
 
@@ -133,5 +134,5 @@ def _meant(accept: Accept, question: BareQuestion, key: Key) -> list[str]:
         option.label
         for option in question.options
         if normalise(option.text) == normalise(accept.answer)
-        or (number is not None and read_number(option.text) == number)
+        or (number is not None and (option.text == format_number(number) or read_number(option.text) == number))
     ]
