@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quizgen.model.content import value_block
-from quizgen.model.marking import Unreadable, mark
+from quizgen.model.content import plain_spans, value_block
+from quizgen.model.marking import Unreadable, answer_hint, mark
 from quizgen.model.question import Option, Question
 from quizgen.model.records import answer_text
 from quizgen.model.values import Chain, Shape, format_value, grid_of, round_half_up
@@ -146,3 +146,48 @@ def test_any_text_is_marked_or_asked_again(value, text):
         assert unreadable.hint
     else:
         assert verdict.correct == (verdict.value == value)
+
+
+@pytest.mark.parametrize(("text", "is_rounding"), [("0.3", True), ("0.34", True), ("0.32", False), ("0", False)])
+def test_only_a_rounding_of_an_endless_decimal_is_asked_again(text, is_rounding):
+    asked = question(Fraction(1, 3))
+    if is_rounding:
+        with pytest.raises(Unreadable, match="exact"):
+            mark(asked, text)
+    else:
+        assert not mark(asked, text).correct
+
+
+def test_a_digit_is_doubted_only_where_it_could_number_an_option():
+    asked = question(10, 20, 30, 40, choice=True)
+    assert [mark(asked, text).value for text in ("0", "5")] == [0, 5]
+    for text in ("1", "4"):
+        with pytest.raises(Unreadable, match="A to D"):
+            mark(asked, text)
+
+
+def test_typed_rows_show_a_grids_size_and_a_single_line_does_not():
+    key = grid_of([[1, 2, 3], [4, 5, 6]])
+    assert mark(question(key), "1 2; 3 4; 5 6").value == grid_of([[1, 2], [3, 4], [5, 6]])
+    assert mark(question(key), "1 2 3 4 5 6").correct
+    assert mark(question(key), "1 2 3 4").value == grid_of([[1, 2], [3, 4]])
+    with pytest.raises(Unreadable):
+        mark(question(key), "1")
+
+
+@pytest.mark.parametrize(("text", "correct"), [("9.7", True), ("9.9", True), ("9.69", False), ("9.91", False)])
+def test_a_tolerance_includes_both_its_ends(text, correct):
+    assert mark(question(Fraction(49, 5), tolerance=Fraction(1, 10)), text).correct == correct
+
+
+@pytest.mark.parametrize(
+    ("answer", "hint"),
+    [(SHAPE, "as height x width x channels."), (Shape((3, 4)), "as height x width."), (CHAIN, "4 numbers")],
+)
+def test_the_hint_fits_the_answer(answer, hint):
+    assert hint in plain_spans(answer_hint(question(answer)))
+
+
+def test_rounding_to_hundreds_and_units_as_people_write_them():
+    assert [round_half_up(number, -2) for number in (1249, 1250, -1250)] == [1200, 1300, -1300]
+    assert [format_value(1200, unit) for unit in ("", "%", "cm")] == ["1,200", "1,200%", "1,200 cm"]
