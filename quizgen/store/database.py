@@ -113,11 +113,6 @@ class Database:
     def damaged(self) -> UserError:
         return UserError(f"The database {self.name} {_DAMAGED}")
 
-    def file(self) -> Path | None:
-        """Where SQLite keeps it, whatever form the address took."""
-        with self.transaction() as connection:
-            return self._file(connection)
-
     def close(self) -> None:
         self._engine.dispose()
 
