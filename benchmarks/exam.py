@@ -4,17 +4,12 @@ PEER_SCRIPT takes a number of copies, makes them with Auto Multiple Choice and p
 """
 
 import argparse
-import contextlib
-import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
 
-import psutil
+from measuring import QUIZGEN, measure, median_run
 
 COPIES, MANY = 300, 3000
 TIMES_THE_PEER, ARABIC_RATIO, MEGABYTES = 5, 2, 500
@@ -22,44 +17,10 @@ LINEAR = 1.2
 """How much dearer a copy may be among many."""
 
 
-class Run(NamedTuple):
-    wall: float
-    cpu: float
-    megabytes: float
-
-
-def resident_megabytes(process):
-    """Pages that the processes share count once for each, so this errs upwards."""
-    with contextlib.suppress(psutil.Error):
-        return sum(each.memory_info().rss for each in (process, *process.children(recursive=True))) / 1e6
-    return 0
-
-
 def run(copies, *options, watch_memory=False):
     with tempfile.TemporaryDirectory() as folder:
-        command = [Path(sys.executable).with_name("quizgen"), "exam", "-n", "20", "--copies", str(copies), *options]
-        environment = {**os.environ, "QUIZGEN_DB": str(Path(folder, "history.db"))}
-        before, start, peak = os.times(), time.perf_counter(), 0
-        process = psutil.Popen(
-            [*command, "--out", Path(folder, "exam")],
-            env=environment,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-        )
-        while watch_memory and process.poll() is None:
-            peak = max(peak, resident_megabytes(process))
-            time.sleep(0.05)
-        errors = process.communicate()[1]
-        wall, after = time.perf_counter() - start, os.times()
-    if process.returncode:
-        sys.exit(errors.decode())
-    cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    return Run(wall, cpu, peak)
-
-
-def median_run(repeats, *options):
-    runs = [run(COPIES, "--seed", str(seed), *options) for seed in range(repeats)]
-    return Run(*map(statistics.median, zip(*runs, strict=True)))
+        command = [QUIZGEN, "exam", "-n", 20, "--copies", copies, "--out", Path(folder, "exam"), *options]
+        return measure(*command, db=Path(folder, "history.db"), watch_memory=watch_memory)
 
 
 def main():
@@ -73,7 +34,10 @@ def main():
         print(f"{name:<30}{measured.wall:6.2f} s {measured.cpu:6.2f} s CPU  {figure}{'' if target else '  MISSED'}")
         met.append(target)
 
-    english, arabic = median_run(arguments.repeats), median_run(arguments.repeats, "--lang", "ar")
+    english, arabic = (
+        median_run(run(COPIES, "--seed", seed, "--lang", lang) for seed in range(arguments.repeats))
+        for lang in ("en", "ar")
+    )
     report(f"{COPIES} copies, English", english)
     ratio = arabic.wall / english.wall
     report(f"{COPIES} copies, Arabic", arabic, f"{ratio:.2f} × English (at most {ARABIC_RATIO})", ratio <= ARABIC_RATIO)

@@ -3,13 +3,11 @@
 The target is 1.5 s. The floor is a process that only starts quizgen, run by turns with the export.
 """
 
-import os
-import subprocess
-import sys
-import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+
+from measuring import QUIZGEN, measure
 
 TARGET = 1.5
 RUNS = 5
@@ -17,10 +15,7 @@ TEMPLATES = ("conv-output-size", "conv-output-shape", "conv-macs", "pool-output-
 
 
 def seconds(folder, *arguments):
-    environment = os.environ | {"QUIZGEN_DB": str(Path(folder, "history.db"))}
-    start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "quizgen", *arguments], env=environment, check=True, capture_output=True)
-    return time.perf_counter() - start
+    return measure(QUIZGEN, *arguments, db=Path(folder, "history.db")).wall
 
 
 def main():

@@ -9,10 +9,12 @@ import subprocess
 import sys
 import time
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
+from measuring import QUIZGEN, measure
 from msgspec import json, structs
 
 from quizgen.app.catalog import open_bank
@@ -22,12 +24,12 @@ from quizgen.model.marking import mark
 from quizgen.questions.build import build_question
 from quizgen.store.rows import position_at
 
-QUIZGEN = [sys.executable, "-m", "quizgen"]
 PAIRS, QUESTIONS, DAYS = 9, 12, 1000
 
 
-def write_history(path, count):
-    """Real questions from the whole bank, four in five answered rightly, spread over the last thousand days."""
+@cache
+def sample_answers():
+    """Real questions from the whole bank, four in five answered rightly."""
     draw, now, samples = random.Random(1), datetime.now(UTC), []
     for template in open_bank().templates:
         for seed in range(10):
@@ -35,6 +37,12 @@ def write_history(path, count):
             label = draw.choice([option.label for option in question.options if option.correct == (seed < 8)])
             verdict = mark(question, label)
             samples.append(answer_entry(question, label, verdict, sitting="s", number=0, local_time=now, seconds=20))
+    return samples
+
+
+def write_history(path, count):
+    """Spread over the last thousand days."""
+    draw, now, samples = random.Random(1), datetime.now(UTC), sample_answers()
     with path.open("wb") as file:
         for number in range(count):
             when = now - timedelta(days=1 + DAYS * (1 - number / count))
@@ -45,16 +53,10 @@ def write_history(path, count):
             file.write(encode_line("default", position_at(when), json.encode(entry).decode()))
 
 
-def seconds(*arguments):
-    start = time.perf_counter()
-    subprocess.run([*QUIZGEN, *arguments], check=True, capture_output=True)
-    return time.perf_counter() - start
-
-
 def sit(database, seed):
     """Seconds from launch to the first question, and from each answer to the next question."""
     start = time.perf_counter()
-    command = [*QUIZGEN, "drill", "--json", "-n", str(QUESTIONS), "--seed", str(seed), "--db", database]
+    command = [QUIZGEN, "drill", "--json", "-n", str(QUESTIONS), "--seed", str(seed), "--db", database]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as drill:
         waits = []
         for _ in range(QUESTIONS):
@@ -80,13 +82,13 @@ def main():
             "stats": ("stats",),
             "stats --html": ("stats", "--html", folder / "stats.html"),
         }.items():
-            print(f"{title}: {seconds(*arguments, '--db', full):.2f} s", flush=True)
+            print(f"{title}: {measure(QUIZGEN, *arguments, db=full).wall:.2f} s", flush=True)
         assert export.read_bytes() == (folder / "out.jsonl").read_bytes()
         print(f"database: {full.stat().st_size / 1e6:.0f} MB")
         ratios, firsts, waits = [], [], []
         for pair in range(PAIRS):
             empty = folder / f"empty-{pair}.db"
-            seconds("due", "--db", empty)
+            measure(QUIZGEN, "due", db=empty)
             (without, _), (first, later) = sit(empty, pair), sit(full, pair)
             ratios.append(first / without)
             firsts.append(first)

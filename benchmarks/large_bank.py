@@ -3,14 +3,13 @@
 The large bank is the built-in templates, copied under new ids and skills. The target is at most 1.5 times the wait.
 """
 
-import os
 import re
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from measuring import first_question
 
 from quizgen.app.catalog import open_bank
 
@@ -34,22 +33,12 @@ def write_large_bank(folder):
         path.write_text(text, encoding="utf-8")
 
 
-def first_question_seconds(*arguments, **environment):
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "quizgen", "drill", "--json", *arguments]
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | environment
-    ) as drill:
-        assert drill.stdout.readline()
-        return time.perf_counter() - start
-
-
 def main():
     with tempfile.TemporaryDirectory() as name:
         write_large_bank(Path(name, "bank"))
         times = [
             [
-                first_question_seconds(*bank, QUIZGEN_DB=f"{name}/{len(bank)}.db")
+                first_question(f"{name}/{len(bank)}.db", "--json", *bank).wall
                 for bank in ((), ("--bank", f"{name}/bank"))
             ]
             for _ in range(RUNS)

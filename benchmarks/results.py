@@ -9,6 +9,8 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from measuring import QUIZGEN, measure
+
 from quizgen.app.grade_outputs import write_outputs
 from quizgen.exams.keys import BareCopy
 from quizgen.exams.manifest_file import open_manifest
@@ -38,10 +40,8 @@ def write(folder: Path, students: int) -> None:
 
 def main() -> None:
     with TemporaryDirectory() as folder:
-        start = time.perf_counter()
-        exam = ["exam", "-n", str(QUESTIONS), "--copies", str(COPIES), "--solutions", "--seed", "1", "--out", folder]
-        subprocess.run([sys.executable, "-m", "quizgen", *exam], check=True, capture_output=True)
-        printing = time.perf_counter() - start
+        exam = ["exam", "-n", QUESTIONS, "--copies", COPIES, "--solutions", "--seed", 1, "--out", folder]
+        printing = measure(QUIZGEN, *exam).wall
         print(f"Printing {COPIES} copies with solutions: {printing:.1f} s", flush=True)
         for students in (COPIES, 10 * COPIES):
             run = subprocess.run([sys.executable, __file__, folder, str(students)], check=True, stdout=subprocess.PIPE)

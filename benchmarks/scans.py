@@ -6,10 +6,8 @@ MARKS_FOLDER holds pen-scan.jpg and pencil-photo.jpg, sample sheets of OMRChecke
 
 import argparse
 import io
-import os
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,8 +16,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import psutil
-from exam import resident_megabytes
+from measuring import QUIZGEN, measure
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from quizgen.app.exam_plan import plan_exam
@@ -34,7 +31,6 @@ from quizgen.scan.readings import PageRef
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 from synthetic_scans import bubbles_for, mark, page_picture
 
-QUIZGEN = Path(sys.executable).with_name("quizgen")
 MOST_RAISED, QUESTIONS = 0.02, 40
 PENCIL = [(278, 465), (367, 491), (326, 530), (286, 568), (376, 595), (335, 633), (294, 672), (338, 669), (253, 712)]
 PENCIL += [(343, 739), (390, 771), (349, 810), (460, 483), (433, 660), (479, 691)]
@@ -183,16 +179,8 @@ def grade_pile(folder, marks, count):
         picture = page_picture(exam, manifest.copy(copy).sheet_pages[0], 200)
         fill(picture, manifest.header.sheet_plan, marks, rng, awkward=False)
         picture.save(scans / f"{copy}.jpg")
-    before, start, peak = os.times(), time.perf_counter(), 0
-    environment = {**os.environ, "QUIZGEN_DB": str(folder / "history.db")}
-    process = psutil.Popen([QUIZGEN, "grade", exam, scans], env=environment, stdout=subprocess.DEVNULL)
-    while process.poll() is None:
-        peak = max(peak, resident_megabytes(process))
-        time.sleep(0.1)
-    wall, cpu = time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4])
-    print(
-        f"grade, {count} sheets: {wall:.1f} s, {cpu / wall:.1f} cores, {peak:.0f} MB, exit status {process.returncode}"
-    )
+    run = measure(QUIZGEN, "grade", exam, scans, db=folder / "history.db", watch_memory=True)
+    print(f"grade, {count} sheets: {run.wall:.1f} s, {run.cpu / run.wall:.1f} cores, {run.megabytes:.0f} MB")
 
 
 def print_exam(folder, copies):
