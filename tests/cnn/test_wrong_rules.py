@@ -60,6 +60,7 @@ CASES = [
             "subtracted-padding": 84 // 3 + 1,
         },
     ),
+    (side(Conv(8, (3, 3), padding=(1, 1)), 9), {RIGHT: 9, "ignored-padding": 7, "padded-one-side": 8}),
     (side(Conv(8, (3, 3), (2, 2)), 11), {RIGHT: 5, "plus-one-before-dividing": 9 // 2, "stride-as-skip": 9}),
     (side(Conv(8, (3, 3), (2, 2)), 12), {RIGHT: 5, "plus-one-before-dividing": 10 // 2}),
     (side(Pool("max", (3, 3), (2, 2), ceil=True), 12), {RIGHT: 6, "rounded-down": 5}),
@@ -174,6 +175,9 @@ CASES = [
             "no-bias": 37,
         },
     ),
+    (lambda rules: convolve(rules, SQUARE, SQUARE, bias=1).cells[0], {RIGHT: 1496 + 1, "bias-per-product": 1496 + 16}),
+    (lambda rules: pool(rules, SQUARE, Pool("max", (3, 3), (1, 1))).cells, {"pooled-rows": (9, 12, 13, 16)}),
+    (lambda rules: pool(rules, grid_of([[1, 2], [3, 4], [5, 6]]), Pool("max", (2, 2), (1, 1))).cells, {RIGHT: (4, 6)}),
     (
         lambda rules: convolve(rules, BLOCK, KERNEL, bias=-3, relu=True).cells[0],
         {RIGHT: 0, "forgot-relu": -5, "relu-before-bias": -3, "relu-as-absolute": 5},

@@ -130,3 +130,7 @@ def test_voids_and_overrides():
     assert (one.score, one.overridden, one.answers[0].overridden, one.answers[0].amended) == (2.5, False, True, True)
     assert (total.score, total.overridden, total.answers[0].overridden) == (4, True, False)
     assert scored(asked(), "A", Override((), "2", 4)).score == 6
+
+
+def test_the_response_is_kept_as_the_student_would_read_it():
+    assert [graded(asked("several"), "AC").response, graded(asked("number"), "12").response] == ["A, C", "12"]

@@ -2,6 +2,7 @@ from datetime import date, datetime, timedelta, timezone
 from math import exp
 
 import pytest
+from fsrs import Scheduler
 from msgspec.structs import replace
 
 from quizgen.learning.days import latest_day, study_day
@@ -40,6 +41,10 @@ def test_stability_is_the_days_until_recall_is_nine_in_ten():
     assert recall(MEMORY, DAY) == recall(MEMORY, after(-5)) == 1
     assert (days_until(MEMORY, 0.9), days_until(MEMORY, 0.9, durability=3)) == (10, 30)
     assert days_until(replace(MEMORY, stability=0.01), 0.9) == 1
+
+
+def test_a_first_easy_answer_has_the_stability_that_fsrs_lists():
+    assert reviewed(None, DAY, True, 1, 1).stability == pytest.approx(Scheduler().parameters[3])
 
 
 def test_answers_are_tallied():
@@ -96,3 +101,11 @@ def test_a_right_choice_is_discounted_by_bayes_rule(options):
 
 def test_mistakes_never_shown_are_not_suspected():
     assert suspicion(Knowledge(), ["slip", "rare"]) == 0
+
+
+@pytest.mark.parametrize(("right", "days", "ease"), [(4, 10, 1), (3, 10, 0), (4, 0, 0)])
+def test_a_review_is_easy_only_on_a_later_day_and_if_never_missed(right, days, ease):
+    knowledge = knowing(memory := replace(MEMORY, right=right))
+    knowledge.first_sights["topic"] = (20, 20)
+    practise(knowledge, "a", "topic", after(days), True)
+    assert knowledge.skills["a"] == reviewed(memory, after(days), True, 1, ease)

@@ -3,12 +3,13 @@ from fractions import Fraction
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from quizgen.model.content import plain_spans, value_block
 from quizgen.model.marking import Unreadable, answer_hint, mark
 from quizgen.model.question import Option, Question
 from quizgen.model.records import answer_text
-from quizgen.model.values import Chain, Shape, format_value, grid_of, round_half_up
+from quizgen.model.values import Chain, Labels, Shape, format_value, grid_of, round_half_up
 
 SHAPE = Shape((27, 27, 96))
 MAXIMA = grid_of([[6, 8], [3, 4]])
@@ -169,6 +170,7 @@ def test_a_digit_is_doubted_only_where_it_could_number_an_option():
 def test_typed_rows_show_a_grids_size_and_a_single_line_does_not():
     key = grid_of([[1, 2, 3], [4, 5, 6]])
     assert mark(question(key), "1 2; 3 4; 5 6").value == grid_of([[1, 2], [3, 4], [5, 6]])
+    assert mark(question(MAXIMA), "1 2 3; 4 5 6").value == key
     assert mark(question(key), "1 2 3 4 5 6").correct
     assert mark(question(key), "1 2 3 4").value == grid_of([[1, 2], [3, 4]])
     with pytest.raises(Unreadable):
@@ -182,7 +184,12 @@ def test_a_tolerance_includes_both_its_ends(text, correct):
 
 @pytest.mark.parametrize(
     ("answer", "hint"),
-    [(SHAPE, "as height x width x channels."), (Shape((3, 4)), "as height x width."), (CHAIN, "4 numbers")],
+    [
+        (SHAPE, "as height x width x channels."),
+        (Shape((3, 4)), "as height x width."),
+        (CHAIN, "4 numbers"),
+        (MAXIMA, "row by row"),
+    ],
 )
 def test_the_hint_fits_the_answer(answer, hint):
     assert hint in plain_spans(answer_hint(question(answer)))
@@ -191,3 +198,17 @@ def test_the_hint_fits_the_answer(answer, hint):
 def test_rounding_to_hundreds_and_units_as_people_write_them():
     assert [round_half_up(number, -2) for number in (1249, 1250, -1250)] == [1200, 1300, -1300]
     assert [format_value(1200, unit) for unit in ("", "%", "cm")] == ["1,200", "1,200%", "1,200 cm"]
+
+
+def test_several_letters_must_each_be_an_option_and_come_once():
+    asked = replace(question("w", "x", "y", "z", choice=True), answer=Labels(("A", "C")))
+    assert mark(asked, "c and a").correct
+    assert mark(asked, "abcd").value == Labels(tuple("ABCD"))
+    for text in ("", "aa", "ae"):
+        with pytest.raises(Unreadable, match="every right option"):
+            mark(asked, text)
+
+
+def test_a_shape_that_no_mistake_gives_is_simply_wrong():
+    assert not mark(question(SHAPE), "5x5x5").correct
+    assert not mark(question(Shape((3, 4))), "4x3").correct
