@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from warm_commands import run_warm
 
 from quizgen.app.catalog import open_bank
 
@@ -24,15 +25,20 @@ def quizgen(tmp_path):
     """Runs the real command in an empty folder."""
 
     def run(*arguments, stdin="", status=0, **environment):
-        result = subprocess.run(
-            [sys.executable, "-m", "quizgen", *map(str, arguments)],
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            cwd=tmp_path,
-            env=os.environ | environment,
-            timeout=120,
-        )
+        arguments = list(map(str, arguments))
+        # Some variables are read only as Python starts, and only Linux forks safely with these libraries loaded.
+        if environment or sys.platform != "linux":
+            result = subprocess.run(
+                [sys.executable, "-m", "quizgen", *arguments],
+                input=stdin,
+                capture_output=True,
+                encoding="utf-8",
+                cwd=tmp_path,
+                env=os.environ | environment,
+                timeout=120,
+            )
+        else:
+            result = run_warm(arguments, stdin, tmp_path, timeout=120)
         assert "Traceback" not in result.stderr, result.stderr
         assert result.returncode == status, result.stderr
         return result

@@ -92,7 +92,7 @@ def test_a_preview_pdf_replaces_only_a_preview(quizgen, tmp_path):
 
 def test_the_tutorials_template_works(tmp_path):
     tutorial = Path(__file__).parents[2].joinpath("docs", "authors.md").read_text(encoding="utf-8")
-    for number, text in enumerate(re.findall(r"```markdown\n(---\n.*?)```", tutorial, re.DOTALL)):
+    for number, text in enumerate(re.findall(r"```markdown[^\n]*\n(---\n.*?)```", tutorial, re.DOTALL)):
         (tmp_path / f"{number}.md").write_text(text, encoding="utf-8")
     audits = check_bank([tmp_path], None, None, 100, 0)
     assert [audit.errors for audit in audits] == [[], [], []]

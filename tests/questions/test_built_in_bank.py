@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter, defaultdict
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -21,9 +20,8 @@ every_template = pytest.mark.parametrize("template", BANK.templates, ids=lambda 
 ARABIC = re.compile("[\u0621-\u064a]")
 
 
-@cache
-def sample(template):
-    return draw_questions(template, 300, seed=7)
+def sample(template, draws):
+    return draw_questions(template, draws, seed=7)
 
 
 @every_template
@@ -38,18 +36,19 @@ def test_the_check_finds_nothing(template):
 @pytest.mark.parametrize("kind", ["computed", "concept"])
 def test_no_blind_rule_pays_over_a_whole_kind(kind):
     templates = [template for template in BANK.templates if template.kind == kind]
-    gains = defaultdict(float)
+    gains, letters = defaultdict(float), Counter()
     for template in templates:
-        for rule, rate in blind_rates(sample(template)).items():
+        questions = sample(template, 300)
+        letters.update(question.key.label for question in questions)
+        for rule, rate in blind_rates(questions).items():
             gains[rule] += (rate - 0.25) / len(templates)
     assert 0.25 + max(gains.values()) <= 0.30
-    letters = Counter(question.key.label for template in templates for question in sample(template))
     assert all(abs(count / letters.total() - 0.25) < 0.02 for count in letters.values())
 
 
 @every_template
 def test_options_are_distinct_with_one_key_and_each_wrong_one_explained(template):
-    for question in sample(template)[:40]:
+    for question in sample(template, 40):
         record = record_of(question)
         assert len({option.text for option in record.options}) == 4
         assert [option.text for option in record.options if option.correct] == [record.answer]
@@ -62,7 +61,7 @@ def test_options_are_distinct_with_one_key_and_each_wrong_one_explained(template
 
 @every_template
 def test_a_typed_question_has_the_same_numbers_and_names_its_wrong_answers(template):
-    for choice in sample(template)[:10]:
+    for choice in sample(template, 10):
         typed = build_question(template, choice.seed, options=0)
         assert (typed.prompt, typed.answer) == (choice.prompt, choice.answer)
         assert bool(typed.options) == (template.kind == "concept")
@@ -91,7 +90,7 @@ def spans_of(blocks):
 @every_template
 def test_arabic_asks_the_same_question_with_formulas_kept_apart(template):
     assert ARABIC.search(template.title("ar"))
-    for english in sample(template)[:10]:
+    for english in sample(template, 10):
         arabic = build_question(template, english.seed, "ar")
         assert arabic.given == english.given
         assert [option.explanations for option in arabic.options] == [option.explanations for option in english.options]
