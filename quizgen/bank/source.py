@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from importlib import import_module
+from json import detect_encoding
 from pathlib import Path
 
 import yaml
@@ -15,8 +16,9 @@ BUILT_IN = Path(import_module("quizgen.question_bank").__path__[0], "cnn")
 MAX_FILE_BYTES = 200_000
 MAX_NESTING = 8
 
-_FRONT_MATTER = re.compile(r"(\s*)---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
-_INDENT_OR_KEY = re.compile(r"^[ \t\xa0]+|^[A-Za-z]+(?= *:)", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"(\s*)---[ \t]*\n((?:.*\n)*?)---[ \t]*$\n?", re.MULTILINE)
+# Searching for a line break is several times quicker than for ^, which tells in a large bank.
+_ODD_INDENT_OR_KEY = re.compile(r"\n(?: *[\t\xa0][ \t\xa0]*|[a-z]*+[A-Z][A-Za-z]*(?= *:))")
 _CURLY_QUOTED = re.compile(r"[“„]([^“”]*)[”“]|‘([^‘]*)’")
 _YAML_ADVICE = (
     (r":\s+[%@`]", 'Put straight quotes around the value, as in unit: "%".'),
@@ -89,7 +91,8 @@ def read_text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise TemplateError(path, 1, f"a bank file may hold at most {MAX_FILE_BYTES:,} bytes.")
-        return path.read_bytes().decode().removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        content = path.read_bytes()
+        return content.decode(detect_encoding(content)).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise TemplateError(path, line, "this is not UTF-8 text. Use Save As, and choose the encoding UTF-8.") from None
@@ -105,8 +108,8 @@ def split_front_matter(path: Path, text: str) -> tuple[Passage, Passage]:
         )
     body = Passage(path, text.count("\n", 0, match.end()) + 1, text[match.end() :])
     # Editors indent with tabs and capitalise the first word of a line, and YAML allows for neither.
-    front = _INDENT_OR_KEY.sub(lambda found: found[0].expandtabs(4).replace("\xa0", " ").lower(), match[2])
-    return Passage(path, match[1].count("\n") + 2, front), body
+    front = _ODD_INDENT_OR_KEY.sub(lambda found: found[0].expandtabs(4).replace("\xa0", " ").lower(), "\n" + match[2])
+    return Passage(path, match[1].count("\n") + 2, front[1:]), body
 
 
 def parse_fields(path: Path, first_line: int, text: str) -> Node:

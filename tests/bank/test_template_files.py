@@ -85,9 +85,10 @@ def test_steps_cannot_grow_without_limit(write_template):
         build_question(write_template(SAMPLE.replace("steps:\n", f"steps:\n  s0: a\n{steps}")), 1)
 
 
-def test_a_file_saved_on_windows_loads_the_same(write_template):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_on_windows_loads_the_same(write_template, encoding):
     clean = build_question(write_template(SAMPLE), 1)
-    assert build_question(write_template(SAMPLE.replace("\n", "\r\n").encode("utf-8-sig")), 1) == clean
+    assert build_question(write_template(SAMPLE.replace("\n", "\r\n").encode(encoding)), 1) == clean
 
 
 @pytest.mark.parametrize(
