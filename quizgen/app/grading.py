@@ -37,9 +37,10 @@ def write_results(book: Gradebook, progress: Progress, lang: str | None = None) 
     results, folder = assessment.results, book.folder
     write_review(book, assessment.review)
     write_whole(folder / GRADES, grades_csv(results))
-    write_whole(folder / REPORT, report_html(results, lang or main_language(results.exam.lang)).encode())
     with progress(len(results.graded)) as advance:
         outputs = write_outputs(results, folder, advance)
+    # Last, so that the memory it takes does not come on top of the workers that draw the feedback.
+    write_whole(folder / REPORT, report_html(results, lang or main_language(results.exam.lang)).encode())
     names = (GRADES, REPORT, *((REVIEW_TABLE, REVIEW_PAGE) if assessment.review else ()))
     unfinished = [
         f"{source.path} was read only as far as page {source.pages}. Give it again to go on."

@@ -30,7 +30,7 @@ from quizgen.model.question import Mistake
 _LISTING_KEYS = ("id", "skill", "formerly", "difficulty", "prerequisites", "calculator", "ask")
 _ANSWER_KEYS = ("answer", "accept", "case", "unit", "decimals", "tolerance", "possible", "mistakes", "examples")
 _KEYS = (*_LISTING_KEYS, "table", "given", "require", "steps", "shuffle", *_ANSWER_KEYS)
-_LISTING = re.compile(rf"^(?:{'|'.join(_LISTING_KEYS)}|answer) *:.*(?:\n(?:[ \t#\]-].*|$))*", re.MULTILINE)
+_LISTING = re.compile(rf"\n(?:{'|'.join(_LISTING_KEYS)}|answer) *:.*(?:\n(?:[ \t#\]-].*|$))*", re.MULTILINE)
 _SECTIONS = ("Question", "Title", "Solution", "Mistake", "Right", "Wrong")
 _IDENTIFIER = re.compile(r"\w[\w.-]{0,99}")
 
@@ -54,7 +54,7 @@ class Template:
         self._front, self._body = split_front_matter(path, read_text(path))
         # Opening a bank reads only the keys that say what is in it, which is several times quicker.
         try:
-            self._list(parse_fields(path, 0, "\n".join(_LISTING.findall(self._front.text))).fields())
+            self._list(parse_fields(path, 0, "".join(_LISTING.findall("\n" + self._front.text))[1:]).fields())
         except TemplateError:
             self._list(self.fields)
 
