@@ -159,7 +159,7 @@ def time_commands(report, courses):
     )
     for name in names:
         arguments, grows = COMMANDS[name]
-        bilingual = any(word in arguments for word in ("{lang}", "{exam}", "{foreign}")) or name == "settle"
+        bilingual = any(word in arguments for word in ("{lang}", "{exam}", "{graded}", "{foreign}"))
         line, until = f"{name.partition(',')[0]} {arguments}", b"\n> " if name in ("drill", "review") else None
         runs = {
             (lang, scale): course.run(line, until=until, watch_memory=True)
