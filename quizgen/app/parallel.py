@@ -99,7 +99,7 @@ def _started(count: int, job: tuple[Any, ...]) -> "Iterator[list[Connection]]":
             ours, theirs = context.Pipe()
             process = context.Process(target=_work, args=(theirs, *job), daemon=True)
             # A worker inherits the ignoring, so Ctrl-C cannot print a traceback while it starts.
-            with _handling(signal.SIGINT, signal.SIG_IGN):
+            with _postponing(signal.SIGTERM), _handling(signal.SIGINT, signal.SIG_IGN):
                 process.start()
                 processes.append(process)
             theirs.close()
@@ -163,6 +163,16 @@ def _unwinding_on_sigterm() -> Iterator[None]:
     current = signal.getsignal(signal.SIGTERM)
     with _handling(signal.SIGTERM, leave if current == signal.SIG_DFL else current):
         yield
+
+
+@contextmanager
+def _postponing(number: int) -> Iterator[None]:
+    """Python discards what a handler raises inside the hooks that run around a fork, and the run would go on."""
+    arrived: list[int] = []
+    with _handling(number, lambda received, _: arrived.append(received)):
+        yield
+    if arrived:
+        signal.raise_signal(number)
 
 
 @contextmanager

@@ -96,3 +96,19 @@ def test_a_signal_leaves_no_worker_and_no_traceback(method, name, group):
     # The workers hold the same pipes, so these close only when every one has ended.
     assert process.communicate(timeout=20)[1] == b""
     assert process.returncode != 0
+
+
+STOPPED_WHILE_FORKING = """
+import os, signal
+from quizgen.app.parallel import parallel_map
+
+os.register_at_fork(after_in_parent=lambda: signal.raise_signal(signal.SIGTERM))
+with parallel_map(max, range(9), int, 0, per_worker=1, workers=2) as results:
+    list(results)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
+def test_being_told_to_stop_while_a_worker_starts_is_not_lost():
+    result = subprocess.run([sys.executable, "-c", STOPPED_WHILE_FORKING], capture_output=True, timeout=60)
+    assert (result.returncode, result.stderr) == (143, b"")
