@@ -115,7 +115,7 @@ def split_front_matter(path: Path, text: str) -> tuple[Passage, Passage]:
 def parse_fields(path: Path, first_line: int, text: str) -> Node:
     """YAML, of which JSON is a part."""
     try:
-        return _build(path, first_line, yaml.parse(text, Loader=yaml.CBaseLoader))
+        return _build(path, first_line, iter(yaml.CBaseLoader(text).get_event, None))
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "a control character")
         # YAML often notices a slip a line late: at the end of what began there, or where a value runs on.
@@ -152,13 +152,14 @@ def _build(path: Path, first_line: int, events: Iterable[yaml.Event]) -> Node:
 def _paired(children: list[Node]) -> dict[str, Node]:
     fields: dict[str, Node] = {}
     for key, value in zip(children[::2], children[1::2], strict=True):
-        if value.value == "" and re.match(r"\d+$|[^(]*\)", key.text()):
+        name = key.text()
+        if value.value == "" and re.match(r"\d+$|[^(]*\)", name):
             raise key.error(
                 "inside { }, a comma ends a value. Write numbers as 3.5 or 1000, and quote a formula that has commas."
             )
-        if key.text() in fields:
-            raise key.error(f"'{key.text()}' appears twice. Remove or rename one.")
-        fields[key.text()] = Node(key.path, key.line, value.value)
+        if name in fields:
+            raise key.error(f"'{name}' appears twice. Remove or rename one.")
+        fields[name] = Node(key.path, key.line, value.value)
     return fields
 
 
