@@ -94,7 +94,7 @@ def answer_entry(
     rollover_hour: int = ROLLOVER_HOUR,
 ) -> Answer:
     traps = [option.explanations for option in question.options] or [*question.wrong_answers.values()]
-    if verdict and question.options and verdict.label is None and not question.several:
+    if verdict and question.options and not question.several and verdict.explanations not in traps:
         # A value was typed that is not on offer.
         traps.append(verdict.explanations)
     return marked_entry(
