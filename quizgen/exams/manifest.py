@@ -126,7 +126,7 @@ def _printed(item: Item, difficulty: int, wordings: dict[str, bytes]) -> Printed
     question = item.question
     typed = {} if question.options else question.wrong_answers
     feedback = {}
-    for explanations in [*typed.values(), *[option.explanations for option in question.options]]:
+    for explanations in question.traps:
         for mistake in mistakes_in(explanations):
             if mistake not in feedback:
                 wording = _encode(question.mistakes[mistake])

@@ -93,7 +93,7 @@ def answer_entry(
     seconds: float,
     rollover_hour: int = ROLLOVER_HOUR,
 ) -> Answer:
-    traps = [option.explanations for option in question.options] or [*question.wrong_answers.values()]
+    traps = question.traps
     if verdict and question.options and not question.several and verdict.explanations not in traps:
         # A value was typed that is not on offer.
         traps.append(verdict.explanations)

@@ -65,8 +65,7 @@ def _sharpened(question: Question, chances: Mapping[str, float]) -> Question:
 
 def _split(question: Question) -> list[tuple[str, ...]]:
     """The single mistakes that can show, grouped by the answer they lead to."""
-    traps = [option.explanations for option in question.options] or question.wrong_answers.values()
-    return list(dict.fromkeys([mistakes_in(trap) for trap in traps if trap and len(trap[0]) == 1]))
+    return list(dict.fromkeys([mistakes_in(trap) for trap in question.traps if trap and len(trap[0]) == 1]))
 
 
 def _gain(groups: Sequence[float]) -> float:

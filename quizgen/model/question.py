@@ -86,6 +86,11 @@ class Question(Struct, frozen=True, kw_only=True, gc=False):
         """Whether every right option must be picked."""
         return isinstance(self.answer, Labels)
 
+    @property
+    def traps(self) -> list[tuple[Explanation, ...]]:
+        """What leads to each option or, for a typed question, to each known wrong answer."""
+        return [option.explanations for option in self.options] or [*self.wrong_answers.values()]
+
     def offering(self, label: str, value: Value) -> "Question":
         """The same question with one of its `wrong_answers` in place of a wrong option."""
         new = Option(label, value, value_block(value, self.unit), False, self.wrong_answers[value])
