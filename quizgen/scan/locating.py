@@ -23,6 +23,8 @@ _CODE_SLACK = 12.0
 class Square(Struct, frozen=True):
     centre: Point
     side: float
+    ink: float = 1
+    """From 0, the paper round it, to 1, black."""
 
 
 class FoundCode(Struct, frozen=True):
@@ -86,7 +88,8 @@ def find_squares(small: Image.Image, factor: int) -> list[Square]:
         if shape:
             centre = (left + shape.centre[0]) * factor, (top + shape.centre[1]) * factor
             if all(math.dist(centre, other.centre) > other.side / 2 for other in squares):
-                squares.append(Square(centre, shape.side * factor))
+                ink = 1 - np.median(grey[rows, columns]) / np.median(paper[rows, columns])
+                squares.append(Square(centre, shape.side * factor, float(ink)))
     return sorted(squares, key=lambda square: -square.side)
 
 
@@ -129,13 +132,16 @@ def look_like_corners(squares: Sequence[Square], plan: SheetPlan) -> bool:
 
 
 def off_the_sheet(squares: Sequence[Square], placement: Placement, plan: SheetPlan) -> list[Square]:
+    """Those that are large and dark enough to be another sheet's corners, and not shadows on the desk."""
     least = 0.6 * plan.corners[0].width * placement.scale(plan.code.centre)
     back = np.linalg.pinv(placement.matrix)
     points = [back @ (*square.centre, 1) for square in squares]
     return [
         square
         for square, (x, y, depth) in zip(squares, points, strict=True)
-        if square.side > least and not (0 < x / depth < plan.paper[0] and 0 < y / depth < plan.paper[1])
+        if square.side > least
+        and square.ink > 0.55
+        and not (0 < x / depth < plan.paper[0] and 0 < y / depth < plan.paper[1])
     ]
 
 

@@ -14,7 +14,7 @@ from PIL import Image, ImageFilter, ImageOps
 from quizgen.exams.sheets import HEAD_HEIGHT, MARGIN, Area, Bubble, SheetCode, SheetPlan
 from quizgen.model.errors import UserError
 from quizgen.scan import locating
-from quizgen.scan.answers import GREYS_LOST, read_grid, read_options
+from quizgen.scan.answers import read_grid, read_options
 from quizgen.scan.ink import Kind, judge
 from quizgen.scan.locating import FoundCode, Placement, Square
 from quizgen.scan.pages import load_page
@@ -23,6 +23,7 @@ from quizgen.scan.sampling import Samples, sample
 
 _MOST_PLACEMENTS = 16
 _LEAST_SIDE = 400
+_DOTS_ACROSS = 1700
 _NAME_HEIGHT = 56.0
 _TWO_SHEETS = "The picture holds more than one answer sheet. Take one picture of each."
 _NO_CODE = "The code cannot be read. Say which copy this is: its number is printed at the top and the foot."
@@ -57,6 +58,9 @@ def read_picture(picture: Image.Image, plan: SheetPlan, exam_id: str, show: Coll
 
     if min(picture.size) < _LEAST_SIDE:
         return refused("The picture is too small to read. Scan at 150 dpi or more.")
+    if picture.getcolors(2):
+        # A dithered scan has its greys in the density of its dots.
+        picture = picture.filter(ImageFilter.BoxBlur(min(picture.size) / _DOTS_ACROSS))
     factor = locating.search_factor(picture)
     small = picture.reduce(factor)
     squares = locating.find_squares(small, factor)
@@ -122,10 +126,11 @@ def _align(
 def _read_marks(picture: Image.Image, aligned: _Aligned, plan: SheetPlan, show: Collection[int]) -> PageReading:
     placement, sheet, samples = aligned
     bubbles, patches, seen = _bubbles(plan, sheet), samples.patches, samples.seen
-    if plan.id_grid and not sheet and np.median((grid := sample(picture, placement, plan.id_grid)).rings) > 0.6:
+    grid = sample(picture, placement, plan.id_grid) if plan.id_grid and not sheet else None
+    if grid and np.median(grid.rings) > 0.5 * np.median(samples.rings):
         bubbles += plan.id_grid
         patches, seen = np.concatenate([patches, grid.patches]), np.concatenate([seen, grid.seen])
-    judgement = judge(patches, seen, np.array([(bubble.x, bubble.y) for bubble in bubbles]))
+    judgement = judge(patches, seen, bubbles)
     judged: dict[int, list[tuple[Bubble, Kind]]] = {}
     for bubble, kind in zip(bubbles, judgement.kinds, strict=True):
         judged.setdefault(bubble.question, []).append((bubble, kind))
@@ -135,8 +140,6 @@ def _read_marks(picture: Image.Image, aligned: _Aligned, plan: SheetPlan, show: 
             read = read_grid(question, judged[question], judgement.may_hide_marks)
         else:
             read = read_options(question, judged[question], form == "several", judgement.may_hide_marks)
-        if judgement.greys_lost and read == Marks(question):
-            read = Marks(question, doubt=GREYS_LOST)
         return replace(read, picture=_crop(picture, placement, area)) if read.doubt or question in show else read
 
     fields = sorted((field for field in plan.fields if field.sheet == sheet), key=lambda field: field.question)
