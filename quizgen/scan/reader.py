@@ -5,7 +5,6 @@ import io
 import os
 from collections.abc import Collection
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -14,26 +13,18 @@ from PIL import Image, ImageFilter, ImageOps
 from quizgen.exams.sheets import HEAD_HEIGHT, MARGIN, Area, Bubble, SheetCode, SheetPlan
 from quizgen.model.errors import UserError
 from quizgen.scan import locating
+from quizgen.scan.aligning import Aligned, align
 from quizgen.scan.answers import read_grid, read_options
 from quizgen.scan.ink import Kind, judge
-from quizgen.scan.locating import FoundCode, Placement, Square
+from quizgen.scan.locating import Placement, Square
 from quizgen.scan.pages import load_page
 from quizgen.scan.readings import Marks, PageReading, PageRef, Status
-from quizgen.scan.sampling import Samples, sample
 
-_MOST_PLACEMENTS = 16
 _LEAST_SIDE = 400
 _DOTS_ACROSS = 1700
 _NAME_HEIGHT = 56.0
 _TWO_SHEETS = "The picture holds more than one answer sheet. Take one picture of each."
 _NO_CODE = "The code cannot be read. Say which copy this is: its number is printed at the top and the foot."
-_NOT_ALIGNED = "The sheet cannot be lined up. Scan it again, flat and sharp, with all four corner squares showing."
-
-
-class _Aligned(NamedTuple):
-    placement: Placement
-    sheet: int
-    samples: Samples
 
 
 def read_page(page: PageRef, plan: SheetPlan, exam_id: str, show: Collection[int] = ()) -> PageReading:
@@ -75,7 +66,7 @@ def read_picture(picture: Image.Image, plan: SheetPlan, exam_id: str, show: Coll
     code = found.code if found else _code_by_corners(picture, squares, plan)
     if code and code.exam_id != exam_id:
         return refused(f"The sheet belongs to exam {code.exam_id}, and this is exam {exam_id}.", code, "other exam")
-    aligned = _align(picture, squares, found, code, plan)
+    aligned = align(picture, squares, found, code, plan)
     if isinstance(aligned, str):
         return refused(aligned, code)
     if len(codes) > 1 or locating.look_like_corners(locating.off_the_sheet(squares, aligned.placement, plan), plan):
@@ -102,34 +93,9 @@ def _code_by_corners(picture: Image.Image, squares: list[Square], plan: SheetPla
     return None
 
 
-def _bubbles(plan: SheetPlan, sheet: int) -> list[Bubble]:
-    return [bubble for bubble in (*plan.bubbles, *plan.digits) if bubble.sheet == sheet]
-
-
-def _align(
-    picture: Image.Image, squares: list[Square], found: FoundCode | None, code: SheetCode | None, plan: SheetPlan
-) -> _Aligned | str:
-    """Or else why it cannot be done."""
-    sheets = [sheet for sheet in range(plan.sheets) if not code or code.sheet == sheet]
-    for placement in islice(locating.placements(squares, found, plan), _MOST_PLACEMENTS):
-        if placement.scale(plan.code.centre) < 0:
-            return "The picture is a mirror image. Flip it, or scan the sheet again."
-        tried = [_Aligned(placement, sheet, sample(picture, placement, _bubbles(plan, sheet))) for sheet in sheets]
-        fitting = sorted((each for each in tried if each.samples.printed), key=lambda each: -each.samples.seen.sum())
-        if len(fitting) > 1 and fitting[1].samples.seen.sum() > 0.95 * fitting[0].samples.seen.sum():
-            return "The code cannot be read, and several sheets of this exam look alike. Enter its answers by hand."
-        if fitting:
-            return fitting[0]
-    return _NOT_ALIGNED
-
-
-def _read_marks(picture: Image.Image, aligned: _Aligned, plan: SheetPlan, show: Collection[int]) -> PageReading:
-    placement, sheet, samples = aligned
-    bubbles, patches, seen = _bubbles(plan, sheet), samples.patches, samples.seen
-    grid = sample(picture, placement, plan.id_grid) if plan.id_grid and not sheet else None
-    if grid and np.median(grid.rings) > 0.5 * np.median(samples.rings):
-        bubbles += plan.id_grid
-        patches, seen = np.concatenate([patches, grid.patches]), np.concatenate([seen, grid.seen])
+def _read_marks(picture: Image.Image, aligned: Aligned, plan: SheetPlan, show: Collection[int]) -> PageReading:
+    placement, sheet, bubbles, samples = aligned
+    patches, seen = samples.patches, samples.seen
     judgement = judge(patches, seen, bubbles)
     judged: dict[int, list[tuple[Bubble, Kind]]] = {}
     for bubble, kind in zip(bubbles, judgement.kinds, strict=True):

@@ -1,84 +1,23 @@
 """Printed sheets, marked, spoiled and read back."""
 
-import msgspec
 import numpy as np
 import pypdf
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageOps
 from pypdf.annotations import Ellipse
-from synthetic_scans import bubbles_for, cover, filled_sheet, mark, page_picture, save_pdf
+from scanned_exam import ANSWERS, STUDENT, Exam, assert_read, said
+from synthetic_scans import bubbles_for, cover, filled_sheet, page_picture, save_pdf
 
-from quizgen.app.exam_plan import plan_exam
-from quizgen.app.publish import publish
-from quizgen.exams.blueprint import Blueprint, Section
-from quizgen.exams.manifest import read_manifest
-from quizgen.exams.sheets import Area, SheetCode
+from quizgen.exams.blueprint import Section
+from quizgen.exams.sheets import Area
 from quizgen.scan import pages
 from quizgen.scan.pages import list_pages
-from quizgen.scan.reader import read_page, read_picture
-from quizgen.scan.readings import PageReading
-
-ANSWERS = {1: "A", 2: "D", 3: "B", 4: "C", 6: "A", 7: "BD", 9: "7"}
-STUDENT = "0429"
-
-
-class Exam:
-    def __init__(self, folder, sections, **settings):
-        plan, seats, _ = plan_exam(Blueprint(sections=sections, seed=1, **settings))
-        publish(plan, seats, folder)
-        self.folder, self.manifest = folder, read_manifest(folder / "manifest.json")
-        self.plan, self.id = self.manifest.sheet_plan, self.manifest.exam_id
-
-    def sheet(self, answers=ANSWERS, **options):
-        return filled_sheet(self.folder, "1", answers, STUDENT, **options)
-
-    def read(self, picture):
-        return read_picture(picture, self.plan, self.id)
-
-    def read_file(self, path, **options):
-        found, unreadable = list_pages([path])
-        assert not unreadable
-        return [read_page(page, self.plan, self.id, **options) for page in found]
-
-    def mark(self, picture, question, label, *how):
-        mark(picture, self.plan, *bubbles_for(self.plan, {question: label}), *how)
-
-
-@pytest.fixture(scope="module")
-def exam(tmp_path_factory):
-    sections = Section(questions=6), Section(questions=2, form="several"), Section(questions=2, form="number")
-    return Exam(tmp_path_factory.mktemp("scan") / "exam", sections, copies=2)
-
-
-def said(reading):
-    told = {each.question: "?" if each.doubt else each.text + "".join(each.labels) for each in reading.answers}
-    return {question: text for question, text in told.items() if text}
-
-
-def assert_read(reading, status="sheet"):
-    assert (reading.status, said(reading)) == (status, ANSWERS), reading.reason
-    assert (reading.student_id.text, reading.student_id.doubt) == (STUDENT, "")
-
-
-@settings(max_examples=10)
-@given(st.integers(0, 359), st.sampled_from([150, 200]), st.sampled_from([20, 140, 255]))
-def test_any_rotation_on_any_desk(exam, angle, dpi, desk):
-    reading = exam.read(exam.sheet(dpi=dpi).rotate(angle, Image.BILINEAR, expand=True, fillcolor=desk))
-    assert_read(reading)
-    assert reading.code == SheetCode(exam.id, "1", 0)
+from quizgen.scan.reader import read_page
 
 
 @pytest.mark.parametrize(("style", "grey"), [("fill", 140), ("tick", 40), ("cross", 40), ("cross", 110)])
 def test_pencil_ticks_and_crosses(exam, style, grey):
     assert_read(exam.read(exam.sheet(style=style, grey=grey)))
-
-
-def test_curled_paper(exam):
-    flat = np.asarray(exam.sheet())
-    rows = [np.roll(row, round(7 * np.sin(np.pi * index / len(flat)))) for index, row in enumerate(flat)]
-    assert_read(exam.read(Image.fromarray(np.array(rows))))
 
 
 @pytest.mark.parametrize(
@@ -117,13 +56,6 @@ def test_exif_orientation_is_applied(exam, tmp_path):
     exif[0x0112] = 2
     ImageOps.mirror(exam.sheet()).save(tmp_path / "a.jpg", exif=exif)
     assert_read(*exam.read_file(tmp_path / "a.jpg"))
-
-
-def test_only_sheets_count_among_the_pages_of_the_exam(exam):
-    readings = exam.read_file(exam.folder / "exam.pdf")
-    sheets = [page for copy in exam.manifest.copies for page in copy.sheet_pages]
-    assert [index for index, each in enumerate(readings) if each.status != "not a sheet"] == sheets
-    assert [(readings[page].status, said(readings[page])) for page in sheets] == [("sheet", {})] * len(sheets)
 
 
 @pytest.mark.parametrize("scanned", [False, True])
@@ -176,45 +108,6 @@ def test_a_gap_in_an_id_is_raised(exam):
 
 def test_a_number_that_misses_the_units_is_raised(exam):
     assert said(exam.read(exam.sheet({9: "7 ", 10: "40"}))) == {9: "?", 10: "40"}
-
-
-@pytest.mark.parametrize("corner_too", [False, True])
-def test_a_torn_code_leaves_the_marks(exam, corner_too):
-    sheet = cover(exam.sheet(), exam.plan, exam.plan.code)
-    reading = exam.read((cover(sheet, exam.plan, exam.plan.corners[1]) if corner_too else sheet).rotate(180))
-    assert_read(reading, "unidentified")
-    assert reading.picture
-    assert msgspec.json.decode(msgspec.json.encode(reading), type=PageReading) == reading
-
-
-def test_three_corners_are_enough_and_two_are_raised(exam):
-    sheet = cover(exam.sheet(), exam.plan, exam.plan.corners[0])
-    assert_read(exam.read(sheet))
-    assert exam.read(cover(sheet, exam.plan, exam.plan.corners[2])).status == "unreadable"
-    assert exam.read(cover(sheet, exam.plan, exam.plan.code)).status == "unreadable"
-
-
-def test_mirrored_and_foreign_sheets_are_raised(exam):
-    assert "mirror" in exam.read(ImageOps.mirror(exam.sheet())).reason
-    assert exam.read(ImageOps.mirror(cover(exam.sheet(), exam.plan, exam.plan.code))).status == "unreadable"
-    assert read_picture(exam.sheet(), exam.plan, "OTHER").status == "other exam"
-
-
-@pytest.mark.parametrize("torn", [False, True])
-def test_two_sheets_in_one_picture_are_raised(exam, torn):
-    other = filled_sheet(exam.folder, "2", {})
-    both = np.hstack([exam.sheet(), cover(other, exam.plan, exam.plan.code) if torn else other])
-    reading = exam.read(Image.fromarray(both))
-    assert (reading.status, reading.answers) == ("unreadable", ())
-
-
-def test_later_sheets_and_named_copies(tmp_path):
-    (tmp_path / "class.csv").write_text("id,name\n1,Zoë Muñoz\n", encoding="utf-8")
-    long = Exam(tmp_path / "exam", (Section(questions=70),), roster=str(tmp_path / "class.csv"), spares=1)
-    first = long.read(filled_sheet(long.folder, "1", {1: "B"}))
-    assert (said(first), first.student_id) == ({1: "B"}, None)
-    torn = long.read(cover(filled_sheet(long.folder, "1", {70: "C"}, sheet=1), long.plan, long.plan.code))
-    assert (torn.status, torn.sheet, said(torn)) == ("unidentified", 1, {70: "C"})
 
 
 def test_a_sheet_with_every_circle_crossed_is_not_blank(tmp_path):
