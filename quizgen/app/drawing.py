@@ -41,13 +41,14 @@ def draw_question(
     skill, uses = pick.skill, Counter(turn.template for turn in turns)
     template = _template(learner, state, pick, uses, seed)
     if skill.id in state.knowledge.skills:
-        seems_known = ready_to_type(state.knowledge, skill.id)
+        seems_known = pick.reason != "exam" and ready_to_type(state.knowledge, skill.id)
     else:
         # One typed answer proves more than one choice, so a known topic is soon out of the way.
         seems_known = state.knows_topic(skill.topic)
     form = "typed" if mode == "auto" and seems_known else mode
     own_seed = derive_seed(seed, template.id, uses[template.id])
-    chosen = most_telling(state.knowledge, _candidates(template, own_seed, lang, form, shown))
+    made_on_paper = pick.mistake if pick.reason == "exam" else None
+    chosen = most_telling(state.knowledge, _candidates(template, own_seed, lang, form, shown), made_on_paper)
     question = redraw_question(template, chosen.seed, lang, mode, offered_in(chosen))
     assert question is not None
     return question
@@ -75,7 +76,10 @@ def redraw_question(template: Template, seed: int, lang: str, mode: str, offered
 
 def _template(learner: Learner, state: LearnerState, pick: Pick, uses: Counter[str], seed: int) -> Template:
     skill = pick.skill
-    templates = [t for t in learner.templates[skill.id] if pick.mistake is None or pick.mistake in traps_of(t)]
+    templates = learner.templates[skill.id]
+    if (on_paper := learner.bank.find(pick.template or "")) and on_paper in templates:
+        return on_paper
+    templates = [t for t in templates if pick.mistake in traps_of(t)] or templates
     missed = learner.bank.find(state.missed.get(skill.id, ""))
     if missed and missed in templates and pick.reason != "practice":
         return missed

@@ -14,7 +14,7 @@ from quizgen.learning.state import LearnerState
 
 class Load(Struct, frozen=True, kw_only=True):
     due: int
-    """With the skills that are asked because of a held mistake."""
+    """With the skills that are asked because of a held mistake or a wrong answer in an exam."""
     new: int
     minutes: int
     """For all of it, at the learner's pace."""

@@ -11,8 +11,10 @@ from quizgen.app.exam_learners import exam_learners
 from quizgen.app.history_lines import Line, encode_line
 from quizgen.exams.copies import Seat
 from quizgen.exams.manifest import PrintedQuestion
+from quizgen.exams.matching import identity
 from quizgen.exams.results import GradedAnswer, GradedCopy, Results
 from quizgen.learning.log import Answer, marked_entry
+from quizgen.learning.papers import student_mark
 from quizgen.model.question import Explanation
 from quizgen.model.records import OptionRecord, QuestionRecord
 from quizgen.store.bulk import replace_sitting
@@ -61,6 +63,8 @@ def write_histories(results: Results, folder: Path, stage: Path) -> None:
         name = name.removesuffix(".pdf") + ".jsonl"
         if not (answers := list(exam_answers(results, copy, now))):
             continue
+        mark = student_mark(_sitting(results), identity(copy.student) if copy.student else "")
+        answers = [structs.replace(answer, id=answer.id + mark) for answer in answers]
         before = earlier.pop(name, None)
         if not before or (folder / name).read_bytes() != _history_file(answers, before):
             (stage / name).write_bytes(_history_file(answers, now))

@@ -26,6 +26,7 @@ SUSPENDED = Phrase(
 )
 REASONS = {
     "new": Phrase(en="new", ar="جديد"),
+    "exam": Phrase(en="missed in an exam", ar="فاتك في اختبار"),
     "retry": Phrase(en="second try", ar="محاولة ثانية"),
     "mistake": Phrase(en="checking an earlier mistake", ar="للتحقق من خطأ سابق"),
 }

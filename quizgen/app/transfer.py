@@ -53,25 +53,37 @@ def portable_history(database: Database, name: str) -> bytes:
 
 
 def import_history(
-    database: Database, path: Path, name: str | None = None, source: str | None = None
+    database: Database, path: Path, name: str | None = None, source: str | None = None, replace: bool = False
 ) -> list[Imported]:
-    """`source` picks one of the file's learners, and `name` says whose history it joins here."""
+    """`source` picks one of the file's learners, and `name` says whose history it joins here.
+
+    With `replace`, an exam's file takes the place of another student's that was imported by mistake.
+    """
     label = "standard input" if path == STANDARD_STREAM else str(path)
     rows: dict[str, list[dict[str, Any]]] = {}
     numbers: dict[tuple[str, str], int] = {}
-    exams: set[str] = set()
+    on_paper: dict[str, list[Answer]] = {}
     try:
         with open(0 if path == STANDARD_STREAM else path, "rb", closefd=path != STANDARD_STREAM) as file:
             for number, line in read_lines(file, label):
                 rows.setdefault(line.learner, []).append(row_of(line.entry, line.position))
                 numbers[line.learner, line.entry.id] = number
                 if isinstance(line.entry, Answer) and line.entry.graded:
-                    exams.add(line.entry.sitting)
+                    on_paper.setdefault(line.learner, []).append(line.entry)
     except OSError as error:
         raise UserError(f"Cannot read {label}: {error.strerror}. Check the name and try again.") from None
     sources = _sources(sorted(rows), name, source, label)
     try:
-        added = bulk.add_rows(database, {learner: rows[own] for learner, own in sources.items()}, exams)
+        if all(len(on_paper.get(own, ())) == len(rows[own]) for own in sources.values()):
+            added = bulk.add_papers(database, {learner: on_paper[own] for learner, own in sources.items()}, replace)
+        else:
+            exams = {answer.sitting for answers in on_paper.values() for answer in answers}
+            added = bulk.add_rows(database, {learner: rows[own] for learner, own in sources.items()}, exams)
+    except bulk.OtherPaper as error:
+        raise UserError(
+            f"Nothing was imported from {label}. {error} If this file is a classmate's, leave it out, or give it "
+            "a history of its own with --learner NAME. If the earlier file was the wrong one, add --replace."
+        ) from None
     except bulk.Conflict as conflict:
         number = numbers[sources[conflict.learner], conflict.entry_id]
         raise UserError(

@@ -95,6 +95,9 @@ def import_(
     source: Annotated[
         str | None, typer.Option("--from", metavar="NAME", help="Take only this learner from a FILE of several.")
     ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Take back another student's file of the same exam, imported by mistake.")
+    ] = False,
     banks: Banks = None,
     db: Db = None,
     as_json: Json = False,
@@ -113,7 +116,7 @@ def import_(
     with closing(Database(db)) as database:
         if sys.stderr.isatty():
             print("Importing…", file=sys.stderr)
-        results = import_history(database, file, name, source)
+        results = import_history(database, file, name, source, replace)
         # Now, so that the next drill starts at once.
         for result in results:
             Learner(database, result.learner, bank, ()).history.state()

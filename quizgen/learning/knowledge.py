@@ -89,9 +89,14 @@ def suspicion(knowledge: Knowledge, mistake_ids: Iterable[str]) -> float:
     return sum([max(0.0, chances.get(each, 0) - diagnosis.PRIOR) for each in sorted(set(mistake_ids))])
 
 
-def most_telling(knowledge: Knowledge, candidates: Iterable[Question]) -> Question:
-    """One of the first few candidates, perhaps with a wrong option exchanged for one that tests more."""
-    return probing.pick(knowledge.beliefs, candidates)
+def most_telling(knowledge: Knowledge, candidates: Iterable[Question], mistake: str | None = None) -> Question:
+    """One of the first few candidates, perhaps with a wrong option exchanged for one that tests more.
+
+    It can show `mistake`, if any of them can.
+    """
+    if mistake is None:
+        return probing.pick(knowledge.beliefs, candidates)
+    return probing.pick_showing(knowledge.beliefs, candidates, mistake)
 
 
 def _familiarity(knowledge: Knowledge, topic: str) -> float:

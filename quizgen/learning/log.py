@@ -67,11 +67,18 @@ class SettingsChange(Stamped, frozen=True, kw_only=True, tag="settings"):
         Settings().changed(self.changes)
 
 
-Entry = Answer | Undo | Suspension | SettingsChange
+class Reminder(Stamped, frozen=True, kw_only=True, tag="reminder"):
+    """An exam's wrong answers arrived only now, so the practice since its date was not aimed at them."""
+
+    sitting: str
+    templates: tuple[str, ...]
+
+
+Entry = Answer | Undo | Suspension | SettingsChange | Reminder
 """Any line of the log. Kinds are told apart by their `kind` field."""
 
 
-def effective_entries(entries: Iterable[Entry]) -> list[Answer | Suspension | SettingsChange]:
+def effective_entries(entries: Iterable[Entry]) -> list[Answer | Suspension | SettingsChange | Reminder]:
     """Without what was undone. A merge may put an undo before its answer, so their order does not matter."""
     entries = list(entries)
     undone = {entry.answer for entry in entries if isinstance(entry, Undo)}

@@ -36,6 +36,14 @@ def pick(beliefs: Beliefs, candidates: Iterable[Question]) -> Question:
     return questions[gains.index(max(gains, key=lambda gain: round(gain, 9)))]
 
 
+def pick_showing(beliefs: Beliefs, candidates: Iterable[Question], mistake: str) -> Question:
+    """The most telling of those on which a given mistake would show, however little it is suspected."""
+    suspecting = Beliefs(beliefs.chances | {mistake: 1})
+    questions = [_sharpened(question, suspecting.chances) for question in islice(candidates, MOST_CANDIDATES)]
+    showing = [question for question in questions if any(mistake in mistakes_in(trap) for trap in question.traps)]
+    return pick(suspecting, showing or questions)
+
+
 def _sharpened(question: Question, chances: Mapping[str, float]) -> Question:
     """Some mistakes are seldom drawn as options, so the least likely wrong option gives way to a likelier mistake.
 

@@ -1,4 +1,4 @@
-"""Which skill comes next: held mistakes, what is due, what is new, then (in a drill) whatever is least practised."""
+"""Which skill comes next: an exam's misses, held mistakes, what is due, what is new, then the least practised."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -21,7 +21,7 @@ MOST_PER_SKILL = 4
 LOOK_AHEAD = 3
 """How far a skill may move up the queue for the sake of a change of topic."""
 
-Reason = Literal["mistake", "retry", "due", "new", "practice"]
+Reason = Literal["exam", "mistake", "retry", "due", "new", "practice"]
 
 
 class Skill(Struct, frozen=True):
@@ -39,7 +39,9 @@ class Pick(Struct, frozen=True):
     skill: Skill
     reason: Reason
     mistake: str | None = None
-    """The held mistake that the question should be able to show."""
+    """The mistake that the question should be able to show."""
+    template: str | None = None
+    """The one that was missed in an exam."""
 
 
 class Turn(Struct, frozen=True):
@@ -101,7 +103,7 @@ def _queue(now: Situation, turns: Sequence[Turn], new_limit: int) -> list[Pick]:
     since = {turn.skill: len(turns) - 1 - index for index, turn in enumerate(turns)}
     # One second try each, so that a review always ends.
     missed = [by_id[t.skill] for t in turns if t.correct is False and asked[t.skill] == 1 and t.skill in by_id]
-    urgent = {skill: Pick(skill, "retry") for skill in missed}
+    urgent = {skill: Pick(skill, "retry") for skill in missed} | {pick.skill: pick for pick in _exam_checks(now, turns)}
     for check in islice(_mistake_checks(now, turns), MISTAKES_AT_ONCE):
         urgent.setdefault(check.skill, check)
     due = [s for s in now.started if not asked[s.id] and s not in urgent and _is_due(now, s)]
@@ -123,6 +125,22 @@ def _queue(now: Situation, turns: Sequence[Turn], new_limit: int) -> list[Pick]:
 
 def _is_due(now: Situation, skill: Skill) -> bool:
     return due_on(now.state, skill.id, now.today) <= now.today
+
+
+def _exam_checks(now: Situation, turns: Sequence[Turn]) -> list[Pick]:
+    """One for each skill with a wrong answer on paper still to practise, those with the likeliest mistakes first."""
+    chances = now.state.knowledge.beliefs.chances
+    skipped = {turn.skill for turn in turns if turn.correct is None}
+
+    def belief(pick: Pick) -> float:
+        return chances.get(pick.mistake or "", 0)
+
+    picks = []
+    for skill in now.skills:
+        if skill.id not in skipped and (misses := now.state.unpractised(skill.id)):
+            ways = [Pick(skill, "exam", each, miss.template) for miss in misses for each in miss.mistakes or (None,)]
+            picks.append(max(ways, key=belief))
+    return sorted(picks, key=lambda pick: (belief(pick), now.value(pick.skill)), reverse=True)
 
 
 def _mistake_checks(now: Situation, turns: Sequence[Turn]) -> Iterator[Pick]:

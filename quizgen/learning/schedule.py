@@ -21,7 +21,7 @@ def due_on(state: LearnerState, skill: str, today: date) -> date:
     if (memory.last_day - today).days > 1:
         return today
     due = due_day(state.knowledge, skill, state.settings.retention)
-    if skill in state.missed:
+    if skill in state.missed or state.unpractised(skill):
         return min(due, today)
     if exam is None or exam < today or due_day(state.knowledge, skill, EXAM_RECALL) > exam:
         return due

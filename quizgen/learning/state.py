@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date
+from itertools import chain
 
 from msgspec import Struct, field
 
 from quizgen.learning.days import latest_day
 from quizgen.learning.knowledge import MODEL_VERSION, Knowledge, learn
-from quizgen.learning.log import Answer, Entry, SettingsChange, Suspension, Undo, effective_entries
+from quizgen.learning.log import Answer, Entry, Reminder, SettingsChange, Suspension, Undo, effective_entries
 from quizgen.learning.pace import Pace
 from quizgen.learning.settings import Settings
 
-RULES_VERSION = (3, MODEL_VERSION)
+RULES_VERSION = (4, MODEL_VERSION)
 """Raise this whenever `advance` would give another result: states cached under other rules are then rebuilt."""
 UNDO_DEPTH = 20
 
@@ -20,6 +21,15 @@ class Undoable(Struct, frozen=True, array_like=True):
     id: str
     skill: str
     typed: str | None
+
+
+class ExamMiss(Struct, array_like=True):
+    """A wrong answer on paper. An exam is shuffled, so no right answer after it there makes up for it."""
+
+    sitting: str
+    template: str
+    mistakes: tuple[str, ...]
+    practised: bool = False
 
 
 class LearnerState(Struct, kw_only=True):
@@ -34,6 +44,8 @@ class LearnerState(Struct, kw_only=True):
     """For each skill, the mistakes that its questions have shown or could have."""
     missed: dict[str, str] = {}
     """For each skill whose last answer was wrong, the template that was asked."""
+    exam_misses: dict[str, list[ExamMiss]] = {}
+    """By skill."""
     known_at_sight: dict[str, int] = {}
     """For each topic, how many of its new skills running were right the first time."""
     last_day: date | None = None
@@ -45,6 +57,9 @@ class LearnerState(Struct, kw_only=True):
 
     def knows_topic(self, topic: str) -> bool:
         return self.known_at_sight.get(topic, 0) >= 2
+
+    def unpractised(self, skill: str) -> list[ExamMiss]:
+        return [miss for miss in self.exam_misses.get(skill, ()) if not miss.practised]
 
     def new_skills_on(self, day: date) -> tuple[int, int]:
         """How many skills were started, and how many of those were known already."""
@@ -62,6 +77,10 @@ def advance(state: LearnerState, entry: Entry, renamed: Mapping[str, str]) -> Le
             state.suspended = state.suspended | skills if entry.suspended else state.suspended - skills
         case SettingsChange():
             state.settings = state.settings.changed(entry.changes)
+        case Reminder():
+            for miss in chain.from_iterable(state.exam_misses.values()):
+                if miss.sitting == entry.sitting and miss.template in entry.templates:
+                    miss.practised = False
         case Undo():
             raise ValueError("an undo needs the log replayed")
     return state
@@ -93,7 +112,19 @@ def _count_answer(state: LearnerState, answer: Answer, skill: str) -> None:
     if answer.graded is None:
         state.latest.append(Undoable(answer.id, skill, answer.typed))
         del state.latest[:-UNDO_DEPTH]
+        _practise_exam_misses(state.unpractised(skill), answer.question.template)
+    elif not answer.correct:
+        miss = ExamMiss(answer.sitting, answer.question.template, answer.mistakes)
+        state.exam_misses.setdefault(skill, []).append(miss)
     # Giving up says nothing about how long the work takes.
     if answer.duration_ms and answer.typed is not None:
         state.pace.observe(skill, answer.duration_ms / 1000)
     learn(state.knowledge, skill, answer)
+
+
+def _practise_exam_misses(waiting: list[ExamMiss], template: str) -> None:
+    """Another template of the skill stands in for the first that waits, which may have left the bank."""
+    if waiting and all(miss.template != template for miss in waiting):
+        template = waiting[0].template
+    for miss in waiting:
+        miss.practised = miss.template == template

@@ -1,14 +1,18 @@
 """Many learners' entries at once. Each addition is all or nothing, and repeating it changes nothing."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from datetime import UTC
 from hashlib import blake2b
 from itertools import count
 from typing import Any
+from uuid import uuid4
 
 from msgspec import json, structs
-from sqlalchemy import Connection, exists, select
+from sqlalchemy import Connection, exists, func, select
 
-from quizgen.learning.log import Answer, Entry, effective_answers, withdrawal
+from quizgen.learning.days import local_now, study_day
+from quizgen.learning.log import Answer, Entry, Reminder, effective_answers, withdrawal
+from quizgen.learning.papers import same_paper
 from quizgen.model.errors import UserError
 from quizgen.store import rows
 from quizgen.store.database import Database
@@ -23,6 +27,11 @@ class Conflict(UserError):
     def __init__(self, learner: str, entry_id: str) -> None:
         super().__init__(f"The learner '{learner}' already has a different entry with the id '{entry_id}'.")
         self.learner, self.entry_id = learner, entry_id
+
+
+class OtherPaper(UserError):
+    def __init__(self, learner: str) -> None:
+        super().__init__(f"The learner '{learner}' already has the answers of another student's paper in this exam.")
 
 
 def learner_names(database: Database) -> list[str]:
@@ -58,6 +67,42 @@ def add_rows(database: Database, additions: Mapping[str, Rows], exams: Set[str] 
     return added
 
 
+def add_papers(database: Database, answers: Mapping[str, Sequence[Answer]], replace: bool = False) -> dict[str, int]:
+    """Exams' answers, as handed to each student. A learner has one paper in an exam, unless this is to `replace` it."""
+    added = dict.fromkeys(answers, 0)
+    with database.transaction(write=True) as connection:
+        for name in sorted(answers):
+            learner = rows.lock_learner(connection, rows.learner_name(name))
+            for sitting in sorted({answer.sitting for answer in answers[name]}):
+                new = [answer for answer in answers[name] if answer.sitting == sitting]
+                before = _counting(database, connection, learner, sitting)
+                if replace and (others := [old for old in before if not any(same_paper(old, one) for one in new)]):
+                    _add(database, connection, name, _rows_by_time(map(withdrawal, others)))
+                    spent = set(connection.scalars(rows.undone_ids(learner)))
+                    new = [structs.replace(one, id=_unspent(one.id, spent)) if one.id in spent else one for one in new]
+                elif before and not all(any(same_paper(old, answer) for old in before) for answer in new):
+                    raise OtherPaper(name)
+                added[name] += _add(database, connection, name, _rows_by_time(new))
+                _withdraw_earlier_gradings(database, connection, name, sitting)
+                _remind(database, connection, name, before, _counting(database, connection, learner, sitting))
+    return added
+
+
+def _remind(database: Database, connection: Connection, name: str, before: list[Answer], after: list[Answer]) -> None:
+    """An exam's answers go in at its date. Practice since then must not pass for practice of what is news today."""
+    known = {answer.question.template for answer in before if not answer.correct}
+    if not (news := [answer for answer in after if not answer.correct and answer.question.template not in known]):
+        return
+    learner = rows.lock_learner(connection, rows.learner_name(name))
+    last = connection.scalar(select(func.max(log.c.position)).where(log.c.learner_id == learner)) or 0
+    if last > rows.position_at(news[0].time):
+        now, templates = local_now(), tuple(sorted({answer.question.template for answer in news}))
+        entry = Reminder(
+            id=uuid4().hex, time=now.astimezone(UTC), day=study_day(now), sitting=news[0].sitting, templates=templates
+        )
+        _add(database, connection, name, [rows.row_of(entry, last + 1)])
+
+
 def _withdraw_earlier_gradings(database: Database, connection: Connection, name: str, sitting: str) -> None:
     counting = _counting(database, connection, rows.lock_learner(connection, rows.learner_name(name)), sitting)
     latest = max((answer.graded for answer in counting if answer.graded), default=None)
@@ -90,18 +135,19 @@ def replace_sitting(database: Database, sitting: str, answers: Mapping[str, Iter
         for name in sorted({*wanted, *sat}):
             learner = rows.lock_learner(connection, name)
             spent = set(connection.scalars(rows.undone_ids(learner)))
-            # An undo is for good, so an answer that comes back after one needs another id.
-            current = {
-                next(id for number in count(1) if (id := f"{stem}.{number}") not in spent): answer
-                for stem, answer in wanted.get(name, {}).items()
-            }
-            undos = [
-                withdrawal(old) for old in _counting(database, connection, learner, sitting) if old.id not in current
-            ]
+            current = {_unspent(stem, spent): answer for stem, answer in wanted.get(name, {}).items()}
+            before = _counting(database, connection, learner, sitting)
+            undos = [withdrawal(old) for old in before if old.id not in current]
             undone += _add(database, connection, name, _rows_by_time(undos))
             renamed = (structs.replace(answer, id=id) for id, answer in current.items())
             added += _add(database, connection, name, _rows_by_time(renamed))
+            _remind(database, connection, name, before, [answer for answer in current.values() if answer.graded])
     return added, undone
+
+
+def _unspent(stem: str, spent: Set[str]) -> str:
+    """An undo is for good, so an answer that comes back after one needs another id."""
+    return next(id for number in count(1) if (id := f"{stem}.{number}") not in spent)
 
 
 def _rows_by_time(entries: Iterable[Entry]) -> Rows:

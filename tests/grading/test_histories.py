@@ -1,0 +1,100 @@
+"""From a wrong answer on paper to the student's next review."""
+
+import json
+from contextlib import closing
+
+import pytest
+
+from quizgen.app.catalog import open_bank
+from quizgen.app.due import due_report
+from quizgen.app.learner import Learner
+from quizgen.app.sitting import Plan, Sitting
+from quizgen.app.transfer import import_history
+from quizgen.model.errors import UserError
+from quizgen.model.question import mistakes_in
+from quizgen.store.database import Database
+from quizgen.store.history import History
+
+
+@pytest.fixture
+def database():
+    with closing(Database("sqlite://")) as database:
+        yield database
+
+
+def pooling_learner(database):
+    bank = open_bank(None)
+    return Learner(database, None, bank, bank.select(["pooling"]))
+
+
+def answer_rightly(sitting):
+    asked = []
+    while asking := sitting.next_question():
+        asked.append(asking)
+        sitting.answer(",".join(option.label for option in asking.question.options if option.correct))
+    return asked
+
+
+def histories(exam):
+    return sorted((exam.folder / "histories").iterdir())
+
+
+def one_wrong_answer(exam, copy):
+    """On a question whose skill comes again later, and is right there."""
+    questions = exam.questions(copy)
+    skills = [question["skill"] for question in questions]
+    number = next(number for number, skill in enumerate(skills, 1) if skill in skills[number:])
+    label = exam.wrong(copy, number)
+    exam.grade(exam.table((copy, "", exam.right(copy) | {number: label})))
+    question = questions[number - 1]
+    return question, next(option["mistakes"] for option in question["options"] if option["label"] == label)
+
+
+@pytest.mark.parametrize("drilled", [0, 25])
+def test_one_wrong_answer_opens_the_next_review_and_only_that_one(make_exam, database, drilled):
+    exam, learner = make_exam("--topic", "pooling", "-n", 20), pooling_learner(database)
+    question, mistakes = one_wrong_answer(exam, 1)
+    if drilled:
+        answer_rightly(Sitting(learner, Plan(count=drilled, mode="choice", seed=1)))
+    import_history(database, histories(exam)[0])
+    assert due_report(learner).skills[:1] == [question["skill"]]
+    first, *rest = answer_rightly(Sitting(learner, Plan(mode="choice", seed=1)))
+    assert (first.reason, first.question.template) == ("exam", question["template"])
+    assert {each for trap in first.question.traps for each in mistakes_in(trap)} & set(mistakes)
+    assert "exam" not in [asking.reason for asking in rest]
+    exam.amend("void", f"slot-{question['slot'] % 20 + 1}")
+    import_history(database, histories(exam)[0])
+    assert due_report(learner).due == 0
+
+
+def test_every_kind_of_question_missed_is_asked(make_exam, database):
+    exam, learner = make_exam("--topic", "pooling", "-n", 20), pooling_learner(database)
+    exam.grade(exam.table((1, "", {number: exam.wrong(1, number) for number in range(1, 21)})))
+    import_history(database, histories(exam)[0])
+    asked = answer_rightly(Sitting(learner, Plan(mode="choice", seed=1, minutes=600)))
+    again = [asking.question.template for asking in asked if asking.reason == "exam"]
+    assert sorted(again) == sorted({question["template"] for question in exam.questions(1)})
+
+
+@pytest.mark.parametrize("other_copy", [1, 2])
+def test_a_classmates_file_is_refused_unless_it_is_to_replace(make_exam, database, other_copy):
+    exam, history = make_exam("--copies", 2, "-n", 2), History(database)
+    exam.grade(exam.table((1, 11, exam.right(1)), (other_copy, 12, {1: "-", 2: "-"})))
+    own, other = histories(exam)
+    import_history(database, own)
+    before = history.entries()
+    with pytest.raises(UserError, match=r"Nothing was imported.*another student"):
+        import_history(database, other)
+    assert history.entries() == before
+    for path, right in ((other, 0), (own, 2)):
+        import_history(database, path, replace=True)
+        assert (history.state().answers, history.state().right) == (2, right)
+
+
+def test_a_regrade_may_give_a_student_another_copy(exam, quizgen):
+    exam.grade(exam.table((5, 429, exam.right(5)), (6, 77, dict.fromkeys(exam.right(6), "-") | {1: exam.wrong(6, 1)})))
+    quizgen("history", "import", histories(exam)[0])
+    exam.settle("c5-student=77", "c6-student=429")
+    quizgen("history", "import", histories(exam)[1])
+    stats = json.loads(quizgen("stats", "--json").stdout)
+    assert (stats["answers"], stats["right"]) == (10, 0)
