@@ -48,7 +48,8 @@ def prepare(settings):
 def marked_sheet(manifest, copy, dpi, marks, rng, awkward):
     printed = manifest.copy(copy)
     picture = blank_sheet(manifest.path.parent, printed.sheet_pages[0], dpi).copy()
-    tool = marks[rng.choice(["pen", "pencil"])]
+    # Now and then a pen runs dry, and a pencil takes over.
+    tool = rng.choices([marks["pen"], marks["pencil"], marks["pen"][::7] + marks["pencil"]], [5, 5, 1])[0]
     return picture, fill(picture, manifest.header.sheet_plan, tool, rng, awkward, with_id=not printed.student)
 
 

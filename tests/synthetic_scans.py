@@ -37,20 +37,22 @@ def bubbles_for(plan, answers, student_id="", sheet=0):
 
 
 def mark(picture, plan, bubble, style="fill", grey=40):
-    """Styles: fill, tick, cross, dot, around, beside. A fill of grey 205 is faint."""
+    """Styles: fill, small, tick, cross, slash, dot, around, outline, beside. A fill of grey 205 is faint."""
     scale, draw = picture.width / plan.paper[0], ImageDraw.Draw(picture)
 
     def at(*points):
         return [((bubble.x + x) * scale, (plan.paper[1] - bubble.y + y) * scale) for x, y in points]
 
     pen = round(scale)
-    if style in ("fill", "dot"):
-        radius = 6.5 if style == "fill" else 1.6
+    if radius := {"fill": 6.5, "small": 4, "dot": 1.6}.get(style):
         draw.ellipse(at((-radius, -radius), (radius, radius)), fill=grey)
     elif style == "around":
         draw.ellipse(at((-10, -9.5), (10, 9.5)), outline=grey, width=pen)
+    elif style == "outline":
+        draw.ellipse(at((-7.8, -7.8), (7.8, 7.8)), outline=grey, width=pen)
     else:
         strokes = {
+            "slash": [((-6, 6), (6, -6))],
             "tick": [((-5, 0), (-1.5, 4.5), (6.5, -6.5))],
             "cross": [((-6, -6), (6, 6)), ((-6, 6), (6, -6))],
             "beside": [((8.5, 0), (10, 4), (12.5, -6))],

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from quizgen.exams.sheets import MINUS, Bubble, Digit
-from quizgen.scan.ink import Kind
+from quizgen.scan.judging import Kind
 from quizgen.scan.readings import Marks
 
 Judged = Sequence[tuple[Bubble, Kind]]
@@ -12,18 +12,22 @@ _MARKED = ("fill", "stroke", "struck")
 _DOUBTS: dict[Kind, str] = {
     "hidden": "{} cannot be seen clearly",
     "struck": "{} may be crossed out",
-    "faint": "{} is faint, partly marked or erased",
+    "faint": "{} is partly marked, faint or erased",
     "stray": "there is a mark beside or around {}",
     "trace": "there is a slight mark at {}",
 }
-GREYS_LOST = "it looks blank, but this scan would hide light pencil; scan in greyscale"
+_MAY_BE_HIDDEN = "this student's marks barely show, so one may be lost; a darker, greyscale scan may help"
+_MOST_TOLD = 2
+"""Doubts about one grid."""
 
 
 def read_options(question: int, judged: Judged, several: bool, may_hide_marks: bool) -> Marks:
     labels, doubt = _choice(judged, several)
     if may_hide_marks and not doubt and (several or not labels):
-        doubt = "this scan would hide light pencil; scan in greyscale" if labels else GREYS_LOST
-    return Marks(question, labels, doubt=doubt)
+        doubt = _MAY_BE_HIDDEN if labels else f"it looks blank, but {_MAY_BE_HIDDEN}"
+    inked = [bubble.label for bubble, kind in judged if kind != "empty"]
+    guessable = doubt and not labels and len(inked) < 2 and all(kind != "hidden" for _, kind in judged)
+    return Marks(question, labels, doubt=doubt, guess="".join(inked) if guessable else None)
 
 
 def read_grid(question: int, judged: Judged, may_hide_marks: bool) -> Marks:
@@ -32,16 +36,25 @@ def read_grid(question: int, judged: Judged, may_hide_marks: bool) -> Marks:
     for digit, kind in judged:
         assert isinstance(digit, Digit)
         columns.setdefault(digit.power, []).append((digit, kind))
-    chosen, doubts = {}, []
-    for place, (power, column) in enumerate(columns.items(), 1):
-        labels, doubt = _choice(column, several=False)
-        doubts += [f"column {place}: {doubt}"] * bool(doubt)
-        if labels:
-            chosen[power] = labels
+    if not question and all(kind in ("empty", "trace") for _, kind in judged):
+        # A missing id is raised later, if the copy needs one.
+        return Marks(question)
+    read = {power: _choice(column, several=False) for power, column in columns.items()}
+    chosen = {power: labels for power, (labels, _) in read.items() if labels}
+
+    def matters(power: int | None) -> bool:
+        """A speck two columns away from the number cannot be one of its digits."""
+        near = not chosen or power is None or not chosen.keys().isdisjoint((power - 1, power, power + 1))
+        return near or any(kind not in ("empty", "trace") for _, kind in columns[power])
+
+    doubts = [
+        f"column {place}: {read[power][1]}" for place, power in enumerate(read, 1) if read[power][1] and matters(power)
+    ]
     text, fault = _spelled(chosen, is_id=not question)
     if may_hide_marks and len(chosen) < len(columns):
-        fault = fault or f"a column is empty: {GREYS_LOST}"
-    return Marks(question, text=text, doubt="; ".join(doubts) or fault)
+        fault = fault or f"a column is empty, but {_MAY_BE_HIDDEN}"
+    more = [f"and {len(doubts) - _MOST_TOLD} more"] * (len(doubts) > _MOST_TOLD)
+    return Marks(question, text=text, doubt="; ".join(doubts[:_MOST_TOLD] + more) or fault)
 
 
 def _choice(judged: Judged, several: bool) -> tuple[tuple[str, ...], str]:

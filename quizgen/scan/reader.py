@@ -15,7 +15,7 @@ from quizgen.model.errors import UserError
 from quizgen.scan import locating
 from quizgen.scan.aligning import Aligned, align
 from quizgen.scan.answers import read_grid, read_options
-from quizgen.scan.ink import Kind, judge
+from quizgen.scan.judging import Kind, judge
 from quizgen.scan.locating import Placement, Square
 from quizgen.scan.pages import load_page
 from quizgen.scan.readings import Marks, PageReading, PageRef, Status

@@ -41,9 +41,7 @@ def test_file_formats(exam, tmp_path, name, mode, dpi):
     )
     saved.save(tmp_path / name)
     (reading,) = exam.read_file(tmp_path / name)
-    # Black and white can wipe out a light mark, so its blanks are raised.
-    assert said(reading) == ANSWERS | (dict.fromkeys([5, 8, 10], "?") if mode == "1" else {})
-    assert reading.student_id.text == STUDENT
+    assert_read(reading)
 
 
 def test_a_dithered_scan_is_never_misread(exam):
