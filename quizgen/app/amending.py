@@ -98,7 +98,7 @@ def override(book: Gradebook, points: float, copy: str | None, student: str | No
             "Give a --copy or --student that has one, or settle whose copy it is first."
         )
     slots = _one_slot(book, question) if question else ()
-    most = sum(slot.points for slot in book.exam.slots() if not slots or slot.slot in slots)
+    most = sum(slot.points for slot in book.exam.slots() if slot.slot in slots) if slots else found[0].maximum
     if not 0 <= points <= most:
         raise UserError(f"Give points from 0 to {most:g}.")
     if slots and found[0].status == "missing":

@@ -14,7 +14,7 @@ from quizgen.app.grade_outputs import HISTORIES
 from quizgen.app.gradebook import FORMAT, GRADING, Gradebook
 from quizgen.app.parallel import parallel_map
 from quizgen.exams.assessing import Assessment, readings_of
-from quizgen.exams.evidence import NAME, WHOLE_PAGE, Evidence, Source
+from quizgen.exams.evidence import ID, NAME, WHOLE_PAGE, Evidence, Source
 from quizgen.exams.manifest import Header
 from quizgen.formats.responses import Response, read_responses
 from quizgen.model.errors import UserError
@@ -214,6 +214,8 @@ def _sheet(book: Gradebook, name: str, page: PageRef, reading: PageReading) -> E
         ids=(grid.text,) if grid and grid.text else (),
         answers={marks.question: _value(marks) for marks in answers},
         doubts={marks.question: marks.doubt for marks in every if marks.doubt},
+        guesses={marks.question: marks.guess for marks in answers if marks.guess is not None},
+        foreign=foreign,
         problem="" if reading.status == "sheet" else reading.reason or reading.status,
         pictures={number: book.keep_picture(png) for number, png in pictures.items() if png},
     )
@@ -221,8 +223,15 @@ def _sheet(book: Gradebook, name: str, page: PageRef, reading: PageReading) -> E
 
 def picture_disputes(book: Gradebook, assessment: Assessment) -> bool:
     """Clear marks are not pictured when read. If they come under review, they are cropped from the scan again."""
-    open_items = {item.name for item in assessment.review if item.kind == "answer"}
+    open_items = {item.name for item in assessment.review if item.kind in ("answer", "page")}
     wanted: dict[str, list[int]] = {}
+    asked_whose = open_items | {each.name for paper in assessment.papers if paper.problem for _, each in paper.found}
+    for source in book.sources.values():
+        for each in source.evidence:
+            # A sheet without an id grid has no picture of the name, or else the picture of its head for one.
+            has_grid = each.pictures.get(NAME) not in (None, each.pictures.get(WHOLE_PAGE))
+            if each.name in asked_whose and has_grid and ID not in each.pictures:
+                wanted[each.name] = [ID]
     for paper in assessment.papers:
         for number in book.exam.forms:
             if f"{paper.name}-q{number}" in open_items:
@@ -234,8 +243,9 @@ def picture_disputes(book: Gradebook, assessment: Assessment) -> bool:
         if evidence.name not in wanted or evidence.page is None:
             return evidence
         page = PageRef(source.path, evidence.page, source.pages)
-        answers = _read(book.exam.manifest.header, page, wanted[evidence.name]).answers
-        crops = {marks.question: book.keep_picture(marks.picture) for marks in answers if marks.picture}
+        reading = _read(book.exam.manifest.header, page, wanted[evidence.name])
+        every = (*reading.answers, reading.student_id)
+        crops = {marks.question: book.keep_picture(marks.picture) for marks in every if marks and marks.picture}
         return replace(evidence, pictures=evidence.pictures | crops)
 
     sources = [

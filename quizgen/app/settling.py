@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from quizgen.app.gradebook import Gradebook, now
 from quizgen.app.saving import write_errors, write_whole
-from quizgen.exams.assessing import choices, fits, readings_of
-from quizgen.exams.evidence import BLANK, IGNORE, NOBODY, SHARED, Decision, ReviewItem
+from quizgen.exams.assessing import best_reading, choices, fits, readings_of
+from quizgen.exams.evidence import BLANK, IGNORE, NOBODY, OK, SHARED, Decision, Evidence, ReviewItem
 from quizgen.exams.keys import read_number
 from quizgen.exams.matching import Matching, Paper, identity
 from quizgen.formats.tables import csv_bytes, identifier, read_tables
@@ -17,6 +17,7 @@ from quizgen.model.values import format_number
 REVIEW_TABLE, REVIEW_PAGE = "review.csv", "review.html"
 UNDO = "undo"
 _ITEM = re.compile(r"c(?P<copy>\d+)(?P<who>\..+)?-(?:q(?P<question>\d{1,4})|sheet(?P<sheet>\d{1,4})|student)")
+_COPY = re.compile(r"[cC]\d+(?!.*-(?:q\d+|sheet\d+|student)$)(\..+)?")
 
 Choice = tuple[str, str, str]
 """An item's name, what was decided, and where that was written."""
@@ -50,6 +51,7 @@ def settle(book: Gradebook, chosen: Sequence[Choice]) -> int:
     pages = {each.name: each for source in sources for each in source.evidence}
     before = book.decisions
     new: list[Decision] = []
+    chosen = _spelled_out(book, chosen)
     for about_pages in (True, False):
         # Which readings a copy has depends on what was just decided about pages.
         papers = Matching(book.exam.people, sources, book.decisions | {each.item: each for each in new}).papers
@@ -64,7 +66,7 @@ def settle(book: Gradebook, chosen: Sequence[Choice]) -> int:
                         raise UserError("nothing has been decided about it.")
                     decision = Decision(name, None, now())
                 elif about_pages:
-                    decision = Decision(name, _page_choice(book, value, bool(pages[name].answers)), now())
+                    decision = Decision(name, _page_choice(book, value, pages[name]), now())
                 else:
                     decision = _copy_decision(book, name, value, by_name)
             except UserError as error:
@@ -78,11 +80,26 @@ def settle(book: Gradebook, chosen: Sequence[Choice]) -> int:
     return len(new)
 
 
-def _page_choice(book: Gradebook, value: str, has_answers: bool) -> str:
+def _spelled_out(book: Gradebook, chosen: Sequence[Choice]) -> list[Choice]:
+    """`c12=ok` stands for each open answer of that copy which has a best reading and no decision beside it."""
+    whole = [each for each in chosen if each[1].strip().lower() == OK and _COPY.fullmatch(each[0].strip())]
+    spelled = [each for each in chosen if each not in whole]
+    named = {name.strip().lower() for name, _, _ in spelled}
+    review = book.assess().review if whole else []
+    for name, _, place in whole:
+        own = [item for item in review if item.name.rpartition("-")[0].lower() == name.strip().lower()]
+        if not (guessed := [item.name for item in own if item.kind == "answer" and item.guess]):
+            where = f"{place}{': ' * bool(place)}{name}"
+            raise UserError(f"{where}: it has no open answer with a best reading. Nothing was settled.")
+        spelled += [(item, OK, place) for item in guessed if item.lower() not in named]
+    return spelled
+
+
+def _page_choice(book: Gradebook, value: str, page: Evidence) -> str:
     if value.lower() == IGNORE:
         return IGNORE
-    if not has_answers:
-        raise UserError(f"no answers were read from it, so it can only be set to {IGNORE}.")
+    if page.foreign:
+        raise UserError(f"it is another exam's sheet, so it can only be set to {IGNORE}.")
     return copy_named(book, value)
 
 
@@ -104,6 +121,8 @@ def _copy_decision(book: Gradebook, name: str, value: str, papers: dict[str, Pap
         if not 1 <= number <= len(questions) or match["question"] != str(number):
             raise UserError(f"the questions are q1 to q{len(questions)}.")
         question = questions[number - 1]
+        if value.lower() == OK and not (value := best_reading(question, number, readings_of(paper, number))):
+            raise UserError(f"it has no best reading to accept. Give {choices(question)}.")
         if value.lower() in (BLANK, "-"):
             answer = "0" if question.form == "written" else ""
         elif question.options:
@@ -125,10 +144,12 @@ def _copy_decision(book: Gradebook, name: str, value: str, papers: dict[str, Pap
     claims.update(*(each.seen for each in book.journal.decisions if each.item == name))
     if value.lower() in (IGNORE, NOBODY, SHARED):
         return Decision(name, value.lower(), now(), tuple(sorted(claims)))
+    if value.lower() == OK and not (value := paper.guess):
+        raise UserError("it has no best reading to accept. Give the student's id.")
     student = book.exam.people.find([value])
     if not student and not re.fullmatch(r"\+\S+( .+)?", value):
         raise UserError(
-            f"'{value}' is not exactly one student of the class list. Give their id with its zeros, "
+            f"{book.exam.people.why_not_found([value])} Give their id with its zeros, "
             "or '+ID Name' for someone who is not on the list."
         )
     return Decision(name, identity(student) if student and value[:1] != "+" else value, now(), tuple(sorted(claims)))
@@ -144,10 +165,19 @@ def write_review(book: Gradebook, items: Sequence[ReviewItem]) -> None:
     from quizgen.render.html.page import render_page
 
     rows = [
-        (each.name, "", each.problem, each.choices, each.student, "; ".join(each.pictures), "; ".join(each.places))
+        (
+            each.name,
+            "",
+            each.guess,
+            each.problem,
+            each.choices,
+            each.student,
+            "; ".join(each.pictures),
+            "; ".join(each.places),
+        )
         for each in items
     ]
-    header = ("item", "decision", "problem", "choices", "student", "pictures", "source")
+    header = ("item", "decision", "best_reading", "problem", "choices", "student", "pictures", "source")
     write_whole(book.folder / REVIEW_TABLE, csv_bytes([header, *rows]))
     page = render_page("review.html", "en", title=f"To review: {book.exam.manifest.header.title}", items=items)
     write_whole(book.folder / REVIEW_PAGE, page.encode())

@@ -92,12 +92,16 @@ def grade(
         raise UserError("\n".join(["These were not read, and the rest is graded:", *intake.failures]))
 
 
-@commands.command(epilog="Example: quizgen settle midterm c12-q7=B c31-student=0429")
+@commands.command(epilog="Example: quizgen settle midterm c12-q7=B c31-student=0429 c40=ok")
 def settle(
     folder: Folder,
     decisions: Annotated[
         list[str] | None,
-        Argument(metavar="[ITEM=DECISION]...", help="With none, list what is open. ITEM=undo takes one back."),
+        Argument(
+            metavar="[ITEM=DECISION]...",
+            help="With none, list what is open. ITEM=ok accepts the best reading, "
+            "c12=ok all of copy 12's. ITEM=undo takes one back.",
+        ),
     ] = None,
 ) -> None:
     """Decide what grading was unsure of."""
@@ -118,7 +122,8 @@ def settle(
         review = book.assess().review
         for item, line in zip(review, review_lines(review), strict=True):
             pictures = [f"    {book.folder / picture}" for picture in item.pictures]
-            _show([line.strip(), f"    Decide: {item.choices}.", *pictures])
+            guess = [f"    Best reading: {item.guess}. Decide ok to accept it."] * bool(item.guess)
+            _show([line.strip(), *guess, f"    Decide: {item.choices}.", *pictures])
         _tell(["Nothing is left to review."] * (not review))
 
 

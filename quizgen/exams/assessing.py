@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from quizgen.exams.amendments import Change, Override, describe
-from quizgen.exams.evidence import BLANK, Decision, Evidence, ReviewItem, Source
+from quizgen.exams.evidence import BLANK, IGNORE, WHOLE_PAGE, Decision, Evidence, ReviewItem, Source, unsettled
 from quizgen.exams.keys import BareCopy, BareQuestion, Seated
 from quizgen.exams.manifest_file import ManifestFile
 from quizgen.exams.matching import ClassList, Matching, Paper, identity
@@ -120,12 +121,14 @@ def _ungraded(rules: Rules, paper: Paper, status: Status, note: str = "") -> Gra
 
 
 def readings_of(paper: Paper, number: int) -> list[Evidence]:
-    """Of a table that was given again under the same name, only the last version counts."""
+    """Of a table that was given again under the same name, only the last version counts. See also `unsettled`."""
     found = [(source, each) for source, each in paper.found if number in each.answers]
     if len(found) == 1:
         return [found[0][1]]
     newest = {source.path: source.order for source, _ in sorted(found, key=lambda each: each[0].order)}
-    return [each for source, each in found if not source.table or source.order == newest[source.path]]
+    return unsettled(
+        [each for source, each in found if not source.table or source.order == newest[source.path]], number
+    )
 
 
 def _responses(
@@ -147,11 +150,54 @@ def _responses(
             responses[number] = values.pop()
         elif rules.needs_answer(question):
             kind = "points" if question.form == "written" else "answer"
-            items.append(paper.item(f"q{number}", number, kind=kind, problem=problem, choices=choices(question)))
+            guess = "" if decision else best_reading(question, number, readings)
+            items.append(
+                paper.item(f"q{number}", number, kind=kind, problem=problem, choices=choices(question), guess=guess)
+            )
     for sheet, numbers in unread.items():
-        problem = f"Answer sheet {sheet} is missing: nothing has been read for Q{', Q'.join(map(str, numbers))}."
-        items.append(paper.item(f"sheet{sheet}", kind="sheet", problem=problem, choices=f"add its scan, or {BLANK}"))
+        items += _unread_items(exam, paper, sheet, numbers, decisions)
     return responses, items
+
+
+def _unread_items(
+    exam: Exam, paper: Paper, sheet: int, numbers: list[int], decisions: Mapping[str, Decision]
+) -> list[ReviewItem]:
+    """For the questions of one sheet that nothing answers."""
+    questions = "Q" + ", Q".join(map(str, numbers))
+    item = paper.item(
+        f"sheet{sheet}",
+        kind="sheet",
+        problem=f"Answer sheet {sheet} is missing: nothing has been read for {questions}.",
+        choices=f"add its scan or a typed row, or {BLANK}",
+    )
+    if pages := [each for each in paper.unread if each.sheet == sheet - 1 and each.name not in decisions]:
+        return [
+            replace(
+                item,
+                name=page.name,
+                kind="page",
+                problem=f"This is copy {paper.copy}{f' ({item.student})' * bool(item.student)}. {page.problem}",
+                choices=f"add a better scan or a typed row, or {IGNORE}",
+                places=(page.place,),
+                pictures=(page.pictures[WHOLE_PAGE],) if WHOLE_PAGE in page.pictures else (),
+            )
+            for page in pages
+        ]
+    typed = [each for source, each in paper.found if source.table]
+    if row := next((each for each in typed if any(exam.forms[number] != "written" for number in each.answers)), None):
+        problem = f"The table has no column for {questions} ({row.place})."
+        return [replace(item, problem=problem, choices=f"give the table again with what it lacks, or {BLANK}")]
+    return [item]
+
+
+def best_reading(question: BareQuestion, number: int, readings: Sequence[Evidence]) -> str:
+    """As a decision would spell it. Empty unless the readings point to one answer that could be meant."""
+    guesses = {each.guesses.get(number, each.answers[number] or None) for each in readings if number in each.doubts}
+    guesses |= {each.answers[number] for each in readings if number not in each.doubts}
+    guesses.discard(None)
+    if len(guesses) != 1 or (guess := guesses.pop()) is None or not fits(question, guess):
+        return ""
+    return "" if question.form == "single" and len(guess) > 1 else guess or BLANK
 
 
 def _problem(question: BareQuestion, number: int, readings: list[Evidence], decision: Decision | None) -> str:

@@ -1,12 +1,13 @@
 """What has been read of the students' answers, what is in doubt, and what the instructor has decided."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 ID, WHOLE_PAGE, NAME = 0, -1, -2
 """Stand beside question numbers, as keys of doubts and pictures."""
-IGNORE, BLANK, SHARED, NOBODY = "ignore", "blank", "shared", "nobody"
+IGNORE, BLANK, SHARED, NOBODY, OK = "ignore", "blank", "shared", "nobody", "ok"
 
 
 class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -25,9 +26,33 @@ class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True):
     answers: dict[int, str] = {}
     """By question number: empty, labels such as `AC`, a number, or a written answer's points."""
     doubts: dict[int, str] = {}
+    guesses: dict[int, str] = {}
+    """The likeliest answer, where a doubted question has no firm mark."""
     problem: str = ""
     """Why it cannot be used as it is."""
+    foreign: bool = False
+    """Whether its code is another exam's."""
     pictures: dict[int, str] = {}
+
+    def reading(self, number: int) -> str:
+        return "".join(self.ids[:1]) if number == ID else self.answers[number]
+
+
+def unsettled(readings: Sequence[Evidence], number: int) -> list[Evidence]:
+    """Without the doubted readings of a question, or of the id, that a clear one explains."""
+    clear = {each.reading(number) for each in readings if number not in each.doubts}
+    return [
+        each
+        for each in readings
+        if number not in each.doubts or not any(_explains(value, each.reading(number)) for value in clear)
+    ]
+
+
+def _explains(clear: str, doubted: str) -> bool:
+    """A poor scan loses marks or adds some. It does not move one, nor put one on what is clearly blank."""
+    if clear.isalpha():
+        return set(doubted) <= set(clear) or set(clear) <= set(doubted)
+    return doubted in clear
 
 
 class Source(Struct, frozen=True, kw_only=True):
@@ -63,3 +88,5 @@ class ReviewItem(Struct, frozen=True, kw_only=True):
     student: str = ""
     places: tuple[str, ...] = ()
     pictures: tuple[str, ...] = ()
+    guess: str = ""
+    """The decision that `ok` stands for, if there is one."""

@@ -6,7 +6,19 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from quizgen.exams.evidence import ID, IGNORE, NAME, NOBODY, SHARED, WHOLE_PAGE, Decision, Evidence, ReviewItem, Source
+from quizgen.exams.evidence import (
+    ID,
+    IGNORE,
+    NAME,
+    NOBODY,
+    SHARED,
+    WHOLE_PAGE,
+    Decision,
+    Evidence,
+    ReviewItem,
+    Source,
+    unsettled,
+)
 from quizgen.exams.keys import Seated
 from quizgen.exams.paper import Student
 from quizgen.model.reading import normalise
@@ -34,12 +46,22 @@ class ClassList:
         """A grid pads ids with zeros, so what is `padded` cannot tell 0429 from 429. A name counts only without ids."""
         if not self.own_copy:
             return Student(ids[0] if ids else "", name) if ids or name else None
+        found = self._matches(ids, name, padded)
+        return next(iter(found)) if len(found) == 1 else None
+
+    def why_not_found(self, ids: Sequence[str], name: str = "", padded: bool = False) -> str:
+        claim = ids[0] if ids else name
+        if found := sorted(map(_described, self._matches(ids, name, padded))):
+            return f"'{claim}' matches {len(found)} students of the class list: {', '.join(found)}."
+        return f"'{claim}' matches no student of the class list."
+
+    def _matches(self, ids: Sequence[str], name: str, padded: bool) -> set[Student]:
         for each in ids:
             exact = None if padded else self._exact.get(each.casefold())
             if found := exact or self._loose.get(unpadded(each)):
-                return next(iter(found)) if len(found) == 1 else None
-        found = self._named.get(_words(name)) if name and not ids else None
-        return next(iter(found)) if found and len(found) == 1 else None
+                return found
+        # A column headed `student` may hold logins, which look like names.
+        return (self._named.get(_words(name)) or self._loose.get(unpadded(name), set())) if name and not ids else set()
 
 
 def unpadded(identifier: str) -> str:
@@ -54,6 +76,10 @@ def identity(student: Student) -> str:
     return student.id or student.email or student.login or student.name
 
 
+def _described(student: Student | None) -> str:
+    return f"{student.id} {student.name}".strip() if student else ""
+
+
 class Paper(Struct):
     """One student's sitting of one copy."""
 
@@ -63,6 +89,8 @@ class Paper(Struct):
     shared: bool = False
     """Whether others sat photocopies of the same copy."""
     problem: str = ""
+    guess: str = ""
+    """The student whom an unclear id seems to name."""
 
     @property
     def name(self) -> str:
@@ -70,7 +98,13 @@ class Paper(Struct):
 
     @property
     def blank(self) -> bool:
-        return bool(self.found) and not any(any(each.answers.values()) or each.doubts for _, each in self.found)
+        read = [each for _, each in self.found]
+        return bool(read) and not any(any(each.answers.values()) or each.doubts or _unread(each) for each in read)
+
+    @property
+    def unread(self) -> list[Evidence]:
+        """Its pages from which no marks could be read."""
+        return [each for _, each in self.found if _unread(each)]
 
     @property
     def claims(self) -> tuple[str, ...]:
@@ -79,15 +113,23 @@ class Paper(Struct):
     def item(self, suffix: str, number: int | None = None, **fields: str) -> ReviewItem:
         """`number` is the question whose pictures are shown."""
         about = [each for _, each in self.found if number in each.answers] or [each for _, each in self.found]
-        shown = () if number is None else (NAME, ID) if number == ID else (number,)
+        shown = (WHOLE_PAGE,) * bool(self.unread) if number is None else (NAME, ID) if number == ID else (number,)
         return ReviewItem(
             name=f"{self.name}-{suffix}",
             copy=self.copy,
-            student=f"{self.student.id} {self.student.name}".strip() if self.student else "",
+            student=_described(self.student),
             places=tuple([each.place for each in about]),
-            pictures=tuple([each.pictures[part] for each in about for part in shown if part in each.pictures]),
+            pictures=_pictures(about, shown),
             **fields,  # type: ignore[arg-type]
         )
+
+
+def _pictures(about: Sequence[Evidence], parts: Sequence[int]) -> tuple[str, ...]:
+    return tuple({each.pictures[part]: None for each in about for part in parts if part in each.pictures})
+
+
+def _unread(evidence: Evidence) -> bool:
+    return bool(evidence.problem) and not evidence.answers
 
 
 def _claim(evidence: Evidence) -> str:
@@ -122,7 +164,9 @@ class Matching:
         self._add_decided()
         self._check_repeats()
         self.items += [
-            paper.item("student", ID, kind="student", problem=paper.problem, choices=_STUDENT_CHOICES)
+            paper.item(
+                "student", ID, kind="student", problem=paper.problem, choices=_STUDENT_CHOICES, guess=paper.guess
+            )
             for paper in self.papers
             if paper.problem
         ]
@@ -139,7 +183,7 @@ class Matching:
             scanned_again = evidence.copy and not evidence.answers and (evidence.copy, evidence.sheet) in read
             if decided == IGNORE or scanned_again:
                 continue
-            if evidence.problem and not (decided and evidence.answers):
+            if evidence.problem and not decided and not (_unread(evidence) and evidence.copy in self._people.seats):
                 self._raise((source, evidence), evidence.problem)
             elif (copy := decided or evidence.copy) in self._people.seats:
                 if decided and self._people.seats[copy].student and not self._student_of((source, evidence)):
@@ -154,10 +198,9 @@ class Matching:
 
     def _raise(self, found: Found, problem: str) -> None:
         evidence = found[1]
-        choices = (
-            f"the copy's number, or {IGNORE}" if evidence.answers else f"{IGNORE}, and scan it again if it is ours"
-        )
-        pictures = tuple([evidence.pictures[part] for part in (WHOLE_PAGE, NAME) if part in evidence.pictures])
+        choices = IGNORE if evidence.foreign else f"the copy's number, or {IGNORE}"
+        # The picture of a page's head has the name in it.
+        pictures = _pictures([evidence], (WHOLE_PAGE if WHOLE_PAGE in evidence.pictures else NAME, ID))
         self.items.append(
             ReviewItem(
                 name=evidence.name,
@@ -174,6 +217,10 @@ class Matching:
         source, evidence = found
         return self._people.find(evidence.ids, evidence.student_name, padded=not source.table)
 
+    def _why_not_found(self, found: Found) -> str:
+        source, evidence = found
+        return self._people.why_not_found(evidence.ids, evidence.student_name, padded=not source.table)
+
     def _add_papers(self, copy: str, found: list[Found]) -> None:
         if not found:
             return None
@@ -187,24 +234,33 @@ class Matching:
                 self.papers.append(paper)
             return None
         newest = {source.path: source for source, each in found if _claim(each)}
+        # Only a sheet with an id grid has a picture of the name, and only such a sheet can show that it is empty.
+        told = unsettled([each for _, each in found if _claim(each) or ID in each.doubts or NAME in each.pictures], ID)
         claiming = [
-            each for each in found if _claim(each[1]) and (not each[0].table or newest[each[0].path] is each[0])
+            (source, each)
+            for source, each in found
+            if _claim(each) and (newest[source.path] is source if source.table else each in told)
         ]
         students = [self._student_of(each) for each in claiming]
-        distinct = {self._same(student) for student in (*students, paper.student) if student}
-        strangers = [each for (_, each), student in zip(claiming, students, strict=True) if not student]
+        distinct = {self._same(student): student for student in (paper.student, *students) if student}
+        strangers = [each for each, student in zip(claiming, students, strict=True) if not student]
         # A name that is spelled another way, or that two students have, is no reason to doubt a named copy.
-        unknown = [each for each in strangers if each.ids or not paper.student]
-        doubts = [each.doubts[ID] for _, each in found if ID in each.doubts]
+        unknown = [each for each in strangers if each[1].ids or not paper.student]
+        doubts = [each.doubts[ID] for each in told if ID in each.doubts]
         if len(distinct) > 1 and not paper.student and all(source.table for source, _ in claiming):
             return self._share(copy, found)
         if doubts and all(ID in each.doubts for _, each in claiming):
             paper.problem = f"The id is unclear: {doubts[0]}"
-        elif unknown:
-            paper.problem = f"'{_claim(unknown[0])}' is not exactly one student of the class list."
+            paper.guess = identity(students[0]) if len(distinct) == 1 and students and students[0] else ""
         elif len(distinct) > 1:
-            owner = [identity(paper.student)] if paper.student else []
-            paper.problem = f"It is given to different students: {', '.join(dict.fromkeys([*owner, *paper.claims]))}."
+            paper.problem = (
+                f"It is given to different students: {', '.join(map(identity, distinct.values()))}. "
+                f"If they sat photocopies of it, settle {paper.name}-student={SHARED}."
+            )
+        elif unknown:
+            paper.problem = self._why_not_found(unknown[0])
+            if len({unpadded(claim) for claim in paper.claims}) > 1:
+                paper.problem += f" If several students sat photocopies of it, settle {paper.name}-student={SHARED}."
         elif not paper.student and students:
             paper.student = students[0]
         elif not paper.student and self._people.own_copy:
@@ -229,6 +285,8 @@ class Matching:
             student = self._student_of(each) if _claim(each[1]) else self._people.seats[copy].student
             if student and ID not in each[1].doubts:
                 papers.setdefault(self._same(student), Paper(copy, [], student, shared=True)).found.append(each)
+            elif not student and _claim(each[1]):
+                self._raise(each, self._why_not_found(each))
             else:
                 self._raise(
                     each, f"Several students sat copy {copy}, and this names none. Give its answers in a table."
@@ -259,7 +317,7 @@ class Matching:
             elif student:
                 self._raise(row, f"Nothing says which copy '{_claim(row[1])}' sat.")
             else:
-                self._raise(row, f"'{_claim(row[1])}' is not exactly one student of the class list.")
+                self._raise(row, self._why_not_found(row))
 
     def _add_decided(self) -> None:
         """Answers can be typed in for a copy of which nothing has been read."""

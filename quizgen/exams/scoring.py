@@ -70,7 +70,8 @@ class Rules:
             student=student,
             lang=self.copy.lang,
             status="graded",
-            score=round(total, _PLACES),
+            # A total may have been set before a question was voided.
+            score=min(round(total, _PLACES), self.maximum),
             maximum=self.maximum,
             answers=answers,
             overridden=self.total is not None,

@@ -27,6 +27,10 @@ def test_an_unknown_or_ambiguous_id_is_raised(make_exam, tmp_path):
     exam = make_exam("--roster", tmp_path / "class.csv", "-n", 2)
     exam.grade(exam.table(("", 429, exam.right(2)), ("", 1234567, exam.right(3))))
     first, second = exam.review()
+    assert [row["problem"] for row in exam.review().values()] == [
+        "'429' matches 2 students of the class list: 00429 Bo Kim, 0429 Ann Lee.",
+        "'1234567' matches no student of the class list.",
+    ]
     assert exam.scores() == {}
     exam.settle(f"{first}=2", f"{second}=ignore")
     assert (exam.scores(), exam.review()) == ({"2": "2"}, {})
@@ -127,3 +131,26 @@ def test_recording_twice_counts_each_answer_once(exam, quizgen):
     exam.grade(exam.table((1, "", exam.right(1))), "--record")
     exam.grade("--record")
     assert json.loads(quizgen("stats", "--json", "--learner", "0429").stdout)["answers"] == 10
+
+
+def test_a_table_without_a_question_is_not_called_a_missing_sheet(exam):
+    exam.grade(exam.table((1, "", {number: answer for number, answer in exam.right(1).items() if number != 4})))
+    assert exam.review()["c1-sheet1"]["problem"].startswith("The table has no column for Q4")
+
+
+def test_several_students_on_a_named_copy_are_listed_once_each(exam):
+    exam.grade(exam.table((1, 429, exam.right(1)), (1, 77, exam.right(1))))
+    problem = exam.review()["c1-student"]["problem"]
+    assert "students: 0429, 0077." in problem and "c1-student=shared" in problem
+
+
+def test_an_overridden_total_is_never_above_the_maximum(exam):
+    exam.grade(exam.table((1, "", exam.right(1))))
+    exam.amend("override", 10, "--copy", 1)
+    exam.amend("void", "slot-1")
+    assert [exam.rows()[0][column] for column in ("score", "maximum", "percent")] == ["9", "9", "100"]
+    assert float(list(exam.rows("moodle.csv")[0].values())[-1]) == 9
+    with pytest.raises(UserError, match="from 0 to 9"):
+        exam.amend("override", 9.5, "--copy", 1)
+    exam.amend("withdraw", 2)
+    assert exam.scores() == {"1": "10"}
