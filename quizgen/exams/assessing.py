@@ -192,10 +192,10 @@ def _unread_items(
 
 def best_reading(question: BareQuestion, number: int, readings: Sequence[Evidence]) -> str:
     """As a decision would spell it. Empty unless the readings point to one answer that could be meant."""
-    guesses = {each.guesses.get(number, each.answers[number] or None) for each in readings if number in each.doubts}
+    # That a doubted scan shows nothing is no reason to think the answer blank.
+    guesses = {each.guesses.get(number, each.answers[number]) for each in readings if number in each.doubts} - {""}
     guesses |= {each.answers[number] for each in readings if number not in each.doubts}
-    guesses.discard(None)
-    if len(guesses) != 1 or (guess := guesses.pop()) is None or not fits(question, guess):
+    if len(guesses) != 1 or not fits(question, guess := guesses.pop()):
         return ""
     return "" if question.form == "single" and len(guess) > 1 else guess or BLANK
 

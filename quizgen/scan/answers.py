@@ -26,8 +26,8 @@ def read_options(question: int, judged: Judged, several: bool, may_hide_marks: b
     if may_hide_marks and not doubt and (several or not labels):
         doubt = _MAY_BE_HIDDEN if labels else f"it looks blank, but {_MAY_BE_HIDDEN}"
     inked = [bubble.label for bubble, kind in judged if kind != "empty"]
-    guessable = doubt and not labels and len(inked) < 2 and all(kind != "hidden" for _, kind in judged)
-    return Marks(question, labels, doubt=doubt, guess="".join(inked) if guessable else None)
+    guessable = doubt and not labels and len(inked) == 1 and all(kind != "hidden" for _, kind in judged)
+    return Marks(question, labels, doubt=doubt, guess=inked[0] if guessable else "")
 
 
 def read_grid(question: int, judged: Judged, may_hide_marks: bool) -> Marks:

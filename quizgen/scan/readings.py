@@ -50,8 +50,8 @@ class Marks(Struct, frozen=True, omit_defaults=True):
     """
     picture: bytes = b""
     """A PNG, if there is a doubt or the question was asked for with `show`."""
-    guess: str | None = None
-    """Where there is a doubt and no option is marked: the only one with any ink, or empty if none has any."""
+    guess: str = ""
+    """Where there is a doubt and no option is marked: the only one with any ink."""
 
 
 class PageReading(Struct, frozen=True, kw_only=True, omit_defaults=True):

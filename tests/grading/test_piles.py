@@ -1,9 +1,11 @@
 """Scanned sheets, through to grades."""
 
 import pytest
-from synthetic_scans import cover, filled_sheet, page_picture, save_pdf
+from PIL import ImageOps
+from synthetic_scans import bubbles_for, cover, filled_sheet, mark, page_picture, save_pdf
 
 from quizgen.app import grade_intake
+from quizgen.exams.evidence import Evidence, unsettled
 from quizgen.exams.manifest_file import open_manifest
 from quizgen.model.errors import UserError
 
@@ -47,6 +49,7 @@ def test_double_marks_torn_codes_and_other_exams_wait_for_a_decision(exam, make_
     exam.grade(double, tmp_path / "torn.png", scan(make_exam(), "foreign.png", 1))
     items = {row["source"].replace("\\", "/").rsplit("/")[-1]: row for row in exam.review().values()}
     assert all(row["pictures"] for row in items.values()) and exam.scores() == {"1": "pending"}
+    assert ";" not in items["torn.png"]["pictures"]
     torn, foreign = items["torn.png"]["item"], items["foreign.png"]["item"]
     with pytest.raises(UserError, match="can only be set to ignore"):
         exam.settle(f"{torn}=2", f"{foreign}=3")
@@ -81,3 +84,87 @@ def test_an_interrupted_pile_goes_on_where_it_stopped(exam, tmp_path, monkeypatc
     assert "read only as far as page 2" in exam.grade().stderr
     exam.grade(tmp_path / "pile.pdf")
     assert (seen, exam.scores()) == ([0, 1, 2, 2], {"1": "10", "2": "10", "3": "10"})
+
+
+def doubtful(exam, name, copy, answers, faint, student_id="", faint_id=""):
+    plan = open_manifest(exam.folder / "manifest.json").header.sheet_plan
+    picture = filled_sheet(exam.folder, copy, answers, student_id=student_id)
+    for bubble in bubbles_for(plan, faint, faint_id):
+        mark(picture, plan, bubble, grey=195)
+    picture.save(exam.folder.parent / name)
+    return exam.folder.parent / name
+
+
+@pytest.mark.parametrize(
+    ("doubted", "clear", "settled"),
+    [
+        ("", "C", True),
+        ("CD", "C", True),
+        ("A", "AC", True),
+        ("", "", True),
+        ("2", "12", True),
+        ("D", "C", False),
+        ("AB", "C", False),
+        ("C", "", False),
+        ("21", "12", False),
+    ],
+)
+def test_a_clear_reading_settles_a_doubt_that_it_explains(doubted, clear, settled):
+    poor = Evidence(name="poor", place="", answers={1: doubted}, doubts={1: "faint"})
+    good = Evidence(name="good", place="", answers={1: clear})
+    assert unsettled([poor, good], 1) == ([good] if settled else [poor, good])
+
+
+@pytest.mark.parametrize("student_id", ["", "429"])
+def test_a_clean_rescan_clears_the_doubts_of_a_poor_one(make_exam, student_id):
+    exam = make_exam("-n", 3)
+    right = exam.right(1)
+    exam.grade(doubtful(exam, "poor.png", 1, right | {1: right[1] + exam.wrong(1, 1), 2: ""}, {2: right[2]}, "", "42"))
+    assert set(exam.review()) == {"c1-student", "c1-q1", "c1-q2"}
+    exam.grade(scan(exam, "clean.png", 1, student_id=student_id))
+    assert (exam.scores(), exam.review(), exam.rows()[0]["student_id"]) == ({"1": "3"}, {}, student_id)
+
+
+def test_best_readings_are_accepted_singly_or_for_a_whole_copy(exam):
+    right = exam.right(1)
+    marks = right | {1: "", 2: "", 3: "", 4: "AB"}
+    exam.grade(doubtful(exam, "poor.png", 1, marks, {number: right[number] for number in (1, 2, 3)}))
+    assert [row["best_reading"] for row in exam.review().values()] == [right[1], right[2], right[3], ""]
+    assert f"Best reading: <strong><bdi>{right[1]}<" in (exam.folder / "review.html").read_text(encoding="utf-8")
+    with pytest.raises(UserError, match="no best reading"):
+        exam.settle("c1-q4=ok")
+    exam.settle("c1-q1=OK")
+    exam.settle("c1-q2=blank", "c1=ok")
+    assert list(exam.review()) == ["c1-q4"]
+    with pytest.raises(UserError, match="no open answer with a best reading"):
+        exam.settle("c1=ok")
+    exam.settle(f"c1-q4={right[4]}")
+    assert exam.scores() == {"1": "9"}
+
+
+@pytest.mark.parametrize("remedy", ["scan", "row", "ignore"])
+def test_a_sheet_with_a_code_and_no_readable_marks_is_pending(exam, tmp_path, remedy):
+    ImageOps.mirror(filled_sheet(exam.folder, 2, exam.right(2))).save(tmp_path / "bad.png")
+    exam.grade(tmp_path / "bad.png")
+    ((name, item),) = exam.review().items()
+    assert exam.scores() == {"2": "pending"} and "copy 2 (12345678 Alex Smith)" in item["problem"] and item["pictures"]
+    if remedy == "ignore":
+        exam.settle(f"{name}=ignore")
+    else:
+        exam.grade(scan(exam, "good.png", 2) if remedy == "scan" else exam.table(("", 12345678, exam.right(2))))
+    assert (exam.scores(), exam.review()) == ({} if remedy == "ignore" else {"2": "10"}, {})
+
+
+def test_an_unreadable_page_can_be_given_its_copy(exam, tmp_path):
+    filled_sheet(exam.folder, 2, exam.right(2)).reduce(8).save(tmp_path / "tiny.png")
+    exam.grade(tmp_path / "tiny.png")
+    exam.settle(f"{next(iter(exam.review()))}=2")
+    assert (exam.scores(), list(exam.review())) == ({"2": "pending"}, ["c2-sheet1"])
+    exam.grade(scan(exam, "good.png", 2))
+    assert (exam.scores(), exam.review()) == ({"2": "10"}, {})
+
+
+def test_an_unknown_id_is_shown_with_its_grid(exam):
+    exam.grade(scan(exam, "spare.png", 5, student_id="999"))
+    item = exam.review()["c5-student"]
+    assert "matches no student" in item["problem"] and len(set(item["pictures"].split("; "))) == 2
