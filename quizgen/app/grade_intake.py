@@ -9,14 +9,14 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from quizgen.app.exam_folder import FILES
-from quizgen.app.grade_outputs import HISTORIES
+from quizgen.app.exam_folder import FILES, MANIFEST
+from quizgen.app.grade_outputs import CANVAS, HISTORIES, MOODLE
 from quizgen.app.gradebook import FORMAT, GRADING, Gradebook
 from quizgen.app.parallel import parallel_map
 from quizgen.exams.assessing import Assessment, readings_of
 from quizgen.exams.evidence import ID, NAME, WHOLE_PAGE, Evidence, Source
 from quizgen.exams.manifest import Header
-from quizgen.formats.responses import Response, read_responses
+from quizgen.formats.responses import NoResponses, Response, Takers, read_responses
 from quizgen.model.errors import UserError
 from quizgen.model.values import counted
 from quizgen.scan.readings import Marks, PageReading, PageRef
@@ -25,6 +25,7 @@ Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
 """Takes the number of pages, and gives what to call after each."""
 
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
+_OUR_TABLES = ("grades.csv", "review.csv", CANVAS, MOODLE)
 _PAGES_BETWEEN_SAVES = 200
 
 
@@ -35,8 +36,11 @@ class Intake(Struct):
 
 def take_in(book: Gradebook, paths: Sequence[Path], columns: Mapping[str, str], progress: Progress) -> Intake:
     intake, scans = Intake(), []
+    named = {path.resolve() for path in paths}
     for path in paths:
-        if path.suffix.lower() in _TABLES and not path.is_dir():
+        if path.is_dir():
+            scans += _add_folder(book, path, columns, intake, named)
+        elif path.suffix.lower() in _TABLES:
             with _noting_failure(intake):
                 _add_table(book, path, columns, intake)
         else:
@@ -44,6 +48,31 @@ def take_in(book: Gradebook, paths: Sequence[Path], columns: Mapping[str, str], 
     if scans:
         _add_scans(book, scans, intake, progress)
     return intake
+
+
+def _add_folder(
+    book: Gradebook, folder: Path, columns: Mapping[str, str], intake: Intake, named: set[Path]
+) -> list[Path]:
+    """Reads its tables of responses, and gives the files that may be scans."""
+    from quizgen.scan.pages import files_in
+
+    files = [file for file in files_in(folder) if not _is_ours(file, book.folder)]
+    tables = [file for file in files if file.suffix.lower() in _TABLES]
+    others = [file for file in files if file.suffix.lower() not in _TABLES]
+    passed_over = []
+    for table in tables:
+        if table.resolve() in named:
+            continue
+        with _noting_failure(intake):
+            try:
+                _add_table(book, table, columns, intake)
+            except NoResponses:
+                passed_over.append(str(table))
+    if passed_over:
+        intake.notes.append(f"Passed over, as nobody's answers were found there: {', '.join(passed_over)}.")
+    if not others and len(passed_over) == len(tables):
+        intake.failures.append(f"There are no scans or tables of responses in {folder}.")
+    return others
 
 
 def forget(book: Gradebook, path: Path) -> None:
@@ -86,7 +115,13 @@ def _source(book: Gradebook, path: Path, digest: str, table: bool) -> Source:
 
 
 def _add_table(book: Gradebook, path: Path, columns: Mapping[str, str], intake: Intake) -> None:
-    responses = read_responses(path, len(book.exam.forms), columns)
+    people = book.exam.people
+
+    def is_student(text: str) -> bool:
+        # Without a class list any id will do, but not what could be a copy's number or an answer.
+        return bool(people.find([], text)) if people.own_copy else len(text) > 3 and text not in people.seats
+
+    responses = read_responses(path, len(book.exam.forms), columns, Takers(people.seats, is_student))
     source = _source(book, path, _digest(path), table=True)
     if earlier := book.sources.get(source.digest):
         versions = [each.order for each in book.sources.values() if each.path == earlier.path]
@@ -131,18 +166,13 @@ def _add_scans(book: Gradebook, paths: list[Path], intake: Intake, progress: Pro
     from quizgen.scan.pages import list_pages
 
     pages, unreadable = list_pages(paths)
-    named = {path.resolve() for path in paths}
-
-    def wanted(file: str) -> bool:
-        return Path(file).resolve() in named or not _is_ours(Path(file), book.folder)
-
-    intake.failures += [f"{each.path}: {each.reason}" for each in unreadable if wanted(each.path)]
+    intake.failures += [f"{each.path}: {each.reason}" for each in unreadable]
     files: dict[str, list[PageRef]] = {}
     for page in pages:
         files.setdefault(page.path, []).append(page)
     jobs: dict[str, tuple[Source, list[PageRef]]] = {}
     repeated = 0
-    for file in filter(wanted, files):
+    for file in files:
         with _noting_failure(intake):
             digest = _digest(Path(file))
             source = book.sources.get(digest) or replace(_source(book, Path(file), digest, False), complete=False)
@@ -154,8 +184,6 @@ def _add_scans(book: Gradebook, paths: list[Path], intake: Intake, progress: Pro
         intake.notes.append(f"Passed over {counted(repeated, 'file')} that had been read before.")
     waiting = [page for _, rest in jobs.values() for page in rest]
     if not waiting:
-        if not repeated and not intake.failures:
-            intake.failures.append(f"There are no scans in {', '.join(map(str, paths))}. Name a table by itself.")
         return
     sheets = 0
     with progress(len(waiting)) as advance, parallel_map(_read, waiting, _same, book.exam.manifest.header) as readings:
@@ -177,6 +205,8 @@ def _add_scans(book: Gradebook, paths: list[Path], intake: Intake, progress: Pro
 def _is_ours(file: Path, folder: Path) -> bool:
     """Whether quizgen wrote it. Scans are often kept beside the exam, whose own blank sheets must not be read."""
     file, folder = file.resolve(), folder.resolve()
+    if file.name in _OUR_TABLES and file.with_name(MANIFEST).exists():
+        return True
     if not file.is_relative_to(folder):
         return False
     top = file.relative_to(folder).parts[0]
@@ -214,7 +244,7 @@ def _sheet(book: Gradebook, name: str, page: PageRef, reading: PageReading) -> E
         ids=(grid.text,) if grid and grid.text else (),
         answers={marks.question: _value(marks) for marks in answers},
         doubts={marks.question: marks.doubt for marks in every if marks.doubt},
-        guesses={marks.question: marks.guess for marks in answers if marks.guess is not None},
+        guesses={marks.question: marks.guess for marks in answers if marks.guess},
         foreign=foreign,
         problem="" if reading.status == "sheet" else reading.reason or reading.status,
         pictures={number: book.keep_picture(png) for number, png in pictures.items() if png},

@@ -1,10 +1,11 @@
 """Students' answers as a table: typed in by the instructor, or exported by ZipGrade or Gradescope."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Container, Mapping
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from quizgen.formats import roster_words
 from quizgen.formats.tables import (
@@ -25,17 +26,19 @@ from quizgen.model.values import Number, format_number
 
 _HEADERS: Headers = {
     "copy": ["copy(number|no|id)?|(رقم)?(ال)?نسخه", "(key|exam|test)?version|form|variant|(ال)?نموذج"],
+    "student": [roster_words.STUDENT],
     **{meaning: roster_words.HEADERS[meaning] for meaning in ("id", "email", "login", "first", "last", "name")},
     "custom_id": ["customid|externalid"],
     "status": ["status|attendance"],
 }
-_WHO = ("copy", "id", "custom_id", "login", "email", "name", "last")
+_WHO = ("copy", "id", "custom_id", "login", "email", "name", "last", "student")
 _NUMBER = r"(?:q|question|item|س|سوال|السوال)?0*([1-9]\d{0,2})"
 _POINTS = "(?:points?|pts|scores?|marks?)"
 _COLUMNS = {
     "exported": (r"stu(\d{1,3})", rf"{_NUMBER}studentresponses?"),
     "answer": (rf"{_NUMBER}(?:answer|response)?", rf"(?:answer|response){_NUMBER}"),
-    "points": (_NUMBER + _POINTS, _POINTS + _NUMBER),
+    "short": (rf"(?:a|ans){_NUMBER}",),
+    "points": (f"a?{_NUMBER}{_POINTS}", _POINTS + _NUMBER),
 }
 _ALL_ANSWERS = "answers|responses|(ال)?اجابات"
 _ABSENT = "absent|abs|missing|excused|noshow|غايبه?"
@@ -69,6 +72,17 @@ class Responses(Struct, frozen=True):
     """Absent students and other rows that were left out, as sentences to show to the user."""
 
 
+class Takers(Struct, frozen=True):
+    """What an exam knows of its papers, by which a table without a header can be understood."""
+
+    copies: Container[str]
+    is_student: Callable[[str], bool]
+
+
+class NoResponses(UserError):
+    """The table is of another kind, such as a class list, or nobody has filled it in."""
+
+
 class _Layout(Struct, frozen=True):
     header: Row
     who: dict[str, int]
@@ -79,13 +93,21 @@ class _Layout(Struct, frozen=True):
     """If so, each row is a scanned sheet, even one with nothing on it."""
 
 
-def read_responses(path: Path, question_count: int | None = None, columns: Mapping[str, str] = {}) -> Responses:
+def read_responses(
+    path: Path, question_count: int | None = None, columns: Mapping[str, str] = {}, takers: Takers | None = None
+) -> Responses:
     """Only with `question_count` can a letter missing from an `answers` cell, which shifts the rest, be noticed."""
     tables = read_tables(path)
     rows, skipped = [], []
     headers = [_find_header(table) for table in tables]
+    if not any(headers) and question_count and takers:
+        for index, table in enumerate(tables):
+            if header := _implied_header(table, question_count, takers):
+                headers[index], tables[index] = header, replace(table, rows=(header, *table.rows))
+                who = ", ".join(cell for cell in header.cells if cell in _WHO)
+                skipped.append(f"{table.source} has no header. Its columns were read as {who}, then the answers.")
     if not any(headers):
-        raise UserError(
+        raise NoResponses(
             f"{path} has no answers: its first row has {list_headers(tables[0].rows[0])}. "
             "Head the columns copy or student_id, then Q1, Q2 and so on, or one column answers."
         )
@@ -103,7 +125,7 @@ def read_responses(path: Path, question_count: int | None = None, columns: Mappi
             else:
                 rows.append(_response(table, row, layout, question_count))
     if not rows:
-        raise UserError(f"{path} has headers but nobody's answers. Check that it is the right file.")
+        raise NoResponses(f"{path} has headers but nobody's answers. Check that it is the right file.")
     return Responses(tuple(rows), tuple(skipped))
 
 
@@ -135,6 +157,44 @@ def _find_header(table: Table) -> Row | None:
     return max(candidates, key=lambda row: sum(map(bool, row.cells)), default=None)
 
 
+def _implied_header(table: Table, count: int, takers: Takers) -> Row | None:
+    """Only if every row is a copy, a student or both, and then exactly the exam's answers."""
+    width = max(len(row.cells) for row in table.rows)
+    found = []
+    for leading in range(1, min(3, width)):
+        who = [_implied_meaning(table, column, takers) for column in range(leading)]
+        cells = [row.cells[leading:] for row in table.rows]
+        if "" in who or len(set(who)) < leading or cells[0] == tuple(map(str, range(1, count + 1))):
+            continue
+        if width - leading == count and all(_is_answer(cell) for row in cells for cell in row):
+            found.append((*who, *(f"Q{number}" for number in range(1, count + 1))))
+        elif width - leading == 1 < count and all(_is_all_answers("".join(row), count) for row in cells):
+            found.append((*who, "answers"))
+    return Row(0, found[0]) if len(found) == 1 else None
+
+
+def _implied_meaning(table: Table, column: int, takers: Takers) -> str:
+    """Empty where the column could hold either copies or students, or holds neither."""
+    cells = [row.cell(column) for row in table.rows]
+    copies = all(_copy(cell) in takers.copies for cell in cells)
+    students = [bool(cell) and takers.is_student(cell) for cell in cells]
+    if copies:
+        # A second column of letters is more likely the first answer than a version.
+        return "" if all(students) or (column and not all(map(str.isdigit, cells))) else "copy"
+    return "student" if 2 * sum(students) >= len(cells) else ""
+
+
+def _is_answer(cell: str) -> bool:
+    return _is(_ABSENT, cell) or re.fullmatch(r"[A-H]*|-?[\d./]+", _answer(cell, "A cell")) is not None
+
+
+def _is_all_answers(text: str, count: int) -> bool:
+    try:
+        return all(map(_is_answer, _split_answers(text, count, set(), "")))
+    except UserError:
+        return _is(_ABSENT, text)
+
+
 def _layout(table: Table, header: Row, named: Mapping[str, str]) -> _Layout:
     def numbered(kind: str) -> dict[int, int]:
         found: dict[int, int] = {}
@@ -150,7 +210,8 @@ def _layout(table: Table, header: Row, named: Mapping[str, str]) -> _Layout:
     if exported := numbered("exported"):
         return _Layout(header, who, exported, {}, None, exported=True)
     together = next((column for column, cell in enumerate(header.cells) if _is(_ALL_ANSWERS, cell)), None)
-    return _Layout(header, who, numbered("answer"), numbered("points"), together)
+    answers = numbered("answer") or (numbered("short") if together is None else {})
+    return _Layout(header, who, answers, numbered("points"), together)
 
 
 def _refuse_doubtful_points(table: Table, body: tuple[Row, ...], layout: _Layout) -> None:
@@ -197,15 +258,24 @@ def _response(table: Table, row: Row, layout: _Layout, question_count: int | Non
                 raise UserError(f"{place} answers question {number} in two columns. Remove one.")
         cells = cells | listed | {number: cell for number, cell in cells.items() if cell}
     parts = filter(None, (row.cell(who.get("first")), row.cell(who.get("last"))))
+    name = row.cell(who.get("name")) or " ".join(parts)
+    student_id, email = identifier(table, row, who.get("id")), row.cell(who.get("email"))
+    student = identifier(table, row, who.get("student"))
+    if "@" in student:
+        email = email or student
+    elif re.fullmatch(r"\S*\d\S*", student):
+        student_id = student_id or student
+    else:
+        name = name or student
     return Response(
         row=row.number,
         place=place,
         copy=_copy(identifier(table, row, who.get("copy"))),
-        student_id=identifier(table, row, who.get("id")),
+        student_id=student_id,
         custom_id=identifier(table, row, who.get("custom_id")),
         login=row.cell(who.get("login")),
-        email=row.cell(who.get("email")),
-        name=row.cell(who.get("name")) or " ".join(parts),
+        email=email,
+        name=name,
         answers={number: _answer(cell, f"{place}, question {number}") for number, cell in sorted(cells.items())},
         points={
             number: _points(row.cell(column), f"{place}, question {number}")

@@ -4,6 +4,7 @@ from quizgen.formats.tables import Headers
 
 _STUDENT = "(student|learner|pupil|candidate|participant)s?"
 _OF_STUDENT = "((de)?l?(etudiante?|eleve)|(del?)?(estudiante|alumn[oa])|الطالبه?)"
+STUDENT = f"{_STUDENT}|etudiante?s?|eleves?|estudiantes?|alumn[oa]s?|studierender?|الطالبه?"
 
 HEADERS: Headers = {
     "canvas_id": ["canvas(user)?id"],
@@ -37,7 +38,7 @@ HEADERS: Headers = {
         f"|apellidosy?nombres?|nombres?y?apellidos|vollstandigername|(nach)?namevorname|(nom|nombre){_OF_STUDENT}"
         "|last(name)?first(name)?|اسمالطالبه?|الاسم(الكامل|الثلاثي|الرباعي|واللقب)",
         "names?|noms?|nombres?|(ال)?اسم|الاسماء",
-        f"(display|sortable|sort)name|{_STUDENT}|etudiante?s?|eleves?|estudiantes?|alumn[oa]s?|studierender?|الطالبه?",
+        f"(display|sortable|sort)name|{STUDENT}",
     ],
     "section": ["sections?|seccion|(ال)?شعبه", "class|classe|klasse|groups?|groupes?|gruppen?|grupos?|المجموعه"],
     "role": ["(course|user)?roles?|rollen?|rol|الدور|الادوار"],

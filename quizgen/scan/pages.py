@@ -47,17 +47,21 @@ def load_page(page: PageRef) -> Image.Image:
         return picture.reduce(factor) if factor > 1 else picture
 
 
+def files_in(folder: Path) -> list[Path]:
+    """To any depth and in counting order, without hidden files and those that systems and editors leave."""
+    found = [
+        file
+        for file in folder.rglob("*")
+        if file.is_file()
+        and not any(part.startswith((".", "~$")) or part.lower() in _CLUTTER for part in file.relative_to(folder).parts)
+    ]
+    return sorted(found, key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(12), str(file)))
+
+
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    found = [
-        file
-        for file in path.rglob("*")
-        if file.is_file()
-        and file.suffix.lower() not in TABLE_SUFFIXES
-        and not any(part.startswith(".") or part.lower() in _CLUTTER for part in file.relative_to(path).parts)
-    ]
-    return sorted(found, key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(12), str(file))) or [path]
+    return [file for file in files_in(path) if file.suffix.lower() not in TABLE_SUFFIXES] or [path]
 
 
 def _count(path: Path) -> int:
