@@ -36,6 +36,8 @@ class _Example(Struct, frozen=True):
     question: PrintedQuestion
     given: Blocks
     key: Blocks
+    rightly_given: Blocks
+    """Among several options. `given` has only the wrong ones."""
 
 
 class _Item(Struct, frozen=True):
@@ -137,10 +139,13 @@ def _example(results: Results, seen: Observation) -> _Example:
     question = results.manifest.copy(seen.copy).questions[answer.number - 1]
     if question.options:
         shown = {option.label: block for option, block in zip(question.options, question.option_blocks, strict=True)}
-        given, key = (tuple(shown[label] for label in labels) for labels in (answer.labels, answer.key))
+        right = [label for label in answer.labels if label in answer.key]
+        wrong = [label for label in answer.labels if label not in right]
+        given, key, rightly = (tuple(shown[label] for label in labels) for labels in (wrong, answer.key, right))
     else:
+        rightly = ()
         given, key = ((Paragraph((Span(text, FORMULA),)),) for text in (answer.response, " / ".join(answer.key)))
-    return _Example(seen.copy, answer.number, question, given, key)
+    return _Example(seen.copy, answer.number, question, given, key, rightly)
 
 
 def _name(results: Results, id: str) -> Spans:

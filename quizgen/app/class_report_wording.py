@@ -52,6 +52,8 @@ MAYBE_KEY = Phrase(
 )
 EXAMPLE = Phrase(en="Example: copy `{copy}`, number {number}", ar="مثال: النسخة `{copy}`، رقم {number}")
 ANSWERED = Phrase(en="Answered", ar="إجابة الطالب")
+PICKED_WRONGLY = Phrase(en="Picked wrongly", ar="اختاره خطأً")
+PICKED_RIGHTLY = Phrase(en="Picked rightly", ar="اختاره وهو صحيح")
 KEY = Phrase(en="Key", ar="المفتاح")
 MISTAKE = Phrase(en="Mistake", ar="الخطأ")
 SHARE = Phrase(en="Share", ar="النسبة")

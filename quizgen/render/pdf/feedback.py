@@ -25,6 +25,10 @@ LEGEND = Phrase(
     en="Each question with your answer and points. The shaded ones are explained below.",
     ar="كل سؤال مع إجابتك ودرجتك. الأسئلة المظلّلة مشروحة أدناه.",
 )
+OPTION_LEGEND = Phrase(
+    en="There, a filled letter is one that you marked, and a tick stands by each right option.",
+    ar="الحرف المملوء هناك هو ما ظلّلته أنت، وعلامة الصح بجانب كل خيار صحيح.",
+)
 ALL_RIGHT = Phrase(en="Every answer is right.", ar="كل الإجابات صحيحة.")
 TOTAL_SET = Phrase(
     en="Your instructor set this score, so it need not be the sum of the points below.",
@@ -89,6 +93,8 @@ def _summary(layout: Layout, graded: GradedCopy) -> list[Box]:
     if not answers:
         return rows
     rows += layout.say(LEGEND if any(map(_needs_explaining, answers)) else ALL_RIGHT, width, NOTE_SCALE)
+    if any(_needs_explaining(each) and not each.voided and each.form in ("single", "several") for each in answers):
+        rows += layout.say(OPTION_LEGEND, width, NOTE_SCALE)
     across = layout.columns_that_fit(7.5 * em, width)
     for row in layout.columns(len(answers), across, width, lambda index, room: _mark(layout, answers[index], room)):
         rows += [gap(0.25 * em), row]
@@ -128,7 +134,7 @@ def _parts(layout: Layout, manifest: ManifestFile, question: PrintedQuestion, an
     ]
     parts = [
         prompt,
-        option_rows(layout, options, width, answer.key, square=answer.form == "several"),
+        option_rows(layout, options, width, answer.labels, square=answer.form == "several", ticked=answer.key),
         [*layout.paragraph(bold(_verdict(layout.lang, answer)), width), *_remarks(layout, answer)],
     ]
     if answer.correct:

@@ -9,7 +9,7 @@ from quizgen.model.question import Option, Question, name_mistakes
 from quizgen.model.values import format_value
 from quizgen.render.pdf.bilingual import paired_rows
 from quizgen.render.pdf.blocks import block_rows, equation_box, image_box, numeral
-from quizgen.render.pdf.boxes import Box, circle, rectangle, spaced, stack
+from quizgen.render.pdf.boxes import Box, beside, circle, rectangle, spaced, stack
 from quizgen.render.pdf.grids import picture_box
 from quizgen.render.pdf.layout import Layout
 
@@ -18,7 +18,7 @@ SOLUTION = Phrase(en="Solution", ar="الحل")
 WRONG_OPTION = Phrase(en="`{label}`: {mistakes}", ar="`{label}`: {mistakes}")
 WRONG_OPTIONS = Phrase(en="The mistakes behind the other options", ar="الأخطاء وراء الخيارات الأخرى")
 
-_NUMBER_INDENT, _OPTION_INDENT = 2.4, 1.9
+_NUMBER_INDENT, _OPTION_INDENT, _TICK_WIDTH = 2.4, 1.9, 1.2
 NOTE_SCALE = 0.88
 
 
@@ -84,12 +84,16 @@ def option_rows(
     filled: Collection[str] = (),
     translated: Sequence[Option] = (),
     square: bool = False,
+    ticked: Collection[str] = (),
 ) -> list[Box]:
     """Options in aligned columns: all in one row where they fit, else in as few even rows as they need."""
     if not options:
         return []
     indent = _OPTION_INDENT * layout.em
     letters = [_letter(layout, option.label, option.label in filled, square) for option in options]
+    if ticked:
+        indent += _TICK_WIDTH * layout.em
+        letters = [_beside_tick(layout, box, each.label in ticked) for box, each in zip(letters, options, strict=True)]
     if layout.second and translated and any(a.content != b.content for a, b in zip(options, translated, strict=True)):
         both = [
             paired_rows(layout, (a.content,), (b.content,), width - indent)
@@ -137,6 +141,14 @@ def _letter(layout: Layout, label: str, filled: bool, square: bool) -> Box:
         frame = circle(radius, middle, radius, line=0.6, fill=fill)
     letter = layout.centred(Span(label, BOLD | FORMULA), radius, middle, 0.78 * layout.em)
     return Box(2 * radius, layout.leading, f"{frame}{int(filled)} g {letter}")
+
+
+def _beside_tick(layout: Layout, letter: Box, ticked: bool) -> Box:
+    """The tick, or room for it, is on the side where the line starts."""
+    em, room = layout.em, _TICK_WIDTH * layout.em
+    points = [f"{x * em:.2f} {y * em - letter.height / 2:.2f}" for x, y in ((0.15, 0), (0.45, -0.35), (1.0, 0.45))]
+    stroke = f"q 0 G {0.17 * em:.2f} w 1 J 1 j {points[0]} m {points[1]} l {points[2]} l S Q "
+    return beside([Box(room, letter.height, stroke * ticked), letter], 0, layout.right_to_left)
 
 
 def _mistake_rows(layout: Layout, question: Question, translation: Question, width: float) -> list[Box]:
