@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-from quizgen.scan.locating import Placement
+from quizgen.scan.placement import Placement
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 from synthetic_scans import bubbles_for, mark

@@ -4,15 +4,25 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import astuple, replace
 from PIL import Image
 
-from quizgen.exams.sheets import Bubble, SheetCode, SheetPlan
-from quizgen.scan import locating
-from quizgen.scan.locating import FoundCode, Placement, Square
-from quizgen.scan.sampling import Samples, sample
+from quizgen.exams.sheets import Bubble, SheetPlan
+from quizgen.scan import bending, corners
+from quizgen.scan.corners import Guess
+from quizgen.scan.locating import FoundCode, Square
+from quizgen.scan.pixels import Array
+from quizgen.scan.placement import BentPlacement, Placement
+from quizgen.scan.sampling import Samples, centres, sample
 
-_MOST_PLACEMENTS = 16
-_NOT_ALIGNED = "The sheet cannot be lined up. Scan it again, flat and sharp, with all four corner squares showing."
+_MOST_GUESSES, _MOST_BENT = 12, 5
+_FLAT = 4.5
+"""Points by which a circle may be off on a sheet that counts as flat."""
+_NOT_ALIGNED = (
+    "The sheet cannot be lined up. Scan it again, flat, sharp and not too light, with all four corner squares showing."
+)
+_MIRRORED = "The picture is a mirror image. Flip it, or scan the sheet again."
+_ALIKE = "The code cannot be read, and the circles do not tell which sheet this is. Enter its answers by hand."
 
 
 class Aligned(NamedTuple):
@@ -23,35 +33,105 @@ class Aligned(NamedTuple):
     samples: Samples
 
 
+def align(picture: Image.Image, squares: list[Square], found: FoundCode | None, plan: SheetPlan) -> Aligned | str:
+    """Or else why it cannot be done."""
+    if not found:
+        return _without_code(picture, squares, plan)
+    sheet, tried = found.code.sheet, []
+    if sheet >= plan.sheets:
+        return _NOT_ALIGNED
+    for guess in islice(corners.guesses(squares, found, plan), _MOST_GUESSES):
+        if guess.corners >= 3 and (aligned := _as_flat(picture, guess.placement, sheet, plan)):
+            return aligned
+        tried.append(guess)
+    for guess in tried[:_MOST_BENT]:
+        if aligned := _as_bent(picture, guess, sheet, plan):
+            return aligned
+    most = tried[0].corners if tried else 0
+    return _MIRRORED if corners.in_a_mirror(squares, found, plan) > most else _NOT_ALIGNED
+
+
+def _without_code(picture: Image.Image, squares: list[Square], plan: SheetPlan) -> Aligned | str:
+    """Upside down or mirrored, a sheet is much like a bent one. So it must lie flat, and fit in one way only."""
+    fits = []
+    for guess in islice(corners.guesses(squares, None, plan), _MOST_GUESSES):
+        for sheet in range(plan.sheets):
+            if sample(picture, guess.placement, _bubbles(plan, sheet)).printed and (
+                aligned := _as_bent(picture, guess, sheet, plan, must_be_flat=True)
+            ):
+                fits.append(aligned)
+    if not fits:
+        return _NOT_ALIGNED
+    best = max(fits, key=lambda each: each.samples.seen.sum())
+    up = np.subtract(best.placement.pixel(plan.code.centre), best.placement.pixel(plan.corners[3].centre))
+    for other in fits:
+        off = np.subtract(best.placement.pixel(plan.code.centre), other.placement.pixel(plan.code.centre))
+        differs = other.sheet != best.sheet or np.linalg.norm(off) > 0.1 * np.linalg.norm(up)
+        if differs and other.samples.seen.sum() > 0.95 * best.samples.seen.sum():
+            return _ALIKE
+    return best
+
+
 def _bubbles(plan: SheetPlan, sheet: int) -> list[Bubble]:
     return [bubble for bubble in (*plan.bubbles, *plan.digits) if bubble.sheet == sheet]
 
 
-def align(
-    picture: Image.Image, squares: list[Square], found: FoundCode | None, code: SheetCode | None, plan: SheetPlan
-) -> Aligned | str:
-    """Or else why it cannot be done."""
-    sheets = [sheet for sheet in range(plan.sheets) if not code or code.sheet == sheet]
-    for placement in islice(locating.placements(squares, found, plan), _MOST_PLACEMENTS):
-        if placement.scale(plan.code.centre) < 0:
-            return "The picture is a mirror image. Flip it, or scan the sheet again."
-        tried = [
-            Aligned(placement, sheet, _bubbles(plan, sheet), sample(picture, placement, _bubbles(plan, sheet)))
-            for sheet in sheets
-        ]
-        fitting = sorted((each for each in tried if each.samples.printed), key=lambda each: -each.samples.seen.sum())
-        if len(fitting) > 1 and fitting[1].samples.seen.sum() > 0.95 * fitting[0].samples.seen.sum():
-            return "The code cannot be read, and several sheets of this exam look alike. Enter its answers by hand."
-        if fitting:
-            return _with_id_grid(picture, fitting[0], plan)
-    return _NOT_ALIGNED
+def _id_grid(plan: SheetPlan, sheet: int) -> list[Bubble]:
+    """It is not printed on a copy that names its student."""
+    return [] if sheet else list(plan.id_grid)
 
 
-def _with_id_grid(picture: Image.Image, aligned: Aligned, plan: SheetPlan) -> Aligned:
-    grid = sample(picture, aligned.placement, plan.id_grid) if plan.id_grid and not aligned.sheet else None
-    if not grid or np.median(grid.rings) <= 0.5 * np.median(aligned.samples.rings):
-        return aligned
-    both = Samples(
-        *(np.concatenate([getattr(aligned.samples, name), getattr(grid, name)]) for name in Samples.__struct_fields__)
-    )
-    return aligned._replace(bubbles=[*aligned.bubbles, *plan.id_grid], samples=both)
+def _joined(one: Samples, other: Samples) -> Samples:
+    return Samples(*map(np.concatenate, zip(astuple(one), astuple(other), strict=True)))
+
+
+def _as_flat(picture: Image.Image, placement: Placement, sheet: int, plan: SheetPlan) -> Aligned | None:
+    """The quick way. Every circle must be in its place, which a grid that has slipped by a row cannot manage."""
+    bubbles, grid = _bubbles(plan, sheet), _id_grid(plan, sheet)
+    samples = sample(picture, placement, bubbles)
+    if not samples.whole:
+        return None
+    if grid:
+        more = sample(picture, placement, grid)
+        if more.whole:
+            return Aligned(placement, sheet, bubbles + grid, _joined(samples, more))
+        if not more.bare:
+            return None
+    return Aligned(placement, sheet, bubbles, samples)
+
+
+def _as_bent(
+    picture: Image.Image, guess: Guess, sheet: int, plan: SheetPlan, must_be_flat: bool = False
+) -> Aligned | None:
+    bubbles, grid = _bubbles(plan, sheet), _id_grid(plan, sheet)
+    points, count = centres(bubbles + grid), len(bubbles)
+    moves, found, leads, spare = bending.match(picture, guess.placement, points, count)
+    if not grid or found[count:].mean() < 0.15:
+        grid, points, moves, found, leads = [], points[:count], moves[:count], found[:count], leads[:count]
+    if found[:count].mean() < 0.5 or _has_slipped(found, spare, plan, sheet):
+        return None
+    # Where the corners and the circles agree, a lost row is just lost.
+    flat = guess.corners >= 3 and np.quantile(abs(moves[found]).max(axis=1), 0.95) <= _FLAT
+    sure = flat | (leads >= min(1.5, 0.1 * len(points)))
+    if (must_be_flat and not flat) or not (found & sure).any():
+        return None
+    placement = BentPlacement(guess.placement, points[found & sure], moves[found & sure])
+    samples = sample(picture, placement, bubbles)
+    if not samples.printed:
+        return None
+    if grid:
+        samples = _joined(samples, sample(picture, placement, grid))
+    sure &= abs(placement.moves(points) - moves).max(axis=1) <= 2 * _FLAT
+    samples = replace(samples, clarity=samples.clarity * sure)
+    # With few corners, a sheet that lies a whole block of rows away must not pass.
+    enough = samples.seen[:count].mean() > 0.7 if guess.corners >= 3 else samples.seen.mean() > 0.95
+    return Aligned(placement, sheet, bubbles + grid, samples) if enough else None
+
+
+def _has_slipped(found: Array, spare: Array, plan: SheetPlan, sheet: int) -> bool:
+    """Whether there are both bubbles without a circle and circles without a bubble."""
+    x, y = spare.T
+    # The directions show three circles.
+    in_panel = (y > plan.panel.y) & (x < plan.panel.x + plan.panel.width) & (sheet == 0)
+    extra = (~in_panel).sum() + max(in_panel.sum() - 3, 0)
+    return bool(min(extra, (~found).sum()) >= min(3, len(found) / 8))

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -22,7 +23,14 @@ def spread(values: Array, radius: int, pick: np.ufunc = np.maximum) -> Array:
 
 def paper_under(grey: Array, radius: int) -> Array:
     """The picture without whatever is dark and narrower than twice `radius`. Shadows keep their edges."""
-    return spread(spread(grey, radius), radius, np.minimum)
+    # A shadow that reaches the border is taken to go on beyond it.
+    wider = np.pad(grey, radius, mode="edge")
+    return spread(spread(wider, radius), radius, np.minimum)[radius:-radius, radius:-radius]
+
+
+def squares_at(values: Array, rows: Array, columns: Array, radius: int) -> Array:
+    """The square round each of these pixels."""
+    return np.asarray(sliding_window_view(values, (2 * radius + 1,) * 2)[rows - radius, columns - radius])
 
 
 def blobs(mask: Array, least: int) -> list[tuple[slice, slice]]:

@@ -12,18 +12,20 @@ from PIL import Image, ImageFilter, ImageOps
 
 from quizgen.exams.sheets import HEAD_HEIGHT, MARGIN, Area, Bubble, SheetCode, SheetPlan
 from quizgen.model.errors import UserError
-from quizgen.scan import locating
+from quizgen.scan import corners, locating
 from quizgen.scan.aligning import Aligned, align
 from quizgen.scan.answers import read_grid, read_options
 from quizgen.scan.judging import Kind, judge
-from quizgen.scan.locating import Placement, Square
+from quizgen.scan.locating import FoundCode, Square
 from quizgen.scan.pages import load_page
+from quizgen.scan.placement import Placement
 from quizgen.scan.readings import Marks, PageReading, PageRef, Status
 
 _LEAST_SIDE = 400
 _DOTS_ACROSS = 1700
 _NAME_HEIGHT = 56.0
 _TWO_SHEETS = "The picture holds more than one answer sheet. Take one picture of each."
+_CROPPED = "This looks like part of an answer sheet. Scan it again, with its code and corner squares showing."
 _NO_CODE = "The code cannot be read. Say which copy this is: its number is printed at the top and the foot."
 
 
@@ -59,17 +61,20 @@ def read_picture(picture: Image.Image, plan: SheetPlan, exam_id: str, show: Coll
     if len({found.code for found in codes}) > 1:
         return refused(_TWO_SHEETS)
     found = codes[0] if codes else None
-    if not found and not locating.look_like_corners(squares, plan):
+    if not found and not corners.look_like_corners(squares, plan):
         if np.quantile(np.asarray(small)[::4, ::4], 0.95) < 40:
             return refused("The picture is too dark to read. Scan it again.")
+        if locating.shows_circles(small):
+            return refused(_CROPPED)
         return PageReading(source="", status="not a sheet")
-    code = found.code if found else _code_by_corners(picture, squares, plan)
+    found = found or _code_by_corners(picture, squares, plan)
+    code = found.code if found else None
     if code and code.exam_id != exam_id:
         return refused(f"The sheet belongs to exam {code.exam_id}, and this is exam {exam_id}.", code, "other exam")
-    aligned = align(picture, squares, found, code, plan)
+    aligned = align(picture, squares, found, plan)
     if isinstance(aligned, str):
         return refused(aligned, code)
-    if len(codes) > 1 or locating.look_like_corners(locating.off_the_sheet(squares, aligned.placement, plan), plan):
+    if len(codes) > 1 or corners.show_another_sheet(squares, aligned.placement, plan):
         return refused(_TWO_SHEETS)
     reading = _read_marks(picture, aligned, plan, show)
     if code:
@@ -83,13 +88,15 @@ def read_picture(picture: Image.Image, plan: SheetPlan, exam_id: str, show: Coll
     )
 
 
-def _code_by_corners(picture: Image.Image, squares: list[Square], plan: SheetPlan) -> SheetCode | None:
+def _code_by_corners(picture: Image.Image, squares: list[Square], plan: SheetPlan) -> FoundCode | None:
     """A blurred or slanted code often reads once it is straightened and sharpened."""
-    for placement in islice(locating.placements(squares, None, plan), 4):
-        flat = ImageOps.autocontrast(placement.cut(picture, _widened(plan.code, 12), 3))
+    area, scale = _widened(plan.code, 20), 3
+    for placement, _ in islice(corners.guesses(squares, None, plan), 8):
+        flat = ImageOps.autocontrast(placement.cut(picture, area, scale))
         for attempt in (ImageFilter.UnsharpMask(4, 150, 0), ImageFilter.GaussianBlur(1.5)):
             if codes := locating.find_codes(flat.filter(attempt)):
-                return codes[0].code
+                points = [(area.x + x / scale, area.top - y / scale) for x, y in codes[0].corners]
+                return FoundCode(codes[0].code, tuple(map(placement.pixel, points)))
     return None
 
 

@@ -1,16 +1,21 @@
 """Sheets are found and lined up however they lie, or raised."""
 
+import random
+from itertools import combinations
+
 import msgspec
 import numpy as np
 import pytest
+from awkward_scans import SHAPES, bent, cut_short, off_the_glass, on_a_pile, photo, without_corners
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageOps
+from PIL import Image, ImageFilter, ImageOps
 from scanned_exam import Exam, assert_read, said
 from synthetic_scans import cover, filled_sheet
 
 from quizgen.exams.blueprint import Section
 from quizgen.exams.sheets import SheetCode
+from quizgen.scan.pixels import paper_under
 from quizgen.scan.reader import read_picture
 from quizgen.scan.readings import PageReading
 
@@ -21,12 +26,6 @@ def test_any_rotation_on_any_desk(exam, angle, dpi, desk):
     reading = exam.read(exam.sheet(dpi=dpi).rotate(angle, Image.BILINEAR, expand=True, fillcolor=desk))
     assert_read(reading)
     assert reading.code == SheetCode(exam.id, "1", 0)
-
-
-def test_curled_paper(exam):
-    flat = np.asarray(exam.sheet())
-    rows = [np.roll(row, round(7 * np.sin(np.pi * index / len(flat)))) for index, row in enumerate(flat)]
-    assert_read(exam.read(Image.fromarray(np.array(rows))))
 
 
 def test_only_sheets_count_among_the_pages_of_the_exam(exam):
@@ -45,11 +44,72 @@ def test_a_torn_code_leaves_the_marks(exam, corner_too):
     assert msgspec.json.decode(msgspec.json.encode(reading), type=PageReading) == reading
 
 
-def test_three_corners_are_enough_and_two_are_raised(exam):
-    sheet = cover(exam.sheet(), exam.plan, exam.plan.corners[0])
+@pytest.mark.parametrize("lost", [(0,), *combinations(range(4), 2)])
+def test_lost_corners_need_the_code(exam, lost):
+    sheet = without_corners(exam.sheet(), exam.plan, lost)
     assert_read(exam.read(sheet))
-    assert exam.read(cover(sheet, exam.plan, exam.plan.corners[2])).status == "unreadable"
-    assert exam.read(cover(sheet, exam.plan, exam.plan.code)).status == "unreadable"
+    assert exam.read(cover(sheet, exam.plan, exam.plan.code)).status == ("unreadable" if lost[1:] else "unidentified")
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_curl_and_folds(exam, shape):
+    rng = random.Random(shape)
+    assert_read(exam.read(photo(bent(exam.sheet(), exam.plan, rng, 5, [shape]), rng)))
+
+
+@pytest.mark.parametrize("spoil", [cut_short, off_the_glass])
+def test_a_scan_that_loses_an_edge(exam, spoil):
+    assert_read(exam.read(spoil(exam.sheet(), exam.plan, random.Random(1))))
+
+
+def test_skew_that_clips_every_corner(exam):
+    assert_read(exam.read(exam.sheet().rotate(7, Image.BILINEAR, fillcolor=255)))
+
+
+def test_a_steep_photo(exam):
+    assert_read(exam.read(photo(exam.sheet(dpi=200), random.Random(0), 45)))
+
+
+def test_the_top_of_a_pile(exam):
+    assert_read(exam.read(on_a_pile(exam.sheet(), filled_sheet(exam.folder, "2", {}), exam.plan, random.Random(2))))
+
+
+def with_grid_moved(exam, right, down):
+    """All between the corners and below the code is moved by so many points."""
+    sheet = exam.sheet()
+    scale = sheet.width / exam.plan.paper[0]
+    box = [round(edge * scale) for edge in (48, 165, exam.plan.paper[0] - 48, exam.plan.paper[1] - 60)]
+    grid = sheet.crop(box)
+    sheet.paste(255, box)
+    sheet.paste(grid, (box[0] + round(right * scale), box[1] + round(down * scale)))
+    return sheet
+
+
+@pytest.mark.parametrize("move", [(0, 20), (0, -18), (21, 0), (-18, 0), (18, 18)])
+def test_a_grid_one_row_or_column_off_is_followed(exam, move):
+    assert_read(exam.read(with_grid_moved(exam, *move)))
+
+
+@pytest.mark.parametrize("move", [(0, 38), (0, 56), (-40, 0), (42, 0)])
+def test_a_grid_out_of_reach_is_refused(exam, move):
+    assert exam.read(with_grid_moved(exam, *move)).status == "unreadable"
+
+
+def test_pale_rings(exam):
+    sheet = exam.sheet().filter(ImageFilter.GaussianBlur(1)).point(lambda grey: grey * 255 / 222)
+    assert_read(exam.read(sheet))
+
+
+def test_a_shadow_at_the_border_is_not_ink():
+    grey = np.full((40, 40), 200, "uint8")
+    grey[:, :3] = 100
+    assert (paper_under(grey, 6) == grey).all()
+
+
+@pytest.mark.parametrize("angle", [0, 30])
+def test_the_middle_of_a_sheet_is_not_a_question_page(exam, angle):
+    middle = exam.sheet().crop((100, 400, 1140, 1500)).rotate(angle, Image.BILINEAR, fillcolor=255)
+    assert "part of an answer sheet" in exam.read(middle).reason
 
 
 def test_mirrored_and_foreign_sheets_are_raised(exam):
