@@ -21,7 +21,6 @@ _LIBRARIES = [
     "msgspec",
     "numpy",
     "PIL.Image",
-    "reportlab.pdfgen.canvas",
     "rich.console",
     "rich.table",
     "sqlalchemy.dialects.sqlite",
