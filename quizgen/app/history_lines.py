@@ -9,8 +9,7 @@ from msgspec import DecodeError, Raw, Struct, ValidationError, json, structs
 
 from quizgen.learning.log import Answer, Entry, Undo
 from quizgen.model.errors import UserError
-from quizgen.store.rows import learner_name
-from quizgen.store.tables import MAX_ID_LENGTH
+from quizgen.store.names import MAX_ID_LENGTH, learner_name
 
 FORMAT = 1
 MAX_LINE = 10_000_000

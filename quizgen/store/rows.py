@@ -1,8 +1,6 @@
 """Learners and entries as rows: what one learner's history and the bulk operations share."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime, timedelta
 from importlib import import_module
 from typing import Any
 
@@ -10,12 +8,13 @@ from msgspec import DecodeError, json
 from sqlalchemy import Connection, Row, Select, Table, bindparam, func, or_, select
 
 from quizgen.learning.log import Answer, Entry, Undo
-from quizgen.model.errors import UserError
 from quizgen.store.database import Database
+from quizgen.store.names import DEFAULT_LEARNER as DEFAULT_LEARNER
+from quizgen.store.names import MAX_NAME_LENGTH as MAX_NAME_LENGTH
+from quizgen.store.names import learner_name as learner_name
+from quizgen.store.names import position_at as position_at
 from quizgen.store.tables import learners, log
 
-DEFAULT_LEARNER = "default"
-MAX_NAME_LENGTH = 100
 PAGE = 2000
 _decode = json.Decoder(Entry).decode
 
@@ -23,17 +22,6 @@ _decode = json.Decoder(Entry).decode
 _FIND = select(learners.c.id).where(learners.c.name == bindparam("name"))
 _LOCK = _FIND.with_for_update()
 _LAST_SERIAL = select(func.max(log.c.serial)).where(log.c.learner_id == bindparam("learner"))
-
-
-def learner_name(typed: str | None) -> str:
-    """One spelling for each name, so that `Zoë` and `zoë ` share a history."""
-    if typed is None:
-        return DEFAULT_LEARNER
-    visible = "".join(character for character in typed if unicodedata.category(character) != "Cf")
-    name = unicodedata.normalize("NFC", " ".join(visible.split()).casefold())
-    if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()):
-        raise UserError(f"A learner's name needs 1 to {MAX_NAME_LENGTH} printable characters, as in --learner sara.")
-    return name
 
 
 def find_learner(connection: Connection, name: str, lock: bool = False) -> int | None:
@@ -61,10 +49,6 @@ def last_serial(connection: Connection, learner: int) -> int:
 def undone_ids(learner: int) -> Select[Any]:
     # A range, unlike IS NOT NULL, is sure to use the index.
     return select(log.c.undoes).where(log.c.learner_id == learner, log.c.undoes > "")
-
-
-def position_at(time: datetime) -> int:
-    return (time - datetime(1970, 1, 1, tzinfo=UTC)) // timedelta(microseconds=1)
 
 
 def row_of(entry: Entry, position: int) -> dict[str, Any]:

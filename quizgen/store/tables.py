@@ -2,7 +2,8 @@
 
 from sqlalchemy import BigInteger, Column, Date, ForeignKey, Index, Integer, MetaData, String, Table, Text
 
-MAX_ID_LENGTH = 200
+from quizgen.store.names import MAX_ID_LENGTH
+
 # Ids break ties in the order of replay, which must not depend on a server's locale.
 _SORTED_ID = String(MAX_ID_LENGTH).with_variant(String(MAX_ID_LENGTH, collation="C"), "postgresql")
 
