@@ -6,12 +6,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from quizgen.app.gradebook import Gradebook, now
-from quizgen.app.grading import points_text, whose
+from quizgen.app.grading import whose
 from quizgen.app.settling import copy_named
 from quizgen.exams.amendments import Accept, Amendment, Change, Override, Rekey, Void, describe, slots_named
+from quizgen.exams.assessing import Outcome, Results
 from quizgen.exams.keys import Key
 from quizgen.exams.matching import identity
-from quizgen.exams.results import GradedCopy, Results
+from quizgen.exams.results import points_text
 from quizgen.exams.scoring import Rules
 from quizgen.model.errors import UserError
 from quizgen.model.values import counted
@@ -141,22 +142,26 @@ def history_lines(book: Gradebook) -> Iterator[str]:
     for amendment in book.journal.amendments:
         yield heading(book, amendment)
         if not amendment.withdrawn:
-            before = before or book.assess([]).results
+            before = before or scores(book.assess([]).results)
             changes.append(amendment.change)
             after = book.assess(changes).results
             yield from shift_lines(before, after)
-            before = after
+            before = scores(after)
 
 
-def shift_lines(before: Results, after: Results) -> list[str]:
+def scores(results: Results) -> list[str]:
+    return [_score(copy) for copy in results.copies]
+
+
+def shift_lines(before: Sequence[str], after: Results) -> list[str]:
     """Amendments never change who sat what, so the two list the same copies."""
     lines = [
-        f"  {whose(new)}: {_score(old)} -> {_score(new)}"
-        for old, new in zip(before.copies, after.copies, strict=True)
-        if _score(old) != _score(new)
+        f"  {whose(new)}: {old} -> {_score(new)}"
+        for old, new in zip(before, after.copies, strict=True)
+        if old != _score(new)
     ]
     return [*lines, f"{counted(len(lines), 'score')} changed."]
 
 
-def _score(copy: GradedCopy) -> str:
+def _score(copy: Outcome) -> str:
     return copy.status if copy.score is None else f"{points_text(copy.score)}/{points_text(copy.maximum)}"

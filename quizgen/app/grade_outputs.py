@@ -1,27 +1,23 @@
-"""What grading hands on: upload files, feedback and each student's history."""
+"""What grading hands on: upload files, feedback, each student's history and the class report."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 
-from quizgen.app.exam_history import record_histories as record_histories
-from quizgen.app.exam_history import write_histories
-from quizgen.app.parallel import parallel_map
-from quizgen.app.saving import write_errors
+from quizgen.app.exam_history import Histories
+from quizgen.app.grading_cache import Cache
+from quizgen.app.handback import Desk, Handback
+from quizgen.app.saving import write_errors, write_whole
+from quizgen.exams.assessing import Outcome, Results
 from quizgen.exams.copies import main_language
-from quizgen.exams.manifest_file import ManifestFile
-from quizgen.exams.paper import Student
-from quizgen.exams.results import GradedCopy, Results
+from quizgen.exams.facts import CopyFacts
 from quizgen.formats.gradebooks import Grade, canvas_upload, moodle_upload
-from quizgen.model.errors import UserError
 from quizgen.render.pdf.document import Document
-from quizgen.render.pdf.feedback import feedback_pages
-from quizgen.render.pdf.finished import Page
-from quizgen.render.pdf.layout import Layout, PageStyle
-from quizgen.render.pdf.text import Typesetter
 
+REPORT = "report.html"
 CANVAS, MOODLE, FEEDBACK, HISTORIES = "canvas.csv", "moodle.csv", "feedback.pdf", "histories"
 
 
@@ -31,36 +27,53 @@ class Outputs(Struct, frozen=True):
     """Sentences to show to the instructor."""
 
 
-def write_outputs(results: Results, folder: Path, copy_done: Callable[[], None] = lambda: None) -> Outputs:
+def write_outputs(
+    results: Results, folder: Path, cache: Cache, lang: str | None = None, copy_done: Callable[[], None] = lambda: None
+) -> Outputs:
     """Replaces each file whole, and removes one that no longer applies. `copy_done` follows each graded copy."""
     with write_errors(f"the results in {folder}"), TemporaryDirectory(prefix=".unfinished-", dir=folder) as temporary:
-        stage = Path(temporary)
+        stage, graded = Path(temporary), results.graded
+        histories = Histories(results, folder / HISTORIES, stage)
+        histories.remove_outdated()
+        desk = Desk(results.manifest, histories, cache)
+        handbacks = desk.hand_back(graded, copy_done)
+        # Only now, so that the memory of NumPy does not come on top of each worker.
+        from quizgen.app.class_report import report_html
+
         notes = _write_uploads(results, stage)
-        try:
-            if results.graded:
-                _write_feedback(results, stage / FEEDBACK, copy_done)
-        except UserError as error:
-            # A missing font must not hold up the grades.
-            (stage / FEEDBACK).unlink(missing_ok=True)
-            fonts = "".join(f" The exam was printed with {font}." for font in results.exam.fonts)
-            notes.append(f"There is no {FEEDBACK}. {error}{fonts}")
+        facts = _binding_feedback(results, handbacks, stage / FEEDBACK, notes)
+        report = report_html(results, facts, lang or main_language(results.exam.lang))
         for name in (CANVAS, MOODLE, FEEDBACK):
             with write_errors(folder / name):
                 if (stage / name).exists():
                     (stage / name).replace(folder / name)
                 else:
                     (folder / name).unlink(missing_ok=True)
-        write_histories(results, folder / HISTORIES, stage)
+        write_whole(folder / REPORT, report.encode())
+    cache.keep_only(desk.used.union(cache.key(copy.script) for copy in results.copies))
     return Outputs([path for name in (CANVAS, MOODLE, FEEDBACK, HISTORIES) if (path := folder / name).exists()], notes)
 
 
-class _Owner(Struct):
-    student: Student | None
+def _binding_feedback(
+    results: Results, handbacks: Iterable[Handback], path: Path, notes: list[str]
+) -> Iterator[CopyFacts]:
+    """Passes on the facts, and after the last has written the pages or noted why not."""
+    problem = ""
+    with closing(Document(path, results.exam.title, main_language(results.exam.lang))) as document:
+        for each in handbacks:
+            document.add(each.pages, each.bookmark)
+            problem = problem or each.problem
+            yield each.facts
+        if problem:
+            # A missing font must not hold up the grades.
+            fonts = "".join(f" The exam was printed with {font}." for font in results.exam.fonts)
+            notes.append(f"There is no {FEEDBACK}. {problem}{fonts}")
+        elif document.page_count:
+            document.save()
 
 
 def _write_uploads(results: Results, folder: Path) -> list[str]:
-    manifest = results.manifest
-    class_list = {manifest.copy_as(name, _Owner).student for name in manifest.copies}
+    class_list = {seat.student for seat in results.manifest.seats}
     grades: dict[object, Grade] = {}
     for copy in results.copies:
         if copy.student:
@@ -84,27 +97,8 @@ def _write_uploads(results: Results, folder: Path) -> list[str]:
     return notes
 
 
-def _out_of(maximum: float, copy: GradedCopy) -> float | None:
+def _out_of(maximum: float, copy: Outcome) -> float | None:
     """A gradebook has one maximum, and a question that is void on one copy must not cost its student anything."""
     if copy.score is None or not 0 < copy.maximum < maximum - 0.001:
         return copy.score
     return copy.score * maximum / copy.maximum
-
-
-def _write_feedback(results: Results, path: Path, copy_done: Callable[[], None]) -> None:
-    document = Document(path, results.exam.title, main_language(results.exam.lang))
-    with parallel_map(_lay_out, results.graded, _open_press, results.manifest) as papers:
-        for pages, bookmark in papers:
-            document.add(pages, bookmark)
-            copy_done()
-    document.save()
-
-
-def _open_press(manifest: ManifestFile) -> tuple[Layout, ManifestFile]:
-    exam = manifest.header
-    fonts = [path for path in map(Path, exam.fonts) if path.is_file()]
-    return Layout(Typesetter(fonts), PageStyle(exam.sheet_plan.paper), main_language(exam.lang)), manifest
-
-
-def _lay_out(press: tuple[Layout, ManifestFile], copy: GradedCopy) -> tuple[list[Page], str]:
-    return feedback_pages(*press, copy)

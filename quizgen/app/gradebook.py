@@ -1,7 +1,7 @@
 """What grading keeps in an exam's folder: each file's readings, and the instructor's decisions and amendments."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from hashlib import blake2b
@@ -11,13 +11,17 @@ from typing import TypeVar
 import msgspec
 from filelock import FileLock, Timeout
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from quizgen.app.exam_folder import MANIFEST
+from quizgen.app.grading_cache import Cache, open_cache
+from quizgen.app.parallel import parallel_map, unchanged
 from quizgen.app.saving import write_errors, write_whole
 from quizgen.exams.amendments import Amendment, Change
-from quizgen.exams.assessing import Assessment, Exam, assess
+from quizgen.exams.assessing import Assessment, Exam, Outcome, Results, Script, Summary, scripts_of, summarise
 from quizgen.exams.evidence import Decision, Source
-from quizgen.exams.manifest_file import open_manifest
+from quizgen.exams.manifest_file import ManifestFile, open_manifest
+from quizgen.exams.matching import Matching
 from quizgen.model.errors import UserError
 
 FORMAT = 1
@@ -50,6 +54,7 @@ class Gradebook:
         advice = "Delete it, and give the file that it was read from again."
         found = [self._load(path, Source, advice) for path in self._readings.glob("[!.]*.json")]
         self.sources = {source.digest: source for source in found}
+        self.cache = open_cache(folder / GRADING / "cache", exam.manifest.digest)
 
     def _load(self, path: Path, kind: type[Kept], advice: str) -> Kept:
         try:
@@ -72,11 +77,35 @@ class Gradebook:
     def changes(self) -> list[Change]:
         return [amendment.change for amendment in self.journal.amendments if not amendment.withdrawn]
 
+    @property
+    def ordered_sources(self) -> list[Source]:
+        return sorted(self.sources.values(), key=lambda source: source.order)
+
+    def match(self, decisions: Mapping[str, Decision]) -> Matching:
+        return Matching(self.exam.people, self.ordered_sources, decisions)
+
     def assess(self, changes: list[Change] | None = None) -> Assessment:
-        sources = sorted(self.sources.values(), key=lambda source: source.order)
-        return assess(
-            self.exam, sources, self.decisions, self.changes if changes is None else changes, self.journal.started
+        changes, decisions = self.changes if changes is None else changes, self.decisions
+        matching = self.match(decisions)
+        copies = self._outcomes(list(scripts_of(self.exam.people, matching.papers, decisions, changes)))
+        results = Results(
+            manifest=self.exam.manifest,
+            slots=self.exam.slots(changes),
+            copies=copies,
+            graded_at=self.journal.started,
+            changes=tuple(changes),
         )
+        review = [*matching.items, *(item for copy in copies for item in copy.review)]
+        return Assessment(results, review, matching.papers)
+
+    def _outcomes(self, scripts: list[Script]) -> tuple[Outcome, ...]:
+        """Only scripts that the cache does not know are marked."""
+        known = [self.cache.get(self.cache.key(script), Summary) for script in scripts]
+        new = [script for script, summary in zip(scripts, known, strict=True) if summary is None]
+        tools = (self.exam.manifest, self.cache)
+        with parallel_map(_summarise, new, unchanged, tools, per_worker=50, batch=16) as fresh:
+            pairs = zip(scripts, known, strict=True)
+            return tuple([Outcome(**asdict(summary or next(fresh)), script=script) for script, summary in pairs])
 
     def next_order(self) -> int:
         return max((source.order for source in self.sources.values()), default=0) + 1
@@ -84,7 +113,7 @@ class Gradebook:
     def keep(self, source: Source) -> None:
         if not self._journal_file.exists():
             self.save_journal()
-        write_whole(self._readings / f"{source.digest}.json", msgspec.json.encode(source))
+        write_whole(self._readings / f"{source.digest}.json", msgspec.json.encode(source, enc_hook=dict))
         self.sources[source.digest] = source
 
     def forget(self, source: Source) -> None:
@@ -100,6 +129,12 @@ class Gradebook:
 
     def save_journal(self) -> None:
         write_whole(self._journal_file, msgspec.json.format(msgspec.json.encode(self.journal), indent=1))
+
+
+def _summarise(tools: tuple[ManifestFile, Cache], script: Script) -> Summary:
+    manifest, cache = tools
+    cache.put(cache.key(script), summary := summarise(manifest, script))
+    return summary
 
 
 @contextmanager

@@ -2,25 +2,24 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct
 
-from quizgen.app.class_report import report_html
 from quizgen.app.grade_intake import Progress, picture_disputes
-from quizgen.app.grade_outputs import write_outputs
+from quizgen.app.grade_outputs import REPORT, write_outputs
 from quizgen.app.gradebook import Gradebook
 from quizgen.app.saving import write_whole
 from quizgen.app.settling import REVIEW_PAGE, REVIEW_TABLE, write_review
-from quizgen.exams.assessing import Assessment
-from quizgen.exams.copies import main_language
+from quizgen.exams.assessing import Assessment, Outcome, Results
 from quizgen.exams.evidence import ReviewItem
 from quizgen.exams.paper import Student
-from quizgen.exams.results import GradedCopy, Results
+from quizgen.exams.results import points_text
 from quizgen.formats.tables import csv_bytes
 from quizgen.model.values import counted
 
-GRADES, REPORT = "grades.csv", "report.html"
+GRADES = "grades.csv"
 _LISTED = 15
 
 
@@ -30,17 +29,14 @@ class Graded(Struct, frozen=True):
     notes: list[str]
 
 
-def write_results(book: Gradebook, progress: Progress, lang: str | None = None) -> Graded:
-    assessment = book.assess()
+def write_results(book: Gradebook, assessment: Assessment, progress: Progress, lang: str | None = None) -> Graded:
     if picture_disputes(book, assessment):
         assessment = book.assess()
     results, folder = assessment.results, book.folder
     write_review(book, assessment.review)
     write_whole(folder / GRADES, grades_csv(results))
     with progress(len(results.graded)) as advance:
-        outputs = write_outputs(results, folder, advance)
-    # Last, so that the memory it takes does not come on top of the workers that draw the feedback.
-    write_whole(folder / REPORT, report_html(results, lang or main_language(results.exam.lang)).encode())
+        outputs = write_outputs(results, folder, book.cache, lang, advance)
     names = (GRADES, REPORT, *((REVIEW_TABLE, REVIEW_PAGE) if assessment.review else ()))
     unfinished = [
         f"{source.path} was read only as far as page {source.pages}. Give it again to go on."
@@ -53,12 +49,11 @@ def write_results(book: Gradebook, progress: Progress, lang: str | None = None) 
 def grades_csv(results: Results) -> bytes:
     header = ["copy", "student_id", "name", "status", "score", "maximum", "percent", "note"]
     header += [f"slot-{slot.slot} {slot.template}" for slot in results.slots]
-    return csv_bytes([header, *(_grade_row(copy, len(results.slots)) for copy in results.copies)])
+    return csv_bytes(chain([header], (_grade_row(copy, len(results.slots)) for copy in results.copies)))
 
 
-def _grade_row(copy: GradedCopy, slots: int) -> list[str]:
+def _grade_row(copy: Outcome, slots: int) -> list[str]:
     student = copy.student or Student("", "")
-    earned = {answer.slot: "void" if answer.voided else points_text(answer.earned) for answer in copy.answers}
     percent = None if copy.score is None or not copy.maximum else round(100 * copy.score / copy.maximum, 1)
     return [
         copy.copy,
@@ -68,17 +63,9 @@ def _grade_row(copy: GradedCopy, slots: int) -> list[str]:
         "pending" if copy.status == "pending" else points_text(copy.score),
         points_text(copy.maximum),
         points_text(percent),
-        "The total was overridden." if copy.overridden else "Every answer is blank." if _blank(copy) else copy.note,
-        *(earned.get(slot, "") for slot in range(1, slots + 1)),
+        "The total was overridden." if copy.overridden else "Every answer is blank." if copy.blank else copy.note,
+        *(copy.points.split(",") if copy.points else [""] * slots),
     ]
-
-
-def _blank(copy: GradedCopy) -> bool:
-    return bool(copy.answers) and not copy.overridden and all(answer.blank for answer in copy.answers)
-
-
-def points_text(points: float | None) -> str:
-    return "" if points is None else f"{points + 0.0:.4f}".rstrip("0").rstrip(".")
 
 
 def standing(graded: Graded, folder: Path) -> list[str]:
@@ -87,7 +74,7 @@ def standing(graded: Graded, folder: Path) -> list[str]:
     lines = [*graded.notes, f"{count['graded']:,} graded, {count['pending']:,} pending, {count['missing']:,} missing."]
     if missing := [whose(copy) for copy in results.copies if copy.status == "missing"]:
         lines.append(f"Missing: {_some(missing)}")
-    if blank := [whose(copy) for copy in results.graded if _blank(copy)]:
+    if blank := [whose(copy) for copy in results.graded if copy.blank]:
         lines.append(f"Wholly blank, and so scored 0: {_some(blank)} If absent, settle cCOPY-student=ignore.")
     if review:
         lines += [f"{counted(len(review), 'item')} to review:", *review_lines(review[:_LISTED])]
@@ -106,7 +93,7 @@ def review_lines(items: Sequence[ReviewItem]) -> list[str]:
     ]
 
 
-def whose(copy: GradedCopy) -> str:
+def whose(copy: Outcome) -> str:
     student = f"{copy.student.id} {copy.student.name}".strip() if copy.student else ""
     return f"{student} (copy {copy.copy})" if student else f"copy {copy.copy}"
 

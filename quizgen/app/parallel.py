@@ -65,6 +65,11 @@ def parallel_map(
     return closing(results())
 
 
+def unchanged(settings: Settings) -> Settings:
+    """The `setup` for workers that need only their settings."""
+    return settings
+
+
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 

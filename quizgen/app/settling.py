@@ -8,7 +8,7 @@ from quizgen.app.saving import write_errors, write_whole
 from quizgen.exams.assessing import best_reading, choices, fits, readings_of
 from quizgen.exams.evidence import BLANK, IGNORE, NOBODY, OK, SHARED, Decision, Evidence, ReviewItem
 from quizgen.exams.keys import read_number
-from quizgen.exams.matching import Matching, Paper, identity
+from quizgen.exams.matching import Paper, identity
 from quizgen.formats.tables import csv_bytes, identifier, read_tables
 from quizgen.model.errors import UserError
 from quizgen.model.marking import ARABIC_LABELS
@@ -47,14 +47,13 @@ def settle(book: Gradebook, chosen: Sequence[Choice]) -> int:
     """All of them or none. Gives the number that were new."""
     if not chosen:
         return 0
-    sources = sorted(book.sources.values(), key=lambda source: source.order)
-    pages = {each.name: each for source in sources for each in source.evidence}
+    pages = {each.name: each for source in book.ordered_sources for each in source.evidence}
     before = book.decisions
     new: list[Decision] = []
     chosen = _spelled_out(book, chosen)
     for about_pages in (True, False):
         # Which readings a copy has depends on what was just decided about pages.
-        papers = Matching(book.exam.people, sources, book.decisions | {each.item: each for each in new}).papers
+        papers = [] if about_pages else book.match(before | {each.item: each for each in new}).papers
         by_name = {paper.name: paper for paper in papers}
         for name, value, place in chosen:
             name, value = name.strip() if "." in name else name.strip().lower(), value.strip()

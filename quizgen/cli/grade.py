@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from quizgen.app.gradebook import Gradebook
     from quizgen.app.grading import Graded
     from quizgen.exams.amendments import Change
+    from quizgen.exams.assessing import Assessment
 
 commands = typer.Typer()
 amend = typer.Typer(
@@ -75,11 +76,11 @@ def grade(
         _tell(intake.notes)
         if not (book.sources or book.journal.decisions or book.journal.amendments or forgotten):
             raise UserError("\n".join(intake.failures) or "Nothing has been read yet. Name the scans or a table.")
-        graded = _finish(book, lang)
+        graded = _finish(book, book.assess(), lang)
         if record or classes:
             from quizgen.app.catalog import open_bank
             from quizgen.app.class_progress import replay_histories
-            from quizgen.app.grade_outputs import record_histories
+            from quizgen.app.exam_history import record_histories
             from quizgen.store.database import Database
 
             with closing(Database(db)) as database:
@@ -117,7 +118,7 @@ def settle(
     with _opened(folder) as book:
         if chosen:
             _tell([f"Settled {settling.settle(book, chosen)}."])
-            _finish(book)
+            _finish(book, book.assess())
             return
         review = book.assess().review
         for item, line in zip(review, review_lines(review), strict=True):
@@ -215,10 +216,11 @@ def withdraw(folder: Folder, number: Annotated[int, Argument(metavar="N", help="
     from quizgen.app import amending
 
     with _opened(folder) as book:
-        before = book.assess().results
+        before = amending.scores(book.assess().results)
         amending.withdraw(book, number)
-        _show([f"Withdrew amendment {number}.", *amending.shift_lines(before, book.assess().results)])
-        _finish(book, list_files=False)
+        after = book.assess()
+        _show([f"Withdrew amendment {number}.", *amending.shift_lines(before, after.results)])
+        _finish(book, after, list_files=False)
 
 
 @amend.command("list", epilog="Example: quizgen amend list midterm")
@@ -250,16 +252,19 @@ def _opened(folder: Path, settling: bool = True) -> Iterator["Gradebook"]:
 def _amend(book: "Gradebook", change: "Change", reason: str) -> None:
     from quizgen.app import amending
 
-    before = book.assess().results
+    before = amending.scores(book.assess().results)
     amendment = amending.record(book, change, reason)
-    _show([amending.heading(book, amendment), *amending.shift_lines(before, book.assess().results)])
-    _finish(book, list_files=False)
+    after = book.assess()
+    _show([amending.heading(book, amendment), *amending.shift_lines(before, after.results)])
+    _finish(book, after, list_files=False)
 
 
-def _finish(book: "Gradebook", lang: Language | None = None, list_files: bool = True) -> "Graded":
+def _finish(
+    book: "Gradebook", assessment: "Assessment", lang: Language | None = None, list_files: bool = True
+) -> "Graded":
     from quizgen.app.grading import standing, write_results
 
-    graded = write_results(book, partial(_progress, "Feedback"), lang.value if lang else None)
+    graded = write_results(book, assessment, partial(_progress, "Feedback"), lang.value if lang else None)
     _tell(standing(graded, book.folder))
     if list_files:
         _show(map(str, graded.files))

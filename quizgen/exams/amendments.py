@@ -6,7 +6,9 @@ from msgspec import Struct
 
 from quizgen.exams.keys import Key
 from quizgen.exams.results import Slot
+from quizgen.model.content import FORMULA, Span
 from quizgen.model.errors import UserError, suggestion
+from quizgen.model.phrases import Phrase
 from quizgen.model.values import counted
 
 
@@ -48,17 +50,38 @@ class Amendment(Struct, frozen=True):
     """When, if ever."""
 
 
-def describe(change: Change, slots: Sequence[Slot]) -> str:
-    which = ", ".join(f"slot {slot.slot} ({slot.template})" for slot in slots if slot.slot in change.slots)
+_SLOT = Phrase(en="slot {slot} ({template})", ar="السؤال {slot} ({template})")
+_AND = Phrase(en=", ", ar="، ")
+_TOTAL = Phrase(en="the total", ar="المجموع")
+_VOIDED = Phrase(en="Voided {which}.", ar="أُلغي {which}.")
+_ACCEPTED = Phrase(en="Also accepted '{answer}' for {which}.", ar="قُبلت أيضاً الإجابة «{answer}» في {which}.")
+_ACCEPTED_ON = Phrase(
+    en="Also accepted '{answer}' for {which} on copy {copy}.",
+    ar="قُبلت أيضاً الإجابة «{answer}» في {which} في النسخة {copy}.",
+)
+_REKEYED = Phrase(
+    en="Re-keyed {which}: the key changed on {copies}.", ar="صُحّح مفتاح {which}. النسخ التي تغيّر مفتاحها: {count}."
+)
+_SET = Phrase(en="Set {which} of copy {copy} to {points:g}.", ar="حُدّدت درجة {which} في النسخة {copy}: {points:g}.")
+
+
+def describe(change: Change, slots: Sequence[Slot], lang: str = "en") -> str:
+    named = [
+        _SLOT.spans(lang, slot=slot.slot, template=Span(slot.template, FORMULA))
+        for slot in slots
+        if slot.slot in change.slots
+    ]
+    which = tuple([span for each in named for span in (*_AND.spans(lang), *each)][1:])
     match change:
         case Void():
-            return f"Voided {which}."
+            return _VOIDED.text(lang, which=which)
         case Accept(answer=answer, copy=copy):
-            return f"Also accepted '{answer}' for {which}{f' on copy {copy}' if copy else ''}."
+            shown = Span(answer, FORMULA) if answer.isascii() else answer
+            return (_ACCEPTED_ON if copy else _ACCEPTED).text(lang, answer=shown, which=which, copy=copy)
         case Rekey(keys=keys):
-            return f"Re-keyed {which}: the key changed on {counted(len(keys), 'copy', 'copies')}."
+            return _REKEYED.text(lang, which=which, copies=counted(len(keys), "copy", "copies"), count=len(keys))
         case Override(copy=copy, points=points):
-            return f"Set {which or 'the total'} of copy {copy} to {points:g}."
+            return _SET.text(lang, which=which or _TOTAL.spans(lang), copy=copy, points=points)
 
 
 def slots_named(name: str, slots: Sequence[Slot]) -> tuple[int, ...]:

@@ -1,19 +1,22 @@
-"""From readings, decisions and amendments to results and a review list. Nothing here is kept: it is worked out anew."""
+"""From readings, decisions and amendments to results and a review list, one copy at a time."""
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from hashlib import sha256
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
-from quizgen.exams.amendments import Change, Override, describe
-from quizgen.exams.evidence import BLANK, IGNORE, WHOLE_PAGE, Decision, Evidence, ReviewItem, Source, unsettled
-from quizgen.exams.keys import BareCopy, BareQuestion, Seated
+from quizgen.exams.amendments import Accept, Change, Override, Rekey
+from quizgen.exams.evidence import BLANK, IGNORE, WHOLE_PAGE, Decision, Evidence, ReviewItem, unsettled
+from quizgen.exams.keys import BareCopy, BareQuestion, bare
+from quizgen.exams.manifest import Header, PrintedCopy
 from quizgen.exams.manifest_file import ManifestFile
-from quizgen.exams.matching import ClassList, Matching, Paper, identity
-from quizgen.exams.results import GradedCopy, Results, Slot, Status
+from quizgen.exams.matching import ClassList, Paper, identity
+from quizgen.exams.paper import Student
+from quizgen.exams.results import GradedCopy, Slot, Status, points_text
 from quizgen.exams.scoring import Rules
 
 _NUMBER = re.compile(r"-?(\d{1,30}\.?\d{0,30}|\.\d{1,30}|\d{1,30}/[1-9]\d{0,29})")
@@ -24,7 +27,7 @@ class Exam:
 
     def __init__(self, manifest: ManifestFile) -> None:
         self.manifest = manifest
-        self.people = ClassList([manifest.copy_as(name, Seated) for name in manifest.copies])
+        self.people = ClassList(manifest.seats)
         first = self.copy(next(iter(manifest.copies)))
         self.forms = {number: question.form for number, question in enumerate(first.questions, 1)}
         self._questions = sorted(first.questions, key=lambda question: question.slot)
@@ -51,61 +54,140 @@ class Exam:
         )
 
 
+class Script(Struct, frozen=True, gc=False):
+    """All that one row of the grades depends on, besides the manifest."""
+
+    paper: Paper
+    decisions: tuple[Decision, ...]
+    changes: tuple[Change, ...]
+    absent: bool = False
+
+
+class Summary(Struct, frozen=True, gc=False):
+    """What is kept of a `GradedCopy`, whose answers would be too much to hold for a whole class."""
+
+    status: Status
+    score: float | None
+    maximum: float
+    overridden: bool
+    note: str
+    blank: bool
+    """Whether it scores 0 for having no answers."""
+    points: str
+    """For each slot, with commas between. Empty without answers."""
+    review: tuple[ReviewItem, ...]
+    digest: str
+    """Of the whole `GradedCopy`."""
+
+
+class Outcome(Summary, frozen=True):
+    script: Script
+    """`mark` gives its answers again."""
+
+    @property
+    def copy(self) -> str:
+        return self.script.paper.copy
+
+    @property
+    def student(self) -> Student | None:
+        return self.script.paper.student
+
+
+class Results(Struct, frozen=True, kw_only=True):
+    """A graded exam: what every output is made from."""
+
+    manifest: ManifestFile
+    slots: tuple[Slot, ...]
+    """In order of slot."""
+    copies: tuple[Outcome, ...]
+    """In printed order, without unused spares and the unused copy of someone who sat another. No student is graded
+    twice."""
+    graded_at: datetime
+    """In UTC, when the first answers were read. Regrading does not change it."""
+    changes: tuple[Change, ...]
+    """Those in force."""
+
+    @property
+    def exam(self) -> Header:
+        return self.manifest.header
+
+    @property
+    def graded(self) -> list[Outcome]:
+        return [copy for copy in self.copies if copy.status == "graded"]
+
+    @property
+    def maximum(self) -> float:
+        return sum(slot.points for slot in self.slots if not slot.voided)
+
+    def marked(self, outcome: Outcome) -> tuple[PrintedCopy, GradedCopy]:
+        printed = self.manifest.copy(outcome.copy)
+        return printed, mark(self.exam, bare(printed), outcome.script)[0]
+
+
 class Assessment(Struct, frozen=True):
     results: Results
     review: list[ReviewItem]
     papers: list[Paper]
 
 
-def assess(
-    exam: Exam,
-    sources: Sequence[Source],
-    decisions: Mapping[str, Decision],
-    changes: Sequence[Change],
-    graded_at: datetime,
-) -> Assessment:
-    matching = Matching(exam.people, sources, decisions)
-    papers: dict[str, list[Paper]] = defaultdict(list)
-    for paper in matching.papers:
-        papers[paper.copy].append(paper)
-    present = {paper.student for paper in matching.papers}
-    review, copies = list(matching.items), []
-    wordings: dict[str, str] = {}
-    for name, seat in exam.people.seats.items():
-        copy = exam.copy(name)
-        for paper in papers[name]:
-            rules = Rules(copy, [change for change in changes if _concerns(change, paper)])
-            responses, items = _responses(exam, paper, rules, decisions)
-            if rules.total is None:
-                review += items
-            if paper.problem or (items and rules.total is None):
-                waiting = [f"{paper.name}-student"] * bool(paper.problem) + [item.name for item in items]
-                copies.append(_ungraded(rules, paper, "pending", "To review: " + ", ".join(waiting)))
-            else:
-                copies.append(rules.score(paper.student, {} if items else responses))
-                for question in copy.questions:
-                    wordings |= question.feedback
-        expected = seat.student not in present if seat.student else not (exam.people.own_copy or papers[name])
-        if expected:
-            rules = Rules(copy, changes if not papers[name] else [c for c in changes if not isinstance(c, Override)])
-            absent = Paper(name, [], seat.student)
-            copies.append(_ungraded(rules, absent, "missing") if rules.total is None else rules.score(seat.student, {}))
-    slots = exam.slots(changes)
-    results = Results(
-        manifest=exam.manifest,
-        slots=slots,
-        copies=tuple(copies),
-        mistakes={mistake: exam.manifest.wording(key) for mistake, key in wordings.items()},
-        graded_at=graded_at,
-        amendments=tuple([describe(change, slots) for change in changes]),
-    )
-    return Assessment(results, review, matching.papers)
+def scripts_of(
+    people: ClassList, papers: Sequence[Paper], decisions: Mapping[str, Decision], changes: Sequence[Change]
+) -> Iterator[Script]:
+    """One for each of `Results.copies`."""
+    sat: dict[str, list[Paper]] = defaultdict(list)
+    for paper in papers:
+        sat[paper.copy].append(paper)
+    decided: dict[str, list[Decision]] = defaultdict(list)
+    for item, decision in decisions.items():
+        decided[item.rpartition("-")[0]].append(decision)
+    present = {paper.student for paper in papers}
+    for name, seat in people.seats.items():
+        own = [each for change in changes if (each := _on_copy(change, name))]
+        for paper in sat.get(name, ()):
+            yield Script(paper, tuple(decided.get(paper.name, ())), tuple([c for c in own if _concerns(c, paper)]))
+        if seat.student not in present if seat.student else not (people.own_copy or name in sat):
+            own = [change for change in own if name not in sat or not isinstance(change, Override)]
+            yield Script(Paper(name, [], seat.student), (), tuple(own), absent=True)
+
+
+def _on_copy(change: Change, copy: str) -> Change | None:
+    if isinstance(change, Rekey):
+        return replace(change, keys={copy: change.keys.get(copy, {})})
+    return None if isinstance(change, Accept | Override) and change.copy not in (None, copy) else change
 
 
 def _concerns(change: Change, paper: Paper) -> bool:
     if isinstance(change, Override) and paper.shared and paper.student:
         return change.student == identity(paper.student)
     return True
+
+
+def mark(exam: Header, copy: BareCopy, script: Script) -> tuple[GradedCopy, list[ReviewItem]]:
+    paper, rules = script.paper, Rules(copy, script.changes)
+    if script.absent:
+        return _ungraded(rules, paper, "missing") if rules.total is None else rules.score(paper.student, {}), []
+    responses, items = _responses(exam, paper, rules, {each.item: each for each in script.decisions})
+    review = items if rules.total is None else []
+    if paper.problem or review:
+        waiting = [f"{paper.name}-student"] * bool(paper.problem) + [item.name for item in items]
+        return _ungraded(rules, paper, "pending", "To review: " + ", ".join(waiting)), review
+    return rules.score(paper.student, {} if items else responses), review
+
+
+def summarise(manifest: ManifestFile, script: Script) -> Summary:
+    graded, review = mark(manifest.header, manifest.copy_as(script.paper.copy, BareCopy), script)
+    answers = sorted(graded.answers, key=lambda answer: answer.slot)
+    return Summary(
+        status=graded.status,
+        score=graded.score,
+        maximum=graded.maximum,
+        overridden=graded.overridden,
+        note=graded.note,
+        blank=bool(answers) and not graded.overridden and all(answer.blank for answer in answers),
+        points=",".join(["void" if answer.voided else points_text(answer.earned) for answer in answers]),
+        review=tuple(review),
+        digest=sha256(msgpack.encode(graded)).hexdigest()[:32],
+    )
 
 
 def _ungraded(rules: Rules, paper: Paper, status: Status, note: str = "") -> GradedCopy:
@@ -132,7 +214,7 @@ def readings_of(paper: Paper, number: int) -> list[Evidence]:
 
 
 def _responses(
-    exam: Exam, paper: Paper, rules: Rules, decisions: Mapping[str, Decision]
+    exam: Header, paper: Paper, rules: Rules, decisions: Mapping[str, Decision]
 ) -> tuple[dict[int, str], list[ReviewItem]]:
     responses, items, name = {}, [], paper.name
     unread: dict[int, list[int]] = defaultdict(list)
@@ -144,8 +226,9 @@ def _responses(
         if decision and decision.value is not None and values <= {*decision.seen, decision.value}:
             responses[number] = decision.value
         elif not readings and question.form != "written":
-            if rules.needs_answer(question) and f"{name}-sheet{exam.sheet_of[number] + 1}" not in decisions:
-                unread[exam.sheet_of[number] + 1].append(number)
+            sheet = next(field.sheet for field in exam.sheet_plan.fields if field.question == number) + 1
+            if rules.needs_answer(question) and f"{name}-sheet{sheet}" not in decisions:
+                unread[sheet].append(number)
         elif not (problem := _problem(question, number, readings, decision)):
             responses[number] = values.pop()
         elif rules.needs_answer(question):
@@ -155,12 +238,12 @@ def _responses(
                 paper.item(f"q{number}", number, kind=kind, problem=problem, choices=choices(question), guess=guess)
             )
     for sheet, numbers in unread.items():
-        items += _unread_items(exam, paper, sheet, numbers, decisions)
+        items += _unread_items(rules.copy, paper, sheet, numbers, decisions)
     return responses, items
 
 
 def _unread_items(
-    exam: Exam, paper: Paper, sheet: int, numbers: list[int], decisions: Mapping[str, Decision]
+    copy: BareCopy, paper: Paper, sheet: int, numbers: list[int], decisions: Mapping[str, Decision]
 ) -> list[ReviewItem]:
     """For the questions of one sheet that nothing answers."""
     questions = "Q" + ", Q".join(map(str, numbers))
@@ -184,7 +267,8 @@ def _unread_items(
             for page in pages
         ]
     typed = [each for source, each in paper.found if source.table]
-    if row := next((each for each in typed if any(exam.forms[number] != "written" for number in each.answers)), None):
+    bubbled = {number for number, question in enumerate(copy.questions, 1) if question.form != "written"}
+    if row := next((each for each in typed if not bubbled.isdisjoint(each.answers)), None):
         problem = f"The table has no column for {questions} ({row.place})."
         return [replace(item, problem=problem, choices=f"give the table again with what it lacks, or {BLANK}")]
     return [item]

@@ -1,14 +1,14 @@
 """How often the class made each mistake, out of the answers that could have shown it."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from functools import lru_cache
+from collections import defaultdict
 
+import numpy as np
 from msgspec import Struct, field
+from numpy.typing import NDArray
 
-from quizgen.exams.analysis import wilson_interval
-from quizgen.exams.observations import Observation, SlotAnswers
-from quizgen.model.question import Explanation, mistakes_in
+from quizgen.exams.analysis import Flags, Floats, wilson_interval
+from quizgen.exams.facts import Exposed, Luck, Shown
+from quizgen.exams.observations import Observations
 
 
 class ClassMistake(Struct):
@@ -23,11 +23,14 @@ class ClassMistake(Struct):
     """The certain answers, and its part of each ambiguous one."""
     blame_by_luck: float = 0
     """What `blame` would be if the same students had picked their wrong options at random."""
-    copies_offered: set[str] = field(default_factory=set)
-    copies_shown: Counter[str] = field(default_factory=Counter)
+    offered: int = 0
+    """Students who had a chance to show it."""
+    shown: int = 0
+    repeaters: int = 0
     slots: set[int] = field(default_factory=set)
     """Where it was shown."""
-    examples: list[Observation] = field(default_factory=list)
+    examples: dict[str, tuple[int, int, int]] = field(default_factory=dict)
+    """By language, its plainest case: the number of mistakes involved, the slot and the student."""
 
     @property
     def share(self) -> float:
@@ -43,55 +46,39 @@ class ClassMistake(Struct):
         at_least, _ = wilson_interval(self.blame, self.chances)
         return at_least > self.share_by_luck, self.share > self.share_by_luck + 1e-9, at_least
 
-    @property
-    def repeaters(self) -> int:
-        return sum(times > 1 for times in self.copies_shown.values())
 
-
-def class_mistakes(columns: Sequence[SlotAnswers]) -> list[ClassMistake]:
+def class_mistakes(seen: Observations) -> list[ClassMistake]:
     """Those that some answer showed, the best supported first."""
     tallies: defaultdict[str, ClassMistake] = defaultdict(ClassMistake)
-    for column in columns:
-        for seen in column.observations:
-            if not (seen.answer.blank or seen.answer.rekeyed or seen.answer.form == "written"):
-                _count(seen, tallies)
-    for id, tally in tallies.items():
+    offered: defaultdict[str, Flags] = defaultdict(lambda: np.zeros(seen.students, bool))
+    times_shown: defaultdict[str, NDArray[np.uint8]] = defaultdict(lambda: np.zeros(seen.students, np.uint8))
+    for slot in seen.slots:
+        blame, luck = (defaultdict[str, Floats](lambda: np.zeros(seen.students)) for _ in range(2))
+        for chance, rows in seen.facts(slot, Exposed):
+            if chance.answered:
+                tallies[chance.mistake].chances += len(rows)
+                offered[chance.mistake][rows] = True
+        for guess, rows in seen.facts(slot, Luck):
+            luck[guess.mistake][rows] = guess.blame
+        for fact, rows in seen.facts(slot, Shown):
+            tally, case = tallies[fact.mistake], (fact.involved, slot.slot, int(rows[0]))
+            blame[fact.mistake][rows] = fact.blame
+            times_shown[fact.mistake][rows] = np.minimum(times_shown[fact.mistake][rows] + 1, 2)
+            tally.certain += len(rows) * (fact.blame == 1)
+            tally.ambiguous += len(rows) * (fact.blame < 1)
+            tally.slots.add(slot.slot)
+            tally.examples[fact.lang] = min(case, tally.examples.get(fact.lang, case))
+        for id, parts in blame.items():
+            tallies[id].blame = _added(tallies[id].blame, parts)
+        for id, parts in luck.items():
+            tallies[id].blame_by_luck = _added(tallies[id].blame_by_luck, parts)
+    for id, times in times_shown.items():
+        tally = tallies[id]
         tally.id = id
-    shown = [tallies[id] for id in sorted(tallies) if tallies[id].blame]
-    return sorted(shown, key=lambda tally: tally.standing, reverse=True)
+        tally.offered, tally.shown, tally.repeaters = (int(each.sum()) for each in (offered[id], times > 0, times > 1))
+    return sorted([tallies[id] for id in sorted(times_shown)], key=lambda tally: tally.standing, reverse=True)
 
 
-def _count(seen: Observation, tallies: defaultdict[str, ClassMistake]) -> None:
-    answer = seen.answer
-    for id in answer.exposed:
-        tallies[id].chances += 1
-        tallies[id].copies_offered.add(seen.copy)
-    if answer.correct or (answer.form == "single" and len(answer.labels) > 1):
-        return
-    wrong = [option for option in seen.asked.options if option.label not in answer.key]
-    picked = [option.explanations for option in wrong if option.label in answer.labels]
-    for id, part in _parts([option.explanations for option in wrong], answer.exposed).items():
-        tallies[id].blame_by_luck += min(sum(part) * len(picked) / len(wrong), 1)
-    for id, part in _parts(picked if wrong else [answer.explanations], answer.exposed).items():
-        tally, blame = tallies[id], max(part)
-        tally.blame += blame
-        tally.certain += blame == 1
-        tally.ambiguous += blame < 1
-        tally.copies_shown[seen.copy] += 1
-        tally.slots.add(answer.slot)
-        tally.examples.append(seen)
-
-
-def _parts(answers: Sequence[tuple[Explanation, ...]], exposed: tuple[str, ...]) -> dict[str, list[float]]:
-    parts: dict[str, list[float]] = {}
-    for explanations in answers:
-        for id, part in _shared_out(explanations):
-            if id in exposed:
-                parts.setdefault(id, []).append(part)
-    return parts
-
-
-@lru_cache(maxsize=4096)
-def _shared_out(explanations: tuple[Explanation, ...]) -> tuple[tuple[str, float], ...]:
-    """Each explanation is taken to be as likely as another. Two mistakes made together both take its whole part."""
-    return tuple((id, sum(id in way for way in explanations) / len(explanations)) for id in mistakes_in(explanations))
+def _added(total: float, parts: Floats) -> float:
+    """Student by student, as the last bits of a sum decide the order of mistakes that tie."""
+    return float(np.append(total, parts).cumsum()[-1])

@@ -1,16 +1,44 @@
 """What has been read of the students' answers, what is in doubt, and what the instructor has decided."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from sys import intern
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 ID, WHOLE_PAGE, NAME = 0, -1, -2
 """Stand beside question numbers, as keys of doubts and pictures."""
 IGNORE, BLANK, SHARED, NOBODY, OK = "ignore", "blank", "shared", "nobody", "ok"
 
 
-class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Answers(Mapping[int, str]):
+    """A seventh of the size of a dict with strings of its own. An encoder takes it with `enc_hook=dict`."""
+
+    __slots__ = ("_places", "_values")
+
+    def __init__(self, answers: Mapping[int, str]) -> None:
+        self._places, self._values = _places(tuple(answers)), tuple([intern(each) for each in answers.values()])
+
+    def __getitem__(self, number: int) -> str:
+        return self._values[self._places[number]]
+
+    def __contains__(self, number: object) -> bool:
+        return number in self._places
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+
+@lru_cache(maxsize=64)
+def _places(numbers: tuple[int, ...]) -> dict[int, int]:
+    return {number: place for place, number in enumerate(numbers)}
+
+
+class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """One answer sheet, or one row of a table."""
 
     name: str
@@ -23,7 +51,7 @@ class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True):
     ids: tuple[str, ...] = ()
     """Ids, logins or emails, the most trusted first."""
     student_name: str = ""
-    answers: dict[int, str] = {}
+    answers: Mapping[int, str] = {}
     """By question number: empty, labels such as `AC`, a number, or a written answer's points."""
     doubts: dict[int, str] = {}
     guesses: dict[int, str] = {}
@@ -33,6 +61,9 @@ class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True):
     foreign: bool = False
     """Whether its code is another exam's."""
     pictures: dict[int, str] = {}
+
+    def __post_init__(self) -> None:
+        structs.force_setattr(self, "answers", Answers(self.answers))
 
     def reading(self, number: int) -> str:
         return "".join(self.ids[:1]) if number == ID else self.answers[number]

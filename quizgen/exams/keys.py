@@ -3,9 +3,9 @@
 from fractions import Fraction
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, convert
 
-from quizgen.exams.manifest import WrongAnswer
+from quizgen.exams.manifest import PrintedCopy, WrongAnswer
 from quizgen.exams.paper import Form, Student
 from quizgen.model import reading
 from quizgen.model.marking import within_tolerance
@@ -67,7 +67,7 @@ class BareQuestion(Struct, frozen=True, gc=False):
         return key.number if key.number and exact in key.accepted else exact
 
 
-class Seated(Struct, frozen=True):
+class Seated(Struct, frozen=True, gc=False):
     copy: str
     student: Student | None
     lang: str
@@ -75,6 +75,10 @@ class Seated(Struct, frozen=True):
 
 class BareCopy(Seated, frozen=True):
     questions: tuple[BareQuestion, ...]
+
+
+def bare(copy: PrintedCopy) -> BareCopy:
+    return convert(copy, BareCopy, from_attributes=True)
 
 
 def read_number(text: str) -> Number | None:

@@ -2,12 +2,14 @@
 
 import re
 from codecs import BOM_UTF8
+from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
 
+from quizgen.exams.keys import Seated
 from quizgen.exams.manifest import Header, PrintedCopy, PrintedQuestion, check_format, reading_errors
 from quizgen.exams.manifest_images import with_images
 from quizgen.model.question import Mistake
@@ -16,9 +18,10 @@ Extent = tuple[int, int]
 """The offset and length of some JSON."""
 Part = TypeVar("Part")
 
-_COPY = re.compile(rb'\{"copy":"(\d+)",.*\}(?=,?\r?\n)')
+_SEAT = re.compile(rb'\{"copy":"\d+","student":.*?"lang":"[^"]*"(?=,"large_print":)')
 _MISTAKE = re.compile(rb'"(\w+)":(\{"id":.*\}),?\r?\n')
 _IMAGE = re.compile(rb'"(\w+\.\w+)":("[^"]*"),?\r?\n')
+_BUFFER = 1 << 18
 
 
 class ManifestFile(Struct, frozen=True):
@@ -26,8 +29,11 @@ class ManifestFile(Struct, frozen=True):
 
     path: Path
     header: Header
+    digest: str
+    """Of the whole file."""
+    seats: list[Seated]
     copies: dict[str, Extent]
-    """In printed order."""
+    """Both in printed order."""
     mistakes: dict[str, Extent]
     images: dict[str, Extent] = {}
 
@@ -64,15 +70,17 @@ def open_manifest(path: Path) -> ManifestFile:
 
 def _as_written(path: Path) -> ManifestFile | None:
     """None unless every line is as `ManifestWriter` left it."""
-    copies, mistakes, images = {}, {}, {}
-    with path.open("rb") as file:
+    copies, mistakes, images, seats = {}, {}, {}, []
+    with path.open("rb", buffering=_BUFFER) as file:
         head = file.readline()
         if not head.startswith(b"{") or not head.rstrip().endswith(b',"copies":['):
             return None
-        offset, closed = len(head), False
+        offset, closed, digest = len(head), False, sha256(head)
         for line in file:
-            if match := _COPY.match(line):
-                copies[match[1].decode()] = (offset, match.end())
+            digest.update(line)
+            if (match := _SEAT.match(line)) and line.endswith((b"}\n", b"},\n", b"}\r\n", b"},\r\n")):
+                seats.append(msgspec.json.decode(match[0] + b"}", type=Seated))
+                copies[seats[-1].copy] = (offset, line.rindex(b"}") + 1)
             elif match := _MISTAKE.fullmatch(line):
                 mistakes[match[1].decode()] = (offset + match.start(2), len(match[2]))
             elif match := _IMAGE.fullmatch(line):
@@ -82,17 +90,15 @@ def _as_written(path: Path) -> ManifestFile | None:
             elif line.strip() not in (b'],"mistakes":{', b'},"images":{'):
                 return None
             offset += len(line)
-    return ManifestFile(path, _header(head + b"]}", path), copies, mistakes, images) if closed else None
+    if not closed:
+        return None
+    return ManifestFile(path, _header(head + b"]}", path), digest.hexdigest(), seats, copies, mistakes, images)
 
 
 class _Parts(Struct):
     copies: list[Raw]
     mistakes: dict[str, Raw]
     images: dict[str, Raw] = {}
-
-
-class _Named(Struct):
-    copy: str
 
 
 def _reformatted(path: Path) -> ManifestFile:
@@ -107,8 +113,10 @@ def _reformatted(path: Path) -> ManifestFile:
             extents[name] = (offset, len(piece))
         return extents
 
-    copies = {msgspec.json.decode(piece, type=_Named).copy: piece for piece in parts.copies}
-    return ManifestFile(path, header, located(copies), located(parts.mistakes), located(parts.images))
+    seats = [msgspec.json.decode(piece, type=Seated) for piece in parts.copies]
+    copies = located({seat.copy: piece for seat, piece in zip(seats, parts.copies, strict=True)})
+    digest = sha256(content).hexdigest()
+    return ManifestFile(path, header, digest, seats, copies, located(parts.mistakes), located(parts.images))
 
 
 def _header(content: bytes | memoryview, path: Path) -> Header:

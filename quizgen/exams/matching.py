@@ -1,9 +1,10 @@
 """Whose each sheet or row is. Nothing is matched by a guess: what is unclear goes on the review list."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from quizgen.exams.evidence import (
@@ -24,20 +25,27 @@ from quizgen.exams.paper import Student
 from quizgen.model.reading import normalise
 
 Found = tuple[Source, Evidence]
+"""The source is without its evidence, so that a paper holds nothing of any other."""
+_Index = dict[str, tuple[Student, ...]]
 
 
 class ClassList:
     def __init__(self, seats: Sequence[Seated]) -> None:
         self.seats = {seat.copy: seat for seat in seats}
         self.own_copy = {seat.student: seat.copy for seat in seats if seat.student}
-        self._exact: dict[str, set[Student]] = defaultdict(set)
-        self._loose: dict[str, set[Student]] = defaultdict(set)
-        self._named: dict[str, set[Student]] = defaultdict(set)
+        self._exact: _Index = {}
+        self._loose: _Index = {}
         for student in self.own_copy:
-            self._exact[student.id.casefold()].add(student)
+            _enter(self._exact, student.id.casefold(), student)
             for name in filter(None, (student.id, student.login, student.email)):
-                self._loose[unpadded(name)].add(student)
-            self._named[_words(student.name)].add(student)
+                _enter(self._loose, unpadded(name), student)
+
+    @cached_property
+    def _named(self) -> _Index:
+        index: _Index = {}
+        for student in self.own_copy:
+            _enter(index, _words(student.name), student)
+        return index
 
     def lists(self, student_id: str) -> bool:
         return student_id.casefold() in self._exact
@@ -47,7 +55,7 @@ class ClassList:
         if not self.own_copy:
             return Student(ids[0] if ids else "", name) if ids or name else None
         found = self._matches(ids, name, padded)
-        return next(iter(found)) if len(found) == 1 else None
+        return found[0] if len(found) == 1 else None
 
     def why_not_found(self, ids: Sequence[str], name: str = "", padded: bool = False) -> str:
         claim = ids[0] if ids else name
@@ -55,13 +63,18 @@ class ClassList:
             return f"'{claim}' matches {len(found)} students of the class list: {', '.join(found)}."
         return f"'{claim}' matches no student of the class list."
 
-    def _matches(self, ids: Sequence[str], name: str, padded: bool) -> set[Student]:
+    def _matches(self, ids: Sequence[str], name: str, padded: bool) -> tuple[Student, ...]:
         for each in ids:
             exact = None if padded else self._exact.get(each.casefold())
             if found := exact or self._loose.get(unpadded(each)):
                 return found
         # A column headed `student` may hold logins, which look like names.
-        return (self._named.get(_words(name)) or self._loose.get(unpadded(name), set())) if name and not ids else set()
+        return (self._named.get(_words(name)) or self._loose.get(unpadded(name), ())) if name and not ids else ()
+
+
+def _enter(index: _Index, name: str, student: Student) -> None:
+    if student not in (known := index.get(name, ()))[-1:]:
+        index[name] = (*known, student)
 
 
 def unpadded(identifier: str) -> str:
@@ -80,7 +93,7 @@ def _described(student: Student | None) -> str:
     return f"{student.id} {student.name}".strip() if student else ""
 
 
-class Paper(Struct):
+class Paper(Struct, gc=False):
     """One student's sitting of one copy."""
 
     copy: str
@@ -140,15 +153,21 @@ def _standing(sources: Sequence[Source]) -> list[Found]:
     """Without the rows that a later version of their table repeats, or gives to someone else."""
     later: set[object] = set()
     found: list[Found] = []
+    versions = Counter(source.path for source in sources if source.table)
     for source in reversed(sources):
-        marks = [
-            {(source.path, each.name), (source.path, each.place.rpartition(" ")[2], *each.answers.items())}
-            if source.table
-            else set()
-            for each in source.evidence
-        ]
-        found[:0] = [(source, each) for each, own in zip(source.evidence, marks, strict=True) if later.isdisjoint(own)]
-        later.update(*marks)
+        standing = source.evidence
+        if source.table and versions[source.path] > 1:
+            marks = [
+                {
+                    (source.path, each.name),
+                    (source.path, each.place.rpartition(" ")[2], msgpack.encode(dict(each.answers))),
+                }
+                for each in standing
+            ]
+            standing = tuple([each for each, own in zip(standing, marks, strict=True) if later.isdisjoint(own)])
+            later.update(*marks)
+        origin = replace(source, evidence=())
+        found[:0] = [(origin, each) for each in standing]
     return found
 
 

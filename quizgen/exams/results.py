@@ -1,14 +1,11 @@
-"""A graded exam: what every output is made from. The wording stays in the manifest until it is asked for."""
+"""A graded copy. The wording stays in the manifest until it is asked for."""
 
-from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
 
-from quizgen.exams.manifest import Header
-from quizgen.exams.manifest_file import ManifestFile
 from quizgen.exams.paper import Form, Student
-from quizgen.model.question import Explanation, Mistake, mistakes_in
+from quizgen.model.question import Explanation, mistakes_in
 
 Status = Literal["graded", "pending", "missing"]
 
@@ -34,8 +31,6 @@ class GradedAnswer(Struct, frozen=True, kw_only=True, gc=False):
     slot: int
     template: str
     form: Form
-    variant: str
-    """Equal on copies whose question has the same `given`."""
     labels: tuple[str, ...]
     """The options picked."""
     response: str
@@ -83,29 +78,5 @@ class GradedCopy(Struct, frozen=True, kw_only=True):
     """Why it is pending."""
 
 
-class Results(Struct, frozen=True, kw_only=True):
-    manifest: ManifestFile
-    """`manifest.copy(name)` is a whole `PrintedCopy`, and `manifest.mistake(question, id)` a mistake's wording."""
-    slots: tuple[Slot, ...]
-    """In order of slot."""
-    copies: tuple[GradedCopy, ...]
-    """In printed order, without unused spares and the unused copy of someone who sat another. No student is graded
-    twice."""
-    mistakes: dict[str, Mistake]
-    """By id, one wording of each mistake that an answer names. Its feedback may quote one copy's numbers."""
-    graded_at: datetime
-    """In UTC, when the first answers were read. Regrading does not change it."""
-    amendments: tuple[str, ...] = ()
-    """Those in force, each as a sentence in English."""
-
-    @property
-    def exam(self) -> Header:
-        return self.manifest.header
-
-    @property
-    def graded(self) -> list[GradedCopy]:
-        return [copy for copy in self.copies if copy.status == "graded"]
-
-    @property
-    def maximum(self) -> float:
-        return sum(slot.points for slot in self.slots if not slot.voided)
+def points_text(points: float | None) -> str:
+    return "" if points is None else f"{points + 0.0:.4f}".rstrip("0").rstrip(".")

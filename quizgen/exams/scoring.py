@@ -1,9 +1,7 @@
 """Scoring one copy from its printed key, its settled answers and the amendments in force."""
 
 from collections.abc import Mapping, Sequence
-from hashlib import blake2b
 
-import msgspec
 from msgspec.structs import replace
 
 from quizgen.exams.amendments import Accept, Change, Override, Rekey, Void
@@ -95,7 +93,6 @@ class Rules:
             slot=question.slot,
             template=question.template,
             form=question.form,
-            variant=blake2b(msgspec.json.encode(question.given, order="sorted"), digest_size=6).hexdigest(),
             labels=labels,
             response="" if question.form == "written" else ", ".join(labels) or response,
             earned=round(self.points.get(question.slot, earned), _PLACES),

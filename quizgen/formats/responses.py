@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from quizgen.exams.evidence import Answers
 from quizgen.formats import roster_words
 from quizgen.formats.tables import (
     HEADER_SEARCH_ROWS,
@@ -59,7 +60,7 @@ class Response(Struct, frozen=True, kw_only=True):
     login: str = ""
     email: str = ""
     name: str = ""
-    answers: dict[int, str] = {}
+    answers: Mapping[int, str] = {}
     """By question number: empty for a blank, sorted letters such as `AC`, a number that `Fraction` reads, or else
     the cell's own text. For a written question the number is its points."""
     points: dict[int, float] = {}
@@ -216,9 +217,9 @@ def _layout(table: Table, header: Row, named: Mapping[str, str]) -> _Layout:
 
 def _refuse_doubtful_points(table: Table, body: tuple[Row, ...], layout: _Layout) -> None:
     """Where decimals have commas, 1.200 may be twelve hundred."""
-    cells = [(row, row.cell(column)) for row in body for column in (*layout.answers.values(), *layout.points.values())]
-    if any(re.fullmatch(r"-?\d+,\d\d?", cell) for _, cell in cells):
-        for row, cell in cells:
+    columns = (*layout.answers.values(), *layout.points.values())
+    if any(re.fullmatch(r"-?\d+,\d\d?", row.cell(column)) for row in body for column in columns):
+        for row, cell in ((row, row.cell(column)) for row in body for column in columns):
             if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cell):
                 raise UserError(f"{table.place(row)}: {cell!r} {_TWO_WAYS}")
 
@@ -276,7 +277,7 @@ def _response(table: Table, row: Row, layout: _Layout, question_count: int | Non
         login=row.cell(who.get("login")),
         email=email,
         name=name,
-        answers={number: _answer(cell, f"{place}, question {number}") for number, cell in sorted(cells.items())},
+        answers=Answers({number: _answer(cells[number], f"{place}, question {number}") for number in sorted(cells)}),
         points={
             number: _points(row.cell(column), f"{place}, question {number}")
             for number, column in layout.points.items()

@@ -257,9 +257,9 @@ def _named_column(table: Table, header: Row, name: str) -> int:
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
     """CSV that Excel opens with the right letters and in which no text runs as a formula. None is an empty cell."""
-    text = io.StringIO()
+    text = io.TextIOWrapper(content := io.BytesIO(), "utf-8-sig", newline="", write_through=True)
     csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+    return content.getvalue()
 
 
 def _inert(cell: object) -> object:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from datetime import UTC
 from hashlib import blake2b
-from itertools import count
+from itertools import chain, count
 from typing import Any
 from uuid import uuid4
 
@@ -123,19 +123,18 @@ def replace_sitting(database: Database, sitting: str, answers: Mapping[str, Iter
     An answer equal to one that counts is left alone, so give it the exam's time, not the time of grading.
     Returns how many answers were added and how many undone.
     """
-    wanted: dict[str, dict[str, Answer]] = {}
+    wanted: dict[str, list[Iterable[Answer]]] = {}
     for name, own in answers.items():
-        for answer in own:
-            answer = structs.replace(answer, sitting=sitting)
-            digest = blake2b(json.encode(answer, order="sorted"), digest_size=10).hexdigest()
-            wanted.setdefault(rows.learner_name(name), {})[f"{answer.id}.{digest}"] = answer
+        wanted.setdefault(rows.learner_name(name), []).append(own)
     added = undone = 0
     with database.transaction(write=True) as connection:
         sat = connection.scalars(select(learners.c.name).join(log).where(log.c.sitting == sitting).distinct())
         for name in sorted({*wanted, *sat}):
             learner = rows.lock_learner(connection, name)
             spent = set(connection.scalars(rows.undone_ids(learner)))
-            current = {_unspent(stem, spent): answer for stem, answer in wanted.get(name, {}).items()}
+            current = {
+                _unspent(stem, spent): answer for stem, answer in _by_content(sitting, chain(*wanted.get(name, ())))
+            }
             before = _counting(database, connection, learner, sitting)
             undos = [withdrawal(old) for old in before if old.id not in current]
             undone += _add(database, connection, name, _rows_by_time(undos))
@@ -148,6 +147,12 @@ def replace_sitting(database: Database, sitting: str, answers: Mapping[str, Iter
 def _unspent(stem: str, spent: Set[str]) -> str:
     """An undo is for good, so an answer that comes back after one needs another id."""
     return next(id for number in count(1) if (id := f"{stem}.{number}") not in spent)
+
+
+def _by_content(sitting: str, answers: Iterable[Answer]) -> Iterator[tuple[str, Answer]]:
+    for answer in answers:
+        answer = structs.replace(answer, sitting=sitting)
+        yield f"{answer.id}.{blake2b(json.encode(answer, order='sorted'), digest_size=10).hexdigest()}", answer
 
 
 def _rows_by_time(entries: Iterable[Entry]) -> Rows:

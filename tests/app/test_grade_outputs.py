@@ -1,23 +1,22 @@
 import json
 import shutil
 from contextlib import closing
-from datetime import UTC, datetime
 
 import pypdfium2
 import pytest
+from made_up_results import results_of
 
-from quizgen.app.grade_outputs import record_histories, write_outputs
+from quizgen.app.exam_history import record_histories
+from quizgen.app.grade_outputs import write_outputs
+from quizgen.app.grading_cache import Cache
 from quizgen.app.transfer import import_history
 from quizgen.exams.amendments import Override, Rekey, Void
-from quizgen.exams.keys import BareCopy, Key
+from quizgen.exams.keys import Key
 from quizgen.exams.manifest_file import open_manifest
-from quizgen.exams.results import Results, Slot
-from quizgen.exams.scoring import Rules
 from quizgen.store.database import Database
 from quizgen.store.history import History
 
 PLUS_ONE = "forgot-plus-one"
-GRADED_AT = datetime(2026, 3, 2, 12, tzinfo=UTC)
 
 
 @pytest.fixture
@@ -34,14 +33,11 @@ def forgetful(question):
 
 
 def graded(manifest, *changes):
-    copies = []
-    for name in manifest.copies:
-        copy = manifest.copy_as(name, BareCopy)
-        picks = {number: forgetful(question).label for number, question in enumerate(copy.questions, 1)}
-        copies.append(Rules(copy, changes).score(copy.student, picks))
-    fields = [field for field in Slot.__struct_fields__ if field != "voided"]
-    slots = tuple(Slot(**{field: getattr(question, field) for field in fields}) for question in copy.questions)
-    return Results(manifest=manifest, slots=slots, copies=tuple(copies), mistakes={}, graded_at=GRADED_AT)
+    picks = {
+        name: {number: forgetful(question).label for number, question in enumerate(manifest.copy(name).questions, 1)}
+        for name in manifest.copies
+    }
+    return results_of(manifest, picks, changes)
 
 
 def missed(manifest):
@@ -83,7 +79,7 @@ def test_regrading_never_counts_an_answer_twice(exam, tmp_path):
     with closing(Database("sqlite://")) as own, closing(Database("sqlite://")) as instructors:
         for number, (changes, expected) in enumerate(gradings):
             results = graded(exam, *changes)
-            write_outputs(results, folder)
+            write_outputs(results, folder, Cache(tmp_path / "cache", ""))
             versions.append(shutil.copy(min((folder / "histories").iterdir()), tmp_path / f"{number}.jsonl"))
             # An old file imported late changes nothing either.
             for path in reversed(versions):
@@ -98,7 +94,8 @@ def test_regrading_never_counts_an_answer_twice(exam, tmp_path):
 
 def test_feedback_tells_each_student_their_own_story(exam, tmp_path):
     wrong = missed(exam)
-    write_outputs(graded(exam, Void((wrong[0].slot,)), rekeyed(wrong[1]), Override((), "1", 7)), tmp_path / "exam")
+    results = graded(exam, Void((wrong[0].slot,)), rekeyed(wrong[1]), Override((), "1", 7))
+    write_outputs(results, tmp_path / "exam", Cache(tmp_path / "cache", ""))
     with pypdfium2.PdfDocument(tmp_path / "exam/feedback.pdf") as pdf:
         marks = [(mark.get_title(), mark.get_dest().get_index()) for mark in pdf.get_toc()]
         pages = [page.get_textpage().get_text_range() for page in pdf]

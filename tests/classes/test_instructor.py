@@ -2,14 +2,12 @@ import csv
 import re
 
 import pytest
+from made_up_results import results_of
 from sqlalchemy import func, select
 
 from quizgen.app.exam_history import record_histories
 from quizgen.app.progress import stats_report
-from quizgen.exams.keys import BareCopy
 from quizgen.exams.manifest_file import open_manifest
-from quizgen.exams.results import Results
-from quizgen.exams.scoring import Rules
 from quizgen.learning.days import local_now
 from quizgen.model.errors import UserError
 from quizgen.store import tables
@@ -71,15 +69,13 @@ def results(quizgen, tmp_path):
     """Two students who forget the +1."""
     (tmp_path / "class.csv").write_text('id,name\n1001,"Muñoz, Zoë"\n,default\n', encoding="utf-8")
     quizgen("exam", "--topic", "pooling", "-n", 16, "--roster", "class.csv", "--seed", 987654321, "--out", "exam")
-    manifest, copies = open_manifest(tmp_path / "exam/manifest.json"), []
+    manifest, picks = open_manifest(tmp_path / "exam/manifest.json"), {}
     for name in manifest.copies:
-        copy = manifest.copy_as(name, BareCopy)
-        picks = {
+        picks[name] = {
             number: max(question.options, key=lambda o: (("forgot-plus-one",) in o.explanations, o.correct)).label
-            for number, question in enumerate(copy.questions, 1)
+            for number, question in enumerate(manifest.copy(name).questions, 1)
         }
-        copies.append(Rules(copy, ()).score(copy.student, picks))
-    return Results(manifest=manifest, slots=(), copies=tuple(copies), mistakes={}, graded_at=local_now())
+    return results_of(manifest, picks, graded_at=local_now())
 
 
 def test_an_exam_feeds_the_class_that_sat_it(school, results):

@@ -92,7 +92,8 @@ def test_accepting_a_mistake_follows_it_across_shuffled_copies(make_exam, doubli
     assert len(set(picks.values())) > 1
     exam.grade(exam.table(*[(copy, "", {1: label}) for copy, label in picks.items()]))
     with open_gradebook(exam.folder) as book:
-        held = Counter(copy.answers[0].mistakes for copy in book.assess().results.graded)
+        results = book.assess().results
+        held = Counter(results.marked(copy)[1].answers[0].mistakes for copy in results.graded)
     assert held == {("kept",): 5, ("squared",): 1}
     assert "5 scores changed" in exam.amend("accept", "double", "kept").stdout
     assert "(copy 6" not in exam.amend("list").stdout

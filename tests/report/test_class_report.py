@@ -2,11 +2,11 @@ import html
 import re
 import shlex
 import shutil
-from datetime import UTC, datetime
 from random import Random
 
 import numpy as np
 import pytest
+from made_up_results import results_of
 from msgspec.structs import replace
 
 from quizgen.app.class_report import report_html
@@ -15,12 +15,11 @@ from quizgen.app.publish import publish
 from quizgen.exams.amendments import Void
 from quizgen.exams.blueprint import Blueprint, overridden
 from quizgen.exams.class_mistakes import ClassMistake, class_mistakes
-from quizgen.exams.keys import BareCopy
+from quizgen.exams.facts import facts_of
+from quizgen.exams.keys import bare
 from quizgen.exams.manifest_file import open_manifest
-from quizgen.exams.observations import answers_by_slot
+from quizgen.exams.observations import Observations
 from quizgen.exams.question_checks import harder_variants, miskey_of
-from quizgen.exams.results import Results, Slot
-from quizgen.exams.scoring import Rules
 
 MARKUP = "<script>alert(1)</script>"
 TEMPLATE = """---
@@ -69,22 +68,23 @@ def exam(tmp_path_factory):
 
 def sat(manifest, respond, students=None, changes=()):
     """`respond` takes a student's index and a question."""
-    copies, mistakes, slots = [], {}, {}
-    for index, name in enumerate(list(manifest.copies)[:students]):
-        questions = manifest.copy(name).questions
-        responses = {number: respond(index, question) for number, question in enumerate(questions, 1)}
-        copies.append(Rules(manifest.copy_as(name, BareCopy), changes).score(None, responses))
-        for question in questions:
-            mistakes |= {id: manifest.mistake(question, id) for id in question.feedback if id not in mistakes}
-            facts = {field: getattr(question, field) for field in Slot.__struct_fields__ if field != "voided"}
-            slots[question.slot] = Slot(**facts, voided=any(question.slot in change.slots for change in changes))
-    return Results(
-        manifest=manifest,
-        slots=tuple(slots[slot] for slot in sorted(slots)),
-        copies=tuple(copies),
-        mistakes=mistakes,
-        graded_at=datetime(2026, 1, 1, tzinfo=UTC),
-    )
+    responses = {
+        name: {number: respond(index, each) for number, each in enumerate(manifest.copy(name).questions, 1)}
+        for index, name in enumerate(list(manifest.copies)[:students])
+    }
+    return results_of(manifest, responses, changes)
+
+
+def facts(results):
+    return [facts_of(bare(copy), graded) for copy, graded in map(results.marked, results.graded)]
+
+
+def observed(results):
+    return Observations(results.slots, len(results.graded), facts(results))
+
+
+def report(results, lang):
+    return report_html(results, facts(results), lang)
 
 
 def pick(question, mistake=None):
@@ -114,14 +114,14 @@ def test_a_share_is_of_the_answers_that_could_show_it_and_ambiguous_ones_are_spl
         return pick(question, "squared-3" if index < 41 else "kept-3")
 
     results = sat(exam, respond)
-    first, *others = class_mistakes(answers_by_slot(results)[0])
+    first, *others = class_mistakes(observed(results))
     assert (first.id, first.certain, first.ambiguous, first.chances) == ("squared-3", 41, 0, 100)
     assert first.blame_by_luck == pytest.approx(60 / 3)
     assert [(each.id, each.certain, each.ambiguous, each.share) for each in others] == [
         ("copied-3", 0, 19, 0.095),
         ("kept-3", 0, 19, 0.095),
     ]
-    assert re.search(r"41%.*41 of 100.*Do not square\..*What is 3 times", text_of(report_html(results, "en")))
+    assert re.search(r"41%.*41 of 100.*Do not square\..*What is 3 times", text_of(report(results, "en")))
 
 
 def test_a_held_mistake_outranks_guessing_and_a_lone_answer():
@@ -133,8 +133,9 @@ def test_a_held_mistake_outranks_guessing_and_a_lone_answer():
 
 def test_the_page_shows_what_independent_code_computes_by_slot(exam, oracle):
     results = sat(exam, ordinary)
-    table = oracle("pandas").DataFrame([{a.template: a.earned for a in copy.answers} for copy in results.copies])
-    text = text_of(report_html(results, "en"))
+    copies = [results.marked(each)[1] for each in results.copies]
+    table = oracle("pandas").DataFrame([{a.template: a.earned for a in copy.answers} for copy in copies])
+    text = text_of(report(results, "en"))
     assert f"alpha is {oracle('pingouin').cronbach_alpha(table)[0]:.2f}" in text
     for name, own in table.items():
         correlation = oracle("scipy.stats").pearsonr(own, table.sum(axis=1) - own).statistic
@@ -151,7 +152,7 @@ def test_a_wrong_key_is_named_with_commands_that_run(exam, quizgen, tmp_path):
         key, truth = pick(question), pick(question, "added-4")
         return {key: truth, truth: key}.get(response, response)
 
-    [miskey] = filter(None, map(miskey_of, answers_by_slot(sat(exam, respond))[0]))
+    [miskey] = filter(None, map(miskey_of, observed(sat(exam, respond)).columns()))
     assert (miskey.slot.template, miskey.rival) == ("times-4", ("added-4",))
 
     folder = shutil.copytree(exam.path.parent, tmp_path / "my exam")
@@ -179,22 +180,22 @@ def test_the_given_that_made_a_question_harder_is_named(exam):
         return "" if unlucky else ordinary(index, question)
 
     results = sat(exam, respond)
-    assert [each.slot.template for each in harder_variants(answers_by_slot(results)[0])[0]] == ["times-5"]
-    assert "Harder with n = 17" in text_of(report_html(results, "en"))
+    assert [each.slot.template for each in harder_variants(observed(results).columns())[0]] == ["times-5"]
+    assert "Harder with n = 17" in text_of(report(results, "en"))
 
 
 def test_pending_missing_and_voided_are_left_out_and_said_to_be(exam):
     results = sat(exam, ordinary, 40, [Void((2,))])
     absent = [
-        replace(copy, status=status, score=None, answers=())
+        replace(copy, status=status, score=None, points="")
         for copy, status in zip(results.copies, ["pending", "pending", "missing"], strict=False)
     ]
     results = replace(results, copies=(*absent, *results.copies[3:]))
-    text = text_of(report_html(results, "en"))
+    text = text_of(report(results, "en"))
     assert "Pending copies: 2 · Missing copies: 1 · Voided: slot-2" in text
     assert "(students: 37, questions: 7)" in text
     assert f"{np.mean([copy.score for copy in results.copies[3:]]):.1f} / 7" in text
-    assert results.slots[1].template not in text
+    assert results.slots[1].template not in text.partition("Amendments in force")[0]
 
 
 @pytest.mark.filterwarnings("error")
@@ -203,13 +204,13 @@ def test_pending_missing_and_voided_are_left_out_and_said_to_be(exam):
 @pytest.mark.parametrize("respond", [ordinary, lambda _, question: pick(question), lambda *_: ""])
 @pytest.mark.parametrize("voided", [(), tuple(range(2, 9)), tuple(range(1, 9))])
 def test_tiny_and_uniform_classes_get_words(exam, lang, students, respond, voided):
-    page = report_html(sat(exam, respond, students, [Void(voided)]), lang)
+    page = report(sat(exam, respond, students, [Void(voided)]), lang)
     assert not re.search(r"\b(nan|inf|None)\b", page)
     assert ("quizgen grade" in page) == (students == 0)
 
 
 def test_text_stays_text_and_nothing_is_fetched(exam):
-    page = report_html(sat(exam, ordinary, 20), "en")
+    page = report(sat(exam, ordinary, 20), "en")
     assert "&lt;script&gt;" in page
     assert "S&lt;F &amp; P&gt;0" in page
     assert not re.search(r"<script|src=|href=\"[^#]|url\(", page)
@@ -218,6 +219,6 @@ def test_text_stays_text_and_nothing_is_fetched(exam):
 @pytest.mark.parametrize("form", ["single", "several", "number", "written"])
 def test_every_form_of_the_built_in_bank_is_reported(tmp_path, form):
     results = sat(printed(tmp_path / "exam", questions=4, copies=12, form=form, lang="ar"), ordinary)
-    page = report_html(results, "ar")
+    page = report(results, "ar")
     assert all(slot.template in page for slot in results.slots)
     assert ("<blockquote>" in page) == (form != "written")

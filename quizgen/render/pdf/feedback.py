@@ -57,9 +57,11 @@ MISTAKE = Phrase(en="Likely mistake: {mistakes}", ar="الخطأ المرجّح:
 WORKING = Phrase(en="Working", ar="خطوات الحل")
 
 
-def feedback_pages(layout: Layout, manifest: ManifestFile, graded: GradedCopy) -> tuple[list[Page], str]:
+def feedback_pages(
+    layout: Layout, manifest: ManifestFile, printed: PrintedCopy, graded: GradedCopy
+) -> tuple[list[Page], str]:
     """An even number of pages, so that no leaf is shared by two students, and their bookmark."""
-    printed, exam = manifest.copy(graded.copy), manifest.header
+    exam = manifest.header
     # The manifest has a bilingual copy's questions in its first language.
     page = layout.variant(graded.lang.partition("+")[0], LARGE_PRINT if printed.large_print else layout.style.type_size)
     cover, width = Cover(exam.title, exam.date, exam.course), page.style.text_width

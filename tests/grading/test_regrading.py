@@ -1,0 +1,139 @@
+"""A regrade reuses earlier work, and always writes what grading from nothing would."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pypdfium2
+import pytest
+from PIL import Image
+
+from quizgen.app import grading_cache, handback
+
+OUTPUTS = ("grades.csv", "report.html", "feedback.pdf", "canvas.csv", "moodle.csv", "review.csv")
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """The copies whose feedback is laid out."""
+    copies, real = [], handback.feedback_pages
+    monkeypatch.setattr(handback, "feedback_pages", lambda *given: copies.append(given[-1].copy) or real(*given))
+    return copies
+
+
+@pytest.fixture
+def graded(exam):
+    exam.grade(exam.table(*[(copy, "", exam.right(copy) | {2: exam.wrong(copy, 2)}) for copy in (1, 2, 3)]))
+    return exam
+
+
+def written(exam):
+    paths = [*(exam.folder / name for name in OUTPUTS), *(exam.folder / "histories").iterdir()]
+    return {path.name: path.read_bytes() for path in paths if path.exists()}
+
+
+def cached(exam):
+    return sorted((exam.folder / "grading/cache").iterdir())
+
+
+def test_only_changed_copies_are_redone_and_the_files_are_those_of_a_fresh_run(graded, drawn):
+    exam, slot = graded, f"slot-{graded.questions(3)[1]['slot']}"
+    steps = [
+        (lambda: exam.grade(), ""),
+        (lambda: exam.settle("c2-q1=blank"), "2"),
+        (lambda: exam.amend("override", 3, "--copy", 1), "1"),
+        (lambda: exam.amend("accept", slot, exam.wrong(3, 2), "--copy", 3), "3"),
+        (lambda: exam.grade(exam.table((4, "", exam.right(4)))), "4"),
+        (lambda: exam.grade(exam.table((4, "", {1: exam.wrong(4, 1)}))), ""),
+        (lambda: exam.amend("void", slot), "123"),
+        (lambda: exam.amend("withdraw", 3), "123"),
+        (lambda: exam.settle("c2-q1=undo"), "2"),
+    ]
+    for step, redone in steps:
+        drawn.clear()
+        step()
+        assert "".join(drawn) == redone
+        reused, kept = written(exam), cached(exam)
+        shutil.rmtree(exam.folder / "grading/cache")
+        exam.grade()
+        assert (written(exam), cached(exam)) == (reused, kept)
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-1], lambda data: data[:-1] + bytes([data[-1] ^ 1]), bytes.upper]
+)
+def test_a_damaged_cache_changes_nothing(graded, damage):
+    before = written(graded)
+    for path in cached(graded):
+        path.write_bytes(damage(path.read_bytes()))
+    (mine := graded.folder / "grading/cache/notes.txt").touch()
+    graded.grade()
+    assert written(graded) == before
+    assert mine.exists()
+
+
+def test_grading_goes_on_where_no_cache_can_be_kept(graded):
+    before = written(graded)
+    shutil.rmtree(graded.folder / "grading/cache")
+    (graded.folder / "grading/cache").touch()
+    graded.grade()
+    assert written(graded) == before
+
+
+def test_a_history_that_was_cut_or_deleted_is_written_again(graded):
+    first, second, _ = sorted((graded.folder / "histories").iterdir())
+    first.write_bytes(first.read_bytes().splitlines(keepends=True)[0])
+    second.unlink()
+    graded.grade()
+    assert [len(path.read_bytes().splitlines()) for path in (first, second)] == [10, 10]
+
+
+def test_an_edited_manifest_is_graded_anew(graded):
+    path = graded.folder / "manifest.json"
+    assert graded.scores()["1"] == "9"
+    path.write_bytes(
+        path.read_bytes().replace(b'"points":1,', b'"points":2,').replace(b'"points":1.0,', b'"points":2.0,')
+    )
+    graded.grade()
+    assert graded.scores()["1"] == "18"
+
+
+def test_other_code_or_libraries_share_no_work(tmp_path, monkeypatch):
+    (code := tmp_path / "quizgen/__init__.py").parent.mkdir()
+    monkeypatch.setattr(grading_cache.quizgen, "__file__", str(code))
+    monkeypatch.syspath_prepend(tmp_path)
+    keys = set()
+    for change in (lambda: code.write_bytes(b"a"), lambda: code.write_bytes(b"b"), (tmp_path / "x-2.dist-info").mkdir):
+        change()
+        keys.add(grading_cache.open_cache(Path(), "").key())
+    assert len(keys) == 3
+
+
+def test_an_image_is_kept_once_and_outlasts_the_loss_of_any_one_file(make_exam, doubling_bank):
+    bank = doubling_bank("2 * n", "n + 2")
+    Image.effect_noise((300, 300), 60).save(bank / "noise.png")
+    text = (bank / "double.md").read_text(encoding="utf-8")
+    (bank / "double.md").write_text(text.replace("# Solution", "\n![Noise](noise.png)\n# Solution"), encoding="utf-8")
+    exam = make_exam("--bank", bank, "-n", 1, "--copies", 3)
+    exam.grade(exam.table(*[(copy, "", {1: exam.wrong(copy, 1)}) for copy in (1, 2, 3)]))
+    before = written(exam)
+    assert sum(path.stat().st_size > 50_000 for path in cached(exam)) == 1
+    with pypdfium2.PdfDocument(before["feedback.pdf"]) as pdf:
+        assert sum(isinstance(each, pypdfium2.PdfImage) for page in pdf for each in page.get_objects()) == 3
+    for path in cached(exam):
+        path.unlink()
+        exam.grade()
+        assert written(exam) == before
+
+
+def test_photocopies_count_as_separate_students_in_the_report(make_exam, doubling_bank):
+    exam = make_exam("--bank", doubling_bank("2 * n", "n + 2"), "-n", 1, "--copies", 1)
+    exam.grade(exam.table((1, "11", {1: exam.wrong(1, 1)}), (1, "12", {1: exam.wrong(1, 1)}), (1, "13", exam.right(1))))
+    assert "Students: 2 of 3." in re.sub("<[^>]+>", "", written(exam)["report.html"].decode())
+
+
+def test_an_arabic_report_words_its_amendments_in_arabic(graded):
+    assert "Voided slot 1 (" in graded.amend("void", "slot-1").stdout
+    graded.grade("--lang", "ar")
+    page = written(graded)["report.html"].decode()
+    assert ("أُلغي السؤال" in page, "Voided" in page) == (True, False)

@@ -1,0 +1,20 @@
+"""A graded exam for tests that need no files of readings."""
+
+from datetime import UTC, datetime
+
+from msgspec.structs import asdict
+
+from quizgen.exams.assessing import Exam, Outcome, Results, Script, summarise
+from quizgen.exams.evidence import Decision
+from quizgen.exams.matching import Paper
+
+
+def results_of(manifest, responses, changes=(), graded_at=datetime(2026, 3, 2, 12, tzinfo=UTC)):
+    """`responses` are by copy, then by question number."""
+    exam, copies = Exam(manifest), []
+    for name, answers in responses.items():
+        decisions = tuple(Decision(f"c{name}-q{number}", answer, "") for number, answer in answers.items())
+        script = Script(Paper(name, [], exam.people.seats[name].student), decisions, tuple(changes))
+        copies.append(Outcome(**asdict(summarise(manifest, script)), script=script))
+    slots = exam.slots(changes)
+    return Results(manifest=manifest, slots=slots, copies=tuple(copies), graded_at=graded_at, changes=tuple(changes))
