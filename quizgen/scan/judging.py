@@ -15,11 +15,12 @@ Kind = Literal["empty", "trace", "faint", "stray", "fill", "stroke", "struck", "
 """A trace is what a good erasure or a speck leaves. A stroke is a tick or a cross. Struck is filled and crossed out."""
 
 _TRACE_TONE, _PALEST_HABIT, _FILL_TONE, _SURE_TONE = 0.055, 0.17, 0.25, 0.52
-_PENCIL_TO_PEN = 0.57
+_PENCIL_TO_PEN = 0.52
 """A fill that is any paler, beside the student's others, may be a poor erasure."""
 _SPECK_AREA, _HAIRLINE_AREA, _BESIDE_AREA, _STROKE_AREA, _STRAY_AREA = 1.5, 2.5, 4.0, 5.0, 16.0
 _FIRM_INK = 0.3
-_SOLID = 0.75
+_SOLID, _ROUGH, _ROUGH_TONE = 0.75, 0.6, 0.4
+"""The share of a bubble that a fill covers. A dark one may be rougher."""
 _SPILL = 11.5
 """How far from its bubble's centre a mark may reach, in points."""
 _FEWEST_FOR_A_HABIT = 3
@@ -56,12 +57,7 @@ def judge(patches: Array, seen: Array, bubbles: Sequence[Bubble]) -> Judgement:
     tones, points = ink.tones, np.array([(bubble.x, bubble.y) for bubble in bubbles])
     solid = (tones > _FILL_TONE) & (ink.covered > _SOLID)
     usual = float(np.median(tones[solid])) if solid.any() else 0.0
-    filled = (tones >= np.clip(_PENCIL_TO_PEN * usual, _FILL_TONE, _SURE_TONE)) & (ink.covered > _SOLID)
-    filled |= (tones >= _SURE_TONE) & (ink.covered > 0.6)
-    if ink.greys_lost and usual:
-        # Without greys, pencil comes out as specks.
-        filled |= tones >= _FILL_TONE
-    filled &= ~ink.streaked | (ink.covered > 0.9)
+    filled = _filled(ink, usual)
     marked = (ink.inner >= _STROKE_AREA) | solid
     shapes = _shapes(ink.excess, np.flatnonzero(seen & (ink.inner >= _HAIRLINE_AREA)))
     groups = _groups(bubbles)
@@ -95,7 +91,7 @@ def judge(patches: Array, seen: Array, bubbles: Sequence[Bubble]) -> Judgement:
             return "fill" if usual or ink.covered[index] > _SOLID else "stroke"
         if ink.inner[index] >= _STROKE_AREA:
             # A smudge is no tick, nor are the specks that it breaks into where greys are lost.
-            smudge = ink.covered[index] > _SOLID or (ink.greys_lost and usual)
+            smudge = ink.covered[index] > _SOLID or (ink.greys_lost and usual) or shapes[index].darkness < 0.6 * usual
             return "stroke" if shapes[index].is_stroke and not smudge else "faint"
         if tone >= FAINT_TONE or tone >= max(_TRACE_TONE, 0.3 * usual):
             return "faint"
@@ -107,6 +103,16 @@ def judge(patches: Array, seen: Array, bubbles: Sequence[Bubble]) -> Judgement:
     kinds = [kind(index) for index in range(len(patches))]
     patchy = not marked.any() or "faint" in kinds or bool(np.quantile(ink.covered[marked], 0.1) < 0.55)
     return Judgement(kinds, (ink.greys_lost and (patchy or ink.noisy)) or _mostly_unclear(kinds, groups))
+
+
+def _filled(ink: Ink, usual: float) -> Array:
+    """`usual` is the tone of the student's fills, or 0 if there are none."""
+    least = np.clip(_PENCIL_TO_PEN * usual, _FILL_TONE, _SURE_TONE)
+    filled = (ink.tones >= least) & (ink.covered > np.where(ink.tones > _ROUGH_TONE, _ROUGH, _SOLID))
+    if ink.greys_lost and usual:
+        # Without greys, pencil comes out as specks.
+        filled |= ink.tones >= max(_FILL_TONE, 0.4 * usual)
+    return np.asarray(filled & (~ink.streaked | (ink.covered > 0.9)))
 
 
 def _groups(bubbles: Sequence[Bubble]) -> list[list[int]]:
