@@ -41,7 +41,7 @@ def test_a_dithered_erasure_is_not_a_tick(exam):
     assert said(exam.read(sheet.convert("1").convert("L"))) == ANSWERS | {5: "?"}
 
 
-@pytest.mark.parametrize(("style", "grey"), [("slash", 40), ("small", 40), ("fill", 192)])
+@pytest.mark.parametrize(("style", "grey"), [("slash", 40), ("fill", 192)])
 def test_an_odd_mark_counts_only_as_a_habit(exam, style, grey):
     assert_read(exam.read(exam.sheet(style=style, grey=grey)))
     sheet = exam.sheet()

@@ -15,7 +15,7 @@ from quizgen.scan.pages import list_pages
 from quizgen.scan.reader import read_page
 
 
-@pytest.mark.parametrize(("style", "grey"), [("fill", 140), ("tick", 40), ("cross", 40), ("cross", 110)])
+@pytest.mark.parametrize(("style", "grey"), [("fill", 140), ("small", 40), ("tick", 40), ("cross", 40), ("cross", 110)])
 def test_pencil_ticks_and_crosses(exam, style, grey):
     assert_read(exam.read(exam.sheet(style=style, grey=grey)))
 
