@@ -19,7 +19,7 @@ from quizgen.app.parallel import parallel_map, unchanged
 from quizgen.app.saving import write_errors, write_whole
 from quizgen.exams.amendments import Amendment, Change
 from quizgen.exams.assessing import Assessment, Exam, Outcome, Results, Script, Summary, scripts_of, summarise
-from quizgen.exams.evidence import Decision, Source
+from quizgen.exams.evidence import Answers, Decision, Source
 from quizgen.exams.manifest_file import ManifestFile, open_manifest
 from quizgen.exams.matching import Matching
 from quizgen.model.errors import UserError
@@ -113,7 +113,7 @@ class Gradebook:
     def keep(self, source: Source) -> None:
         if not self._journal_file.exists():
             self.save_journal()
-        write_whole(self._readings / f"{source.digest}.json", msgspec.json.encode(source, enc_hook=dict))
+        write_whole(self._readings / f"{source.digest}.json", msgspec.json.encode(source, enc_hook=Answers.unpacked))
         self.sources[source.digest] = source
 
     def forget(self, source: Source) -> None:

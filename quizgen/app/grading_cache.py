@@ -16,12 +16,13 @@ from zlib import crc32
 from msgspec import DecodeError, Struct, msgpack
 
 import quizgen
+from quizgen.exams.evidence import Answers
 
 Kept = TypeVar("Kept")
 
 _OURS = re.compile(r"[0-9a-f]{32}(\.\d+)?")
 _CHECKSUM_BYTES = 4
-_encode = msgpack.Encoder(enc_hook=dict).encode
+_encode = msgpack.Encoder(enc_hook=Answers.unpacked).encode
 
 
 class Cache(Struct, frozen=True):

@@ -2,26 +2,31 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from sys import intern
 from typing import Literal
 
-from msgspec import Struct, structs
+from msgspec import Struct, msgpack, structs
 
 ID, WHOLE_PAGE, NAME = 0, -1, -2
 """Stand beside question numbers, as keys of doubts and pictures."""
 IGNORE, BLANK, SHARED, NOBODY, OK = "ignore", "blank", "shared", "nobody", "ok"
+_NOTHING: dict[int, str] = {}
 
 
 class Answers(Mapping[int, str]):
-    """A seventh of the size of a dict with strings of its own. An encoder takes it with `enc_hook=dict`."""
+    """Packed, since a class's answers as dicts would outweigh all else that is kept of it."""
 
-    __slots__ = ("_places", "_values")
+    __slots__ = ("_packed", "_places")
 
     def __init__(self, answers: Mapping[int, str]) -> None:
-        self._places, self._values = _places(tuple(answers)), tuple([intern(each) for each in answers.values()])
+        plain = answers.unpacked() if isinstance(answers, Answers) else answers
+        self._places, self._packed = _places(tuple(plain)), msgpack.encode(list(plain.values()))
+
+    def unpacked(self) -> dict[int, str]:
+        """Also an encoder's `enc_hook`."""
+        return dict(zip(self._places, _unpack(self._packed), strict=True))
 
     def __getitem__(self, number: int) -> str:
-        return self._values[self._places[number]]
+        return _unpack(self._packed)[self._places[number]]
 
     def __contains__(self, number: object) -> bool:
         return number in self._places
@@ -30,7 +35,12 @@ class Answers(Mapping[int, str]):
         return iter(self._places)
 
     def __len__(self) -> int:
-        return len(self._values)
+        return len(self._places)
+
+
+@lru_cache(maxsize=16)
+def _unpack(packed: bytes) -> list[str]:
+    return msgpack.decode(packed, type=list[str])
 
 
 @lru_cache(maxsize=64)
@@ -64,6 +74,9 @@ class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
 
     def __post_init__(self) -> None:
         structs.force_setattr(self, "answers", Answers(self.answers))
+        for field in ("doubts", "guesses", "pictures"):
+            # Most are empty, and need not each have a dict to say so.
+            structs.force_setattr(self, field, getattr(self, field) or _NOTHING)
 
     def reading(self, number: int) -> str:
         return "".join(self.ids[:1]) if number == ID else self.answers[number]
