@@ -7,15 +7,17 @@ import numpy as np
 from msgspec.structs import astuple, replace
 from PIL import Image
 
-from quizgen.exams.sheets import Bubble, SheetPlan
+from quizgen.exams.sheets import HEAD_HEIGHT, MARGIN, Area, Bubble, SheetPlan
 from quizgen.scan import bending, corners
 from quizgen.scan.corners import Guess
 from quizgen.scan.locating import FoundCode, Square
 from quizgen.scan.pixels import Array
 from quizgen.scan.placement import BentPlacement, Placement
-from quizgen.scan.sampling import Samples, centres, sample
+from quizgen.scan.sampling import Samples, centres, ink_in, sample
 
 _MOST_GUESSES, _MOST_BENT = 12, 5
+_LEAD, _MOST_SPARE = 1.5, 20
+"""In circles."""
 _FLAT = 4.5
 """Points by which a circle may be off on a sheet that counts as flat."""
 _NOT_ALIGNED = (
@@ -56,10 +58,9 @@ def _without_code(picture: Image.Image, squares: list[Square], plan: SheetPlan) 
     fits = []
     for guess in islice(corners.guesses(squares, None, plan), _MOST_GUESSES):
         for sheet in range(plan.sheets):
-            if sample(picture, guess.placement, _bubbles(plan, sheet)).printed and (
-                aligned := _as_bent(picture, guess, sheet, plan, must_be_flat=True)
-            ):
-                fits.append(aligned)
+            likely = sample(picture, guess.placement, _bubbles(plan, sheet)).printed
+            if likely and not _is_head_down(picture, guess.placement, sheet, plan):
+                fits += filter(None, [_as_bent(picture, guess, sheet, plan, must_be_flat=True)])
     if not fits:
         return _NOT_ALIGNED
     best = max(fits, key=lambda each: each.samples.seen.sum())
@@ -70,6 +71,16 @@ def _without_code(picture: Image.Image, squares: list[Square], plan: SheetPlan) 
         if differs and other.samples.seen.sum() > 0.95 * best.samples.seen.sum():
             return _ALIKE
     return best
+
+
+def _is_head_down(picture: Image.Image, placement: Placement, sheet: int, plan: SheetPlan) -> bool:
+    """Some grids are the same from either end, and only the title tells."""
+    foot = Area(MARGIN, MARGIN + 6, plan.code.x - MARGIN, HEAD_HEIGHT / 2)
+    if any(field.sheet == sheet and field.area.y < foot.top for field in plan.fields):
+        return False
+    head = replace(foot, y=plan.paper[1] - foot.top)
+    at_head, at_foot = ((ink_in(picture, placement, area) > 0.3).sum() for area in (head, foot))
+    return bool(at_head <= at_foot)
 
 
 def _bubbles(plan: SheetPlan, sheet: int) -> list[Bubble]:
@@ -110,10 +121,11 @@ def _as_bent(
         grid, points, moves, found, leads = [], points[:count], moves[:count], found[:count], leads[:count]
     if found[:count].mean() < 0.5 or _has_slipped(found, spare, plan, sheet):
         return None
-    # Where the corners and the circles agree, a lost row is just lost.
-    flat = guess.corners >= 3 and np.quantile(abs(moves[found]).max(axis=1), 0.95) <= _FLAT
-    sure = flat | (leads >= min(1.5, 0.1 * len(points)))
-    if (must_be_flat and not flat) or not (found & sure).any():
+    sure = leads >= min(_LEAD, 0.1 * len(points))
+    if not (found & sure).any():
+        return None
+    flat = guess.corners >= 3 and abs(moves[found & sure]).max() <= _FLAT
+    if must_be_flat and not flat:
         return None
     placement = BentPlacement(guess.placement, points[found & sure], moves[found & sure])
     samples = sample(picture, placement, bubbles)
@@ -123,15 +135,15 @@ def _as_bent(
         samples = _joined(samples, sample(picture, placement, grid))
     sure &= abs(placement.moves(points) - moves).max(axis=1) <= 2 * _FLAT
     samples = replace(samples, clarity=samples.clarity * sure)
-    # With few corners, a sheet that lies a whole block of rows away must not pass.
-    enough = samples.seen[:count].mean() > 0.7 if guess.corners >= 3 else samples.seen.mean() > 0.95
+    # Unless the corners vouch for the rest, missing circles may mean that it has slipped by a whole block.
+    enough = samples.seen[:count].mean() > 0.7 if flat else samples.seen.mean() > 0.95
     return Aligned(placement, sheet, bubbles + grid, samples) if enough else None
 
 
 def _has_slipped(found: Array, spare: Array, plan: SheetPlan, sheet: int) -> bool:
-    """Whether there are both bubbles without a circle and circles without a bubble."""
+    """Whether there are both bubbles without a circle and circles without a bubble, or many of the latter."""
     x, y = spare.T
     # The directions show three circles.
     in_panel = (y > plan.panel.y) & (x < plan.panel.x + plan.panel.width) & (sheet == 0)
     extra = (~in_panel).sum() + max(in_panel.sum() - 3, 0)
-    return bool(min(extra, (~found).sum()) >= min(3, len(found) / 8))
+    return bool(extra > _MOST_SPARE or min(extra, (~found).sum()) >= min(3, len(found) / 8))

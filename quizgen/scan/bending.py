@@ -37,7 +37,8 @@ class Match(NamedTuple):
 
 def match(picture: Image.Image, placement: Placement, points: Array, printed: int) -> Match:
     """The points after the first `printed` may not be on this copy."""
-    ink, area = ink_round(picture, placement, points, _REACH + _ROUND)
+    # Twice the reach, to show the circles that a slipped match leaves over.
+    ink, area = ink_round(picture, placement, points, 2 * _REACH + _ROUND)
     rows, columns = pixels_of(points, area)
     likeness = _likeness(ink, rows[:printed], columns[:printed])
     scores = squares_at(likeness, rows, columns, _REACH)

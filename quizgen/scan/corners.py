@@ -1,8 +1,9 @@
 """Which of the squares in a picture could be a sheet's corners, and where the sheet would then lie."""
 
+import cmath
 import math
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -81,9 +82,7 @@ def _outermost(squares: Sequence[Square]) -> list[Square]:
 def _placements(squares: Sequence[Square], count: int, code: FoundCode | None, plan: SheetPlan) -> list[Placement]:
     """Those that put the code nearest to where it is come first."""
     fitting = []
-    for pairs in _pairings(squares, count, plan):
-        if code and not all(_could_be(corner, square, code, plan) for corner, square in pairs):
-            continue
+    for pairs in _pairings_by_code(squares, count, code, plan) if code else _pairings(squares, count, plan):
         ways = [_through(pairs, plan)] if count >= 3 else []
         if code and count < 4:
             ways += _with_code(pairs, code, plan)
@@ -95,9 +94,7 @@ def _placements(squares: Sequence[Square], count: int, code: FoundCode | None, p
 
 
 def _pairings(squares: Sequence[Square], count: int, plan: SheetPlan, clockwise: bool = True) -> Iterator[Pairs]:
-    if not count:
-        yield []
-        return
+    """Every way round."""
     for chosen in combinations(_outermost(squares), count):
         x, y = np.mean([square.centre for square in chosen], axis=0)
         ring = sorted(
@@ -106,22 +103,31 @@ def _pairings(squares: Sequence[Square], count: int, plan: SheetPlan, clockwise:
         for start in range(count):
             for corners in combinations(plan.corners, count):
                 pairs = list(zip(corners, ring[start:] + ring[:start], strict=True))
-                if all(_in_proportion(*one, *other) for one, other in combinations(pairs, 2)):
+                if _in_proportion(pairs):
                     yield pairs
 
 
-def _in_proportion(corner: Area, square: Square, other_corner: Area, other: Square) -> bool:
-    scale = (square.side + other.side) / 2 / corner.width
-    return 0.6 < math.dist(square.centre, other.centre) / math.dist(corner.centre, other_corner.centre) / scale < 1.65
-
-
-def _could_be(corner: Area, square: Square, code: FoundCode, plan: SheetPlan) -> bool:
-    """Whether the square lies in about the right direction from the code, and about as far."""
+def _pairings_by_code(squares: Sequence[Square], count: int, code: FoundCode, plan: SheetPlan) -> Iterator[Pairs]:
+    """Each corner with a square that lies in about the right direction from the code, and about as far."""
     top_left, top_right, _, bottom_left = np.array(code.corners)
-    axes = np.column_stack([top_right - top_left, top_left - bottom_left]) / plan.code.width
-    seen = complex(*np.linalg.solve(axes, np.subtract(square.centre, code.centre)))
-    ratio = seen / complex(*np.subtract(corner.centre, plan.code.centre))
-    return bool(abs(np.angle(ratio)) < 0.3 and 0.5 < abs(ratio) < 2.5)
+    back = np.linalg.pinv(np.column_stack([top_right - top_left, top_left - bottom_left]) / plan.code.width)
+    seen = {square: complex(*back @ np.subtract(square.centre, code.centre)) for square in _outermost(squares)}
+    choices = []
+    for corner in plan.corners:
+        due = complex(*np.subtract(corner.centre, plan.code.centre))
+        near = [each for each, at in seen.items() if abs(cmath.phase(at / due)) < 0.3 and 0.5 < abs(at / due) < 2.5]
+        choices.append([(corner, square) for square in near])
+    for chosen in combinations(choices, count):
+        yield from filter(_in_proportion, product(*chosen))
+
+
+def _in_proportion(pairs: Pairs) -> bool:
+    """Whether the squares are about as far apart, for their size, as their corners."""
+    for (corner, square), (other_corner, other) in combinations(pairs, 2):
+        due = math.dist(corner.centre, other_corner.centre) * (square.side + other.side) / 2 / corner.width
+        if not 0.6 < math.dist(square.centre, other.centre) / due < 1.65:
+            return False
+    return True
 
 
 def _through(pairs: Pairs, plan: SheetPlan) -> Placement:

@@ -14,6 +14,8 @@ from quizgen.scan.placement import Point
 _QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 _SEARCH_SIDE = 720
 _MOST_BLOBS = 2000
+_LEAST_AREA, _LEAST_OPENED = 40, 120
+"""Pixels. Opening makes a square of anything small, such as an arrowhead."""
 _LEAST_CIRCLES = 8
 
 
@@ -55,14 +57,15 @@ def find_squares(small: Image.Image, factor: int) -> list[Square]:
     grey = np.asarray(small)
     paper = paper_under(grey, max(8, min(grey.shape) // 36))
     dark = (grey < paper - paper // 3) & (paper > grey.max() // 5)
+    # Opening takes off a pen stroke that touches a square, but rounds a small one that stands on a corner.
+    opened = spread(spread(dark, 2, np.minimum), 2)
     squares: list[Square] = []
     for rows, columns in blobs(spread(dark, 1, np.minimum), 4)[:_MOST_BLOBS]:
         top, left = max(rows.start - 3, 0), max(columns.start - 3, 0)
         if min(rows.start, columns.start) == 0 or rows.stop == grey.shape[0] or columns.stop == grey.shape[1]:
             continue
-        box = dark[top : rows.stop + 3, left : columns.stop + 3]
-        # Opening takes off a pen stroke that touches the square, but rounds a small one that stands on a corner.
-        shape = _as_square(box) or _as_square(spread(spread(box, 2, np.minimum), 2))
+        box = slice(top, rows.stop + 3), slice(left, columns.stop + 3)
+        shape = _as_square(dark[box], _LEAST_AREA) or _as_square(opened[box], _LEAST_OPENED)
         if shape:
             centre = (left + shape.centre[0]) * factor, (top + shape.centre[1]) * factor
             if all(math.dist(centre, other.centre) > other.side / 2 for other in squares):
@@ -71,16 +74,16 @@ def find_squares(small: Image.Image, factor: int) -> list[Square]:
     return sorted(squares, key=lambda square: -square.side)
 
 
-def _as_square(mask: Array) -> Square | None:
-    ys, xs = np.nonzero(mask)
-    if len(xs) < 40:
+def _as_square(mask: Array, least: int) -> Square | None:
+    if np.count_nonzero(mask) < least:
         return None
-    x, y = xs.mean(), ys.mean()
+    ys, xs = np.nonzero(mask)
+    x, y = xs.sum() / len(xs), ys.sum() / len(ys)
     offsets = xs - x + 1j * (ys - y)
     spreads = np.abs(offsets) ** 2
     # A square scores 0.43, 0 and 1/6. A disc scores 0 on the first.
     cornered = abs((offsets**4).sum()) / (spreads**2).sum()
-    oblong, loose = abs((offsets**2).sum()) / spreads.sum(), spreads.mean() / len(xs)
+    oblong, loose = abs((offsets**2).sum()) / spreads.sum(), spreads.sum() / len(xs) ** 2
     is_square = cornered > 0.2 + 0.3 * oblong**2 and oblong < 0.45 and loose < 0.19
     return Square((x + 0.5, y + 0.5), math.sqrt(len(xs))) if is_square else None
 

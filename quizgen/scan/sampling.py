@@ -73,7 +73,7 @@ def ink_round(picture: Image.Image, placement: Placement, points: Array, reach: 
     """The ink within `reach` pixels of the points, and the area that it covers."""
     margin = (reach + 3) / SCALE
     area = Area(*(points.min(axis=0) - margin), *(np.ptp(points, axis=0) + 2 * margin))
-    return _ink(placement.cut(picture, area, SCALE)), area
+    return ink_in(picture, placement, area), area
 
 
 def pixels_of(points: Array, area: Area) -> tuple[Array, Array]:
@@ -81,7 +81,8 @@ def pixels_of(points: Array, area: Area) -> tuple[Array, Array]:
     return ((area.top - points[:, 1]) * SCALE).astype(int), ((points[:, 0] - area.x) * SCALE).astype(int)
 
 
-def _ink(flat: Image.Image) -> Array:
+def ink_in(picture: Image.Image, placement: Placement, area: Area) -> Array:
+    flat = placement.cut(picture, area, SCALE)
     # Averaging first keeps the grain from raising the paper's level.
     paper = paper_under(np.asarray(flat.reduce(3)), 6).repeat(3, axis=0).repeat(3, axis=1)
     ink = 1 - np.asarray(flat, np.float32) / np.maximum(paper[: flat.height, : flat.width], 8)

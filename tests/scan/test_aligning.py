@@ -9,7 +9,7 @@ import pytest
 from awkward_scans import SHAPES, bent, cut_short, off_the_glass, on_a_pile, photo, without_corners
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageFilter, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from scanned_exam import Exam, assert_read, said
 from synthetic_scans import cover, filled_sheet
 
@@ -93,6 +93,29 @@ def test_a_grid_one_row_or_column_off_is_followed(exam, move):
 @pytest.mark.parametrize("move", [(0, 38), (0, 56), (-40, 0), (42, 0)])
 def test_a_grid_out_of_reach_is_refused(exam, move):
     assert exam.read(with_grid_moved(exam, *move)).status == "unreadable"
+
+
+def test_a_lost_row_does_not_hide_a_slip(tmp_path):
+    short = Exam(tmp_path / "exam", (Section(questions=4),), id_digits=0)
+    sheet = cover(filled_sheet(short.folder, "1", {1: "A", 2: "B"}), short.plan, short.plan.fields[-1].area)
+    moved = sheet.rotate(0, translate=(0, 20 * 150 / 72), fillcolor=255)
+    sheet.paste(moved.crop((100, 600, 1100, 1400)), (100, 600))
+    assert short.read(sheet).status == "unreadable"
+
+
+def test_a_grid_that_is_the_same_from_either_end_is_not_read_flipped(tmp_path):
+    even = Exam(tmp_path / "exam", (Section(questions=40),), id_digits=0)
+    sheet = cover(filled_sheet(even.folder, "1", {1: "A"}), even.plan, even.plan.code)
+    assert said(even.read(sheet)) == {1: "A"}
+    assert even.read(ImageOps.flip(sheet)).status == "unreadable"
+
+
+def test_arrowheads_are_not_corners(exam):
+    page = Image.new("L", (1654, 2339), 255)
+    for x in (500, 920):
+        ImageDraw.Draw(page).polygon([(x, 1000), (x, 1026), (x + 28, 1013)], fill=0)
+        ImageDraw.Draw(page).line([x - 40, 1013, x, 1013], fill=0, width=3)
+    assert exam.read(page).status == "not a sheet"
 
 
 def test_pale_rings(exam):
