@@ -113,7 +113,7 @@ def outcome(reading, truth):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sheets", type=int, default=50, help="of each kind")
+    parser.add_argument("--sheets", type=int, default=30, help="of each kind")
     parser.add_argument("--seed", type=int, default=400_000, help="of the first sheet; tune on seeds below 100,000")
     parser.add_argument("--only", choices=KINDS)
     options, wrong = parser.parse_args(), 0

@@ -55,7 +55,7 @@ def align(picture: Image.Image, squares: list[Square], found: FoundCode | None, 
 
 def _without_code(picture: Image.Image, squares: list[Square], plan: SheetPlan) -> Aligned | str:
     """Upside down or mirrored, a sheet is much like a bent one. So it must lie flat, and fit in one way only."""
-    fits = []
+    fits: list[Aligned] = []
     for guess in islice(corners.guesses(squares, None, plan), _MOST_GUESSES):
         for sheet in range(plan.sheets):
             likely = sample(picture, guess.placement, _bubbles(plan, sheet)).printed
