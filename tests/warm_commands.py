@@ -21,6 +21,7 @@ _LIBRARIES = [
     "msgspec",
     "numpy",
     "PIL.Image",
+    "reportlab.pdfgen.canvas",
     "rich.console",
     "rich.table",
     "sqlalchemy.dialects.sqlite",

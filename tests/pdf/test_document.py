@@ -16,7 +16,7 @@ from PIL import Image
 from quizgen.app import parallel
 from quizgen.model.content import BOLD, Span
 from quizgen.model.errors import UserError
-from quizgen.render.pdf import document, shared
+from quizgen.render.pdf import shared, streamed
 from quizgen.render.pdf.boxes import Box, stack
 from quizgen.render.pdf.document import Document
 from quizgen.render.pdf.finished import page_of
@@ -115,7 +115,7 @@ def test_text_set_in_another_process_stays_searchable(tmp_path):
 
 
 def test_readers_open_the_file_without_complaint(tmp_path, caplog, monkeypatch):
-    monkeypatch.setattr(document, "_IN_MEMORY", 100)
+    monkeypatch.setattr(streamed, "_IN_MEMORY", 100)
     path = tmp_path / "all.pdf"
     data = saved(path, [furnished_page(furniture(None), name) for name in NAMES])
     assert (data.count(b"/Subtype /Form"), data.count(b"/Subtype /Image")) == (2, 1)

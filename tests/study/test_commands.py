@@ -93,7 +93,7 @@ def test_a_piped_drill_fits_sixty_columns(quizgen, lang, working):
 def test_the_first_question_needs_no_heavy_import(quizgen):
     log = quizgen("drill", PYTHONPROFILEIMPORTTIME="1").stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-    assert "sqlalchemy" in imported and imported.isdisjoint({"numpy", "uharfbuzz", "alembic"})
+    assert "sqlalchemy" in imported and imported.isdisjoint({"numpy", "reportlab", "alembic"})
 
 
 @pytest.mark.parametrize(
