@@ -54,7 +54,9 @@ class BentPlacement(Placement):
         """A plane is fitted to the moves of the points near each place."""
         apart = self._points - places[:, None]
         squared = (apart**2).sum(axis=2)
-        weights = np.exp((squared.min(axis=1, keepdims=True) - squared) / (2 * 18**2))
+        nearest = squared.min(axis=1, keepdims=True)
+        # Far from the bubbles, as round the name, more of them have a say, or the picture would ripple.
+        weights = np.exp((nearest - squared) / (2 * np.maximum(nearest, 18**2)))
         terms = np.dstack([np.ones_like(squared), apart])
         weighted = (terms * weights[..., None]).transpose(0, 2, 1)
         # The diagonal levels the plane where too few points tell its slope.
