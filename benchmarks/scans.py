@@ -17,9 +17,9 @@ from pathlib import Path
 from marked_sheets import degraded, fill, page_picture, real_marks
 from measuring import QUIZGEN, measure
 
-from quizgen.app.exam_plan import plan_exam
 from quizgen.app.parallel import parallel_map
-from quizgen.app.publish import publish
+from quizgen.app.printing.exam_plan import plan_exam
+from quizgen.app.printing.publish import publish
 from quizgen.exams.blueprint import Blueprint, Section
 from quizgen.exams.manifest_file import open_manifest
 from quizgen.scan.reader import read_page

@@ -2,8 +2,8 @@
 
 from synthetic_scans import bubbles_for, filled_sheet, mark
 
-from quizgen.app.exam_plan import plan_exam
-from quizgen.app.publish import publish
+from quizgen.app.printing.exam_plan import plan_exam
+from quizgen.app.printing.publish import publish
 from quizgen.exams.blueprint import Blueprint
 from quizgen.exams.manifest import read_manifest
 from quizgen.scan.pages import list_pages

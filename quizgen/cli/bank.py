@@ -104,7 +104,7 @@ def new(
     kind: Annotated[Kind, typer.Option(case_sensitive=False, help="The kind of question.")] = Kind.computed,
 ) -> None:
     """Write a working, commented template to edit. No file is ever overwritten."""
-    from quizgen.app.scaffolding import write_template
+    from quizgen.app.authoring.scaffolding import write_template
 
     path = write_template(target, kind.value)
     print(path)
@@ -117,7 +117,7 @@ def copy(
     folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="A new folder. Default: NAME.")] = None,
 ) -> None:
     """Copy a bank that comes with quizgen, to learn from or to change."""
-    from quizgen.app.scaffolding import copy_bank
+    from quizgen.app.authoring.scaffolding import copy_bank
 
     folder = folder or Path(name)
     copy_bank(name, folder)
@@ -146,13 +146,13 @@ def preview(
     seed: Annotated[int | None, typer.Option(metavar="N", help="Start at this draw, as named by 'bank check'.")] = None,
 ) -> None:
     """Show questions with the key, the working and each mistake."""
-    from quizgen.app.authoring import preview_questions
+    from quizgen.app.authoring.checking import preview_questions
     from quizgen.app.catalog import Selection
 
     selection = Selection([*filter(None, [source]), *(banks or ())], topics, templates)
     questions = preview_questions(selection, count, seed, lang.value)
     if pdf:
-        from quizgen.app.preview_pdf import write_preview
+        from quizgen.app.authoring.preview_pdf import write_preview
 
         write_preview(list(questions), pdf, lang.value)
         print(pdf)
@@ -184,7 +184,7 @@ def check(
     """
     from msgspec.json import encode
 
-    from quizgen.app.authoring import check_bank
+    from quizgen.app.authoring.checking import check_bank
     from quizgen.render.terminal import make_console
     from quizgen.render.terminal_bank import show_audits
 
@@ -209,7 +209,7 @@ def balance(
 
     Works out which wrong answers to show together.
     """
-    from quizgen.app.authoring import balance_bank
+    from quizgen.app.authoring.checking import balance_bank
 
     path = None
     for path in balance_bank(source, topics, templates):

@@ -15,7 +15,7 @@ from quizgen.cli.options import Banks, Json, Language
 from quizgen.model.errors import UserError
 
 if TYPE_CHECKING:
-    from quizgen.app.sign_in import Link
+    from quizgen.app.hosting.sign_in import Link
     from quizgen.formats.roster import Person
     from quizgen.store.classes import Class, Member
     from quizgen.store.database import Database
@@ -59,8 +59,8 @@ def create(
 ) -> None:
     """Make a class, with links for its students and instructor."""
     from quizgen.app.catalog import open_bank
-    from quizgen.app.classes import bank_topics, class_name, founding_links
-    from quizgen.app.sign_in import LOCAL_URL, site_address
+    from quizgen.app.hosting.classes import bank_topics, class_name, founding_links
+    from quizgen.app.hosting.sign_in import LOCAL_URL, site_address
     from quizgen.store.classes import Class
     from quizgen.store.database import Database
 
@@ -83,7 +83,7 @@ def add(
     db: Db = None,
 ) -> None:
     """Add late joiners. Those already in the class keep their links."""
-    from quizgen.app.classes import joining_links
+    from quizgen.app.hosting.classes import joining_links
     from quizgen.formats.roster import Person
 
     if bool(roster) == bool(student.strip()):
@@ -102,7 +102,7 @@ def list_(
     as_json: Json = False,
 ) -> None:
     """List the classes, or the students of one."""
-    from quizgen.app.classes import find_class
+    from quizgen.app.hosting.classes import find_class
     from quizgen.cli.dialogue import write_json
     from quizgen.store.classes import all_classes, members_of
     from quizgen.store.database import Database
@@ -150,7 +150,7 @@ def links(
 
     A link cannot be shown again, because only its hash is kept.
     """
-    from quizgen.app.sign_in import new_link, site_address
+    from quizgen.app.hosting.sign_in import new_link, site_address
     from quizgen.store.classes import set_url
 
     with _opened(db, name) as (database, chosen):
@@ -166,7 +166,7 @@ def revoke(
     name: Name, students: Students = None, everyone: Everyone = False, instructor: Instructor = False, db: Db = None
 ) -> None:
     """Stop links from working, and sign out whoever used them. Histories stay."""
-    from quizgen.app import sign_in
+    from quizgen.app.hosting import sign_in
 
     with _opened(db, name) as (database, chosen):
         people = _chosen(database, chosen, students, everyone, instructor)
@@ -185,7 +185,7 @@ def topics(
 ) -> None:
     """Show or choose the topics that students can practise."""
     from quizgen.app.catalog import open_bank
-    from quizgen.app.classes import bank_topics
+    from quizgen.app.hosting.classes import bank_topics
     from quizgen.store.classes import set_topics
 
     if bool(opened) + everything + nothing > 1:
@@ -208,7 +208,7 @@ def delete_student(
     db: Db = None,
 ) -> None:
     """Erase a student, with their link and all their answers."""
-    from quizgen.app.classes import find_students
+    from quizgen.app.hosting.classes import find_students
     from quizgen.store.classes import erase
 
     with _opened(db, name) as (database, chosen):
@@ -221,7 +221,7 @@ def delete_student(
 @group.command(epilog="Example: quizgen class delete cnn-fall")
 def delete(name: Name, yes: Yes = False, db: Db = None) -> None:
     """Erase a class, with every student's answers."""
-    from quizgen.app.classes import delete_class
+    from quizgen.app.hosting.classes import delete_class
 
     with _opened(db, name) as (database, chosen):
         _confirm(f"Erase '{chosen.name}' and all its students' answers, for good?", yes)
@@ -232,8 +232,8 @@ def delete(name: Name, yes: Yes = False, db: Db = None) -> None:
 @group.command("owner-link", epilog="Example: quizgen class owner-link --url https://quiz.example.edu")
 def owner_link(url: Url = None, name: LearnerName = None, db: Db = None) -> None:
     """Print a sign-in link to your own history. It replaces your last one."""
-    from quizgen.app.classes import owner
-    from quizgen.app.sign_in import LOCAL_URL, new_link, site_address
+    from quizgen.app.hosting.classes import owner
+    from quizgen.app.hosting.sign_in import LOCAL_URL, new_link, site_address
     from quizgen.store.classes import save_members
     from quizgen.store.database import Database
 
@@ -245,7 +245,7 @@ def owner_link(url: Url = None, name: LearnerName = None, db: Db = None) -> None
 
 @contextmanager
 def _opened(db: str | None, name: str) -> Iterator[tuple["Database", "Class"]]:
-    from quizgen.app.classes import find_class
+    from quizgen.app.hosting.classes import find_class
     from quizgen.store.database import Database
 
     with closing(Database(db)) as database:
@@ -262,7 +262,7 @@ def _people(path: Path, columns: Columns) -> Sequence["Person"]:
 
 
 def _chosen(database: "Database", of: "Class", students: Students, everyone: bool, instructor: bool) -> list["Member"]:
-    from quizgen.app.classes import find_students
+    from quizgen.app.hosting.classes import find_students
     from quizgen.store.classes import INSTRUCTOR, members_of
 
     if (students and everyone) or not (students or everyone or instructor):
@@ -274,8 +274,8 @@ def _chosen(database: "Database", of: "Class", students: Students, everyone: boo
 
 
 def _hand_out(database: "Database", of: "Class", made: Sequence["Link"], out: Out, new: bool = False) -> None:
-    from quizgen.app.link_files import hand_out
-    from quizgen.app.sign_in import is_local
+    from quizgen.app.hosting.link_files import hand_out
+    from quizgen.app.hosting.sign_in import is_local
 
     for path in hand_out(database, of, made, out or Path(f"{of.name}-links"), new):
         print(path)
@@ -289,7 +289,7 @@ def _hand_out(database: "Database", of: "Class", made: Sequence["Link"], out: Ou
 def _serve_options(site: str) -> str:
     from urllib.parse import urlsplit
 
-    from quizgen.app.sign_in import is_local
+    from quizgen.app.hosting.sign_in import is_local
 
     if site.startswith("https:"):
         return f" --url {site}"

@@ -6,9 +6,9 @@ from typing import Protocol
 
 from msgspec import json
 
-from quizgen.app.sitting import Asking, Sitting
-from quizgen.app.study_wording import NOTHING_TO_UNDO, due_spans
-from quizgen.app.summary import Summary, summarise
+from quizgen.app.study.sitting import Asking, Sitting
+from quizgen.app.study.study_wording import NOTHING_TO_UNDO, due_spans
+from quizgen.app.study.summary import Summary, summarise
 from quizgen.cli.startup import resume_collection
 from quizgen.model.content import Spans, plain_spans
 from quizgen.model.marking import Unreadable, Verdict

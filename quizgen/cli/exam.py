@@ -65,9 +65,9 @@ def exam(
     network: Network = None,
 ) -> None:
     """Print varied copies of an exam, with answer sheets and a key."""
-    from quizgen.app.blueprint_file import read_blueprint
-    from quizgen.app.exam_plan import plan_exam
-    from quizgen.app.publish import publish
+    from quizgen.app.printing.blueprint_file import read_blueprint
+    from quizgen.app.printing.exam_plan import plan_exam
+    from quizgen.app.printing.publish import publish
     from quizgen.exams.blueprint import Blueprint, overridden
     from quizgen.model.values import counted
 
@@ -124,7 +124,7 @@ def exam(
 @commands.command(epilog="Example: quizgen blueprint midterm.toml")
 def blueprint(file: Annotated[Path, Argument(metavar="FILE", help="Never overwritten.")]) -> None:
     """Start an exam's blueprint, with a comment on each setting."""
-    from quizgen.app.blueprint_file import write_scaffold
+    from quizgen.app.printing.blueprint_file import write_scaffold
 
     write_scaffold(file)
     print(f"Edit it, then run: quizgen exam {file}", file=sys.stderr)

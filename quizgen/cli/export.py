@@ -46,8 +46,8 @@ def export(
 
     Each template gives distinct variants, with feedback and working.
     """
+    from quizgen.app.authoring.exporting import Request, export_questions
     from quizgen.app.catalog import Selection
-    from quizgen.app.exporting import Request, export_questions
 
     request = Request(
         target.value, Selection(banks, topics, templates, network), variants, lang.value, mode.value, seed

@@ -17,8 +17,8 @@ from quizgen.cli.options import Banks, Language
 from quizgen.model.errors import UserError
 
 if TYPE_CHECKING:
-    from quizgen.app.gradebook import Gradebook
-    from quizgen.app.grading import Graded
+    from quizgen.app.grading.gradebook import Gradebook
+    from quizgen.app.grading.standing import Graded
     from quizgen.exams.amendments import Change
     from quizgen.exams.assessing import Assessment
 
@@ -64,8 +64,8 @@ def grade(
     ] = None,
 ) -> None:
     """Grade scanned answer sheets or tables of responses. Run it again to add more."""
-    from quizgen.app.grade_intake import forget, take_in
-    from quizgen.app.settling import REVIEW_TABLE
+    from quizgen.app.grading.intake import forget, take_in
+    from quizgen.app.grading.settling import REVIEW_TABLE
 
     named = dict(map(parse_column, columns or ()))
     with _opened(folder) as book:
@@ -79,8 +79,8 @@ def grade(
         graded = _finish(book, book.assess(), lang)
         if record or classes:
             from quizgen.app.catalog import open_bank
-            from quizgen.app.class_progress import replay_histories
-            from quizgen.app.exam_history import record_histories
+            from quizgen.app.grading.exam_history import record_histories
+            from quizgen.app.hosting.class_progress import replay_histories
             from quizgen.store.database import Database
 
             with closing(Database(db)) as database:
@@ -106,8 +106,8 @@ def settle(
     ] = None,
 ) -> None:
     """Decide what grading was unsure of."""
-    from quizgen.app import settling
-    from quizgen.app.grading import review_lines
+    from quizgen.app.grading import settling
+    from quizgen.app.grading.standing import review_lines
 
     chosen = []
     for text in decisions or ():
@@ -133,7 +133,7 @@ def questions(
     folder: Folder, copy: Annotated[str | None, Option("--copy", metavar="N", help="In this copy's order.")] = None
 ) -> None:
     """List the exam's slots and templates."""
-    from quizgen.app.settling import copy_named
+    from quizgen.app.grading.settling import copy_named
 
     with _opened(folder, settling=False) as book:
         slots = {slot.slot: slot for slot in book.exam.slots(book.changes)}
@@ -146,7 +146,7 @@ def questions(
 @amend.command(epilog='Example: quizgen amend void midterm slot-4 --reason "Not taught yet"')
 def void(folder: Folder, question: Question, reason: Reason = "") -> None:
     """Take a question out of every score and of the maximum."""
-    from quizgen.app import amending
+    from quizgen.app.grading import amending
 
     with _opened(folder) as book:
         _amend(book, amending.void(book, question), reason)
@@ -166,7 +166,7 @@ def accept(
     reason: Reason = "",
 ) -> None:
     """Count a second answer as right."""
-    from quizgen.app import amending
+    from quizgen.app.grading import amending
 
     with _opened(folder) as book:
         _amend(book, amending.accept(book, question, answer, copy), reason)
@@ -183,7 +183,7 @@ def rekey(
     reason: Reason = "",
 ) -> None:
     """Key every variant of a template anew, from its corrected file."""
-    from quizgen.app import amending
+    from quizgen.app.grading import amending
 
     with _opened(folder) as book:
         change, unanswerable = amending.rekey(book, question, banks, network)
@@ -204,7 +204,7 @@ def override(
     reason: Reason = "",
 ) -> None:
     """Set one student's total, or their points for one question."""
-    from quizgen.app import amending
+    from quizgen.app.grading import amending
 
     with _opened(folder) as book:
         _amend(book, amending.override(book, points, copy, student, question), reason)
@@ -213,7 +213,7 @@ def override(
 @amend.command(epilog="Example: quizgen amend withdraw midterm 2")
 def withdraw(folder: Folder, number: Annotated[int, Argument(metavar="N", help="From 'quizgen amend list'.")]) -> None:
     """Take an amendment back. It stays on the list."""
-    from quizgen.app import amending
+    from quizgen.app.grading import amending
 
     with _opened(folder) as book:
         before = amending.scores(book.assess().results)
@@ -226,7 +226,7 @@ def withdraw(folder: Folder, number: Annotated[int, Argument(metavar="N", help="
 @amend.command("list", epilog="Example: quizgen amend list midterm")
 def list_amendments(folder: Folder) -> None:
     """List the amendments, with the scores before and after."""
-    from quizgen.app import amending
+    from quizgen.app.grading import amending
 
     with _opened(folder, settling=False) as book:
         _show(amending.history_lines(book))
@@ -239,8 +239,8 @@ commands.add_typer(amend, name="amend")
 @contextmanager
 def _opened(folder: Path, settling: bool = True) -> Iterator["Gradebook"]:
     """What has been typed into the review file is taken first, since the file is about to be written anew."""
-    from quizgen.app.gradebook import open_gradebook
-    from quizgen.app.settling import REVIEW_TABLE, edited_choices, settle
+    from quizgen.app.grading.gradebook import open_gradebook
+    from quizgen.app.grading.settling import REVIEW_TABLE, edited_choices, settle
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with open_gradebook(folder) as book:
@@ -250,7 +250,7 @@ def _opened(folder: Path, settling: bool = True) -> Iterator["Gradebook"]:
 
 
 def _amend(book: "Gradebook", change: "Change", reason: str) -> None:
-    from quizgen.app import amending
+    from quizgen.app.grading import amending
 
     before = amending.scores(book.assess().results)
     amendment = amending.record(book, change, reason)
@@ -262,7 +262,7 @@ def _amend(book: "Gradebook", change: "Change", reason: str) -> None:
 def _finish(
     book: "Gradebook", assessment: "Assessment", lang: Language | None = None, list_files: bool = True
 ) -> "Graded":
-    from quizgen.app.grading import standing, write_results
+    from quizgen.app.grading.standing import standing, write_results
 
     graded = write_results(book, assessment, partial(_progress, "Feedback"), lang.value if lang else None)
     _tell(standing(graded, book.folder))

@@ -42,15 +42,15 @@ def stats(
     as_json: Json = False,
 ) -> None:
     """Show your mastery, mistakes, streak and coming reviews."""
-    from quizgen.app.progress import stats_report
-    from quizgen.app.stats_wording import stats_blocks
+    from quizgen.app.history.progress import stats_report
+    from quizgen.app.history.stats_wording import stats_blocks
     from quizgen.cli.dialogue import write_json
 
     with open_learner(db, name, banks, topics, templates) as learner:
         language = language_of(learner, lang)
         report = stats_report(learner, language)
         if html is not None:
-            from quizgen.app.stats_page import save_page, stats_page
+            from quizgen.app.history.stats_page import save_page, stats_page
 
             save_page(learner, stats_page(learner, report, language), html, force)
     if as_json:
@@ -74,7 +74,7 @@ def export(
 
     An existing FILE is replaced only if the new export has everything in it.
     """
-    from quizgen.app.transfer import export_history
+    from quizgen.app.history.transfer import export_history
     from quizgen.store.database import Database
 
     with closing(Database(db)) as database:
@@ -107,8 +107,8 @@ def import_(
     All of it is added or none, and what is already there is skipped.
     """
     from quizgen.app.catalog import open_bank
-    from quizgen.app.learner import Learner
-    from quizgen.app.transfer import import_history
+    from quizgen.app.history.transfer import import_history
+    from quizgen.app.study.learner import Learner
     from quizgen.cli.dialogue import write_json
     from quizgen.store.database import Database
 
@@ -134,8 +134,8 @@ def import_(
 def rebuild(name: OneLearner = None, banks: Banks = None, db: Db = None) -> None:
     """Work out schedules and mistakes afresh from the log."""
     from quizgen.app.catalog import open_bank
-    from quizgen.app.learner import Learner
-    from quizgen.app.transfer import chosen_learners
+    from quizgen.app.history.transfer import chosen_learners
+    from quizgen.app.study.learner import Learner
     from quizgen.store.database import Database
 
     bank = open_bank(banks)

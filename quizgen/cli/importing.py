@@ -26,7 +26,7 @@ def import_file(
     """Turn questions from Moodle or a spreadsheet into templates. No file is ever overwritten."""
     from msgspec.json import encode
 
-    from quizgen.app.importing import import_questions
+    from quizgen.app.authoring.importing import import_questions
     from quizgen.model.values import counted
 
     counts: Counter[str] = Counter()

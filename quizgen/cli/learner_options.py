@@ -9,7 +9,7 @@ from typer import Option
 from quizgen.cli.options import Banks, Language, Network, Templates, Topics
 
 if TYPE_CHECKING:
-    from quizgen.app.learner import Learner
+    from quizgen.app.study.learner import Learner
 
 LearnerName = Annotated[
     str | None, Option("--learner", metavar="NAME", help="Whose history to use, when people share a database.")
@@ -38,7 +38,7 @@ def open_learner(
     network: Network = None,
 ) -> Iterator["Learner"]:
     from quizgen.app.catalog import Selection
-    from quizgen.app.learner import Learner
+    from quizgen.app.study.learner import Learner
     from quizgen.store.database import Database
 
     bank, chosen = Selection(banks, topics, templates, network).open()

@@ -9,7 +9,7 @@ from quizgen.cli.learner_options import Db, LearnerName, StudyLang, language_of,
 from quizgen.cli.options import Banks, Json, Language, Templates, Topics
 
 if TYPE_CHECKING:
-    from quizgen.app.learner import Learner
+    from quizgen.app.study.learner import Learner
     from quizgen.model.content import Blocks
 
 commands = Typer()
@@ -40,8 +40,8 @@ def settings(
     as_json: Json = False,
 ) -> None:
     """Show your settings, or change the ones you name."""
-    from quizgen.app.change_wording import settings_blocks
-    from quizgen.app.changes import change_settings, exam_date_change
+    from quizgen.app.study.change_wording import settings_blocks
+    from quizgen.app.study.changes import change_settings, exam_date_change
 
     named = {
         "retention": retention,
@@ -61,8 +61,8 @@ def undo(
     banks: Banks = None, lang: StudyLang = None, name: LearnerName = None, db: Db = None, as_json: Json = False
 ) -> None:
     """Take back your last answer. Repeat it to go further back."""
-    from quizgen.app.change_wording import undone_blocks
-    from quizgen.app.changes import undo_last_answer
+    from quizgen.app.study.change_wording import undone_blocks
+    from quizgen.app.study.changes import undo_last_answer
 
     with open_learner(db, name, banks) as learner:
         answer, language = undo_last_answer(learner), language_of(learner, lang)
@@ -82,7 +82,7 @@ def suspend(
     as_json: Json = False,
 ) -> None:
     """Leave skills out of your reviews, and list those that are."""
-    from quizgen.app.changes import find_skills
+    from quizgen.app.study.changes import find_skills
 
     with open_learner(db, name, banks) as learner:
         chosen = find_skills(learner, [*(skills or ()), *(templates or ())], topics)
@@ -102,7 +102,7 @@ def resume(
     as_json: Json = False,
 ) -> None:
     """Bring suspended skills back, and list those that remain."""
-    from quizgen.app.changes import find_skills
+    from quizgen.app.study.changes import find_skills
 
     with open_learner(db, name, banks) as learner:
         named = [*(skills or ()), *(templates or ())]
@@ -111,8 +111,8 @@ def resume(
 
 
 def _set_suspended(learner: "Learner", skills: Collection[str], suspended: bool, lang: str, as_json: bool) -> None:
-    from quizgen.app.change_wording import suspended_blocks
-    from quizgen.app.changes import set_suspended
+    from quizgen.app.study.change_wording import suspended_blocks
+    from quizgen.app.study.changes import set_suspended
 
     state = set_suspended(learner, sorted(skills), suspended) if skills else learner.history.state()
     titles = {skill: learner.skill_title(skill, lang) for skill in sorted(state.suspended)}

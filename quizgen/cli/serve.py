@@ -42,7 +42,7 @@ def serve(
     The history is the same as in the terminal.
     """
     from quizgen.app.catalog import open_bank
-    from quizgen.app.sign_in import site_address
+    from quizgen.app.hosting.sign_in import site_address
     from quizgen.store.classes import has_classes
     from quizgen.store.database import Database
     from quizgen.web import create_app

@@ -11,8 +11,8 @@ from quizgen.cli.options import Banks, Json, Mode, Network, Seed, Templates, Top
 from quizgen.cli.startup import pause_collection, resume_collection
 
 if TYPE_CHECKING:
-    from quizgen.app.learner import Learner
-    from quizgen.app.sitting import Plan
+    from quizgen.app.study.learner import Learner
+    from quizgen.app.study.sitting import Plan
 
 commands = typer.Typer()
 commands.add_typer(preferences.commands)
@@ -72,7 +72,7 @@ def review(
     Each answer is saved as you give it.
     """
     pause_collection()
-    from quizgen.app.changes import change_settings, exam_date_change
+    from quizgen.app.study.changes import change_settings, exam_date_change
 
     with open_learner(db, name, banks, topics, templates) as learner:
         plan = _plan(None, minutes, mode, language_of(learner, lang), seed)
@@ -82,7 +82,7 @@ def review(
                 change_settings(learner, changes)
             _sit(learner, plan, as_json)
             return
-        from quizgen.app.review_sheet import write_review_sheet
+        from quizgen.app.study.review_sheet import write_review_sheet
         from quizgen.cli.dialogue import write_json
 
         resume_collection()
@@ -107,8 +107,8 @@ def due(
 ) -> None:
     """Say how many skills are due for review."""
     pause_collection()
-    from quizgen.app.due import due_report
-    from quizgen.app.study_wording import due_spans
+    from quizgen.app.study.due import due_report
+    from quizgen.app.study.study_wording import due_spans
     from quizgen.model.content import plain_spans
 
     with open_learner(db, name, banks, topics, templates) as learner:
@@ -124,14 +124,14 @@ def due(
 
 
 def _plan(count: int | None, minutes: float | None, mode: Mode, lang: str, seed: int | None) -> "Plan":
-    from quizgen.app.sitting import Plan
+    from quizgen.app.study.sitting import Plan
     from quizgen.model.seeds import random_seed
 
     return Plan(count=count, minutes=minutes, mode=mode.value, lang=lang, seed=random_seed() if seed is None else seed)
 
 
 def _sit(learner: "Learner", plan: "Plan", as_json: bool) -> None:
-    from quizgen.app.sitting import Sitting
+    from quizgen.app.study.sitting import Sitting
     from quizgen.cli.dialogue import JsonScreen, hold_sitting
 
     sitting = Sitting(learner, plan)

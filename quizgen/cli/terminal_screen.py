@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from quizgen.app import study_wording as wording
-from quizgen.app.sitting import Asking
-from quizgen.app.summary import Summary
+from quizgen.app.study import study_wording as wording
+from quizgen.app.study.sitting import Asking
+from quizgen.app.study.summary import Summary
 from quizgen.model.content import Span, Spans
 from quizgen.model.marking import MAX_ANSWER_LENGTH, Verdict, answer_hint
 from quizgen.model.phrases import Phrase

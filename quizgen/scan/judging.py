@@ -88,7 +88,7 @@ def judge(patches: Array, seen: Array, bubbles: Sequence[Bubble]) -> Judgement:
         if ink.streaked[index] and ink.inner[index] >= _STROKE_AREA:
             return "faint"
         if index in habitual:
-            return "fill" if usual or ink.covered[index] > _SOLID else "stroke"
+            return "fill" if filled.any() or ink.covered[index] > _SOLID else "stroke"
         if ink.inner[index] >= _STROKE_AREA:
             # A smudge is no tick, nor are the specks that it breaks into where greys are lost.
             smudge = ink.covered[index] > _SOLID or (ink.greys_lost and usual) or shapes[index].darkness < 0.6 * usual

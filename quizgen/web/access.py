@@ -12,8 +12,8 @@ from flask.typing import ResponseReturnValue
 from msgspec import Struct
 from werkzeug.exceptions import SecurityError, TooManyRequests
 
-from quizgen.app import sign_in
-from quizgen.app.transfer import portable_history
+from quizgen.app.history.transfer import portable_history
+from quizgen.app.hosting import sign_in
 from quizgen.model.errors import UserError
 from quizgen.store import classes
 from quizgen.web import class_wording, wording

@@ -8,9 +8,10 @@ from typing import Any
 from flask import Blueprint, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quizgen.app import sign_in, stats_wording
-from quizgen.app.class_progress import ClassProgress, StudentProgress, class_progress, progress_csv
-from quizgen.app.progress import stats_report
+from quizgen.app.history import stats_wording
+from quizgen.app.history.progress import stats_report
+from quizgen.app.hosting import sign_in
+from quizgen.app.hosting.class_progress import ClassProgress, StudentProgress, class_progress, progress_csv
 from quizgen.model.content import RIGHT_TO_LEFT
 from quizgen.render.html.charts import meter
 from quizgen.store import classes

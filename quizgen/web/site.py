@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from flask import current_app, g
 
-from quizgen.app.learner import Learner
+from quizgen.app.study.learner import Learner
 from quizgen.bank.bank import Bank
 from quizgen.store.database import Database
 

@@ -4,12 +4,13 @@ from flask import Blueprint, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from quizgen.app import stats_wording, study_wording
-from quizgen.app.due import due_report
-from quizgen.app.progress import stats_report
-from quizgen.app.sitting import Asking, Marked, Plan
-from quizgen.app.stats_page import stats_page
-from quizgen.app.summary import summarise
+from quizgen.app.history import stats_wording
+from quizgen.app.history.progress import stats_report
+from quizgen.app.history.stats_page import stats_page
+from quizgen.app.study import study_wording
+from quizgen.app.study.due import due_report
+from quizgen.app.study.sitting import Asking, Marked, Plan
+from quizgen.app.study.summary import summarise
 from quizgen.model.content import Grids, Image, Spans, Sweep, value_block
 from quizgen.model.marking import MAX_ANSWER_LENGTH, Unreadable, answer_hint
 from quizgen.model.values import Labels

@@ -9,7 +9,7 @@ from typing import Literal
 from flask import abort, g
 from msgspec import DecodeError, Struct, json
 
-from quizgen.app.sitting import Plan, Progress, Sitting
+from quizgen.app.study.sitting import Plan, Progress, Sitting
 from quizgen.model.content import Spans
 from quizgen.store.web_state import latest_sitting, load_sitting, save_sitting
 from quizgen.web.site import current_learner, current_site

@@ -6,10 +6,10 @@ import pypdfium2
 import pytest
 from made_up_results import results_of
 
-from quizgen.app.exam_history import record_histories
-from quizgen.app.grade_outputs import write_outputs
-from quizgen.app.grading_cache import Cache
-from quizgen.app.transfer import import_history
+from quizgen.app.grading.cache import Cache
+from quizgen.app.grading.exam_history import record_histories
+from quizgen.app.grading.outputs import write_outputs
+from quizgen.app.history.transfer import import_history
 from quizgen.exams.amendments import Override, Rekey, Void
 from quizgen.exams.keys import Key
 from quizgen.exams.manifest_file import open_manifest

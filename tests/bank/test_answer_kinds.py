@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from quizgen.app.authoring import check_bank
+from quizgen.app.authoring.checking import check_bank
 from quizgen.bank.functions import PLAIN, RANDOM, RULED
 from quizgen.model.content import plain_spans, plain_text
 from quizgen.model.errors import UserError

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
-from quizgen.app.authoring import balance_bank, check_bank, preview_questions
+from quizgen.app.authoring.checking import balance_bank, check_bank, preview_questions
+from quizgen.app.authoring.scaffolding import write_template
 from quizgen.app.catalog import Selection, open_bank
-from quizgen.app.scaffolding import write_template
 from quizgen.cli.bank import Kind
 from quizgen.questions.build import build_question
 

@@ -4,8 +4,8 @@ from contextlib import closing
 import pytest
 
 from quizgen.app.catalog import open_bank
-from quizgen.app.classes import founding_links, owner
-from quizgen.app.sign_in import LOCAL_URL, new_link
+from quizgen.app.hosting.classes import founding_links, owner
+from quizgen.app.hosting.sign_in import LOCAL_URL, new_link
 from quizgen.formats.roster import Person
 from quizgen.store.classes import Class, holder_of, save_members
 from quizgen.store.database import Database

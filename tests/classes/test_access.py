@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from quizgen.app import sign_in
-from quizgen.app.transfer import import_history
+from quizgen.app.history.transfer import import_history
+from quizgen.app.hosting import sign_in
 from quizgen.store.classes import set_topics
 from quizgen.store.database import Database
 from quizgen.store.history import History

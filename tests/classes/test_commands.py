@@ -10,7 +10,7 @@ import pypdfium2
 import pytest
 import zxingcpp
 
-from quizgen.app.sign_in import sign_in
+from quizgen.app.hosting.sign_in import sign_in
 from quizgen.store.classes import all_classes
 
 ROSTER = "id,name,lang\n0042,=Zoë Muñoz,en\n1002,ليلى الحداد,ar\n"

@@ -5,8 +5,8 @@ import pytest
 from made_up_results import results_of
 from sqlalchemy import func, select
 
-from quizgen.app.exam_history import record_histories
-from quizgen.app.progress import stats_report
+from quizgen.app.grading.exam_history import record_histories
+from quizgen.app.history.progress import stats_report
 from quizgen.exams.manifest_file import open_manifest
 from quizgen.learning.days import local_now
 from quizgen.model.errors import UserError

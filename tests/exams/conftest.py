@@ -1,7 +1,7 @@
 import pytest
 
-from quizgen.app.exam_plan import plan_exam
-from quizgen.app.publish import publish
+from quizgen.app.printing.exam_plan import plan_exam
+from quizgen.app.printing.publish import publish
 from quizgen.exams.blueprint import Blueprint, overridden
 from quizgen.exams.manifest import read_manifest
 

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from quizgen.app.blueprint_file import SCAFFOLD, read_blueprint, write_scaffold
 from quizgen.app.catalog import open_bank
-from quizgen.app.exam_plan import plan_exam
-from quizgen.app.press import Press
+from quizgen.app.printing.blueprint_file import SCAFFOLD, read_blueprint, write_scaffold
+from quizgen.app.printing.exam_plan import plan_exam
+from quizgen.app.printing.press import Press
 from quizgen.exams.blueprint import Blueprint, Section, overridden
 from quizgen.exams.copies import Seat, draw_copy
 from quizgen.exams.manifest import read_manifest

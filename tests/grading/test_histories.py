@@ -6,10 +6,10 @@ from contextlib import closing
 import pytest
 
 from quizgen.app.catalog import open_bank
-from quizgen.app.due import due_report
-from quizgen.app.learner import Learner
-from quizgen.app.sitting import Plan, Sitting
-from quizgen.app.transfer import import_history
+from quizgen.app.history.transfer import import_history
+from quizgen.app.study.due import due_report
+from quizgen.app.study.learner import Learner
+from quizgen.app.study.sitting import Plan, Sitting
 from quizgen.model.errors import UserError
 from quizgen.model.question import mistakes_in
 from quizgen.store.database import Database

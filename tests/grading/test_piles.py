@@ -4,7 +4,7 @@ import pytest
 from PIL import ImageOps
 from synthetic_scans import bubbles_for, cover, filled_sheet, mark, page_picture, save_pdf
 
-from quizgen.app import grade_intake
+from quizgen.app.grading import intake
 from quizgen.exams.evidence import Evidence, unsettled
 from quizgen.exams.manifest_file import open_manifest
 from quizgen.model.errors import UserError
@@ -69,7 +69,7 @@ def test_a_missing_second_sheet_keeps_the_grade_pending(make_exam):
 
 def test_an_interrupted_pile_goes_on_where_it_stopped(exam, tmp_path, monkeypatch):
     save_pdf([filled_sheet(exam.folder, copy, exam.right(copy)) for copy in "123"], tmp_path / "pile.pdf")
-    read, seen = grade_intake._read, []
+    read, seen = intake._read, []
 
     def failing_once(header, page):
         seen.append(page.index)
@@ -77,8 +77,8 @@ def test_an_interrupted_pile_goes_on_where_it_stopped(exam, tmp_path, monkeypatc
             raise UserError("stopped")
         return read(header, page)
 
-    monkeypatch.setattr(grade_intake, "_PAGES_BETWEEN_SAVES", 2)
-    monkeypatch.setattr(grade_intake, "_read", failing_once)
+    monkeypatch.setattr(intake, "_PAGES_BETWEEN_SAVES", 2)
+    monkeypatch.setattr(intake, "_read", failing_once)
     with pytest.raises(UserError, match="stopped"):
         exam.grade(tmp_path / "pile.pdf")
     assert "read only as far as page 2" in exam.grade().stderr

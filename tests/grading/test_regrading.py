@@ -8,7 +8,7 @@ import pypdfium2
 import pytest
 from PIL import Image
 
-from quizgen.app import grading_cache, handback
+from quizgen.app.grading import cache, handback
 
 OUTPUTS = ("grades.csv", "report.html", "feedback.pdf", "canvas.csv", "moodle.csv", "review.csv")
 
@@ -100,12 +100,12 @@ def test_an_edited_manifest_is_graded_anew(graded):
 
 def test_other_code_or_libraries_share_no_work(tmp_path, monkeypatch):
     (code := tmp_path / "quizgen/__init__.py").parent.mkdir()
-    monkeypatch.setattr(grading_cache.quizgen, "__file__", str(code))
+    monkeypatch.setattr(cache.quizgen, "__file__", str(code))
     monkeypatch.syspath_prepend(tmp_path)
     keys = set()
     for change in (lambda: code.write_bytes(b"a"), lambda: code.write_bytes(b"b"), (tmp_path / "x-2.dist-info").mkdir):
         change()
-        keys.add(grading_cache.open_cache(Path(), "").key())
+        keys.add(cache.open_cache(Path(), "").key())
     assert len(keys) == 3
 
 

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from quizgen.app.catalog import open_bank
-from quizgen.app.gradebook import open_gradebook
+from quizgen.app.grading.gradebook import open_gradebook
 from quizgen.exams.rekeying import corrected_key
 from quizgen.model.errors import UserError
 

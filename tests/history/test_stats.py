@@ -5,8 +5,8 @@ import pytest
 from made_up_answers import NOON, SLIP, answer
 
 from quizgen.app.catalog import open_bank
-from quizgen.app.learner import Learner
-from quizgen.app.progress import stats_report, streaks
+from quizgen.app.history.progress import stats_report, streaks
+from quizgen.app.study.learner import Learner
 from quizgen.learning.log import Suspension, Undo
 from quizgen.store.database import Database
 from quizgen.store.history import History

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from made_up_answers import NOON, OTHER, RIGHT, SLIP, answer
 
-from quizgen.app.transfer import export_history, import_history
+from quizgen.app.history.transfer import export_history, import_history
 from quizgen.learning.log import SettingsChange, Suspension, Undo
 from quizgen.learning.state import replay
 from quizgen.model.errors import UserError

@@ -1,7 +1,7 @@
 import pytest
 
+from quizgen.app.authoring.importing import import_questions
 from quizgen.app.catalog import open_bank
-from quizgen.app.importing import import_questions
 from quizgen.questions.build import build_question
 
 

@@ -6,8 +6,8 @@ import re
 
 import pytest
 
+from quizgen.app.authoring.importing import import_questions
 from quizgen.app.catalog import open_bank
-from quizgen.app.importing import import_questions
 from quizgen.model.content import images_in, plain_text
 from quizgen.model.marking import mark
 from quizgen.questions.audit import audit_template

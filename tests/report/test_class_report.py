@@ -9,9 +9,9 @@ import pytest
 from made_up_results import results_of
 from msgspec.structs import replace
 
-from quizgen.app.class_report import report_html
-from quizgen.app.exam_plan import plan_exam
-from quizgen.app.publish import publish
+from quizgen.app.grading.class_report import report_html
+from quizgen.app.printing.exam_plan import plan_exam
+from quizgen.app.printing.publish import publish
 from quizgen.exams.amendments import Void
 from quizgen.exams.blueprint import Blueprint, overridden
 from quizgen.exams.class_mistakes import ClassMistake, class_mistakes

@@ -1,7 +1,7 @@
 from contextlib import closing
 
-from quizgen.app.classes import delete_class, founding_links
-from quizgen.app.sign_in import revoke, sign_in
+from quizgen.app.hosting.classes import delete_class, founding_links
+from quizgen.app.hosting.sign_in import revoke, sign_in
 from quizgen.formats.roster import Person
 from quizgen.store import classes
 from quizgen.store.database import Database

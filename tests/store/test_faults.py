@@ -11,7 +11,7 @@ import pytest
 from made_up_answers import answer
 from sqlalchemy import event
 
-from quizgen.app.transfer import export_history
+from quizgen.app.history.transfer import export_history
 from quizgen.model.errors import UserError
 from quizgen.store import engines, migrations
 from quizgen.store.bulk import add_entries

@@ -5,11 +5,11 @@ import pytest
 from msgspec import json
 
 from quizgen.app.catalog import open_bank
-from quizgen.app.changes import change_settings, set_suspended, undo_last_answer
-from quizgen.app.due import due_report
-from quizgen.app.learner import Learner
-from quizgen.app.sitting import Plan, Progress, Sitting
-from quizgen.app.summary import summarise
+from quizgen.app.study.changes import change_settings, set_suspended, undo_last_answer
+from quizgen.app.study.due import due_report
+from quizgen.app.study.learner import Learner
+from quizgen.app.study.sitting import Plan, Progress, Sitting
+from quizgen.app.study.summary import summarise
 from quizgen.learning.knowledge import held_mistakes
 from quizgen.learning.log import answer_entry, effective_answers
 from quizgen.learning.memory import recall

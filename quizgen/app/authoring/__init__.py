@@ -1,0 +1,1 @@
+"""Writing, importing and exporting banks."""

@@ -1,0 +1,51 @@
+"""An author's preview as it would be printed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from quizgen.app.saving import replacing, write_errors
+from quizgen.app.study.study_wording import answer_blocks
+from quizgen.model.content import FORMULA, ITALIC, Paragraph, Span
+from quizgen.model.errors import UserError
+from quizgen.model.question import Question
+from quizgen.render.pdf.document import Document
+from quizgen.render.pdf.layout import Layout, PageStyle
+from quizgen.render.pdf.pages import paginate
+from quizgen.render.pdf.questions import solution_rows
+from quizgen.render.pdf.text import Typesetter
+
+_TITLE = "quizgen preview"
+
+
+def write_preview(questions: Sequence[Question], path: Path, lang: str) -> None:
+    """Replaces an earlier preview, and no other file."""
+    if path.suffix.lower() != ".pdf":
+        raise UserError(f"{path} does not end in .pdf. Try --pdf preview.pdf.")
+    layout = Layout(Typesetter(), PageStyle(), lang)
+    groups = [solution_rows(layout, number, _captioned(each)) for number, each in enumerate(questions, 1)]
+    with write_errors(path):
+        if path.exists() and not _is_preview(path):
+            raise UserError(f"{path} exists and is not a preview. Name another file with --pdf.")
+        with replacing(path) as staged:
+            document = Document(staged, _TITLE, lang)
+            document.add(paginate(layout, groups, (Span(_TITLE, FORMULA),), 1.8 * layout.em), _TITLE)
+            document.save()
+
+
+def _captioned(question: Question) -> Question:
+    caption = Paragraph((Span(f"{question.template}, seed {question.seed}", ITALIC),))
+    # The printed solution leaves a text answer to the working, which a template need not have.
+    answer = answer_blocks(question) if not question.options and isinstance(question.answer, str) else ()
+    return replace(question, prompt=(caption, *question.prompt), solution=(*answer, *question.solution))
+
+
+def _is_preview(path: Path) -> bool:
+    from pypdfium2 import PdfDocument, PdfiumError  # type: ignore[import-untyped]
+
+    try:
+        with PdfDocument(path) as document:
+            return bool(document.get_metadata_value("Title") == _TITLE)
+    except PdfiumError:
+        return False

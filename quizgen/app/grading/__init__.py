@@ -1,0 +1,1 @@
+"""From scans and tables to grades, feedback and histories."""

@@ -1,0 +1,1 @@
+"""A learner's progress, and moving their answers between databases."""

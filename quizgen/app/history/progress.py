@@ -1,0 +1,161 @@
+"""How a learner is doing."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from datetime import date, timedelta
+from itertools import groupby
+
+from msgspec import Struct
+
+from quizgen.app.study.learner import Learner
+from quizgen.learning.knowledge import held_mistakes, predict
+from quizgen.learning.log import Answer
+from quizgen.learning.queue import Skill
+from quizgen.learning.schedule import due_on
+from quizgen.learning.state import LearnerState
+from quizgen.model.content import plain_spans
+
+LOAD_DAYS = 14
+
+
+class TopicReport(Struct, frozen=True, kw_only=True):
+    topic: str
+    skills: int
+    started: int
+    due: int
+    mastery: float
+    """The mean of its skills' `recall`, with 0 for each one not started."""
+
+
+class SkillReport(Struct, frozen=True, kw_only=True):
+    id: str
+    title: str
+    topic: str
+    answers: int
+    right: int
+    recall: float
+    """The chance of a right typed answer today."""
+    stability: float
+    due: date
+    suspended: bool
+
+
+class Example(Struct, frozen=True, kw_only=True):
+    """A question as it was asked, and the wrong answer that it got."""
+
+    day: date
+    template: str
+    lang: str
+    prompt: str
+    given: str
+    answer: str
+
+
+class MistakeReport(Struct, frozen=True, kw_only=True):
+    id: str
+    name: str
+    probability: float
+    example: Example | None
+
+
+class Stats(Struct, frozen=True, kw_only=True):
+    learner: str
+    today: date
+    answers: int
+    right: int
+    unseen: int
+    streak: int
+    longest_streak: int
+    topics: list[TopicReport]
+    mistakes: list[MistakeReport]
+    skills: list[SkillReport]
+    """Those practised so far."""
+    calendar: dict[date, int]
+    """Answers on each study day that had any."""
+    load: dict[date, int]
+    """Skills that next come due on each day from today. Today's count includes the overdue."""
+    orphans: list[str]
+    """Skills in the history that the bank does not have."""
+
+
+def stats_report(learner: Learner, lang: str) -> Stats:
+    state = learner.history.state()
+    today = learner.today(state)
+    chosen = sorted(learner.skills, key=lambda skill: skill.topic)
+    skills = [_skill(learner, state, skill, today, lang) for skill in chosen if skill.id in state.knowledge.skills]
+    held = dict(held_mistakes(state.knowledge))
+    examples = {mistake: _example(answer) for mistake, answer in learner.history.examples(held).items()}
+    due = Counter(max(skill.due, today) for skill in skills if not skill.suspended)
+    streak, longest = streaks(state.answers_by_day, today)
+    return Stats(
+        learner=learner.history.learner,
+        today=today,
+        answers=state.answers,
+        right=state.right,
+        unseen=len(chosen) - len(skills),
+        streak=streak,
+        longest_streak=longest,
+        topics=[_topic(topic, count, skills, today) for topic, count in Counter(s.topic for s in chosen).items()],
+        mistakes=[
+            MistakeReport(
+                id=mistake,
+                name=plain_spans(learner.mistake_name(mistake, lang), lang),
+                probability=round(probability, 4),
+                example=examples.get(mistake),
+            )
+            for mistake, probability in held.items()
+        ],
+        skills=skills,
+        calendar=dict(sorted(state.answers_by_day.items())),
+        load={day: due[day] for day in (today + timedelta(ahead) for ahead in range(LOAD_DAYS))},
+        orphans=sorted(state.knowledge.skills.keys() - {template.skill for template in learner.bank.templates}),
+    )
+
+
+def streaks(days: Collection[date], today: date) -> tuple[int, int]:
+    """The current and the longest run of study days. Today's is not broken until today is over."""
+    numbered = enumerate(sorted(day.toordinal() for day in days))
+    runs = [[day for _, day in run] for _, run in groupby(numbered, key=lambda item: item[1] - item[0])]
+    # After a flight west, the last study day can be tomorrow.
+    current = [len(run) for run in runs if run[0] - 1 <= today.toordinal() <= run[-1] + 1]
+    return max(current, default=0), max(map(len, runs), default=0)
+
+
+def _skill(learner: Learner, state: LearnerState, skill: Skill, today: date, lang: str) -> SkillReport:
+    memory = state.knowledge.skills[skill.id]
+    return SkillReport(
+        id=skill.id,
+        title=learner.skill_title(skill.id, lang),
+        topic=skill.topic,
+        answers=memory.answers,
+        right=memory.right,
+        recall=round(predict(state.knowledge, skill.id, today), 4),
+        stability=round(memory.stability, 2),
+        due=due_on(state, skill.id, today),
+        suspended=skill.id in state.suspended,
+    )
+
+
+def _topic(topic: str, count: int, skills: Sequence[SkillReport], today: date) -> TopicReport:
+    started = [skill for skill in skills if skill.topic == topic]
+    return TopicReport(
+        topic=topic,
+        skills=count,
+        started=len(started),
+        due=sum(skill.due <= today and not skill.suspended for skill in started),
+        mastery=round(sum(skill.recall for skill in started) / count, 4),
+    )
+
+
+def _example(answer: Answer) -> Example:
+    question, typed = answer.question, (answer.typed or "").strip()
+    # A letter means nothing without its options.
+    alike = {option.label: option.text for option in question.options if option.explanations == answer.explanations}
+    return Example(
+        day=answer.day,
+        template=question.template,
+        lang=question.lang,
+        prompt=question.prompt,
+        given=alike.get(typed.strip("().").upper()) or (next(iter(alike.values())) if len(alike) == 1 else typed),
+        answer=question.answer,
+    )

@@ -1,0 +1,74 @@
+"""Progress as one self-contained web page."""
+
+from datetime import date
+from pathlib import Path
+
+from markupsafe import Markup
+
+from quizgen.app.history import stats_wording as words
+from quizgen.app.history.progress import Stats
+from quizgen.app.saving import saving
+from quizgen.app.study.learner import Learner
+from quizgen.app.study.study_wording import TODAY
+from quizgen.model.content import RIGHT_TO_LEFT
+from quizgen.render.html.charts import Point, column_chart, heat_map, meter
+from quizgen.render.html.page import render_page
+
+_WEEKS = 26
+_GENERATOR = "quizgen stats"
+
+
+def stats_page(learner: Learner, stats: Stats, lang: str) -> str:
+    weeks = words.calendar_weeks(stats.today, _WEEKS)
+    known = {mistake.id: learner.bank.mistake(mistake.id, lang) for mistake in stats.mistakes}
+    return render_page(
+        "stats.html",
+        lang,
+        title=words.TITLE.text(lang),
+        generator=_GENERATOR,
+        stats=stats,
+        words=words,
+        meter=meter,
+        right_to_left=RIGHT_TO_LEFT,
+        feedback={id: mistake.feedback if mistake else () for id, mistake in known.items()},
+        calendar=_calendar(stats, weeks, lang),
+        calendar_key=words.calendar_key(stats, weeks[0][0], lang),
+        load=_load(stats, lang),
+    )
+
+
+def save_page(learner: Learner, page: str, path: Path, force: bool) -> None:
+    def is_earlier_page(old: Path, _new: Path) -> bool:
+        with old.open("rb") as file:
+            return f'<meta name="generator" content="{_GENERATOR}">'.encode() in file.read(50_000)
+
+    with saving(path, force, is_earlier_page, "is not a progress page") as file:
+        file.write(page.encode())
+
+
+def _calendar(stats: Stats, weeks: list[list[date]], lang: str) -> Markup:
+    def point(day: date) -> Point:
+        count = stats.calendar.get(day, 0)
+        return Point(count, f"\u2066{day}\u2069 · {words.ANSWERS.text(lang)}: {count:,}")
+
+    months = words.MONTHS.text(lang).split()
+    return heat_map(
+        [[point(day) for day in week] for week in weeks],
+        words.WEEKDAYS.text(lang).split(),
+        {index: months[day.month - 1] for index, week in enumerate(weeks) for day in week if day.day == 1},
+        words.CALENDAR.text(lang),
+        lang,
+    )
+
+
+def _load(stats: Stats, lang: str) -> Markup:
+    months = words.MONTHS.text(lang).split()
+    points = [
+        Point(
+            count,
+            f"\u2066{day}\u2069 · {words.SKILLS.text(lang)}: {count}",
+            TODAY.text(lang) if day == stats.today else f"{day.day} {months[day.month - 1]}",
+        )
+        for day, count in stats.load.items()
+    ]
+    return column_chart(points, words.LOAD.text(lang), lang)

@@ -1,0 +1,188 @@
+"""Progress in words, and as content for a terminal. The page in `stats_page` uses the same words."""
+
+import re
+from datetime import date, timedelta
+from math import ceil
+
+from quizgen.app.history.progress import Example, SkillReport, Stats
+from quizgen.app.study.study_wording import day_spans
+from quizgen.model.content import BOLD, FORMULA, Block, Bullets, Paragraph, Span, Spans, Table, logged_spans
+from quizgen.model.phrases import Phrase
+
+TITLE = Phrase(en="Study progress", ar="التقدّم في الدراسة")
+NO_HISTORY = Phrase(
+    en="No answers yet for the learner '{learner}'. Start with `'quizgen drill'`.",
+    ar="لا إجابات بعد للمتعلم «{learner}». ابدأ بالأمر `'quizgen drill'`.",
+)
+ANSWERS = Phrase(en="Answers", ar="الإجابات")
+RIGHT = Phrase(en="Right", ar="الصحيح")
+SKILLS_STARTED = Phrase(en="Skills started", ar="المهارات التي بدأتها")
+STREAK = Phrase(en="Days in a row", ar="الأيام المتتالية")
+LONGEST = Phrase(en="Longest streak", ar="أطول سلسلة أيام")
+
+BY_TOPIC = Phrase(en="Mastery by topic", ar="الإتقان حسب الموضوع")
+MASTERY_MEANS = Phrase(
+    en="Mastery is your estimated chance of a right answer. A skill not yet started counts as 0.",
+    ar="الإتقان هو الاحتمال المقدَّر لإجابتك إجابة صحيحة. والمهارة التي لم تبدأها تُحسب صفراً.",
+)
+TOPIC = Phrase(en="Topic", ar="الموضوع")
+MASTERY = Phrase(en="Mastery", ar="الإتقان")
+STARTED = Phrase(en="Started", ar="ما بدأته")
+DUE_NOW = Phrase(en="Due now", ar="المستحق الآن")
+
+MISTAKES_HELD = Phrase(en="Mistakes to watch", ar="أخطاء عليك الانتباه إليها")
+NO_MISTAKES = Phrase(en="No mistake stands out at present.", ar="لا يبرز أي خطأ في الوقت الحالي.")
+LIKELY = Phrase(en="({probability:.0%} likely)", ar="(باحتمال {probability:.0%})")
+SEEN_ON = Phrase(en="Last seen on {day}:", ar="آخر ظهور له في {day}:")
+YOU_GAVE = Phrase(en="Your answer: {answer}", ar="إجابتك: {answer}")
+RIGHT_ANSWER = Phrase(en="Right answer: {answer}", ar="الإجابة الصحيحة: {answer}")
+
+CALENDAR = Phrase(en="Study calendar", ar="تقويم الدراسة")
+CALENDAR_KEY = Phrase(
+    en="From {first} to {last}. Most answers in a day: {most:,}.",
+    ar="من {first} إلى {last}. أكبر عدد من الإجابات في يوم: {most:,}.",
+)
+WEEKDAYS = Phrase(en="Mon Tue Wed Thu Fri Sat Sun", ar="الاثنين الثلاثاء الأربعاء الخميس الجمعة السبت الأحد")
+MONTHS = Phrase(
+    en="Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec",
+    ar="يناير فبراير مارس أبريل مايو يونيو يوليو أغسطس سبتمبر أكتوبر نوفمبر ديسمبر",
+)
+LOAD = Phrase(en="Coming reviews", ar="المراجعات القادمة")
+LOAD_MEANS = Phrase(
+    en="Each started skill counts once, on the day it is next due.",
+    ar="تُحسب كل مهارة بدأتها مرة واحدة، في يوم استحقاقها التالي.",
+)
+NO_LOAD = Phrase(en="Nothing is due by {day}.", ar="لا شيء مستحق حتى {day}.")
+
+SKILLS = Phrase(en="Skills", ar="المهارات")
+SKILL = Phrase(en="Skill", ar="المهارة")
+DUE = Phrase(en="Due", ar="الموعد")
+SUSPENDED = Phrase(en="suspended", ar="معلّقة")
+ORPHANS = Phrase(en="Kept in your history, but not in this bank", ar="محفوظة في سجلّك وليست في بنك الأسئلة هذا")
+
+_WEEKS, _BAR, _SHADES = 16, 20, "·░▒▓█"
+
+
+def totals(stats: Stats) -> list[tuple[Phrase, str]]:
+    return [
+        (ANSWERS, f"{stats.answers:,}"),
+        (RIGHT, f"{stats.right / stats.answers:.0%}"),
+        (SKILLS_STARTED, f"{len(stats.skills)}/{len(stats.skills) + stats.unseen}"),
+        (STREAK, f"{stats.streak:,}"),
+        (LONGEST, f"{stats.longest_streak:,}"),
+    ]
+
+
+def calendar_weeks(today: date, count: int) -> list[list[date]]:
+    """Oldest first, each from Monday. The last ends today."""
+    days = [today - timedelta(back) for back in range(7 * (count - 1) + today.weekday(), -1, -1)]
+    return [days[start : start + 7] for start in range(0, len(days), 7)]
+
+
+def calendar_key(stats: Stats, first: date, lang: str) -> Spans:
+    return CALENDAR_KEY.spans(lang, first=first, last=stats.today, most=_busiest(stats, first))
+
+
+def skills_table(stats: Stats, lang: str) -> Table:
+    rows = tuple(
+        (
+            (Span(skill.topic),),
+            (Span(skill.title),),
+            _formula(f"{skill.right}/{skill.answers}"),
+            _formula(f"{skill.recall:.0%}"),
+            _due(skill, stats.today, lang),
+        )
+        for skill in stats.skills
+    )
+    return Table(tuple(column.spans(lang) for column in (TOPIC, SKILL, RIGHT, MASTERY, DUE)), rows)
+
+
+def answer_spans(phrase: Phrase, text: str, lang: str) -> Spans:
+    is_arabic_prose = re.search("[\u0621-\u064a]", text)
+    return phrase.spans(lang, answer=logged_spans(text) if is_arabic_prose else _formula(text))
+
+
+def stats_blocks(stats: Stats, lang: str, every_skill: bool = False) -> list[Block]:
+    if not stats.answers:
+        return [Paragraph(NO_HISTORY.spans(lang, learner=stats.learner))]
+    summary = [
+        span for name, value in totals(stats) for span in (Span(f"{name.text(lang)}: "), *_formula(value), Span(". "))
+    ]
+    blocks: list[Block] = [Paragraph(tuple(summary)), *_topics(stats, lang), _heading(MISTAKES_HELD, lang)]
+    if not stats.mistakes:
+        blocks.append(Paragraph(NO_MISTAKES.spans(lang)))
+    for mistake in stats.mistakes:
+        name = tuple(Span(span.text, span.style | BOLD) for span in logged_spans(mistake.name))
+        blocks.append(Paragraph((*name, Span(" "), *LIKELY.spans(lang, probability=mistake.probability))))
+        if mistake.example:
+            blocks.append(_example(mistake.example, lang))
+    blocks += [*_calendar(stats, lang), *_load(stats, lang)]
+    if every_skill and stats.skills:
+        blocks.append(skills_table(stats, lang))
+    if stats.orphans:
+        blocks += [_heading(ORPHANS, lang), Bullets(tuple((Span(skill),) for skill in stats.orphans))]
+    return blocks
+
+
+def _topics(stats: Stats, lang: str) -> list[Block]:
+    rows = tuple(
+        (
+            (Span(topic.topic),),
+            _formula(f"{'█' * round(topic.mastery * _BAR):·<{_BAR}} {topic.mastery:4.0%}"),
+            _formula(f"{topic.started}/{topic.skills}"),
+            _formula(str(topic.due)),
+        )
+        for topic in stats.topics
+    )
+    header = tuple(column.spans(lang) for column in (TOPIC, MASTERY, STARTED, DUE_NOW))
+    return [Table(header, rows), Paragraph(MASTERY_MEANS.spans(lang))]
+
+
+def _example(example: Example, lang: str) -> Bullets:
+    prompt = logged_spans(example.prompt.replace("\n", " "))
+    return Bullets(
+        (
+            (*SEEN_ON.spans(lang, day=example.day), Span(" "), *prompt),
+            answer_spans(YOU_GAVE, example.given, lang),
+            answer_spans(RIGHT_ANSWER, example.answer, lang),
+        )
+    )
+
+
+def _calendar(stats: Stats, lang: str) -> list[Block]:
+    weeks = calendar_weeks(stats.today, _WEEKS)
+    most = _busiest(stats, weeks[0][0]) or 1
+
+    def shades(weekday: int) -> str:
+        counts = [stats.calendar.get(week[weekday], 0) for week in weeks if weekday < len(week)]
+        return " ".join(_SHADES[ceil(4 * count / most)] for count in counts)
+
+    rows = tuple(((Span(name),), _formula(shades(index))) for index, name in enumerate(WEEKDAYS.text(lang).split()))
+    return [Table(((), CALENDAR.spans(lang)), rows), Paragraph(calendar_key(stats, weeks[0][0], lang))]
+
+
+def _load(stats: Stats, lang: str) -> list[Block]:
+    if not (most := max(stats.load.values())):
+        return [Paragraph(NO_LOAD.spans(lang, day=max(stats.load)))]
+    rows = tuple(
+        (day_spans(day, stats.today, lang), _formula(f"{'█' * ceil(count * min(1, _BAR / most))} {count}"))
+        for day, count in stats.load.items()
+        if count
+    )
+    return [Table((LOAD.spans(lang), SKILLS.spans(lang)), rows)]
+
+
+def _busiest(stats: Stats, first: date) -> int:
+    return max((count for day, count in stats.calendar.items() if first <= day <= stats.today), default=0)
+
+
+def _due(skill: SkillReport, today: date, lang: str) -> Spans:
+    return SUSPENDED.spans(lang) if skill.suspended else day_spans(skill.due, today, lang)
+
+
+def _heading(phrase: Phrase, lang: str) -> Paragraph:
+    return Paragraph((Span(phrase.text(lang), BOLD),))
+
+
+def _formula(text: str) -> Spans:
+    return (Span(text, FORMULA),)

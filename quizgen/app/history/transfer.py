@@ -1,0 +1,124 @@
+"""Moving history between databases."""
+
+import sys
+from collections.abc import Sequence
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from msgspec import Struct
+
+from quizgen.app.history.history_lines import encode_line, read_lines
+from quizgen.app.saving import saving, write_errors
+from quizgen.learning.log import Answer
+from quizgen.model.errors import UserError, suggestion
+from quizgen.store import bulk
+from quizgen.store.database import Database
+from quizgen.store.rows import DEFAULT_LEARNER, learner_name, row_of
+
+STANDARD_STREAM = Path("-")
+
+
+class Imported(Struct, frozen=True, kw_only=True):
+    learner: str
+    source: str
+    """The learner's name in the file."""
+    added: int
+    already_there: int
+
+
+def chosen_learners(database: Database, name: str | None) -> list[str]:
+    """The one named, or everyone who has a history."""
+    names = bulk.learner_names(database)
+    if name is None:
+        return names
+    if (name := learner_name(name)) not in names:
+        raise UserError(f"There is no history for the learner '{name}' in {database.name}. {suggestion(name, names)}")
+    return [name]
+
+
+def export_history(database: Database, path: Path, name: str | None = None, force: bool = False) -> dict[str, int]:
+    """Returns how many entries each learner had."""
+    names = chosen_learners(database, name)
+    if path == STANDARD_STREAM:
+        with write_errors("the export"), open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+            return _write(database, names, stream)
+    with saving(path, force, _has_every_line, "holds something that this export does not") as file:
+        return _write(database, names, file)
+
+
+def portable_history(database: Database, name: str) -> bytes:
+    """One learner's log, which joins the default history of whoever imports it."""
+    return b"".join(encode_line(DEFAULT_LEARNER, *stored) for stored in bulk.stored_entries(database, name))
+
+
+def import_history(
+    database: Database, path: Path, name: str | None = None, source: str | None = None, replace: bool = False
+) -> list[Imported]:
+    """`source` picks one of the file's learners, and `name` says whose history it joins here.
+
+    With `replace`, an exam's file takes the place of another student's that was imported by mistake.
+    """
+    label = "standard input" if path == STANDARD_STREAM else str(path)
+    rows: dict[str, list[dict[str, Any]]] = {}
+    numbers: dict[tuple[str, str], int] = {}
+    on_paper: dict[str, list[Answer]] = {}
+    try:
+        with open(0 if path == STANDARD_STREAM else path, "rb", closefd=path != STANDARD_STREAM) as file:
+            for number, line in read_lines(file, label):
+                rows.setdefault(line.learner, []).append(row_of(line.entry, line.position))
+                numbers[line.learner, line.entry.id] = number
+                if isinstance(line.entry, Answer) and line.entry.graded:
+                    on_paper.setdefault(line.learner, []).append(line.entry)
+    except OSError as error:
+        raise UserError(f"Cannot read {label}: {error.strerror}. Check the name and try again.") from None
+    sources = _sources(sorted(rows), name, source, label)
+    try:
+        if all(len(on_paper.get(own, ())) == len(rows[own]) for own in sources.values()):
+            added = bulk.add_papers(database, {learner: on_paper[own] for learner, own in sources.items()}, replace)
+        else:
+            exams = {answer.sitting for answers in on_paper.values() for answer in answers}
+            added = bulk.add_rows(database, {learner: rows[own] for learner, own in sources.items()}, exams)
+    except bulk.OtherPaper as error:
+        raise UserError(
+            f"Nothing was imported from {label}. {error} If this file is a classmate's, leave it out, or give it "
+            "a history of its own with --learner NAME. If the earlier file was the wrong one, add --replace."
+        ) from None
+    except bulk.Conflict as conflict:
+        number = numbers[sources[conflict.learner], conflict.entry_id]
+        raise UserError(
+            f"Nothing was imported, because of line {number} of {label}. {conflict} "
+            "Entries never change, so one of the two has been edited. Delete that line and import again."
+        ) from None
+    return [
+        Imported(learner=learner, source=own, added=added[learner], already_there=len(rows[own]) - added[learner])
+        for learner, own in sources.items()
+    ]
+
+
+def _sources(in_file: Sequence[str], name: str | None, source: str | None, label: str) -> dict[str, str]:
+    """For each learner here, the one in the file whose entries they get. Two people are never pooled."""
+    if not in_file or (name is None and source is None):
+        return {learner: learner for learner in in_file}
+    picked = in_file[0] if source is None and len(in_file) == 1 else learner_name(name if source is None else source)
+    if picked not in in_file:
+        raise UserError(
+            f"Nothing was imported: {label} has no learner '{picked}'. Say whose entries to take with --from NAME. "
+            + suggestion(picked, in_file)
+        )
+    return {picked if name is None else learner_name(name): picked}
+
+
+def _write(database: Database, names: Sequence[str], file: BinaryIO) -> dict[str, int]:
+    counts = dict.fromkeys(names, 0)
+    for name in names:
+        for position, entry in bulk.stored_entries(database, name):
+            file.write(encode_line(name, position, entry))
+            counts[name] += 1
+    return counts
+
+
+def _has_every_line(old: Path, new: Path) -> bool:
+    with old.open("rb") as before, new.open("rb") as after:
+        kept = {blake2b(line.strip(), digest_size=16).digest() for line in after}
+        return all(blake2b(line.strip(), digest_size=16).digest() in kept for line in before)

@@ -1,0 +1,1 @@
+"""Classes that sign in to the server."""

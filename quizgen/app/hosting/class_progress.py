@@ -1,0 +1,106 @@
+"""How a class is doing at home."""
+
+from collections import Counter
+from datetime import date, timedelta
+from statistics import fmean
+
+from msgspec import Struct
+
+from quizgen.app.grading.exam_history import EXAM_SITTING
+from quizgen.app.study.learner import Learner
+from quizgen.bank.bank import Bank
+from quizgen.formats.tables import csv_bytes
+from quizgen.learning.knowledge import held_mistakes, predict
+from quizgen.store import classes
+from quizgen.store.classes import Class, Member
+from quizgen.store.database import Database
+
+WEEK = timedelta(days=7)
+
+
+class StudentProgress(Struct, frozen=True, kw_only=True):
+    member: Member
+    answers: int
+    right: int
+    last_practised: date | None
+    """Sitting an exam is not practising."""
+    this_week: int
+    mastery: dict[str, float]
+    """Of each topic that they have started, as on their own progress page."""
+    overall: float
+    """Over the skills of the open topics."""
+    mistakes: list[str]
+
+
+class TopicProgress(Struct, frozen=True, kw_only=True):
+    topic: str
+    open: bool
+    started: int
+    mastery: float
+    """The mean over the students who have started it."""
+
+
+class ClassProgress(Struct, frozen=True, kw_only=True):
+    students: list[StudentProgress]
+    topics: list[TopicProgress]
+    holders: dict[str, list[Member]]
+    """Who holds each mistake, commonest first."""
+
+
+def class_progress(anyone: Learner, group: Class) -> ClassProgress:
+    """`anyone` gives the database, the bank's skills and the clock."""
+    database = anyone.history.database
+    sizes = Counter(skill.topic for skill in anyone.skills)
+    opened = [topic for topic in sizes if group.topics is None or topic in group.topics]
+    in_exams = classes.exam_days(database, group.name, EXAM_SITTING)
+    students, holders = [], dict[str, list[Member]]()
+    for member in classes.members_of(database, group.name):
+        state = anyone.classmate(member.learner).history.state()
+        today, known = anyone.today(state), dict[str, float]()
+        for skill in anyone.skills:
+            if skill.id in state.knowledge.skills:
+                known[skill.topic] = known.get(skill.topic, 0) + predict(state.knowledge, skill.id, today)
+        practice = {day: count - in_exams.get((member.learner, day), 0) for day, count in state.answers_by_day.items()}
+        row = StudentProgress(
+            member=member,
+            answers=state.answers,
+            right=state.right,
+            last_practised=max((day for day, count in practice.items() if count > 0), default=None),
+            this_week=sum(count for day, count in practice.items() if day > today - WEEK),
+            mastery={topic: total / sizes[topic] for topic, total in known.items()},
+            overall=sum(known.get(topic, 0) for topic in opened) / (sum(sizes[topic] for topic in opened) or 1),
+            mistakes=[mistake for mistake, _ in held_mistakes(state.knowledge)],
+        )
+        students.append(row)
+        for mistake in row.mistakes:
+            holders.setdefault(mistake, []).append(member)
+    topics = []
+    for topic in sizes:
+        levels = [row.mastery[topic] for row in students if topic in row.mastery]
+        topics.append(
+            TopicProgress(topic=topic, open=topic in opened, started=len(levels), mastery=fmean(levels or [0]))
+        )
+    commonest = dict(sorted(holders.items(), key=lambda item: (-len(item[1]), item[0])))
+    return ClassProgress(students=students, topics=topics, holders=commonest)
+
+
+def replay_histories(database: Database, bank: Bank, class_name: str) -> None:
+    """Recording an exam empties its learners' cached states. Filling them now spares the class's page the wait."""
+    anyone = Learner(database, None, bank, ())
+    for member in classes.members_of(database, class_name):
+        anyone.classmate(member.learner).history.state()
+
+
+def progress_csv(progress: ClassProgress) -> bytes:
+    topics = [each.topic for each in progress.topics]
+    header = ["student_id", "name", "email", "last_practised", "answers_last_7_days", "answers", "right", "mastery"]
+    rows = [
+        [
+            *(row.member.student_id, row.member.name, row.member.email),
+            *(row.last_practised, row.this_week, row.answers, row.right, round(row.overall, 3)),
+            *(round(row.mastery[topic], 3) if topic in row.mastery else None for topic in topics),
+            " ".join(row.mistakes),
+        ]
+        for row in progress.students
+    ]
+    return csv_bytes([[*header, *(f"mastery_{topic}" for topic in topics), "mistakes"], *rows])

@@ -1,0 +1,117 @@
+"""Making a class, finding its people, and choosing its topics."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+
+from quizgen.app.hosting.sign_in import Link, new_link
+from quizgen.bank.bank import Bank
+from quizgen.formats.roster import Person
+from quizgen.model.errors import UserError, suggestion
+from quizgen.store import classes
+from quizgen.store.classes import INSTRUCTOR, OWNER, STUDENT, Class, Member
+from quizgen.store.database import Database
+from quizgen.store.rows import MAX_NAME_LENGTH, learner_name
+
+MAX_CLASS_NAME = 40
+MAX_STUDENTS = 5000
+NO_CLASS = "none"
+
+
+def class_name(typed: str) -> str:
+    name = " ".join(typed.split()).casefold()
+    fits = 0 < len(name) <= MAX_CLASS_NAME and name[0].isalnum() and all(c.isalnum() or c in " -_." for c in name)
+    if not fits or name == NO_CLASS:
+        raise UserError(
+            f"'{typed}' cannot name a class. Use up to {MAX_CLASS_NAME} letters, digits, spaces and hyphens, "
+            f"as in cnn-fall, and not '{NO_CLASS}'."
+        )
+    return learner_name(name)
+
+
+def student_learner(group: str, id_or_name: str) -> str:
+    """A class's name has no slash, so no two classes share a learner."""
+    name = f"{group}/{' '.join(id_or_name.split())}".casefold()
+    if len(name) > MAX_NAME_LENGTH or not name.isprintable():
+        name = f"{group}/{blake2b(name.encode(errors='replace'), digest_size=12).hexdigest()}"
+    return learner_name(name)
+
+
+def find_class(database: Database, typed: str) -> Class:
+    known = {each.name: each for each in classes.all_classes(database)}
+    if (name := class_name(typed)) not in known:
+        advice = suggestion(name, known) if known else "Make one with 'quizgen class create'."
+        raise UserError(f"There is no class '{name}' in {database.name}. {advice}")
+    return known[name]
+
+
+def find_students(database: Database, group: Class, wanted: Sequence[str]) -> list[Member]:
+    """Each by id, else by name or email."""
+    students, found = classes.members_of(database, group.name), {}
+    for typed in wanted:
+        learner, text = student_learner(group.name, typed), typed.strip().casefold()
+        matches = [each for each in students if each.learner == learner] or [
+            each for each in students if text and text in (each.name.casefold(), each.email.casefold())
+        ]
+        if not matches:
+            raise UserError(f"'{group.name}' has no student '{typed}'. See 'quizgen class list \"{group.name}\"'.")
+        if matches[1:]:
+            ids = ", ".join(each.student_id for each in matches)
+            raise UserError(f"Several students are called '{typed}'. Give one of their ids: {ids}.")
+        found[matches[0].id] = matches[0]
+    return list(found.values())
+
+
+def founding_links(database: Database, group: Class, people: Sequence[Person]) -> list[Link]:
+    """The instructor's and the students'. Nothing is saved yet."""
+    if any(each.name == group.name for each in classes.all_classes(database)):
+        raise UserError(f"The class '{group.name}' exists. Add to it with 'quizgen class add', or give another name.")
+    instructor = Member(learner=f"{group.name} (instructor)", role=INSTRUCTOR, class_name=group.name, lang=group.lang)
+    classes.refuse_used_names(database, [instructor])
+    return [new_link(instructor, group.url), *joining_links(database, group, people)]
+
+
+def joining_links(database: Database, group: Class, people: Sequence[Person]) -> list[Link]:
+    """For those who are not in the class already. Nothing is saved yet."""
+    listed: dict[str, Member] = {}
+    for person in people:
+        learner = student_learner(group.name, person.id or person.name)
+        if learner in listed:
+            raise UserError(f"Two students go by '{person.id or person.name}'. Give each an id of their own.")
+        listed[learner] = Member(
+            learner=learner,
+            role=STUDENT,
+            class_name=group.name,
+            name=person.name,
+            student_id=person.id,
+            email=person.email,
+            lang=(person.lang or group.lang).partition("+")[0],
+        )
+    enrolled = {member.learner for member in classes.members_of(database, group.name)}
+    if len(enrolled | listed.keys()) > MAX_STUDENTS:
+        raise UserError(f"A class can have {MAX_STUDENTS:,} students. Split the roster into several classes.")
+    joining = [member for learner, member in listed.items() if learner not in enrolled]
+    classes.refuse_used_names(database, joining)
+    return [new_link(member, group.url) for member in joining]
+
+
+def belongs_to_a_class(learner: str, groups: Sequence[Class]) -> bool:
+    return any(learner.startswith((f"{each.name}/", f"{each.name} (instructor)")) for each in groups)
+
+
+def owner(database: Database, name: str | None) -> Member:
+    """Whoever runs the server, as one of the learners of its terminal."""
+    learner = learner_name(name)
+    if belongs_to_a_class(learner, classes.all_classes(database)):
+        raise UserError(f"'{learner}' belongs to a class. Use 'quizgen class links' for its people.")
+    known = (member for member in classes.members_of(database, None, OWNER) if member.learner == learner)
+    return next(known, Member(learner=learner, role=OWNER, class_name=None, lang=""))
+
+
+def bank_topics(bank: Bank, typed: Sequence[str] | None = None) -> tuple[str, ...]:
+    """Those typed, as the bank spells them, or all."""
+    return tuple(sorted({template.topic for template in bank.select(typed)}))
+
+
+def delete_class(database: Database, group: Class) -> None:
+    people = [member for role in (STUDENT, INSTRUCTOR) for member in classes.members_of(database, group.name, role)]
+    classes.erase(database, people, group.name)

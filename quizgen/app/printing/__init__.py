@@ -1,0 +1,1 @@
+"""From a blueprint to an exam's folder."""

@@ -1,0 +1,71 @@
+"""What a learner can change besides answering. Each change is an entry of their log."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, date
+from uuid import uuid4
+
+from quizgen.app.study.learner import Learner
+from quizgen.learning.log import SettingsChange, Suspension, Undo
+from quizgen.learning.settings import Changes
+from quizgen.learning.state import LearnerState, Undoable
+from quizgen.model.errors import UserError, suggestion
+
+
+def undo_answer(learner: Learner, answer: str) -> LearnerState:
+    """The id follows from the answer's, so undoing it twice is undoing it once."""
+    entry = Undo(id=f"undo-{answer}", time=learner.now().astimezone(UTC), day=learner.today(), answer=answer)
+    return learner.history.append(entry)
+
+
+def undo_last_answer(learner: Learner) -> Undoable:
+    latest = learner.history.state().latest
+    if not latest:
+        raise UserError(f"The learner '{learner.history.learner}' has no answer to undo. An exam's answers stay.")
+    undo_answer(learner, latest[-1].id)
+    return latest[-1]
+
+
+def set_suspended(learner: Learner, skills: Iterable[str], suspended: bool, id: str | None = None) -> LearnerState:
+    time, day = learner.now().astimezone(UTC), learner.today()
+    entry = Suspension(id=id or uuid4().hex, time=time, day=day, skills=tuple(skills), suspended=suspended)
+    return learner.history.append(entry)
+
+
+def change_settings(learner: Learner, changes: Changes) -> LearnerState:
+    state = learner.history.state()
+    if state.settings.changed(changes) == state.settings:
+        return state
+    entry = SettingsChange(id=uuid4().hex, time=learner.now().astimezone(UTC), day=learner.today(), changes=changes)
+    return learner.history.append(entry)
+
+
+def exam_date_change(learner: Learner, typed: str | None) -> Changes:
+    if typed is None:
+        return {}
+    if typed.strip().lower() == "none":
+        return {"exam_date": None}
+    today = learner.today()
+    try:
+        day = date(*map(int, typed.split("-")))
+    except (ValueError, TypeError, OverflowError):
+        day = None
+    if day is None or day.year < 1000:
+        raise UserError(f"Cannot read the date '{typed}'. Give --exam-date as year-month-day, like {today}, or 'none'.")
+    if day < today:
+        raise UserError(f"{day} has passed. Give --exam-date a day from {today} on, or 'none'.")
+    return {"exam_date": day.isoformat()}
+
+
+def find_skills(learner: Learner, names: Sequence[str], topics: Sequence[str] | None) -> list[str]:
+    """A template's id stands for its skill. A suspended skill is found even after it has left the bank."""
+    bank = learner.bank
+    known = {template.skill for template in bank.templates} | learner.history.state().suspended
+    skills = [template.skill for template in bank.select(topics)] if topics else []
+    for name in names:
+        if name in known:
+            skills.append(name)
+        elif template := bank.find(name):
+            skills.append(template.skill)
+        else:
+            raise UserError(f"There is no skill '{name}'. {suggestion(name, known)}")
+    return list(dict.fromkeys(skills))

@@ -1,0 +1,102 @@
+"""From a skill to a question: which template, in which form, with which numbers."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from hashlib import blake2b
+from itertools import count
+
+from quizgen.app.study.learner import Learner, introduction, traps_of
+from quizgen.bank.template import Template
+from quizgen.learning.knowledge import most_telling, ready_to_type
+from quizgen.learning.queue import Pick, Turn
+from quizgen.learning.state import LearnerState
+from quizgen.model.question import Question
+from quizgen.model.records import answer_text
+from quizgen.model.seeds import Dice, derive_seed
+from quizgen.questions.build import build_question
+from quizgen.questions.series import form_of, identity
+
+MAX_REPEATS = 40
+_USES_PER_LEVEL = 1.5
+"""A template that is one level too hard waits until the others have been asked twice."""
+
+
+def fingerprint(question: Question) -> str:
+    return blake2b(repr(identity(question)).encode(), digest_size=6).hexdigest()
+
+
+def draw_question(
+    learner: Learner,
+    state: LearnerState,
+    pick: Pick,
+    *,
+    mode: str,
+    lang: str,
+    seed: int,
+    turns: Sequence[Turn] = (),
+    shown: Collection[str] = (),
+) -> Question:
+    """`shown` holds the fingerprints of questions not to repeat."""
+    skill, uses = pick.skill, Counter(turn.template for turn in turns)
+    template = _template(learner, state, pick, uses, seed)
+    if skill.id in state.knowledge.skills:
+        seems_known = pick.reason != "exam" and ready_to_type(state.knowledge, skill.id)
+    else:
+        # One typed answer proves more than one choice, so a known topic is soon out of the way.
+        seems_known = state.knows_topic(skill.topic)
+    form = "typed" if mode == "auto" and seems_known else mode
+    own_seed = derive_seed(seed, template.id, uses[template.id])
+    made_on_paper = pick.mistake if pick.reason == "exam" else None
+    chosen = most_telling(state.knowledge, _candidates(template, own_seed, lang, form, shown), made_on_paper)
+    question = redraw_question(template, chosen.seed, lang, mode, offered_in(chosen))
+    assert question is not None
+    return question
+
+
+def offered_in(question: Question) -> tuple[str, ...]:
+    return tuple(answer_text(option.value) for option in question.options)
+
+
+# A server needs each open question again to show it, to mark it and to explain it.
+@lru_cache(maxsize=1024)
+def redraw_question(template: Template, seed: int, lang: str, mode: str, offered: tuple[str, ...]) -> Question | None:
+    """A question as it was shown, with any wrong options that were exchanged for the learner's sake, or None."""
+    question = build_question(template, seed, lang, *form_of(mode if offered else "typed"))
+    known = {answer_text(value): value for value in question.wrong_answers}
+    if len(offered) != len(question.options):
+        return None
+    for option, text in zip(question.options, offered, strict=True):
+        if text != answer_text(option.value):
+            if option.correct or text not in known:
+                return None
+            question = question.offering(option.label, known[text])
+    return question
+
+
+def _template(learner: Learner, state: LearnerState, pick: Pick, uses: Counter[str], seed: int) -> Template:
+    skill = pick.skill
+    templates = learner.templates[skill.id]
+    if (on_paper := learner.bank.find(pick.template or "")) and on_paper in templates:
+        return on_paper
+    templates = [t for t in templates if pick.mistake in traps_of(t)] or templates
+    missed = learner.bank.find(state.missed.get(skill.id, ""))
+    if missed and missed in templates and pick.reason != "practice":
+        return missed
+    memory = state.knowledge.skills.get(skill.id)
+    if memory is None and not any(uses[template.id] for template in templates):
+        return introduction(templates)
+    level = skill.difficulty + state.knows_topic(skill.topic) + (memory.right_in_a_row if memory else 0)
+    shuffled = Dice(seed, "template", skill.id).shuffled(templates)
+    return min(shuffled, key=lambda t: uses[t.id] + _USES_PER_LEVEL * max(0, t.difficulty - level))
+
+
+def _candidates(template: Template, seed: int, lang: str, mode: str, shown: Collection[str]) -> Iterator[Question]:
+    """Endless. Questions repeat only once the template seems to have no more."""
+    repeats = 0
+    for attempt in count():
+        question = build_question(template, derive_seed(seed, attempt), lang, *form_of(mode), explained=False)
+        if not shown or repeats >= MAX_REPEATS or fingerprint(question) not in shown:
+            yield question
+        else:
+            repeats += 1

@@ -1,0 +1,58 @@
+"""What is waiting for a learner, today and tomorrow."""
+
+from datetime import date, timedelta
+from math import ceil
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from quizgen.app.study.learner import Learner
+from quizgen.learning.queue import Pick, review_queue
+from quizgen.learning.schedule import due_on
+from quizgen.learning.state import LearnerState
+
+
+class Load(Struct, frozen=True, kw_only=True):
+    due: int
+    """With the skills that are asked because of a held mistake or a wrong answer in an exam."""
+    new: int
+    minutes: int
+    """For all of it, at the learner's pace."""
+
+
+class Due(Load, frozen=True, kw_only=True):
+    skills: list[str]
+    """The due skills, in the order of the review."""
+    today: date
+    next_review: date | None
+    """The first later day with something to review."""
+    tomorrow: Load
+    """If nothing more is answered today."""
+    exam_date: date | None
+
+
+def due_report(learner: Learner, state: LearnerState | None = None) -> Due:
+    now = learner.situation(state)
+    state, today, tomorrow = now.state, now.today, now.today + timedelta(days=1)
+    queue = review_queue(now)
+    load = _load(queue, state)
+    # A new day has a new allowance, even if a change of time zone has already put answers in it.
+    later = review_queue(replace(now, state=replace(state, last_day=None), today=tomorrow))
+    days = (due_on(state, skill.id, today) for skill in now.started)
+    exam = state.settings.exam_date
+    return Due(
+        due=load.due,
+        new=load.new,
+        minutes=load.minutes,
+        skills=[pick.skill.id for pick in queue if pick.reason != "new"],
+        today=today,
+        next_review=tomorrow if later else min((day for day in days if day > today), default=None),
+        tomorrow=_load(later, state),
+        exam_date=exam if exam and exam >= today else None,
+    )
+
+
+def _load(queue: list[Pick], state: LearnerState) -> Load:
+    new = sum(pick.reason == "new" for pick in queue)
+    seconds = sum(state.pace.seconds(pick.skill.id) for pick in queue)
+    return Load(due=len(queue) - new, new=new, minutes=ceil(seconds / 60))

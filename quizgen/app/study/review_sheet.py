@@ -1,0 +1,43 @@
+"""Tonight's review as a PDF. Nothing is recorded."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from quizgen.app.saving import replacing, write_errors
+from quizgen.app.study.drawing import draw_question
+from quizgen.app.study.due import due_report
+from quizgen.app.study.learner import Learner
+from quizgen.app.study.sitting import Plan
+from quizgen.app.study.study_wording import SHEET_NOTE, answer_blocks, due_spans
+from quizgen.learning.queue import review_queue, within_budget
+from quizgen.learning.settings import Changes
+from quizgen.model.errors import UserError
+from quizgen.model.question import Question
+from quizgen.render.pdf.document import Document
+from quizgen.render.pdf.exam import SOLUTIONS
+from quizgen.render.pdf.layout import Layout, PageStyle
+from quizgen.render.pdf.review_sheet import TITLE, question_pages, solution_pages
+from quizgen.render.pdf.text import Typesetter
+
+
+def write_review_sheet(learner: Learner, plan: Plan, path: Path, changes: Changes) -> list[Question]:
+    """`changes` apply to this sheet only. With nothing due it says so, so that an old sheet is never left to print."""
+    if path.suffix.lower() != ".pdf":
+        raise UserError(f"A sheet is a PDF, but {path} does not end in .pdf. Try --sheet tonight.pdf.")
+    state = learner.history.state()
+    state = replace(state, settings=state.settings.changed(changes))
+    now, lang = learner.situation(state), plan.lang
+    queue = review_queue(now)
+    picks = within_budget(queue, state, (plan.minutes or state.settings.minutes) * 60) or queue[:1]
+    questions = [draw_question(learner, state, pick, mode=plan.mode, lang=lang, seed=plan.seed) for pick in picks]
+    note = SHEET_NOTE.spans(lang) if questions else due_spans(due_report(learner, state), lang)
+    solved = [q if q.options else replace(q, solution=(*q.solution, *answer_blocks(q))) for q in questions]
+    layout = Layout(Typesetter(), PageStyle(), lang)
+    with write_errors(path), replacing(path) as staged:
+        document = Document(staged, TITLE.text(lang), lang)
+        document.add(question_pages(layout, now.today, note, questions), TITLE.text(lang))
+        if solved:
+            document.add(solution_pages(layout, now.today, solved), SOLUTIONS.text(lang))
+        document.save()
+    return questions

@@ -1,0 +1,303 @@
+"""A drill or a review, one question at a time, for any front end."""
+
+from contextlib import suppress
+from datetime import date, datetime
+from uuid import uuid4
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from quizgen.app.study.changes import set_suspended, undo_answer
+from quizgen.app.study.drawing import draw_question, fingerprint, offered_in, redraw_question
+from quizgen.app.study.learner import Learner
+from quizgen.bank.template import Template
+from quizgen.learning.knowledge import held_mistakes
+from quizgen.learning.log import answer_entry
+from quizgen.learning.pace import LONGEST_SECONDS
+from quizgen.learning.queue import Pick, Reason, Turn, next_in_drill, review_queue, within_budget
+from quizgen.learning.schedule import due_on
+from quizgen.learning.settings import check_minutes
+from quizgen.learning.state import LearnerState
+from quizgen.model.errors import UserError
+from quizgen.model.marking import Unreadable, Verdict, mark
+from quizgen.model.question import Explanation, Question
+from quizgen.model.seeds import random_seed
+from quizgen.questions.build import build_question
+from quizgen.questions.series import form_of
+
+MAX_QUESTIONS = 10_000
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    """A drill has a `count`. A review has none: it asks what is due."""
+
+    count: int | None = None
+    minutes: float | None = None
+    """For a review. By default, the learner's setting."""
+    mode: str = "auto"
+    lang: str = "en"
+    seed: int = field(default_factory=random_seed)
+
+    def __post_init__(self) -> None:
+        if self.count is not None and not 1 <= self.count <= MAX_QUESTIONS:
+            raise UserError(f"Cannot ask {self.count} questions. Give -n a count from 1 to {MAX_QUESTIONS:,}.")
+        if self.minutes is not None:
+            check_minutes(self.minutes)
+
+
+class Drawn(Struct, frozen=True, kw_only=True):
+    """Enough to build a question again."""
+
+    template: str
+    seed: int
+    lang: str
+    options: tuple[str, ...]
+    fingerprint: str
+    reason: Reason
+    mistake: str | None
+    total: int
+    due_before: date | None
+
+
+class Done(Turn, frozen=True, kw_only=True):
+    drawn: Drawn
+    entry: str
+    typed: str | None = None
+    explanations: tuple[Explanation, ...] = ()
+
+
+class Progress(Struct, kw_only=True):
+    """All that a sitting remembers. It leads to the open question's key, so it must not reach the learner."""
+
+    id: str
+    plan: Plan
+    held_before: tuple[str, ...]
+    clock: datetime
+    """When the open question was asked, or else when the last one ended."""
+    seconds: float = 0
+    step: int = 0
+    """Rises with each question opened, also after an undo."""
+    turns: list[Done] = []
+    open: Drawn | None = None
+
+    @property
+    def entry_id(self) -> str:
+        """Of the answer to the open question. The log stores an id once."""
+        return f"{self.id}-{self.step}"
+
+
+class Asking(Struct, frozen=True):
+    question: Question
+    title: str
+    number: int
+    total: int
+    """In a review this is an estimate, which follows the learner's pace and misses."""
+    reason: Reason
+
+
+class Marked(Struct, frozen=True):
+    asking: Asking
+    verdict: Verdict | None
+    """None for "I don't know"."""
+
+
+class Sitting:
+    def __init__(self, learner: Learner, start: Plan | Progress) -> None:
+        """Begins a sitting from a plan, or resumes one from its `progress`."""
+        self.learner = learner
+        self._state: LearnerState | None = None
+        if isinstance(start, Plan):
+            learner.history.check_writable()
+            held = tuple(mistake for mistake, _ in held_mistakes(self.state.knowledge))
+            start = Progress(id=uuid4().hex, plan=start, held_before=held, clock=learner.now())
+        self.progress, self.plan = start, start.plan
+        self._asking: Asking | None = None
+        self._rebuild_question()
+
+    # Not a cached_property: Python 3.11 gives that one lock for all sittings, which deadlocks with the database's.
+    @property
+    def state(self) -> LearnerState:
+        """Read when first needed: showing an open question again does not need it."""
+        self._state = self._state or self.learner.history.state()
+        return self._state
+
+    @state.setter
+    def state(self, state: LearnerState) -> None:
+        self._state = state
+
+    def next_question(self) -> Asking | None:
+        """The same question until it is answered or skipped, and None when the sitting is over."""
+        if self._asking is None:
+            self._tick()
+            if upcoming := self._upcoming():
+                self._draw(*upcoming)
+        return self._asking
+
+    def answer(self, typed: str) -> Verdict | None:
+        """Returns once the answer is committed. Raises `Unreadable`, and stores nothing, if it must be asked again.
+
+        If this question has been answered from another copy of the progress, that answer and its verdict stand.
+        """
+        return self._record(typed)
+
+    def dont_know(self) -> Verdict | None:
+        """Counts as a miss, but as evidence of no particular mistake. It has no verdict of its own."""
+        return self._record(None)
+
+    def skip(self) -> None:
+        """Leaves the history and the schedule as they are."""
+        self._end_turn(None)
+
+    def suspend(self) -> None:
+        """Skips the question, and leaves its skill out until it is resumed."""
+        self.state = set_suspended(self.learner, [self._question.skill], True, f"suspend-{self.progress.entry_id}")
+        self.skip()
+
+    def undo(self) -> bool:
+        """Takes back this sitting's last answer, if it has one, and opens that question again."""
+        turns = self.progress.turns
+        last = next((index for index in reversed(range(len(turns))) if turns[index].correct is not None), None)
+        if last is None:
+            return False
+        self.state = undo_answer(self.learner, turns[last].entry)
+        self._tick()
+        self.progress.open = turns[last].drawn
+        self.progress.step += 1
+        del turns[last:]
+        self._rebuild_question()
+        return True
+
+    def switch_language(self, lang: str) -> None:
+        """The open question stays open, with the same numbers."""
+        progress = self.progress
+        self.plan = progress.plan = replace(self.plan, lang=lang)
+        if (drawn := progress.open) and drawn.lang != lang:
+            question = self._translated(drawn, lang)
+            progress.open = replace(drawn, lang=lang, options=offered_in(question), fingerprint=fingerprint(question))
+            self._asking = self._present(question, drawn, len(progress.turns) + 1)
+
+    def last_marked(self) -> Marked | None:
+        """The last turn, unless it was skipped or the bank has changed its question."""
+        turns = self.progress.turns
+        if not turns or (turn := turns[-1]).correct is None or not (asked := self._redraw(turn.drawn)):
+            return None
+        question, verdict = asked, None if turn.typed is None else mark(asked, turn.typed)
+        if turn.drawn.lang != self.plan.lang:
+            # An answer in words may be wrong, or mean nothing, in the other language.
+            with suppress(Unreadable):
+                other = self._translated(turn.drawn, self.plan.lang)
+                again = None if turn.typed is None else mark(other, turn.typed)
+                if not again or (again.correct, again.explanations) == (turn.correct, turn.explanations):
+                    question, verdict = other, again
+        return Marked(self._present(question, turn.drawn, len(turns)), verdict)
+
+    @property
+    def _question(self) -> Question:
+        assert self._asking is not None, "no question is open"
+        return self._asking.question
+
+    def _tick(self) -> None:
+        """Adds the time since the last event to the sitting's. The clock may have gone back, or the learner away."""
+        now, progress = self.learner.now(), self.progress
+        progress.seconds += min(max(0, now.timestamp() - progress.clock.timestamp()), LONGEST_SECONDS)
+        progress.clock = now
+
+    def _upcoming(self) -> tuple[Pick, int] | None:
+        plan, turns, now = self.plan, self.progress.turns, self.learner.situation(self.state)
+        if plan.count is not None:
+            if len(turns) >= plan.count:
+                return None
+            # Someone who names only suspended skills wants to drill them.
+            return next_in_drill(now if now.skills else replace(now, skills=self.learner.skills), turns), plan.count
+        queue = review_queue(now, turns)
+        seconds_left = (plan.minutes or self.state.settings.minutes) * 60 - self.progress.seconds
+        queue = within_budget(queue, self.state, seconds_left) or ([] if turns else queue[:1])
+        return (queue[0], len(turns) + len(queue)) if queue else None
+
+    def _draw(self, pick: Pick, total: int) -> None:
+        plan, progress, state, skill = self.plan, self.progress, self.state, pick.skill.id
+        turns, shown = progress.turns, {turn.drawn.fingerprint for turn in progress.turns}
+        question = draw_question(
+            self.learner, state, pick, mode=plan.mode, lang=plan.lang, seed=plan.seed, turns=turns, shown=shown
+        )
+        progress.step += 1
+        progress.open = Drawn(
+            template=question.template,
+            seed=question.seed,
+            lang=plan.lang,
+            options=offered_in(question),
+            fingerprint=fingerprint(question),
+            reason=pick.reason,
+            mistake=pick.mistake,
+            total=total,
+            due_before=due_on(state, skill, self.learner.today(state)) if skill in state.knowledge.skills else None,
+        )
+        self._asking = self._present(question, progress.open, len(turns) + 1)
+
+    def _rebuild_question(self) -> None:
+        """If the bank has changed the question since it was shown, it is dropped and not marked by another key."""
+        drawn, self._asking = self.progress.open, None
+        if drawn and (question := self._redraw(drawn)):
+            self._asking = self._present(question, drawn, len(self.progress.turns) + 1)
+        else:
+            self.progress.open = None
+
+    def _redraw(self, drawn: Drawn) -> Question | None:
+        template = self._template(drawn.template)
+        question = template and redraw_question(template, drawn.seed, drawn.lang, self.plan.mode, drawn.options)
+        return question if question and fingerprint(question) == drawn.fingerprint else None
+
+    def _translated(self, drawn: Drawn, lang: str) -> Question:
+        template, mode = self._template(drawn.template), self.plan.mode if drawn.options else "typed"
+        assert template is not None
+        # Options in words differ between languages, so they are drawn afresh.
+        same_options = redraw_question(template, drawn.seed, lang, mode, drawn.options)
+        return same_options or build_question(template, drawn.seed, lang, *form_of(mode))
+
+    def _template(self, id: str) -> Template | None:
+        return next((each for group in self.learner.templates.values() for each in group if each.id == id), None)
+
+    def _present(self, question: Question, drawn: Drawn, number: int) -> Asking:
+        template = self._template(drawn.template)
+        assert template is not None
+        return Asking(question, template.title(self.plan.lang), number, drawn.total, drawn.reason)
+
+    def _record(self, typed: str | None) -> Verdict | None:
+        question, progress, now = self._question, self.progress, self.learner.now()
+        verdict = None if typed is None else mark(question, typed)
+        entry = answer_entry(
+            question,
+            typed,
+            verdict,
+            sitting=progress.id,
+            number=progress.step,
+            local_time=now,
+            seconds=now.timestamp() - progress.clock.timestamp(),
+            rollover_hour=self.state.settings.rollover_hour,
+        )
+        self.state = self.learner.history.append(entry)
+        stored = next((answer.typed for answer in self.state.latest if answer.id == entry.id), typed)
+        if stored != typed:
+            verdict = None if stored is None else mark(question, stored)
+        self._end_turn(verdict is not None and verdict.correct, stored, verdict.explanations if verdict else ())
+        return verdict
+
+    def _end_turn(
+        self, correct: bool | None, typed: str | None = None, explanations: tuple[Explanation, ...] = ()
+    ) -> None:
+        progress, drawn, skill = self.progress, self.progress.open, self._question.skill
+        assert drawn is not None
+        self._tick()
+        progress.turns.append(
+            Done(
+                skill,
+                drawn.template,
+                correct,
+                drawn.mistake,
+                drawn=drawn,
+                entry=progress.entry_id,
+                typed=typed,
+                explanations=explanations,
+            )
+        )
+        progress.open = self._asking = None

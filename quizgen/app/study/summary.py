@@ -1,0 +1,61 @@
+"""How a sitting went."""
+
+from collections import Counter
+from datetime import date
+
+from msgspec import Struct
+
+from quizgen.app.study.due import Due, due_report
+from quizgen.app.study.sitting import Sitting
+from quizgen.learning.knowledge import held_mistakes
+from quizgen.learning.schedule import due_on
+from quizgen.model.content import Spans
+from quizgen.model.question import Mistake
+
+Diagnosis = tuple[tuple[Mistake, ...], ...]
+"""Alternative ways to reach one wrong answer, each a mistake or two made together."""
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    answered: int
+    right: int
+    skipped: int
+    seconds: float
+    improved: list[tuple[str, date]]
+    """Titles of the skills that can now wait longer than before, and until when."""
+    cleared: list[Spans]
+    """Names of the mistakes that were held at the start and no longer are."""
+    mistakes: list[tuple[Diagnosis, int]]
+    """What went wrong and how often, commonest first."""
+    to_practise: list[str]
+    """Titles of the skills whose last answer was wrong."""
+    due: Due
+
+
+def summarise(sitting: Sitting) -> Summary:
+    learner, state, progress, lang = sitting.learner, sitting.state, sitting.progress, sitting.plan.lang
+    due = due_report(learner, state)
+    answered = [turn for turn in progress.turns if turn.correct is not None]
+    last_results = {turn.skill: turn.correct for turn in answered}
+    due_before = {turn.skill: turn.drawn.due_before or due.today for turn in reversed(answered)}
+    due_now = {skill: due_on(state, skill, due.today) for skill in last_results if skill in state.knowledge.skills}
+    held = {mistake for mistake, _ in held_mistakes(state.knowledge)}
+    shown = Counter(turn.explanations for turn in answered if turn.explanations)
+    return Summary(
+        answered=len(answered),
+        right=sum(turn.correct is True for turn in answered),
+        skipped=len(progress.turns) - len(answered),
+        seconds=progress.seconds,
+        improved=[
+            (learner.skill_title(skill, lang), day)
+            for skill, day in due_now.items()
+            if day > max(due_before[skill], due.today)
+        ],
+        cleared=[learner.mistake_name(mistake, lang) for mistake in progress.held_before if mistake not in held],
+        mistakes=[
+            (tuple(tuple(Mistake(id, learner.mistake_name(id, lang), ()) for id in way) for way in ways), count)
+            for ways, count in shown.most_common()
+        ],
+        to_practise=[learner.skill_title(skill, lang) for skill, right in last_results.items() if not right],
+        due=due,
+    )
