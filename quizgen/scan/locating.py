@@ -69,7 +69,7 @@ def find_squares(small: Image.Image, factor: int) -> list[Square]:
         if shape:
             centre = (left + shape.centre[0]) * factor, (top + shape.centre[1]) * factor
             if all(math.dist(centre, other.centre) > other.side / 2 for other in squares):
-                ink = 1 - np.median(grey[rows, columns]) / np.median(paper[rows, columns])
+                ink = 1 - grey[rows, columns][dark[rows, columns]].mean() / paper[rows, columns].mean()
                 squares.append(Square(centre, shape.side * factor, float(ink)))
     return sorted(squares, key=lambda square: -square.side)
 

@@ -132,7 +132,7 @@ def _decoded(image: Image.Image) -> Image.Image:
         image = image.convert("I").point(lambda value: value / 256)
     elif image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image.convert("L")
+    return image if image.mode == "L" else image.convert("L")
 
 
 def _pdf_page(path: Path, index: int) -> Image.Image:

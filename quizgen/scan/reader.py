@@ -1,8 +1,6 @@
 """One page to its reading."""
 
-import hashlib
 import io
-import os
 from collections.abc import Collection
 from itertools import islice
 
@@ -38,9 +36,8 @@ def read_page(page: PageRef, plan: SheetPlan, exam_id: str, show: Collection[int
     try:
         picture = load_page(page)
     except UserError as error:
-        digest = _digest(os.fsencode(page.source))
-        return PageReading(source=page.source, digest=digest, status="unreadable", reason=str(error))
-    return replace(read_picture(picture, plan, exam_id, show), source=page.source, digest=_digest(picture.tobytes()))
+        return PageReading(source=page.source, status="unreadable", reason=str(error))
+    return replace(read_picture(picture, plan, exam_id, show), source=page.source)
 
 
 def read_picture(picture: Image.Image, plan: SheetPlan, exam_id: str, show: Collection[int] = ()) -> PageReading:
@@ -51,7 +48,7 @@ def read_picture(picture: Image.Image, plan: SheetPlan, exam_id: str, show: Coll
 
     if min(picture.size) < _LEAST_SIDE:
         return refused("The picture is too small to read. Scan at 150 dpi or more.")
-    if picture.getcolors(2):
+    if picture.resize((300, 300), Image.Resampling.NEAREST).getcolors(2):
         # A dithered scan has its greys in the density of its dots.
         picture = picture.filter(ImageFilter.BoxBlur(min(picture.size) / _DOTS_ACROSS))
     factor = locating.search_factor(picture)
@@ -137,7 +134,3 @@ def _png(picture: Image.Image) -> bytes:
     # Thirty-two greys show an erasure, and drop the grain that would double the size.
     picture.point(lambda grey: grey | 7).save(content, "PNG", compress_level=2)
     return content.getvalue()
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:32]

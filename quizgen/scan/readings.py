@@ -56,8 +56,6 @@ class Marks(Struct, frozen=True, omit_defaults=True):
 
 class PageReading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     source: str
-    digest: str = ""
-    """Of the page's pixels, so a renamed file gives the same. Of the source's name, if there are no pixels."""
     status: Status
     reason: str = ""
     """For "other exam", "unidentified" and "unreadable": what is wrong and what to do."""

@@ -132,7 +132,6 @@ def test_a_damaged_file_does_not_stop_the_rest(exam, tmp_path):
     readings = [read_page(page, exam.plan, exam.id, show=[1]) for page in found]
     assert [each.status for each in readings] == ["sheet", "not a sheet", "sheet", "unreadable"]
     assert [each.path for each in unreadable] == [str(folder / "broken.pdf"), str(tmp_path / "absent.png")]
-    assert readings[0].digest == readings[2].digest != readings[1].digest
     assert [each.question for each in readings[0].answers if each.picture] == [1]
 
 
