@@ -1,5 +1,6 @@
 """Exact values that a question can give or ask for. Equal values compare and hash equal, however they were made."""
 
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 from math import prod
@@ -7,6 +8,12 @@ from math import prod
 from msgspec import Struct
 
 Number = int | Fraction
+
+CURRENCIES = ("$", "£", "€", "¥", "₹")
+"""Units that are written before their number."""
+POWER = re.compile("⁻?[⁰¹²³⁴-⁹]+")
+FROM_SUPERSCRIPT = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+_TO_SUPERSCRIPT = {plain: raised for raised, plain in FROM_SUPERSCRIPT.items()}
 
 
 class Shape(Struct, frozen=True):
@@ -85,21 +92,23 @@ def decimal_places(number: Number) -> int | None:
     return next((places for places in range(denominator.bit_length()) if 10**places % denominator == 0), None)
 
 
-def format_number(number: Number, grouping: str = ",", minus: str = "−") -> str:
+def format_number(number: Number, grouping: str = ",", minus: str = "−", decimals: int | None = None) -> str:
+    """Zeros fill it out to `decimals` places. It is never rounded."""
     top, bottom = number.numerator, number.denominator
     sign = ""
     if top < 0:
         sign, top = minus, -top
-    if bottom == 1:
+    if bottom == 1 and not decimals:
         return f"{sign}{top:{grouping}}"
     places = decimal_places(number)
     if places is None:
         return f"{sign}{top}/{bottom}"
+    places = max(places, decimals or 0)
     whole, part = divmod(top * 10**places // bottom, 10**places)
     return f"{sign}{whole:{grouping}}.{part:0{places}}"
 
 
-def format_value(value: Value, unit: str = "") -> str:
+def format_value(value: Value, unit: str = "", decimals: int | None = None) -> str:
     """The value as people write it. `reading` accepts every text that this returns."""
     if isinstance(value, Shape):
         return " × ".join(map(str, value.dims))
@@ -112,8 +121,35 @@ def format_value(value: Value, unit: str = "") -> str:
         return ", ".join(value.items)
     if isinstance(value, str):
         return value
-    text = format_number(value)
+    text = format_number(value, decimals=decimals)
     return text + unit if unit in ("", "%") else f"{text} {unit}"
+
+
+def scientific(number: Number) -> str | None:
+    """As `6.02 × 10²³`, for a number that would otherwise be a few digits among many zeros."""
+    top, bottom = abs(number.numerator), number.denominator
+    if (top < 10**15 * bottom and 10**6 * top >= bottom) or not top or (places := decimal_places(number)) is None:
+        return None
+    digits = str(top * 10**places // bottom)
+    if len(figures := digits.rstrip("0")) > 10:
+        return None
+    mantissa = f"{'−' * (number < 0)}{figures[0]}.{figures[1:]}".removesuffix(".")
+    return f"{mantissa} × 10{str(len(digits) - 1 - places).translate(_TO_SUPERSCRIPT)}"
+
+
+def shown_value(value: Value, unit: str = "", places: int | None = None) -> str:
+    """As a question shows it: with all of its `places`, as in `2.50 mol` and `$3.10`. Records keep `format_value`."""
+    if not isinstance(value, Number):
+        return format_value(value)
+    if power := scientific(value):
+        text = power
+    else:
+        text, own = format_number(value), decimal_places(value) if places or unit in CURRENCIES else None
+        if own is not None and own < (places := places or 2 * (own == 1)):
+            text += "." * (not own) + "0" * (places - own)
+    if unit in CURRENCIES:
+        return "−" * (value < 0) + unit + text.removeprefix("−")
+    return text + unit if unit in ("", "%", "°") else f"{text} {unit}"
 
 
 def counted(count: int, one: str, many: str = "") -> str:
