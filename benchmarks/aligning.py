@@ -11,17 +11,15 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+from awkward_scans import bent, cut_short, off_the_glass, on_a_pile, photo, without_corners
 from marked_sheets import some_answer
 from PIL import Image, ImageFilter, ImageOps
 from scans import blank_sheet, print_exam
+from synthetic_scans import bubbles_for, cover, mark
 
 from quizgen.exams.blueprint import Section
 from quizgen.exams.manifest_file import open_manifest
 from quizgen.scan.reader import read_picture
-
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
-from awkward_scans import bent, cut_short, off_the_glass, on_a_pile, photo, without_corners
-from synthetic_scans import bubbles_for, cover, mark
 
 MIXED = (Section(questions=8), Section(questions=2, form="several"), Section(questions=3, form="number"))
 EXAMS = [(Section(questions=count),) for count in (1, 4, 20, 40, 110)] + [MIXED, (Section(questions=2, form="number"),)]

@@ -4,20 +4,16 @@ import csv
 import random
 import re
 import shutil
-import sys
 from contextlib import closing
 from functools import cached_property
-from pathlib import Path
 
 import pypdfium2 as pdfium
 from history import write_history
 from measuring import QUIZGEN, measure
+from synthetic_scans import DPI, bubbles_for, mark
 
 from quizgen.app.catalog import open_bank
 from quizgen.exams.manifest_file import open_manifest
-
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
-from synthetic_scans import DPI, bubbles_for, mark
 
 USUAL = {"students": 20, "answers": 500, "questions": 10, "variants": 5, "templates": 3}
 FIRST_ID = 1000

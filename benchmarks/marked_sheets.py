@@ -1,17 +1,12 @@
 """Answer sheets that carry real pen and pencil marks, spoiled as scanners and phones spoil them."""
 
 import io
-import sys
-from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
+from synthetic_scans import bubbles_for, mark
 
 from quizgen.scan.placement import Placement
-
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
-from synthetic_scans import bubbles_for, mark
-from synthetic_scans import page_picture as page_picture
 
 PENCIL = [(278, 465), (367, 491), (326, 530), (286, 568), (376, 595), (335, 633), (294, 672), (338, 669), (253, 712)]
 PENCIL += [(343, 739), (390, 771), (349, 810), (460, 483), (433, 660), (479, 691)]

@@ -14,8 +14,9 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
-from marked_sheets import degraded, fill, page_picture, real_marks
+from marked_sheets import degraded, fill, real_marks
 from measuring import QUIZGEN, measure
+from synthetic_scans import page_picture
 
 from quizgen.app.parallel import parallel_map
 from quizgen.app.printing.exam_plan import plan_exam

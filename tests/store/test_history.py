@@ -157,7 +157,7 @@ def test_processes_create_and_share_a_database_and_one_is_killed(location):
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             encoding="utf-8",
-            cwd=Path(__file__).parents[1],
+            cwd=Path(__file__).parents[1] / "support",
         )
         for count in ("100000", "15", "15")
     ]
