@@ -66,6 +66,20 @@ def test_one_name_settles_the_code_page(tmp_path, name, encoding):
     assert decode_text(text.encode(encoding), tmp_path) == text
 
 
+@pytest.mark.parametrize("others", [0, 3, 299])
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [(name, "cp1256") for name in ("علي", "مي", "وليد", "هدى حسن")]
+    + [(name, "cp1252") for name in ("Päivi Määttä", "Guðrún Þórðardóttir", "Ó Súilleabháin")],
+)
+def test_a_code_page_is_read_rightly_or_refused(tmp_path, name, encoding, others):
+    text = f"id;name\n1;{name}\n" + "12345;Alex Smith\n" * others
+    try:
+        assert decode_text(text.encode(encoding), tmp_path) == text
+    except UserError as error:
+        assert "line 2" in str(error) and "UTF-8" in str(error)
+
+
 def test_one_arabic_name_in_a_long_utf8_file(tmp_path):
     text = "id;name\n" + "12345;Alex Smith\n" * 60 + "2;هدى حسن\n" + "12345;Alex Smith\n" * 150
     assert decode_text(text.encode(), tmp_path) == text
