@@ -32,8 +32,10 @@ _MARK_SIDE, _MARK_INSET = 16.0, 36.0
 """Far enough in for any printer's unprintable edge."""
 _CODE_SIDE = 80.0
 _PANEL_HEIGHT = 132.0
-_FOOT = 66.0
+_FOOT = 60.0
 _GUTTER, _POINT_WIDTH = 20.0, 10.0
+_ABOVE_GRIDS = 4.0
+"""No more, or a Letter sheet with an id grid has no room for both a group of rows and a number grid."""
 _GROUP, _GROUP_GAP = 5, 6.0
 """Rows stand in groups, so that the eye keeps its line."""
 _CODE = re.compile(r"QG-([A-Z0-9]*)-(.+)-([1-9][0-9]{0,3})")
@@ -140,7 +142,7 @@ def plan_sheets(places: Sequence[Place], paper: tuple[float, float], id_digits: 
         panel = _area(MARGIN, top, id_area.x - MARGIN - _GUTTER, GRID_HEIGHT)
     else:
         panel = _area(MARGIN, top, right - MARGIN, _PANEL_HEIGHT)
-    planner = _Planner(right - MARGIN, top, panel.y - _GUTTER)
+    planner = _Planner(right - MARGIN, top, panel.y - _GUTTER / 2)
     planner.add_rows(places)
     planner.add_grids(places)
     near, side = _MARK_INSET - _MARK_SIDE / 2, _MARK_SIDE
@@ -188,7 +190,7 @@ class _Planner:
                 top = self.top - row * ROW_PITCH - row // _GROUP * _GROUP_GAP
                 self._add_row(number, place, _area(MARGIN + column * step, top, row_width, ROW_PITCH))
             waiting = waiting[rows * columns :]
-            self.top = self._lowest() - _GUTTER / 2
+            self.top = self._lowest() - _ABOVE_GRIDS
             if waiting:
                 self._next_sheet()
 

@@ -79,3 +79,8 @@ def test_codes():
     assert encode_code(SheetCode("7K2M9QXA", "12", 0)) == "QG-7K2M9QXA-12-1"
     assert decode_code(" QG-7K2M9QXA-12-3\n") == SheetCode("7K2M9QXA", "12", 2)
     assert [decode_code(text) for text in ("", "a menu", "QG-7K2M9QXA-12", "QG-7K2M9QXA-12-0")] == [None] * 4
+
+
+@pytest.mark.parametrize("paper", [A4, LETTER])
+def test_twenty_choices_and_two_numbers_fit_beside_an_id_grid(paper):
+    assert plan_sheets([Place()] * 20 + [Place("number", grid=NumberGrid(8, 2, sign=True))] * 2, paper).sheets == 1
