@@ -30,6 +30,7 @@ class Student(Struct, frozen=True):
     """With every name by which an LMS may know them."""
 
     id: str
+    """The school's id, else the login, the email or Canvas's id. Empty where the list has only a name."""
     name: str
     first: str = ""
     last: str = ""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from quizgen.exams.paper import Student
 from quizgen.formats import roster_words as words
 from quizgen.formats.tables import (
     Row,
@@ -25,16 +26,9 @@ _NAMES = ("name", "first", "last")
 _IDS = ("id", "login", "email", "canvas_id")
 
 
-class Person(Struct, frozen=True):
-    id: str
-    """The school's id, else the login, the email or Canvas's id. Empty where the list has only a name."""
-    name: str
-    first: str = ""
-    last: str = ""
-    email: str = ""
-    login: str = ""
-    canvas_id: str = ""
-    section: str = ""
+class Person(Student, frozen=True):
+    """With how their copy is to be printed."""
+
     lang: str | None = None
     large_print: bool = False
 
@@ -147,9 +141,12 @@ def _looks_like_ids(body: list[Row], column: int) -> bool:
 
 
 def _cannot_tell(table: Table, header: Row, what: str, advice: str) -> UserError:
+    body = [row for row in table.rows if row.number > header.number]
+    empty = [cell for column, cell in enumerate(header.cells) if cell and not any(row.cell(column) for row in body)]
+    unfilled = f" There is nothing below {list_headers(Row(0, tuple(empty)))}." if body and empty else ""
     return UserError(
         f"Cannot tell which column of {table.source} holds {what}. "
-        f"Row {header.number} has {list_headers(header)}. Use {advice}."
+        f"Row {header.number} has {list_headers(header)}.{unfilled} Use {advice}."
     )
 
 

@@ -109,3 +109,8 @@ def test_refusals(read, text, message):
 def test_ids_and_namesakes_survive(read, ids, separator):
     text = f"Name{separator}ID\n" + "".join(f"Ana Ruiz{separator}{number}\n" for number in ids)
     assert pairs(read(text)) == [(number, "Ana Ruiz") for number in ids]
+
+
+def test_an_empty_name_column_is_named_as_the_cause(read):
+    with pytest.raises(UserError, match="nothing below 'Name'"):
+        read("ID,Name,Notes\n1,,late\n2,,late")

@@ -80,7 +80,8 @@ lines = 8                    # of working space
 def read_blueprint(path: Path) -> Blueprint:
     """The files that it names are found from its own folder."""
     try:
-        document = tomllib.loads(decode_text(read_bytes(path, MAX_BYTES), path))
+        # Text pasted from a web page or an email has no-break spaces, which nobody can see.
+        document = tomllib.loads(decode_text(read_bytes(path, MAX_BYTES), path).replace("\xa0", " "))
     except (ValueError, RecursionError) as error:
         raise UserError(
             f'{path} is not valid TOML: {error}. Give each key once, as key = value, with text in "straight quotes", '
