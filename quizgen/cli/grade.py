@@ -76,7 +76,7 @@ def grade(
         _tell(intake.notes)
         if not (book.sources or book.journal.decisions or book.journal.amendments or forgotten):
             raise UserError("\n".join(intake.failures) or "Nothing has been read yet. Name the scans or a table.")
-        graded = _finish(book, book.assess(), lang)
+        graded = _finish(book, book.assess(), lang, recording=bool(record or classes))
         if record or classes:
             from quizgen.app.catalog import open_bank
             from quizgen.app.grading.exam_history import record_histories
@@ -85,6 +85,7 @@ def grade(
 
             with closing(Database(db)) as database:
                 done = record_histories(graded.assessment.results, database, classes or ())
+                book.note_recorded(graded.assessment.results)
                 for name in done.classes:
                     replay_histories(database, open_bank(banks), name)
             _tell([f"Students recorded: {done.learners}. Answers added: {done.added}, taken back: {done.withdrawn}."])
@@ -115,9 +116,11 @@ def settle(
         if not value.strip():
             raise UserError(f"A decision is ITEM=DECISION, such as c12-q7=B or c12-q7=blank, not '{text}'.")
         chosen.append((name, value, ""))
-    with _opened(folder) as book:
+    with _opened(folder, settling=False) as book:
+        typed = _settle_typed(book)
         if chosen:
             _tell([f"Settled {settling.settle(book, chosen)}."])
+        if chosen or typed:
             _finish(book, book.assess())
             return
         review = book.assess().review
@@ -238,15 +241,22 @@ commands.add_typer(amend, name="amend")
 
 @contextmanager
 def _opened(folder: Path, settling: bool = True) -> Iterator["Gradebook"]:
-    """What has been typed into the review file is taken first, since the file is about to be written anew."""
     from quizgen.app.grading.gradebook import open_gradebook
-    from quizgen.app.grading.settling import REVIEW_TABLE, edited_choices, settle
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with open_gradebook(folder) as book:
-        if settling and (count := settle(book, edited_choices(book))):
-            _tell([f"Settled {count} from {REVIEW_TABLE}."])
+        if settling:
+            _settle_typed(book)
         yield book
+
+
+def _settle_typed(book: "Gradebook") -> bool:
+    """What has been typed into the review file is taken first, since the file is about to be written anew."""
+    from quizgen.app.grading.settling import REVIEW_TABLE, edited_choices, settle
+
+    if count := settle(book, typed := edited_choices(book)):
+        _tell([f"Settled {count} from {REVIEW_TABLE}."])
+    return bool(typed)
 
 
 def _amend(book: "Gradebook", change: "Change", reason: str) -> None:
@@ -260,12 +270,18 @@ def _amend(book: "Gradebook", change: "Change", reason: str) -> None:
 
 
 def _finish(
-    book: "Gradebook", assessment: "Assessment", lang: Language | None = None, list_files: bool = True
+    book: "Gradebook",
+    assessment: "Assessment",
+    lang: Language | None = None,
+    list_files: bool = True,
+    recording: bool = False,
 ) -> "Graded":
     from quizgen.app.grading.standing import standing, write_results
 
     graded = write_results(book, assessment, partial(_progress, "Feedback"), lang.value if lang else None)
     _tell(standing(graded, book.folder))
+    if not recording and book.changed_since_recorded(graded.assessment.results):
+        _tell([f"The database still has an earlier grading. Update it with: quizgen grade {book.folder} --record"])
     if list_files:
         _show(map(str, graded.files))
     return graded

@@ -36,6 +36,8 @@ class Override(Struct, frozen=True, tag="override"):
     points: float
     student: str = ""
     """Tells apart those who sat photocopies of one copy."""
+    follows_student: bool = False
+    """A total that was set for a student is theirs, whichever copy they turn out to have sat."""
 
 
 Change = Void | Accept | Rekey | Override

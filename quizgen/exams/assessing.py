@@ -19,6 +19,7 @@ from quizgen.exams.paper import Student
 from quizgen.exams.results import GradedCopy, Slot, Status, points_text
 from quizgen.exams.scoring import Rules
 
+NO_POINTS = "This written answer has no points yet."
 _NUMBER = re.compile(r"-?(\d{1,30}\.?\d{0,30}|\.\d{1,30}|\d{1,30}/[1-9]\d{0,29})")
 
 
@@ -142,30 +143,38 @@ def scripts_of(
         decided[item.rpartition("-")[0]].append(decision)
     present = {paper.student for paper in papers}
     for name, seat in people.seats.items():
-        own = [each for change in changes if (each := _on_copy(change, name))]
         for paper in sat.get(name, ()):
-            yield Script(paper, tuple(decided.get(paper.name, ())), tuple([c for c in own if _concerns(c, paper)]))
+            yield Script(paper, tuple(decided.get(paper.name, ())), tuple(_changes_to(paper, changes)))
         if seat.student not in present if seat.student else not (people.own_copy or name in sat):
-            own = [change for change in own if name not in sat or not isinstance(change, Override)]
-            yield Script(Paper(name, [], seat.student), (), tuple(own), absent=True)
+            paper = Paper(name, [], seat.student)
+            yield Script(paper, (), tuple(_changes_to(paper, changes, displaced=name in sat)), absent=True)
 
 
-def _on_copy(change: Change, copy: str) -> Change | None:
-    if isinstance(change, Rekey):
-        return replace(change, keys={copy: change.keys.get(copy, {})})
-    return None if isinstance(change, Accept | Override) and change.copy not in (None, copy) else change
-
-
-def _concerns(change: Change, paper: Paper) -> bool:
-    if isinstance(change, Override) and paper.shared and paper.student:
-        return change.student == identity(paper.student)
-    return True
+def _changes_to(paper: Paper, changes: Sequence[Change], displaced: bool = False) -> Iterator[Change]:
+    """A student is `displaced` when someone else sat the copy that was printed for them."""
+    student = identity(paper.student) if paper.student else None
+    for change in changes:
+        match change:
+            case Rekey():
+                yield replace(change, keys={paper.copy: change.keys.get(paper.copy, {})})
+            case Override(follows_student=True):
+                if change.student == student:
+                    yield replace(change, copy=paper.copy)
+            case Override():
+                if change.copy == paper.copy and not displaced and (change.student == student or not paper.shared):
+                    yield change
+            case Accept() if change.copy not in (None, paper.copy):
+                pass
+            case _:
+                yield change
 
 
 def mark(exam: Header, copy: BareCopy, script: Script) -> tuple[GradedCopy, list[ReviewItem]]:
     paper, rules = script.paper, Rules(copy, script.changes)
     if script.absent:
         return _ungraded(rules, paper, "missing") if rules.total is None else rules.score(paper.student, {}), []
+    if paper.contested:
+        return _ungraded(rules, paper, "pending", f"To review: {paper.name}-student"), []
     responses, items = _responses(exam, paper, rules, {each.item: each for each in script.decisions})
     review = items if rules.total is None else []
     if paper.problem or review:
@@ -277,7 +286,7 @@ def _unread_items(
 def best_reading(question: BareQuestion, number: int, readings: Sequence[Evidence]) -> str:
     """As a decision would spell it. Empty unless the readings point to one answer that could be meant."""
     # That a doubted scan shows nothing is no reason to think the answer blank.
-    guesses = {each.guesses.get(number, each.answers[number]) for each in readings if number in each.doubts} - {""}
+    guesses = {each.reading(number) for each in readings if number in each.doubts} - {""}
     guesses |= {each.answers[number] for each in readings if number not in each.doubts}
     if len(guesses) != 1 or not fits(question, guess := guesses.pop()):
         return ""
@@ -286,14 +295,14 @@ def best_reading(question: BareQuestion, number: int, readings: Sequence[Evidenc
 
 def _problem(question: BareQuestion, number: int, readings: list[Evidence], decision: Decision | None) -> str:
     if not readings:
-        return "This written answer has no points yet."
+        return NO_POINTS
     values = [each.answers[number] for each in readings]
-    if decision or any(value != values[0] for value in values):
-        told = [f"{value or BLANK} ({each.place})" for value, each in zip(values, readings, strict=True)]
+    if decision or len(set(values)) > 1 or len({each.reading(number) for each in readings} - {""}) > 1:
+        told = [f"{each.reading(number) or BLANK} ({each.place})" for each in readings]
         told += [f"{decision.value or BLANK} (your earlier decision)"] if decision else []
         return f"The readings differ: {'; '.join(told)}."
-    if all(number in each.doubts for each in readings):
-        return readings[0].doubts[number]
+    if doubts := [each.doubts[number] for each in readings if number in each.doubts]:
+        return doubts[0]
     if not fits(question, values[0]):
         return f"'{values[0][:40]}' cannot be an answer to this question."
     if question.form == "single" and len(values[0]) > 1:

@@ -79,7 +79,8 @@ class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
             structs.force_setattr(self, field, getattr(self, field) or _NOTHING)
 
     def reading(self, number: int) -> str:
-        return "".join(self.ids[:1]) if number == ID else self.answers[number]
+        """With a faint mark too, which a lighter scan that reads as clear may have lost."""
+        return "".join(self.ids[:1]) if number == ID else self.guesses.get(number, self.answers[number])
 
 
 def unsettled(readings: Sequence[Evidence], number: int) -> list[Evidence]:

@@ -104,6 +104,8 @@ class Paper(Struct, gc=False):
     problem: str = ""
     guess: str = ""
     """The student whom an unclear id seems to name."""
+    contested: bool = False
+    """Whether it may hold the answers of several students, which are then not worth comparing."""
 
     @property
     def name(self) -> str:
@@ -272,6 +274,7 @@ class Matching:
             paper.problem = f"The id is unclear: {doubts[0]}"
             paper.guess = identity(students[0]) if len(distinct) == 1 and students and students[0] else ""
         elif len(distinct) > 1:
+            paper.contested = True
             paper.problem = (
                 f"It is given to different students: {', '.join(map(identity, distinct.values()))}. "
                 f"If they sat photocopies of it, settle {paper.name}-student={SHARED}."
@@ -279,6 +282,7 @@ class Matching:
         elif unknown:
             paper.problem = self._why_not_found(unknown[0])
             if len({unpadded(claim) for claim in paper.claims}) > 1:
+                paper.contested = True
                 paper.problem += f" If several students sat photocopies of it, settle {paper.name}-student={SHARED}."
         elif not paper.student and students:
             paper.student = students[0]

@@ -1,9 +1,10 @@
 """Whose paper an exam's answer is from. Its id says so: SITTING-COPY-NUMBER, then ~STUDENT in a student's file."""
 
 import re
+from datetime import datetime
 from hashlib import blake2b
 
-from quizgen.learning.log import Answer
+from quizgen.learning.log import Answer, Entry, Undo
 
 
 def student_mark(sitting: str, student: str) -> str:
@@ -11,9 +12,23 @@ def student_mark(sitting: str, student: str) -> str:
     return "~" + blake2b(f"{sitting} {student}".encode(), digest_size=4).hexdigest() if student else ""
 
 
-def same_paper(one: Answer, other: Answer) -> bool:
-    """Of two answers in one exam. By the student where both say, since a regrade may give a student another copy."""
-    marks = [re.findall(r"~\w+", answer.id) for answer in (one, other)]
-    if all(marks):
-        return marks[0] == marks[1]
-    return len({answer.id.removeprefix(f"{answer.sitting}-").partition("-")[0] for answer in (one, other)}) == 1
+def paper_of(entry: Answer | Undo, sitting: str) -> tuple[str, str]:
+    """The copy, and the student's mark if there is one."""
+    return entry.id.removeprefix(f"{sitting}-").partition("-")[0], "".join(re.findall(r"~\w+", entry.id))
+
+
+def same_paper(one: Answer, other: Answer | Undo) -> bool:
+    """In one exam. By the student where both say, since a regrade may give a student another copy."""
+    copies, marks = zip(paper_of(one, one.sitting), paper_of(other, one.sitting), strict=True)
+    return len(set(marks if all(marks) else copies)) == 1
+
+
+def retraction(answer: Answer, graded: datetime) -> Undo:
+    """A grading that leaves this answer's paper with none. It undoes the sitting, and so every earlier grading."""
+    copy, mark = paper_of(answer, answer.sitting)
+    id = f"{answer.sitting}-{copy}-none{mark}.{graded.timestamp():.6f}"
+    return Undo(id=id, time=graded, day=answer.day, answer=answer.sitting)
+
+
+def retracted_sitting(entry: Entry) -> str | None:
+    return entry.answer if isinstance(entry, Undo) and entry.id.startswith(f"{entry.answer}-") else None

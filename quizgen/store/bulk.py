@@ -11,7 +11,7 @@ from msgspec import json, structs
 from sqlalchemy import Connection, exists, func, select
 
 from quizgen.learning.days import local_now, study_day
-from quizgen.learning.log import Answer, Entry, Reminder, effective_answers, withdrawal
+from quizgen.learning.log import Answer, Entry, Reminder, Undo, effective_answers, withdrawal
 from quizgen.learning.papers import same_paper
 from quizgen.model.errors import UserError
 from quizgen.store import rows
@@ -62,7 +62,7 @@ def add_rows(database: Database, additions: Mapping[str, Rows], exams: Set[str] 
     with database.transaction(write=True) as connection:
         for name in sorted(additions):
             added[name] = _add(database, connection, name, additions[name])
-            for sitting in sorted(exams & {row["sitting"] for row in additions[name]}):
+            for sitting in sorted(exams & {row["sitting"] or row["undoes"] for row in additions[name]}):
                 _withdraw_earlier_gradings(database, connection, name, sitting)
     return added
 
@@ -104,9 +104,15 @@ def _remind(database: Database, connection: Connection, name: str, before: list[
 
 
 def _withdraw_earlier_gradings(database: Database, connection: Connection, name: str, sitting: str) -> None:
-    counting = _counting(database, connection, rows.lock_learner(connection, rows.learner_name(name)), sitting)
+    learner = rows.lock_learner(connection, rows.learner_name(name))
+    counting = _counting(database, connection, learner, sitting)
     latest = max((answer.graded for answer in counting if answer.graded), default=None)
-    _add(database, connection, name, _rows_by_time(withdrawal(old) for old in counting if old.graded != latest))
+    outdated = {old.id: old for old in counting if old.graded != latest}
+    retractions = select(log.c.entry).where(log.c.learner_id == learner, log.c.undoes == sitting)
+    for undo in rows.decoded(database, connection.scalars(retractions).all()):
+        if isinstance(undo, Undo) and latest and latest < undo.time:
+            outdated |= {old.id: old for old in counting if same_paper(old, undo)}
+    _add(database, connection, name, _rows_by_time(map(withdrawal, outdated.values())))
 
 
 def _counting(database: Database, connection: Connection, learner: int, sitting: str) -> list[Answer]:

@@ -98,3 +98,40 @@ def test_a_regrade_may_give_a_student_another_copy(exam, quizgen):
     quizgen("history", "import", histories(exam)[1])
     stats = json.loads(quizgen("stats", "--json").stdout)
     assert (stats["answers"], stats["right"]) == (10, 0)
+
+
+@pytest.mark.parametrize("backwards", [False, True])
+@pytest.mark.parametrize("change", ["ignored", "pending", "void", "another's"])
+def test_a_paper_that_no_longer_counts_leaves_the_students_history(make_exam, database, tmp_path, change, backwards):
+    exam, history = make_exam("--copies", 2, "-n", 1), History(database)
+    exam.grade(exam.table((1, 11, exam.right(1))))
+    (own,) = histories(exam)
+    (earlier := tmp_path / "earlier.jsonl").write_bytes(own.read_bytes())
+    do, undo = {
+        "ignored": (lambda: exam.settle("c1-student=ignore"), lambda: exam.settle("c1-student=undo")),
+        "another's": (lambda: exam.settle("c1-student=12"), lambda: exam.settle("c1-student=undo")),
+        "pending": (lambda: exam.grade(exam.table((1, 11, {1: "-"}))), lambda: exam.settle("c1-q1=A")),
+        "void": (lambda: exam.amend("void", "slot-1"), lambda: exam.amend("withdraw", 1)),
+    }[change]
+    do()
+    (retracting := tmp_path / "retracting.jsonl").write_bytes(own.read_bytes())
+    for path in [earlier, retracting][:: -1 if backwards else 1] * 2:
+        import_history(database, path)
+    assert history.state().answers == 0
+    undo()
+    # The last of these is a classmate's retraction, if the copy was another's for a while.
+    for path in (own, retracting, earlier, histories(exam)[-1]):
+        import_history(database, path)
+        assert history.state().answers == 1
+
+
+def test_recording_again_takes_back_a_paper_that_no_longer_counts(exam, tmp_path, quizgen):
+    db = tmp_path / "class.db"
+    (roster := tmp_path / "class.csv").write_text("id,name\n0429,Zoë Muñoz\n", encoding="utf-8")
+    quizgen("class", "create", "fall", roster, "--db", db, "--out", tmp_path / "links")
+    record = ("--class", "fall", "--db", db)
+    exam.grade(exam.table((1, "", exam.right(1))), *record)
+    assert "earlier grading" not in exam.grade().stderr
+    assert "earlier grading" in exam.settle("c1-student=ignore").stderr
+    assert "added: 0, taken back: 10" in exam.grade(*record).stderr
+    assert "earlier grading" not in exam.grade().stderr

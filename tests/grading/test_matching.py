@@ -154,3 +154,47 @@ def test_an_overridden_total_is_never_above_the_maximum(exam):
         exam.amend("override", 9.5, "--copy", 1)
     exam.amend("withdraw", 2)
     assert exam.scores() == {"1": "10"}
+
+
+def test_answers_are_not_compared_while_a_copy_has_several_students(exam):
+    exam.grade(exam.table((1, 429, exam.right(1)), (1, 77, exam.right(1) | {1: exam.wrong(1, 1)})))
+    assert list(exam.review()) == ["c1-student"]
+    exam.settle("c1-student=429")
+    assert list(exam.review()) == ["c1-q1"]
+
+
+@pytest.mark.parametrize(("whose", "scores"), [(("--student", 429), ["10", "4"]), (("--copy", 1), ["4", "10"])])
+def test_a_total_set_for_a_student_does_not_pass_to_whoever_sat_their_copy(exam, whose, scores):
+    exam.amend("override", 4, *whose)
+    exam.grade(exam.table((1, "", exam.right(1)), (5, 429, exam.right(5))))
+    exam.settle("c1-student=77")
+    assert [(row["student_id"], row["score"]) for row in exam.rows() if row["score"]] == [
+        *zip(("0077", "0429"), scores, strict=True)
+    ]
+
+
+def test_settle_alone_brings_the_grades_up_to_the_edited_review_file(exam):
+    exam.grade(exam.table((1, "", exam.right(1) | {1: "ABC"})))
+    (exam.folder / "review.csv").write_text("item,decision\nc1-q1,blank\n", encoding="utf-8")
+    exam.settle()
+    assert exam.scores() == {"1": "9"}
+
+
+def test_a_review_list_saved_under_another_name_is_taken_when_given(exam, tmp_path):
+    exam.grade(exam.table((1, "", exam.right(1) | {1: "ABC"})))
+    (saved := tmp_path / "review (1).csv").write_text("item;decision\nc1-q1;blank\n", encoding="utf-8")
+    exam.grade(saved)
+    assert exam.scores() == {"1": "9"}
+
+
+def test_unmarked_written_answers_do_not_crowd_out_the_doubts(make_exam):
+    exam = make_exam("--copies", 20, blueprint='[[section]]\nquestions=1\n[[section]]\nquestions=1\nform="written"')
+    told = exam.grade(exam.table(*[(copy, "", {1: "AB" if copy == 20 else "A"}) for copy in range(1, 21)])).stderr
+    assert "c20-q1" in told and "20 written answers" in told and "Q2 points" in told
+
+
+def test_the_lock_file_of_an_open_workbook_is_passed_over(exam, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/~$answers.xlsx").write_bytes(b"\x05Ana\0\0")
+    exam.grade(exam.table((1, "", exam.right(1)), name="in/answers.csv").parent)
+    assert exam.scores() == {"1": "10"}

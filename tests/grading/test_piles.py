@@ -1,5 +1,7 @@
 """Scanned sheets, through to grades."""
 
+import json
+
 import pytest
 from PIL import ImageOps
 from synthetic_scans import bubbles_for, cover, filled_sheet, mark, page_picture, save_pdf
@@ -168,3 +170,14 @@ def test_an_unknown_id_is_shown_with_its_grid(exam):
     exam.grade(scan(exam, "spare.png", 5, student_id="999"))
     item = exam.review()["c5-student"]
     assert "matches no student" in item["problem"] and len(set(item["pictures"].split("; "))) == 2
+
+
+@pytest.mark.parametrize(("typed", "settled"), [("A", True), ("B", False), ("-", False)])
+def test_a_faint_mark_is_settled_only_by_a_reading_that_has_it(exam, typed, settled):
+    exam.grade(exam.table((1, "", exam.right(1) | {1: "-"})))
+    (path,) = (exam.folder / "grading/readings").iterdir()
+    source = json.loads(path.read_bytes())
+    source["evidence"][0] |= {"doubts": {1: "A is faint"}, "guesses": {1: "A"}}
+    path.write_text(json.dumps(source), encoding="utf-8")
+    exam.grade(exam.table((1, "", {1: typed})))
+    assert list(exam.review()) == ([] if settled else ["c1-q1"])

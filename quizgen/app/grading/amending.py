@@ -104,7 +104,8 @@ def override(book: Gradebook, points: float, copy: str | None, student: str | No
         raise UserError(f"Give points from 0 to {most:g}.")
     if slots and found[0].status == "missing":
         raise UserError(f"Copy {found[0].copy} has no answers yet. Add them, or leave out --question to set its total.")
-    return Override(slots, found[0].copy, points, identity(found[0].student) if found[0].student else "")
+    who = identity(found[0].student) if found[0].student else ""
+    return Override(slots, found[0].copy, points, who, follows_student=student is not None and not slots)
 
 
 def record(book: Gradebook, change: Change, reason: str) -> Amendment:

@@ -15,8 +15,8 @@ from quizgen.exams.copies import Seat
 from quizgen.exams.manifest import PrintedCopy, PrintedQuestion
 from quizgen.exams.matching import identity
 from quizgen.exams.results import GradedAnswer, GradedCopy
-from quizgen.learning.log import Answer, marked_entry
-from quizgen.learning.papers import student_mark
+from quizgen.learning.log import Answer, Undo, marked_entry
+from quizgen.learning.papers import paper_of, retraction, student_mark
 from quizgen.model.question import Explanation
 from quizgen.model.records import OptionRecord, QuestionRecord
 from quizgen.store.names import DEFAULT_LEARNER, position_at
@@ -72,11 +72,12 @@ class Histories:
         folder.mkdir(exist_ok=True)
         latest = results.graded_at
         wanted = {self._name(outcome) for outcome in results.graded}
+        self._graded = {self._mark(each) for each in results.graded} | {each.copy for each in results.graded}
         self._outdated = []
-        for path in folder.iterdir():
-            if path.suffix == ".jsonl" and (graded := _graded_on(path, self._sitting)):
-                latest = max(latest, graded)
-                self._outdated += [path] * (path.name not in wanted)
+        for path in sorted(folder.iterdir()):
+            if path.suffix == ".jsonl" and (first := _first_entry(path, self._sitting)):
+                latest = max(latest, _graded_on(first))
+                self._outdated += [(path, first)] * (path.name not in wanted)
         # Later than any file so far, even if the clock has gone back.
         self._now = max(datetime.now(UTC), latest + timedelta(seconds=1))
 
@@ -85,23 +86,36 @@ class Histories:
 
     def write(self, printed: PrintedCopy, copy: GradedCopy) -> None:
         """A file whose answers are unchanged is left alone."""
-        path, mark = self.path(copy), student_mark(self._sitting, identity(copy.student) if copy.student else "")
+        path, mark = self.path(copy), self._mark(copy)
         answers = [
             structs.replace(answer, id=answer.id + mark)
             for answer in _exam_answers(printed, copy, self._sitting, self.local_time, self._now)
         ]
-        before = _graded_on(path, self._sitting) if path.exists() else None
+        before = _first_entry(path, self._sitting) if path.exists() else None
         if not answers:
-            if before:
-                path.unlink()
-        elif not before or path.read_bytes() != _history_file(answers, before):
-            (unfinished := self._stage / f"{os.getpid()}.jsonl").write_bytes(_history_file(answers, self._now))
-            unfinished.replace(path)
+            if isinstance(before, Answer):
+                self._put(path, _line(retraction(before, self._now)))
+        elif not before or path.read_bytes() != _history_file(answers, _graded_on(before)):
+            self._put(path, _history_file(answers, self._now))
 
-    def remove_outdated(self) -> None:
-        """The files of students who are no longer graded."""
-        for path in self._outdated:
-            path.unlink(missing_ok=True)
+    def retract_outdated(self) -> list[str]:
+        """A student who is no longer graded may have imported their file, so it becomes one that undoes that."""
+        retracted = []
+        for path, first in self._outdated:
+            copy, mark = paper_of(first, self._sitting)
+            if (mark or copy) in self._graded:
+                path.unlink(missing_ok=True)
+            elif isinstance(first, Answer):
+                self._put(path, _line(retraction(first, self._now)))
+                retracted.append(path.name)
+        return retracted
+
+    def _put(self, path: Path, content: bytes) -> None:
+        (unfinished := self._stage / f"{os.getpid()}.jsonl").write_bytes(content)
+        unfinished.replace(path)
+
+    def _mark(self, copy: Outcome | GradedCopy) -> str:
+        return student_mark(self._sitting, identity(copy.student) if copy.student else "")
 
     def _name(self, copy: Outcome | GradedCopy) -> str:
         return copy_file_name(Seat(int(copy.copy), copy.student), self._copies).removesuffix(".pdf") + ".jsonl"
@@ -164,18 +178,26 @@ def _traps(printed: PrintedQuestion, answer: GradedAnswer) -> list[tuple[Explana
 
 
 def _history_file(answers: list[Answer], graded: datetime) -> bytes:
-    lines = []
-    for answer in answers:
-        entry = structs.replace(answer, id=f"{answer.id}.{position_at(graded)}", graded=graded)
-        lines.append(encode_line(DEFAULT_LEARNER, position_at(entry.time), json.encode(entry).decode()))
-    return b"".join(lines)
+    return b"".join(
+        [_line(structs.replace(each, id=f"{each.id}.{position_at(graded)}", graded=graded)) for each in answers]
+    )
 
 
-def _graded_on(path: Path, sitting: str) -> datetime | None:
+def _line(entry: Answer | Undo) -> bytes:
+    return encode_line(DEFAULT_LEARNER, position_at(entry.time), json.encode(entry).decode())
+
+
+def _first_entry(path: Path, sitting: str) -> Answer | Undo | None:
     """None for a file that grading this exam did not write."""
     with path.open("rb") as file:
         try:
             entry = json.decode(file.readline(), type=Line).entry
         except (DecodeError, UnicodeError):
             return None
-    return entry.graded if isinstance(entry, Answer) and entry.sitting == sitting else None
+    if isinstance(entry, Answer):
+        return entry if entry.sitting == sitting and entry.graded else None
+    return entry if isinstance(entry, Undo) and entry.answer == sitting else None
+
+
+def _graded_on(entry: Answer | Undo) -> datetime:
+    return entry.graded if isinstance(entry, Answer) and entry.graded else entry.time

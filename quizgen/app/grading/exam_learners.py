@@ -24,7 +24,7 @@ def exam_learners(
     found = {group.name: matches for group in groups if (matches := _matches(database, group.name, students))}
     if not found and not named:
         return exam_learners(database, students, [NO_CLASS])
-    if not found:
+    if students and not found:
         raise UserError("Nothing was recorded: none of this exam's students is in that class. Check --class.")
     chosen = list(found) if named else [_only_class(found)]
     learners = {}

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from quizgen.app.grading.cache import Cache, open_cache
+from quizgen.app.grading.cache import Cache, digest_of, open_cache
 from quizgen.app.parallel import parallel_map, unchanged
 from quizgen.app.printing.exam_folder import MANIFEST
 from quizgen.app.saving import write_errors, write_whole
@@ -127,8 +127,19 @@ class Gradebook:
         write_whole(self.folder / name, png)
         return name
 
+    def note_recorded(self, results: Results) -> None:
+        write_whole(self.folder / GRADING / "recorded", _fingerprint(results))
+
+    def changed_since_recorded(self, results: Results) -> bool:
+        path = self.folder / GRADING / "recorded"
+        return path.is_file() and path.read_bytes() != _fingerprint(results)
+
     def save_journal(self) -> None:
         write_whole(self._journal_file, msgspec.json.format(msgspec.json.encode(self.journal), indent=1))
+
+
+def _fingerprint(results: Results) -> bytes:
+    return digest_of([copy.digest for copy in results.graded]).encode()
 
 
 def _summarise(tools: tuple[ManifestFile, Cache], script: Script) -> Summary:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from quizgen.app.grading.gradebook import FORMAT, GRADING, Gradebook
 from quizgen.app.grading.outputs import CANVAS, HISTORIES, MOODLE
+from quizgen.app.grading.settling import choices_in, settle
 from quizgen.app.parallel import parallel_map
 from quizgen.app.printing.exam_folder import FILES, MANIFEST
 from quizgen.exams.assessing import Assessment, readings_of
@@ -26,6 +27,8 @@ Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
 
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 _OUR_TABLES = ("grades.csv", "review.csv", CANVAS, MOODLE)
+_OPEN = "~$"
+"""Begins the name of what Excel keeps beside an open workbook."""
 _PAGES_BETWEEN_SAVES = 200
 
 
@@ -42,7 +45,13 @@ def take_in(book: Gradebook, paths: Sequence[Path], columns: Mapping[str, str], 
             scans += _add_folder(book, path, columns, intake, named)
         elif path.suffix.lower() in _TABLES:
             with _noting_failure(intake):
-                _add_table(book, path, columns, intake)
+                try:
+                    _add_table(book, path, columns, intake)
+                except NoResponses:
+                    # A spreadsheet often saves the review list under another name, or as xlsx.
+                    if (chosen := choices_in(path)) is None:
+                        raise
+                    intake.notes.append(f"Settled {settle(book, chosen)} from {path}.")
         else:
             scans.append(path)
     if scans:
@@ -56,7 +65,7 @@ def _add_folder(
     """Reads its tables of responses, and gives the files that may be scans."""
     from quizgen.scan.pages import files_in
 
-    files = [file for file in files_in(folder) if not _is_ours(file, book.folder)]
+    files = [file for file in files_in(folder) if not (_is_ours(file, book.folder) or file.name.startswith(_OPEN))]
     tables = [file for file in files if file.suffix.lower() in _TABLES]
     others = [file for file in files if file.suffix.lower() not in _TABLES]
     passed_over = []

@@ -34,13 +34,15 @@ def write_outputs(
     with write_errors(f"the results in {folder}"), TemporaryDirectory(prefix=".unfinished-", dir=folder) as temporary:
         stage, graded = Path(temporary), results.graded
         histories = Histories(results, folder / HISTORIES, stage)
-        histories.remove_outdated()
+        retracted = histories.retract_outdated()
         desk = Desk(results.manifest, histories, cache)
         handbacks = desk.hand_back(graded, copy_done)
         # Only now, so that the memory of NumPy does not come on top of each worker.
         from quizgen.app.grading.class_report import report_html
 
         notes = _write_uploads(results, stage)
+        if retracted:
+            notes.append(f"If you have sent these {HISTORIES}, send them again to undo them: {', '.join(retracted)}.")
         facts = _binding_feedback(results, handbacks, stage / FEEDBACK, notes)
         report = report_html(results, facts, lang or main_language(results.exam.lang))
         for name in (CANVAS, MOODLE, FEEDBACK):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from quizgen.app.grading.gradebook import Gradebook, now
 from quizgen.app.saving import write_errors, write_whole
@@ -27,6 +28,13 @@ def edited_choices(book: Gradebook) -> list[Choice]:
     path = book.folder / REVIEW_TABLE
     if not path.exists() or not path.stat().st_size:
         return []
+    if (chosen := choices_in(path)) is None:
+        raise UserError(f"{path} has lost its item or decision column. Put it back, or delete the file for a new one.")
+    return chosen
+
+
+def choices_in(path: Path) -> list[Choice] | None:
+    """None for a table that is not a review list."""
     table = read_tables(path)[0]
     rows = iter(table.rows)
     for row in rows:
@@ -34,7 +42,7 @@ def edited_choices(book: Gradebook) -> list[Choice]:
         if {"item", "decision"} <= set(header):
             break
     else:
-        raise UserError(f"{path} has lost its item or decision column. Put it back, or delete the file for a new one.")
+        return None
     item, decision = header.index("item"), header.index("decision")
     return [
         (row.cell(item), identifier(table, row, decision) if "student" in row.cell(item) else text, table.place(row))

@@ -12,7 +12,7 @@ from quizgen.app.grading.intake import Progress, picture_disputes
 from quizgen.app.grading.outputs import REPORT, write_outputs
 from quizgen.app.grading.settling import REVIEW_PAGE, REVIEW_TABLE, write_review
 from quizgen.app.saving import write_whole
-from quizgen.exams.assessing import Assessment, Outcome, Results
+from quizgen.exams.assessing import NO_POINTS, Assessment, Outcome, Results
 from quizgen.exams.evidence import ReviewItem
 from quizgen.exams.paper import Student
 from quizgen.exams.results import points_text
@@ -77,11 +77,19 @@ def standing(graded: Graded, folder: Path) -> list[str]:
     if blank := [whose(copy) for copy in results.graded if copy.blank]:
         lines.append(f"Wholly blank, and so scored 0: {_some(blank)} If absent, settle cCOPY-student=ignore.")
     if review:
-        lines += [f"{counted(len(review), 'item')} to review:", *review_lines(review[:_LISTED])]
-        lines += [f"  and {len(review) - _LISTED:,} more."] * (len(review) > _LISTED)
+        # A whole class waits for written points, which must not crowd out the doubts.
+        unmarked = [item.name for item in review if item.problem == NO_POINTS]
+        doubts = [item for item in review if item.problem != NO_POINTS]
+        lines += [f"{counted(len(review), 'item')} to review:", *review_lines(doubts[:_LISTED])]
+        lines += [f"  and {len(doubts) - _LISTED:,} more."] * (len(doubts) > _LISTED)
+        if unmarked:
+            lines.append(
+                f"  {counted(len(unmarked), 'written answer')} without points, such as {unmarked[0]}. "
+                f"A table can give them, in the columns student_id and Q{unmarked[0].rpartition('q')[2]} points."
+            )
         lines.append(
             f"See them in {folder / REVIEW_PAGE}. Fill in {REVIEW_TABLE} and grade again, or run: "
-            f"quizgen settle {folder} {review[0].name}=DECISION"
+            f"quizgen settle {folder} {(doubts or review)[0].name}=DECISION"
         )
     return lines
 

@@ -1,7 +1,7 @@
 """Moving history between databases."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -11,6 +11,7 @@ from msgspec import Struct
 from quizgen.app.history.history_lines import encode_line, read_lines
 from quizgen.app.saving import saving, write_errors
 from quizgen.learning.log import Answer
+from quizgen.learning.papers import retracted_sitting
 from quizgen.model.errors import UserError, suggestion
 from quizgen.store import bulk
 from quizgen.store.database import Database
@@ -47,9 +48,9 @@ def export_history(database: Database, path: Path, name: str | None = None, forc
         return _write(database, names, file)
 
 
-def portable_history(database: Database, name: str) -> bytes:
+def portable_history(database: Database, name: str) -> Iterator[bytes]:
     """One learner's log, which joins the default history of whoever imports it."""
-    return b"".join(encode_line(DEFAULT_LEARNER, *stored) for stored in bulk.stored_entries(database, name))
+    return (encode_line(DEFAULT_LEARNER, *stored) for stored in bulk.stored_entries(database, name))
 
 
 def import_history(
@@ -63,6 +64,7 @@ def import_history(
     rows: dict[str, list[dict[str, Any]]] = {}
     numbers: dict[tuple[str, str], int] = {}
     on_paper: dict[str, list[Answer]] = {}
+    exams: set[str] = set()
     try:
         with open(0 if path == STANDARD_STREAM else path, "rb", closefd=path != STANDARD_STREAM) as file:
             for number, line in read_lines(file, label):
@@ -70,6 +72,9 @@ def import_history(
                 numbers[line.learner, line.entry.id] = number
                 if isinstance(line.entry, Answer) and line.entry.graded:
                     on_paper.setdefault(line.learner, []).append(line.entry)
+                    exams.add(line.entry.sitting)
+                elif sitting := retracted_sitting(line.entry):
+                    exams.add(sitting)
     except OSError as error:
         raise UserError(f"Cannot read {label}: {error.strerror}. Check the name and try again.") from None
     sources = _sources(sorted(rows), name, source, label)
@@ -77,7 +82,6 @@ def import_history(
         if all(len(on_paper.get(own, ())) == len(rows[own]) for own in sources.values()):
             added = bulk.add_papers(database, {learner: on_paper[own] for learner, own in sources.items()}, replace)
         else:
-            exams = {answer.sitting for answers in on_paper.values() for answer in answers}
             added = bulk.add_rows(database, {learner: rows[own] for learner, own in sources.items()}, exams)
     except bulk.OtherPaper as error:
         raise UserError(
