@@ -22,7 +22,7 @@ from quizgen.app.history.history_lines import encode_line
 from quizgen.learning.log import answer_entry
 from quizgen.model.marking import mark
 from quizgen.questions.build import build_question
-from quizgen.store.rows import position_at
+from quizgen.store.names import position_at
 
 PAIRS, QUESTIONS, DAYS = 9, 12, 1000
 

@@ -16,6 +16,7 @@ from quizgen.learning.papers import same_paper
 from quizgen.model.errors import UserError
 from quizgen.store import rows
 from quizgen.store.database import Database
+from quizgen.store.names import learner_name, position_at
 from quizgen.store.tables import learners, log, states
 
 Rows = Sequence[Mapping[str, Any]]
@@ -72,7 +73,7 @@ def add_papers(database: Database, answers: Mapping[str, Sequence[Answer]], repl
     added = dict.fromkeys(answers, 0)
     with database.transaction(write=True) as connection:
         for name in sorted(answers):
-            learner = rows.lock_learner(connection, rows.learner_name(name))
+            learner = rows.lock_learner(connection, learner_name(name))
             for sitting in sorted({answer.sitting for answer in answers[name]}):
                 new = [answer for answer in answers[name] if answer.sitting == sitting]
                 before = _counting(database, connection, learner, sitting)
@@ -93,9 +94,9 @@ def _remind(database: Database, connection: Connection, name: str, before: list[
     known = {answer.question.template for answer in before if not answer.correct}
     if not (news := [answer for answer in after if not answer.correct and answer.question.template not in known]):
         return
-    learner = rows.lock_learner(connection, rows.learner_name(name))
+    learner = rows.lock_learner(connection, learner_name(name))
     last = connection.scalar(select(func.max(log.c.position)).where(log.c.learner_id == learner)) or 0
-    if last > rows.position_at(news[0].time):
+    if last > position_at(news[0].time):
         now, templates = local_now(), tuple(sorted({answer.question.template for answer in news}))
         entry = Reminder(
             id=uuid4().hex, time=now.astimezone(UTC), day=study_day(now), sitting=news[0].sitting, templates=templates
@@ -104,7 +105,7 @@ def _remind(database: Database, connection: Connection, name: str, before: list[
 
 
 def _withdraw_earlier_gradings(database: Database, connection: Connection, name: str, sitting: str) -> None:
-    learner = rows.lock_learner(connection, rows.learner_name(name))
+    learner = rows.lock_learner(connection, learner_name(name))
     counting = _counting(database, connection, learner, sitting)
     latest = max((answer.graded for answer in counting if answer.graded), default=None)
     outdated = {old.id: old for old in counting if old.graded != latest}
@@ -131,7 +132,7 @@ def replace_sitting(database: Database, sitting: str, answers: Mapping[str, Iter
     """
     wanted: dict[str, list[Iterable[Answer]]] = {}
     for name, own in answers.items():
-        wanted.setdefault(rows.learner_name(name), []).append(own)
+        wanted.setdefault(learner_name(name), []).append(own)
     added = undone = 0
     with database.transaction(write=True) as connection:
         sat = connection.scalars(select(learners.c.name).join(log).where(log.c.sitting == sitting).distinct())
@@ -162,11 +163,11 @@ def _by_content(sitting: str, answers: Iterable[Answer]) -> Iterator[tuple[str, 
 
 
 def _rows_by_time(entries: Iterable[Entry]) -> Rows:
-    return [rows.row_of(entry, rows.position_at(entry.time)) for entry in entries]
+    return [rows.row_of(entry, position_at(entry.time)) for entry in entries]
 
 
 def _add(database: Database, connection: Connection, name: str, additions: Rows) -> int:
-    learner, added = rows.lock_learner(connection, rows.learner_name(name)), 0
+    learner, added = rows.lock_learner(connection, learner_name(name)), 0
     for start in range(0, len(additions), _BATCH):
         batch, new = additions[start : start + _BATCH], []
         query = select(log.c.id, log.c.entry).where(

@@ -12,6 +12,7 @@ from quizgen.learning.state import RULES_VERSION, UNDO_DEPTH, LearnerState, adva
 from quizgen.model.errors import UserError
 from quizgen.store import rows
 from quizgen.store.database import Database
+from quizgen.store.names import learner_name, position_at
 from quizgen.store.tables import learners, log, states
 
 KEPT_STATES = 2 * UNDO_DEPTH + 1
@@ -48,7 +49,7 @@ class History:
     def __init__(self, database: Database, learner: str | None = None, renamed: Mapping[str, str] = {}) -> None:
         """`renamed` maps the former names of skills to today's."""
         self.database = database
-        self.learner = rows.learner_name(learner)
+        self.learner = learner_name(learner)
         self._renamed = renamed
         self._rules = blake2b(json.encode((RULES_VERSION, renamed), order="sorted"), digest_size=16).hexdigest()
 
@@ -127,7 +128,7 @@ class History:
             learner = rows.lock_learner(connection, self.learner)
             known, previous = connection.execute(_KNOWN_AND_LAST_POSITION, {"learner": learner, "id": entry.id}).one()
             if known is None:
-                row = rows.row_of(entry, max(rows.position_at(entry.time), (previous or 0) + 1))
+                row = rows.row_of(entry, max(position_at(entry.time), (previous or 0) + 1))
                 connection.execute(_ADD_ENTRY, row | {"learner_id": learner})
             serial = rows.last_serial(connection, learner)
             # A first entry has no cached state before it.

@@ -9,10 +9,6 @@ from sqlalchemy import Connection, Row, Select, Table, bindparam, func, or_, sel
 
 from quizgen.learning.log import Answer, Entry, Undo
 from quizgen.store.database import Database
-from quizgen.store.names import DEFAULT_LEARNER as DEFAULT_LEARNER
-from quizgen.store.names import MAX_NAME_LENGTH as MAX_NAME_LENGTH
-from quizgen.store.names import learner_name as learner_name
-from quizgen.store.names import position_at as position_at
 from quizgen.store.tables import learners, log
 
 PAGE = 2000

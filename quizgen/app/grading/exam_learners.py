@@ -10,7 +10,7 @@ from quizgen.model.errors import UserError
 from quizgen.store import classes
 from quizgen.store.classes import Class, Member
 from quizgen.store.database import Database
-from quizgen.store.rows import DEFAULT_LEARNER, learner_name
+from quizgen.store.names import DEFAULT_LEARNER, learner_name
 
 
 def exam_learners(

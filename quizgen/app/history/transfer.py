@@ -15,7 +15,8 @@ from quizgen.learning.papers import retracted_sitting
 from quizgen.model.errors import UserError, suggestion
 from quizgen.store import bulk
 from quizgen.store.database import Database
-from quizgen.store.rows import DEFAULT_LEARNER, learner_name, row_of
+from quizgen.store.names import DEFAULT_LEARNER, learner_name
+from quizgen.store.rows import row_of
 
 STANDARD_STREAM = Path("-")
 

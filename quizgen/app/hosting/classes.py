@@ -10,7 +10,7 @@ from quizgen.model.errors import UserError, suggestion
 from quizgen.store import classes
 from quizgen.store.classes import INSTRUCTOR, OWNER, STUDENT, Class, Member
 from quizgen.store.database import Database
-from quizgen.store.rows import MAX_NAME_LENGTH, learner_name
+from quizgen.store.names import MAX_NAME_LENGTH, learner_name
 
 MAX_CLASS_NAME = 40
 MAX_STUDENTS = 5000

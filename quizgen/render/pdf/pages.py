@@ -7,8 +7,7 @@ from quizgen.model.content import BOLD, Span, Spans
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.blocks import bold
 from quizgen.render.pdf.boxes import Box, gap, rule, stack
-from quizgen.render.pdf.finished import Page as Page
-from quizgen.render.pdf.finished import page_of as page_of
+from quizgen.render.pdf.finished import Page, page_of
 from quizgen.render.pdf.layout import LARGE_PRINT, Layout
 
 PAGE_OF = Phrase(en="Page {page} of {pages}", ar="صفحة {page} من {pages}")

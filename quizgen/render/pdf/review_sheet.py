@@ -8,8 +8,9 @@ from quizgen.model.phrases import Phrase
 from quizgen.model.question import Question
 from quizgen.render.pdf.boxes import Box, gap, rule
 from quizgen.render.pdf.exam import SOLUTIONS
+from quizgen.render.pdf.finished import Page
 from quizgen.render.pdf.layout import Layout
-from quizgen.render.pdf.pages import Page, heading, paginate
+from quizgen.render.pdf.pages import heading, paginate
 from quizgen.render.pdf.questions import question_rows, solution_rows
 
 TITLE = Phrase(en="Review", ar="مراجعة")
