@@ -22,23 +22,23 @@ _kept = select(sittings.c.id).where(_own).order_by(sittings.c.turn.desc()).limit
 _PRUNE = sittings.delete().where(_own, sittings.c.id.not_in(_kept))
 
 
-def load_sitting(database: Database, learner_name: str | None, sitting_id: str) -> str | None:
+def load_sitting(database: Database, name: str | None, sitting_id: str) -> str | None:
     """None if this learner has no such sitting, even when another has."""
     if not sitting_id.isprintable():
         return None
-    row = database.first(_LOAD, {"name": learner_name(learner_name), "sitting": sitting_id})
+    row = database.first(_LOAD, {"name": learner_name(name), "sitting": sitting_id})
     return row.progress if row else None
 
 
-def latest_sitting(database: Database, learner_name: str | None) -> str | None:
+def latest_sitting(database: Database, name: str | None) -> str | None:
     """The text of the sitting that this learner saved last."""
-    row = database.first(_LATEST, {"name": learner_name(learner_name)})
+    row = database.first(_LATEST, {"name": learner_name(name)})
     return row.progress if row else None
 
 
-def save_sitting(database: Database, learner_name: str | None, sitting_id: str, text: str) -> None:
+def save_sitting(database: Database, name: str | None, sitting_id: str, text: str) -> None:
     with database.transaction(write=True) as connection:
-        learner = rows.lock_learner(connection, learner_name(learner_name))
+        learner = rows.lock_learner(connection, learner_name(name))
         values = {"learner": learner, "sitting": sitting_id, "progress": text}
         if not connection.execute(_UPDATE, values).rowcount:
             connection.execute(_INSERT, values)
