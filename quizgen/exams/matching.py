@@ -59,7 +59,7 @@ class ClassList:
 
     def why_not_found(self, ids: Sequence[str], name: str = "", padded: bool = False) -> str:
         claim = ids[0] if ids else name
-        if found := sorted(map(_described, self._matches(ids, name, padded))):
+        if found := sorted(map(described, self._matches(ids, name, padded))):
             return f"'{claim}' matches {len(found)} students of the class list: {', '.join(found)}."
         return f"'{claim}' matches no student of the class list."
 
@@ -89,7 +89,7 @@ def identity(student: Student) -> str:
     return student.id or student.email or student.login or student.name
 
 
-def _described(student: Student | None) -> str:
+def described(student: Student | None) -> str:
     return f"{student.id} {student.name}".strip() if student else ""
 
 
@@ -132,7 +132,7 @@ class Paper(Struct, gc=False):
         return ReviewItem(
             name=f"{self.name}-{suffix}",
             copy=self.copy,
-            student=_described(self.student),
+            student=described(self.student),
             places=tuple([each.place for each in about]),
             pictures=_pictures(about, shown),
             **fields,  # type: ignore[arg-type]

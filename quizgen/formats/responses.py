@@ -19,6 +19,7 @@ from quizgen.formats.tables import (
     identifier,
     list_headers,
     read_tables,
+    reads_as,
 )
 from quizgen.model import reading
 from quizgen.model.errors import UserError
@@ -130,10 +131,6 @@ def read_responses(
     return Responses(tuple(rows), tuple(skipped))
 
 
-def _is(pattern: str, text: str) -> bool:
-    return re.fullmatch(pattern, folded(text)) is not None
-
-
 def _question_of(header: str, kind: str) -> int | None:
     text = reading.normalise(header)
     if kind == "answer":
@@ -148,10 +145,12 @@ def _question_of(header: str, kind: str) -> int | None:
 
 def _find_header(table: Table) -> Row | None:
     def has_answers(row: Row) -> bool:
-        return any(_is(_ALL_ANSWERS, cell) or any(_question_of(cell, kind) for kind in _COLUMNS) for cell in row.cells)
+        return any(
+            reads_as(_ALL_ANSWERS, cell) or any(_question_of(cell, kind) for kind in _COLUMNS) for cell in row.cells
+        )
 
     def says_who(row: Row) -> bool:
-        return any(_is(pattern, cell) for cell in row.cells for meaning in _WHO for pattern in _HEADERS[meaning])
+        return any(reads_as(pattern, cell) for cell in row.cells for meaning in _WHO for pattern in _HEADERS[meaning])
 
     candidates = [row for row in table.rows[:HEADER_SEARCH_ROWS] if says_who(row) and has_answers(row)]
     # A title such as "Version, 2" can pass for a header, but is narrower than the real one.
@@ -186,14 +185,14 @@ def _implied_meaning(table: Table, column: int, takers: Takers) -> str:
 
 
 def _is_answer(cell: str) -> bool:
-    return _is(_ABSENT, cell) or re.fullmatch(r"[A-H]*|-?[\d./]+", _answer(cell, "A cell")) is not None
+    return reads_as(_ABSENT, cell) or re.fullmatch(r"[A-H]*|-?[\d./]+", _answer(cell, "A cell")) is not None
 
 
 def _is_all_answers(text: str, count: int) -> bool:
     try:
         return all(map(_is_answer, _split_answers(text, count, set(), "")))
     except UserError:
-        return _is(_ABSENT, text)
+        return reads_as(_ABSENT, text)
 
 
 def _layout(table: Table, header: Row, named: Mapping[str, str]) -> _Layout:
@@ -210,7 +209,7 @@ def _layout(table: Table, header: Row, named: Mapping[str, str]) -> _Layout:
     who = find_columns(table, header, _HEADERS, named)
     if exported := numbered("exported"):
         return _Layout(header, who, exported, {}, None, exported=True)
-    together = next((column for column, cell in enumerate(header.cells) if _is(_ALL_ANSWERS, cell)), None)
+    together = next((column for column, cell in enumerate(header.cells) if reads_as(_ALL_ANSWERS, cell)), None)
     answers = numbered("answer") or (numbered("short") if together is None else {})
     return _Layout(header, who, answers, numbered("points"), together)
 
@@ -230,13 +229,15 @@ def _reason_to_skip(row: Row, layout: _Layout) -> str | None:
     who = [text for meaning in _WHO if (text := row.cell(layout.who.get(meaning)))]
     if row.cells == layout.header.cells:
         return "repeated header"
-    if _is(_ABSENT, row.cell(layout.who.get("status"))) or (filled and all(_is(_ABSENT, cell) for cell in filled)):
+    if reads_as(_ABSENT, row.cell(layout.who.get("status"))) or (
+        filled and all(reads_as(_ABSENT, cell) for cell in filled)
+    ):
         return "absent"
-    if who and all(_is(_KEY_ROW, text) or _is(roster_words.SUMMARY, text) for text in who):
+    if who and all(reads_as(_KEY_ROW, text) or reads_as(roster_words.SUMMARY, text) for text in who):
         return "not a student"
     if not any(map(folded, row.cells)):
         return "not a student"
-    scanned = layout.exported and "--" not in cells and _is("|graded", row.cell(layout.who.get("status")))
+    scanned = layout.exported and "--" not in cells and reads_as("|graded", row.cell(layout.who.get("status")))
     if not filled and not (scanned and any(row.cell(layout.who.get(each)) for each in ("copy", "status"))):
         return "no answers; write - for a question left blank"
     return None

@@ -18,6 +18,7 @@ from quizgen.formats.tables import (
     identifier,
     list_headers,
     read_tables,
+    reads_as,
 )
 from quizgen.model.errors import UserError, suggestion
 
@@ -65,10 +66,6 @@ def read_roster(path: Path, columns: Mapping[str, str] = {}) -> Roster:
     return Roster(tuple(person for _, person in listed), tuple(notes))
 
 
-def _is(pattern: str, text: str) -> bool:
-    return re.fullmatch(pattern, folded(text)) is not None
-
-
 def _choose_sheet(path: Path, tables: list[Table], sheet: str | None, named: Mapping[str, str]) -> Table:
     if sheet is not None:
         candidates = [table for table in tables if table.sheet.casefold() == sheet.casefold()]
@@ -96,7 +93,7 @@ def _layout(table: Table, named: Mapping[str, str]) -> tuple[Row, dict[str, int]
         raise UserError(f"{table.source} has headers but no students. Check that it is the right file.")
     headers = [folded(cell) for cell in header.cells]
     is_canvas = {"sisuserid", "sisloginid"} & set(headers) or any(
-        _is("pointspossible", cell) for row in body[:3] for cell in row.cells
+        reads_as("pointspossible", cell) for row in body[:3] for cell in row.cells
     )
     known = dict(words.HEADERS)
     if is_canvas:
@@ -124,7 +121,7 @@ def _is_data(table: Table, header: Row) -> bool:
     if header.cells == ("Sid",):
         return not any(re.search(r"\d", row.cell(0)) for row in below)
     return any(
-        _is("student", cell) and row.cell(column) == cell and row.cells != header.cells
+        reads_as("student", cell) and row.cell(column) == cell and row.cells != header.cells
         for column, cell in enumerate(header.cells)
         for row in below[:1]
     )
@@ -176,26 +173,26 @@ def _reason_to_skip(row: Row, header: Row, found: Mapping[str, int]) -> str | No
     if row.cells == header.cells:
         return "repeated header"
     # Mean and Sum are surnames too, so a row with a second name is a student's.
-    labels = [cell for cell in (filled[0], *names) if _is(words.SUMMARY, cell)]
+    labels = [cell for cell in (filled[0], *names) if reads_as(words.SUMMARY, cell)]
     if labels and not any(folded(name).isalpha() for name in names if name not in labels):
         return "not a student"
     if len(filled) == 1 and (_is_remark(filled[0], header, found) or (" " in filled[0] and not names)):
         return "a title or remark"
     login, school_id = row.cell(found.get("login")), row.cell(found.get("id"))
     # Canvas translates its test student's name, but always gives it a long hash for a login.
-    hashed = "canvas_id" in found and not school_id and _is("[0-9a-f]{40}", login)
-    if hashed or _is(words.TEST_STUDENT, "".join(names)) or login.endswith("_previewuser"):
+    hashed = "canvas_id" in found and not school_id and reads_as("[0-9a-f]{40}", login)
+    if hashed or reads_as(words.TEST_STUDENT, "".join(names)) or login.endswith("_previewuser"):
         return "test student"
     roles = re.split("[,;]", row.cell(found.get("role")))
-    if not any(_is(words.STUDENT_ROLE, role) and not _is(words.STAFF_ROLE, role) for role in roles):
-        return "staff" if any(_is(words.STAFF_ROLE, role) for role in roles) else None
+    if not any(reads_as(words.STUDENT_ROLE, role) and not reads_as(words.STAFF_ROLE, role) for role in roles):
+        return "staff" if any(reads_as(words.STAFF_ROLE, role) for role in roles) else None
     return None
 
 
 def _is_remark(text: str, header: Row, found: Mapping[str, int]) -> bool:
     """Whether the only cell of a row is prose, such as `Printed on 5 May`."""
     dated = " " in text and re.search(r"\d", text) and (len(found) > 1 or not header.number)
-    return bool(dated or ":" in text or text.startswith("# ") or not folded(text) or _is(words.LIST_TITLE, text))
+    return bool(dated or ":" in text or text.startswith("# ") or not folded(text) or reads_as(words.LIST_TITLE, text))
 
 
 def _person(table: Table, header: Row, row: Row, found: Mapping[str, int]) -> Person:
@@ -240,7 +237,7 @@ def _names(whole: str, first: str, last: str) -> tuple[str, str, str]:
     if first or last:
         return f"{first} {last}".strip(), first, last
     parts = [part.strip() for part in re.split("[,،]", whole) if part.strip()]
-    suffix = f", {parts.pop()}" if len(parts) > 1 and _is(words.NAME_SUFFIX, parts[-1]) else ""
+    suffix = f", {parts.pop()}" if len(parts) > 1 and reads_as(words.NAME_SUFFIX, parts[-1]) else ""
     if len(parts) < 2:
         return whole.strip(", "), "", ""
     first, last = parts[-1], ", ".join(parts[:-1]) + suffix
@@ -251,7 +248,7 @@ def _language(text: str, place: str) -> str | None:
     if not folded(text):
         return None
     for lang, pattern in words.LANGUAGES.items():
-        if _is(pattern, text):
+        if reads_as(pattern, text):
             return lang
     raise UserError(
         f"{place}: exams cannot be printed in {text!r}. Write en, ar or en+ar, or ignore the column: --column lang="
@@ -259,11 +256,11 @@ def _language(text: str, place: str) -> str | None:
 
 
 def _large_print(text: str, header: str, place: str) -> bool:
-    if _is("accommodations?", header):
-        return _is(".*(large|enlarged)(print|font|text).*", text)
-    if _is(words.YES, text) or text in ("✓", "✔"):
+    if reads_as("accommodations?", header):
+        return reads_as(".*(large|enlarged)(print|font|text).*", text)
+    if reads_as(words.YES, text) or text in ("✓", "✔"):
         return True
-    if _is(words.NO, text):
+    if reads_as(words.NO, text):
         return False
     raise UserError(f"{place}: cannot tell whether {text!r} asks for large print. Write yes or no.")
 

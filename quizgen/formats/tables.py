@@ -22,6 +22,7 @@ MAX_CELLS = 5_000_000
 HEADER_SEARCH_ROWS = 50
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+WORKBOOK_STARTS = (_ZIP, _OLD_EXCEL)
 # On a tie the earlier wins: commas also occur inside names and decimals.
 _SEPARATORS = "\t;|؛,"
 _INVISIBLE = re.compile(
@@ -55,7 +56,7 @@ class Table(Struct, frozen=True):
 def read_tables(path: Path) -> list[Table]:
     """Every visible sheet that holds something. The content decides the format, since extensions lie."""
     content = read_bytes(path, MAX_BYTES)
-    if content.startswith((_ZIP, _OLD_EXCEL)):
+    if content.startswith(WORKBOOK_STARTS):
         tables = _read_workbook(content, path)
     else:
         tables = [_read_delimited(decode_text(content, path), path)]
@@ -175,6 +176,10 @@ def identifier(table: Table, row: Row, column: int | None) -> str:
     if re.fullmatch(r"\d{1,3}([, \xa0\u202f]\d{3})+", text):
         return re.sub(r"\D", "", text)
     return whole[1] if (whole := re.fullmatch(r"(\d+)[.,]00?", text)) else text
+
+
+def reads_as(pattern: str, text: str) -> bool:
+    return re.fullmatch(pattern, folded(text)) is not None
 
 
 def folded(text: str) -> str:

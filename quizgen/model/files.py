@@ -1,6 +1,8 @@
 """Reading the files that users bring."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from quizgen.model.errors import UserError
@@ -14,12 +16,17 @@ _GARBLED = {
 }
 
 
-def read_bytes(path: Path, limit: int) -> bytes:
+@contextmanager
+def read_errors(what: object) -> Iterator[None]:
     try:
-        with path.open("rb") as file:
-            content = file.read(limit + 1)
+        yield
     except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}. Check the name and try again.") from None
+        raise UserError(f"Cannot read {what}: {error.strerror}. Check the name and try again.") from None
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    with read_errors(path), path.open("rb") as file:
+        content = file.read(limit + 1)
     if len(content) > limit:
         raise UserError(f"{path} is larger than the limit of {limit:,} bytes. Check that it is the right file.")
     return content

@@ -165,8 +165,7 @@ def _texts(text: str, question: Question, known: tuple[Value, ...]) -> list[Valu
         if text and fnmatchcase(text, pattern):
             return [value]
     # True or false has no third answer.
-    closed = any(value != question.answer for value in question.spellings.values())
-    return [text] if text and not closed else []
+    return [text] if text and not question.true_or_false else []
 
 
 def within_tolerance(number: Number, targets: Iterable[Value], tolerance: Number) -> Number:

@@ -87,6 +87,11 @@ class Question(Struct, frozen=True, kw_only=True, gc=False):
         return isinstance(self.answer, Labels)
 
     @property
+    def true_or_false(self) -> bool:
+        """Only there does a spelling stand for something other than the key."""
+        return any(meaning != self.answer for meaning in self.spellings.values())
+
+    @property
     def traps(self) -> list[tuple[Explanation, ...]]:
         """What leads to each option or, for a typed question, to each known wrong answer."""
         return [option.explanations for option in self.options] or [*self.wrong_answers.values()]

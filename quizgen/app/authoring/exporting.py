@@ -10,7 +10,6 @@ from msgspec import Struct
 from quizgen.app.catalog import Selection
 from quizgen.app.saving import saving
 from quizgen.bank.template import Template
-from quizgen.formats.export.answers import is_true_or_false
 from quizgen.formats.export.items import Draw, Format, Html, Pool
 from quizgen.formats.export.seals import is_untouched_export
 from quizgen.model.content import RIGHT_TO_LEFT, Block, Blocks, Image, images_in
@@ -77,7 +76,7 @@ def _pool(template: Template, request: Request, seed: int, target: Format, notic
         drawn += 1
         obstacle = None if question.options else target.obstacle(question)
         prefers_choices = request.mode == "auto" and isinstance(question.answer, str)
-        if not question.options and (obstacle or prefers_choices or is_true_or_false(question)):
+        if not question.options and (obstacle or prefers_choices or question.true_or_false):
             question = build_question(template, question.seed, lang)
         if obstacle and not question.options:
             note(f"Left out, because {obstacle} and there are no wrong answers to offer as choices (add 'mistakes')")

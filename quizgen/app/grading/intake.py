@@ -12,13 +12,14 @@ from msgspec.structs import replace
 from quizgen.app.grading.gradebook import FORMAT, GRADING, Gradebook
 from quizgen.app.grading.outputs import CANVAS, HISTORIES, MOODLE
 from quizgen.app.grading.settling import choices_in, settle
-from quizgen.app.parallel import parallel_map
+from quizgen.app.parallel import parallel_map, unchanged
 from quizgen.app.printing.exam_folder import FILES, MANIFEST
 from quizgen.exams.assessing import Assessment, readings_of
 from quizgen.exams.evidence import ID, NAME, WHOLE_PAGE, Evidence, Source
 from quizgen.exams.manifest import Header
 from quizgen.formats.responses import NoResponses, Response, Takers, read_responses
 from quizgen.model.errors import UserError
+from quizgen.model.files import read_errors
 from quizgen.model.values import counted
 from quizgen.scan.readings import Marks, PageReading, PageRef
 
@@ -104,11 +105,8 @@ def _noting_failure(intake: Intake) -> Iterator[None]:
 
 
 def _digest(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()[:24]
-    except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}. Check the name and try again.") from None
+    with read_errors(path), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:24]
 
 
 def _source(book: Gradebook, path: Path, digest: str, table: bool) -> Source:
@@ -195,7 +193,8 @@ def _add_scans(book: Gradebook, paths: list[Path], intake: Intake, progress: Pro
     if not waiting:
         return
     sheets = 0
-    with progress(len(waiting)) as advance, parallel_map(_read, waiting, _same, book.exam.manifest.header) as readings:
+    header = book.exam.manifest.header
+    with progress(len(waiting)) as advance, parallel_map(_read, waiting, unchanged, header) as readings:
         for source, rest in jobs.values():
             found = list(source.evidence)
             for page, reading in zip(rest, islice(readings, len(rest)), strict=True):
@@ -220,10 +219,6 @@ def _is_ours(file: Path, folder: Path) -> bool:
         return False
     top = file.relative_to(folder).parts[0]
     return top in (*FILES, GRADING, HISTORIES) or top.startswith(("feedback", "report.", "review."))
-
-
-def _same(header: Header) -> Header:
-    return header
 
 
 def _read(header: Header, page: PageRef, show: Sequence[int] = ()) -> PageReading:

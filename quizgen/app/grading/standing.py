@@ -14,6 +14,7 @@ from quizgen.app.grading.settling import REVIEW_PAGE, REVIEW_TABLE, write_review
 from quizgen.app.saving import write_whole
 from quizgen.exams.assessing import NO_POINTS, Assessment, Outcome, Results
 from quizgen.exams.evidence import ReviewItem
+from quizgen.exams.matching import described
 from quizgen.exams.paper import Student
 from quizgen.exams.results import points_text
 from quizgen.formats.tables import csv_bytes
@@ -102,7 +103,7 @@ def review_lines(items: Sequence[ReviewItem]) -> list[str]:
 
 
 def whose(copy: Outcome) -> str:
-    student = f"{copy.student.id} {copy.student.name}".strip() if copy.student else ""
+    student = described(copy.student)
     return f"{student} (copy {copy.copy})" if student else f"copy {copy.copy}"
 
 

@@ -13,6 +13,7 @@ from quizgen.app.saving import saving, write_errors
 from quizgen.learning.log import Answer
 from quizgen.learning.papers import retracted_sitting
 from quizgen.model.errors import UserError, suggestion
+from quizgen.model.files import read_errors
 from quizgen.store import bulk
 from quizgen.store.database import Database
 from quizgen.store.names import DEFAULT_LEARNER, learner_name
@@ -66,18 +67,18 @@ def import_history(
     numbers: dict[tuple[str, str], int] = {}
     on_paper: dict[str, list[Answer]] = {}
     exams: set[str] = set()
-    try:
-        with open(0 if path == STANDARD_STREAM else path, "rb", closefd=path != STANDARD_STREAM) as file:
-            for number, line in read_lines(file, label):
-                rows.setdefault(line.learner, []).append(row_of(line.entry, line.position))
-                numbers[line.learner, line.entry.id] = number
-                if isinstance(line.entry, Answer) and line.entry.graded:
-                    on_paper.setdefault(line.learner, []).append(line.entry)
-                    exams.add(line.entry.sitting)
-                elif sitting := retracted_sitting(line.entry):
-                    exams.add(sitting)
-    except OSError as error:
-        raise UserError(f"Cannot read {label}: {error.strerror}. Check the name and try again.") from None
+    with (
+        read_errors(label),
+        open(0 if path == STANDARD_STREAM else path, "rb", closefd=path != STANDARD_STREAM) as file,
+    ):
+        for number, line in read_lines(file, label):
+            rows.setdefault(line.learner, []).append(row_of(line.entry, line.position))
+            numbers[line.learner, line.entry.id] = number
+            if isinstance(line.entry, Answer) and line.entry.graded:
+                on_paper.setdefault(line.learner, []).append(line.entry)
+                exams.add(line.entry.sitting)
+            elif sitting := retracted_sitting(line.entry):
+                exams.add(sitting)
     sources = _sources(sorted(rows), name, source, label)
     try:
         if all(len(on_paper.get(own, ())) == len(rows[own]) for own in sources.values()):

@@ -25,13 +25,8 @@ class Typed(Struct, frozen=True):
     margin: Number = 0
 
 
-def is_true_or_false(question: Question) -> bool:
-    """Only there does a spelling stand for something other than the key."""
-    return any(meaning != question.answer for meaning in question.spellings.values())
-
-
 def kind_of(question: Question) -> Kind:
-    if is_true_or_false(question):
+    if question.true_or_false:
         return "truth"
     if question.options:
         return "several" if question.several else "single"

@@ -9,20 +9,19 @@ from quizgen.formats.importing.foreign import Foreign, Skipped
 from quizgen.formats.importing.gift import read_gift
 from quizgen.formats.importing.moodle_xml import read_moodle_xml
 from quizgen.formats.importing.spreadsheet import has_question_header, read_spreadsheet
-from quizgen.formats.tables import read_tables
+from quizgen.formats.tables import WORKBOOK_STARTS, read_tables
 from quizgen.model.errors import UserError
 from quizgen.model.files import decode_text, read_bytes
 
 MAX_BYTES = 100_000_000
 MAX_QUESTIONS = 10_000
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _GIFT_ANSWERS = re.compile(r"\{\s*(?:[=~#}]|(?:T|F|TRUE|FALSE)\s*[#}])")
 
 
 def read_questions(path: Path, columns: Mapping[str, str]) -> list[tuple[str, Foreign | Skipped]]:
     """Each question with the name of its file or sheet. `columns` names a spreadsheet's headers by meaning."""
     content = read_bytes(path, MAX_BYTES)
-    entries = None if columns or content.startswith(_WORKBOOKS) else _read_text(decode_text(content, path))
+    entries = None if columns or content.startswith(WORKBOOK_STARTS) else _read_text(decode_text(content, path))
     found: list[tuple[str, Foreign | Skipped]] = []
     for source, questions in _read_sheets(path, columns) if entries is None else [(str(path), entries)]:
         for question in questions:
