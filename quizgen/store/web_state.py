@@ -6,6 +6,7 @@ from sqlalchemy import bindparam, func, select
 
 from quizgen.store import rows
 from quizgen.store.database import Database
+from quizgen.store.names import learner_name
 from quizgen.store.tables import learners, secrets, sittings
 
 KEPT_SITTINGS = 10
