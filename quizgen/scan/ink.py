@@ -24,7 +24,7 @@ _LETTER = (abs(X) < 3) & (abs(Y) < 3.6)
 _BARE = (DISTANCE < 5) & ~_LETTER
 _AROUND = (DISTANCE > 8.5) & (DISTANCE < 9.5)
 _HAIRLINE_INK, _CLEAN_PAPER = 0.06, 0.1
-_TINTS = {8: 0.021, 2.5: 0.12}
+_TINTS = {8: 0.021, 4.5: 0.04, 2.5: 0.12}
 """By radius, the most ink that uneven light adds to an empty bubble."""
 _MOST_CHANCE, _EVEN_PAPER = 0.04, 0.012
 

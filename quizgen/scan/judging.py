@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from quizgen.exams.sheets import Bubble, Digit
+from quizgen.exams.sheets import PITCH, Bubble, Digit
 from quizgen.scan.ink import DISTANCE, FAINT_TONE, LINE_INK, OUTSIDE, Ink, X, Y, measure
 from quizgen.scan.pixels import Array
 from quizgen.scan.sampling import SCALE
@@ -21,11 +21,12 @@ _SPECK_AREA, _HAIRLINE_AREA, _BESIDE_AREA, _STROKE_AREA, _STRAY_AREA = 1.5, 2.5,
 _FIRM_INK = 0.3
 _SOLID, _ROUGH, _ROUGH_TONE = 0.75, 0.6, 0.4
 """The share of a bubble that a fill covers. A dark one may be rougher."""
-_SPILL = 11.5
-"""How far from its bubble's centre a mark may reach, in points."""
+_SPILL, _NEAT_SPILL = 11.5, 9
+"""How far from its bubble's centre a mark may reach, in points; and a fill that keeps to its ring on that side."""
 _FEWEST_FOR_A_HABIT = 3
 _ARMS = [(DISTANCE > 8.7) & (x * X > 4) & (y * Y > 4) for x in (-1, 1) for y in (-1, 1)]
 _SIDES = (DISTANCE > 8.7) & (np.minimum(abs(X), abs(Y)) < 2.5)
+_RIM = OUTSIDE & (DISTANCE < 8.6)
 _NEAR = DISTANCE <= 7.5
 
 
@@ -74,9 +75,13 @@ def judge(patches: Array, seen: Array, bubbles: Sequence[Bubble]) -> Judgement:
     def own_lines(index: int) -> Array:
         """Those outside the ring, less what spills over from a neighbour's mark."""
         own = (ink.excess[index] > LINE_INK) & OUTSIDE
-        for x, y in points[marked] - points[index]:
-            if 0 < x * x + y * y < 30**2:
-                own &= np.hypot(X - x, Y + y) > _SPILL
+        gaps = np.hypot(*(points - points[index]).T)
+        for other in np.flatnonzero(marked & (gaps > 0) & (gaps < 30)):
+            x, y = points[other] - points[index]
+            facing = _RIM & (y * Y - x * X > 0.8 * gaps[other] * DISTANCE)
+            # Digits stand too close together for this to tell.
+            neat = gaps[other] > PITCH + 1 and filled[other] and (ink.excess[other][facing] > LINE_INK).mean() < 0.4
+            own &= np.hypot(X - x, Y + y) > (_NEAT_SPILL if neat else _SPILL)
         return np.asarray(own)
 
     def kind(index: int) -> Kind:

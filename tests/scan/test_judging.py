@@ -85,3 +85,9 @@ def test_a_trace_in_an_id_matters_only_where_it_could_be_a_digit(exam, student, 
     trace = filled_sheet(exam.folder, "1", {}, " " * column + "5", grey=232)
     read = exam.read(ImageChops.darker(sheet, trace)).student_id
     assert (read.text, bool(read.doubt)) == (student, raised)
+
+
+def test_a_tick_between_two_circles_is_not_a_neat_fills_overflow(exam):
+    sheet = exam.sheet()
+    exam.mark(sheet, 7, "C", "beside")
+    assert said(exam.read(sheet)) == ANSWERS | {7: "?"}
