@@ -1,0 +1,40 @@
+"""One printed question and its score, for tests that need no exam."""
+
+from quizgen.exams.keys import BareCopy, BareQuestion
+from quizgen.exams.manifest import WrongAnswer
+from quizgen.exams.scoring import Rules
+from quizgen.model.records import OptionRecord
+
+TEXTS = dict(zip("ABCDE", ("10", "1,200", "Two", "40", "50"), strict=True))
+
+
+def asked(form="single", rights="A", **fields):
+    """Worth 6 points. A wrong option's mistake is named after its letter."""
+    options = [
+        OptionRecord(label, text, label in rights, (), () if label in rights else ((f"slip-{label}",),))
+        for label, text in TEXTS.items()
+    ]
+    usual = dict.fromkeys(("template", "skill", "topic", "section", "lang", "unit"), "") | {
+        "slot": 1,
+        "difficulty": 1,
+        "seed": 0,
+        "given": {},
+        "points": 6,
+        "penalty": 0,
+        "partial_credit": False,
+        "decimals": None,
+        "answer": "10",
+        "number": "10" if form == "number" else None,
+        "options": tuple(options) if form in ("single", "several") else (),
+        "wrong_answers": (WrongAnswer("20", "20", (("doubled",),)),) if form == "number" else (),
+        "feedback": {},
+    }
+    return BareQuestion(form=form, **(usual | fields))
+
+
+def scored(question, response, *changes):
+    return Rules(BareCopy("1", None, "en", (question,)), changes).score(None, {1: response})
+
+
+def graded(question, response, *changes):
+    return scored(question, response, *changes).answers[0]
