@@ -1,5 +1,7 @@
+import compileall
 import importlib
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +14,13 @@ from quizgen.app.catalog import open_bank
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    # Where Python is told to write no bytecode, each of hundreds of commands would compile quizgen again.
+    compileall.compile_dir(Path(importlib.import_module("quizgen").__path__[0]), quiet=2)
+    # A background job ignores Ctrl-C, and so would the commands that are tested with it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +36,7 @@ def quizgen(tmp_path):
     def run(*arguments, stdin="", status=0, **environment):
         arguments = list(map(str, arguments))
         # Some variables are read only as Python starts, and only Linux forks safely with these libraries loaded.
-        if environment or sys.platform != "linux":
+        if any(name.startswith(("PYTHON", "LC_", "LANG", "TZ")) for name in environment) or sys.platform != "linux":
             result = subprocess.run(
                 [sys.executable, "-m", "quizgen", *arguments],
                 input=stdin,
@@ -38,7 +47,7 @@ def quizgen(tmp_path):
                 timeout=120,
             )
         else:
-            result = run_warm(arguments, stdin, tmp_path, timeout=120)
+            result = run_warm(arguments, stdin, tmp_path, os.environ | environment, timeout=120)
         assert "Traceback" not in result.stderr, result.stderr
         assert result.returncode == status, result.stderr
         return result

@@ -38,7 +38,7 @@ def test_no_blind_rule_pays_over_a_whole_kind(kind):
     templates = [template for template in BANK.templates if template.kind == kind]
     gains, letters = defaultdict(float), Counter()
     for template in templates:
-        questions = sample(template, 300)
+        questions = [build_question(template, seed, explained=False) for seed in range(2100, 2400)]
         letters.update(question.key.label for question in questions)
         for rule, rate in blind_rates(questions).items():
             gains[rule] += (rate - 0.25) / len(templates)

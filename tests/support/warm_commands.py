@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -32,12 +33,12 @@ _LIBRARIES = [
 _STREAMS = ("stdin", "stdout", "stderr")
 
 
-def run_warm(arguments, stdin, folder, timeout):
+def run_warm(arguments, stdin, folder, environment, timeout):
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(_LIBRARIES)
     with TemporaryDirectory() as streams:
         Path(streams, "stdin").write_text(stdin, encoding="utf-8")
-        process = context.Process(target=_command, args=(arguments, folder, dict(os.environ), streams))
+        process = context.Process(target=_command, args=(arguments, folder, environment, streams))
         process.start()
         process.join(timeout)
         if process.is_alive():
@@ -55,7 +56,4 @@ def _command(arguments, folder, environment, streams):
         os.dup2(os.open(Path(streams, name), os.O_RDWR | os.O_CREAT), number)
         setattr(sys, name, open(number, "w" if number else "r", encoding="utf-8", closefd=False))  # noqa: SIM115
     sys.argv = ["quizgen", *arguments]
-
-    from quizgen.cli.main import run
-
-    run()
+    runpy.run_module("quizgen", run_name="__main__")
