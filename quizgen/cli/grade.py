@@ -281,7 +281,7 @@ def _finish(
     graded = write_results(book, assessment, partial(_progress, "Feedback"), lang.value if lang else None)
     _tell(standing(graded, book.folder))
     if not recording and book.changed_since_recorded(graded.assessment.results):
-        _tell([f"The database still has an earlier grading. Update it with: quizgen grade {book.folder} --record"])
+        _tell(["The database still has an earlier grading. To update it, run quizgen grade with --record as before."])
     if list_files:
         _show(map(str, graded.files))
     return graded

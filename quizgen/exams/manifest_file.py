@@ -1,7 +1,7 @@
 """A manifest read one copy at a time, since that of a large exam is far bigger than grading needs in memory."""
 
 import re
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
@@ -12,6 +12,7 @@ from msgspec import Raw, Struct
 from quizgen.exams.keys import Seated
 from quizgen.exams.manifest import Header, PrintedCopy, PrintedQuestion, check_format, reading_errors
 from quizgen.exams.manifest_images import with_images
+from quizgen.model.errors import UserError
 from quizgen.model.question import Mistake
 
 Extent = tuple[int, int]
@@ -103,6 +104,8 @@ class _Parts(Struct):
 
 def _reformatted(path: Path) -> ManifestFile:
     content = path.read_bytes()
+    if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        raise UserError(f"{path} has been saved as UTF-16. Save it as UTF-8.")
     body = memoryview(content)[len(BOM_UTF8) * content.startswith(BOM_UTF8) :]
     header, parts = _header(body, path), msgspec.json.decode(body, type=_Parts)
 

@@ -151,7 +151,7 @@ def _claim(evidence: Evidence) -> str:
     return evidence.ids[0] if evidence.ids else evidence.student_name
 
 
-def _standing(sources: Sequence[Source]) -> list[Found]:
+def standing_evidence(sources: Sequence[Source]) -> list[Found]:
     """Without the rows that a later version of their table repeats, or gives to someone else."""
     later: set[object] = set()
     found: list[Found] = []
@@ -178,7 +178,7 @@ class Matching:
         self._people, self._decisions = people, decisions
         self.items: list[ReviewItem] = []
         self.papers: list[Paper] = []
-        by_copy, by_student = self._sorted(_standing(sources))
+        by_copy, by_student = self._sorted(standing_evidence(sources))
         for copy in people.seats:
             self._add_papers(copy, by_copy.pop(copy, []))
         self._add_by_student(by_student)

@@ -193,8 +193,16 @@ def test_unmarked_written_answers_do_not_crowd_out_the_doubts(make_exam):
     assert "c20-q1" in told and "20 written answers" in told and "Q2 points" in told
 
 
-def test_the_lock_file_of_an_open_workbook_is_passed_over(exam, tmp_path):
-    (tmp_path / "in").mkdir()
-    (tmp_path / "in/~$answers.xlsx").write_bytes(b"\x05Ana\0\0")
-    exam.grade(exam.table((1, "", exam.right(1)), name="in/answers.csv").parent)
-    assert exam.scores() == {"1": "10"}
+def test_rows_that_a_corrected_table_leaves_out_are_named_and_can_be_dropped(exam):
+    exam.grade(exam.table((1, 429, exam.right(1)), (2, "", exam.right(2)), name="t.csv"))
+    table = exam.table((1, 429, dict.fromkeys(exam.right(1), "absent")), (2, "", exam.right(2)), name="t.csv")
+    assert "still count (1): 429 copy 1." in exam.grade(table).stderr
+    exam.grade("--forget", table, table)
+    assert exam.scores() == {"2": "10"}
+
+
+def test_a_manifest_saved_as_utf16_is_not_called_damaged(exam):
+    path = exam.folder / "manifest.json"
+    path.write_text(path.read_text(encoding="utf-8"), encoding="utf-16")
+    with pytest.raises(UserError, match="UTF-16"):
+        exam.grade()

@@ -55,7 +55,7 @@ def test_a_table_without_a_header_is_not_guessed_at(quiz, tmp_path, text):
 
 
 def test_a_folders_responses_are_read_and_its_other_tables_named(quiz, tmp_path):
-    (tmp_path / "plan.toml").unlink()
+    assert (tmp_path / "plan.toml").exists()
     typed(quiz, "copy,Q1,Q2", ("1", 1))
     for _ in range(2):
         told = quiz.grade(tmp_path).stderr

@@ -17,6 +17,7 @@ from quizgen.app.printing.exam_folder import FILES, MANIFEST
 from quizgen.exams.assessing import Assessment, readings_of
 from quizgen.exams.evidence import ID, NAME, WHOLE_PAGE, Evidence, Source
 from quizgen.exams.manifest import Header
+from quizgen.exams.matching import standing_evidence
 from quizgen.formats.responses import NoResponses, Response, Takers, read_responses
 from quizgen.model.errors import UserError
 from quizgen.model.files import read_errors
@@ -28,8 +29,8 @@ Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
 
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 _OUR_TABLES = ("grades.csv", "review.csv", CANVAS, MOODLE)
-_OPEN = "~$"
-"""Begins the name of what Excel keeps beside an open workbook."""
+_SOURCES = (".toml", ".md", ".json", ".jsonl", ".yaml", ".yml", ".html", ".db", ".sqlite")
+"""A blueprint, a bank and the like, which share a folder with the scans and can hold none."""
 _PAGES_BETWEEN_SAVES = 200
 
 
@@ -66,9 +67,9 @@ def _add_folder(
     """Reads its tables of responses, and gives the files that may be scans."""
     from quizgen.scan.pages import files_in
 
-    files = [file for file in files_in(folder) if not (_is_ours(file, book.folder) or file.name.startswith(_OPEN))]
+    files = [file for file in files_in(folder) if not _is_ours(file, book.folder)]
     tables = [file for file in files if file.suffix.lower() in _TABLES]
-    others = [file for file in files if file.suffix.lower() not in _TABLES]
+    others = [file for file in files if file.suffix.lower() not in (*_TABLES, *_SOURCES)]
     passed_over = []
     for table in tables:
         if table.resolve() in named:
@@ -131,17 +132,25 @@ def _add_table(book: Gradebook, path: Path, columns: Mapping[str, str], intake: 
     responses = read_responses(path, len(book.exam.forms), columns, Takers(people.seats, is_student))
     source = _source(book, path, _digest(path), table=True)
     if earlier := book.sources.get(source.digest):
-        versions = [each.order for each in book.sources.values() if each.path == earlier.path]
-        if earlier.order == max(versions) and not columns:
+        latest = max(each.order for each in book.sources.values() if each.path == earlier.path)
+        if earlier.order == latest and not columns:
             intake.notes.append(f"{path} was read before, and changes nothing.")
             return
     rows = [_row(book, row) for row in responses.rows]
-    if any(each.path == source.path for each in book.sources.values()):
-        intake.notes.append(
-            f"{path} corrects its earlier version. Rows that it leaves out stay, until you --forget it."
-        )
     book.keep(replace(source, evidence=tuple(rows)))
     intake.notes += [*responses.skipped, f"Read {counted(len(rows), 'row')} from {path}."]
+    versions = [each for each in book.ordered_sources if each.path == source.path]
+    if len(versions) > 1:
+        intake.notes.append("It corrects its earlier version.")
+        if left_out := sorted({_whose(row) for _, row in standing_evidence(versions)} - set(map(_whose, rows))):
+            intake.notes.append(
+                f"Earlier rows that it leaves out still count ({len(left_out)}): {'; '.join(left_out[:10])}. "
+                f"To drop them, run: quizgen grade {book.folder} --forget {path} {path}"
+            )
+
+
+def _whose(row: Evidence) -> str:
+    return f"{row.ids[0] if row.ids else row.student_name}{f' copy {row.copy}' * bool(row.copy)}".strip()
 
 
 def _row(book: Gradebook, row: Response) -> Evidence:
