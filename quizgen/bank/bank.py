@@ -2,18 +2,26 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from quizgen.bank.mistakes import MistakeLibrary, name_from_id
 from quizgen.bank.source import TemplateError
 from quizgen.bank.template import Template
+from quizgen.bank.topics import read_topic_titles
 from quizgen.model.content import Span
 from quizgen.model.errors import UserError, suggestion
 from quizgen.model.question import Mistake
 
 MAX_FILES = 20_000
-_NOT_TEMPLATES = ("readme.md", "license.md", "changelog.md")
+SUFFIXES = (".md", ".md.txt")
+"""Notepad and TextEdit add .txt to the name that was typed, and then hide it."""
+_NOT_TEMPLATES = {name + suffix for name in ("readme", "license", "changelog") for suffix in SUFFIXES}
+
+
+def stem(path: Path) -> str:
+    return Path(path.stem).stem if path.suffix.lower() == ".txt" else path.stem
 
 
 def _markdown_files(folder: Path) -> Iterator[tuple[str, Path]]:
@@ -36,7 +44,9 @@ def _markdown_files(folder: Path) -> Iterator[tuple[str, Path]]:
                 continue
             if entry.is_dir(follow_symlinks=False):
                 waiting.append(parent / entry.name)
-            elif name.endswith(".md") and entry.is_file():
+            elif name.endswith(SUFFIXES) and entry.is_file():
+                if name.endswith(".txt") and Path(entry.path[:-4]).exists():
+                    continue
                 path = parent / entry.name
                 if entry.is_symlink() and not path.resolve().is_relative_to(root):
                     raise UserError(f"{path} links to a file outside its bank. Copy that file in instead.")
@@ -51,16 +61,16 @@ class Bank:
 
         Given a list of `faults`, a file that cannot be read is added to it and left out, instead of stopping the rest.
         """
-        fallback = {path.stem: path for _, path in _markdown_files(shared_mistakes)} if shared_mistakes else {}
+        fallback = {stem(path): path for _, path in _markdown_files(shared_mistakes)} if shared_mistakes else {}
         self._by_id: dict[str, Template] = {}
         templates = []
         for folder in {folder.resolve(): folder for folder in folders}.values():
             files = list(_markdown_files(folder))
             library = MistakeLibrary(
-                fallback | {path.stem: path for topic, path in files if topic == "mistakes"}, folder
+                fallback | {stem(path): path for topic, path in files if topic == "mistakes"}, folder
             )
             if all(topic == "mistakes" for topic, _ in files):
-                raise UserError(f"There are no templates (.md files) in '{folder}'.")
+                raise UserError(f"There are no templates in '{folder}'. Save each as plain text, named NAME.md.")
             for topic, path in files:
                 try:
                     if topic != "mistakes":
@@ -70,6 +80,19 @@ class Bank:
                         raise
                     faults.append(fault)
         self.templates = _prerequisites_first(templates)
+        self._folders = folders
+        if faults is not None:
+            try:
+                _ = self._topic_titles
+            except TemplateError as fault:
+                faults.append(fault)
+
+    @cached_property
+    def _topic_titles(self) -> dict[tuple[str, str], str]:
+        return {key: title for folder in self._folders for key, title in read_topic_titles(folder).items()}
+
+    def topic_title(self, topic: str, lang: str) -> str:
+        return self._topic_titles.get((topic.casefold(), lang)) or topic
 
     def _register(self, template: Template) -> Template:
         for name in (template.id, *template.formerly):
@@ -125,5 +148,7 @@ def _prerequisites_first(templates: list[Template]) -> tuple[Template, ...]:
     except CycleError as error:
         cycle = error.args[1]
         culprit = next(template for template in templates if template.skill == cycle[1] and template.prerequisites)
-        raise culprit.fields["prerequisites"].error(f"prerequisites go in a circle: {' → '.join(cycle)}.") from None
+        raise culprit.fields["prerequisites"].error(
+            f"prerequisites go in a circle: {' → '.join(cycle)}. Remove one."
+        ) from None
     return tuple(sorted(templates, key=lambda each: (depth[each.skill], each.difficulty, each.kind, each.id)))

@@ -5,7 +5,7 @@ import re
 from quizgen.bank.source import Passage, Section, TemplateError, is_fence
 from quizgen.model.question import LABELS
 
-_OPTION = re.compile(r"[-*+][ \t]+\[([ xX]?)\][ \t]+(\S.*)")
+_OPTION = re.compile(r"[-*+–•]\s*\[\s*([xX]?)\s*\](?!\()\s*(\S.*)")
 _FEEDBACK = re.compile(r"[ \t]*>[ \t]?(.*)")
 MAX_OPTIONS = 100
 

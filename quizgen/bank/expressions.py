@@ -11,22 +11,25 @@ from msgspec import Struct
 from quizgen.bank import functions, maths
 from quizgen.bank.source import Node
 from quizgen.model.errors import suggestion
-from quizgen.model.values import divide
+from quizgen.model.values import FROM_SUPERSCRIPT, POWER, divide
 
 MAX_LENGTH = 600
 MAX_DEPTH = 40
 
 _CONSTANTS = {"true": "True", "false": "False"} | {name: repr(value) for name, value in maths.CONSTANTS.items()}
-_WORDS = re.compile(r"[^*+/^=<>()\[\]]*[^\W\d][^*+/^=<>()\[\]]*")
+_CONSTANTS["π"] = _CONSTANTS["pi"]
+_WORDS = re.compile(r"[^*+/^=<>()\[\]]*[^\W\d⁰¹²³⁴-⁹][^*+/^=<>()\[\]]*")
 _TYPED_SIGNS = str.maketrans(
-    dict.fromkeys("×·", "*")
+    dict.fromkeys("×·⋅", "*")
     | dict.fromkeys("−–", "-")
-    | dict.fromkeys("\n\xa0", " ")
-    | {"÷": "/", "≤": "<=", "≥": ">=", "≠": "!=", "^": "**", "²": "**(2)", "³": "**(3)"}
+    | dict.fromkeys("\n\xa0\u202f", " ")
+    | {"÷": "/", "≤": "<=", "≥": ">=", "≠": "!=", "^": "**"}
 )
 _STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
 _STRING = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
 _PERCENT = re.compile(r"\d%(?![\w(])|%\s*($|[*/),])")
+# As in one_of(1,000, 2,500) and integer(1,5, 4,5), where only some commas are meant to separate.
+_COMMA_IN_NUMBER = re.compile(r"\d,0\d\d\b|integer\(\d+,\d+, +\d+,\d|one_of\((?=[^()\[]*\d,\d)(?=[^()\[]*\d, +-?\d)")
 _RANGE_OR_DATE = re.compile(r"\d+([-–]\d+)+|\d+/\d+/\d+")
 _AS_TEXT = """If it is text, write it in both kinds of quotes: "'like this'"."""
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%"}
@@ -67,11 +70,16 @@ def translate(node: Node, names: Collection[str], allow_random: bool = False) ->
     if len(source) > MAX_LENGTH:
         raise node.error(f"an expression may have at most {MAX_LENGTH} characters. Split it into steps.")
     parts = _STRING.split(source if _STRING.search(source) else source.translate(_STRAIGHT_QUOTES))
-    parts[::2] = [part.translate(_TYPED_SIGNS) for part in parts[::2]]
+    parts[::2] = [
+        POWER.sub(lambda power: f"**({power[0].translate(FROM_SUPERSCRIPT)})", part.translate(_TYPED_SIGNS))
+        for part in parts[::2]
+    ]
     source = "".join(parts)
     # Python would read `15% - 3` as a remainder.
     if any(map(_PERCENT.search, parts[::2])):
         raise node.error("""write 15% as 0.15 or 15 / 100. For an answer in percent, add the line unit: "%".""")
+    if any(map(_COMMA_IN_NUMBER.search, parts[::2])):
+        raise node.error("is a comma part of a number here? Write numbers as 3.5 or 1000, with ', ' between them.")
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source, mode="eval")
@@ -89,8 +97,14 @@ def _likely_fix(source: str) -> str:
         return "Give a value after the colon."
     if re.search(r"^[^(]*[^=<>!]=(?!=)|=[<>]|^=", source):
         return "Leave out =, or compare with ==, <= or >=."
-    if re.search(r"\d,\d{3}\b", source):
+    if re.search(r"\d[, ]\d{3}\b", source):
         return "Write numbers as 3.5 or 1000."
+    if "√" in source or "°" in source:
+        return "Write a root as sqrt(x), and an angle in degrees as radians(30)."
+    if re.search(r"\(.*;.*\)", source):
+        return "Separate values with commas."
+    if re.search(r"[$£€]|^-?[\d.]+ +(?!x )[^\W\d]", source):
+        return "Multiply with *, and give any unit or currency on a line of its own, such as 'unit: m/s'."
     return f"Check its brackets, and multiply with *. {_AS_TEXT}"
 
 
@@ -163,7 +177,10 @@ class _Translator:
                 listed = [f"*{inner(a.value)}" if isinstance(a, ast.Starred) else inner(a) for a in arguments]
                 named = [f"**{{{keyword.arg!r}: {inner(keyword.value)}}}" for keyword in keywords]
                 return f"f_{name}({', '.join([*self._hidden_arguments(name), *listed, *named])})"
-        raise self.node.error(f"'{ast.get_source_segment(self.source, tree)}' is not allowed in an expression.")
+        advice = "Multiply with *, as in 2 * (a + 1)." if isinstance(tree, ast.Call) else "Write it another way."
+        raise self.node.error(
+            f"'{ast.get_source_segment(self.source, tree)}' is not allowed in an expression. {advice}"
+        )
 
     def _name(self, name: str) -> str:
         if name in self.names:
@@ -176,6 +193,10 @@ class _Translator:
 
     def _hidden_arguments(self, name: str) -> list[str]:
         if name not in _FUNCTIONS:
+            if name in self.names:
+                raise self.node.error(f"'{name}' is not a function. To multiply, write {name} * (...).")
+            if name.lower() in ("random", "rand", "randint", "randbetween", "range", "decimal"):
+                raise self.node.error(f"unknown function '{name}'. Draw with integer(2, 9) or integer(1, 5, 0.1).")
             raise self.node.error(f"unknown function '{name}'. {suggestion(name, _FUNCTIONS)}")
         if name in functions.RANDOM:
             if not self.allow_random:

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import combinations
 from keyword import iskeyword
 from typing import Any, cast
+from unicodedata import is_normalized
 
 from quizgen.bank.expressions import NAMESPACE, Expression, constant, translate, translate_answer
 from quizgen.bank.source import Node, TemplateError
@@ -16,7 +17,7 @@ from quizgen.cnn.rules import RIGHT, Rules
 from quizgen.model.errors import suggestion
 from quizgen.model.question import Explanation
 from quizgen.model.seeds import Dice
-from quizgen.model.values import Chain, Grid, Shape, Value, divide
+from quizgen.model.values import Chain, Grid, Shape, Value, divide, scientific
 
 MAX_DRAWS = 2000
 MAX_NAMES = 100
@@ -38,19 +39,19 @@ class Logic:
     def __init__(self, fields: Mapping[str, Node], fixed: Values) -> None:
         """Givens in `fixed` are not drawn."""
         self._fields, self._fixed = fields, fixed
-        self._definitions: dict[str, Expression] = {}
+        self.definitions: dict[str, Expression] = {}
         self._read_table()
         self._define("given")
-        self.given = tuple(self._definitions)
-        self.drawn = tuple(name for name in self.given if self._definitions[name].random)
+        self.given = tuple(self.definitions)
+        self.drawn = tuple(name for name in self.given if self.definitions[name].random)
         self._define("steps")
-        self._fixed_question = not self._definitions
+        self._fixed_question = not self.definitions
         # A template of statements has values to show but no answer of its own.
         self._answer = fields.get("answer") or fields["id"]
-        self._definitions["answer"] = (
-            translate_answer(self._answer, self._definitions) if "answer" in fields else constant(self._answer, 0)
+        self.definitions["answer"] = (
+            translate_answer(self._answer, self.definitions) if "answer" in fields else constant(self._answer, 0)
         )
-        self.names = tuple(self._definitions)
+        self.names = tuple(self.definitions)
         self.decimals = self._read_decimals()
         self._marking = self._read_marking()
         self._conditions = [translate(node, self.names) for node in self._items("require")]
@@ -98,7 +99,7 @@ class Logic:
             value: Value | None = self._mistaken(values, *variant)
         except _FAILURES:
             return None
-        if type(value) is Fraction and value.denominator > _LONGEST_KEY and self.decimals is None:
+        if self.decimals is None and _too_long(value):
             return None
         return value if _same_kind(value, values["answer"]) else None
 
@@ -107,17 +108,24 @@ class Logic:
 
     def _define(self, key: str) -> None:
         for name, node in (self._fields[key].fields() if key in self._fields else {}).items():
-            self._add(name, translate(node, self._definitions, allow_random=key == "given"))
+            if key == "given" and (ends := re.fullmatch(r"(\d+)(?:[-–]|\.\.+| to )(\d+)", node.source())):
+                raise node.error(
+                    f"for a whole number from {ends[1]} to {ends[2]}, write integer({ends[1]}, {ends[2]})."
+                )
+            self._add(name, translate(node, self.definitions, allow_random=key == "given"))
 
     def _add(self, name: str, expression: Expression) -> None:
         node = expression.node
-        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name) or name == "answer" or iskeyword(name):
-            raise node.error(f"'{name}' cannot be a name. Choose another word, of letters, digits and _.")
-        if name in self._definitions:
+        if name == "answer" or iskeyword(name):
+            raise node.error(f"'{name}' cannot be a name, as it has a meaning of its own. Choose another word.")
+        # Python would read a name such as v₀ as v0.
+        if not (re.fullmatch(r"[^\W\d_]\w*", name) and name.isidentifier() and is_normalized("NFKC", name)):
+            raise node.error(f"'{name}' cannot be a name. Use letters, plain digits and _, as in molar_mass or v0.")
+        if name in self.definitions:
             raise node.error(f"'{name}' is already defined. Choose another name.")
-        if len(self._definitions) >= MAX_NAMES:
+        if len(self.definitions) >= MAX_NAMES:
             raise node.error(f"a template may define at most {MAX_NAMES} names.")
-        self._definitions[name] = expression
+        self.definitions[name] = expression
 
     def _read_table(self) -> None:
         """One row is drawn, and each column is a given. Cells are numbers or text, never expressions."""
@@ -141,7 +149,7 @@ class Logic:
         if node := self._fields.get("tolerance"):
             if re.fullmatch(r"\d+,\d+ *%?", node.text()):
                 raise node.error("write the tolerance with a decimal point, such as 0.5.")
-            text = re.sub(r"^(.*)%$", r"abs(answer) * (\1) / 100", node.text())
+            text = re.sub(r"^(.*)%$", r"abs(answer) * (\1) / 100", re.sub(r"^(±|\+/-)", "", node.text()))
             marking[TOLERANCE] = translate(Node(node.path, node.line, f"abs({text})"), self.names)
         return marking
 
@@ -185,7 +193,7 @@ class Logic:
         """Returns the values, or the number of the condition that failed. Each is tested as early as it can be."""
         lines: list[_Line] = []
         waiting = dict(enumerate(self._conditions))
-        for position, (name, expression) in enumerate(self._definitions.items(), 1):
+        for position, (name, expression) in enumerate(self.definitions.items(), 1):
             fixed = f"fixed[{name!r}] if {name!r} in fixed else " if name in self.given else ""
             lines.append((f"v_{name} = {fixed}bounded({expression.python})", expression.node))
             for number, condition in list(waiting.items()):
@@ -212,8 +220,10 @@ class Logic:
     def _check_answer(self, key: object, accepted: tuple[object, ...]) -> None:
         if type(key) not in (*_NUMBERS, Shape, Grid, Chain, str, bool) or key in ("", Chain(())):
             raise self._answer.error("the answer must be a number, a shape, a grid, a chain, text, true or false.")
-        if type(key) is Fraction and self.decimals is None and key.denominator > _LONGEST_KEY:
-            raise self._answer.error(f"the answer, {float(key):.6g}..., is too long to type. Add 'decimals: 2'.")
+        if isinstance(key, _NUMBERS) and self.decimals is None and _too_long(key):
+            # Two decimals would make a small key 0.
+            advice = "Write it as significant(..., 3)" if -1 < 10 * key < 1 else "Add 'decimals: 2'"
+            raise self._answer.error(f"the answer, {float(key):.6g}..., is too long to type. {advice}.")
         if type(key) is not str and not all(_same_kind(other, key) for other in accepted):
             raise self._fields["accept"].error("these must be the same kind of value as the answer.")
 
@@ -241,10 +251,10 @@ class Logic:
         needed = {"answer"}.union(*(check.names for check in self._possible))
         for name in reversed(self.names):
             if name in needed:
-                needed.update(self._definitions[name].names, *(new.names for _, new in changes[name]))
+                needed.update(self.definitions[name].names, *(new.names for _, new in changes[name]))
         lines: list[_Line] = []
         recomputed: set[str] = set()
-        for name, expression in self._definitions.items():
+        for name, expression in self.definitions.items():
             if name not in needed:
                 continue
             # Givens are what the question states, so they stand even when a mistake misreads an earlier one.
@@ -260,12 +270,16 @@ class Logic:
         return _compile("values, rules, made", [*lines, *self._refusals(), ("return v_answer", self._answer)])
 
 
+def _too_long(value: object) -> bool:
+    return type(value) is Fraction and value.denominator > _LONGEST_KEY and not scientific(value)
+
+
 def _same_kind(one: object, other: object) -> bool:
     return type(one) is type(other) or (type(one) in _NUMBERS and type(other) in _NUMBERS)
 
 
 def _cell(text: str) -> object:
-    is_number = re.fullmatch(r"-?(0|[1-9][0-9]{0,29})(\.[0-9]{1,29}|/[1-9][0-9]{0,29})?", text)
+    is_number = re.fullmatch(r"-?(0|[1-9][0-9]{0,29})(\.[0-9]{1,29}(e[-+]?[0-3]?[0-9])?|/[1-9][0-9]{0,29})?", text)
     return divide(Fraction(text), 1) if is_number else {"true": True, "false": False}.get(text, text)
 
 
@@ -289,6 +303,11 @@ def _located(error: Exception, lines: list[_Line]) -> TemplateError:
     )
     if isinstance(error, TypeError) and re.search("'(str|tuple)'", str(error)):
         problem = "this does arithmetic on text or a list. Write numbers as 3.5 or 1000, without a comma, % or unit."
+        return lines[frame.tb_lineno - 2][1].error(problem)
+    if isinstance(error, TypeError) and "positional argument" in str(error):
+        problem = (
+            "a function here has too many or too few values. Write 3.5 with a point, and log10(x) or log(x, base)."
+        )
         return lines[frame.tb_lineno - 2][1].error(problem)
     problem = "division by zero" if isinstance(error, ZeroDivisionError) else str(error)
     advice = (

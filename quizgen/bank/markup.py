@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from fractions import Fraction
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,7 +34,7 @@ from quizgen.model.content import (
     Table,
     cells_of,
 )
-from quizgen.model.values import Grid, format_value
+from quizgen.model.values import Grid, format_number, format_value
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -42,10 +43,21 @@ if TYPE_CHECKING:
 _STYLES = {"strong": BOLD, "em": ITALIC, "heading": BOLD, "code_inline": FORMULA}
 _RULES = ("list", "table", "fence", "blockquote", "heading", "emphasis", "backticks", "escape", "newline")
 _MARK = re.compile(f"{ISLAND}(\\d+){ISLAND}")
+# Taken for emphasis, the stars in 2*3*4 would leave 234. Code and real emphasis are matched first, to be passed over.
+_TIMES = re.compile(
+    rf"(`+)(?s:.*?)\1|~~~(?s:.*?)~~~|\\.|(?<![\w){HOLE}])\*+[^*\s][^*\n]*\*+"
+    rf"|(?:(?<=[\d){HOLE}])|(?<=\b[A-Za-z]))(?P<times>\*)(?=[\d({HOLE}]|[A-Za-z]\b)"
+)
 _MAX_NESTING = 40
 _Values = Sequence[Any]
 _Builder = Callable[[_Values], Block]
 _Run = tuple[str, int]
+
+
+class Rounded(Fraction):
+    """A number that is written to all of its places, as in 2.50."""
+
+    places: int
 
 
 @cache
@@ -56,7 +68,6 @@ def _parser() -> "MarkdownIt":
     return MarkdownIt("zero", {"maxNesting": _MAX_NESTING}).enable(_RULES)
 
 
-@lru_cache(maxsize=4096)
 def compile_markup(markdown: str, file: Path, root: Path) -> Callable[[_Values], Blocks]:
     """Images are found from `file`, within `root`. Both this and its result raise MarkupError."""
     from markdown_it.tree import SyntaxTreeNode
@@ -64,6 +75,7 @@ def compile_markup(markdown: str, file: Path, root: Path) -> Callable[[_Values],
     # Holes are numbered first, because a table drops the cells that its header has no room for.
     numbers = count()
     text, islands = set_aside(re.sub(HOLE, lambda _: f"{HOLE}{next(numbers)}{HOLE}", markdown))
+    text = _TIMES.sub(lambda found: r"\*" if found["times"] else found[0], text) if "*" in text else text
     # As the start of an option, `> 5` is a comparison and not a quotation.
     tokens = _parser().parse(re.sub(rf"\A(?=>(?:=| ?[-−\d{HOLE}]))", r"\\", text))
     if any(token.level >= _MAX_NESTING - 1 for token in tokens):
@@ -177,6 +189,9 @@ class _Compiler:
                         makers.append(_value(int(part), style))
                     elif part:
                         makers.append(_fixed(Span(part, style)))
+        if not any(HOLE in text or self._island(text) for text, _ in runs):
+            constant = tuple([make(()) for make in makers])
+            return lambda values: constant
         return lambda values: tuple([make(values) for make in makers])
 
     def _runs(self, node: "SyntaxTreeNode", style: int) -> list[_Run]:
@@ -217,8 +232,10 @@ def _figure(values: _Values) -> Block | None:
 
 
 def _text(value: Any) -> str:
-    if type(value) is int and value >= 0:
+    if type(value) is int and 0 <= value < 10**15:
         return f"{value:,}"
+    if type(value) is Rounded:
+        return format_value(value, "", value.places)
     if type(value) is bool:
         return str(value).lower()
     return ", ".join(map(_text, value)) if isinstance(value, tuple) else format_value(value)
@@ -236,6 +253,8 @@ def _code_text(value: Any) -> str:
     """As a program would have it: -1234, not −1,234."""
     if isinstance(value, tuple):
         return ", ".join(map(_code_text, value))
+    if type(value) in (int, Fraction):
+        return format_number(value, "", "-")
     return value if isinstance(value, str) else re.sub(r"(?<=\d),(?=\d)", "", _text(value)).replace("−", "-")
 
 

@@ -82,12 +82,19 @@ def _exactly(function: Callable[[list[Fraction]], Fraction]) -> Callable[[Sequen
     return lambda items: divide(function([Fraction(+item) for item in items]), 1)
 
 
+def significant(number: Number, figures: Number) -> Number:
+    if figures.denominator != 1 or not 1 <= figures <= 10:
+        raise ValueError("significant figures go from 1 to 10")
+    return round_half_up(number, figures.numerator - 1 - _decimal(+number).adjusted())
+
+
 def _sqrt(number: Number) -> Number:
     return power(number, Fraction(1, 2))
 
 
 CONSTANTS: dict[str, Number] = {"pi": Fraction("3.141592653589793238462643"), "e": exp(1)}
 FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "significant": significant,
     "sqrt": _sqrt,
     "exp": exp,
     "ln": ln,

@@ -1,5 +1,6 @@
 """Network files, JSON or YAML: an `input` shape and a list of `layers`."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -19,6 +20,7 @@ MAX_BYTES = 2_000_000
 MAX_LAYERS = 5000
 MAX_SETTING = 10**7
 
+_SURROGATES = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 _ACTIVATIONS = "relu relu6 leakyrelu elu gelu silu swish hardswish sigmoid tanh softmax dropout activation identity"
 _TYPE_ALIASES = {
     "convolution": "conv",
@@ -46,7 +48,7 @@ def _whole_numbers(node: Node, least: int, counts: tuple[int, ...]) -> tuple[int
     shapes = reading.read_shapes(re.sub(r"\.0+\b", "", reading.normalise(node.source()[:100])))
     dims = shapes[0].dims if shapes else ()
     if len(dims) not in counts or not all(least <= dim <= MAX_SETTING for dim in dims):
-        wanted = " or ".join(map(str, counts)) + " whole number" + "s" * (counts != (1,))
+        wanted = " or ".join(map(str, sorted(counts))) + " whole number" + "s" * (counts != (1,))
         raise node.error(f"expected {wanted} from {least} to {MAX_SETTING:,}, not '{node.source()[:40]}'.")
     return dims
 
@@ -135,7 +137,9 @@ def _lower_keys(node: Node) -> dict[str, Node]:
 
 
 def _read_network(path: Path, text: str) -> graph.Network:
-    root = parse_fields(path, 1, text)
+    text = re.sub(r"(?m)^[ \t]*(//|```).*", "", text)
+    # JSON escapes an emoji as two halves, which YAML refuses.
+    root = parse_fields(path, 1, _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), text))
     fields = _lower_keys(root) if isinstance(root.value, dict) else {}
     if not {"input", "layers"} <= fields.keys() or not isinstance(entries := fields["layers"].value, list):
         raise root.error("a network file holds one network: 'input', such as [32, 32, 3], and a list of 'layers'.")

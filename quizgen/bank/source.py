@@ -5,28 +5,35 @@ from collections.abc import Iterable
 from importlib import import_module
 from json import detect_encoding
 from pathlib import Path
+from unicodedata import normalize
 
 import yaml
 from msgspec import Struct
 
 from quizgen.model.content import LANGUAGES
 from quizgen.model.errors import UserError, suggestion
+from quizgen.model.files import decode_text
 
 BUILT_IN = Path(import_module("quizgen.question_bank").__path__[0], "cnn")
 MAX_FILE_BYTES = 200_000
 MAX_NESTING = 8
+TITLE_ADVICE = "A title goes below the second ---, under the heading '# Title'."
 
-_FRONT_MATTER = re.compile(r"(\s*)---[ \t]*\n((?:.*\n)*?)---[ \t]*$\n?", re.MULTILINE)
-# Searching for a line break is several times quicker than for ^, which tells in a large bank.
-_ODD_INDENT_OR_KEY = re.compile(r"\n(?: *[\t\xa0][ \t\xa0]*|[a-z]*+[A-Z][A-Za-z]*(?= *:))")
+# Smart punctuation turns three hyphens into a dash, or a dash and a hyphen.
+_RULE = r"(?:---|—-?|–-|-[–—])[ \t\xa0]*"
+_OPENING = re.compile(rf"\s*{_RULE}(?=\n)")
+_CLOSING = re.compile(rf"\n{_RULE}(?:\n|\Z)")
+_ODD_SPACING_OR_KEY = re.compile(r"\n(?: *[\t\xa0][ \t\xa0]*|[a-z]*+[A-Z][A-Za-z]*(?=[ \xa0]*:))|(?<=:)\xa0")
 _CURLY_QUOTED = re.compile(r"[“„]([^“”]*)[”“]|‘([^‘]*)’")
 _YAML_ADVICE = (
     (r":\s+[%@`]", 'Put straight quotes around the value, as in unit: "%".'),
     (r"^[\s-]*[\w-]+:[^\s]", "Put a space after the colon."),
     (r"^[\s-]*[\w-]+\s*=[^=]", "Write 'name: value', with a colon in place of =."),
+    (r"(?i)^title *:", TITLE_ADVICE),
     (r"^[^{]*: .*:( |$)", "Put straight quotes around a value that holds a colon."),
 )
-_HEADING = re.compile(r"#[ \t]([^:]+)(?::(.*))?")
+# Taken for wording, `#Solution` or `## Solution` would print the working as part of the question.
+_HEADING = re.compile(r"(?:#[ \t\xa0]|##?\s*(?=(?i:(?:question|solution|title)\s*:?$|mistake\s*:)))([^:]+)(?::(.*))?")
 _LANGUAGE_HEADING = re.compile(r"##[ \t]+([A-Za-z]{2})[ \t]*")
 
 
@@ -89,31 +96,52 @@ class Section(Struct, frozen=True):
 
 def read_text(path: Path) -> str:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise TemplateError(path, 1, f"a bank file may hold at most {MAX_FILE_BYTES:,} bytes.")
-        content = path.read_bytes()
-        return content.decode(detect_encoding(content)).replace("\r\n", "\n").replace("\r", "\n")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise TemplateError(path, line, "this is not UTF-8 text. Use Save As, and choose the encoding UTF-8.") from None
+        with path.open("rb", buffering=0) as file:
+            content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}.") from None
+        raise UserError(f"Cannot read {path}: {error.strerror}. Check the name and its permissions.") from None
+    if len(content) > MAX_FILE_BYTES:
+        raise TemplateError(path, 1, f"a bank file may hold at most {MAX_FILE_BYTES:,} bytes. Split it up.")
+    try:
+        # Only a file that is not Unicode is worth the time that `decode_text` takes.
+        text = content.decode(detect_encoding(content))
+    except UnicodeDecodeError as error:
+        try:
+            return decode_text(content, path)
+        except UserError:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            problem = "cannot tell which letters these are. Use Save As, and choose plain text and UTF-8."
+            raise TemplateError(path, line, problem) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def split_front_matter(path: Path, text: str) -> tuple[Passage, Passage]:
-    match = _FRONT_MATTER.match(text)
-    if not match:
+def find_front_matter(path: Path, text: str) -> tuple[int, int, int]:
+    """Where it starts and ends, each at a line break, and where the wording starts."""
+    if not (opening := _OPENING.match(text)):
+        if text.startswith("{\\rtf"):
+            raise TemplateError(path, 1, "this is rich text. Choose Format > Make Plain Text, and save it again.")
         raise TemplateError(
             path, 1, "a template starts with front matter, such as 'id: my-question', between --- lines."
         )
-    body = Passage(path, text.count("\n", 0, match.end()) + 1, text[match.end() :])
-    # Editors indent with tabs and capitalise the first word of a line, and YAML allows for neither.
-    front = _ODD_INDENT_OR_KEY.sub(lambda found: found[0].expandtabs(4).replace("\xa0", " ").lower(), "\n" + match[2])
-    return Passage(path, match[1].count("\n") + 2, front[1:]), body
+    if not (closing := _CLOSING.search(text, opening.end())):
+        raise TemplateError(path, 1, "the front matter does not end. Add a line of --- above the question.")
+    return opening.end(), *closing.span()
+
+
+def split_front_matter(path: Path, text: str) -> tuple[Passage, Passage]:
+    start, end, body = find_front_matter(path, text)
+    return (
+        Passage(path, text.count("\n", 0, start) + 2, text[start + 1 : end + 1]),
+        Passage(path, text.count("\n", 0, body) + 1, text[body:]),
+    )
 
 
 def parse_fields(path: Path, first_line: int, text: str) -> Node:
     """YAML, of which JSON is a part."""
+    # Editors indent with tabs, put no-break spaces at colons and capitalise a line, and YAML allows for none of that.
+    text = _ODD_SPACING_OR_KEY.sub(
+        lambda found: found[0].expandtabs(4).replace("\xa0", " ").lower(), "\n" + normalize("NFC", text)
+    )[1:]
     try:
         return _build(path, first_line, iter(yaml.CBaseLoader(text).get_event, None))
     except yaml.YAMLError as error:
@@ -145,7 +173,7 @@ def _build(path: Path, first_line: int, events: Iterable[yaml.Event]) -> Node:
             value = _paired(children) if isinstance(event, yaml.MappingEndEvent) else children
             open_nodes[-1][1].append(Node(path, line, value))
         elif isinstance(event, yaml.AliasEvent):
-            raise TemplateError(path, line, "a value cannot start with *.")
+            raise TemplateError(path, line, "a value cannot start with *. Put straight quotes around it.")
     return next(iter(open_nodes[0][1]), Node(path, first_line, {}))
 
 
@@ -184,17 +212,18 @@ def split_sections(body: Passage, kinds: tuple[str, ...]) -> list[Section]:
             chunks.append((Section(kinds[0], "", line, {}), LANGUAGES[0], line, []))
         if not fenced and (heading := _LANGUAGE_HEADING.fullmatch(text)):
             if heading[1].lower() not in LANGUAGES:
-                raise TemplateError(body.path, line, f"unknown language. {suggestion(heading[1], LANGUAGES)}")
+                advice = "Only '## en' and '## ar' start one. Wording in any other language needs no heading."
+                raise TemplateError(body.path, line, f"unknown language. {advice}")
             chunks.append((chunks[-1][0], heading[1].lower(), line + 1, []))
         elif chunks:
             chunks[-1][3].append(text)
     for section, lang, line, lines in chunks:
         if wording := "\n".join(lines).rstrip():
             if lang in section.passages:
-                raise TemplateError(body.path, line - 1, f"this section has '{lang}' wording twice.")
+                raise TemplateError(body.path, line - 1, f"this section has '{lang}' wording twice. Remove one.")
             section.passages[lang] = Passage(body.path, line, wording)
     sections = list({section.line: section for section, *_ in chunks}.values())
     for section in sections:
         if not section.passages:
-            raise TemplateError(body.path, section.line, f"the '{section.kind}' section is empty.")
+            raise TemplateError(body.path, section.line, f"the '{section.kind}' section is empty. Fill or remove it.")
     return sections

@@ -13,9 +13,12 @@ from quizgen.bank.logic import Logic, Values
 from quizgen.bank.mistakes import MistakeLibrary, name_from_id
 from quizgen.bank.recipes import Recipes, read_recipes
 from quizgen.bank.source import (
+    TITLE_ADVICE,
     Node,
+    Passage,
     Section,
     TemplateError,
+    find_front_matter,
     parse_fields,
     read_text,
     split_front_matter,
@@ -30,9 +33,23 @@ from quizgen.model.question import Mistake
 _LISTING_KEYS = ("id", "skill", "formerly", "difficulty", "prerequisites", "calculator", "ask")
 _ANSWER_KEYS = ("answer", "accept", "case", "unit", "decimals", "tolerance", "possible", "mistakes", "examples")
 _KEYS = (*_LISTING_KEYS, "table", "given", "require", "steps", "shuffle", *_ANSWER_KEYS)
-_LISTING = re.compile(rf"\n(?:{'|'.join(_LISTING_KEYS)}|answer) *:.*(?:\n(?:[ \t#\]-].*|$))*", re.MULTILINE)
+# Every line that starts a key other than those that can wait. Only a word or a list of words, with no more on the next
+# line, is captured: YAML reads those just as they stand.
+_LISTING = re.compile(
+    rf"\n(?![\s#-]|(?:{'|'.join(key for key in _KEYS if key not in (*_LISTING_KEYS, 'answer'))}):)"
+    r"(?:(answer):|([a-z]+): +(?:(\w[\w.-]*+)|\[(\w[\w.-]*+(?:, \w[\w.-]*+)*+)?\])(?=\n[a-z]|\Z)|)"
+)
 _SECTIONS = ("Question", "Title", "Solution", "Mistake", "Right", "Wrong")
 _IDENTIFIER = re.compile(r"\w[\w.-]{0,99}")
+_KEY_ADVICE = (
+    (r"title|name", TITLE_ADVICE),
+    (r"question|solution|feedback", "Wording goes below the second ---, under '# Question' and '# Solution'."),
+    (r"s\.?f\.?|sig.*", "For 3 significant figures, write 'answer: significant(x, 3)'."),
+    (r"round.*|precision|places|dp", "To round the answer to 2 places, write 'decimals: 2'."),
+)
+_ANGLES = re.compile(r"\bf_a?(sin|cos|tan)\(")
+_CONVERTS_ANGLES = re.compile(r"(radians|degrees) *\(|\bpi\b|π|[*/×÷] *180|180 *[*/×÷]|3\.14|6\.28|57\.[23]|0\.017")
+_IN_DEGREES = re.compile(r"[°º](?!\s?[CF]\b)|\^\{?\\circ|\bdegr[eé]e?s\b(?! (?:[CF]|of))")
 
 
 ANSWERED = Phrase(en="Answered “{answer}”", ar="الإجابة «{answer}»")
@@ -51,20 +68,29 @@ class Template:
     def __init__(self, path: Path, topic: str, library: MistakeLibrary) -> None:
         self.path, self.topic, self.library = path, topic, library
         self._fixed: Values = {}
-        self._front, self._body = split_front_matter(path, read_text(path))
-        # Opening a bank reads only the keys that say what is in it, which is several times quicker.
+        self._text = read_text(path)
         try:
-            self._list(parse_fields(path, 0, "".join(_LISTING.findall("\n" + self._front.text))[1:]).fields())
+            self._list(self._plain_listing() or self._parsed)
         except TemplateError:
             self._list(self.fields)
+
+    def _plain_listing(self) -> dict[str, Node] | None:
+        """The keys that say what is in a bank, where they can be read without YAML, which takes ten times as long."""
+        path, fields = self.path, {}
+        start, end, _ = find_front_matter(path, self._text)
+        for answer, key, word, words in _LISTING.findall(self._text, start, end):
+            if not (key := key or answer) or key in fields:
+                return None
+            fields[key] = Node(path, 0, [Node(path, 0, each) for each in words.split(", ")] if words else word)
+        return fields
 
     def _list(self, fields: Mapping[str, Node]) -> None:
         if "id" not in fields:
             raise TemplateError(self.path, 1, "the front matter needs an id, such as 'id: my-question'.")
         self.id = _identifier(fields["id"])
         self.skill = _identifier(fields["skill"]) if "skill" in fields else self.id
-        self.formerly = _identifiers(fields.get("formerly"))
-        self.prerequisites = _identifiers(fields.get("prerequisites"))
+        self.formerly = _identifiers(fields["formerly"]) if "formerly" in fields else ()
+        self.prerequisites = _identifiers(fields["prerequisites"]) if "prerequisites" in fields else ()
         self.difficulty = int(_choice(fields.get("difficulty"), "2", "1", "3"))
         self.calculator = _flag(fields.get("calculator"), False)
         self.asks_for_mistake = _choice(fields.get("ask"), "answer", "mistake") == "mistake"
@@ -74,11 +100,20 @@ class Template:
         )
 
     @cached_property
+    def _parts(self) -> tuple[Passage, Passage]:
+        return split_front_matter(self.path, self._text)
+
+    @property
+    def _parsed(self) -> dict[str, Node]:
+        front, _ = self._parts
+        return parse_fields(self.path, front.line, front.text).fields()
+
+    @cached_property
     def fields(self) -> dict[str, Node]:
-        fields = parse_fields(self.path, self._front.line, self._front.text).fields()
+        fields = self._parsed
         for key, node in fields.items():
             if key not in _KEYS:
-                raise node.error(f"unknown key '{key}'. {suggestion(key, _KEYS)}")
+                raise node.error(f"unknown key '{key}'. {_key_advice(key, fields)}")
         for key, node in fields.items():
             if key in (*_ANSWER_KEYS, "ask") and "answer" not in fields:
                 raise node.error(f"a template with '{key}' needs an 'answer' too.")
@@ -99,6 +134,10 @@ class Template:
     def __repr__(self) -> str:
         return f"<Template {self.id}>"
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """What is compiled cannot be pickled, so another process reads the file again."""
+        return Template, (self.path, self.topic, self.library), {"_fixed": self._fixed}
+
     def with_givens(self, **fixed: object) -> "Template":
         template = Template(self.path, self.topic, self.library)
         template._fixed = fixed
@@ -107,18 +146,19 @@ class Template:
     @cached_property
     def _written(self) -> tuple[list[Section], list[Section]]:
         """The sections in the file, and those that its checklist stands for."""
-        sections = split_sections(self._body, _SECTIONS)
+        _, body = self._parts
+        sections = split_sections(body, _SECTIONS)
         seen = set()
         for section in sections:
             heading = section.kind, section.argument
             if heading in seen and section.kind != "Wrong":
-                raise TemplateError(self.path, section.line, "this section appears twice.")
+                raise TemplateError(self.path, section.line, "this section appears twice. Join the two.")
             if section.kind in ("Mistake", "Right", "Wrong") and not _IDENTIFIER.fullmatch(section.argument):
                 raise TemplateError(self.path, section.line, f"give it an id, such as '# {section.kind}: some-name'.")
             seen.add(heading)
         question = next((section for section in sections if (section.kind, section.argument) == ("Question", "")), None)
         if question is None:
-            raise TemplateError(self.path, self._body.line, "the '# Question' section is missing.")
+            raise TemplateError(self.path, body.line, "the '# Question' section is missing. Add it below the ---.")
         listed = expand_checklist(question, self.id)
         return [section for section in sections if not listed or section is not question], listed
 
@@ -127,7 +167,9 @@ class Template:
         sections = [*self._written[0], *self._written[1]]
         for section in sections:
             if section.kind in ("Right", "Wrong") and "answer" in self.fields:
-                raise TemplateError(self.path, section.line, "a template has an 'answer' or options, not both.")
+                raise TemplateError(
+                    self.path, section.line, "a template has an 'answer' or options, not both. Remove one."
+                )
         return sections
 
     @property
@@ -157,7 +199,16 @@ class Template:
 
     @cached_property
     def logic(self) -> Logic:
-        return Logic(self.fields, self._fixed)
+        front, body = self._parts
+        logic = Logic(self.fields, self._fixed)
+        node = next((each.node for each in logic.definitions.values() if _ANGLES.search(each.python)), None)
+        wording = f"{body.text} {self.unit}"
+        in_degrees = node and _IN_DEGREES.search(wording) and not re.search(r"\brad(ians?)?\b", wording)
+        if node and in_degrees and not _CONVERTS_ANGLES.search(front.text):
+            raise node.error(
+                "the wording has degrees, but this works in radians. Write sin(radians(angle)) or degrees(asin(x))."
+            )
+        return logic
 
     @cached_property
     def statements(self) -> dict[str, Statement]:
@@ -228,20 +279,31 @@ class Template:
         return read_recipes(self.recipes_path, {(name,) for name in self.statements})
 
 
+def _key_advice(key: str, fields: Mapping[str, Node]) -> str:
+    keys = list(fields)
+    above = keys[keys.index(key) - 1]
+    if above in ("given", "steps", "mistakes") and not fields[above].value:
+        return f"To put it under '{above}', start its line with two spaces."
+    return next((advice for pattern, advice in _KEY_ADVICE if re.fullmatch(pattern, key)), suggestion(key, _KEYS))
+
+
 def _identifier(node: Node) -> str:
-    if not _IDENTIFIER.fullmatch(node.text()):
-        raise node.error(f"'{node.text()}' cannot be an id. Use up to 100 letters, digits and hyphens.")
-    return node.text()
+    if not _IDENTIFIER.fullmatch(text := node.text()):
+        raise node.error(f"'{text}' cannot be an id. Use up to 100 letters, digits and hyphens, without spaces.")
+    return text
 
 
-def _identifiers(node: Node | None) -> tuple[str, ...]:
-    return tuple(map(_identifier, node.items())) if node else ()
+def _identifiers(node: Node) -> tuple[str, ...]:
+    return tuple(map(_identifier, node.items()))
 
 
-def _choice(node: Node | None, default: str, *others: str) -> str:
-    if node and node.text().lower() not in (default, *others):
-        raise node.error(f"expected one of: {', '.join(sorted((default, *others)))}.")
-    return node.text().lower() if node else default
+def _choice(node: Node | None, *words: str) -> str:
+    """The first is the default."""
+    if node is None:
+        return words[0]
+    if (word := node.text().lower()) not in words:
+        raise node.error(f"expected one of: {', '.join(sorted(words))}.")
+    return word
 
 
 def _flag(node: Node | None, default: bool) -> bool:

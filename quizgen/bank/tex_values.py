@@ -7,7 +7,7 @@ from typing import Any
 from quizgen.bank.islands import HOLE, MarkupError
 from quizgen.model.content import cells_of
 from quizgen.model.latex import LatexError, mathml
-from quizgen.model.values import Grid
+from quizgen.model.values import FROM_SUPERSCRIPT, POWER, Grid
 
 _NUMBER = re.compile(r"([-+−]? ?|\(−?)([\d,.]+)(?:/([\d,]+))?(\)?)")
 
@@ -36,6 +36,8 @@ def compile_tex(source: str, text_of: Callable[[Any], str]) -> Callable[[Sequenc
 
 
 def _term(text: str) -> str:
+    if power := re.fullmatch(rf"(−?[\d.]+) × 10({POWER.pattern})", text):
+        return rf"{_term(power[1])} \times 10^{{{power[2].translate(FROM_SUPERSCRIPT)}}}"
     if not (number := _NUMBER.fullmatch(text)):
         return re.sub(r"(?<!\\)%", r"\\%", text).replace("−", "-")
     sign, top, bottom, close = number.groups()
@@ -50,6 +52,6 @@ def _placed(term: str, before: str, after: str) -> str:
         return f"{{{term}}}"
     if term.startswith(("+ ", "- ")) or (before.endswith("{") and after.startswith("}") and after[1:2] != "^"):
         return term
-    if after.lstrip().startswith(("^", "!")) and term.startswith(("-", r"\frac")):
+    if after.lstrip().startswith(("^", "!")) and (term.startswith(("-", r"\frac")) or r" \times " in term):
         return rf"\left({{{term}}}\right)"
     return f"{{{term}}}"

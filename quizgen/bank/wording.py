@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from functools import cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from quizgen.bank.functions import ATTRIBUTES
 from quizgen.bank.islands import BRACE, HOLE, ISLAND, MarkupError, hide_braces
-from quizgen.bank.markup import compile_markup
+from quizgen.bank.markup import Rounded, compile_markup
 from quizgen.bank.source import Passage, TemplateError
 from quizgen.model.content import Block, Blocks, GridPicture, Group, Paragraph, Span, Spans, cells_of
 from quizgen.model.errors import suggestion
@@ -33,6 +33,13 @@ def _caption(grid: Grid, text: str) -> GridPicture:
     return GridPicture(cells_of(grid), (Span(str(text)),))
 
 
+def _rounded(number: Number, places: int = 0) -> Number:
+    places = min(max(int(places), 0), MAX_PLACES)
+    rounded = Rounded(round_half_up(+number, places))
+    rounded.places = places
+    return rounded
+
+
 def _signed(number: Number) -> str:
     """As a later term of a sum: `+ 3` or `− 3`."""
     return ("− " if number < 0 else "+ ") + format_number(max(number, -number))
@@ -47,7 +54,7 @@ _FILTERS: dict[str, Callable[..., Any]] = {
     "caption": _caption,
     "signed": _signed,
     "bracketed": _bracketed,
-    "round": lambda number, places=0: round_half_up(+number, min(max(int(places), 0), MAX_PLACES)),
+    "round": _rounded,
     "plain": lambda number: format_number(number, ""),
 }
 
@@ -69,7 +76,8 @@ def _environment() -> SandboxedEnvironment:
 class Wording:
     def __init__(self, passage: Passage, names: Collection[str] = (), root: Path | None = None) -> None:
         """Its images lie within `root`, by default the folder of its file."""
-        self._passage, self._root = passage, root or passage.path.parent
+        self._passage = passage
+        self._markup = lru_cache(256)(partial(compile_markup, file=passage.path, root=root or passage.path.parent))
         self._names: list[str] = []
         self._markdown = re.sub(f"[{HOLE}{ISLAND}{BRACE}]", "", passage.text)
         self._jinja = None
@@ -95,19 +103,16 @@ class Wording:
     def render(self, values: Mapping[str, Any]) -> Blocks:
         try:
             if self._jinja is None:
-                return self._blocks(self._markdown, [values[name] for name in self._names])
+                return self._markup(self._markdown)([values[name] for name in self._names])
             holes: list[object] = []
             context = self._jinja.new_context({**values, _HOLES: holes}, shared=True)
-            return self._blocks("".join(self._jinja.root_render_func(context)), holes)
+            return self._markup("".join(self._jinja.root_render_func(context)))(holes)
         except MarkupError as error:
             raise self._error(self._line_of(error.source), str(error)) from None
         except RecursionError:
             raise self._error(1, "the wording nests too deeply.") from None
         except (JinjaError, TypeError, ValueError, AttributeError, IndexError) as error:
             raise self._error(1, f"a value in this wording cannot be shown as written: {error}.") from None
-
-    def _blocks(self, markdown: str, values: list[Any]) -> Blocks:
-        return compile_markup(markdown, self._passage.path, self._root)(values)
 
     def _line_of(self, markdown: str) -> int:
         """Jinja has been at the Markdown, so it is looked for by its longest stretch without values."""

@@ -174,6 +174,10 @@ def check(
     draws: Annotated[
         int, typer.Option(metavar="N", min=10, max=100_000, help="Questions drawn from each template.")
     ] = 1000,
+    lang: Annotated[
+        Language | None,
+        typer.Option(case_sensitive=False, help="Only this language, and name the templates that lack it."),
+    ] = None,
     seed: options.Seed = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     as_json: options.Json = False,
@@ -185,10 +189,12 @@ def check(
     from msgspec.json import encode
 
     from quizgen.app.authoring.checking import check_bank
+    from quizgen.app.catalog import Selection
     from quizgen.render.terminal import make_console
     from quizgen.render.terminal_bank import show_audits
 
-    audits = check_bank([*filter(None, [source]), *(banks or ())], topics, templates, draws, seed or 0)
+    selection = Selection([*filter(None, [source]), *(banks or ())], topics, templates)
+    audits = check_bank(selection, draws, seed or 0, lang and lang.value)
     if as_json:
         print(*(encode(audit).decode() for audit in audits), sep="\n")
     else:
@@ -200,19 +206,22 @@ def check(
 @bank_commands.command(epilog="Example: quizgen bank balance my-bank --template triangle-area")
 def balance(
     source: Annotated[
-        Path, typer.Argument(metavar="DIR|FILE", help="A bank, or one template. Files are written beside templates.")
-    ],
+        Path | None,
+        typer.Argument(metavar="DIR|FILE", help="A bank, or one template. Files are written beside templates."),
+    ] = None,
     topics: options.Topics = None,
     templates: options.Templates = None,
+    banks: options.Banks = None,
 ) -> None:
     """Make the key hard to guess from the options.
 
     Works out which wrong answers to show together.
     """
     from quizgen.app.authoring.checking import balance_bank
+    from quizgen.app.catalog import Selection
 
     path = None
-    for path in balance_bank(source, topics, templates):
+    for path in balance_bank(Selection([*filter(None, [source]), *(banks or ())], topics, templates)):
         print(path, flush=True)
     if path is None:
         typer.echo("Nothing to balance: no template here has more wrong answers than it shows.", err=True)

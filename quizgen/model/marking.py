@@ -12,6 +12,7 @@ from quizgen.model.content import Spans, plain_spans
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import LABELS, Explanation, Question, mistakes_in
 from quizgen.model.values import (
+    CURRENCIES,
     Chain,
     Grid,
     Labels,
@@ -177,7 +178,8 @@ def within_tolerance(number: Number, targets: Iterable[Value], tolerance: Number
 def _numbers(text: str, question: Question, answer: Number, known: tuple[Value, ...]) -> list[Number]:
     bare = text
     if unit := reading.normalise(question.unit):
-        bare = (text.removeprefix(unit) if unit == "%" else text).removesuffix(unit).strip()
+        leading = unit == "%" or unit in CURRENCIES
+        bare = (re.sub(rf"^(-?){re.escape(unit)}", r"\1", text) if leading else text).removesuffix(unit).strip()
     if bare == format_number(answer, minus="-"):
         return [answer]
     exact = reading.read_numbers(bare)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from fractions import Fraction
 
-from quizgen.model.values import Chain, Grid, Number, Shape, divide, grid_of
+from quizgen.model.values import FROM_SUPERSCRIPT, POWER, Chain, Grid, Number, Shape, divide, grid_of
 
 _SYMBOLS = {
     "−": "-",
@@ -20,6 +20,8 @@ _SYMBOLS = {
     "÷": "/",
 }
 _MIXED_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
+_RAISED = re.compile(rf"(?<=\d){POWER.pattern}(?![⁄/])")
+_TIMES_TEN = re.compile(r"(?:([\d.,]+) ?[x×*·] ?)?10 ?(?:\^|\*\*) ?\(?([-+]?\d{1,2})\)?")
 _DIMENSION_BREAK = re.compile(r"\s*(?:[x×✕*·,;]|by|في)\s*|\s+")
 _ARROW = re.compile(r"\s*(?:-+>|=>|[→←>])\s*")
 # A comma either separates numbers or is their decimal mark.
@@ -29,7 +31,10 @@ _ROW_BREAK = re.compile(r"[\])]\s*[,;]?\s*[\[(]|[;|\n]|\s/\s")
 
 def normalise(text: str, keep_case: bool = False) -> str:
     """Lower case, with ASCII digits and signs, single spaces and no invisible marks."""
-    text = unicodedata.normalize("NFKC", _MIXED_FRACTION.sub(" ", text))
+    if not text.isascii():
+        # NFKC alone would turn 10² into 102, and 1½ into 11/2.
+        text = _RAISED.sub(lambda power: "^" + power[0].translate(FROM_SUPERSCRIPT), text)
+        text = unicodedata.normalize("NFKC", _MIXED_FRACTION.sub(" ", text))
     characters = (
         str(unicodedata.decimal(character)) if character.isdecimal() else _SYMBOLS.get(character, character)
         for character in text
@@ -46,6 +51,9 @@ def read_numbers(text: str) -> list[Number]:
     if fraction := re.fullmatch(r"(?:(\d+) )?(\d+) ?/ ?(\d+)", text):
         whole, top, bottom = (int(part or 0) for part in fraction.groups())
         return [sign * divide(whole * bottom + top, bottom)] if bottom else []
+    if power := _TIMES_TEN.fullmatch(text):
+        scale = sign * Fraction(10) ** int(power[2])
+        return [divide(number * scale, 1) for number in read_numbers(power[1] or "1")]
     spellings = []
     if re.fullmatch(r"(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?", text):
         spellings.append(text)

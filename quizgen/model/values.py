@@ -121,8 +121,14 @@ def format_value(value: Value, unit: str = "", decimals: int | None = None) -> s
         return ", ".join(value.items)
     if isinstance(value, str):
         return value
-    text = format_number(value, decimals=decimals)
-    return text + unit if unit in ("", "%") else f"{text} {unit}"
+    if unit not in CURRENCIES:
+        return with_unit(scientific(value) or format_number(value, decimals=decimals), unit)
+    cents = 2 if decimals is None and value.denominator > 1 else decimals
+    return "−" * (value < 0) + unit + format_number(max(value, -value), decimals=cents)
+
+
+def with_unit(number: str, unit: str) -> str:
+    return number + unit if unit in ("", "%") else f"{number} {unit}"
 
 
 def scientific(number: Number) -> str | None:
@@ -135,21 +141,6 @@ def scientific(number: Number) -> str | None:
         return None
     mantissa = f"{'−' * (number < 0)}{figures[0]}.{figures[1:]}".removesuffix(".")
     return f"{mantissa} × 10{str(len(digits) - 1 - places).translate(_TO_SUPERSCRIPT)}"
-
-
-def shown_value(value: Value, unit: str = "", places: int | None = None) -> str:
-    """As a question shows it: with all of its `places`, as in `2.50 mol` and `$3.10`. Records keep `format_value`."""
-    if not isinstance(value, Number):
-        return format_value(value)
-    if power := scientific(value):
-        text = power
-    else:
-        text, own = format_number(value), decimal_places(value) if places or unit in CURRENCIES else None
-        if own is not None and own < (places := places or 2 * (own == 1)):
-            text += "." * (not own) + "0" * (places - own)
-    if unit in CURRENCIES:
-        return "−" * (value < 0) + unit + text.removeprefix("−")
-    return text + unit if unit in ("", "%", "°") else f"{text} {unit}"
 
 
 def counted(count: int, one: str, many: str = "") -> str:

@@ -1,5 +1,6 @@
 """Everything that can be found out about a template by drawing from it."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
@@ -22,6 +23,7 @@ MAX_GUESSABILITY = 0.35
 MIN_VARIANTS = 300
 MAX_SHARE_OF_ONE_ANSWER = 0.5
 _FEW_DRAWS = 50
+_MEASURE = re.compile(r"(-?[\d.]+) (\S{1,4})")
 
 
 class Audit(Struct):
@@ -65,7 +67,9 @@ def blind_rates(questions: Sequence[Question]) -> dict[str, float]:
     return {rule: float(hits.mean()) for rule, hits in rule_hits(cues).items()} or {"any option": 1 / len(sets)}
 
 
-def audit_template(template: Template, skills: Collection[str], draws: int, seed: int) -> Audit:
+def audit_template(
+    template: Template, skills: Collection[str], draws: int, seed: int, lang: str | None = None
+) -> Audit:
     """Each check runs even when another has failed, so that one run shows as many problems as it can."""
     audit = Audit(template.id, template.kind)
 
@@ -79,22 +83,24 @@ def audit_template(template: Template, skills: Collection[str], draws: int, seed
         return True
 
     def survey() -> None:
-        for key, problem in (*_survey(template, audit, draws, seed), *_omissions(template, skills)):
+        for key, problem in (*_survey(template, audit, draws, seed, lang), *_omissions(template, skills)):
             audit.warnings.append(str(template.fields.get(key, template.fields["id"]).error(problem)))
 
     if all([attempt(lambda: template.sections), attempt(lambda: template.names)]):
         audit.examples = sum(attempt(partial(run_example, template, each)) for each in written_examples(template))
         if attempt(lambda: template.wording):
             for wording in template.wording.values():
-                for lang in wording.passages:
-                    attempt(partial(wording.compiled, lang))
+                for written in wording.passages:
+                    attempt(partial(wording.compiled, written))
             attempt(survey)
     return audit
 
 
-def _survey(template: Template, audit: Audit, draws: int, seed: int) -> Iterator[tuple[str, str]]:
+def _survey(template: Template, audit: Audit, draws: int, seed: int, only: str | None) -> Iterator[tuple[str, str]]:
     """Fills in the audit's figures, and yields each warning with the key that it is about."""
-    first, *others = template.languages
+    first, *others = [only] if only else template.languages
+    if first not in template.languages:
+        yield "id", f"there is no '{first}' wording. Add it to each section, under '## {first}'."
     random = bool(template.names and template.logic.drawn)
     pooled = "answer" not in template.fields and not template.lists_options
     draws = draws if random or pooled else 1
@@ -131,6 +137,9 @@ def _survey(template: Template, audit: Audit, draws: int, seed: int) -> Iterator
         audit.variants = len({(q.prompt, frozenset(option.value for option in q.options)) for q in questions})
         return
     audit.variants = len({question.prompt for question in questions})
+    if not template.unit and (measure := _MEASURE.fullmatch(template.fields["answer"].source())) and worded:
+        advice = f"Write 'answer: {measure[1]}' and, on the next line, 'unit: {measure[2]}'."
+        yield "answer", f"this is read as text, so {measure[1]} alone is marked wrong. {advice}"
     wrong = [option for question in questions for option in question.options if not option.correct]
     if wrong and not worded and (filled := sum(not option.explanations for option in wrong)):
         audit.filled = round(filled / len(wrong), 4)
@@ -151,16 +160,19 @@ def _survey(template: Template, audit: Audit, draws: int, seed: int) -> Iterator
     for question in questions if not template.asks_for_mistake else ():
         if (other := shown.setdefault(question.prompt, question)).answer != question.answer:
             raise template.fields["answer"].error(
-                "two draws read the same but have different answers. Show every given that the answer depends on. "
-                f"(seeds {other.seed} and {question.seed})"
+                "two draws read the same but have different answers. Show every given that the answer depends on, "
+                f"as {{{{ name }}}}. (seeds {other.seed} and {question.seed})"
             )
 
 
 def _dead_mistakes(template: Template, questions: Sequence[Question]) -> list[str]:
     """One that is never offered as an option is still alive if it can name a typed answer."""
-    ways = [draw_instance(template, Dice(each.seed), 0).wrong_answers for each in questions[:MIN_VARIANTS]]
-    alive = {way[0] for found in ways for explanations in found.values() for way in explanations if len(way) == 1}
-    return [mistake for mistake in template.mistake_ids if mistake not in alive]
+    dead = list(template.mistake_ids)
+    for question in questions[:MIN_VARIANTS]:
+        if dead:
+            found = draw_instance(template, Dice(question.seed), 0).wrong_answers.values()
+            dead = [mistake for mistake in dead if not any((mistake,) in ways for ways in found)]
+    return dead
 
 
 def _omissions(template: Template, skills: Collection[str]) -> Iterator[tuple[str, str]]:

@@ -71,7 +71,7 @@ def _own_cues(value: Value) -> dict[str, float]:
         "last digit": whole[-1] % 10,
         "small divisors": sum(whole[-1] % divisor == 0 for divisor in range(2, 33)),
         "digit zeros": text.count("0"),
-        "digit sum": sum(int(digit) for digit in text if digit.isdigit()),
+        "digit sum": sum(int(digit) for digit in text if digit.isdecimal()),
     }
     if isinstance(value, (Shape, Grid, Chain)):
         cues |= {

@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from quizgen.app.authoring.checking import check_bank
+from quizgen.app.catalog import Selection
 from quizgen.bank.functions import PLAIN, RANDOM, RULED
 from quizgen.model.content import plain_spans, plain_text
 from quizgen.model.errors import UserError
@@ -141,7 +142,7 @@ def test_near_values_fill_in_and_are_reported(template, answer):
         if answer.startswith("n"):
             places[sorted(option.value for option in question.options).index(question.answer)] += 1
     assert max(places.values(), default=0) < 70
-    (audit,) = check_bank([written.path.parent], None, None, 50, 0)
+    (audit,) = check_bank(Selection([written.path.parent]), 50, 0)
     assert audit.filled == 1 and any("near values" in warning for warning in audit.warnings)
 
 
@@ -154,7 +155,7 @@ def test_check_reports_every_problem_with_its_line_and_seed(template):
     (folder / "zero.md").write_text(
         "---\nid: z\ngiven:\n  n: integer(0, 9)\nanswer: 1/n\n---\n{{ n }}", encoding="utf-8"
     )
-    errors = "\n".join(error for audit in check_bank([folder], None, None, 100, 0) for error in audit.errors)
+    errors = "\n".join(error for audit in check_bank(Selection([folder]), 100, 0) for error in audit.errors)
     for expected in (
         r"broken.md:1: ",
         r"sample.md:9: 'm' is not",
@@ -234,7 +235,7 @@ def test_a_damaged_template_is_checked_without_a_crash(tmp_path, text, edits):
         start = int(place * len(text))
         text = text[:start] + piece + text[start + removed :]
     (tmp_path / "a.md").write_text(text, encoding="utf-8")
-    (audit,) = check_bank([tmp_path], None, None, 10, 0)
+    (audit,) = check_bank(Selection([tmp_path]), 10, 0)
     assert audit.variants or re.match(r".*a\.md:\d+: ", audit.errors[0])
 
 

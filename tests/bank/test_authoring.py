@@ -29,7 +29,7 @@ Side {{ side }}?
 
 
 def problems(path, draws=1000):
-    return [each for audit in check_bank([path], None, None, draws, 0) for each in audit.errors + audit.warnings]
+    return [each for audit in check_bank(Selection([path]), draws, 0) for each in audit.errors + audit.warnings]
 
 
 def test_every_scaffold_passes_and_has_its_own_id(tmp_path):
@@ -37,7 +37,7 @@ def test_every_scaffold_passes_and_has_its_own_id(tmp_path):
         write_template(tmp_path, kind).rename(tmp_path / f"renamed-{number}.md")
     assert len(open_bank([tmp_path]).templates) == len(Kind)
     assert all("run 'quizgen bank balance'" in problem for problem in problems(tmp_path))
-    assert list(balance_bank(tmp_path, None, None))
+    assert list(balance_bank(Selection([tmp_path])))
     assert problems(tmp_path) == []
 
 
@@ -94,7 +94,7 @@ def test_the_tutorials_template_works(tmp_path):
     tutorial = Path(__file__).parents[2].joinpath("docs", "authors.md").read_text(encoding="utf-8")
     for number, text in enumerate(re.findall(r"```markdown[^\n]*\n(---\n.*?)```", tutorial, re.DOTALL)):
         (tmp_path / f"{number}.md").write_text(text, encoding="utf-8")
-    audits = check_bank([tmp_path], None, None, 100, 0)
+    audits = check_bank(Selection([tmp_path]), 100, 0)
     assert [audit.errors for audit in audits] == [[], [], []]
 
 

@@ -1,9 +1,14 @@
 """Previewing, checking and balancing a bank, or one file of it."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from operator import call
 from pathlib import Path
 
 from quizgen.app.catalog import Selection, locate, open_bank
+from quizgen.app.parallel import parallel_map
+from quizgen.bank.bank import SUFFIXES, stem
 from quizgen.bank.mistakes import MistakeLibrary
 from quizgen.bank.recipes import write_recipes
 from quizgen.bank.source import BUILT_IN, TemplateError
@@ -14,24 +19,26 @@ from quizgen.model.seeds import random_seed
 from quizgen.questions.audit import Audit, audit_template, draw_question
 from quizgen.questions.balancing import fit_recipes
 
+_EDITORS_SUFFIXES = (".txt", ".rtf", ".markdown", ".yaml", ".yml")
 _PREVIEWS_OF_ONE = 3
 _SHORT_SEEDS = 100_000
 
 
 def _open_file(path: Path) -> Template:
     """Without its neighbours, which may be many. Its bank is its folder, or one up if that has mistakes."""
-    if path.suffix.lower() != ".md":
+    if not path.name.lower().endswith(SUFFIXES):
         raise UserError(f"A template's name ends in .md. Rename {path}, or convert it with 'quizgen bank import'.")
     folder = path.resolve().parent
     root = next((each for each in (folder, folder.parent) if (each / "mistakes").is_dir()), folder)
-    own = [mistake for mistake in root.glob("mistakes/*.md") if mistake.resolve().is_relative_to(root)]
-    described = {mistake.stem: mistake for mistake in (*BUILT_IN.glob("mistakes/*.md"), *own)}
+    own = [mistake for mistake in root.glob("mistakes/*.md*") if mistake.resolve().is_relative_to(root)]
+    described = {stem(mistake): mistake for mistake in (*BUILT_IN.glob("mistakes/*.md"), *own)}
     return Template(path, folder.name, MistakeLibrary(described, root))
 
 
 def _open(selection: Selection, faults: list[TemplateError] | None = None) -> tuple[list[Template], set[str]]:
     """The chosen templates, and the skills that may be prerequisites. Any of the `banks` may be a single file."""
     paths = [locate(path) for path in selection.banks or ()]
+    paths = [saved if not path.exists() and (saved := Path(f"{path}.txt")).is_file() else path for path in paths]
     for path in paths:
         if not path.exists():
             raise UserError(f"There is no file or folder '{path}'. Check the name, or start with 'quizgen bank new'.")
@@ -62,20 +69,42 @@ def preview_questions(selection: Selection, count: int | None, seed: int | None,
             yield draw_question(template, own_seed, lang)
 
 
-def check_bank(
-    paths: Sequence[Path], topics: Sequence[str] | None, templates: Sequence[str] | None, draws: int, seed: int
-) -> list[Audit]:
+def check_bank(selection: Selection, draws: int, seed: int, lang: str | None = None) -> list[Audit]:
+    """Without a `lang`, each template is checked in every language that it has."""
     faults: list[TemplateError] = []
-    chosen, skills = _open(Selection(paths, topics, templates), faults)
-    audits = [audit_template(template, skills, draws, seed) for template in chosen]
-    return [Audit(fault.path.stem, errors=[str(fault)]) for fault in faults] + audits
+    numbers = range(len(_open(selection, faults)[0]))
+    with parallel_map(call, numbers, _auditor, (selection, draws, seed, lang), per_worker=4, batch=1) as audits:
+        return [*(Audit(stem(fault.path), errors=[str(fault)]) for fault in faults), *audits, *_misnamed(selection)]
 
 
-def balance_bank(path: Path, topics: Sequence[str] | None, templates: Sequence[str] | None) -> Iterator[Path]:
+def _auditor(settings: tuple[Selection, int, int, str | None]) -> Callable[[int], Audit]:
+    selection, draws, seed, lang = settings
+    chosen, skills = _open(selection, [])
+    return lambda number: audit_template(chosen[number], skills, draws, seed, lang)
+
+
+def _misnamed(selection: Selection) -> Iterator[Audit]:
+    """Templates that an editor saved under its own suffix, and that the bank therefore lacks."""
+    for folder in selection.banks or ():
+        for path in sorted(folder.rglob("*")):
+            misnamed = path.suffix.lower() in _EDITORS_SUFFIXES and not path.name.lower().endswith(SUFFIXES)
+            if misnamed and path.is_file() and not path.is_symlink():
+                with suppress(OSError), path.open("rb") as file:
+                    if re.search(rb"(?im)^id *:", file.read(2000)):
+                        warning = f"{path}:1: this is left out. Save it as plain text, with a name that ends in .md."
+                        yield Audit(path.stem, warnings=[warning])
+
+
+def balance_bank(selection: Selection) -> Iterator[Path]:
     """Yields each file once it is written."""
-    if locate(path) != path:
-        raise UserError(f"'{path}' comes with quizgen, balanced. To change it, run: quizgen bank copy {path} my-bank")
-    for template in _open(Selection([path], topics, templates))[0]:
+    if not selection.banks:
+        raise UserError("Name the bank to balance, as in: quizgen bank balance my-bank")
+    for path in selection.banks:
+        if locate(path) != path:
+            raise UserError(
+                f"'{path}' comes with quizgen, balanced. To change it, run: quizgen bank copy {path} my-bank"
+            )
+    for template in _open(selection)[0]:
         if weights := fit_recipes(template):
             try:
                 write_recipes(template.recipes_path, weights)

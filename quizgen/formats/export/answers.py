@@ -55,6 +55,8 @@ def typing_obstacle(question: Question) -> str | None:
             return "the answer is a fraction with no exact decimal"
         if max(value, -value) >= LARGEST_TYPED:
             return "the answer has too many digits"
+        if 0 < max(value, -value) * LARGEST_TYPED <= 1:
+            return "the answer is too small to tell from zero"
     return None
 
 
@@ -84,11 +86,17 @@ def texts(question: Question) -> list[Typed]:
         return Typed(value, format_value(value).replace("*", "\\*"), correct)
 
     accepted = [Typed(question.answer, format_value(spelling), True) for spelling in question.spellings]
-    return [
+    listed = [
         literal(question.answer, True),
         *(each for each in accepted if not is_pattern(each.text)),
         *(literal(value, False) for value in question.wrong_answers),
         *(each for each in accepted if is_pattern(each.text)),
+    ]
+    # Keyboards type a straight apostrophe and phones a curly one, which the drill takes as the same.
+    return [
+        Typed(each.value, text, each.correct)
+        for each in listed
+        for text in dict.fromkeys((each.text, each.text.replace("’", "'"), each.text.replace("'", "’")))
     ]
 
 

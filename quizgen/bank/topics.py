@@ -1,0 +1,23 @@
+"""What a bank calls its topics in each language, from the optional `topics.yaml` in its folder."""
+
+from pathlib import Path
+
+from quizgen.bank.source import parse_fields, read_text
+from quizgen.model.content import LANGUAGES
+from quizgen.model.errors import UserError, suggestion
+
+
+def read_topic_titles(folder: Path) -> dict[tuple[str, str], str]:
+    """By topic and language."""
+    path = folder / "topics.yaml"
+    if not path.is_file():
+        return {}
+    if not path.resolve().is_relative_to(folder.resolve()):
+        raise UserError(f"{path} links to a file outside its bank. Copy that file in instead.")
+    titles = {}
+    for topic, translations in parse_fields(path, 1, read_text(path)).fields().items():
+        for lang, title in translations.fields().items():
+            if lang not in LANGUAGES:
+                raise title.error(f"there is no language '{lang}'. {suggestion(lang, LANGUAGES)}")
+            titles[topic.casefold(), lang] = title.text()
+    return titles
