@@ -22,6 +22,10 @@ def test_a_command_built_alone_is_the_same_command(name):
     assert (alone.exit_code, alone.output) == (0, among_all.output)
 
 
+def test_the_help_is_the_same_without_building_the_commands():
+    assert CliRunner().invoke(build_app("--help"), ["--help"]).output == CliRunner().invoke(WHOLE, ["--help"]).output
+
+
 def test_a_mistyped_command_is_matched_against_all():
     assert "'export'" in CliRunner().invoke(build_app("exprot"), ["exprot"]).output
 

@@ -4,14 +4,18 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Iterator
 from importlib import import_module
 from typing import Annotated
 
 import typer
+from typer.main import solve_typer_info_help
+from typer.models import CommandInfo, TyperInfo
 
 from quizgen.model.errors import UserError
 
 _MODULES = ("study", "history", "serve", "exam", "grade", "classes", "bank", "export", "trace")
+_HELP = ["-h", "--help"]
 
 
 def _show_version(asked: bool) -> None:
@@ -31,28 +35,47 @@ def _own_options(
 
 
 def build_app(wanted: str | None = None) -> typer.Typer:
-    """With only the `wanted` command, if there is one of that name: typer takes long to build them all."""
+    """With only what the first argument, `wanted`, calls for: typer takes long to build every command's options."""
     app = typer.Typer(
         help="Drills and printed exams in which every wrong answer is a named mistake.",
         epilog="Example: quizgen drill",
         no_args_is_help=True,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": _HELP},
     )
     groups = []
     for module in _MODULES:
         groups.append(import_module(f"quizgen.cli.{module}").commands)
-        for command in groups[-1].registered_commands:
-            if wanted == (command.name or command.callback.__name__):
-                alone = typer.Typer()
-                alone.registered_commands.append(command)
-                app.add_typer(alone)
-                return app
+        if entry := dict(_entries(groups[-1])).get(wanted or ""):
+            app.add_typer(alone := typer.Typer())
+            if isinstance(entry, CommandInfo):
+                alone.registered_commands.append(entry)
+            else:
+                alone.registered_groups.append(entry)
+            return app
     app.callback()(_own_options)
     for group in groups:
-        app.add_typer(group)
+        if wanted in _HELP:
+            for name, entry in _entries(group):
+                app.command(name, help=_description(entry))(lambda: None)
+        else:
+            app.add_typer(group)
     return app
+
+
+def _entries(group: typer.Typer) -> Iterator[tuple[str, CommandInfo | TyperInfo]]:
+    """The commands and groups of commands that it adds to the top level, by name, in the order of the help."""
+    for command in group.registered_commands:
+        assert command.callback
+        yield command.name or command.callback.__name__, command
+    for inner in group.registered_groups:
+        assert inner.typer_instance
+        yield from [(inner.name, inner)] if inner.name else _entries(inner.typer_instance)
+
+
+def _description(entry: CommandInfo | TyperInfo) -> str | None:
+    return solve_typer_info_help(entry) if isinstance(entry, TyperInfo) else entry.help or entry.callback.__doc__
 
 
 def run() -> None:
