@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from copy import deepcopy
 from hashlib import blake2b
 
 from msgspec import DecodeError, json
@@ -66,12 +67,18 @@ class History:
                 return state
             texts = connection.scalars(rows.undone_ids(learner).with_only_columns(log.c.entry))
             undos = rows.decoded(self.database, texts.all())
-        state = LearnerState()
-        for page in rows.pages(self.database, learner, serial):
-            self._fold(state, undos + rows.decoded(self.database, (row.entry for row in page)))
+            # An earlier state is kept too, or the next undo would replay the whole log again.
+            before_tail = rows.start_of_tail(connection, learner, KEPT_STATES)
+            texts = connection.scalars(_LATER_ENTRIES, {"learner": learner, "serial": before_tail})
+            tail = rows.decoded(self.database, texts.all())
+        earlier = LearnerState()
+        for page in rows.pages(self.database, learner, before_tail):
+            self._fold(earlier, undos + rows.decoded(self.database, (row.entry for row in page)))
+        state = self._fold(deepcopy(earlier), undos + tail)
         # A database that is only being read need not be writable.
         with suppress(UserError), self.database.transaction(write=True) as connection:
             if rows.last_serial(connection, rows.lock_learner(connection, self.learner)) == serial:
+                self._cache(connection, learner, before_tail, earlier)
                 self._cache(connection, learner, serial, state)
         return state
 

@@ -47,6 +47,20 @@ def undone_ids(learner: int) -> Select[Any]:
     return select(log.c.undoes).where(log.c.learner_id == learner, log.c.undoes > "")
 
 
+def start_of_tail(connection: Connection, learner: int, most: int) -> int:
+    """A serial after which entries arrived in the log's own order, come last in it, and are undone by none before."""
+    own = select(log.c.serial, log.c.id, log.c.undoes).where(log.c.learner_id == learner).limit(most)
+    by_arrival = connection.execute(own.order_by(log.c.serial.desc())).all()
+    by_position = connection.execute(own.order_by(log.c.position.desc(), log.c.id.desc())).all()
+    undone, start = set(connection.scalars(undone_ids(learner))), last_serial(connection, learner)
+    for row, other in zip(by_arrival, by_position, strict=True):
+        if row != other or row.id in undone:
+            break
+        undone.discard(row.undoes)
+        start = row.serial - 1
+    return start
+
+
 def row_of(entry: Entry, position: int) -> dict[str, Any]:
     """Every column but the learner."""
     answer = entry if isinstance(entry, Answer) else None

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from datetime import timedelta
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -12,9 +13,11 @@ from alembic.script import ScriptDirectory
 from made_up_answers import NOON, SLIP, answer
 from msgspec import structs
 
+from quizgen.learning.log import Undo, withdrawal
 from quizgen.learning.state import replay
 from quizgen.model.errors import UserError
 from quizgen.store import migrations, tables
+from quizgen.store.bulk import add_entries
 from quizgen.store.database import Database
 from quizgen.store.engines import engine_for
 from quizgen.store.history import KEPT_STATES, History
@@ -75,6 +78,27 @@ def test_a_lost_or_stale_cache_is_rebuilt(location, harm):
     state = history(location).append(answer())
     run_sql(location, harm)
     assert history(location).state() == state
+
+
+@pytest.mark.parametrize("order", [range(50), range(49, -1, -1), [*range(47), 48, 47, 49]])
+def test_undo_after_a_rebuild_equals_a_replay(location, order):
+    entries = [answer(when=NOON + timedelta(minutes=number)) for number in order]
+    own = history(location)
+    # The undo arrives before its answer, as a merge may have it.
+    add_entries(own.database, {"default": [withdrawal(entries[-4]), *entries]})
+    own.rebuild()
+    for _ in range(3):
+        state = own.append(Undo(id=uuid4().hex, time=NOON, day=NOON.date(), answer=own.state().latest[-1].id))
+        assert state == replay(own.entries(), {})
+
+
+def test_undo_after_an_import_does_not_read_the_whole_log(location):
+    entries = [answer(when=NOON + timedelta(minutes=number)) for number in range(60)]
+    own = history(location)
+    add_entries(own.database, {"default": entries})
+    own.rebuild()
+    run_sql(location, "UPDATE log SET entry = 'x' WHERE serial = 1")
+    assert own.append(Undo(id="u", time=NOON, day=NOON.date(), answer=entries[-1].id)).answers == 59
 
 
 def test_start_up_does_not_read_the_log_but_a_rebuild_reports_its_damage(location):
