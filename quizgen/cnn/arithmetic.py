@@ -1,5 +1,7 @@
 """What one layer does to a shape, and what it costs. Shapes are height × width × channels, or one flat size."""
 
+from functools import lru_cache
+
 from quizgen.cnn.layers import (
     Activation,
     BatchNorm,
@@ -68,6 +70,7 @@ def _flat_size(rules: Rules, shape: Shape) -> int:
     return rules.flat_size(*shape.dims) if len(shape.dims) == 3 else shape.size
 
 
+@lru_cache(maxsize=4096)
 def shape_after(rules: Rules, shape: Shape, layer: Layer) -> Shape:
     if isinstance(layer, (Conv, Pool)):
         height, width, channels = _volume(shape)

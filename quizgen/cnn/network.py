@@ -51,10 +51,32 @@ class Row(Struct, frozen=True, kw_only=True):
     field: Pair | None = (1, 1)
     """None where a window no longer describes it: after flattening, global pooling or a transposed conv."""
     jump: Pair = (1, 1)
-    size_working: str = ""
-    parameter_working: str = ""
-    mac_working: str = ""
-    field_working: str = ""
+    layer: Layer | Merge = Activation()
+    inputs: tuple[Shape, ...] = ()
+    field_step: tuple[Pair, Pair] | None = None
+    """The field and jump that the layer's window widens."""
+
+    # A question traces a whole network to ask about a few layers, so the sums are written out only when shown.
+    @property
+    def size_working(self) -> str:
+        if not isinstance(self.layer, Merge):
+            return working.size(self.layer, self.inputs[0], self.output)
+        terms = " + ".join(str(each.channels) for each in self.inputs)
+        return f"{terms} = {self.output.channels}" if self.layer.kind == "concatenate" else ""
+
+    @property
+    def parameter_working(self) -> str:
+        return "" if isinstance(self.layer, Merge) else working.parameters(self.layer, self.inputs[0], self.parameters)
+
+    @property
+    def mac_working(self) -> str:
+        return "" if isinstance(self.layer, Merge) else working.macs(self.layer, self.inputs[0], self.output, self.macs)
+
+    @property
+    def field_working(self) -> str:
+        if self.field_step and self.field and isinstance(self.layer, (Conv, Pool)):
+            return working.field(self.layer, *self.field_step, self.field)
+        return ""
 
 
 @lru_cache(maxsize=256)
@@ -81,10 +103,10 @@ def _applied(name: str, layer: Layer, source: Row) -> Row:
     if isinstance(layer, Dense) and before.size != before.channels:
         raise DoesNotFit("frameworks disagree on what that means, so put a flatten or gap layer before it")
     after = shape_after(RIGHT, before, layer)
-    field, jump, field_working = source.field, source.jump, ""
+    field, jump, field_step = source.field, source.jump, None
     if field and isinstance(layer, (Conv, Pool)) and not isinstance(layer, ConvTranspose):
-        down, across = (field_after(RIGHT, field[axis], jump[axis], layer, axis) for axis in (0, 1))
-        field_working = working.field(layer, field, jump, (down[0], across[0]))
+        down, across = [field_after(RIGHT, field[axis], jump[axis], layer, axis) for axis in (0, 1)]
+        field_step = field, jump
         field, jump = (down[0], across[0]), (down[1], across[1])
     elif not isinstance(layer, (Activation, BatchNorm)):
         field = None
@@ -97,16 +119,14 @@ def _applied(name: str, layer: Layer, source: Row) -> Row:
         macs=macs,
         field=field,
         jump=jump,
-        size_working=working.size(layer, before, after),
-        parameter_working=working.parameters(layer, before, parameters),
-        mac_working=working.macs(layer, before, after, macs),
-        field_working=field_working,
+        layer=layer,
+        inputs=(before,),
+        field_step=field_step,
     )
 
 
 def _merged(name: str, merge: Merge, sources: Sequence[Row]) -> Row:
     shapes = [source.output.dims for source in sources]
-    size_working = ""
     if merge.kind == "add":
         if len(set(shapes)) > 1:
             raise DoesNotFit("added shapes must be equal")
@@ -115,7 +135,6 @@ def _merged(name: str, merge: Merge, sources: Sequence[Row]) -> Row:
         if len({dims[:-1] for dims in shapes}) > 1:
             raise DoesNotFit("concatenated shapes may differ in channels only")
         output = Shape((*shapes[0][:-1], sum(dims[-1] for dims in shapes)))
-        size_working = f"{' + '.join(str(dims[-1]) for dims in shapes)} = {output.channels}"
     fields = [source.field for source in sources if source.field]
     return Row(
         name=name,
@@ -123,7 +142,8 @@ def _merged(name: str, merge: Merge, sources: Sequence[Row]) -> Row:
         output=output,
         field=_largest(fields) if len(fields) == len(sources) else None,
         jump=_largest([source.jump for source in sources]),
-        size_working=size_working,
+        layer=merge,
+        inputs=tuple([source.output for source in sources]),
     )
 
 

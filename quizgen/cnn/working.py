@@ -1,6 +1,7 @@
 """A layer's description and sums as formulas. They use technical terms only, so they serve every language."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from quizgen.cnn.layers import (
     Activation,
@@ -24,6 +25,7 @@ def _pair(pair: Pair | str) -> str:
     return str(pair[0]) if pair[0] == pair[1] else f"({pair[0]},{pair[1]})"
 
 
+@lru_cache(maxsize=1024)
 def describe(layer: Layer) -> str:
     match layer:
         case Conv() | Pool():
