@@ -1,6 +1,7 @@
 """Finished drawings that can be measured, moved and cached. They are plain data, so they can cross processes."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -15,7 +16,7 @@ class Box(Struct, frozen=True, gc=False):
     """How much lower than usual its first line of text is, to make room for tall maths."""
 
     def at(self, x: float, down: float) -> str:
-        return f"q 1 0 0 1 {x:.2f} {-down:.2f} cm {self.operators} Q\n" if self.operators else ""
+        return f"{_move(x, down)}{self.operators} Q\n" if self.operators else ""
 
     def within(self, width: float, height: float = float("inf")) -> "Box":
         """Shrunk, if that is what it takes to fit."""
@@ -23,6 +24,12 @@ class Box(Struct, frozen=True, gc=False):
             return self
         scale = min(width / (self.width or width), height / (self.height or 1))
         return Box(self.width * scale, self.height * scale, f"q {scale:.5f} 0 0 {scale:.5f} 0 0 cm {self.operators} Q")
+
+
+@lru_cache(maxsize=4096)
+def _move(x: float, down: float) -> str:
+    # Formatting floats is slow. The cache takes −0.0 for 0.0, so both must give one text.
+    return f"q 1 0 0 1 {x:z.2f} {-down:z.2f} cm "
 
 
 def gap(height: float) -> Box:

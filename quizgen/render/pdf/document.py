@@ -35,11 +35,15 @@ class Document:
         self._fonts, self._xobjects = objects.PDFDictionary(), objects.PDFDictionary()
         resources = objects.PDFDictionary({"Font": document.Reference(self._fonts), "XObject": self._xobjects})
         self._tree = document.Catalog.Pages = objects.PDFDictionary({"Type": "/Pages"})
-        self._on_every_page = {
+        page = {
             "Type": "/Page",
             "Parent": document.Reference(self._tree),
             "Resources": document.Reference(resources),
+            "MediaBox": "[0 0 %(width).4f %(height).4f]",
+            "Contents": "%(contents)b",
         }
+        # Pages differ only in their size and contents, so the rest is formatted once.
+        self._page_pattern: bytes = objects.PDFDictionary(page).format(document)
         self._pages = array("I")
         self._bookmarks: list[tuple[str, int]] = []
         self._glyphs: set[str] = set()
@@ -50,11 +54,9 @@ class Document:
 
     def add(self, pages: Iterable[Page], bookmark: str = "") -> None:
         for index, page in enumerate(pages):
-            entries = {
-                "MediaBox": f"[0 0 {page.paper[0]:.4f} {page.paper[1]:.4f}]",
-                "Contents": self._write(_DEFLATED, page.deflated),
-            }
-            self._pages.append(self._file.write(objects.PDFDictionary(self._on_every_page | entries)))
+            contents = self._write(_DEFLATED, page.deflated).encode()
+            own = {b"width": page.paper[0], b"height": page.paper[1], b"contents": contents}
+            self._pages.append(self._file.write(self._page_pattern % own))
             if bookmark and index == 0:
                 self._bookmarks.append((bookmark, self._pages[-1]))
             self._glyphs |= page.glyphs

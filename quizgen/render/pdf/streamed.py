@@ -32,16 +32,16 @@ class StreamedFile:
 
     def write(self, finished: Any) -> int:
         """Gives the object's number, which is the only way to refer to it afterwards."""
-        number, name = self.next_number, self.document.Reference(finished).name
-        self._flush(number)
-        del self.document.idToObjectNumberAndVersion[name], self.document.idToObject[name]
+        number = self.document.objectcounter = self.next_number
+        self._flush(number, finished)
         return number
 
     def save(self) -> None:
         document = self.document
         ends = {"Root": document.Reference(document.Catalog), "Info": document.Reference(document.info)}
         while document.numberToId:
-            self._flush(min(document.numberToId))
+            number = min(document.numberToId)
+            self._flush(number, document.idToObject[document.numberToId.pop(number)])
         trailer = objects.PDFTrailer(self._spool.tell(), Size=len(self._offsets) + 1, **ends)
         with self._spool, self._path.open("wb") as file:
             self._spool.seek(0)
@@ -53,11 +53,10 @@ class StreamedFile:
     def close(self) -> None:
         self._spool.close()
 
-    def _flush(self, number: int) -> None:
-        name = self.document.numberToId.pop(number)
+    def _flush(self, number: int, finished: Any) -> None:
         self._offsets.extend([0] * (number - len(self._offsets)))
         self._offsets[number - 1] = self._spool.tell()
-        self._spool.write(objects.PDFIndirectObject(name, self.document.idToObject[name]).format(self.document))
+        self._spool.write(b"%d 0 obj\n%b\nendobj\n" % (number, objects.format(finished, self.document, toplevel=True)))
 
 
 def reference(number: int) -> str:
