@@ -1,5 +1,6 @@
 """Test statistics on plain arrays. A figure that the data cannot support is None, never NaN."""
 
+from functools import lru_cache
 from math import sqrt
 
 import numpy as np
@@ -41,6 +42,7 @@ def wilson_interval(count: float, total: int) -> tuple[float, float]:
     return max((middle - reach) / (total + _Z_95**2), 0), min((middle + reach) / (total + _Z_95**2), 1)
 
 
+@lru_cache(maxsize=128)
 def _log_binomials(size: int) -> Floats:
     """The logarithm of `size` choose k, for k from 0 to `size`."""
     chosen = np.arange(1, size + 1)

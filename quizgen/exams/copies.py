@@ -4,10 +4,8 @@ from collections.abc import Mapping
 from hashlib import blake2b
 from itertools import groupby
 
-from msgspec import Struct
-
 from quizgen.bank.template import Template
-from quizgen.exams.paper import BOTH, Copy, Item, Student
+from quizgen.exams.paper import BOTH, Copy, Item, Seat, main_language
 from quizgen.exams.slots import Outline, draw_question, offered
 from quizgen.model.content import plain_text
 from quizgen.model.question import Question
@@ -16,19 +14,6 @@ from quizgen.questions.build import build_question
 from quizgen.questions.series import Identity
 
 WRITTEN_LINES = 6
-
-
-class Seat(Struct, frozen=True):
-    """Whom a copy is for."""
-
-    number: int
-    student: Student | None = None
-    lang: str = "en"
-    large_print: bool = False
-
-
-def main_language(lang: str) -> str:
-    return "en" if lang == BOTH else lang
 
 
 def draw_copy(outline: Outline, templates: Mapping[str, Template], seat: Seat, seed: int) -> Copy | None:

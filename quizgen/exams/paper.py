@@ -80,3 +80,16 @@ class Copy(Struct, frozen=True):
     lang: str = "en"
     """`en`, `ar` or `en+ar`."""
     large_print: bool = False
+
+
+class Seat(Struct, frozen=True):
+    """Whom a copy is for."""
+
+    number: int
+    student: Student | None = None
+    lang: str = "en"
+    large_print: bool = False
+
+
+def main_language(lang: str) -> str:
+    return "en" if lang == BOTH else lang

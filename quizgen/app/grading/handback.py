@@ -11,10 +11,10 @@ from quizgen.app.grading.cache import Cache, content_digest
 from quizgen.app.grading.exam_history import Histories
 from quizgen.app.parallel import parallel_map, unchanged
 from quizgen.exams.assessing import Outcome, mark
-from quizgen.exams.copies import main_language
 from quizgen.exams.facts import CopyFacts, facts_of
 from quizgen.exams.keys import bare
 from quizgen.exams.manifest_file import ManifestFile
+from quizgen.exams.paper import main_language
 from quizgen.model.errors import UserError
 from quizgen.render.pdf.feedback import feedback_pages
 from quizgen.render.pdf.finished import Page

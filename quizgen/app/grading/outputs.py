@@ -12,8 +12,8 @@ from quizgen.app.grading.exam_history import Histories
 from quizgen.app.grading.handback import Desk, Handback
 from quizgen.app.saving import write_errors, write_whole
 from quizgen.exams.assessing import Outcome, Results
-from quizgen.exams.copies import main_language
 from quizgen.exams.facts import CopyFacts
+from quizgen.exams.paper import main_language
 from quizgen.formats.gradebooks import Grade, canvas_upload, moodle_upload
 from quizgen.render.pdf.document import Document
 

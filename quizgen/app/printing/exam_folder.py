@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from quizgen.exams.copies import Seat
+from quizgen.exams.paper import Seat
 from quizgen.model.errors import UserError
 
 EXAM, KEY, SOLUTIONS, MANIFEST = "exam.pdf", "key.pdf", "solutions.pdf", "manifest.json"

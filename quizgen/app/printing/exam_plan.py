@@ -10,8 +10,7 @@ from msgspec.structs import replace
 from quizgen.app.catalog import open_bank
 from quizgen.bank.template import Template
 from quizgen.exams.blueprint import Blueprint, check_size
-from quizgen.exams.copies import Seat, main_language
-from quizgen.exams.paper import Cover, Student
+from quizgen.exams.paper import Cover, Seat, Student, main_language
 from quizgen.exams.sheets import MAX_ID_DIGITS, Place, SheetPlan, plan_sheets
 from quizgen.exams.slots import Outline, listed, offered, outline
 from quizgen.model.errors import UserError
@@ -27,13 +26,15 @@ _ID_CHARACTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 
 
 class Plan(Struct, frozen=True):
-    """Plain data, from which any process can make any copy."""
+    """All that a process needs to make any copy."""
 
     blueprint: Blueprint
     seed: int
     cover: Cover
     outline: Outline
     sheets: SheetPlan
+    templates: dict[str, Template]
+    """By id. Choosing them has compiled them, which a forked worker need not do again."""
 
 
 def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Seat], list[str]]:
@@ -41,7 +42,7 @@ def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Seat], list[str]]:
     seats, notes = _seats(blueprint)
     check_size(blueprint.questions, len(seats))
     seed = random_seed() if blueprint.seed is None else blueprint.seed
-    pools = template_pools(blueprint)
+    pools = _template_pools(blueprint)
     sections = [replace(section, title=_one_line(section.title)) for section in blueprint.sections]
     chosen = outline(sections, pools, seed)
     by_id = {template.id: template for pool in pools for template in pool}
@@ -63,10 +64,11 @@ def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Seat], list[str]]:
         notes.append(f"Some ids do not fit the spares' grid of {id_digits} digits. Note who takes each spare copy.")
     if unused := [name for name in _named(blueprint, by_id) if name not in {each.id for each in templates}]:
         notes.append(f"There are too few questions to ask {listed(unused)}.")
-    return Plan(blueprint, seed, replace(cover, exam_id=exam_id), chosen, sheets), seats, notes
+    asked = {each.id: each for each in templates}
+    return Plan(blueprint, seed, replace(cover, exam_id=exam_id), chosen, sheets, asked), seats, notes
 
 
-def template_pools(blueprint: Blueprint) -> list[list[Template]]:
+def _template_pools(blueprint: Blueprint) -> list[list[Template]]:
     """For each section, the templates of its topics and those it names."""
     bank = open_bank([Path(folder) for folder in blueprint.banks])
     pools = [bank.select(section.topics, section.templates) for section in blueprint.sections]

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from quizgen.app.printing.exam_plan import Plan, template_pools
-from quizgen.exams.copies import Seat, draw_copy, fingerprints, main_language
+from quizgen.app.printing.exam_plan import Plan
+from quizgen.exams.copies import draw_copy, fingerprints
 from quizgen.exams.manifest import Entry, entry_of
-from quizgen.exams.paper import Copy
+from quizgen.exams.paper import Copy, Seat, main_language
 from quizgen.exams.slots import listed
 from quizgen.model.errors import UserError
 from quizgen.model.seeds import derive_seed
@@ -34,12 +34,11 @@ class FinishedCopy(Struct, frozen=True):
 
 
 class Press:
-    """What a process sets up once: compiled templates and a typesetter."""
+    """What a process sets up once."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.templates = {template.id: template for pool in template_pools(plan.blueprint) for template in pool}
-        self.difficulties = {name: template.difficulty for name, template in self.templates.items()}
+        self.difficulties = {name: template.difficulty for name, template in plan.templates.items()}
         self.layout = _layout(plan)
 
 
@@ -73,7 +72,7 @@ def _layout(plan: Plan) -> Layout:
 def _draw(press: Press, seat: Seat, printed: Set[bytes]) -> tuple[Copy, frozenset[bytes]]:
     plan = press.plan
     for attempt in range(_ATTEMPTS):
-        copy = draw_copy(plan.outline, press.templates, seat, derive_seed(plan.seed, "copy", seat.number, attempt))
+        copy = draw_copy(plan.outline, plan.templates, seat, derive_seed(plan.seed, "copy", seat.number, attempt))
         if copy and printed.isdisjoint(marks := fingerprints(copy)):
             return copy, marks
     raise UserError(

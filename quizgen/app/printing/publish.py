@@ -9,8 +9,8 @@ from quizgen.app.parallel import parallel_map
 from quizgen.app.printing import exam_folder
 from quizgen.app.printing.exam_plan import Plan
 from quizgen.app.printing.press import FinishedCopy, Press, bound_key, make_copy
-from quizgen.exams.copies import Seat, main_language
 from quizgen.exams.manifest import Header, ManifestWriter
+from quizgen.exams.paper import Seat, main_language
 from quizgen.render.pdf.document import Document
 
 
