@@ -1,4 +1,5 @@
 import compileall
+import gc
 import importlib
 import os
 import signal
@@ -19,6 +20,9 @@ settings.load_profile("seeded")
 def pytest_configure():
     # Where Python is told to write no bytecode, each of hundreds of commands would compile quizgen again.
     compileall.compile_dir(Path(importlib.import_module("quizgen").__path__[0]), quiet=2)
+    # Tests run one to a core, where NumPy's own threads only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(20_000)
     # A background job ignores Ctrl-C, and so would the commands that are tested with it.
     signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -118,3 +118,9 @@ def test_commands_take_a_network_file(quizgen, network_file):
     drilled = quizgen("drill", "-n", 1, "--network", path, "--json", stdin="15x10x6\n").stdout
     assert json.loads(drilled.splitlines()[-1])["correct"]
     assert "lenet-5" in quizgen("trace", "nonet", status=1).stderr
+
+
+def test_a_receptive_field_that_was_lost_does_not_come_back(network_file):
+    layers = "[{type: conv, filters: 2, kernel: 3}, {type: gap}, {type: conv, filters: 2, kernel: 1}]"
+    table = trace_network(str(network_file(f"input: 8 x 8 x 1\nlayers: {layers}")))
+    assert [row.receptive_field for row in table.layers] == [3, None, None]

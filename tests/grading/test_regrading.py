@@ -137,3 +137,22 @@ def test_an_arabic_report_words_its_amendments_in_arabic(graded):
     graded.grade("--lang", "ar")
     page = written(graded)["report.html"].decode()
     assert ("أُلغي السؤال" in page, "Voided" in page) == (True, False)
+
+
+def test_a_regrade_is_dated_after_the_last_even_if_the_clock_has_gone_back(graded):
+    path = min((graded.folder / "histories").iterdir())
+    path.write_bytes(re.sub(rb'"graded":"[^"]*"', b'"graded":"2999-01-01T00:00:00Z"', path.read_bytes()))
+    graded.settle("c1-q1=blank")
+    assert b'"graded":"2999-01-01T00:00:01Z"' in path.read_bytes()
+
+
+def test_a_blank_paper_is_noted_unless_its_total_was_set(exam):
+    table = exam.table((1, "", dict.fromkeys(range(1, 11), "-")))
+    assert "Wholly blank" in exam.grade(table).stderr
+    assert [cell for name, cell in exam.rows()[0].items() if name.startswith("slot-")] == ["0"] * 10
+    assert "Wholly blank" not in exam.amend("override", 3, "--copy", 1).stderr
+
+
+def test_accepting_on_one_copy_says_which(graded):
+    slot = f"slot-{graded.questions(3)[1]['slot']}"
+    assert "on copy 3." in graded.amend("accept", slot, graded.wrong(3, 2), "--copy", 3).stdout

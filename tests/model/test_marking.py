@@ -212,3 +212,17 @@ def test_several_letters_must_each_be_an_option_and_come_once():
 def test_a_shape_that_no_mistake_gives_is_simply_wrong():
     assert not mark(question(SHAPE), "5x5x5").correct
     assert not mark(question(Shape((3, 4))), "4x3").correct
+
+
+def test_of_two_readings_the_one_that_means_something_counts():
+    assert mark(question(7, Fraction(13, 4)), "3,250").mistakes == ("slip-0",)
+
+
+def test_zero_needs_no_percent_sign():
+    assert mark(question(75, unit="%"), "0").value == 0
+
+
+def test_any_word_is_an_answer_except_to_true_or_false():
+    assert not mark(question("Paris", spellings={"Lutetia": "Paris"}), "Rome").correct
+    with pytest.raises(Unreadable, match="Type an answer"):
+        mark(question("True", "False", spellings={"yes": "True", "no": "False"}), "maybe")
