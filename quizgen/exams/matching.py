@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
+from quizgen.exams.class_list import ClassList, described, identity, unpadded
 from quizgen.exams.evidence import (
     ID,
     IGNORE,
@@ -20,77 +20,10 @@ from quizgen.exams.evidence import (
     Source,
     unsettled,
 )
-from quizgen.exams.keys import Seated
 from quizgen.exams.paper import Student
-from quizgen.model.reading import normalise
 
 Found = tuple[Source, Evidence]
 """The source is without its evidence, so that a paper holds nothing of any other."""
-_Index = dict[str, tuple[Student, ...]]
-
-
-class ClassList:
-    def __init__(self, seats: Sequence[Seated]) -> None:
-        self.seats = {seat.copy: seat for seat in seats}
-        self.own_copy = {seat.student: seat.copy for seat in seats if seat.student}
-        self._exact: _Index = {}
-        self._loose: _Index = {}
-        for student in self.own_copy:
-            _enter(self._exact, student.id.casefold(), student)
-            for name in filter(None, (student.id, student.login, student.email)):
-                _enter(self._loose, unpadded(name), student)
-
-    @cached_property
-    def _named(self) -> _Index:
-        index: _Index = {}
-        for student in self.own_copy:
-            _enter(index, _words(student.name), student)
-        return index
-
-    def lists(self, student_id: str) -> bool:
-        return student_id.casefold() in self._exact
-
-    def find(self, ids: Sequence[str], name: str = "", padded: bool = False) -> Student | None:
-        """A grid pads ids with zeros, so what is `padded` cannot tell 0429 from 429. A name counts only without ids."""
-        if not self.own_copy:
-            return Student(ids[0] if ids else "", name) if ids or name else None
-        found = self._matches(ids, name, padded)
-        return found[0] if len(found) == 1 else None
-
-    def why_not_found(self, ids: Sequence[str], name: str = "", padded: bool = False) -> str:
-        claim = ids[0] if ids else name
-        if found := sorted(map(described, self._matches(ids, name, padded))):
-            return f"'{claim}' matches {len(found)} students of the class list: {', '.join(found)}."
-        return f"'{claim}' matches no student of the class list."
-
-    def _matches(self, ids: Sequence[str], name: str, padded: bool) -> tuple[Student, ...]:
-        for each in ids:
-            exact = None if padded else self._exact.get(each.casefold())
-            if found := exact or self._loose.get(unpadded(each)):
-                return found
-        # A column headed `student` may hold logins, which look like names.
-        return (self._named.get(_words(name)) or self._loose.get(unpadded(name), ())) if name and not ids else ()
-
-
-def _enter(index: _Index, name: str, student: Student) -> None:
-    if student not in (known := index.get(name, ()))[-1:]:
-        index[name] = (*known, student)
-
-
-def unpadded(identifier: str) -> str:
-    return identifier.casefold().lstrip("0") or "0"
-
-
-def _words(name: str) -> str:
-    return " ".join(sorted(normalise(name).replace(",", " ").split()))
-
-
-def identity(student: Student) -> str:
-    return student.id or student.email or student.login or student.name
-
-
-def described(student: Student | None) -> str:
-    return f"{student.id} {student.name}".strip() if student else ""
 
 
 class Paper(Struct, gc=False):

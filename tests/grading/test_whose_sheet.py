@@ -3,11 +3,12 @@
 import pytest
 from made_up_questions import asked
 
-from quizgen.exams.assessing import best_reading
+from quizgen.exams.class_list import ClassList
 from quizgen.exams.evidence import ID, NAME, WHOLE_PAGE, Evidence, Source
 from quizgen.exams.keys import Seated
-from quizgen.exams.matching import ClassList, Matching, Paper
+from quizgen.exams.matching import Matching, Paper
 from quizgen.exams.paper import Student
+from quizgen.exams.responses import best_reading
 
 ANN, BO = Student("11", "Ann Lee"), Student("22", "Bo Park")
 PEOPLE = ClassList([Seated("1", ANN, "en"), Seated("2", BO, "en"), Seated("3", None, "en")])

@@ -10,8 +10,8 @@ from quizgen.app.grading.settling import copy_named
 from quizgen.app.grading.standing import whose
 from quizgen.exams.amendments import Accept, Amendment, Change, Override, Rekey, Void, describe, slots_named
 from quizgen.exams.assessing import Outcome, Results
+from quizgen.exams.class_list import identity
 from quizgen.exams.keys import Key
-from quizgen.exams.matching import identity
 from quizgen.exams.results import points_text
 from quizgen.exams.scoring import Rules
 from quizgen.model.errors import UserError

@@ -11,8 +11,8 @@ from msgspec import DecodeError, Struct, json, structs
 from quizgen.app.history.history_lines import Line, encode_line
 from quizgen.app.printing.exam_folder import copy_file_name
 from quizgen.exams.assessing import Outcome, Results
+from quizgen.exams.class_list import identity
 from quizgen.exams.manifest import PrintedCopy, PrintedQuestion
-from quizgen.exams.matching import identity
 from quizgen.exams.paper import Seat
 from quizgen.exams.results import GradedAnswer, GradedCopy
 from quizgen.learning.log import Answer, Undo, marked_entry

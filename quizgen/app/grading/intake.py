@@ -14,10 +14,11 @@ from quizgen.app.grading.outputs import CANVAS, HISTORIES, MOODLE
 from quizgen.app.grading.settling import choices_in, settle
 from quizgen.app.parallel import parallel_map, unchanged
 from quizgen.app.printing.exam_folder import FILES, MANIFEST
-from quizgen.exams.assessing import Assessment, readings_of
+from quizgen.exams.assessing import Assessment
 from quizgen.exams.evidence import ID, NAME, WHOLE_PAGE, Evidence, Source
 from quizgen.exams.manifest import Header
 from quizgen.exams.matching import standing_evidence
+from quizgen.exams.responses import readings_of
 from quizgen.formats.responses import NoResponses, Response, Takers, read_responses
 from quizgen.model.errors import UserError
 from quizgen.model.files import read_errors

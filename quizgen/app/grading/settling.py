@@ -6,10 +6,11 @@ from pathlib import Path
 
 from quizgen.app.grading.gradebook import Gradebook, now
 from quizgen.app.saving import write_errors, write_whole
-from quizgen.exams.assessing import best_reading, choices, fits, readings_of
+from quizgen.exams.class_list import identity
 from quizgen.exams.evidence import BLANK, IGNORE, NOBODY, OK, SHARED, Decision, Evidence, ReviewItem
 from quizgen.exams.keys import read_number
-from quizgen.exams.matching import Paper, identity
+from quizgen.exams.matching import Paper
+from quizgen.exams.responses import best_reading, choices, fits, readings_of
 from quizgen.formats.tables import csv_bytes, identifier, read_tables
 from quizgen.model.errors import UserError
 from quizgen.model.marking import ARABIC_LABELS

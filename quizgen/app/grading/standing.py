@@ -12,10 +12,11 @@ from quizgen.app.grading.intake import Progress, picture_disputes
 from quizgen.app.grading.outputs import REPORT, write_outputs
 from quizgen.app.grading.settling import REVIEW_PAGE, REVIEW_TABLE, write_review
 from quizgen.app.saving import write_whole
-from quizgen.exams.assessing import NO_POINTS, Assessment, Outcome, Results
+from quizgen.exams.assessing import Assessment, Outcome, Results
+from quizgen.exams.class_list import described
 from quizgen.exams.evidence import ReviewItem
-from quizgen.exams.matching import described
 from quizgen.exams.paper import Student
+from quizgen.exams.responses import NO_POINTS
 from quizgen.exams.results import points_text
 from quizgen.formats.tables import csv_bytes
 from quizgen.model.values import counted
