@@ -1,6 +1,6 @@
 """Everything known about a learner, as a fold over their log."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import date
 from itertools import chain
 
@@ -8,7 +8,7 @@ from msgspec import Struct, field
 
 from quizgen.learning.days import latest_day
 from quizgen.learning.knowledge import MODEL_VERSION, Knowledge, learn
-from quizgen.learning.log import Answer, Entry, Reminder, SettingsChange, Suspension, Undo, effective_entries
+from quizgen.learning.log import Answer, Entry, Reminder, SettingsChange, Suspension, Undo
 from quizgen.learning.pace import Pace
 from quizgen.learning.settings import Settings
 
@@ -83,13 +83,6 @@ def advance(state: LearnerState, entry: Entry, renamed: Mapping[str, str]) -> Le
                     miss.practised = False
         case Undo():
             raise ValueError("an undo needs the log replayed")
-    return state
-
-
-def replay(entries: Iterable[Entry], renamed: Mapping[str, str]) -> LearnerState:
-    state = LearnerState()
-    for entry in effective_entries(entries):
-        advance(state, entry, renamed)
     return state
 
 

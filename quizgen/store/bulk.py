@@ -52,11 +52,6 @@ def stored_entries(database: Database, name: str) -> Iterator[tuple[int, str]]:
         yield from ((row.position, row.entry) for row in page)
 
 
-def add_entries(database: Database, entries: Mapping[str, Iterable[Entry]]) -> dict[str, int]:
-    """Puts each learner's entries into the log at their own times. Returns how many of each were new."""
-    return add_rows(database, {name: _rows_by_time(own) for name, own in entries.items()})
-
-
 def add_rows(database: Database, additions: Mapping[str, Rows], exams: Set[str] = frozenset()) -> dict[str, int]:
     """`exams` are sittings of which only the latest grading may count, in whatever order the gradings arrive."""
     added = {}

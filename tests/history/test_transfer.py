@@ -5,11 +5,10 @@ from itertools import count
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from made_up_answers import NOON, OTHER, RIGHT, SLIP, answer
+from made_up_answers import NOON, OTHER, RIGHT, SLIP, answer, replay
 
 from quizgen.app.history.transfer import export_history, import_history
 from quizgen.learning.log import SettingsChange, Suspension, Undo
-from quizgen.learning.state import replay
 from quizgen.model.errors import UserError
 from quizgen.store.bulk import learner_names
 from quizgen.store.database import Database

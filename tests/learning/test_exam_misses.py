@@ -4,7 +4,7 @@ from datetime import timedelta
 from itertools import repeat
 
 import pytest
-from made_up_answers import NOON, OTHER, RIGHT, SHARED, SLIP, answer
+from made_up_answers import NOON, OTHER, RIGHT, SHARED, SLIP, answer, replay
 from msgspec.structs import replace
 
 from quizgen.app.catalog import open_bank
@@ -13,7 +13,6 @@ from quizgen.learning.log import Reminder
 from quizgen.learning.papers import same_paper, student_mark
 from quizgen.learning.queue import Situation, Skill, review_queue
 from quizgen.learning.schedule import due_on
-from quizgen.learning.state import replay
 from quizgen.model.question import mistakes_in
 from quizgen.questions.build import build_question
 

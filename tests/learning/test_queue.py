@@ -4,10 +4,10 @@ from math import log
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up_answers import NOON, OTHER, RIGHT, SLIP, answer
+from made_up_answers import NOON, OTHER, RIGHT, SLIP, answer, replay
 
 from quizgen.learning.queue import Pick, Situation, Skill, Turn, next_in_drill, review_queue, within_budget
-from quizgen.learning.state import LearnerState, advance, replay
+from quizgen.learning.state import LearnerState, advance
 
 TODAY = NOON.date()
 SKILLS = [Skill(name, "topic") for name in "abcdefgh"]

@@ -1,10 +1,9 @@
 from datetime import date, datetime, timedelta, timezone
 
 import pytest
-from made_up_answers import SLIP, answer
+from made_up_answers import SLIP, answer, replay
 
 from quizgen.learning.days import study_day
-from quizgen.learning.state import replay
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
-from made_up_answers import NOON, SLIP, answer
+from made_up_answers import NOON, SLIP, add_entries, answer, replay
 from msgspec import structs
 
 from quizgen.learning.log import Undo, effective_answers
-from quizgen.learning.state import UNDO_DEPTH, replay
+from quizgen.learning.state import UNDO_DEPTH
 from quizgen.store import rows
-from quizgen.store.bulk import add_entries, replace_sitting
+from quizgen.store.bulk import replace_sitting
 from quizgen.store.database import Database
 from quizgen.store.history import History
 

@@ -8,13 +8,12 @@ import time
 from contextlib import closing
 
 import pytest
-from made_up_answers import answer
+from made_up_answers import add_entries, answer
 from sqlalchemy import event
 
 from quizgen.app.history.transfer import export_history
 from quizgen.model.errors import UserError
 from quizgen.store import engines, migrations
-from quizgen.store.bulk import add_entries
 from quizgen.store.database import Database
 from quizgen.store.history import History
 

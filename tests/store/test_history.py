@@ -10,14 +10,12 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from made_up_answers import NOON, SLIP, answer
+from made_up_answers import NOON, SLIP, add_entries, answer, replay
 from msgspec import structs
 
 from quizgen.learning.log import Undo, withdrawal
-from quizgen.learning.state import replay
 from quizgen.model.errors import UserError
 from quizgen.store import migrations, tables
-from quizgen.store.bulk import add_entries
 from quizgen.store.database import Database
 from quizgen.store.engines import engine_for
 from quizgen.store.history import KEPT_STATES, History

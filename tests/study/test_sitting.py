@@ -2,6 +2,7 @@ from datetime import UTC, datetime, timedelta, timezone
 from itertools import pairwise
 
 import pytest
+from made_up_answers import replay
 from msgspec import json
 
 from quizgen.app.catalog import open_bank
@@ -13,7 +14,6 @@ from quizgen.app.study.summary import summarise
 from quizgen.learning.knowledge import held_mistakes
 from quizgen.learning.log import answer_entry, effective_answers
 from quizgen.learning.memory import recall
-from quizgen.learning.state import replay
 from quizgen.model.marking import Unreadable, mark
 from quizgen.model.records import answer_text
 from quizgen.questions.build import build_question

@@ -3,9 +3,13 @@
 from datetime import UTC, datetime
 from uuid import uuid4
 
-from quizgen.learning.log import answer_entry
+from quizgen.learning.log import answer_entry, effective_entries
+from quizgen.learning.state import LearnerState, advance
 from quizgen.model.marking import mark
 from quizgen.model.question import Question
+from quizgen.store.bulk import add_rows
+from quizgen.store.names import position_at
+from quizgen.store.rows import row_of
 
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
 RIGHT, SLIP, SHARED, OTHER = "10", "9", "20", "77"
@@ -28,3 +32,18 @@ def answer(typed=RIGHT, when=NOON, skill="skill", wrong_answers=WRONG_ANSWERS):
     )
     verdict = None if typed is None else mark(question, typed)
     return answer_entry(question, typed, verdict, sitting=uuid4().hex, number=1, local_time=when, seconds=2)
+
+
+def replay(entries, renamed):
+    """The state with no cache, to compare the store's with."""
+    state = LearnerState()
+    for entry in effective_entries(entries):
+        advance(state, entry, renamed)
+    return state
+
+
+def add_entries(database, entries):
+    """Puts each learner's entries into the log at their own times."""
+    return add_rows(
+        database, {name: [row_of(one, position_at(one.time)) for one in own] for name, own in entries.items()}
+    )
