@@ -7,7 +7,7 @@ from typing import Protocol
 from msgspec import json
 
 from quizgen.app.study.sitting import Asking, Sitting
-from quizgen.app.study.study_wording import NOTHING_TO_UNDO, due_spans
+from quizgen.app.study.study_wording import KEYS, NOTHING_TO_UNDO, due_spans
 from quizgen.app.study.summary import Summary, summarise
 from quizgen.cli.startup import resume_collection
 from quizgen.model.content import Spans, plain_spans
@@ -22,6 +22,7 @@ DONT_KNOW = frozenset(
 SKIP = frozenset({"s", "skip", "تخطي", "تخطى", "تخط"})
 UNDO = frozenset({"u", "undo", "تراجع"})
 SUSPEND = frozenset({"suspend", "تعليق"})
+HELP = frozenset({"help", "مساعدة"})
 QUIT = frozenset({"q", "quit", "exit", "خروج"})
 
 
@@ -77,6 +78,9 @@ def _take_reply(sitting: Sitting, question: Question, screen: Screen) -> bool:
         word = "" if normalise(typed) in answers else normalise(typed)
         if word in QUIT:
             return False
+        if word in HELP:
+            screen.ask_again(KEYS.spans(sitting.plan.lang))
+            continue
         if word in UNDO:
             screen.undone(done := sitting.undo())
             if not done:
@@ -131,7 +135,7 @@ class JsonScreen:
             {
                 "correct": verdict is not None and verdict.correct,
                 "mistakes": verdict.mistakes if verdict else (),
-                "answer": answer_text(question.answer, question.unit),
+                "answer": answer_text(question.answer, question.unit, question.decimals),
             }
         )
 

@@ -9,9 +9,8 @@ from typing import BinaryIO
 import msgspec
 from msgspec import Raw, Struct
 
-from quizgen.exams.copies import Seat
 from quizgen.exams.manifest_images import with_images, without_images
-from quizgen.exams.paper import Copy, Form, Item, Student
+from quizgen.exams.paper import Copy, Form, Item, Seat, Student
 from quizgen.exams.sheets import Bubble, SheetPlan
 from quizgen.model.content import Blocks
 from quizgen.model.errors import UserError
@@ -148,7 +147,10 @@ def _printed(item: Item, difficulty: int, wordings: dict[str, bytes]) -> Printed
         tolerance=str(question.tolerance),
         accepted=tuple(filter(None, map(_exact, question.spellings))),
         wrong_answers=tuple(
-            [WrongAnswer(answer_text(value, question.unit), _exact(value), why) for value, why in typed.items()]
+            [
+                WrongAnswer(answer_text(value, question.unit, question.decimals), _exact(value), why)
+                for value, why in typed.items()
+            ]
         ),
         seed=question.seed,
         prompt_blocks=question.prompt,

@@ -47,15 +47,16 @@ def _computed_key(template: Template, question: BareQuestion, instance: Instance
     instance.run_pairs()
     answer = truth_word(instance.answer, question.lang) if isinstance(instance.answer, bool) else instance.answer
     number = str(answer) if isinstance(answer, Number) else None
+    text = answer_text(answer, template.unit, template.logic.decimals)
     if not question.options:
         numbers = {str(value): ways for value, ways in instance.wrong_answers.items() if isinstance(value, Number)}
         accepted = tuple(str(value) for value in instance.right_answers[1:] if isinstance(value, Number))
-        return Key(answer_text(answer, template.unit), number, (), numbers, str(instance.tolerance), accepted)
+        return Key(text, number, (), numbers, str(instance.tolerance), accepted)
 
     def label_of(value: Value) -> str | None:
-        # In the unit that was printed, which the correction may have changed.
-        text = answer_text(value, question.unit)
-        return next((option.label for option in question.options if option.text == text), None)
+        # In the unit that was printed, which the correction may have changed. Older exams have no trailing zeros.
+        texts = answer_text(value, question.unit, question.decimals), answer_text(value, question.unit)
+        return next((option.label for option in question.options if option.text in texts), None)
 
     wrong = {label: ways for value, ways in instance.wrong_answers.items() if (label := label_of(value))}
     rights = sorted({label for value in (answer, *instance.right_answers[1:]) if (label := label_of(value))})
@@ -66,7 +67,7 @@ def _computed_key(template: Template, question: BareQuestion, instance: Instance
             if (shown := read_number(option.text.removesuffix(question.unit).replace(",", ""))) is not None
             and instance.is_right(shown)
         ]
-    return Key(answer_text(answer, template.unit), number, tuple(rights), wrong)
+    return Key(text, number, tuple(rights), wrong)
 
 
 def _culprit_key(template: Template, question: BareQuestion, instance: Instance) -> Key:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 
-from quizgen.model.values import Grid, Value, format_number, format_value
+from quizgen.model.values import Grid, Number, Value, format_number, format_value
 
 LANGUAGES = ("en", "ar")
 RIGHT_TO_LEFT = frozenset({"ar"})
@@ -157,25 +158,31 @@ def images_in(blocks: Iterable[Block]) -> Iterator[Image]:
 
 
 def cells_of(grid: Grid) -> Cells:
-    return tuple([tuple([format_number(cell, "") for cell in row]) for row in grid.rows])
+    return tuple([tuple(map(_cell_text, row)) for row in grid.rows])
 
 
-def value_span(value: Value, unit: str = "") -> Span:
-    return Span(format_value(value, unit), 0 if isinstance(value, str) else FORMULA)
+@lru_cache(maxsize=1024)
+def _cell_text(cell: Number) -> str:
+    return format_number(cell, "")
 
 
-def value_block(value: Value, unit: str = "") -> Block:
+def value_span(value: Value, unit: str = "", decimals: int | None = None) -> Span:
+    return Span(format_value(value, unit, decimals), 0 if isinstance(value, str) else FORMULA)
+
+
+def value_block(value: Value, unit: str = "", decimals: int | None = None) -> Block:
     if isinstance(value, Grid):
         return Grids((GridPicture(cells_of(value)),))
-    return Paragraph((value_span(value, unit),))
+    return Paragraph((value_span(value, unit, decimals),))
 
 
 def plain_spans(spans: Iterable[Span], lang: str = "en") -> str:
     """Text without styles. In a right-to-left language, formulas sit between Unicode isolates. LaTeX is in `$`."""
-    spans = [Span(f"${span.text}$", FORMULA) if span.style & MATHS else span for span in spans]
-    if lang in RIGHT_TO_LEFT:
-        return "".join([f"\u2066{span.text}\u2069" if span.style & FORMULA else span.text for span in spans])
-    return "".join([span.text for span in spans])
+    isolated, text = FORMULA if lang in RIGHT_TO_LEFT else 0, ""
+    for span in spans:
+        part = f"${span.text}$" if span.style & MATHS else span.text
+        text += f"\u2066{part}\u2069" if span.style & isolated else part
+    return text
 
 
 def logged_spans(text: str) -> Spans:

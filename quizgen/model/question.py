@@ -1,6 +1,7 @@
 """A finished question: frozen, in one language, and independent of any output format."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ Explanation = tuple[str, ...]
 """The ids of one mistake, or of two made together."""
 
 
+@lru_cache(maxsize=1024)
 def mistakes_in(explanations: tuple[Explanation, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys([mistake for explanation in explanations for mistake in explanation]))
 
@@ -63,7 +65,7 @@ class Question(Struct, frozen=True, kw_only=True, gc=False):
     answer: Value
     unit: str = ""
     decimals: int | None = None
-    """Typed numbers are rounded to this many places before they are compared."""
+    """Numbers are shown to this many places, and typed ones are rounded to it before they are compared."""
     tolerance: Number = 0
     """How far a typed number may be from the key, or from a known wrong answer, and still count as it."""
     spellings: Mapping[Value, Value] = {}
@@ -98,7 +100,7 @@ class Question(Struct, frozen=True, kw_only=True, gc=False):
 
     def offering(self, label: str, value: Value) -> "Question":
         """The same question with one of its `wrong_answers` in place of a wrong option."""
-        new = Option(label, value, value_block(value, self.unit), False, self.wrong_answers[value])
+        new = Option(label, value, value_block(value, self.unit, self.decimals), False, self.wrong_answers[value])
         return replace(self, options=tuple([new if each.label == label else each for each in self.options]))
 
     def explain(self, value: Value) -> tuple[Explanation, ...]:

@@ -7,7 +7,17 @@ from msgspec import Struct
 
 from quizgen.model.content import plain_text
 from quizgen.model.question import Explanation, Question, mistakes_in
-from quizgen.model.values import Chain, Grid, Shape, Value, decimal_places, format_value
+from quizgen.model.values import (
+    Chain,
+    Grid,
+    Number,
+    Shape,
+    Value,
+    decimal_places,
+    format_number,
+    format_value,
+    with_unit,
+)
 
 
 class OptionRecord(Struct, frozen=True, gc=False):
@@ -46,13 +56,13 @@ def extended_record(kind: type[Record], question: Question, **more: Any) -> Reco
         lang=question.lang,
         given={name: json_value(value) for name, value in question.given.items()},
         prompt=plain_text(question.prompt, question.lang),
-        answer=answer_text(question.answer, question.unit),
+        answer=answer_text(question.answer, question.unit, question.decimals),
         solution=plain_text(question.solution, question.lang),
         options=tuple(
             [
                 OptionRecord(
                     option.label,
-                    answer_text(option.value, question.unit),
+                    answer_text(option.value, question.unit, question.decimals),
                     option.correct,
                     mistakes_in(option.explanations),
                     option.explanations,
@@ -64,9 +74,11 @@ def extended_record(kind: type[Record], question: Question, **more: Any) -> Reco
     )
 
 
-def answer_text(value: Value, unit: str = "") -> str:
+def answer_text(value: Value, unit: str = "", decimals: int | None = None) -> str:
     """The value as it can be typed: a keyboard has no − sign."""
-    return value if isinstance(value, str) else format_value(value, unit).replace("−", "-")
+    if isinstance(value, Number):
+        return with_unit(format_number(value, minus="-", decimals=decimals), unit)
+    return value if isinstance(value, str) else format_value(value).replace("−", "-")
 
 
 def json_value(value: object) -> object:

@@ -71,7 +71,7 @@ def build_question(
         # Options that number the rows of a table would be a puzzle of their own in any other order.
         numbered = range(1, len(values) + 1)
         ordered = numbered if set(values) == set(numbered) else dice.shuffled(values)
-        contents = {value: value_block(value, template.unit) for value in ordered}
+        contents = {value: value_block(value, template.unit, template.logic.decimals) for value in ordered}
     else:
         instance.run_pairs()
     question = _assemble(
@@ -153,7 +153,7 @@ def _which_mistake(template: Template, seed: int, lang: str, options: int, dice:
     values = instance.values | {"result": results[culprit]}
     described = {suspect: template.mistake(suspect, lang, values) for suspect in suspects}
     texts = {suspect: plain_spans(mistake.name, lang) for suspect, mistake in described.items()}
-    shown = {suspect: value_span(results[suspect], template.unit) for suspect in suspects}
+    shown = {suspect: value_span(results[suspect], template.unit, template.logic.decimals) for suspect in suspects}
     innocent = [suspect for suspect in suspects if suspect != culprit]
     outcomes = Bullets(tuple((*described[each].name, Span(": "), shown[each]) for each in suspects))
     given = {name: values[name] for name in (*template.logic.given, "result")}

@@ -38,7 +38,9 @@ def show_preview(console: Console, question: Question) -> None:
     _show_solved(console, f"{question.template}, seed {question.seed}", question)
     wrong = {option.value: f"{option.label}) " for option in question.options if not option.correct}
     if not question.options:
-        wrong = {value: f"{format_value(value, question.unit)}: " for value in question.wrong_answers}
+        wrong = {
+            value: f"{format_value(value, question.unit, question.decimals)}: " for value in question.wrong_answers
+        }
     for value, label in wrong.items():
         ways = question.ways_to(value)
         show_spans(console, (Span(label), *(name_mistakes(ways, lang) or NO_MISTAKE.spans(lang))), lang, "yellow")

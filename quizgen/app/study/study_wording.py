@@ -17,6 +17,10 @@ NUMBER = Phrase(en="Question {number} of {total}", ar="السؤال {number} م�
 NOT_READ = Phrase(en="Not marked. {hint}", ar="لم تُحتسب الإجابة. {hint}")
 RIGHT = Phrase(en="Right.", ar="إجابة صحيحة.")
 WRONG = Phrase(en="Not quite.", ar="إجابة غير صحيحة.")
+KEYS = Phrase(
+    en="Type `?` if you don't know, `s` to skip, `u` to undo, `q` to quit.",
+    ar="اكتب `?` إن لم تعرف الإجابة، أو `s` للتخطي، أو `u` للتراجع، أو `q` للخروج.",
+)
 SKIPPED = Phrase(en="Skipped.", ar="تم تخطي السؤال.")
 UNDONE = Phrase(en="Your last answer no longer counts.", ar="لم تعد إجابتك الأخيرة محتسبة.")
 NOTHING_TO_UNDO = Phrase(en="This sitting has no answer to undo.", ar="لا توجد في هذه الجلسة إجابة للتراجع عنها.")
@@ -71,7 +75,7 @@ TOMORROW = Phrase(en="tomorrow", ar="غداً")
 def answer_blocks(question: Question) -> Blocks:
     key = question.key
     label = (Span(f"{key.label})", FORMULA | BOLD), Span(" ")) if key else ()
-    content = key.content if key else value_block(question.answer, question.unit)
+    content = key.content if key else value_block(question.answer, question.unit, question.decimals)
     if isinstance(content, Paragraph):
         return (Paragraph(ANSWER.spans(question.lang, answer=(*label, *_bold(content.spans)))),)
     return (Paragraph(ANSWER.spans(question.lang, answer=label)), content)

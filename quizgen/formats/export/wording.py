@@ -50,13 +50,15 @@ def answer(question: Question) -> Blocks:
     heading = _bold(ANSWER.spans(question.lang))
     if question.options:
         return (Paragraph(heading), *labelled_options(question, only_right=True))
-    return _after(heading, value_block(question.answer, question.unit))
+    return _after(heading, value_block(question.answer, question.unit, question.decimals))
 
 
 def diagnoses(question: Question) -> Blocks:
     """Wrong answers with their feedback, for a program that cannot pick the one that applies."""
     wrong = {option.value: option.content for option in question.options if not option.correct} or {
-        value: value_block(value, question.unit) for value, ways in question.wrong_answers.items() if len(ways[0]) == 1
+        value: value_block(value, question.unit, question.decimals)
+        for value, ways in question.wrong_answers.items()
+        if len(ways[0]) == 1
     }
     blocks: list[Block] = []
     for value, content in wrong.items():

@@ -127,7 +127,7 @@ def _fitting(layout: Layout, first: Spans, *others: Spans) -> Spans:
 
 def _key_entry(layout: Layout, number: int, item: Item, width: float, with_points: bool) -> Box:
     question, key = item.question, item.question.key
-    content = key.content if key else value_block(question.answer, question.unit)
+    content = key.content if key else value_block(question.answer, question.unit, question.decimals)
     spans = (Span(short_answer(question), FORMULA),) if isinstance(content, Grids) else running_spans(content)
     marker = _key_marker(layout, number, key.label if key else "")
     indent = (3.8 if key else 2.5) * layout.em

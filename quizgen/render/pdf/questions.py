@@ -74,7 +74,7 @@ def solution_parts(
 
 def short_answer(question: Question) -> str:
     """The answer as running text, even if it is a grid."""
-    return format_value(question.answer, question.unit)
+    return format_value(question.answer, question.unit, question.decimals)
 
 
 def option_rows(
