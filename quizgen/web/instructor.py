@@ -48,6 +48,7 @@ def overview() -> str:
         progress=progress,
         students=sorted(progress.students, key=_ORDERS[order]),
         order=order,
+        topic_title=learner.bank.topic_title,
         mistake_names={mistake: learner.mistake_name(mistake, language()) for mistake in progress.holders},
         stats_ui=stats_wording,
         meter=meter,

@@ -20,6 +20,7 @@ LOAD_DAYS = 14
 
 class TopicReport(Struct, frozen=True, kw_only=True):
     topic: str
+    title: str
     skills: int
     started: int
     due: int
@@ -95,7 +96,10 @@ def stats_report(learner: Learner, lang: str) -> Stats:
         unseen=len(chosen) - len(skills),
         streak=streak,
         longest_streak=longest,
-        topics=[_topic(topic, count, skills, today) for topic, count in Counter(s.topic for s in chosen).items()],
+        topics=[
+            _topic(topic, learner.bank.topic_title(topic, lang), count, skills, today)
+            for topic, count in Counter(skill.topic for skill in chosen).items()
+        ],
         mistakes=[
             MistakeReport(
                 id=mistake,
@@ -136,10 +140,11 @@ def _skill(learner: Learner, state: LearnerState, skill: Skill, today: date, lan
     )
 
 
-def _topic(topic: str, count: int, skills: Sequence[SkillReport], today: date) -> TopicReport:
+def _topic(topic: str, title: str, count: int, skills: Sequence[SkillReport], today: date) -> TopicReport:
     started = [skill for skill in skills if skill.topic == topic]
     return TopicReport(
         topic=topic,
+        title=title,
         skills=count,
         started=len(started),
         due=sum(skill.due <= today and not skill.suspended for skill in started),

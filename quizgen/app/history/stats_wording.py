@@ -84,9 +84,10 @@ def calendar_key(stats: Stats, first: date, lang: str) -> Spans:
 
 
 def skills_table(stats: Stats, lang: str) -> Table:
+    titles = {topic.topic: topic.title for topic in stats.topics}
     rows = tuple(
         (
-            (Span(skill.topic),),
+            (Span(titles[skill.topic]),),
             (Span(skill.title),),
             _formula(f"{skill.right}/{skill.answers}"),
             _formula(f"{skill.recall:.0%}"),
@@ -127,7 +128,7 @@ def stats_blocks(stats: Stats, lang: str, every_skill: bool = False) -> list[Blo
 def _topics(stats: Stats, lang: str) -> list[Block]:
     rows = tuple(
         (
-            (Span(topic.topic),),
+            (Span(topic.title),),
             _formula(f"{'█' * round(topic.mastery * _BAR):·<{_BAR}} {topic.mastery:4.0%}"),
             _formula(f"{topic.started}/{topic.skills}"),
             _formula(str(topic.due)),
@@ -139,13 +140,14 @@ def _topics(stats: Stats, lang: str) -> list[Block]:
 
 
 def _example(example: Example, lang: str) -> Bullets:
-    prompt = logged_spans(example.prompt.replace("\n", " "))
+    opening, *rest = map(logged_spans, example.prompt.split("\n"))
     return Bullets(
         (
-            (*SEEN_ON.spans(lang, day=example.day), Span(" "), *prompt),
+            (*SEEN_ON.spans(lang, day=example.day), Span(" "), *opening),
             answer_spans(YOU_GAVE, example.given, lang),
             answer_spans(RIGHT_ANSWER, example.answer, lang),
-        )
+        ),
+        below=(tuple(map(Paragraph, rest)), (), ()),
     )
 
 

@@ -1,0 +1,6 @@
+data:
+  ar: وصف البيانات
+inference:
+  ar: الاستدلال
+probability:
+  ar: الاحتمالات
