@@ -7,7 +7,7 @@ from socket import gethostname
 from typing import Any
 from urllib.parse import urlsplit
 
-from flask import Blueprint, Flask, g, redirect, request, send_file, session, url_for
+from flask import Blueprint, Flask, Response, g, redirect, request, send_file, session, url_for
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 from werkzeug.exceptions import SecurityError, TooManyRequests
@@ -145,8 +145,9 @@ def sign_out() -> ResponseReturnValue:
 
 @blueprint.get("/history.jsonl")
 def own_history() -> ResponseReturnValue:
-    history = BytesIO(portable_history(current_site().database, g.learner_name))
-    return download(history, "history.jsonl", "application/jsonl")
+    lines = portable_history(current_site().database, g.learner_name)
+    headers = {"Content-Disposition": "attachment; filename=history.jsonl"}
+    return Response(lines, headers=headers, mimetype="application/jsonl")
 
 
 def download(content: BytesIO, name: str, media_type: str) -> ResponseReturnValue:

@@ -2,6 +2,7 @@
 
 from flask import Blueprint, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
+from msgspec.structs import replace
 from werkzeug.datastructures import MultiDict
 
 from quizgen.app.history import stats_wording
@@ -27,6 +28,7 @@ MAX_COUNT = 200
 """A sitting is read and written whole with each answer."""
 NOTICES = {
     "skipped": study_wording.SKIPPED,
+    "suspended": wording.SUSPENDED,
     "undone": study_wording.UNDONE,
     "no-undo": study_wording.NOTHING_TO_UNDO,
     "stale": wording.STALE,
@@ -57,6 +59,8 @@ def practice() -> str:
 def progress() -> str:
     learner = current_learner()
     stats = stats_report(learner, language())
+    if g.member and g.member.name:
+        stats = replace(stats, learner=g.member.name)
     content = main_of(stats_page(learner, stats, language())) if stats.answers else None
     return show("progress.html", stats_wording.TITLE, content=content)
 
@@ -122,6 +126,10 @@ def _take(visit: Visit, asking: Asking, action: str) -> ResponseReturnValue:
             visit.sitting.skip()
             visit.go_on()
             return _back_to(visit, "skipped")
+        case "suspend":
+            visit.sitting.suspend()
+            visit.go_on()
+            return _back_to(visit, "suspended")
         case "dont-know":
             verdict = visit.sitting.dont_know()
         case "answer":
@@ -191,7 +199,7 @@ def _explanation(visit: Visit, marked: Marked) -> str:
         question=question,
         verdict=verdict,
         picked=picked or (),
-        given=value_block(verdict.value, question.unit) if verdict else None,
+        given=value_block(verdict.value, question.unit, question.decimals) if verdict else None,
     )
 
 

@@ -43,6 +43,11 @@ GROW = Phrase(en="Larger grid", ar="شبكة أكبر")
 CHECK = Phrase(en="Check", ar="تحقّق")
 DONT_KNOW = Phrase(en="I don't know", ar="لا أعرف")
 SKIP = Phrase(en="Skip", ar="تخطَّ")
+SUSPEND = Phrase(en="Suspend this skill", ar="علّق هذه المهارة")
+SUSPENDED = Phrase(
+    en="That skill is suspended. You can resume it under Settings.",
+    ar="عُلّقت تلك المهارة. يمكنك استئنافها من الإعدادات.",
+)
 UNDO = Phrase(en="Undo last answer", ar="تراجع عن آخر إجابة")
 FINISH = Phrase(en="Finish", ar="إنهاء")
 NEXT = Phrase(en="Continue", ar="متابعة")
@@ -53,6 +58,15 @@ STALE = Phrase(
 )
 KEY_MARK = Phrase(en="right answer", ar="الإجابة الصحيحة")
 SUMMARY = Phrase(en="How it went", ar="ملخص الجلسة")
+
+SETTINGS = Phrase(en="Settings", ar="الإعدادات")
+SAVE = Phrase(en="Save", ar="احفظ")
+SAVED = Phrase(en="Saved.", ar="تم الحفظ.")
+BAD_SETTINGS = Phrase(
+    en="Not saved. Give minutes above 0 and up to {minutes}, up to {skills} new skills, and a date from today on.",
+    ar="لم يُحفظ شيء. اختر دقائق أكثر من `0` وحتى {minutes}، ومهارات جديدة حتى {skills}، وموعداً من اليوم فصاعداً.",
+)
+RESUME_SKILL = Phrase(en="Resume", ar="استأنف")
 
 EARLIER = Phrase(en="Back", ar="السابق")
 LATER = Phrase(en="Step", ar="التالي")

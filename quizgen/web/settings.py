@@ -1,0 +1,56 @@
+"""The page on which a learner changes their settings and resumes suspended skills."""
+
+from flask import Blueprint, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from quizgen.app.study import change_wording
+from quizgen.app.study.changes import change_settings, exam_date_change, set_suspended
+from quizgen.learning.settings import MAX_MINUTES, MAX_NEW_SKILLS, Changes
+from quizgen.model.errors import UserError
+from quizgen.web import wording
+from quizgen.web.pages import language, show
+from quizgen.web.site import current_learner
+
+blueprint = Blueprint("settings", __name__, url_prefix="/settings")
+
+
+@blueprint.get("")
+def page(refused: bool = False) -> str:
+    learner = current_learner()
+    state = learner.history.state()
+    return show(
+        "settings.html",
+        wording.SETTINGS,
+        settings=state.settings,
+        today=learner.today(state),
+        suspended={skill: learner.skill_title(skill, language()) for skill in sorted(state.suspended)},
+        refused=refused,
+        max_minutes=MAX_MINUTES,
+        max_new_skills=MAX_NEW_SKILLS,
+        words=change_wording,
+    )
+
+
+@blueprint.post("")
+def save() -> ResponseReturnValue:
+    learner, form = current_learner(), request.form
+    settings = learner.history.state().settings
+    try:
+        changes: Changes = {"minutes": float(form["minutes"]), "new_skills": int(form["new_skills"])}
+        changes |= exam_date_change(learner, form["exam_date"] or "none")
+        wanted = settings.changed(changes)
+    except (ValueError, UserError):
+        return page(refused=True), 400
+    # The form sends every field, and one left alone must not override another machine's change in a merge.
+    change_settings(
+        learner, {key: new for key, new in changes.items() if getattr(wanted, key) != getattr(settings, key)}
+    )
+    return redirect(url_for(".page", saved=1), 303)
+
+
+@blueprint.post("/resume")
+def resume() -> ResponseReturnValue:
+    learner, skill = current_learner(), request.form["skill"]
+    if skill in learner.history.state().suspended:
+        set_suspended(learner, [skill], False)
+    return redirect(url_for(".page"), 303)
