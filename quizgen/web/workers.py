@@ -8,10 +8,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from tempfile import TemporaryFile
 from threading import RLock, Thread
+from time import sleep
 
 from quizgen.store.database import Database
 
 MOST_BY_DEFAULT = 4
+RESTART_SECONDS = 0.5
+"""So that a worker that fails as it starts does not keep the machine busy."""
 
 
 def worker_count(asked: int | None, for_class: bool) -> int:
@@ -23,15 +26,26 @@ def worker_count(asked: int | None, for_class: bool) -> int:
 
 
 def run_in_workers(serve: Callable[[], None], count: int, database: Database) -> None:
-    """This process is one of them. The rest end when it does, however it ends."""
-    if sys.platform == "linux" and count > 1:
-        database.prepare_to_fork(_Turn())
-        lifeline, held_by_parent = os.pipe()
-        for _ in range(count - 1):
-            if os.fork() == 0:
-                os.close(held_by_parent)
-                _work(serve, lifeline)
-    serve()
+    """Workers end when this process does, however it ends. It starts no threads, so it can fork a replacement."""
+    if sys.platform != "linux" or count == 1:
+        return serve()
+    database.prepare_to_fork(_Turn())
+    lifeline, held_by_parent = os.pipe()
+
+    def start() -> None:
+        if os.fork() == 0:
+            os.close(held_by_parent)
+            _work(serve, lifeline)
+
+    with suppress(KeyboardInterrupt):
+        for _ in range(count):
+            start()
+        while True:
+            pid, status = os.wait()
+            code = os.waitstatus_to_exitcode(status)
+            print(f"Server process {pid} ended with status {code}. Starting another.", file=sys.stderr)
+            sleep(RESTART_SECONDS)
+            start()
 
 
 def _work(serve: Callable[[], None], lifeline: int) -> None:

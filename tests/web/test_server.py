@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from threading import Event
+from time import sleep
 from urllib.parse import urlsplit
 
 import psutil
@@ -44,12 +45,25 @@ def test_workers_serve_and_end_with_their_parent(tmp_path, ending):
 
     with serving(tmp_path, "--workers", "3") as (server, port), ThreadPoolExecutor(8) as pool:
         assert set(pool.map(visit, range(24))) == {200}
-        assert len(server.children()) == 2
+        assert len(server.children()) == 3
         server.send_signal(getattr(signal, ending))
         # Each worker holds the pipe open for as long as it lives.
         server.communicate(timeout=30)
     with pytest.raises(ConnectionError):
         visit(0)
+
+
+@on_linux
+def test_workers_that_die_are_replaced(tmp_path):
+    with serving(tmp_path, "--workers", "2") as (server, port):
+        while len(first := server.children()) < 2:
+            sleep(0.01)
+        for worker in first:
+            worker.kill()
+        psutil.wait_procs(first[:1], timeout=30)
+        with closing(HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+            assert status_of(connection) == 200
+        assert not psutil.wait_procs(first, timeout=30)[1]
 
 
 def test_a_port_in_use_is_named(quizgen):
