@@ -1,5 +1,6 @@
 """A bank file cut into front matter and sections, with the line of each part."""
 
+import os
 import re
 from collections.abc import Iterable
 from importlib import import_module
@@ -96,8 +97,12 @@ class Section(Struct, frozen=True):
 
 def read_text(path: Path) -> str:
     try:
-        with path.open("rb", buffering=0) as file:
-            content = file.read(MAX_FILE_BYTES + 1)
+        # A file object would take longer to make than the file does to read.
+        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        try:
+            content = os.read(descriptor, MAX_FILE_BYTES + 1)
+        finally:
+            os.close(descriptor)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the name and its permissions.") from None
     if len(content) > MAX_FILE_BYTES:

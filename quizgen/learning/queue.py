@@ -169,7 +169,8 @@ def _new_skills(unseen: Sequence[Skill], state: LearnerState, topic: str | None)
 
     waiting = {skill.id: skill for skill in sorted(unseen, key=rank)}
     while waiting:
-        ready = [skill for skill in waiting.values() if waiting.keys().isdisjoint(skill.prerequisites)]
+        unblocked = (skill for skill in waiting.values() if waiting.keys().isdisjoint(skill.prerequisites))
+        ready = list(islice(unblocked, LOOK_AHEAD + 1))
         skill = _change_of_topic([skill for skill in ready if rank(skill)[:3] == rank(ready[0])[:3]], topic)
         topic = skill.topic
         yield waiting.pop(skill.id)

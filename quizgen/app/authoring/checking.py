@@ -30,7 +30,8 @@ def _open_file(path: Path) -> Template:
         raise UserError(f"A template's name ends in .md. Rename {path}, or convert it with 'quizgen bank import'.")
     folder = path.resolve().parent
     root = next((each for each in (folder, folder.parent) if (each / "mistakes").is_dir()), folder)
-    own = [mistake for mistake in root.glob("mistakes/*.md*") if mistake.resolve().is_relative_to(root)]
+    named = (mistake for suffix in reversed(SUFFIXES) for mistake in root.glob(f"mistakes/*{suffix}"))
+    own = [mistake for mistake in named if mistake.resolve().is_relative_to(root)]
     described = {stem(mistake): mistake for mistake in (*BUILT_IN.glob("mistakes/*.md"), *own)}
     return Template(path, folder.name, MistakeLibrary(described, root))
 
