@@ -1,4 +1,16 @@
-from quizgen.cli.main import run
+import gc
+
+
+def run() -> None:
+    # Loading modules, banks and manifests makes many objects and hardly any cycles.
+    gc.set_threshold(20_000)
+    # Imported here, so that Ctrl-C during start-up is as quiet as it is later.
+    try:
+        from quizgen.cli import main
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
+    main.run()
+
 
 if __name__ == "__main__":
     run()

@@ -19,6 +19,10 @@ def templates(ctx: Context) -> list[str]:
     return sorted(template.id for template in _templates(ctx))
 
 
+def skills(ctx: Context) -> list[str]:
+    return sorted({template.skill for template in _templates(ctx)})
+
+
 def networks() -> list[str]:
     from quizgen.bank.networks import built_in_networks
 

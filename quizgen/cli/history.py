@@ -99,6 +99,7 @@ def import_(
         bool, typer.Option("--replace", help="Take back another student's file of the same exam, imported by mistake.")
     ] = False,
     banks: Banks = None,
+    lang: StudyLang = None,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
@@ -106,11 +107,15 @@ def import_(
 
     All of it is added or none, and what is already there is skipped.
     """
+    from msgspec.structs import asdict
+
     from quizgen.app.catalog import open_bank
+    from quizgen.app.history import import_wording as wording
     from quizgen.app.history.transfer import import_history
     from quizgen.app.study.learner import Learner
     from quizgen.cli.dialogue import write_json
     from quizgen.store.database import Database
+    from quizgen.store.names import DEFAULT_LEARNER
 
     bank = open_bank(banks)
     with closing(Database(db)) as database:
@@ -118,16 +123,18 @@ def import_(
             print("Importing…", file=sys.stderr)
         results = import_history(database, file, name, source, replace)
         # Now, so that the next drill starts at once.
-        for result in results:
-            Learner(database, result.learner, bank, ()).history.state()
+        states = [Learner(database, result.learner, bank, ()).history.state() for result in results]
     if as_json:
         write_json({"learners": results})
         return
-    for result in results:
-        origin = f" from '{result.source}'" if result.source != result.learner else ""
-        print(f"{result.learner}: {result.added:,} added{origin}, {result.already_there:,} already there.")
+    for result, state in zip(results, states, strict=True):
+        language = lang.value if lang else state.settings.lang
+        phrase = wording.ADDED if result.source == result.learner else wording.ADDED_FROM
+        print(phrase.text(language, **asdict(result)))
+        if name is None and len(results) == 1 and result.learner != DEFAULT_LEARNER:
+            print(wording.UNDER_A_NAME.text(language, learner=result.learner), file=sys.stderr)
     if not results:
-        print("The file is empty, so nothing was added.")
+        print(wording.EMPTY.text(lang.value if lang else "en"))
 
 
 @history.command(epilog="Example: quizgen history rebuild")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+from quizgen.cli import completion
 from quizgen.cli.learner_options import Db, LearnerName, StudyLang, language_of, open_learner
 from quizgen.cli.options import Banks, Json, Language, Templates, Topics
 
@@ -20,7 +21,10 @@ ExamDate = Annotated[
         "--exam-date", metavar="YYYY-MM-DD", help="Make recall peak on this day. It is remembered; 'none' clears it."
     ),
 ]
-Skills = Annotated[list[str] | None, Argument(metavar="[SKILL]...", help="Ids of skills or of their templates.")]
+Skills = Annotated[
+    list[str] | None,
+    Argument(metavar="[SKILL]...", help="Ids of skills or of their templates.", autocompletion=completion.skills),
+]
 
 
 @commands.command(epilog="Example: quizgen settings --minutes 15 --lang ar")

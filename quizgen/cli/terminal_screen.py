@@ -14,10 +14,6 @@ from quizgen.model.phrases import Phrase
 from quizgen.model.question import Question
 from quizgen.render.terminal import line_width, make_console, show_blocks, show_question, show_spans
 
-KEYS = Phrase(
-    en="Type `?` if you don't know, `s` to skip, `u` to undo, `q` to quit.",
-    ar="اكتب `?` إن لم تعرف الإجابة، أو `s` للتخطي، أو `u` للتراجع، أو `q` للخروج.",
-)
 GO_ON = Phrase(en="Press Enter to go on, or type `u` to undo a slip.", ar="اضغط `Enter` للمتابعة، أو اكتب `u` للتراجع.")
 
 
@@ -36,7 +32,7 @@ class TerminalScreen:
     def ask(self, asking: Asking) -> None:
         self._showed_working = False
         if asking.number == 1:
-            self._say(KEYS.spans(self._lang), "dim")
+            self._say(wording.KEYS.spans(self._lang), "dim")
         self._rule((asking.number - 1) / asking.total)
         number = wording.NUMBER.spans(self._lang, number=asking.number, total=asking.total)
         reason = wording.REASONS.get(asking.reason)

@@ -66,6 +66,8 @@ def find_skills(learner: Learner, names: Sequence[str], topics: Sequence[str] | 
             skills.append(name)
         elif template := bank.find(name):
             skills.append(template.skill)
+        elif any(template.topic.casefold() == name.casefold() for template in bank.templates):
+            raise UserError(f"'{name}' is a topic, not a skill. For all of its skills, give --topic {name}.")
         else:
             raise UserError(f"There is no skill '{name}'. {suggestion(name, known)}")
     return list(dict.fromkeys(skills))
