@@ -13,7 +13,6 @@ from msgspec import Struct
 
 from quizgen.model.content import LANGUAGES
 from quizgen.model.errors import UserError, suggestion
-from quizgen.model.files import decode_text
 
 BUILT_IN = Path(import_module("quizgen.question_bank").__path__[0], "cnn")
 MAX_FILE_BYTES = 200_000
@@ -108,15 +107,10 @@ def read_text(path: Path) -> str:
     if len(content) > MAX_FILE_BYTES:
         raise TemplateError(path, 1, f"a bank file may hold at most {MAX_FILE_BYTES:,} bytes. Split it up.")
     try:
-        # Only a file that is not Unicode is worth the time that `decode_text` takes.
         text = content.decode(detect_encoding(content))
     except UnicodeDecodeError as error:
-        try:
-            return decode_text(content, path)
-        except UserError:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            problem = "cannot tell which letters these are. Use Save As, and choose plain text and UTF-8."
-            raise TemplateError(path, line, problem) from None
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise TemplateError(path, line, "this is not UTF-8 text. Use Save As, and choose the encoding UTF-8.") from None
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

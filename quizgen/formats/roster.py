@@ -25,6 +25,8 @@ from quizgen.model.errors import UserError, suggestion
 MAX_NAME_LENGTH = 200
 _NAMES = ("name", "first", "last")
 _IDS = ("id", "login", "email", "canvas_id")
+_GARBLED = re.compile(r"^[À-ÿ ,-]*[À-ÿ]{2}[À-ÿ ,-]*$|[A-Za-z][\u0621-\u06d3]|[\u0621-\u06d3][a-z]")
+"""No name looks like Úáí or Muٌoz, which is what the wrong code page makes of علي and Muñoz."""
 
 
 class Person(Student, frozen=True):
@@ -211,6 +213,11 @@ def _person(table: Table, header: Row, row: Row, found: Mapping[str, int]) -> Pe
     login = text["login"].removeprefix("#")
     best_id = (school_id if folded(school_id) else "") or login or text["email"] or canvas_id
     name, first, last = _names(text["name"], text["first"], f"{text['last']} {text['second_last']}".strip())
+    if _GARBLED.search(name):
+        raise UserError(
+            f"{table.place(row)}: {name!r} is garbled, as the file does not say whether its letters are Arabic or "
+            'Western. Save it as UTF-8 (in Excel, "CSV UTF-8" or xlsx), or type the name again.'
+        )
     return Person(
         id=best_id,
         name=name or best_id,

@@ -1,6 +1,5 @@
 """Reading the files that users bring."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,11 +8,6 @@ from quizgen.model.errors import UserError
 
 # Left to choose among every code page, the detector turns Muñoz into Muńoz.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1256"]
-# What each code page makes of the other's text: Úáí for علي, and Muٌoz for Muñoz.
-_GARBLED = {
-    "cp1252": r"(?<![A-Za-zÀ-ÿ])[À-ÿ]{2,}(?![A-Za-zÀ-ÿ])",
-    "cp1256": r"[A-Za-z][\u0621-\u06d3]|(?<![\u0621-\u06d3])[\u0621-\u06d3][a-z]",
-}
 
 
 @contextmanager
@@ -44,11 +38,4 @@ def decode_text(content: bytes, path: Path) -> str:
     match = max(matches, key=lambda each: each.multi_byte_usage, default=None)
     if match is None:
         raise UserError(f"{path} is not text in a known encoding. Save it as UTF-8.")
-    text = str(match).replace("\r\n", "\n").replace("\r", "\n")
-    if match.encoding in _GARBLED and (garbled := re.search(_GARBLED[match.encoding], text)):
-        line = text.count("\n", 0, garbled.start()) + 1
-        raise UserError(
-            f"{path}, line {line}: cannot tell whether {garbled[0][:20]!r} is in Arabic or Western letters, as the "
-            'file does not say its encoding. Save it as UTF-8 (in Excel, "CSV UTF-8" or xlsx).'
-        )
-    return text
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")

@@ -134,13 +134,13 @@ def test_ticks_may_be_typed_loosely(ask):
 @pytest.mark.parametrize(
     ("text", "name", "saved"),
     [
-        (FRENCH, "q.md", FRENCH.replace("\n", "\r\n").encode("cp1252")),
-        (ARABIC, "q.md", ARABIC.encode("cp1256")),
+        (FRENCH, "q.md", FRENCH.replace("\n", "\r\n").encode("utf-8-sig")),
+        (ARABIC, "q.md", ARABIC.encode("utf-16")),
         (FRENCH, "q.md.txt", FRENCH.encode("utf-16")),
         (FRENCH, "q.md", FRENCH.replace("---", "—").encode()),
         (FRENCH, "q.md", FRENCH.replace("Été", unicodedata.normalize("NFD", "Été")).encode()),
     ],
-    ids=["cp1252", "cp1256", "notepad-name", "smart-dashes", "decomposed"],
+    ids=["windows", "unicode", "notepad-name", "smart-dashes", "decomposed"],
 )
 def test_a_file_loads_however_it_was_saved(tmp_path, text, name, saved):
     (tmp_path / name).write_bytes(saved)
@@ -195,3 +195,9 @@ def test_a_network_file_loads_however_it_was_typed(tmp_path, text):
     (tmp_path / "net.json").write_text(text, encoding="utf-8")
     network = load_network(str(tmp_path / "net.json"))
     assert (network.name, network.input.dims) == ("Net 😀", (8, 8, 3))
+
+
+def test_a_code_page_is_named_with_its_line(tmp_path):
+    (tmp_path / "q.md").write_bytes(FRENCH.encode("cp1252"))
+    with pytest.raises(UserError, match=r"q\.md:\d+: this is not UTF-8"):
+        open_bank([tmp_path]).templates[0]

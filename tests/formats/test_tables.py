@@ -73,11 +73,12 @@ def test_one_name_settles_the_code_page(tmp_path, name, encoding):
     + [(name, "cp1252") for name in ("Päivi Määttä", "Guðrún Þórðardóttir", "Ó Súilleabháin")],
 )
 def test_a_code_page_is_read_rightly_or_refused(tmp_path, name, encoding, others):
-    text = f"id;name\n1;{name}\n" + "12345;Alex Smith\n" * others
+    classmates = "".join(f"{1000 + number};Alex Smith\n" for number in range(others))
+    (tmp_path / "class.csv").write_bytes((f"id;name\n1;{name}\n" + classmates).encode(encoding))
     try:
-        assert decode_text(text.encode(encoding), tmp_path) == text
+        assert read_roster(tmp_path / "class.csv").people[0].name == name
     except UserError as error:
-        assert "line 2" in str(error) and "UTF-8" in str(error)
+        assert "row 2" in str(error) and "UTF-8" in str(error)
 
 
 def test_one_arabic_name_in_a_long_utf8_file(tmp_path):
