@@ -1,5 +1,6 @@
 """A regrade reuses earlier work, and always writes what grading from nothing would."""
 
+import json
 import re
 import shutil
 from pathlib import Path
@@ -156,3 +157,16 @@ def test_a_blank_paper_is_noted_unless_its_total_was_set(exam):
 def test_accepting_on_one_copy_says_which(graded):
     slot = f"slot-{graded.questions(3)[1]['slot']}"
     assert "on copy 3." in graded.amend("accept", slot, graded.wrong(3, 2), "--copy", 3).stdout
+
+
+def test_other_histories_in_the_folder_are_left_alone(graded):
+    folder = graded.folder / "histories"
+    undo = {"kind": "undo", "id": "u", "time": "2026-03-02T12:00:00Z", "day": "2026-03-02", "answer": "a"}
+    others = {
+        folder / "other-exam.jsonl": min(folder.iterdir()).read_bytes().replace(b'"exam-', b'"exam-OTHER'),
+        folder / "own.jsonl": json.dumps({"format": 1, "learner": "default", "position": 1, "entry": undo}).encode(),
+    }
+    for path, content in others.items():
+        path.write_bytes(content)
+    graded.grade()
+    assert {path: path.read_bytes() for path in others} == others

@@ -3,6 +3,8 @@
 import pytest
 from made_up_questions import asked
 
+from quizgen.exams.amendments import Override
+from quizgen.exams.assessing import scripts_of
 from quizgen.exams.class_list import ClassList
 from quizgen.exams.evidence import ID, NAME, WHOLE_PAGE, Evidence, Source
 from quizgen.exams.keys import Seated
@@ -68,3 +70,16 @@ def test_a_stray_sheet_is_shown_by_its_page_or_else_by_its_name():
 )
 def test_two_marks_are_a_best_reading_only_where_two_may_be_meant(form, read, best):
     assert best_reading(asked(form), 1, [sheet(answers={1: read}, doubts={1: "faint"})]) == best
+
+
+def test_a_copy_with_several_strange_ids_is_contested():
+    assert [matched(*(sheet(copy="3", ids=(id,)) for id in ids)).papers[0].contested for ids in ("8", "89")] == [
+        False,
+        True,
+    ]
+
+
+def test_an_override_of_one_photocopy_reaches_only_its_student():
+    papers, change = [Paper("3", [], student, shared=True) for student in (ANN, BO)], Override((), "3", 5, "22")
+    scripts = scripts_of(PEOPLE, papers, {}, [change])
+    assert [(each.paper.student, each.changes) for each in scripts] == [(ANN, ()), (BO, (change,))]

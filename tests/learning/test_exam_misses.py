@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from quizgen.app.catalog import open_bank
 from quizgen.learning.knowledge import Knowledge, most_telling
-from quizgen.learning.log import Reminder
-from quizgen.learning.papers import same_paper, student_mark
+from quizgen.learning.log import Reminder, withdrawal
+from quizgen.learning.papers import retracted_sitting, retraction, same_paper, student_mark
 from quizgen.learning.queue import Situation, Skill, review_queue
 from quizgen.learning.schedule import due_on
 from quizgen.model.question import mistakes_in
@@ -88,3 +88,8 @@ def test_a_paper_is_known_by_its_student_or_else_by_its_copy(other, same):
 
 def test_a_students_mark_never_changes_as_histories_hold_it():
     assert student_mark("exam", "0429") == "~de30c240"
+
+
+def test_taking_back_one_answer_retracts_no_exam():
+    entry = on_paper(SLIP, id="exam-1-001")
+    assert (retracted_sitting(retraction(entry, NOON)), retracted_sitting(withdrawal(entry))) == ("exam", None)

@@ -9,7 +9,7 @@ from quizgen.model.content import plain_spans, value_block
 from quizgen.model.marking import Unreadable, answer_hint, mark
 from quizgen.model.question import Option, Question
 from quizgen.model.records import answer_text
-from quizgen.model.values import Chain, Labels, Shape, format_value, grid_of, round_half_up
+from quizgen.model.values import Chain, Labels, Shape, format_value, grid_of, round_half_up, scientific
 
 SHAPE = Shape((27, 27, 96))
 MAXIMA = grid_of([[6, 8], [3, 4]])
@@ -226,3 +226,8 @@ def test_any_word_is_an_answer_except_to_true_or_false():
     assert not mark(question("Paris", spellings={"Lutetia": "Paris"}), "Rome").correct
     with pytest.raises(Unreadable, match="Type an answer"):
         mark(question("True", "False", spellings={"yes": "True", "no": "False"}), "maybe")
+
+
+def test_powers_of_ten_start_at_sixteen_digits_and_hold_ten_figures():
+    numbers = (10**15 - 10**5, 10**15, 1234567891 * 10**9, 12345678912 * 10**9)
+    assert [scientific(each) for each in numbers] == [None, "1 × 10¹⁵", "1.234567891 × 10¹⁸", None]

@@ -192,7 +192,7 @@ def test_pending_missing_and_voided_are_left_out_and_said_to_be(exam):
     ]
     results = replace(results, copies=(*absent, *results.copies[3:]))
     text = text_of(report(results, "en"))
-    assert "Pending copies: 2 · Missing copies: 1 · Voided: slot-2" in text
+    assert "Pending copies: 2 · Missing copies: 1 · Voided: slot-2" in text and "on single copies" not in text
     assert "(students: 37, questions: 7)" in text
     assert f"{np.mean([copy.score for copy in results.copies[3:]]):.1f} / 7" in text
     assert results.slots[1].template not in text.partition("Amendments in force")[0]
