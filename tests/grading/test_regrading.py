@@ -161,7 +161,7 @@ def test_accepting_on_one_copy_says_which(graded):
 
 def test_other_histories_in_the_folder_are_left_alone(graded):
     folder = graded.folder / "histories"
-    undo = {"kind": "undo", "id": "u", "time": "2026-03-02T12:00:00Z", "day": "2026-03-02", "answer": "a"}
+    undo = {"kind": "undo", "id": "1", "time": "2026-03-02T12:00:00Z", "day": "2026-03-02", "answer": "a"}
     others = {
         folder / "other-exam.jsonl": min(folder.iterdir()).read_bytes().replace(b'"exam-', b'"exam-OTHER'),
         folder / "own.jsonl": json.dumps({"format": 1, "learner": "default", "position": 1, "entry": undo}).encode(),
