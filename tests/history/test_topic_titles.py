@@ -30,3 +30,11 @@ def test_a_check_names_the_faulty_line(write_template, quizgen, text, problem):
     write_template(SUM).path.with_name("topics.yaml").write_text(text, encoding="utf-8")
     result = quizgen("bank", "check", "bank", status=1)
     assert f"topics.yaml:{problem}" in re.sub("error: ", "", result.stdout + result.stderr)
+
+
+@pytest.mark.parametrize("lang", ["en", "ar"])
+def test_mastery_bars_fit_sixty_columns(quizgen, lang):
+    quizgen("drill", "-n", 1, stdin="?\n")
+    lines = quizgen("stats", "--lang", lang, COLUMNS="60").stdout.splitlines()
+    bars = [line for line in lines if "··" in line]
+    assert len(bars) == 9 and all("%" in line and "/" in line for line in bars)

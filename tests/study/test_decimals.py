@@ -4,9 +4,13 @@ import json
 import re
 from fractions import Fraction
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec import convert
 
+from quizgen.exams.keys import BareQuestion
+from quizgen.exams.rekeying import corrected_key
 from quizgen.model.content import plain_text
 from quizgen.model.marking import mark
 from quizgen.model.records import record_of
@@ -53,3 +57,18 @@ def test_a_typed_answer_is_shown_with_its_zeros(write_template, quizgen):
     assert "Right answer: 2.500 m" in quizgen(*drill, stdin="?\n").stdout
     verdict = json.loads(quizgen(*drill, "--json", stdin="2.5\n").stdout.splitlines()[1])
     assert (verdict["correct"], verdict["answer"]) == (True, "2.500 m")
+
+
+@pytest.mark.parametrize("texts", [("2.5 m", "5 m"), ("2.500 m", "5.000 m")])
+def test_a_corrected_key_is_found_whether_or_not_the_exam_printed_zeros(write_template, quizgen, tmp_path, texts):
+    printed = QUARTER.replace("integer(5, 40)", "one_of(10)")
+    write_template(printed)
+    quizgen("exam", "-n", 1, "--copies", 1, "--bank", "bank", "--out", "exam")
+    question = json.loads((tmp_path / "exam/manifest.json").read_bytes())["copies"][0]["questions"][0]
+    question["options"] = [
+        question["options"][0] | {"label": label, "text": text, "correct": label == "A"}
+        for label, text in zip("AB", texts, strict=True)
+    ]
+    question = convert(question, BareQuestion)
+    assert corrected_key(write_template(printed), question) is None
+    assert corrected_key(write_template(printed.replace("n / 4", "n * 0.5")), question).labels == ("B",)

@@ -60,7 +60,7 @@ DUE = Phrase(en="Due", ar="الموعد")
 SUSPENDED = Phrase(en="suspended", ar="معلّقة")
 ORPHANS = Phrase(en="Kept in your history, but not in this bank", ar="محفوظة في سجلّك وليست في بنك الأسئلة هذا")
 
-_WEEKS, _BAR, _SHADES = 16, 20, "·░▒▓█"
+_WEEKS, _BAR, _SHADES = 16, 12, "·░▒▓█"
 
 
 def totals(stats: Stats) -> list[tuple[Phrase, str]]:
