@@ -16,6 +16,7 @@ from quizgen.bank.networks import load_network
 from quizgen.bank.source import TemplateError
 from quizgen.formats.export.answers import texts, typing_obstacle
 from quizgen.model.content import plain_text
+from quizgen.model.errors import UserError
 from quizgen.model.marking import mark
 from quizgen.model.reading import normalise, read_numbers
 from quizgen.model.values import format_value
