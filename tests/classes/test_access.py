@@ -11,6 +11,7 @@ from quizgen.web.access import Exposure
 
 PUBLIC = {"static", "static_page_style", "access.sign_in_page", "access.accept_link"}
 ROLES = [None, "a/1001", "a/1002", "b/1001", "a (instructor)", "b (instructor)", "default"]
+FORMS = {"/settings": {"minutes": "5", "new_skills": "1", "exam_date": ""}, "/settings/resume": {"skill": "none"}}
 
 
 def routes(school, sitting):
@@ -42,7 +43,7 @@ def test_each_route_as_each_role(school, role):
     for rule, method, path in everything:
         if rule.endpoint == "access.accept_link":
             continue
-        with browser.get(path) if method == "GET" else browser.post(path) as response:
+        with browser.get(path) if method == "GET" else browser.post(path, **FORMS.get(path, {})) as response:
             expected = refusal(role, rule)
             assert response.status_code in ((expected,) if expected else (200, 302, 303)), (method, path)
             assert "default-src 'none'" in response.headers["Content-Security-Policy"]

@@ -97,7 +97,8 @@ def test_grade_records_in_a_named_class_and_leaves_its_states_cached(school, res
     assert "class 'a'" in quizgen("grade", "exam", "answers.csv", "--record", "--class", "a").stderr
     assert learner_names(school.database) == ["a/1001"]
     with school.database.transaction() as connection:
-        assert connection.scalar(select(func.count()).select_from(tables.states)) == 1
+        cached = connection.scalars(select(tables.states.c.last_serial)).all()
+        assert connection.scalar(select(func.max(tables.log.c.serial))) in cached
 
 
 def test_an_exam_is_not_recorded_on_an_id_alone(empty_school, results):
