@@ -80,11 +80,16 @@ class Course:
     def hosted(self):
         return self._copy(self._hosted)
 
-    def served(self):
-        """A class that has sat the exam, and the tokens of its instructor and of a student with a long history."""
+    @cached_property
+    def _served(self):
         self._copy(self._hosted).replace(database := self.folder / "served.db")
         self.run("grade {graded} --class c --db {folder}/served.db")
         self.run("history import {log} --learner c/{student} --db {folder}/served.db")
+        return database
+
+    def served(self):
+        """A class that has sat the exam, and the tokens of its instructor and of a student with a long history."""
+        database = self._copy(self._served)
         links = (self.folder / "links" / name for name in ("instructor.txt", "links.csv"))
         return database, *(re.search(r"#(\w+)", path.read_text(encoding="utf-8"))[1] for path in links)
 

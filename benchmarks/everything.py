@@ -14,14 +14,18 @@ from tempfile import TemporaryDirectory
 
 from course import USUAL, Course
 from load import Server, Student
-from measuring import QUIZGEN, Run, first_question, measure, median_run, resident_megabytes
+from measuring import QUIZGEN, Run, first_question, measure, resident_megabytes
+from typer.main import get_command
+
+from quizgen.cli.main import build_app
 
 SCALES, LANGUAGES = (1, 10), ("en", "ar")
 TYPER, LIBRARIES = "import typer", "import typer, sqlalchemy, jinja2"
 FIRST_QUESTION, HELP = 1.2, 1.5
-GROWTH = 12
-"""For ten times the input, with a fifth more for the noise in timing what grows in step with it."""
-START_RUNS, PAGE_RUNS = 7, 5
+GROWTH = 10
+START_RUNS, PAGE_RUNS, ROUNDS = 7, 11, 5
+"""Timing the forms signs in twice for each page run, which must stay within the server's limit on attempts."""
+STEADIED = f"Where it is over {GROWTH // 2}, times are the least of {ROUNDS} rounds, taken by turns."
 
 # Each name is followed by its arguments, and then by what grows. See `Course` for the words in braces.
 COMMANDS = {
@@ -73,9 +77,24 @@ COMMANDS = {
     "class delete": ("c --yes --db {hosted}", "students"),
     "class owner-link": ("", None),
 }
-STUDENT_PAGES = ("/sign-in", "/", "/practice", "/progress", "/history.jsonl")
+STUDENT_PAGES = ("/sign-in", "/", "/practice", "/progress", "/settings", "/history.jsonl")
 SITTING_PAGES = ("question", "answer", "explanation", "summary")
 INSTRUCTOR_PAGES = ("/class", "/class/progress.csv", "/class/students/2", "/class/students/2/delete")
+# Each form's address is followed by a page that holds it, and by what is filled in. {n} is another student each time.
+STUDENT_FORMS = {
+    "/review": ("/practice", {}),
+    "/practice": ("/practice", {"count": 10, "mode": "auto"}),
+    "/settings": ("/settings", {"minutes": "{n}", "new_skills": 3, "exam_date": ""}),
+    "/settings/resume": ("/settings", {"skill": "pool-output-shape"}),
+    "/sign-in": ("/sign-in", {"token": "{token}"}),
+    "/sign-out": ("/practice", {}),
+}
+INSTRUCTOR_FORMS = {
+    "/class/topics": ("/class", {"topic": "pooling"}),
+    "/class/students/{n}/renew": ("/class/students/{n}", {}),
+    "/class/students/{n}/revoke": ("/class/students/{n}", {}),
+    "/class/students/{n}/delete": ("/class/students/{n}/delete", {"confirmed": 1}),
+}
 STATIC = "/static/site.css"
 
 
@@ -98,22 +117,37 @@ class Report:
         self.table(caption, "Name", "What grows", *columns, "Floors", "MB, 1×", "MB, 10×", "Growth")
 
     def sized_row(self, name, grows, runs, floor, fixed=0):
-        """`runs` are by language and scale. Growth leaves out the `fixed` seconds that no input causes."""
+        """`runs` are by language and scale."""
         times = [runs.get((lang, scale)) for lang in LANGUAGES for scale in SCALES]
         peaks = [
             max((run.megabytes for (_, size), run in runs.items() if size == scale), default=0) for scale in SCALES
         ]
-        pairs = [(runs[lang, 1], run) for (lang, scale), run in runs.items() if scale > 1]
-        growth = max(((large.wall - fixed) / max(usual.wall - fixed, fixed) for usual, large in pairs), default=0)
+        growth = growth_of(runs, fixed)
         self.row(
             name,
             grows or "",
             *(milliseconds(run.wall) if run else "" for run in times),
             f"{times[0].wall / floor:.1f}",
             *(f"{peak:.0f}" if peak else "" for peak in peaks),
-            f"{growth:.1f}" if pairs else "",
+            f"{growth:.1f}" if growth else "",
             met=growth <= GROWTH and peaks[1] <= GROWTH * peaks[0],
         )
+
+
+def growth_of(runs, fixed):
+    """In the worse language, without the `fixed` seconds that no input causes."""
+    pairs = [(runs[lang, 1], run) for (lang, scale), run in runs.items() if scale > 1]
+    return max(((large.wall - fixed) / max(usual.wall - fixed, fixed) for usual, large in pairs), default=0)
+
+
+def near_the_limit(runs, fixed=0):
+    """Only there is it worth timing again."""
+    return growth_of(runs, fixed) > GROWTH / 2
+
+
+def quicker(run, again):
+    """Noise only ever adds time."""
+    return run._replace(wall=min(run.wall, again.wall))
 
 
 def milliseconds(seconds):
@@ -152,20 +186,21 @@ def time_start(report, course):
 def time_commands(report, courses):
     if not (names := list(filter(report.wants, COMMANDS))):
         return
-    bare, floor = (median_run(python(code) for _ in range(3)).wall for code in (TYPER, LIBRARIES))
+    bare, floor = (min(python(code).wall for _ in range(ROUNDS)) for code in (TYPER, LIBRARIES))
     report.sizes(
         f"Commands: ms for one whole process, or to the first question. The floor is `{LIBRARIES}`, "
-        f"{milliseconds(floor)} ms. Growth is 10× over 1×, each less the {milliseconds(bare)} ms of `{TYPER}`."
+        f"{milliseconds(floor)} ms. Growth is 10× over 1×, each less the {milliseconds(bare)} ms of `{TYPER}`. "
+        f"{STEADIED}"
     )
     for name in names:
         arguments, grows = COMMANDS[name]
         bilingual = any(word in arguments for word in ("{lang}", "{exam}", "{graded}", "{foreign}"))
         line, until = f"{name.partition(',')[0]} {arguments}", b"\n> " if name in ("drill", "review") else None
-        runs = {
-            (lang, scale): course.run(line, until=until, watch_memory=True)
-            for (lang, scale), course in courses.items()
-            if (grows or scale == 1) and (bilingual or lang == "en")
-        }
+        keys = [(lang, scale) for lang, scale in courses if (grows or scale == 1) and (bilingual or lang == "en")]
+        runs = {key: courses[key].run(line, until=until, watch_memory=True) for key in keys}
+        if near_the_limit(runs, bare):
+            for key in keys * (ROUNDS - 1):
+                runs[key] = quicker(runs[key], courses[key].run(line, until=until))
         report.sized_row(name, grows, runs, floor, bare)
 
 
@@ -181,6 +216,18 @@ def visit(course):
         for _ in range(PAGE_RUNS):
             visitor.request(path)
         note(name or path, median(visitor.times[-PAGE_RUNS:]) / 1000)
+
+    def send(visitor, forms):
+        for path, (holder, fields) in forms.items():
+            times = []
+            for number in range(3, 3 + PAGE_RUNS):
+                visitor.request(holder.format(n=number))
+                filled = {key: str(value).format(n=number, token=student_token) for key, value in fields.items()}
+                visitor.submit(path.format(n=number), **filled)
+                times.append(visitor.times[-1] / 1000)
+                if path == "/sign-out":
+                    visitor = Student(server, student_token)
+            note(f"POST {path}", median(times))
 
     server.start()
     try:
@@ -203,6 +250,8 @@ def visit(course):
         instructor = Student(server, instructor_token)
         for path in INSTRUCTOR_PAGES:
             fetch(instructor, path)
+        send(student, STUDENT_FORMS)
+        send(instructor, INSTRUCTOR_FORMS)
     finally:
         server.kill()
     return runs
@@ -210,23 +259,39 @@ def visit(course):
 
 def time_pages(report, courses):
     pages = dict.fromkeys(("serve", *STUDENT_PAGES, *SITTING_PAGES), "answers")
-    pages |= dict.fromkeys(INSTRUCTOR_PAGES, "students")
+    pages |= {f"POST {path}": "answers" for path in STUDENT_FORMS}
+    pages |= dict.fromkeys((*INSTRUCTOR_PAGES, *(f"POST {path}" for path in INSTRUCTOR_FORMS)), "students")
     if not (names := [name for name in pages if report.wants(f"page {name}")]):
         return
     visits = {key: visit(course) for key, course in courses.items()}
+
+    def row(name):
+        return {key: runs[name] for key, runs in visits.items()}
+
+    if any(near_the_limit(row(name)) for name in names):
+        for key in list(courses) * (ROUNDS - 1):
+            visits[key] = {name: quicker(visits[key][name], run) for name, run in visit(courses[key]).items()}
     floor = median(runs[STATIC].wall for runs in visits.values())
     report.sizes(
         f"Pages: median ms of {PAGE_RUNS} requests, and `serve` until it listens. The floor is the style sheet "
-        f"from the same server, {milliseconds(floor)} ms. Memory is the server's. Growth is 10× over 1×."
+        f"from the same server, {milliseconds(floor)} ms. Memory is the server's. Growth is 10× over 1×. {STEADIED}"
     )
     for name in names:
-        report.sized_row(name, pages[name], {key: runs[name] for key, runs in visits.items()}, floor)
+        report.sized_row(name, pages[name], row(name), floor)
+
+
+def untimed(command, path=""):
+    """The commands that have no row, so that a new one cannot be forgotten."""
+    if hasattr(command, "commands"):
+        return [name for word, inner in command.commands.items() for name in untimed(inner, f"{path} {word}".strip())]
+    return [] if any(re.match(rf"{path}(,| |$)", name) for name in (*COMMANDS, "serve")) else [path]
 
 
 def main():
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", metavar="WORD")
     report = Report(parser.parse_args().words)
+    report.missed += [f"{name} is not timed" for name in untimed(get_command(build_app()))]
     sys.stdout.reconfigure(encoding="utf-8")
     print(f"The usual size (1×) is {', '.join(f'{size} {name}' for name, size in USUAL.items())}.")
     with TemporaryDirectory() as folder:
