@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b
+from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -52,7 +53,9 @@ def export_history(database: Database, path: Path, name: str | None = None, forc
 
 def portable_history(database: Database, name: str) -> Iterator[bytes]:
     """One learner's log, which joins the default history of whoever imports it."""
-    return (encode_line(DEFAULT_LEARNER, *stored) for stored in bulk.stored_entries(database, name))
+    lines = (encode_line(DEFAULT_LEARNER, *stored) for stored in bulk.stored_entries(database, name))
+    # A server sends each piece by itself, which costs far more than making a line.
+    return iter(lambda: b"".join(islice(lines, 100)), b"")
 
 
 def import_history(
