@@ -124,6 +124,7 @@ def differences(first: Grid, second: Grid) -> int:
     return sum([one != other for one, other in zip(first.cells, second.cells, strict=True)])
 
 
+@lru_cache(maxsize=1024)
 def conv(
     filters: int, kernel: Any, stride: Any = 1, padding: Any = 0, dilation: Any = 1, groups: int = 1, bias: bool = True
 ) -> layers.Conv:
@@ -141,6 +142,7 @@ def conv_transpose(
 
 
 def _pooling(kind: Literal["max", "average"]) -> Callable[..., layers.Pool]:
+    @lru_cache(maxsize=256)
     def pooling(kernel: Any, stride: Any = None, padding: Any = 0, ceil: bool = False) -> layers.Pool:
         return layers.Pool(
             kind, _pair(kernel), _pair(kernel if stride is None else stride), _padding(padding), bool(ceil)
