@@ -19,18 +19,29 @@ def streaks(patches: Array, unfilled: Array, bubbles: Sequence[Bubble]) -> tuple
     """The pixels that lie under a streak, and the bubbles that some other line runs right through."""
     under, crossed = np.zeros(patches.shape, bool), np.zeros(len(patches), bool)
     inked, places = patches > _LEAST_INK, np.array([(bubble.x, bubble.y) for bubble in bubbles])
-    down, across = (inked, under, places[:, 0], _FEWEST_DOWN), (inked.mT, under.mT, places[:, 1], _FEWEST_ACROSS)
+    down, across = (inked, under, places, _FEWEST_DOWN), (inked.mT, under.mT, places[:, ::-1], _FEWEST_ACROSS)
     for dark, mask, place, fewest in (down, across):
         suspects = np.flatnonzero(dark[:, 0].any(axis=1) & dark[:, -1].any(axis=1))
         # A pixel of slack each way follows a line on a skewed sheet.
         lines = np.asarray(_widened(dark[suspects]).all(axis=1))
         through = lines.any(axis=1)
         suspects, lines = suspects[through], lines[through]
-        in_line = (abs(place[suspects, None] - place[suspects]) < 1).sum(axis=1)
-        streak = (in_line >= fewest) & (lines.sum(axis=1) - 2 <= _WIDEST * SCALE)
+        streak = _in_unbroken_runs(suspects, place, fewest) & (lines.sum(axis=1) - 2 <= _WIDEST * SCALE)
         mask[suspects[streak]] |= _widened(lines[streak])[:, None]
         crossed[suspects[~streak]] = True
     return under & unfilled[:, None, None], crossed
+
+
+def _in_unbroken_runs(suspects: Array, places: Array, fewest: int) -> Array:
+    """A streak skips no bubble on its way, as a student's upright strokes would. It runs along the second axis."""
+    found = np.zeros(len(places), bool)
+    for side in set(places[suspects, 0]):
+        line = np.flatnonzero(abs(places[:, 0] - side) < 1)
+        hit = np.isin(line, suspects)
+        along = places[line, 1]
+        between = (along >= along[hit].min()) & (along <= along[hit].max())
+        found[line] = hit.sum() >= max(fewest, 0.9 * between.sum())
+    return found[suspects]
 
 
 def _widened(flags: Array) -> Array:

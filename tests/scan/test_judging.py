@@ -91,3 +91,11 @@ def test_a_tick_between_two_circles_is_not_a_neat_fills_overflow(exam):
     sheet = exam.sheet()
     exam.mark(sheet, 7, "C", "beside")
     assert said(exam.read(sheet)) == ANSWERS | {7: "?"}
+
+
+def test_upright_strokes_are_not_a_streak(exam):
+    sheet = exam.sheet({}, dpi=DPI)
+    for question in (1, 2, 4, 6):
+        x, y = pixel(exam, question, "B")
+        ImageDraw.Draw(sheet).line([x, y - 30, x, y + 30], fill=40, width=3)
+    assert {said(exam.read(sheet)).get(question) for question in (1, 2, 4, 6)} <= {"B", "?"}
