@@ -1,9 +1,12 @@
 import gc
+import os
 
 
 def run() -> None:
     # Loading modules, banks and manifests makes many objects and hardly any cycles.
     gc.set_threshold(20_000)
+    # Our arrays are small and our workers are processes, so NumPy's threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imported here, so that Ctrl-C during start-up is as quiet as it is later.
     try:
         from quizgen.cli import main
