@@ -5,7 +5,8 @@ import re
 from quizgen.bank.source import Passage, Section, TemplateError, is_fence
 from quizgen.model.question import LABELS
 
-_OPTION = re.compile(r"[-*+–•]\s*\[\s*([xX]?)\s*\](?!\()\s*(\S.*)")
+# Loosely spaced, but *[X]* and [X]² are chemistry.
+_OPTION = re.compile(r"(?:[-+–•]\s*|\*\s+)\[\s*([xX]?)\s*\](?:\s+|(?<!X\])(?!\())(\S.*)")
 _FEEDBACK = re.compile(r"[ \t]*>[ \t]?(.*)")
 MAX_OPTIONS = 100
 

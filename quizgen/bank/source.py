@@ -201,7 +201,8 @@ def split_sections(body: Passage, kinds: tuple[str, ...]) -> list[Section]:
     for line, text in enumerate(body.text.split("\n"), body.line):
         # In code, # starts a comment.
         fenced ^= is_fence(text)
-        if not fenced and (heading := _HEADING.fullmatch(text.rstrip())):
+        subheading = chunks and text.strip().lower() == f"## {chunks[-1][0].kind.lower()}"
+        if not fenced and not subheading and (heading := _HEADING.fullmatch(text.rstrip())):
             kind = heading[1].strip().capitalize()
             if kind not in kinds:
                 raise TemplateError(body.path, line, f"unknown section '{heading[1]}'. {suggestion(kind, kinds)}")

@@ -206,7 +206,8 @@ class Template:
         in_degrees = node and _IN_DEGREES.search(wording) and not re.search(r"\brad(ians?)?\b", wording)
         if node and in_degrees and not _CONVERTS_ANGLES.search(front.text):
             raise node.error(
-                "the wording has degrees, but this works in radians. Write sin(radians(angle)) or degrees(asin(x))."
+                "the wording has degrees, but this works in radians. Write sin(radians(angle)) or degrees(asin(x)), "
+                "or say in the wording that the angle is in radians."
             )
         return logic
 

@@ -1,5 +1,6 @@
 """The key that a corrected template gives to a question that is already printed."""
 
+import re
 from fractions import Fraction
 from typing import Any
 
@@ -17,6 +18,9 @@ from quizgen.model.seeds import Dice
 from quizgen.model.values import Chain, Grid, Number, Shape, Value, divide
 from quizgen.questions.build import truth_word
 from quizgen.questions.instances import Instance, draw_instance
+
+_TRAILING_ZEROS = re.compile(r"(?<=\d)(?:(\.\d*[1-9])0+|\.0+)\b")
+"""Older exams were printed without them."""
 
 
 def corrected_key(template: Template, question: BareQuestion) -> Key | None:
@@ -86,6 +90,7 @@ def _statement_key(template: Template, question: BareQuestion) -> Key:
     """Statements are known by their wording, since moving one from wrong to right changes its id."""
     lang, values = question.lang, _values(template, question) if template.names else {}
     statements = {plain_text([each.wording.block(lang, values)], lang): each for each in template.statements.values()}
+    statements = {_TRAILING_ZEROS.sub(r"\1", text): each for text, each in statements.items()} | statements
     found = {option.label: statements[option.text] for option in question.options if option.text in statements}
     wrong: dict[str, tuple[Explanation, ...]] = {
         label: ((each.mistake,),) for label, each in found.items() if each.mistake

@@ -122,7 +122,7 @@ def replace_sitting(database: Database, sitting: str, answers: Mapping[str, Iter
     """Makes these the only answers of a sitting that count, over all learners, as when an exam is graded again.
 
     The ids given need only tell one learner's answers apart; they give the order of answers with the same time.
-    An answer equal to one that counts is left alone, so give it the exam's time, not the time of grading.
+    Give them the exam's time. A paper whose answers differ only in when they were `graded` is left alone.
     Returns how many answers were added and how many undone.
     """
     wanted: dict[str, list[Iterable[Answer]]] = {}
@@ -138,12 +138,19 @@ def replace_sitting(database: Database, sitting: str, answers: Mapping[str, Iter
                 _unspent(stem, spent): answer for stem, answer in _by_content(sitting, chain(*wanted.get(name, ())))
             }
             before = _counting(database, connection, learner, sitting)
+            renamed = [structs.replace(answer, id=id) for id, answer in current.items()]
+            if _ungraded(before) == _ungraded(renamed):
+                continue
             undos = [withdrawal(old) for old in before if old.id not in current]
             undone += _add(database, connection, name, _rows_by_time(undos))
-            renamed = (structs.replace(answer, id=id) for id, answer in current.items())
             added += _add(database, connection, name, _rows_by_time(renamed))
             _remind(database, connection, name, before, [answer for answer in current.values() if answer.graded])
     return added, undone
+
+
+def _ungraded(answers: Iterable[Answer]) -> list[bytes]:
+    stripped = (structs.replace(answer, id=answer.id.rsplit(".", 2)[0], graded=None) for answer in answers)
+    return sorted(json.encode(answer, order="sorted") for answer in stripped)
 
 
 def _unspent(stem: str, spent: Set[str]) -> str:

@@ -121,6 +121,8 @@ def test_angles_that_are_converted_or_in_radians_pass(ask):
         ("It costs ${{ a | round(2) }}.", "It costs $2.50."),
         ("$2 \\cdot {{ tiny }}$", r"$2 \cdot {1.6 \times 10^{-19}}$"),
         ("#Question\nAsked\n\n## Solution\nSecret", "Asked"),
+        ("Asked\n# Solution\n## Solution\nSecret", "Asked"),
+        ("*[X]* is what?", "[X] is what?"),
     ],
 )
 def test_wording_shows_what_was_meant(ask, body, shown):

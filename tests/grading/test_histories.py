@@ -135,3 +135,14 @@ def test_recording_again_takes_back_a_paper_that_no_longer_counts(exam, tmp_path
     assert "earlier grading" in exam.settle("c1-student=ignore").stderr
     assert "added: 0, taken back: 10" in exam.grade(*record).stderr
     assert "earlier grading" not in exam.grade().stderr
+
+
+def test_a_recorded_regrade_beats_an_earlier_history_file(exam, tmp_path, quizgen):
+    server, download = tmp_path / "server.db", tmp_path / "download.jsonl"
+    exam.grade(exam.table((1, "", exam.right(1))), "--record", "--db", server)
+    quizgen("history", "import", next((exam.folder / "histories").iterdir()))
+    exam.amend("void", "slot-1")
+    exam.grade("--record", "--db", server)
+    quizgen("history", "export", download, "--db", server, "--learner", "0429")
+    quizgen("history", "import", download, "--learner", "default")
+    assert json.loads(quizgen("stats", "--json").stdout)["answers"] == 9

@@ -1,6 +1,7 @@
 """Tables as instructors type them, and as they lie about in folders."""
 
 import pytest
+from synthetic_scans import filled_sheet
 
 from quizgen.model.errors import UserError
 
@@ -54,10 +55,8 @@ def test_a_table_without_a_header_is_not_guessed_at(quiz, tmp_path, text):
         quiz.grade(tmp_path / "typed.csv")
 
 
-def test_a_folders_responses_are_read_and_its_other_tables_named(quiz, tmp_path):
-    assert (tmp_path / "plan.toml").exists()
-    typed(quiz, "copy,Q1,Q2", ("1", 1))
-    for _ in range(2):
-        told = quiz.grade(tmp_path).stderr
-        assert quiz.scores() == {"1": "2"}
-        assert f"found there: {tmp_path / 'class.csv'}." in told
+def test_a_key_among_the_scans_is_not_taken_for_responses(quiz, tmp_path):
+    key = typed(quiz, "copy,Q1,Q2", ("1", 1), ("2", 2))
+    filled_sheet(quiz.folder, "1", quiz.right(1)).save(tmp_path / "one.png")
+    assert f"{key}. To read a table" in quiz.grade(tmp_path).stderr
+    assert quiz.scores() == {"1": "2"}

@@ -41,10 +41,12 @@ def record_histories(results: Results, database: "Database", classes: Sequence[s
     from quizgen.app.grading.exam_learners import exam_learners
     from quizgen.store.bulk import replace_sitting
 
+    now = max(datetime.now(UTC), results.graded_at)
+
     def answers_of(outcome: Outcome) -> Iterator[Answer]:
         """Worked out only when the database comes to this student."""
         local_time = results.graded_at.astimezone()
-        yield from _exam_answers(*results.marked(outcome), _sitting(results), local_time, results.graded_at)
+        yield from _exam_answers(*results.marked(outcome), _sitting(results), local_time, now)
 
     named = [(copy.student, copy) for copy in results.graded if copy.student and (copy.student.id or copy.student.name)]
     groups, learners = exam_learners(database, {student for student, _ in named}, classes)
@@ -79,7 +81,7 @@ class Histories:
                 latest = max(latest, _graded_on(first))
                 self._outdated += [(path, first)] * (path.name not in wanted)
         # Later than any file so far, even if the clock has gone back.
-        self._now = max(datetime.now(UTC), latest + timedelta(seconds=1))
+        self._now = max(datetime.now(UTC), latest + timedelta(milliseconds=1))
 
     def path(self, copy: Outcome | GradedCopy) -> Path:
         return self._folder / self._name(copy)

@@ -45,7 +45,7 @@ def take_in(book: Gradebook, paths: Sequence[Path], columns: Mapping[str, str], 
     named = {path.resolve() for path in paths}
     for path in paths:
         if path.is_dir():
-            scans += _add_folder(book, path, columns, intake, named)
+            scans += _scans_in(book, path, intake, named)
         elif path.suffix.lower() in _TABLES:
             with _noting_failure(intake):
                 try:
@@ -62,29 +62,17 @@ def take_in(book: Gradebook, paths: Sequence[Path], columns: Mapping[str, str], 
     return intake
 
 
-def _add_folder(
-    book: Gradebook, folder: Path, columns: Mapping[str, str], intake: Intake, named: set[Path]
-) -> list[Path]:
-    """Reads its tables of responses, and gives the files that may be scans."""
+def _scans_in(book: Gradebook, folder: Path, intake: Intake, named: set[Path]) -> list[Path]:
+    """A table is read only if it is named: a key or an attendance list looks just like responses."""
     from quizgen.scan.pages import files_in
 
     files = [file for file in files_in(folder) if not _is_ours(file, book.folder)]
-    tables = [file for file in files if file.suffix.lower() in _TABLES]
-    others = [file for file in files if file.suffix.lower() not in (*_TABLES, *_SOURCES)]
-    passed_over = []
-    for table in tables:
-        if table.resolve() in named:
-            continue
-        with _noting_failure(intake):
-            try:
-                _add_table(book, table, columns, intake)
-            except NoResponses:
-                passed_over.append(str(table))
-    if passed_over:
-        intake.notes.append(f"Passed over, as nobody's answers were found there: {', '.join(passed_over)}.")
-    if not others and len(passed_over) == len(tables):
-        intake.failures.append(f"There are no scans or tables of responses in {folder}.")
-    return others
+    scans = [file for file in files if file.suffix.lower() not in (*_TABLES, *_SOURCES)]
+    if tables := [str(file) for file in files if file.suffix.lower() in _TABLES and file.resolve() not in named]:
+        intake.notes.append(f"Passed over {', '.join(tables)}. To read a table of responses, name it by itself.")
+    if not scans:
+        intake.failures.append(f"There are no scans in {folder}. Check the name.")
+    return scans
 
 
 def forget(book: Gradebook, path: Path) -> None:
