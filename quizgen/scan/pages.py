@@ -18,7 +18,6 @@ MAX_PAGES = 50_000
 MAX_PIXELS = 120_000_000
 """A3 at 600 dpi has 70 million."""
 FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP")
-TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".xlsx", ".xls", ".ods"})
 _CLUTTER = frozenset({"thumbs.db", "desktop.ini", "__macosx"})
 _ENOUGH_SIDE = 1500
 """Larger pictures are shrunk by a whole factor, as long as their shorter side keeps this many pixels."""
@@ -26,11 +25,11 @@ _RENDERED_SIDE = 2100
 _TOO_LARGE = f"It has over {MAX_PIXELS // 10**6} million pixels. Scan it at 200 or 300 dpi."
 
 
-def list_pages(paths: Iterable[Path | str]) -> tuple[list[PageRef], list[UnreadableFile]]:
-    """Folders are searched to any depth, passing over hidden files and tables. No pixels are decoded."""
+def list_pages(paths: Iterable[Path]) -> tuple[list[PageRef], list[UnreadableFile]]:
+    """No pixels are decoded."""
     pages: list[PageRef] = []
     unreadable = []
-    for path in {file.resolve(): file for given in paths for file in _files(Path(given))}.values():
+    for path in {path.resolve(): path for path in paths}.values():
         try:
             count = _count(path)
             pages += [PageRef(str(path), index, count) for index in range(count)]
@@ -58,15 +57,7 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(found, key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(12), str(file)))
 
 
-def _files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    return [file for file in files_in(path) if file.suffix.lower() not in TABLE_SUFFIXES] or [path]
-
-
 def _count(path: Path) -> int:
-    if path.is_dir():
-        raise UserError("The folder holds no scans.")
     with _opening():
         if _is_pdf(path):
             with closing(pdfium.PdfDocument(path)) as document:

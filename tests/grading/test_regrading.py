@@ -144,7 +144,7 @@ def test_a_regrade_is_dated_after_the_last_even_if_the_clock_has_gone_back(grade
     path = min((graded.folder / "histories").iterdir())
     path.write_bytes(re.sub(rb'"graded":"[^"]*"', b'"graded":"2999-01-01T00:00:00Z"', path.read_bytes()))
     graded.settle("c1-q1=blank")
-    assert b'"graded":"2999-01-01T00:00:01Z"' in path.read_bytes()
+    assert b'"graded":"2999-01-01T00:00:00.001000Z"' in path.read_bytes()
 
 
 def test_a_blank_paper_is_noted_unless_its_total_was_set(exam):

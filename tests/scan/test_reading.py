@@ -11,7 +11,7 @@ from synthetic_scans import bubbles_for, cover, filled_sheet, page_picture, save
 from quizgen.exams.blueprint import Section
 from quizgen.exams.sheets import Area
 from quizgen.scan import pages
-from quizgen.scan.pages import list_pages
+from quizgen.scan.pages import files_in, list_pages
 from quizgen.scan.reader import read_page
 
 
@@ -128,7 +128,7 @@ def test_a_damaged_file_does_not_stop_the_rest(exam, tmp_path):
     (folder / "10.jpg").write_bytes((folder / "10.jpg").read_bytes()[:20_000])
     (folder / "broken.pdf").write_bytes(b"%PDF-1.4 and no more")
     (folder / ".DS_Store").write_bytes(b"")
-    found, unreadable = list_pages([folder, tmp_path / "absent.png"])
+    found, unreadable = list_pages([*files_in(folder), tmp_path / "absent.png"])
     readings = [read_page(page, exam.plan, exam.id, show=[1]) for page in found]
     assert [each.status for each in readings] == ["sheet", "not a sheet", "sheet", "unreadable"]
     assert [each.path for each in unreadable] == [str(folder / "broken.pdf"), str(tmp_path / "absent.png")]
