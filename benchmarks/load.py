@@ -8,6 +8,7 @@ the server is up, and every acknowledged answer must be in the database once. `-
 import csv
 import random
 import re
+import shlex
 import socket
 import subprocess
 import sys
@@ -41,9 +42,9 @@ class Server:
 
     def start(self):
         command = [*QUIZGEN, "serve", "--port", str(self.port), "--db", self.db]
-        self.process = psutil.Popen(command, stdout=subprocess.PIPE)
+        self.process = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         if not self.process.stdout.readline():
-            sys.exit("The server did not start.")
+            sys.exit(f"The server did not start. To see why, run: {shlex.join(map(str, command))}")
         self.up.set()
 
     def cpu_seconds(self):

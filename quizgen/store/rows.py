@@ -11,7 +11,7 @@ from quizgen.learning.log import Answer, Entry, Undo
 from quizgen.store.database import Database
 from quizgen.store.tables import learners, log
 
-PAGE = 2000
+PAGE = 300
 _decode = json.Decoder(Entry).decode
 
 # Building a statement costs more than running it, so those that every answer needs are built once.
