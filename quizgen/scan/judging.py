@@ -10,6 +10,7 @@ from quizgen.exams.sheets import PITCH, Bubble, Digit
 from quizgen.scan.ink import DISTANCE, FAINT_TONE, LINE_INK, OUTSIDE, Ink, X, Y, measure
 from quizgen.scan.pixels import Array
 from quizgen.scan.sampling import SCALE
+from quizgen.scan.spurs import touched_by_spurs
 
 Kind = Literal["empty", "trace", "faint", "stray", "fill", "stroke", "struck", "hidden"]
 """A trace is what a good erasure or a speck leaves. A stroke is a tick or a cross. Struck is filled and crossed out."""
@@ -71,6 +72,7 @@ def judge(patches: Array, seen: Array, bubbles: Sequence[Bubble]) -> Judgement:
 
     sticking_out = np.sum([(ink.excess[:, arm] > LINE_INK).any(axis=1) for arm in _ARMS], axis=0) >= 3
     slight = (tones >= _TRACE_TONE) | (ink.inner >= speck) | (ink.hairlines >= hairline) | ink.tinted
+    slight |= touched_by_spurs(ink.excess, filled, points)
 
     def own_lines(index: int) -> Array:
         """Those outside the ring, less what spills over from a neighbour's mark."""

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 from scanned_exam import ANSWERS, STUDENT, assert_read, said
-from synthetic_scans import bubbles_for, filled_sheet
+from synthetic_scans import bubbles_for, filled_sheet, mark
 
 DPI = 200
 
@@ -91,6 +92,17 @@ def test_a_tick_between_two_circles_is_not_a_neat_fills_overflow(exam):
     sheet = exam.sheet()
     exam.mark(sheet, 7, "C", "beside")
     assert said(exam.read(sheet)) == ANSWERS | {7: "?"}
+
+
+@pytest.mark.parametrize("ticked", [True, False])
+def test_a_tick_squeezed_before_a_digit_is_raised_and_round_overflow_is_not(exam, ticked):
+    sheet = exam.sheet(dpi=DPI)
+    tens, units = sorted(bubbles_for(exam.plan, {9: "77"}), key=lambda digit: digit.x)
+    if ticked:
+        mark(sheet, exam.plan, tens, "beside")
+    else:
+        mark(sheet, exam.plan, replace(units, x=units.x - 3))
+    assert said(exam.read(scanned(sheet))) == ANSWERS | {9: "?" if ticked else "7"}
 
 
 def test_upright_strokes_are_not_a_streak(exam):
