@@ -1,6 +1,6 @@
 """Finding a student of an exam by an id, a login, an email or a name."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from quizgen.exams.keys import Seated
@@ -14,18 +14,24 @@ class ClassList:
     def __init__(self, seats: Sequence[Seated]) -> None:
         self.seats = {seat.copy: seat for seat in seats}
         self.own_copy = {seat.student: seat.copy for seat in seats if seat.student}
-        self._exact: _Index = {}
-        self._loose: _Index = {}
-        for student in self.own_copy:
-            _enter(self._exact, student.id.casefold(), student)
-            for name in filter(None, (student.id, student.login, student.email)):
-                _enter(self._loose, unpadded(name), student)
+
+    @cached_property
+    def _exact(self) -> _Index:
+        return self._indexed(lambda student: [student.id.casefold()])
+
+    @cached_property
+    def _loose(self) -> _Index:
+        return self._indexed(lambda student: map(unpadded, filter(None, (student.id, student.login, student.email))))
 
     @cached_property
     def _named(self) -> _Index:
+        return self._indexed(lambda student: [_words(student.name)])
+
+    def _indexed(self, names_of: Callable[[Student], Iterable[str]]) -> _Index:
         index: _Index = {}
         for student in self.own_copy:
-            _enter(index, _words(student.name), student)
+            for name in set(names_of(student)):
+                index[name] = (*index.get(name, ()), student)
         return index
 
     def lists(self, student_id: str) -> bool:
@@ -51,11 +57,6 @@ class ClassList:
                 return found
         # A column headed `student` may hold logins, which look like names.
         return (self._named.get(_words(name)) or self._loose.get(unpadded(name), ())) if name and not ids else ()
-
-
-def _enter(index: _Index, name: str, student: Student) -> None:
-    if student not in (known := index.get(name, ()))[-1:]:
-        index[name] = (*known, student)
 
 
 def unpadded(identifier: str) -> str:

@@ -26,7 +26,7 @@ class Cover(Struct, frozen=True):
     """Eight capital letters and digits, for the code on the answer sheets."""
 
 
-class Student(Struct, frozen=True):
+class Student(Struct, frozen=True, gc=False):
     """With every name by which an LMS may know them."""
 
     id: str

@@ -1,7 +1,6 @@
 """Pages, bookmarks and fonts in a PDF file. reportlab's own fonts take characters, so shaped glyphs go in as Type 0."""
 
 import zlib
-from array import array
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from hashlib import blake2b
@@ -44,28 +43,27 @@ class Document:
         }
         # Pages differ only in their size and contents, so the rest is formatted once.
         self._page_pattern: bytes = objects.PDFDictionary(page).format(document)
-        self._pages = array("I")
+        self.page_count = 0
+        self._page_references = bytearray()
         self._bookmarks: list[tuple[str, int]] = []
         self._glyphs: set[str] = set()
-
-    @property
-    def page_count(self) -> int:
-        return len(self._pages)
 
     def add(self, pages: Iterable[Page], bookmark: str = "") -> None:
         for index, page in enumerate(pages):
             contents = self._write(_DEFLATED, page.deflated).encode()
             own = {b"width": page.paper[0], b"height": page.paper[1], b"contents": contents}
-            self._pages.append(self._file.write(self._page_pattern % own))
+            number = self._file.write(self._page_pattern % own)
+            self._page_references += f"{reference(number)} ".encode()
+            self.page_count += 1
             if bookmark and index == 0:
-                self._bookmarks.append((bookmark, self._pages[-1]))
+                self._bookmarks.append((bookmark, number))
             self._glyphs |= page.glyphs
             added_faces().update(page.faces)
             self._include(page.xobjects)
 
     def save(self) -> None:
         self._write_fonts()
-        self._tree["Count"], self._tree["Kids"] = self.page_count, f"[{' '.join(map(reference, self._pages))}]"
+        self._tree["Count"], self._tree["Kids"] = self.page_count, b"[%b]" % self._page_references
         self._document.Catalog.Outlines = self._outline() if self._bookmarks else None
         self._file.save()
 
