@@ -18,7 +18,7 @@ Kind = Literal["empty", "trace", "faint", "stray", "fill", "stroke", "struck", "
 _TRACE_TONE, _PALEST_HABIT, _FILL_TONE, _SURE_TONE = 0.055, 0.17, 0.25, 0.52
 _PENCIL_TO_PEN = 0.52
 """A fill that is any paler, beside the student's others, may be a poor erasure."""
-_SPECK_AREA, _HAIRLINE_AREA, _BESIDE_AREA, _STROKE_AREA, _STRAY_AREA = 1.5, 2.5, 4.0, 5.0, 16.0
+_SPECK_AREA, _HAIRLINE_AREA, _BESIDE_AREA, _STROKE_AREA, _STRAY_AREA = 1.5, 2.5, 3.0, 5.0, 16.0
 _FIRM_INK = 0.3
 _SOLID, _ROUGH, _ROUGH_TONE = 0.75, 0.6, 0.4
 """The share of a bubble that a fill covers. A dark one may be rougher."""
@@ -98,7 +98,8 @@ def judge(patches: Array, seen: Array, bubbles: Sequence[Bubble]) -> Judgement:
             return "fill" if filled.any() or ink.covered[index] > _SOLID else "stroke"
         if ink.inner[index] >= _STROKE_AREA:
             # A smudge is no tick, nor are the specks that it breaks into where greys are lost.
-            smudge = ink.covered[index] > _SOLID or (ink.greys_lost and usual) or shapes[index].darkness < 0.6 * usual
+            broad = ink.covered[index] > (_ROUGH if usual else _SOLID)
+            smudge = broad or (ink.greys_lost and usual) or shapes[index].darkness < 0.6 * usual
             return "stroke" if shapes[index].is_stroke and not smudge else "faint"
         if tone >= FAINT_TONE or tone >= max(_TRACE_TONE, 0.3 * usual):
             return "faint"

@@ -18,6 +18,7 @@ from quizgen.scan.locating import FoundCode, Square
 from quizgen.scan.pages import load_page
 from quizgen.scan.placement import Placement
 from quizgen.scan.readings import Marks, PageReading, PageRef, Status
+from quizgen.scan.writing import writing_above, writing_beside
 
 _LEAST_SIDE = 400
 _DOTS_ACROSS = 1700
@@ -106,10 +107,16 @@ def _read_marks(picture: Image.Image, aligned: Aligned, plan: SheetPlan, show: C
         judged.setdefault(bubble.question, []).append((bubble, kind))
 
     def marks(question: int, form: str, area: Area) -> Marks:
+        own = judged[question]
         if form == "number":
-            read = read_grid(question, judged[question], judgement.may_hide_marks)
+            read = read_grid(question, own, judgement.may_hide_marks)
+            # A missing id is raised later, if the copy needs one.
+            if not read.doubt and (question or read.text):
+                read = replace(read, doubt=writing_above(picture, placement, area, own))
         else:
-            read = read_options(question, judged[question], form == "several", judgement.may_hide_marks)
+            read = read_options(question, own, form == "several", judgement.may_hide_marks)
+            if not read.doubt and not read.labels:
+                read = replace(read, doubt=writing_beside(picture, placement, own))
         return replace(read, picture=_crop(picture, placement, area)) if read.doubt or question in show else read
 
     fields = sorted((field for field in plan.fields if field.sheet == sheet), key=lambda field: field.question)

@@ -105,6 +105,13 @@ def test_a_tick_squeezed_before_a_digit_is_raised_and_round_overflow_is_not(exam
     assert said(exam.read(scanned(sheet))) == ANSWERS | {9: "?" if ticked else "7"}
 
 
+def test_a_blotch_among_fills_is_not_a_tick(exam):
+    sheet, (x, y) = exam.sheet(dpi=DPI), pixel(exam, 5, "C")
+    for across in (-9, 0, 9):
+        ImageDraw.Draw(sheet).line([x + across, y - 14, x + across, y + 14], fill=100, width=5)
+    assert said(exam.read(sheet)) == ANSWERS | {5: "?"}
+
+
 def test_upright_strokes_are_not_a_streak(exam):
     sheet = exam.sheet({}, dpi=DPI)
     for question in (1, 2, 4, 6):

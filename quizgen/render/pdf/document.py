@@ -63,7 +63,7 @@ class Document:
 
     def save(self) -> None:
         self._write_fonts()
-        self._tree["Count"], self._tree["Kids"] = self.page_count, b"[%b]" % self._page_references
+        self._tree["Count"], self._tree["Kids"] = self.page_count, b"[" + self._page_references + b"]"
         self._document.Catalog.Outlines = self._outline() if self._bookmarks else None
         self._file.save()
 
