@@ -128,8 +128,8 @@ def grade_pile(folder, marks, count):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("marks", type=Path)
-    parser.add_argument("--sheets", type=int, default=2000)
-    parser.add_argument("--seed", type=int, default=400_000, help="of the first sheet; tune on seeds below 100,000")
+    parser.add_argument("--sheets", type=int, default=4000)
+    parser.add_argument("--seed", type=int, default=600_000, help="of the first sheet; tune on seeds below 100,000")
     parser.add_argument("--only", choices=[*SCANNERS, "1-bit, too light"], help="one kind of scanner")
     parser.add_argument("--pile", type=int, default=0)
     options, met = parser.parse_args(), True

@@ -18,7 +18,7 @@ Kind = Literal["empty", "trace", "faint", "stray", "fill", "stroke", "struck", "
 _TRACE_TONE, _PALEST_HABIT, _FILL_TONE, _SURE_TONE = 0.055, 0.17, 0.25, 0.52
 _PENCIL_TO_PEN = 0.52
 """A fill that is any paler, beside the student's others, may be a poor erasure."""
-_SPECK_AREA, _HAIRLINE_AREA, _BESIDE_AREA, _STROKE_AREA, _STRAY_AREA = 1.5, 2.5, 3.0, 5.0, 16.0
+_SPECK_AREA, _HAIRLINE_AREA, _BESIDE_AREA, _STROKE_AREA, _STRAY_AREA = 1.5, 2.5, 4.0, 5.0, 16.0
 _FIRM_INK = 0.3
 _SOLID, _ROUGH, _ROUGH_TONE = 0.75, 0.6, 0.4
 """The share of a bubble that a fill covers. A dark one may be rougher."""
