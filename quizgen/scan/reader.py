@@ -22,7 +22,7 @@ from quizgen.scan.writing import writing_above, writing_beside
 
 _LEAST_SIDE = 400
 _DOTS_ACROSS = 1700
-_NAME_HEIGHT = 56.0
+_NAME_HEIGHT, _LETTER_WIDTH = 56.0, 14.0
 _TWO_SHEETS = "The picture holds more than one answer sheet. Take one picture of each."
 _CROPPED = "This looks like part of an answer sheet. Scan it again, with its code and corner squares showing."
 _NO_CODE = "The code cannot be read. Say which copy this is: its number is printed at the top and the foot."
@@ -117,6 +117,7 @@ def _read_marks(picture: Image.Image, aligned: Aligned, plan: SheetPlan, show: C
             read = read_options(question, own, form == "several", judgement.may_hide_marks)
             if not read.doubt and not read.labels:
                 read = replace(read, doubt=writing_beside(picture, placement, own))
+                area = replace(area, width=area.width + _LETTER_WIDTH)
         return replace(read, picture=_crop(picture, placement, area)) if read.doubt or question in show else read
 
     fields = sorted((field for field in plan.fields if field.sheet == sheet), key=lambda field: field.question)

@@ -52,3 +52,17 @@ def test_a_letter_beside_a_row_matters_only_if_the_row_is_blank(exam, question, 
     sheet, (last,) = exam.sheet(), bubbles_for(exam.plan, {question: "D"})
     write(exam, sheet, last.x + away, last.y, "C")
     assert said(read(exam, sheet)) == ANSWERS | {question: expected}
+
+
+@pytest.mark.parametrize("lean", [0, 0.045])
+@pytest.mark.parametrize("through", ["a box", "all boxes", "a row's end"])
+def test_a_scanners_streak_is_not_writing(exam, through, lean):
+    sheet, (last,) = exam.sheet(), bubbles_for(exam.plan, {5: "D"})
+    grid, box = exam.plan.id_area, exam.plan.id_grid[-1]
+    x, y = (last.x + 15, last.y) if through == "a row's end" else (box.x, grid.top - GRID_TITLE - WRITE_IN / 2)
+    across, up = (900, 900 * lean) if through == "all boxes" else (900 * lean, 900)
+    ends = [(x + side * across, exam.plan.paper[1] - y + side * up) for side in (-1, 1)]
+    code = sheet.crop(top := (0, 0, sheet.width, 2 * DPI))
+    ImageDraw.Draw(sheet).line([each * DPI / 72 for end in ends for each in end], fill=70, width=2)
+    sheet.paste(code, top)
+    assert_read(read(exam, sheet))
