@@ -9,6 +9,7 @@ from quizgen.scan.readings import Marks
 Judged = Sequence[tuple[Bubble, Kind]]
 
 _MARKED = ("fill", "stroke", "struck")
+UNMARKED = ("empty", "trace")
 _DOUBTS: dict[Kind, str] = {
     "hidden": "{} cannot be seen clearly",
     "struck": "{} may be crossed out",
@@ -36,7 +37,7 @@ def read_grid(question: int, judged: Judged, may_hide_marks: bool) -> Marks:
     for digit, kind in judged:
         assert isinstance(digit, Digit)
         columns.setdefault(digit.power, []).append((digit, kind))
-    if not question and all(kind in ("empty", "trace") for _, kind in judged):
+    if not question and all(kind in UNMARKED for _, kind in judged):
         # A missing id is raised later, if the copy needs one.
         return Marks(question)
     read = {power: _choice(column, several=False) for power, column in columns.items()}
@@ -45,7 +46,7 @@ def read_grid(question: int, judged: Judged, may_hide_marks: bool) -> Marks:
     def matters(power: int | None) -> bool:
         """A speck two columns away from the number cannot be one of its digits."""
         near = not chosen or power is None or not chosen.keys().isdisjoint((power - 1, power, power + 1))
-        return near or any(kind not in ("empty", "trace") for _, kind in columns[power])
+        return near or any(kind not in UNMARKED for _, kind in columns[power])
 
     doubts = [
         f"column {place}: {read[power][1]}" for place, power in enumerate(read, 1) if read[power][1] and matters(power)

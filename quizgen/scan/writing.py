@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 
 from quizgen.exams.sheets import GRID_TITLE, OPTION_PITCH, WRITE_IN, Area
-from quizgen.scan.answers import Judged
+from quizgen.scan.answers import UNMARKED, Judged
 from quizgen.scan.pixels import spread
 from quizgen.scan.placement import Placement
 from quizgen.scan.sampling import SCALE, ink_in
@@ -27,7 +27,7 @@ def writing_beside(picture: Image.Image, placement: Placement, judged: Judged) -
 
 def writing_above(picture: Image.Image, placement: Placement, grid: Area, judged: Judged) -> str:
     """The doubt about a grid, if a box is written in and its column is empty."""
-    marked = {bubble.x for bubble, kind in judged if kind not in ("empty", "trace")}
+    marked = {bubble.x for bubble, kind in judged if kind not in UNMARKED}
     for place, x in enumerate(sorted({bubble.x for bubble, _ in judged}), 1):
         if x not in marked and _written(picture, placement, x, grid.top - GRID_TITLE - WRITE_IN / 2, _IN_BOX):
             return f"column {place}: its box is written in, but no circle is marked"
