@@ -4,10 +4,11 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from secrets import token_hex
 from shutil import copymode
-from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
+from quizgen.formats.seals import PDF_COMMENT, is_unedited, sealed
 from quizgen.model.errors import UserError
 
 
@@ -32,18 +33,38 @@ def saving(path: Path, force: bool, supersedes: Callable[[Path, Path], bool], ot
                 raise UserError(f"{path} exists and {otherwise}. Give another name, or --force to replace it.")
 
 
+def save_sealed(path: Path, content: bytes, kind: str, force: bool) -> None:
+    """Write sealed content. Unless forced, it replaces only unedited output of the same kind."""
+    with saving(path, force, lambda old, _: is_unedited(old, kind), f"is not an unedited {kind}") as file:
+        file.write(content)
+
+
+@contextmanager
+def saving_pdf(path: Path, kind: str) -> Iterator[Path]:
+    """Where to write a PDF that is then sealed. It replaces only an unedited PDF of the same kind."""
+    with write_errors(path), replacing(Path(os.path.realpath(path))) as new:
+        yield new
+        if path.exists() and not (path.is_file() and is_unedited(path, kind)):
+            raise UserError(f"{path} exists and is not an unedited {kind}. Give another name, or delete that file.")
+        new.write_bytes(sealed(new.read_bytes(), PDF_COMMENT, kind))
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Where to write a file that then takes the place of `path`. Whenever the run stops, it is the old or the new."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".unfinished-", dir=path.parent) as folder:
-        new = Path(folder, path.name)
+    # Beside its target: on Windows, a file made in a temporary folder keeps that folder's owner-only permissions.
+    new = path.with_name(f".unfinished-{token_hex(8)}{path.suffix[:10]}")
+    new.touch(0o600 if path.exists() else 0o666, exist_ok=False)
+    try:
         yield new
         with new.open("rb+") as file:
             os.fsync(file.fileno())
         if path.exists():
             copymode(path, new)
         new.replace(path)
+    finally:
+        new.unlink(missing_ok=True)
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -86,7 +86,7 @@ def test_a_preview_pdf_replaces_only_a_preview(quizgen, tmp_path):
         quizgen("bank", "preview", "q.md", "--pdf", "out.pdf", "--seed", seed)
     assert re.search("seed 2.*Canberra", PdfReader(tmp_path / "out.pdf").pages[0].extract_text(), re.DOTALL)
     (tmp_path / "lecture.pdf").write_bytes(b"precious")
-    assert "not a preview" in quizgen("bank", "preview", "q.md", "--pdf", "lecture.pdf", status=1).stderr
+    assert "not an unedited preview" in quizgen("bank", "preview", "q.md", "--pdf", "lecture.pdf", status=1).stderr
     assert (tmp_path / "lecture.pdf").read_bytes() == b"precious"
 
 

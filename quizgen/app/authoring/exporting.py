@@ -8,10 +8,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from quizgen.app.catalog import Selection
-from quizgen.app.saving import saving
+from quizgen.app.saving import save_sealed
 from quizgen.bank.template import Template
 from quizgen.formats.export.items import Draw, Format, Html, Pool
-from quizgen.formats.export.seals import is_untouched_export
+from quizgen.formats.seals import EXPORT
 from quizgen.model.content import RIGHT_TO_LEFT, Block, Blocks, Image, images_in
 from quizgen.model.errors import UserError
 from quizgen.model.question import Question
@@ -57,8 +57,7 @@ def export_questions(request: Request, out: Path, force: bool) -> Exported:
     if not pools:
         raise UserError("\n".join(["There is nothing to export.", *lines]))
     content = target.write(pools, _drawing(target))
-    with saving(out, force, lambda old, _: is_untouched_export(old), "is not an unedited export") as file:
-        file.write(content)
+    save_sealed(out, content, EXPORT, force)
     return Exported(len(pools), sum(len(pool.questions) for pool in pools), seed, lines)
 
 

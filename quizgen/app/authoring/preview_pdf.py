@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from quizgen.app.saving import replacing, write_errors
+from quizgen.app.saving import saving_pdf
 from quizgen.app.study.study_wording import answer_blocks
 from quizgen.model.content import FORMULA, ITALIC, Paragraph, Span
 from quizgen.model.errors import UserError
@@ -20,18 +20,15 @@ _TITLE = "quizgen preview"
 
 
 def write_preview(questions: Sequence[Question], path: Path, lang: str) -> None:
-    """Replaces an earlier preview, and no other file."""
+    """Replaces an earlier preview that is unedited, and no other file."""
     if path.suffix.lower() != ".pdf":
         raise UserError(f"{path} does not end in .pdf. Try --pdf preview.pdf.")
     layout = Layout(Typesetter(), PageStyle(), lang)
     groups = [solution_rows(layout, number, _captioned(each)) for number, each in enumerate(questions, 1)]
-    with write_errors(path):
-        if path.exists() and not _is_preview(path):
-            raise UserError(f"{path} exists and is not a preview. Name another file with --pdf.")
-        with replacing(path) as staged:
-            document = Document(staged, _TITLE, lang)
-            document.add(paginate(layout, groups, (Span(_TITLE, FORMULA),), 1.8 * layout.em), _TITLE)
-            document.save()
+    with saving_pdf(path, "preview") as staged:
+        document = Document(staged, _TITLE, lang)
+        document.add(paginate(layout, groups, (Span(_TITLE, FORMULA),), 1.8 * layout.em), _TITLE)
+        document.save()
 
 
 def _captioned(question: Question) -> Question:
@@ -39,13 +36,3 @@ def _captioned(question: Question) -> Question:
     # The printed solution leaves a text answer to the working, which a template need not have.
     answer = answer_blocks(question) if not question.options and isinstance(question.answer, str) else ()
     return replace(question, prompt=(caption, *question.prompt), solution=(*answer, *question.solution))
-
-
-def _is_preview(path: Path) -> bool:
-    from pypdfium2 import PdfDocument, PdfiumError  # type: ignore[import-untyped]
-
-    try:
-        with PdfDocument(path) as document:
-            return bool(document.get_metadata_value("Title") == _TITLE)
-    except PdfiumError:
-        return False

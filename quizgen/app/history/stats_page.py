@@ -7,15 +7,17 @@ from markupsafe import Markup
 
 from quizgen.app.history import stats_wording as words
 from quizgen.app.history.progress import Stats
-from quizgen.app.saving import saving
+from quizgen.app.saving import save_sealed
 from quizgen.app.study.learner import Learner
 from quizgen.app.study.study_wording import TODAY
+from quizgen.formats.seals import MARKUP_COMMENT, sealed
 from quizgen.model.content import RIGHT_TO_LEFT
 from quizgen.render.html.charts import Point, column_chart, heat_map, meter
 from quizgen.render.html.page import render_page
 
 _WEEKS = 26
 _GENERATOR = "quizgen stats"
+_KIND = "progress page"
 
 
 def stats_page(learner: Learner, stats: Stats, lang: str) -> str:
@@ -38,12 +40,7 @@ def stats_page(learner: Learner, stats: Stats, lang: str) -> str:
 
 
 def save_page(learner: Learner, page: str, path: Path, force: bool) -> None:
-    def is_earlier_page(old: Path, _new: Path) -> bool:
-        with old.open("rb") as file:
-            return f'<meta name="generator" content="{_GENERATOR}">'.encode() in file.read(50_000)
-
-    with saving(path, force, is_earlier_page, "is not a progress page") as file:
-        file.write(page.encode())
+    save_sealed(path, sealed(page.encode(), MARKUP_COMMENT, _KIND), _KIND, force)
 
 
 def _calendar(stats: Stats, weeks: list[list[date]], lang: str) -> Markup:

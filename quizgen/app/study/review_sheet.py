@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from quizgen.app.saving import replacing, write_errors
+from quizgen.app.saving import saving_pdf
 from quizgen.app.study.drawing import draw_question
 from quizgen.app.study.due import due_report
 from quizgen.app.study.learner import Learner
@@ -34,7 +34,7 @@ def write_review_sheet(learner: Learner, plan: Plan, path: Path, changes: Change
     note = SHEET_NOTE.spans(lang) if questions else due_spans(due_report(learner, state), lang)
     solved = [q if q.options else replace(q, solution=(*q.solution, *answer_blocks(q))) for q in questions]
     layout = Layout(Typesetter(), PageStyle(), lang)
-    with write_errors(path), replacing(path) as staged:
+    with saving_pdf(path, "review sheet") as staged:
         document = Document(staged, TITLE.text(lang), lang)
         document.add(question_pages(layout, now.today, note, questions), TITLE.text(lang))
         if solved:

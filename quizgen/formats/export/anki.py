@@ -12,7 +12,7 @@ import genanki  # type: ignore[import-untyped]
 
 from quizgen.formats.export import wording
 from quizgen.formats.export.items import Draw, Format, Pool, legal
-from quizgen.formats.export.seals import sealed_zip
+from quizgen.formats.seals import sealed_zip
 from quizgen.model.content import Block
 from quizgen.model.seeds import derive_seed
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from quizgen.formats.export import answers, wording
 from quizgen.formats.export.items import Draw, Format, Pool, legal
 from quizgen.formats.export.moodle import category
-from quizgen.formats.export.seals import sealed_text
+from quizgen.formats.seals import sealed_text
 from quizgen.model.content import Block
 from quizgen.model.question import Question
 from quizgen.model.values import Value

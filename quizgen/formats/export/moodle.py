@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from quizgen.formats.export import answers, wording
 from quizgen.formats.export.items import Draw, Format, Html, Pool, legal, xml_text
-from quizgen.formats.export.seals import sealed_text
+from quizgen.formats.seals import sealed_text
 from quizgen.model.question import Question
 
 _TYPES = {

@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 from quizgen.formats.export import answers, wording
 from quizgen.formats.export.items import Draw, Format, Pool, xml_text
-from quizgen.formats.export.seals import sealed_zip
+from quizgen.formats.seals import sealed_zip
 from quizgen.model.content import Block
 from quizgen.model.question import Question
 from quizgen.model.values import Number

@@ -1,0 +1,50 @@
+"""A seal is a checksum at the end of a file. It tells quizgen's own unedited output from a file that would be missed."""
+
+from collections.abc import Iterable, Mapping
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+from zlib import crc32
+
+EXPORT = "export"
+MARKUP_COMMENT, PDF_COMMENT = "<!-- {} -->", "% {}"
+
+
+def sealed(content: bytes, comment: str, kind: str) -> bytes:
+    """The content with a last line that holds its seal. `comment` is the format's own comment, with {} for the text."""
+    return content + f"\n{comment.format(_seal(content, kind))}\n".encode()
+
+
+def sealed_text(lines: Iterable[str], comment: str) -> bytes:
+    return sealed("\n".join(lines).encode(), comment, EXPORT)
+
+
+def sealed_zip(files: Mapping[str, bytes]) -> bytes:
+    buffer = BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            # Undated, so that the same questions give the same bytes.
+            entry = ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, content, ZIP_DEFLATED)
+        archive.comment = _zip_seal(archive, EXPORT)
+    return buffer.getvalue()
+
+
+def is_unedited(path: Path, kind: str) -> bool:
+    """Whether the file was sealed as this kind of output, and has not changed since."""
+    try:
+        with ZipFile(path) as archive:
+            return archive.comment == _zip_seal(archive, kind)
+    except BadZipFile:
+        body, _, last_line = path.read_bytes().removesuffix(b"\n").rpartition(b"\n")
+        return last_line.strip(b"<!->/% ") == _seal(body, kind).encode()
+
+
+def _zip_seal(archive: ZipFile, kind: str) -> bytes:
+    listing = repr([(entry.filename, entry.CRC) for entry in archive.infolist()])
+    return _seal(listing.encode(), kind).encode()
+
+
+def _seal(content: bytes, kind: str) -> str:
+    return f"quizgen {kind} {crc32(content):08x}"
