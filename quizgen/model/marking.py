@@ -221,7 +221,7 @@ def _grids(text: str, answer: Grid, known: tuple[Value, ...]) -> list[Grid]:
     sizes = dict.fromkeys((grid.height, grid.width) for grid in known if isinstance(grid, Grid))
     grids = []
     for grid in reading.read_grids(text):
-        if grid.height > 1 and grid.width > 1:
+        if (grid.height > 1 and grid.width > 1) or text.startswith("[["):
             grids.append(grid)
             continue
         cells = grid.cells

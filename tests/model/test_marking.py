@@ -231,3 +231,9 @@ def test_any_word_is_an_answer_except_to_true_or_false():
 def test_powers_of_ten_start_at_sixteen_digits_and_hold_ten_figures():
     numbers = (10**15 - 10**5, 10**15, 1234567891 * 10**9, 12345678912 * 10**9)
     assert [scientific(each) for each in numbers] == [None, "1 × 10¹⁵", "1.234567891 × 10¹⁸", None]
+
+
+@pytest.mark.parametrize("rows", [[[6, 8, 3, 4]], [[6], [8], [3], [4]], [[6, 8]], [[6]]])
+def test_a_grid_with_bracketed_rows_is_taken_at_its_own_size(rows):
+    verdict = mark(question(MAXIMA), str(rows))
+    assert (verdict.correct, verdict.value) == (False, grid_of(rows))
