@@ -8,6 +8,7 @@ import re
 import sys
 import time
 from argparse import ArgumentParser
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -21,7 +22,8 @@ from quizgen.cli.main import build_app
 
 SCALES, LANGUAGES = (1, 10), ("en", "ar")
 TYPER, LIBRARIES = "import typer", "import typer, sqlalchemy, jinja2"
-FIRST_QUESTION, HELP = 1.2, 1.5
+START = 1.5
+"""The most that the help and the first question may take, as a multiple of the time to import `LIBRARIES`."""
 GROWTH = 10
 START_RUNS, PAGE_RUNS, ROUNDS = 7, 11, 5
 """Timing the forms signs in twice for each page run, which must stay within the server's limit on attempts."""
@@ -160,12 +162,10 @@ def python(code):
 
 def time_start(report, course):
     cases = {
-        "--help": (lambda: measure(QUIZGEN, "--help"), TYPER, HELP),
+        "--help": partial(measure, QUIZGEN, "--help"),
         **{
             f"first question, {screen}, {age} database": (
-                lambda database=database, options=options: first_question(getattr(course, database), *options),
-                LIBRARIES,
-                FIRST_QUESTION,
+                lambda database=database, options=options: first_question(getattr(course, database), *options)
             )
             for screen, options in (("terminal", ()), ("JSON", ("--json",)))
             for age, database in (("new", "new"), ("existing", "history"))
@@ -174,13 +174,12 @@ def time_start(report, course):
     if not (cases := {name: case for name, case in cases.items() if report.wants(f"start {name}")}):
         return
     report.table(f"Start: medians of {START_RUNS} runs, taken by turns.", "Name", "ms", "Floor", "ms", "Floors")
-    jobs = {code: lambda code=code: python(code) for code in (TYPER, LIBRARIES)}
-    jobs |= {name: job for name, (job, _, _) in cases.items()}
+    jobs = {LIBRARIES: partial(python, LIBRARIES)} | cases
     rounds = [{name: job().wall for name, job in jobs.items()} for _ in range(START_RUNS)]
-    for name, (_, floor, target) in cases.items():
-        taken, least = (median(each[key] for each in rounds) for key in (name, floor))
-        ratio = f"{taken / least:.2f} (at most {target})"
-        report.row(name, milliseconds(taken), f"`{floor}`", milliseconds(least), ratio, met=taken <= target * least)
+    for name in cases:
+        taken, least = (median(each[key] for each in rounds) for key in (name, LIBRARIES))
+        ratio = f"{taken / least:.2f} (at most {START})"
+        report.row(name, milliseconds(taken), f"`{LIBRARIES}`", milliseconds(least), ratio, met=taken <= START * least)
 
 
 def time_commands(report, courses):

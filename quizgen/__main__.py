@@ -7,12 +7,13 @@ def run() -> None:
     gc.set_threshold(20_000)
     # Our arrays are small and our workers are processes, so NumPy's threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imported here, so that Ctrl-C during start-up is as quiet as it is later.
+    # typer ends quietly on Ctrl-C only once it has been imported and has built the command.
     try:
         from quizgen.cli import main
+
+        main.run()
     except KeyboardInterrupt:
         raise SystemExit(130) from None
-    main.run()
 
 
 if __name__ == "__main__":

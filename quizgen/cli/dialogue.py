@@ -9,7 +9,6 @@ from msgspec import json
 from quizgen.app.study.sitting import Asking, Sitting
 from quizgen.app.study.study_wording import KEYS, NOTHING_TO_UNDO, due_spans
 from quizgen.app.study.summary import Summary, summarise
-from quizgen.cli.startup import resume_collection
 from quizgen.model.content import Spans, plain_spans
 from quizgen.model.marking import Unreadable, Verdict
 from quizgen.model.question import Question
@@ -57,7 +56,6 @@ def hold_sitting(sitting: Sitting, screen: Screen) -> None:
         while asking := sitting.next_question():
             asked = True
             screen.ask(asking)
-            resume_collection()
             turns = len(sitting.progress.turns)
             if not _take_reply(sitting, asking.question, screen):
                 break

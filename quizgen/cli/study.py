@@ -1,5 +1,6 @@
 """Commands for learners."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,7 +9,7 @@ import typer
 from quizgen.cli import preferences
 from quizgen.cli.learner_options import Db, LearnerName, StudyLang, language_of, open_learner
 from quizgen.cli.options import Banks, Json, Mode, Network, Seed, Templates, Topics
-from quizgen.cli.startup import pause_collection, resume_collection
+from quizgen.model.errors import UserError
 
 if TYPE_CHECKING:
     from quizgen.app.study.learner import Learner
@@ -41,7 +42,6 @@ def drill(
     Type ? if you don't know, s to skip, u to undo, 'suspend' to drop the skill and q to quit.
     Each answer is saved as you give it.
     """
-    pause_collection()
     with open_learner(db, name, banks, topics, templates, network) as learner:
         _sit(learner, _plan(count, None, mode, language_of(learner, lang), seed), as_json)
 
@@ -71,7 +71,6 @@ def review(
     Type ? if you don't know, s to skip, u to undo, 'suspend' to drop the skill and q to quit.
     Each answer is saved as you give it.
     """
-    pause_collection()
     from quizgen.app.study.changes import change_settings, exam_date_change
 
     with open_learner(db, name, banks, topics, templates) as learner:
@@ -85,7 +84,6 @@ def review(
         from quizgen.app.study.review_sheet import write_review_sheet
         from quizgen.cli.dialogue import write_json
 
-        resume_collection()
         questions = write_review_sheet(learner, plan, sheet, changes)
     if as_json:
         write_json({"sheet": str(sheet), "questions": len(questions)})
@@ -106,7 +104,6 @@ def due(
     as_json: Json = False,
 ) -> None:
     """Say how many skills are due for review."""
-    pause_collection()
     from quizgen.app.study.due import due_report
     from quizgen.app.study.study_wording import due_spans
     from quizgen.model.content import plain_spans
@@ -134,6 +131,8 @@ def _sit(learner: "Learner", plan: "Plan", as_json: bool) -> None:
     from quizgen.app.study.sitting import Sitting
     from quizgen.cli.dialogue import JsonScreen, hold_sitting
 
+    if sys.__stdin__ is None:
+        raise UserError("Standard input is closed, so no answer can be read. Run this in a terminal or a pipe.")
     sitting = Sitting(learner, plan)
     if as_json:
         hold_sitting(sitting, JsonScreen(plan.lang))

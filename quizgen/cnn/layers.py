@@ -15,11 +15,7 @@ class DoesNotFit(ArithmeticError):
     """A layer cannot be applied to its input. The message gives the sizes."""
 
 
-class _Layer(Struct, frozen=True, gc=False):
-    pass
-
-
-class Conv(_Layer, frozen=True):
+class Conv(Struct, frozen=True):
     filters: int
     kernel: Pair
     stride: Pair = (1, 1)
@@ -33,7 +29,7 @@ class ConvTranspose(Conv, frozen=True):
     output_padding: Pair = (0, 0)
 
 
-class Pool(_Layer, frozen=True):
+class Pool(Struct, frozen=True):
     kind: Literal["max", "average"]
     kernel: Pair
     stride: Pair
@@ -41,25 +37,25 @@ class Pool(_Layer, frozen=True):
     ceil: bool = False
 
 
-class GlobalPool(_Layer, frozen=True):
+class GlobalPool(Struct, frozen=True):
     kind: Literal["max", "average"] = "average"
 
 
-class BatchNorm(_Layer, frozen=True):
+class BatchNorm(Struct, frozen=True):
     pass
 
 
-class Activation(_Layer, frozen=True):
+class Activation(Struct, frozen=True):
     """Anything that acts on each value alone and learns nothing."""
 
     name: str = "relu"
 
 
-class Flatten(_Layer, frozen=True):
+class Flatten(Struct, frozen=True):
     pass
 
 
-class Dense(_Layer, frozen=True):
+class Dense(Struct, frozen=True):
     units: int
     bias: bool = True
 

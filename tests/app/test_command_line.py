@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 import typer
 
+from quizgen import __main__ as entry_point
 from quizgen.cli import main
 
 
@@ -88,9 +89,8 @@ def test_ctrl_c_while_starting_is_quiet(monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(main, "build_app", interrupted)
-    monkeypatch.setattr(main.gc, "freeze", lambda: None)
     with pytest.raises(SystemExit, match="130"):
-        main.run()
+        entry_point.run()
 
 
 def errors_when_writing_to(output):

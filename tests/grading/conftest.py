@@ -18,7 +18,7 @@ DOUBLE = (
 
 def run(*arguments):
     """The command in this process, which is much faster. Bad input raises `UserError`."""
-    result = CliRunner().invoke(build_app(arguments[0]), list(map(str, arguments)), catch_exceptions=False)
+    result = CliRunner().invoke(build_app(), list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result
 
