@@ -12,13 +12,12 @@ from quizgen.bank.checklist import expand_checklist
 from quizgen.bank.logic import Logic, Values
 from quizgen.bank.mistakes import MistakeLibrary, name_from_id
 from quizgen.bank.recipes import Recipes, read_recipes
+from quizgen.bank.references import closes_a_list, names_an_option, speaks_of_the_rest
 from quizgen.bank.source import (
     TITLE_ADVICE,
     Node,
-    Passage,
     Section,
     TemplateError,
-    find_front_matter,
     parse_fields,
     read_text,
     split_front_matter,
@@ -28,17 +27,11 @@ from quizgen.bank.wording import Translations
 from quizgen.model.content import LANGUAGES, Span, Spans, plain_spans, running_spans, value_span
 from quizgen.model.errors import suggestion
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Mistake
+from quizgen.model.question import LABELS, Mistake
 
 _LISTING_KEYS = ("id", "skill", "formerly", "difficulty", "prerequisites", "calculator", "ask")
 _ANSWER_KEYS = ("answer", "accept", "case", "unit", "decimals", "tolerance", "possible", "mistakes", "examples")
-_KEYS = (*_LISTING_KEYS, "table", "given", "require", "steps", "shuffle", *_ANSWER_KEYS)
-# Every line that starts a key other than those that can wait. Only a word or a list of words, with no more on the next
-# line, is captured: YAML reads those just as they stand.
-_LISTING = re.compile(
-    rf"\n(?![\s#-]|(?:{'|'.join(key for key in _KEYS if key not in (*_LISTING_KEYS, 'answer'))}):)"
-    r"(?:(answer):|([a-z]+): +(?:(\w[\w.-]*+)|\[(\w[\w.-]*+(?:, \w[\w.-]*+)*+)?\])(?=\n[a-z]|\Z)|)"
-)
+_KEYS = (*_LISTING_KEYS, "table", "given", "require", "steps", "shuffle", "several", *_ANSWER_KEYS)
 _SECTIONS = ("Question", "Title", "Solution", "Mistake", "Right", "Wrong")
 _IDENTIFIER = re.compile(r"\w[\w.-]{0,99}")
 _KEY_ADVICE = (
@@ -63,28 +56,25 @@ class Statement(Struct, frozen=True):
     mistake: str | None
     wording: Translations
 
+    def text(self, lang: str) -> str:
+        """As its author wrote it."""
+        passages = self.wording.passages
+        return (passages.get(lang) or next(iter(passages.values()))).text
+
 
 class Template:
     def __init__(self, path: Path, topic: str, library: MistakeLibrary) -> None:
         self.path, self.topic, self.library = path, topic, library
         self._fixed: Values = {}
-        self._text = read_text(path)
+        self._front, self._body = split_front_matter(path, read_text(path))
+        self._parsed = parse_fields(path, self._front.line, self._front.text).fields()
         try:
-            self._list(self._plain_listing() or self._parsed)
+            self._read_listing(self._parsed)
         except TemplateError:
-            self._list(self.fields)
+            # A mistyped key is the likelier cause, and `fields` names it.
+            self._read_listing(self.fields)
 
-    def _plain_listing(self) -> dict[str, Node] | None:
-        """The keys that say what is in a bank, where they can be read without YAML, which takes ten times as long."""
-        path, fields = self.path, {}
-        start, end, _ = find_front_matter(path, self._text)
-        for answer, key, word, words in _LISTING.findall(self._text, start, end):
-            if not (key := key or answer) or key in fields:
-                return None
-            fields[key] = Node(path, 0, [Node(path, 0, each) for each in words.split(", ")] if words else word)
-        return fields
-
-    def _list(self, fields: Mapping[str, Node]) -> None:
+    def _read_listing(self, fields: Mapping[str, Node]) -> None:
         if "id" not in fields:
             raise TemplateError(self.path, 1, "the front matter needs an id, such as 'id: my-question'.")
         self.id = _identifier(fields["id"])
@@ -98,15 +88,6 @@ class Template:
         self.kind: Literal["computed", "concept"] = (
             "computed" if self.has_answer and not self.asks_for_mistake else "concept"
         )
-
-    @cached_property
-    def _parts(self) -> tuple[Passage, Passage]:
-        return split_front_matter(self.path, self._text)
-
-    @property
-    def _parsed(self) -> dict[str, Node]:
-        front, _ = self._parts
-        return parse_fields(self.path, front.line, front.text).fields()
 
     @cached_property
     def fields(self) -> dict[str, Node]:
@@ -125,7 +106,7 @@ class Template:
 
     @cached_property
     def shuffled(self) -> bool:
-        return _flag(self.fields.get("shuffle"), True)
+        return _flag(self.fields.get("shuffle"), True) and not self.refers_to_options
 
     @cached_property
     def case_matters(self) -> bool:
@@ -146,8 +127,7 @@ class Template:
     @cached_property
     def _written(self) -> tuple[list[Section], list[Section]]:
         """The sections in the file, and those that its checklist stands for."""
-        _, body = self._parts
-        sections = split_sections(body, _SECTIONS)
+        sections = split_sections(self._body, _SECTIONS)
         seen = set()
         for section in sections:
             heading = section.kind, section.argument
@@ -158,7 +138,9 @@ class Template:
             seen.add(heading)
         question = next((section for section in sections if (section.kind, section.argument) == ("Question", "")), None)
         if question is None:
-            raise TemplateError(self.path, body.line, "the '# Question' section is missing. Add it below the ---.")
+            raise TemplateError(
+                self.path, self._body.line, "the '# Question' section is missing. Add it below the ---."
+            )
         listed = expand_checklist(question, self.id)
         return [section for section in sections if not listed or section is not question], listed
 
@@ -176,6 +158,44 @@ class Template:
     def lists_options(self) -> bool:
         """Its options are a checklist, shown whole, and not a pool to draw from."""
         return bool(self._written[1])
+
+    @cached_property
+    def is_single_question(self) -> bool:
+        """It has no numbers to draw, and its options are one list: a checklist, or `Right` and `Wrong` by number."""
+        return not (self.names and self.logic.drawn) and (self.has_answer or self._options_have_places)
+
+    @property
+    def _options_have_places(self) -> bool:
+        options = [each for each in self.sections if each.kind in ("Right", "Wrong")]
+        return bool(options) and all(each.argument == f"{self.id}.{place}" for place, each in enumerate(options, 1))
+
+    @cached_property
+    def refers_to_options(self) -> bool:
+        """Its wording points at options, as "Both A and B" does, so they are all shown, in the order written."""
+        if not self._options_have_places:
+            return False
+        prose = [
+            passage.text
+            for section in self.sections
+            if section.kind in ("Question", "Solution", "Mistake")
+            for passage in section.passages.values()
+        ]
+        by_language = [[each.text(lang) for each in self.statements.values()] for lang in self.languages]
+        if len(self.statements) > len(LABELS) and any(names_an_option(each, ()) for each in by_language):
+            problem = f"its options refer to each other, and only {len(LABELS)} can be shown. Remove some."
+            raise TemplateError(self.path, self._body.line, problem)
+        return any(names_an_option(each, prose) or any(map(speaks_of_the_rest, each)) for each in by_language)
+
+    @cached_property
+    def closing_statements(self) -> list[Statement]:
+        """Those of a shuffled pool that are like "None of the above"."""
+        pool = self.statements.values() if self.shuffled else ()
+        return [each for each in pool if all(closes_a_list(each.text(lang)) for lang in self.languages)]
+
+    @property
+    def select_all(self) -> bool:
+        """Unless another form is asked for, every right option must be picked."""
+        return self.has_several_rights and (self.lists_options or self.refers_to_options or not self.mistake_ids)
 
     @property
     def varies(self) -> bool:
@@ -199,12 +219,11 @@ class Template:
 
     @cached_property
     def logic(self) -> Logic:
-        front, body = self._parts
         logic = Logic(self.fields, self._fixed)
         node = next((each.node for each in logic.definitions.values() if _ANGLES.search(each.python)), None)
-        wording = f"{body.text} {self.unit}"
+        wording = f"{self._body.text} {self.unit}"
         in_degrees = node and _IN_DEGREES.search(wording) and not re.search(r"\brad(ians?)?\b", wording)
-        if node and in_degrees and not _CONVERTS_ANGLES.search(front.text):
+        if node and in_degrees and not _CONVERTS_ANGLES.search(self._front.text):
             raise node.error(
                 "the wording has degrees, but this works in radians. Write sin(radians(angle)) or degrees(asin(x)), "
                 "or say in the wording that the angle is in radians."
@@ -228,7 +247,12 @@ class Template:
 
     @cached_property
     def has_several_rights(self) -> bool:
-        return "answer" not in self.fields and sum(not each.mistake for each in self.statements.values()) > 1
+        """Or may have, as far as a student is told."""
+        if self.has_answer:
+            return False
+        return (
+            _flag(self.fields.get("several"), False) or sum(not each.mistake for each in self.statements.values()) > 1
+        )
 
     @cached_property
     def mistake_ids(self) -> tuple[str, ...]:

@@ -112,7 +112,7 @@ def exam(
     with typer.progressbar(length=len(seats), label="Copies", show_pos=True, file=sys.stderr, hidden=hidden) as bar:
         published = publish(plan, seats, out, lambda: bar.update(1))
     print(
-        f"Wrote {counted(len(seats), 'copy', 'copies')} of {counted(wanted.questions, 'question')} "
+        f"Wrote {counted(len(seats), 'copy', 'copies')} of {counted(len(plan.outline.slots), 'question')} "
         f"on {counted(published.pages, 'page')}. "
         f"Hand out only exam.pdf{' or exam-copies' * wanted.per_student}: the other files hold the answers.",
         file=sys.stderr,

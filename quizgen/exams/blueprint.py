@@ -13,6 +13,7 @@ from quizgen.exams.sheets import MAX_ID_DIGITS
 from quizgen.model.errors import UserError, suggestion
 from quizgen.model.question import LABELS
 
+USUAL_QUESTIONS = 10
 MAX_QUESTIONS = 500
 MAX_COPIES = 10_000
 MAX_PRINTED_QUESTIONS = 250_000
@@ -39,13 +40,16 @@ Names = Annotated[tuple[str, ...], Meta(description='a list of names in quotes, 
 class Rules(Struct, frozen=True, kw_only=True):
     """How questions are drawn and marked. Given at the top of a blueprint, they hold for every section."""
 
-    questions: Annotated[int, _whole(1, MAX_QUESTIONS)] = 10
+    questions: Annotated[int, _whole(1, MAX_QUESTIONS)] | None = None
+    """Left out, `USUAL_QUESTIONS` or as many as the bank has."""
     topics: Names = ()
     templates: Names = ()
     difficulty: Annotated[tuple[Literal[1, 2, 3], ...], Meta(description="1, 2 or 3, or a list such as [1, 2]")] = ()
     calculator: Switch = False
-    form: Annotated[Form, Meta(description='"single", "several", "number" or "written"')] = "single"
-    options: Annotated[int, _whole(2, len(LABELS))] = 4
+    form: Annotated[Form, Meta(description='"single", "several", "number" or "written"')] | None = None
+    """Left out, each question has the form that its template suits."""
+    options: Annotated[int, _whole(2, len(LABELS))] | None = None
+    """Left out, four, or all those of a checklist."""
     points: Annotated[float, Meta(gt=0, le=MAX_POINTS, description=f"a number above 0, up to {MAX_POINTS:,}")] = 1
     penalty: Annotated[
         float, Meta(ge=0, le=MAX_POINTS, description="the points to take off, without a minus sign, such as 0.25")
@@ -56,6 +60,10 @@ class Rules(Struct, frozen=True, kw_only=True):
 
 class Section(Rules, frozen=True, kw_only=True):
     title: Heading = ""
+
+    @property
+    def most_questions(self) -> int:
+        return self.questions or USUAL_QUESTIONS
 
 
 class Blueprint(Struct, frozen=True, kw_only=True):
@@ -83,7 +91,8 @@ class Blueprint(Struct, frozen=True, kw_only=True):
 
     @property
     def questions(self) -> int:
-        return sum(section.questions for section in self.sections)
+        """The most that a copy has."""
+        return sum(section.most_questions for section in self.sections)
 
 
 _RULE_KEYS = get_type_hints(Rules, include_extras=True)
@@ -130,7 +139,8 @@ def overridden(blueprint: Blueprint, **flags: object) -> Blueprint:
     elif "columns" in given:
         given["columns"] = blueprint.columns | given["columns"]
     rules: dict[str, Any] = {key: given.pop(key) for key in _RULE_KEYS if key in given}
-    counts = _shared_out(rules.pop("questions", blueprint.questions), blueprint.sections)
+    total = rules.pop("questions", None)
+    counts = _shared_out(total, blueprint.sections) if total else [each.questions for each in blueprint.sections]
     sections = [
         _changed(section, rules | {"questions": count})
         for section, count in zip(blueprint.sections, counts, strict=True)
@@ -162,7 +172,7 @@ def _shared_out(total: int, sections: tuple[Section, ...]) -> list[int]:
         raise UserError(f"-n {total} is too few for the blueprint's {len(sections)} sections. Raise it, or drop one.")
     counts = [1] * len(sections)
     for _ in range(total - len(sections)):
-        counts[max(range(len(counts)), key=lambda index: sections[index].questions / (counts[index] + 0.5))] += 1
+        counts[max(range(len(counts)), key=lambda index: sections[index].most_questions / (counts[index] + 0.5))] += 1
     return counts
 
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from hashlib import blake2b
-from itertools import groupby
 
 from quizgen.bank.template import Template
 from quizgen.exams.paper import BOTH, Copy, Item, Seat, main_language
-from quizgen.exams.slots import Outline, draw_question, offered
+from quizgen.exams.slots import Outline, draw_question
 from quizgen.model.content import plain_text
 from quizgen.model.question import Question
 from quizgen.model.seeds import Dice, derive_seed
@@ -20,25 +19,27 @@ def draw_copy(outline: Outline, templates: Mapping[str, Template], seat: Seat, s
     """None when a template ran out of new questions. Questions are shuffled within their sections only."""
     seen: set[Identity] = set()
     items = []
-    for index, slots in groupby(enumerate(outline.slots, 1), lambda each: each[1].section):
-        section = outline.sections[index]
-        for number, slot in Dice(seed, "order", index).shuffled(list(slots)):
+    for index, run in enumerate(outline.runs):
+        for number, slot in Dice(seed, "order", index).shuffled(run):
+            section = outline.sections[slot.section]
             template, own_seed = templates[slot.template], derive_seed(seed, "question", number)
-            question = draw_question(template, section, outline.grid, own_seed, seen, main_language(seat.lang))
+            question = draw_question(template, slot, outline.grid, own_seed, seen, main_language(seat.lang))
             if question is None:
                 return None
-            written = section.form == "written"
+            written = slot.form == "written"
+            short = not section.form and isinstance(question.answer, str)
+            lines = 0 if not written else 1 if short else WRITTEN_LINES
             item = Item(
                 slot=number,
                 question=question,
-                translation=_in_arabic(template, question, offered(section)) if seat.lang == BOTH else None,
-                form=section.form,
+                translation=_in_arabic(template, question, slot.options) if seat.lang == BOTH else None,
+                form=slot.form,
                 points=section.points,
                 penalty=0 if written else section.penalty,
-                partial_credit=section.partial_credit and section.form == "several",
+                partial_credit=section.partial_credit and slot.form == "several",
                 section=section.title,
-                lines=WRITTEN_LINES * written if section.lines is None else section.lines,
-                grid=outline.grid if section.form == "number" else None,
+                lines=lines if section.lines is None else section.lines,
+                grid=outline.grid if slot.form == "number" else None,
             )
             items.append(item)
     return Copy(str(seat.number), tuple(items), seat.student, seat.lang, seat.large_print)

@@ -1,19 +1,23 @@
 """Choosing the template behind each question, once for all the copies."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
+from typing import get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from quizgen.bank.template import Template
 from quizgen.exams.blueprint import Section
-from quizgen.exams.paper import NumberGrid
+from quizgen.exams.paper import Form, NumberGrid
+from quizgen.exams.sheets import Place
 from quizgen.model.errors import UserError
 from quizgen.model.question import Question
 from quizgen.model.seeds import Dice, derive_seed
 from quizgen.model.values import Number, Value, decimal_places
-from quizgen.questions.build import build_question
+from quizgen.questions.build import build_question, option_count
 from quizgen.questions.series import Identity, fresh_question, spread
 
 SMALLEST_GRID = NumberGrid(digits=5, decimals=2, sign=True)
@@ -29,18 +33,31 @@ class Slot(Struct, frozen=True):
     template: str
     section: int
     """An index into the blueprint's sections."""
+    form: Form
+    options: int
+    """The most that it shows. Without options, 0."""
 
 
 class Outline(Struct, frozen=True):
     sections: tuple[Section, ...]
     slots: tuple[Slot, ...]
-    """Section by section."""
+    """Section by section, and within each form by form."""
     grid: NumberGrid
 
+    @property
+    def runs(self) -> list[list[tuple[int, Slot]]]:
+        """The slots that may change places on a copy, with their numbers. All copies share one answer sheet."""
+        numbered = enumerate(self.slots, 1)
+        return [list(run) for _, run in groupby(numbered, lambda each: (each[1].section, each[1].form))]
 
-def offered(section: Section) -> int:
-    """How many options its questions have."""
-    return section.options if section.form in ("single", "several") else 0
+    @property
+    def places(self) -> list[Place]:
+        """What each question number needs on the answer sheet."""
+        places = []
+        for run in self.runs:
+            form, options = run[0][1].form, max(slot.options for _, slot in run)
+            places += [Place(form, options, self.grid if form == "number" else None)] * len(run)
+        return places
 
 
 def fits(value: Value, grid: NumberGrid) -> bool:
@@ -51,45 +68,41 @@ def fits(value: Value, grid: NumberGrid) -> bool:
 
 
 def draw_question(
-    template: Template, section: Section, grid: NumberGrid, seed: int, seen: set[Identity], lang: str
+    template: Template, slot: Slot, grid: NumberGrid, seed: int, seen: set[Identity], lang: str
 ) -> Question | None:
-    """A question in the section's form that is not in `seen`, or None when the template seems to have none."""
+    """A question in the slot's form that is not in `seen`, or None when the template seems to have none."""
     for attempt in range(_REDRAWS):
-        question = fresh_question(
-            template, derive_seed(seed, "redraw", attempt), seen, lang, offered(section), section.form == "several"
-        )
-        if question is None or _suits(question, template, section, grid):
+        own_seed = derive_seed(seed, "redraw", attempt)
+        question = fresh_question(template, own_seed, seen, lang, slot.options, slot.form == "several")
+        if question is None or _suits(question, template, slot, grid):
             return question
     return None
 
 
-def _suits(question: Question, template: Template, section: Section, grid: NumberGrid) -> bool:
-    if not offered(section):
-        return section.form == "written" or fits(question.answer, grid)
+def _suits(question: Question, template: Template, slot: Slot, grid: NumberGrid) -> bool:
+    if not slot.options:
+        return slot.form == "written" or fits(question.answer, grid)
     # Options that are words are as many as their author wrote.
-    least = (
-        2
-        if template.lists_options or (template.kind == "computed" and isinstance(question.answer, str))
-        else section.options
-    )
-    return len(question.options) >= min(least, section.options) and question.several == (section.form == "several")
+    worded = template.kind == "computed" and isinstance(question.answer, str)
+    least = 2 if worded or template.lists_options or template.is_single_question else slot.options
+    return len(question.options) >= least and question.several == (slot.form == "several")
 
 
 def outline(sections: Sequence[Section], pools: Sequence[Sequence[Template]], seed: int) -> Outline:
     """`pools` holds, for each section, the templates of its topics and those it names."""
-    choosers = [
-        _Chooser(section, pool, _section_name(sections, index))
-        for index, (section, pool) in enumerate(zip(sections, pools, strict=True))
-    ]
+    choosers = [_Chooser(sections, index, pool) for index, pool in enumerate(pools)]
     seen: set[Identity] = set()
     uses: Counter[str] = Counter()
-    chosen: dict[int, list[Template]] = {}
+    slots: list[Slot] = []
     # The narrowest section goes first, or a broad one could use up the few questions that suit it.
-    for index in sorted(range(len(sections)), key=lambda index: len(choosers[index].available)):
-        chosen[index] = choosers[index].choose(derive_seed(seed, "section", index), seen, uses)
-    numeric = [each for index, templates in chosen.items() if sections[index].form == "number" for each in templates]
-    slots = [Slot(template.id, index) for index in sorted(chosen) for template in chosen[index]]
-    return Outline(tuple(sections), tuple(slots), _grid_for(numeric))
+    for chooser in sorted(choosers, key=lambda each: len(each.available)):
+        slots += chooser.choose(derive_seed(seed, "section", chooser.index), seen, uses)
+    slots.sort(key=lambda slot: (slot.section, get_args(Form).index(slot.form)))
+    templates = {template.id: template for pool in pools for template in pool}
+    grid = _grid_for([templates[slot.template] for slot in slots if slot.form == "number"])
+    sizes = Counter(slot.section for slot in slots)
+    filled = [replace(section, questions=sizes[index]) for index, section in enumerate(sections)]
+    return Outline(tuple(filled), tuple(slots), grid)
 
 
 def _section_name(sections: Sequence[Section], index: int) -> str:
@@ -101,71 +114,75 @@ def _section_name(sections: Sequence[Section], index: int) -> str:
 class _Chooser:
     """Fills one section, and keeps the reason for every template that it leaves out."""
 
-    def __init__(self, section: Section, pool: Sequence[Template], name: str) -> None:
-        if section.form == "several" and section.options < 3:
-            raise UserError(f'{name} has the form "several", which needs 3 options or more. Raise the options.')
-        self.section, self.name = section, name
-        self.named = {each.lower() for each in section.templates}
+    def __init__(self, sections: Sequence[Section], index: int, pool: Sequence[Template]) -> None:
+        self.section, self.index, self.name = sections[index], index, _section_name(sections, index)
+        if self.section.form == "several" and self.section.options == 2:
+            raise UserError(f'{self.name} has the form "several", which needs 3 options or more. Raise the options.')
+        self.named = {each.lower() for each in self.section.templates}
         self.left_out: dict[str, list[str]] = {}
-        self.available = [template for template in pool if self._passes(template, self._at_sight)]
+        self.available = [template for template in pool if self._passes(template, self._objection(template))]
 
-    def choose(self, seed: int, seen: set[Identity], uses: Counter[str]) -> list[Template]:
+    def choose(self, seed: int, seen: set[Identity], uses: Counter[str]) -> list[Slot]:
         """Named templates go first, then those used least. One that runs out leaves its places to the others."""
         order = spread(self.available, len(self.available), seed)
+        slots: dict[Template, Slot | None] = {}
         chosen: list[Template] = []
-        while len(chosen) < self.section.questions:
-            if not order:
-                raise UserError(self._shortage(chosen))
+        filled: list[Slot] = []
+        while order and len(chosen) < self.section.most_questions:
             template = min(order, key=lambda each: (each in chosen or not self._is_named(each), uses[each.id]))
-            trial = derive_seed(seed, "trial", len(chosen))
-            if (template in chosen or self._passes(template, self._on_trial)) and self._draws(template, trial, seen):
+            if template not in slots:
+                slots[template] = self._slot_for(template)
+            slot, trial = slots[template], derive_seed(seed, "trial", len(chosen))
+            repeats = template in chosen and template.is_single_question and not self.section.questions
+            if slot and not repeats and draw_question(template, slot, LARGEST_GRID, trial, seen, "en"):
                 chosen.append(template)
+                filled.append(slot)
                 uses[template.id] += 1
             else:
                 order.remove(template)
-        return chosen
-
-    def _draws(self, template: Template, seed: int, seen: set[Identity]) -> bool:
-        return draw_question(template, self.section, LARGEST_GRID, seed, seen, "en") is not None
+        if len(chosen) < (self.section.questions or 1):
+            raise UserError(self._shortage(chosen))
+        return filled
 
     def _is_named(self, template: Template) -> bool:
         return any(name.lower() in self.named for name in (template.id, *template.formerly))
 
-    def _passes(self, template: Template, objection: Callable[[Template], str]) -> bool:
-        if not (reason := objection(template)):
-            return True
-        if self._is_named(template):
-            raise UserError(f"{self.name} cannot use the template '{template.id}': {reason}. Change one of the two.")
-        self.left_out.setdefault(reason, []).append(template.id)
-        return False
+    def _passes(self, template: Template, objection: str) -> bool:
+        if objection and self._is_named(template):
+            raise UserError(f"{self.name} cannot use the template '{template.id}': {objection}. Change one of the two.")
+        if objection:
+            self.left_out.setdefault(objection, []).append(template.id)
+        return not objection
 
-    def _at_sight(self, template: Template) -> str:
+    def _objection(self, template: Template) -> str:
+        """What rules the template out before anything is drawn from it."""
         section = self.section
         if section.difficulty and template.difficulty not in section.difficulty:
             return f"not of difficulty {' or '.join(map(str, section.difficulty))}"
         if section.form == "several" and not template.has_several_rights:
             return 'only one right answer, where the form is "several"'
-        if not offered(section) and template.kind != "computed":
+        if section.form in ("number", "written") and template.kind != "computed":
             return f'answered only by choosing, where the form is "{section.form}"'
         if template.calculator and not section.calculator and not self._is_named(template):
             return "a calculator is needed (allow it with --calculator, or calculator = true)"
         return ""
 
-    def _on_trial(self, template: Template) -> str:
-        """Compiling a template takes time, so only those about to be chosen are tried."""
+    def _slot_for(self, template: Template) -> Slot | None:
+        """In the first form that suits it. Compiling takes time, so only templates about to be chosen are tried."""
         section = self.section
-        if section.form == "number" and len(_sample_keys(template)) < _SAMPLES / 2:
-            return 'the answer is not a number that can be bubbled, where the form is "number"'
-        trials = (
-            build_question(template, seed, "en", section.options, section.form == "several")
-            for seed in range(_OPTION_TRIALS)
-        )
-        if offered(section) and not any(_suits(question, template, section, LARGEST_GRID) for question in trials):
-            return f"too few wrong answers for {section.options} options"
-        return ""
+        forms: list[Form] = [section.form or ("several" if template.select_all else "single")]
+        if template.kind == "computed" and not section.form and not section.options:
+            forms += ["number", "written"]
+        for form in forms:
+            options = option_count(template, section.options) if form in ("single", "several") else 0
+            slot = Slot(template.id, self.index, form, options)
+            if not (misfit := _misfit(template, slot)):
+                return slot
+        self._passes(template, misfit)
+        return None
 
     def _shortage(self, chosen: Sequence[Template]) -> str:
-        needed, found = self.section.questions, len(chosen)
+        needed, found = self.section.most_questions, len(chosen)
         lines = [f"{self.name} needs {needed} question{'s' * (needed > 1)} and is {needed - found} short."]
         if chosen:
             lines[0] += f" Only {found} different questions could be drawn from {listed([t.id for t in chosen])}."
@@ -174,6 +191,19 @@ class _Chooser:
         if spent := [each.id for each in self.available if each not in chosen and each.id not in excluded]:
             lines.append(f"Left out {listed(spent)}: other sections take all the different questions.")
         return "\n".join([*lines, "Ask for fewer questions, or choose more topics, templates or difficulties."])
+
+
+def _misfit(template: Template, slot: Slot) -> str:
+    """Why the template cannot be asked in the slot's form, if it cannot."""
+    if slot.form == "number" and len(_sample_keys(template)) < _SAMPLES / 2:
+        return 'the answer is not a number that can be bubbled, where the form is "number"'
+    several = slot.form == "several"
+    if template.refers_to_options and template.select_all and not several:
+        return 'several right options that refer to each other, where the form is "single"'
+    trials = (build_question(template, seed, "en", slot.options, several) for seed in range(_OPTION_TRIALS))
+    if slot.options and not any(_suits(question, template, slot, LARGEST_GRID) for question in trials):
+        return f"too few wrong answers for {slot.options} options"
+    return ""
 
 
 def listed(template_ids: Sequence[str]) -> str:

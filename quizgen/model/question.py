@@ -73,6 +73,8 @@ class Question(Struct, frozen=True, kw_only=True, gc=False):
     case_matters: bool = False
     options: tuple[Option, ...] = ()
     """Empty when the answer is to be typed."""
+    shuffled: bool = True
+    """False where the options must be shown in this order, because wording refers to them or the author asks it."""
     wrong_answers: Mapping[Value, tuple[Explanation, ...]]
     """Where the known mistakes lead. A mistake that happens to give the key on these numbers is absent."""
     mistakes: Mapping[str, Mistake]

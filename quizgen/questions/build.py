@@ -84,6 +84,13 @@ def build_question(
     )
 
 
+def option_count(template: Template, asked: int | None) -> int:
+    """The most options that a question shows. Those that refer to each other are never cut to the number asked."""
+    if template.refers_to_options or (template.lists_options and not asked):
+        return min(len(template.statements), len(LABELS))
+    return asked or USUAL_OPTIONS
+
+
 def truth_word(truth: bool, lang: str) -> str:
     return (TRUE if truth else FALSE).text(lang)
 
@@ -102,10 +109,10 @@ def _concept(
     template: Template, seed: int, lang: str, options: int | None, several: bool | None, dice: Dice
 ) -> Question:
     pool = template.statements
-    options = options or (min(len(pool), len(LABELS)) if template.lists_options else USUAL_OPTIONS)
-    several = template.has_several_rights and (
-        not template.mistake_ids or (template.lists_options if several is None else several)
-    )
+    options = option_count(template, options)
+    if several is None or template.refers_to_options or not template.mistake_ids:
+        several = template.select_all
+    several = several and template.has_several_rights
     for _ in range(MAX_REDRAWS):
         values = template.logic.draw(dice) if template.names else {}
         chosen = (
@@ -114,6 +121,9 @@ def _concept(
             else choose_statements(template, options - 1, dice)
         )
         ordered = dice.shuffled(chosen) if template.shuffled else [each for each in pool.values() if each in chosen]
+        # A pool has no order of its own, but "None of the above" still belongs below the others.
+        closing = [each for each in ordered if each in template.closing_statements]
+        ordered = [each for each in ordered if each not in closing] + closing
         blocks = {statement: statement.wording.block(lang, values) for statement in ordered}
         texts = {statement: plain_text([block], lang) for statement, block in blocks.items()}
         contents: dict[Value, Block] = {texts[statement]: block for statement, block in blocks.items()}
@@ -125,6 +135,7 @@ def _concept(
     given = {name: values[name] for name in template.logic.given} if values else {}
     given["statements"] = tuple(sorted(statement.id for statement in chosen))
     question = _assemble(template, seed, lang, given, values, texts[chosen[0]], contents, wrong)
+    question = replace(question, shuffled=template.shuffled and not closing)
     for right in (each for each in ordered if not each.mistake):
         if praise := template.wording.get(f"Mistake: {right.id}"):
             question = replace(question, solution=praise.render(lang, values) + question.solution)

@@ -74,7 +74,7 @@ def choose_several_statements(template: Template, count: int, dice: Dice) -> lis
     """A checklist keeps its right options. A pool gives from one to all but one, so their number is no clue."""
     pool = dice.shuffled(list(template.statements.values()))
     rights, wrongs = [each for each in pool if not each.mistake], [each for each in pool if each.mistake]
-    if template.lists_options:
+    if template.lists_options or template.refers_to_options:
         right = min(len(rights), count - bool(wrongs))
     else:
         right = dice.pick(range(max(1, count - len(wrongs)), min(count - 1, len(rights)) + 1) or [len(rights)])

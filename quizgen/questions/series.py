@@ -1,18 +1,17 @@
 """Several questions together: spread over the bank, and none repeated."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import cycle, islice
 
 from quizgen.bank.template import Template
 from quizgen.model.content import Blocks
 from quizgen.model.question import Question
 from quizgen.model.seeds import Dice, derive_seed
-from quizgen.model.values import Value
 from quizgen.questions.build import build_question
 
 MAX_REPEATS = 200
 
-Identity = tuple[Blocks, Value | frozenset[Value]]
+Identity = tuple[Blocks, Hashable]
 
 
 def spread(templates: Sequence[Template], count: int, seed: int) -> list[Template]:
@@ -53,7 +52,11 @@ def fresh_question(
     """A question not in `seen`, to which it is added, or None when the template seems to have no more."""
     for attempt in range(MAX_REPEATS if template.varies else 1):
         question = build_question(template, derive_seed(seed, attempt) if attempt else seed, lang, options, several)
-        if (name := identity(question)) not in seen:
+        name = identity(question)
+        if template.lists_options:
+            # "Which is right?" may head many lists with the same key.
+            name = name[0], frozenset([name[1], *(each.text(lang) for each in template.statements.values())])
+        if name not in seen:
             seen.add(name)
             return question
     return None

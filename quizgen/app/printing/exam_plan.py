@@ -11,8 +11,8 @@ from quizgen.app.catalog import open_bank
 from quizgen.bank.template import Template
 from quizgen.exams.blueprint import Blueprint, check_size
 from quizgen.exams.paper import Cover, Seat, Student, main_language
-from quizgen.exams.sheets import MAX_ID_DIGITS, Place, SheetPlan, plan_sheets
-from quizgen.exams.slots import Outline, listed, offered, outline
+from quizgen.exams.sheets import MAX_ID_DIGITS, SheetPlan, plan_sheets
+from quizgen.exams.slots import Outline, listed, outline
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Phrase
 from quizgen.model.seeds import random_seed
@@ -47,13 +47,8 @@ def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Seat], list[str]]:
     chosen = outline(sections, pools, seed)
     by_id = {template.id: template for pool in pools for template in pool}
     templates = [by_id[slot.template] for slot in chosen.slots]
-    places = [
-        Place(section.form, offered(section), chosen.grid if section.form == "number" else None)
-        for section in sections
-        for _ in range(section.questions)
-    ]
     id_digits = _id_digits(blueprint, seats)
-    sheets = plan_sheets(places, PAPERS[blueprint.paper], id_digits)
+    sheets = plan_sheets(chosen.places, PAPERS[blueprint.paper], id_digits)
     cover = _cover(blueprint)
     exam_id = _exam_id((seed, replace(cover, logo=None), chosen, sheets, seats, blueprint.network), templates)
     for lang in sorted({lang for seat in seats for lang in seat.lang.split("+")}):

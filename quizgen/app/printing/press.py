@@ -75,6 +75,9 @@ def _draw(press: Press, seat: Seat, printed: Set[bytes]) -> tuple[Copy, frozense
         copy = draw_copy(plan.outline, plan.templates, seat, derive_seed(plan.seed, "copy", seat.number, attempt))
         if copy and printed.isdisjoint(marks := fingerprints(copy)):
             return copy, marks
+    # Questions without numbers can differ only in their order, and a few have few orders.
+    if copy and all(template.is_single_question for template in plan.templates.values()):
+        return copy, marks
     raise UserError(
         f"Only {seat.number - 1:,} different copies could be drawn from "
         f"{listed([slot.template for slot in plan.outline.slots])}. "
