@@ -7,7 +7,6 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from quizgen.exams.evidence import Answers
 from quizgen.formats import roster_words
 from quizgen.formats.tables import (
     HEADER_SEARCH_ROWS,
@@ -217,8 +216,9 @@ def _layout(table: Table, header: Row, named: Mapping[str, str]) -> _Layout:
 def _refuse_doubtful_points(table: Table, body: tuple[Row, ...], layout: _Layout) -> None:
     """Where decimals have commas, 1.200 may be twelve hundred."""
     columns = (*layout.answers.values(), *layout.points.values())
-    if any(re.fullmatch(r"-?\d+,\d\d?", row.cell(column)) for row in body for column in columns):
-        for row, cell in ((row, row.cell(column)) for row in body for column in columns):
+    typed = [(row, row.cell(column)) for row in body for column in columns if column not in row.formatted]
+    if any(re.fullmatch(r"-?\d+,\d\d?", cell) for _, cell in typed):
+        for row, cell in typed:
             if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cell):
                 raise UserError(f"{table.place(row)}: {cell!r} {_TWO_WAYS}")
 
@@ -251,8 +251,8 @@ def _response(table: Table, row: Row, layout: _Layout, question_count: int | Non
         raise UserError(f"{place} has fewer cells than the header. Give each question a cell, with - for a blank.")
     if not any(folded(row.cell(who.get(meaning))) for meaning in _WHO):
         raise UserError(f"{place} has answers but does not say whose. Fill in its copy or student_id.")
-    cells = {number: row.cell(column) for number, column in layout.answers.items()}
-    if together := row.cell(layout.all_answers):
+    cells = {number: table.plain(row, column) for number, column in layout.answers.items()}
+    if together := table.exact(row, layout.all_answers):
         apart = cells.keys() | layout.points.keys()
         listed = dict(enumerate(_split_answers(together, question_count, set(apart), place), 1))
         for number in listed.keys() & cells.keys():
@@ -278,9 +278,9 @@ def _response(table: Table, row: Row, layout: _Layout, question_count: int | Non
         login=row.cell(who.get("login")),
         email=email,
         name=name,
-        answers=Answers({number: _answer(cells[number], f"{place}, question {number}") for number in sorted(cells)}),
+        answers={number: _answer(cells[number], f"{place}, question {number}") for number in sorted(cells)},
         points={
-            number: _points(row.cell(column), f"{place}, question {number}")
+            number: _points(table.plain(row, column), f"{place}, question {number}")
             for number, column in layout.points.items()
             if not re.fullmatch(_BLANK, row.cell(column))
         },

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 import unicodedata
-import zipfile
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
@@ -12,17 +11,23 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from quizgen.formats.workbooks import (
+    DATE,
+    MAX_CELLS,
+    MAX_CHARACTERS,
+    MAX_ROWS,
+    MAX_UNPACKED_BYTES,
+    Cell,
+    TooLarge,
+    read_sheets,
+)
+from quizgen.formats.workbooks import WORKBOOK_STARTS as WORKBOOK_STARTS
 from quizgen.model.errors import UserError
 from quizgen.model.files import decode_text, read_bytes
 
 MAX_BYTES = 20_000_000
-MAX_UNPACKED_BYTES = 100_000_000
-MAX_ROWS = 100_000
-MAX_CELLS = 5_000_000
 HEADER_SEARCH_ROWS = 50
 
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-WORKBOOK_STARTS = (_ZIP, _OLD_EXCEL)
 # On a tie the earlier wins: commas also occur inside names and decimals.
 _SEPARATORS = "\t;|؛,"
 _INVISIBLE = re.compile(
@@ -37,6 +42,9 @@ class Row(Struct, frozen=True):
     number: int
     """As an editor or spreadsheet shows it."""
     cells: tuple[str, ...]
+    """As the spreadsheet shows them."""
+    formatted: Mapping[int, Cell] = {}
+    """By column, the cells of a workbook whose text is not simply their value."""
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -51,6 +59,23 @@ class Table(Struct, frozen=True):
 
     def place(self, row: Row) -> str:
         return f"{self.source}, row {row.number}"
+
+    def exact(self, row: Row, column: int | None) -> str:
+        """The text of a cell that a grade or an id rests on. A rounded number or a date is an error."""
+        if column is None or column not in row.formatted or not (hidden := row.formatted[column].hidden):
+            return row.cell(column)
+        from openpyxl.utils import get_column_letter
+
+        cause = "A spreadsheet makes one of an entry such as 3/4. " if hidden == DATE else ""
+        raise UserError(
+            f"{self.place(row)}: cell {get_column_letter(column + 1)}{row.number} shows {row.cell(column)!r} but holds "
+            f"{hidden}. {cause}Format the cell as text, and type what is meant."
+        )
+
+    def plain(self, row: Row, column: int | None) -> str:
+        """Like `exact`, but a workbook's `$1,200.00` is `$1200`, which can be read in only one way."""
+        text = self.exact(row, column)
+        return text if column is None or column not in row.formatted else row.formatted[column].plain or text
 
 
 def read_tables(path: Path) -> list[Table]:
@@ -67,8 +92,8 @@ def read_tables(path: Path) -> list[Table]:
 
 def _too_large(path: Path) -> UserError:
     return UserError(
-        f"{path} is over the limit of {MAX_ROWS:,} rows, {MAX_CELLS:,} cells or {MAX_UNPACKED_BYTES:,} bytes unpacked. "
-        "Copy the rows and columns that you need into a new file."
+        f"{path} is over the limit of {MAX_ROWS:,} rows, {MAX_CELLS:,} cells, {MAX_CHARACTERS:,} characters or "
+        f"{MAX_UNPACKED_BYTES:,} bytes unpacked. Copy the rows and columns that you need into a new file."
     )
 
 
@@ -105,76 +130,45 @@ def _regular_rows(text: str, separator: str) -> int:
 
 
 def _read_workbook(content: bytes, path: Path) -> list[Table]:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
-    tables = []
     try:
-        if content.startswith(_ZIP):
-            _check_unpacked_size(content, path)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        names = [
-            sheet.name
-            for sheet in book.sheets_metadata
-            if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
-        ]
-        cell_count = 0
-        for name in names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            last_row, last_column = sheet.end or (0, 0)
-            cell_count += (last_row + 1) * (last_column + 1)
-            if last_row >= MAX_ROWS or cell_count > MAX_CELLS:
-                raise _too_large(path)
-            values = sheet.to_python(skip_empty_area=False)
-            rows = (Row(number, tuple(map(_cell_text, cells))) for number, cells in enumerate(values, 1))
-            source = f"{path}, sheet {name!r}" if len(names) > 1 else str(path)
-            tables.append(Table(source, tuple(row for row in rows if any(row.cells)), name))
-    except UserError:
-        raise
-    except Exception:  # A damaged archive fails in zipfile, zlib or calamine, each with errors of its own.
+        sheets = read_sheets(content)
+    except TooLarge:
+        raise _too_large(path) from None
+    except Exception:  # A damaged file fails in zipfile, zlib, expat, openpyxl or xlrd, each with errors of its own.
         raise UserError(
             f"{path} is damaged, has a password or is not a spreadsheet. Save it again as CSV or xlsx."
         ) from None
+    tables = []
+    for name, numbered in sheets.items():
+        rows = (_workbook_row(number, cells) for number, cells in numbered)
+        source = f"{path}, sheet {name!r}" if len(sheets) > 1 else str(path)
+        tables.append(Table(source, tuple(row for row in rows if any(row.cells)), name))
     return tables
 
 
-def _check_unpacked_size(content: bytes, path: Path) -> None:
-    """Calamine allocates a sheet's whole rectangle, so one far cell costs as much as a zip bomb."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise _too_large(path)
-        for member in archive.infolist():
-            with archive.open(member) as file:
-                xml = file.read(member.file_size)
-            height = width = 0
-            # Cells that are only formatted close at once (`<c r="A1"/>`) and take no room.
-            for cell in re.finditer(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d+)["'][^<>/]*>""", xml):
-                column = 0
-                for letter in cell[1]:
-                    column = column * 26 + letter - ord("A") + 1
-                height, width = max(height, int(cell[2])), max(width, column)
-                if height * width > MAX_CELLS:
-                    raise _too_large(path)
+def _workbook_row(number: int, cells: list[Cell]) -> Row:
+    formatted = {column: cell for column, cell in enumerate(cells) if cell.plain or cell.hidden}
+    return Row(number, tuple(cell.text and _cell_text(cell.text) for cell in cells), formatted)
 
 
-def _cell_text(value: object) -> str:
-    if isinstance(value, float):
-        # Excel keeps 15 digits. A longer number gets an exponent, by which `identifier` knows that it is ruined.
-        return f"{value:.15G}"
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", str(value))).strip()
+def _cell_text(text: str) -> str:
+    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).strip()
     return quoted[1].strip() if (quoted := re.fullmatch(r'="([^"]*)"', text)) else text
 
 
 def identifier(table: Table, row: Row, column: int | None) -> str:
     """A cell that holds an id, without what spreadsheets add to numbers."""
-    text = row.cell(column).removeprefix("'")
+    text = table.exact(row, column).removeprefix("'")
+    if re.fullmatch(r"#(N/A|[A-Z/0]+[!?]|#+)", text):
+        raise UserError(f"{table.place(row)}: the id is the spreadsheet's error {text}. Type the id itself.")
     text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
     if re.fullmatch(r"\d([.,]\d+E\+?|E\+)\d+", text, re.IGNORECASE):
         raise UserError(
             f"{table.place(row)}: a spreadsheet has rounded the id to {text}, and its digits are lost. "
             "Download the file again, and use it unopened or import that column as text."
         )
-    if re.fullmatch(r"\d{1,3}([, \xa0\u202f]\d{3})+", text):
-        return re.sub(r"\D", "", text)
+    if re.fullmatch(r"\d{1,3}([, \xa0\u202f]\d{3})+(\.00?)?", text):
+        return re.sub(r"\.0+$|\D", "", text)
     return whole[1] if (whole := re.fullmatch(r"(\d+)[.,]00?", text)) else text
 
 

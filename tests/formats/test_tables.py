@@ -1,8 +1,7 @@
 import csv
 import io
-import zipfile
-from xml.sax.saxutils import escape
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,30 +11,16 @@ from quizgen.formats.tables import csv_bytes, read_tables
 from quizgen.model.errors import UserError
 from quizgen.model.files import decode_text
 
-RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-
-
-def cell_xml(place, value):
-    if isinstance(value, str):
-        return f'<c r="{place}" t="inlineStr"><is><t>{escape(value)}</t></is></c>'
-    return f'<c r="{place}"><v>{value}</v></c>'
-
 
 def write_xlsx(path, **sheets):
-    """Each sheet maps places such as B2 to values, in reading order."""
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as book:
-        listed = "".join(f'<sheet name="{name}" sheetId="{n}" r:id="{name}"/>' for n, name in enumerate(sheets, 1))
-        links = "".join(
-            f'<Relationship Id="{name}" Type="{RELATIONS}/worksheet" Target="worksheets/{name}.xml"/>'
-            for name in sheets
-        )
-        root = f'<Relationship Id="book" Type="{RELATIONS}/officeDocument" Target="xl/workbook.xml"/>'
-        book.writestr("_rels/.rels", f"<Relationships>{root}</Relationships>")
-        book.writestr("xl/workbook.xml", f'<workbook xmlns:r="{RELATIONS}"><sheets>{listed}</sheets></workbook>')
-        book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
-        for name, cells in sheets.items():
-            rows = "".join(f"<row>{cell_xml(*cell)}</row>" for cell in cells.items())
-            book.writestr(f"xl/worksheets/{name}.xml", f"<worksheet><sheetData>{rows}</sheetData></worksheet>")
+    """Each sheet maps places such as B2 to values."""
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, cells in sheets.items():
+        sheet = book.create_sheet(name)
+        for place, value in cells.items():
+            sheet[place] = value
+    book.save(path)
     return path
 
 
@@ -116,7 +101,7 @@ def test_choosing_a_sheet(tmp_path):
 def test_oversized_workbooks_are_refused(tmp_path, monkeypatch):
     with pytest.raises(UserError, match="over the limit"):
         read_tables(write_xlsx(tmp_path / "far.xlsx", One={"A1": 1, "ZZ9000": 2}))
-    monkeypatch.setattr("quizgen.formats.tables.MAX_UNPACKED_BYTES", 10_000)
+    monkeypatch.setattr("quizgen.formats.workbooks.MAX_UNPACKED_BYTES", 10_000)
     with pytest.raises(UserError, match="over the limit"):
         read_tables(write_xlsx(tmp_path / "packed.xlsx", One={"A1": "x" * 20_000}))
 
