@@ -12,7 +12,6 @@ from quizgen.app.history import stats_wording
 from quizgen.app.history.progress import stats_report
 from quizgen.app.hosting import sign_in
 from quizgen.app.hosting.class_progress import ClassProgress, StudentProgress, class_progress, progress_csv
-from quizgen.model.content import RIGHT_TO_LEFT
 from quizgen.render.html.charts import meter
 from quizgen.store import classes
 from quizgen.store.classes import Member
@@ -124,7 +123,6 @@ def _student_page(member: Member, new_link: str | None = None) -> str:
         student=member,
         stats=stats_report(current_site().learner(member.learner, None), language()),
         new_link=new_link,
-        right_to_left=RIGHT_TO_LEFT,
         link_stamp=_link_stamp(member),
         stats_ui=stats_wording,
         meter=meter,

@@ -10,13 +10,13 @@ from unicodedata import bidirectional
 
 from flask import Flask, Response, current_app, g, render_template, request, session, url_for
 from flask_wtf.csrf import CSRFError
-from jinja2 import StrictUndefined
+from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
 from werkzeug.exceptions import HTTPException, SecurityError
 
-from quizgen.model.content import LANGUAGES, RIGHT_TO_LEFT, Blocks, plain_text
+from quizgen.model.content import LANGUAGES, Blocks, plain_text
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Phrase
-from quizgen.render.html.page import environment
+from quizgen.render.html.page import direction_of, environment
 from quizgen.web import wording
 from quizgen.web.site import current_learner, current_site
 
@@ -32,6 +32,7 @@ _STATIC = Path(__file__).with_name("static")
 def install(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
+    jinja.loader = ChoiceLoader([PackageLoader("quizgen.web"), PackageLoader("quizgen.render.html")])
     jinja.filters.update(environment().filters)
     jinja.globals.update(asset=_asset, ui=wording, flow=_flow)
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR
@@ -53,10 +54,6 @@ def language() -> str:
             session["lang"] = request.args["lang"]
         g.lang = session.get("lang") or current_site().lang or _usual_language()
     return str(g.lang)
-
-
-def direction_of(lang: str) -> str:
-    return "rtl" if lang in RIGHT_TO_LEFT else "ltr"
 
 
 def _flow(blocks: Blocks) -> str:

@@ -30,8 +30,8 @@ _WARMED_TEMPLATES = 300
 
 def warm_up(app: Flask) -> None:
     """Compiles now what a class's first requests would all wait for."""
-    for jinja in (app.jinja_env, environment()):
-        for name in jinja.list_templates(["html"]):
+    for jinja, loader in ((app.jinja_env, app.jinja_loader), (environment(), environment().loader)):
+        for name in loader.list_templates() if loader else ():
             jinja.get_template(name)
     for template in app.extensions["quizgen"].bank.templates[:_WARMED_TEMPLATES]:
         # A faulty template is reported when it is asked.

@@ -91,11 +91,11 @@ def sitting(sitting_id: str) -> str:
         visit.speak(language())
         explaining = not leaving and (saved.stage == "explaining" or "working" in request.args)
         if explaining and (marked := visit.sitting.last_marked()):
-            return _explanation(visit, marked)
+            return explanation_page(visit, marked)
         if saved.stage != "over" and saved.progress.open is None:
             visit.go_on()
         if saved.stage != "over" and (asking := visit.sitting.next_question()):
-            return _question(visit, asking)
+            return question_page(visit, asking)
         summary = study_wording.summary_blocks(summarise(visit.sitting), language())
         return _show(visit, "summary.html", wording.SUMMARY.text(language()), summary=summary)
 
@@ -166,7 +166,7 @@ def _back_to(visit: Visit, notice: str | None = None) -> ResponseReturnValue:
     return redirect(url_for(".sitting", sitting_id=saved.progress.id, notice=notice, at=notice and saved.ticket), 303)
 
 
-def _question(visit: Visit, asking: Asking) -> str:
+def question_page(visit: Visit, asking: Asking) -> str:
     """The template is given nothing that depends on the key, apart from the kind of value."""
     question, draft = asking.question, visit.saved.draft
     form = MultiDict(draft.fields)
@@ -188,7 +188,7 @@ def _question(visit: Visit, asking: Asking) -> str:
     )
 
 
-def _explanation(visit: Visit, marked: Marked) -> str:
+def explanation_page(visit: Visit, marked: Marked) -> str:
     question, verdict = marked.asking.question, marked.verdict
     picked = verdict and (verdict.value.items if isinstance(verdict.value, Labels) else (verdict.label,))
     return _show(

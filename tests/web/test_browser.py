@@ -1,50 +1,21 @@
 """The real server in Chromium: English on a light desktop, and Arabic on a dark phone."""
 
-import os
 import re
-import shutil
 import subprocess
-import sys
-from contextlib import contextmanager
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from browsing import DEVICES, QUIZGEN, Visitor, serving, visiting
 from PIL import Image
 
 from quizgen.bank.source import BUILT_IN
 
-DEVICES = {
-    "en": {"viewport": {"width": 1100, "height": 800}, "color_scheme": "light"},
-    "ar": {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark", "is_mobile": True, "has_touch": True},
-}
 TEMPLATES = {
     "several": "---\nid: primes\n---\nWhich are prime?\n\n- [x] 2\n- [x] 23\n- [ ] 1\n- [ ] 51\n",
     "words": "---\nid: capital\nanswer: Suva\n---\nWhat is the capital of Fiji?\n",
     "pictures": "---\nid: area\n---\n![A square](square.png)\n\nIts side is $x$. What is its area?\n\n"
     "- [x] $x^2$\n- [ ] $4x$\n- [ ] $\\frac{x}{2}$\n",
 }
-QUIZGEN = [sys.executable, "-m", "quizgen"]
-
-
-def lacking(what):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
-
-
-@pytest.fixture(scope="module")
-def axe():
-    found = (Path(folder, "axe-core", "axe.min.js") for folder in os.environ.get("NODE_PATH", "").split(os.pathsep))
-    script = next((path for path in found if path.is_file()), None) or lacking("npm's axe-core on NODE_PATH")
-    return script.read_text(encoding="utf-8")
-
-
-@pytest.fixture(scope="module")
-def browser(oracle):
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or lacking("chromium on PATH")
-    with oracle("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=program, args=["--disable-gpu", "--disable-software-rasterizer"]
-        )
 
 
 @pytest.fixture(scope="module")
@@ -56,15 +27,6 @@ def bank(tmp_path_factory):
         (folder / topic / "question.md").write_text(text, encoding="utf-8")
     Image.new("RGB", (600, 120), "teal").save(folder / "pictures" / "square.png")
     return folder
-
-
-@contextmanager
-def serving(*options):
-    with subprocess.Popen([*QUIZGEN, "serve", "--port", "0", *options], stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield server.stdout.readline().strip()
-        finally:
-            server.kill()
 
 
 @pytest.fixture(scope="module")
@@ -87,64 +49,6 @@ def class_site(browser, bank, tmp_path_factory):
     }
     with serving(*options) as address:
         yield address, links[".txt"], links[".csv"]
-
-
-class Visitor:
-    def __init__(self, page, address, lang, axe):
-        self.page, self.address, self.lang, self.axe = page, address, lang, axe
-
-    def open(self, path=""):
-        self.page.goto(f"{self.address}{path}?lang={self.lang}")
-
-    def click(self, selector):
-        with self.page.expect_navigation():
-            self.page.locator(selector).first.click()
-
-    def press(self, key):
-        with self.page.expect_navigation():
-            self.page.keyboard.press(key)
-
-    def practise(self, topic, mode="typed"):
-        self.open("practice")
-        self.page.select_option("[name=mode]", mode)
-        self.click(f"button[value={topic}]")
-
-    def count(self, selector):
-        return self.page.locator(selector).count()
-
-    def pooled(self):
-        """The key, worked out from the page."""
-        x = [int(text) for text in self.page.locator(".prompt td").all_inner_texts()]
-        return [max(x[corner + step] for step in (0, 1, 4, 5)) for corner in (0, 2, 8, 10)]
-
-    def answers(self):
-        self.open("progress")
-        return int(self.page.locator(".tile strong").first.inner_text()) if self.count(".tile") else 0
-
-    def audit(self, name):
-        """Set QUIZGEN_SCREENSHOTS to a folder to see each page."""
-        page = self.page
-        if folder := os.environ.get("QUIZGEN_SCREENSHOTS"):
-            page.screenshot(path=Path(folder, f"{self.lang}-{name}.png"), full_page=True)
-        assert page.get_attribute("html", "dir") == {"en": "ltr", "ar": "rtl"}[self.lang]
-        assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], name
-        findings = page.evaluate(
-            f"{self.axe}; axe.run({{preload: false, resultTypes: ['violations']}}).then(r => r.violations)"
-        )
-        serious = [each for each in findings if each["impact"] in ("serious", "critical")]
-        assert [(name, each["id"], each["nodes"][0]["html"]) for each in serious] == []
-
-
-@contextmanager
-def visiting(browser, address, lang, axe=None, **options):
-    with browser.new_context(**DEVICES[lang], **options) as context:
-        page, problems = context.new_page(), []
-        page.set_default_timeout(15_000)
-        page.on("pageerror", problems.append)
-        page.on("console", lambda message: "Content Security Policy" in message.text and problems.append(message.text))
-        page.on("request", lambda sent: sent.url.startswith((address, "data:")) or problems.append(sent.url))
-        yield Visitor(page, address, lang, axe)
-        assert problems == []
 
 
 @pytest.fixture(params=DEVICES)

@@ -43,7 +43,7 @@ def column_chart(points: Sequence[Point], label: str, lang: str, height: int = 1
         tall, middle = max(2, (base - _LINE) * point.value / most), (index + 0.5) * step
         boxes.append(_Box(middle - 0.38 * step, base - tall, 0.76 * step, tall, float(point.value > 0), point.tip))
         texts += [(middle, base - tall - 5, f"{point.value:,g}"), (middle, height - 4, point.label)]
-    return _chart(height, boxes, texts, label, lang)
+    return _chart("columns", height, boxes, texts, label, lang)
 
 
 def heat_map(
@@ -60,13 +60,13 @@ def heat_map(
     ]
     texts = [(margin / 2, _LINE + (y + 0.6) * step, name) for y, name in enumerate(row_names)]
     texts += [(margin + (x + 0.45) * step, _LINE - 7.0, name) for x, name in headings.items()]
-    return _chart(round(_LINE + len(row_names) * step), boxes, texts, label, lang)
+    return _chart("squares", round(_LINE + len(row_names) * step), boxes, texts, label, lang)
 
 
 def _chart(
-    height: int, boxes: Sequence[_Box], texts: Sequence[tuple[float, float, str]], label: str, lang: str
+    kind: str, height: int, boxes: Sequence[_Box], texts: Sequence[tuple[float, float, str]], label: str, lang: str
 ) -> Markup:
     if lang in RIGHT_TO_LEFT:
         boxes = [structs.replace(box, x=WIDTH - box.x - box.width) for box in boxes]
         texts = [(WIDTH - x, y, text) for x, y, text in texts]
-    return macro("charts.html", "chart", WIDTH, height, boxes, texts, label)
+    return macro("charts.html", "chart", kind, WIDTH, height, boxes, texts, label)

@@ -16,6 +16,8 @@ from msgspec import Struct
 
 from quizgen.model.content import BOLD, CODE, FORMULA, ITALIC, MATHS, RIGHT_TO_LEFT, Block, Image, Span, logged_spans
 from quizgen.model.phrases import Phrase
+from quizgen.render.html.logged import logged_blocks
+from quizgen.render.html.tables import is_long, is_wide
 from quizgen.render.windows import result_owners, source_owners, window_name
 
 # HTML and XML forbid these, even escaped.
@@ -30,8 +32,12 @@ _WRAPPERS = (
 
 def render_page(template: str, lang: str, **values: object) -> str:
     """One self-contained page. `values` must include its `title`, as plain text."""
-    direction = "rtl" if lang in RIGHT_TO_LEFT else "ltr"
-    return _CONTROLS.sub(" ", environment().get_template(template).render(lang=lang, direction=direction, **values))
+    page = environment().get_template(template).render(lang=lang, direction=direction_of(lang), **values)
+    return _CONTROLS.sub(" ", page)
+
+
+def direction_of(lang: str) -> str:
+    return "rtl" if lang in RIGHT_TO_LEFT else "ltr"
 
 
 def main_of(page: str) -> Markup:
@@ -102,7 +108,9 @@ def environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    jinja.filters.update(spans=spans_html, blocks=blocks_html, say=_say, window_name=window_name, logged=logged_spans)
+    jinja.filters.update(spans=spans_html, blocks=blocks_html, say=_say, window_name=window_name)
+    jinja.filters.update(direction=direction_of, logged=logged_spans, logged_blocks=logged_blocks)
+    jinja.tests.update(wide=is_wide, long=is_long)
     jinja.globals.update(source_owners=source_owners, result_owners=result_owners)
     return jinja
 

@@ -133,7 +133,5 @@ function reachScrollers() {
   }
 }
 reachScrollers();
-// The calendar ends with today.
-document.querySelector(".progress .scroll:has(.chart)")?.scrollBy(document.dir === "rtl" ? -1e4 : 1e4, 0);
 addEventListener("resize", reachScrollers);
 document.addEventListener("toggle", reachScrollers, true);

@@ -1,0 +1,22 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from browsing import lacking
+
+
+@pytest.fixture(scope="session")
+def axe():
+    found = (Path(folder, "axe-core", "axe.min.js") for folder in os.environ.get("NODE_PATH", "").split(os.pathsep))
+    script = next((path for path in found if path.is_file()), None) or lacking("npm's axe-core on NODE_PATH")
+    return script.read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def browser(oracle):
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or lacking("chromium on PATH")
+    with oracle("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=program, args=["--disable-gpu", "--disable-software-rasterizer"]
+        )
