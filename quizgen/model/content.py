@@ -1,6 +1,7 @@
 """Format-neutral content. The terminal, PDF and HTML each draw these same blocks."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -174,6 +175,21 @@ def value_block(value: Value, unit: str = "", decimals: int | None = None) -> Bl
     if isinstance(value, Grid):
         return Grids((GridPicture(cells_of(value)),))
     return Paragraph((value_span(value, unit, decimals),))
+
+
+def reads_right_to_left(spans: Iterable[Span], default: bool = False) -> bool:
+    """A paragraph's direction, from its words outside formulas. `default` is the direction of the page.
+
+    The first word alone would misjudge Arabic that opens with a term such as ReLU. So most words decide, and fewer
+    right-to-left words are enough where the first word or the page runs that way.
+    """
+    words = " ".join([span.text for span in spans if not span.style & FORMULA]).split()
+    initials = [next(filter(str.isalpha, word), "") for word in words]
+    sides = [unicodedata.bidirectional(letter) in ("R", "AL") for letter in initials if letter]
+    if not sides:
+        return default
+    share_needed = (1 / 2, 1 / 5, 0)[sides[0] + default]
+    return sum(sides) / len(sides) > share_needed
 
 
 def plain_spans(spans: Iterable[Span], lang: str = "en") -> str:
