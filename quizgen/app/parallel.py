@@ -1,20 +1,21 @@
 """An ordered map over worker processes, for long jobs made of independent items."""
 
 import gc
+import multiprocessing
 import os
 import signal
 import sys
 import threading
+import traceback
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import closing, contextmanager
-from itertools import chain, cycle, islice
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from functools import cache, partial
+from itertools import chain, islice
+from typing import Any, NoReturn, TypeVar
 
 from quizgen.model.errors import UserError
-
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
 
 Settings = TypeVar("Settings")
 State = TypeVar("State")
@@ -25,7 +26,10 @@ MAX_WORKERS = 3
 """Each takes about 100 MB to print an exam, and a whole run must fit in 500."""
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _AHEAD = 2
-"""Batches that a worker holds, so that it has the next at hand."""
+"""Batches submitted for each worker, so that it has the next at hand."""
+
+_state: Callable[[], Any]
+"""In a worker, gives the result of `setup`."""
 
 
 def parallel_map(
@@ -58,9 +62,19 @@ def parallel_map(
         if count < 2:
             state = setup(settings)
             yield from (function(state, item) for item in every)
-        else:
-            with _unwinding_on_sigterm(), _started(count, (function, setup, settings)) as pipes:
-                yield from _gathered(pipes, iter(lambda: list(islice(every, batch)), []))
+            return
+        batches = iter(lambda: list(islice(every, batch)), [])
+        with _handling(signal.SIGTERM, _unwind), _pool(count, partial(setup, settings)) as pool:
+            submit = partial(pool.submit, _run_batch, function)
+            # The workers start here. They inherit the ignoring, so Ctrl-C cannot print a traceback meanwhile.
+            with _postponing(signal.SIGTERM), _handling(signal.SIGINT, signal.SIG_IGN):
+                due = deque(map(submit, islice(batches, _AHEAD * count)))
+            while due:
+                finished, error = _outcome(pool, due.popleft())
+                due.extend(map(submit, islice(batches, 1)))
+                yield from finished
+                if error:
+                    raise error
 
     return closing(results())
 
@@ -74,100 +88,61 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _gathered(pipes: "list[Connection]", batches: Iterator[list[Any]]) -> Iterator[Any]:
-    due: deque[Connection] = deque()
-    turns = cycle(pipes)
-    while True:
-        wanted = list(islice(batches, _AHEAD * len(pipes) - len(due)))
-        try:
-            for batch in wanted:
-                due.append(next(turns))
-                due[-1].send(batch)
-            if not due:
-                return
-            results, error = due.popleft().recv()
-        except (EOFError, OSError):
-            raise UserError("A worker process was stopped, perhaps for lack of memory. Try again.") from None
-        yield from results
-        if error:
-            raise error
-
-
 @contextmanager
-def _started(count: int, job: tuple[Any, ...]) -> "Iterator[list[Connection]]":
-    import multiprocessing
-
-    context: Any = multiprocessing.get_context(START_METHOD)
-    processes, pipes = [], []
+def _pool(count: int, setup: Callable[[], Any]) -> Iterator[Any]:
+    pool: Any = ProcessPoolExecutor(count, multiprocessing.get_context(START_METHOD), _start_worker, (setup,))
     try:
-        for _ in range(count):
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_work, args=(theirs, *job), daemon=True)
-            # A worker inherits the ignoring, so Ctrl-C cannot print a traceback while it starts.
-            with _postponing(signal.SIGTERM), _handling(signal.SIGINT, signal.SIG_IGN):
-                process.start()
-                processes.append(process)
-            theirs.close()
-            pipes.append(ours)
-        yield pipes
+        yield pool
+    except BrokenExecutor:
+        raise UserError("A worker process was stopped, perhaps for lack of memory. Try again.") from None
     finally:
-        for process in processes:
-            process.kill()
-        for process in processes:
-            process.join()
-        for pipe in pipes:
-            pipe.close()
+        # The executor would let running batches finish, and would wait for ever for a result that was half sent.
+        for worker in list(pool._processes.values()):
+            worker.kill()
+        pool._result_queue._writer.close()
+        pool.shutdown(cancel_futures=True)
 
 
-def _work(pipe: "Connection", function: Callable[..., Any], setup: Callable[..., Any], settings: Any) -> None:
-    import multiprocessing.connection
-    import queue
-    import traceback
+def _outcome(pool: Any, future: Future[Result]) -> Result:
+    """The executor does not notice a worker that is killed while it sends a result."""
+    while not wait([future], timeout=1).done:
+        if not all(worker.is_alive() for worker in list(pool._processes.values())):
+            raise BrokenExecutor
+    return future.result()
 
+
+def _start_worker(setup: Callable[[], Any]) -> None:
+    global _state
+    _state = cache(setup)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     # The collector would copy the memory shared with the parent, and keep walking caches that hold no cycles.
     gc.freeze()
     gc.set_threshold(20_000)
-    batches: queue.SimpleQueue[list[Any]] = queue.SimpleQueue()
-
-    def listen() -> None:
-        # Reading all the time keeps both ends from blocking on a full pipe, and notices a parent that was killed.
-        parent: Any = multiprocessing.parent_process()
-        try:
-            while parent.sentinel not in multiprocessing.connection.wait([pipe, parent.sentinel]):
-                batches.put(pipe.recv())
-        finally:
-            os._exit(1)
-
-    threading.Thread(target=listen, daemon=True).start()
-    state: list[Any] = []
-    while True:
-        results, failure = [], None
-        batch = batches.get()
-        try:
-            state = state or [setup(settings)]
-            for item in batch:
-                results.append(function(state[0], item))
-        except UserError as error:
-            failure = error
-        except Exception as error:
-            error.add_note(traceback.format_exc())
-            failure = error  # type: ignore[assignment]
-        try:
-            pipe.send((results, failure))
-        except OSError:
-            return
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
-@contextmanager
-def _unwinding_on_sigterm() -> Iterator[None]:
-    def leave(number: int, _: object) -> NoReturn:
-        raise SystemExit(128 + number)
+def _exit_with_parent() -> NoReturn:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
 
-    current = signal.getsignal(signal.SIGTERM)
-    with _handling(signal.SIGTERM, leave if current == signal.SIG_DFL else current):
-        yield
+
+def _run_batch(function: Callable[[Any, Item], Result], batch: list[Item]) -> tuple[list[Result], Exception | None]:
+    """The results up to the first item that fails, and its error."""
+    results = []
+    try:
+        for item in batch:
+            results.append(function(_state(), item))
+    except Exception as error:
+        error.add_note(traceback.format_exc())
+        return results, error
+    return results, None
+
+
+def _unwind(number: int, _: object) -> NoReturn:
+    raise SystemExit(128 + number)
 
 
 @contextmanager

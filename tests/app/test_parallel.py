@@ -64,6 +64,15 @@ def test_a_worker_that_dies_is_reported(method):
         next(results)
 
 
+def test_a_worker_that_is_killed_while_it_sends_is_reported(method):
+    job = parallel_map(operator.mul, itertools.repeat(5_000_000), bytes, b"a", workers=2)
+    with pytest.raises(UserError, match="stopped"), job as results:
+        next(results)
+        multiprocessing.active_children()[0].kill()
+        for _ in results:
+            pass
+
+
 ENDLESS = """
 import itertools, operator, sys
 from quizgen.app import parallel
@@ -94,7 +103,11 @@ def test_a_signal_leaves_no_worker_and_no_traceback(method, name, group):
     assert len(psutil.Process(process.pid).children()) >= 2
     (os.killpg if group else os.kill)(process.pid, getattr(signal, name))
     # The workers hold the same pipes, so these close only when every one has ended.
-    assert process.communicate(timeout=20)[1] == b""
+    errors = process.communicate(timeout=20)[1].splitlines()
+    if (method, name) == ("spawn", "SIGKILL"):
+        # Python says that it has cleaned up the executor's semaphores.
+        errors = [line for line in errors if b"resource_tracker" not in line]
+    assert errors == []
     assert process.returncode != 0
 
 
