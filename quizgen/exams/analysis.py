@@ -1,7 +1,7 @@
 """Test statistics on plain arrays. A figure that the data cannot support is None, never NaN."""
 
 from functools import lru_cache
-from math import sqrt
+from math import log
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,6 @@ MISKEY_LEVEL = 0.01
 VARIANT_LEVEL = 0.05
 _MOST_BANDS = 5
 _STUDENTS_TO_A_BAND = 20
-_Z_95 = 1.959963984540054
 
 
 def _varies(values: Floats) -> bool:
@@ -35,13 +34,6 @@ def correlation(first: Floats, second: Floats) -> float | None:
     return float(np.corrcoef(first, second)[0, 1]) if _varies(first) and _varies(second) else None
 
 
-def wilson_interval(count: float, total: int) -> tuple[float, float]:
-    """The 95% interval of a share. `total` is at least 1."""
-    middle = count + _Z_95**2 / 2
-    reach = _Z_95 * sqrt(max(count * (total - count) / total, 0) + _Z_95**2 / 4)
-    return max((middle - reach) / (total + _Z_95**2), 0), min((middle + reach) / (total + _Z_95**2), 1)
-
-
 @lru_cache(maxsize=128)
 def _log_binomials(size: int) -> Floats:
     """The logarithm of `size` choose k, for k from 0 to `size`."""
@@ -54,9 +46,17 @@ def _chances(log_weights: Floats) -> Floats:
     return weights / float(weights.sum())
 
 
+def binomial_tail(hits: int, trials: int, chance: float) -> float:
+    """The probability of at least this many hits. `chance` is above 0."""
+    if chance >= 1:
+        return 1
+    log_odds = log(chance / (1 - chance))
+    return float(_chances(_log_binomials(trials) + log_odds * np.arange(trials + 1))[hits:].sum())
+
+
 def sign_test(wins: int, losses: int) -> float:
     """The chance of at least this many wins with a fair coin."""
-    return float(_chances(_log_binomials(wins + losses))[wins:].sum())
+    return binomial_tail(wins, wins + losses, 0.5)
 
 
 def looks_miskeyed(chose_rival: Flags, chose_key: Flags, ability: Floats) -> bool:

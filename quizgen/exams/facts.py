@@ -1,7 +1,5 @@
 """What statistics need of a graded answer, as small facts that recur from student to student."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct, json
@@ -10,8 +8,11 @@ from quizgen.exams.keys import BareCopy, BareQuestion
 from quizgen.exams.results import GradedAnswer, GradedCopy
 from quizgen.model.question import Explanation, mistakes_in
 
+Explanations = tuple[Explanation, ...]
 Rival = Explanation | str
 """What a wrong answer is on every copy: the mistakes that lead to it, or a statement's text."""
+_UNKNOWN_NUMBERS = 10
+"""A wrong number counts as a pick among the known wrong answers and this many others."""
 
 
 class Fact(Struct, frozen=True, gc=False, array_like=True, tag=True):
@@ -32,22 +33,18 @@ class Exposed(Fact, frozen=True):
     as_option: bool
     answered: bool
     """So that it could have shown."""
+    by_guessing: float
+    """The chance that a blind guess fits the mistake."""
 
 
-class Luck(Fact, frozen=True):
-    """The blame to expect, had the student picked as many wrong options at random."""
+class Picked(Fact, frozen=True):
+    """A wrong answer. Each wrong option is given as the mistakes that lead to it."""
 
-    mistake: str
-    blame: float
-
-
-class Shown(Fact, frozen=True):
-    mistake: str
-    blame: float
-    """Below 1 where other mistakes explain the answer too."""
+    picked: tuple[tuple[str, ...], ...]
+    passed_over: tuple[tuple[str, ...], ...]
+    certain: tuple[str, ...]
+    """The mistakes without which the answer cannot be explained."""
     lang: str
-    involved: int
-    """The number of mistakes that the answer may show."""
 
 
 class Vote(Fact, frozen=True):
@@ -71,8 +68,8 @@ class Variant(Fact, frozen=True):
 class CopyFacts(Struct, frozen=True):
     by_slot: dict[int, bytes]
     """A line of JSON for each fact, which a class can be counted by without decoding it."""
-    wordings: dict[str, str]
-    """By id, the manifest's key to each mistake that the copy offers."""
+    wordings: dict[str, dict[str, str]]
+    """By language and id, the manifest's key to each mistake that the copy offers."""
 
 
 _encode_lines = json.Encoder().encode_lines
@@ -80,10 +77,10 @@ _encode_lines = json.Encoder().encode_lines
 
 def facts_of(copy: BareCopy, graded: GradedCopy) -> CopyFacts:
     by_slot: dict[int, bytes] = {}
-    wordings: dict[str, str] = {}
+    wordings: dict[str, dict[str, str]] = {}
     for answer in graded.answers:
         question = copy.questions[answer.number - 1]
-        wordings |= question.feedback
+        wordings.setdefault(question.lang, {}).update(question.feedback)
         if not answer.voided:
             by_slot[answer.slot] = _encode_lines(_facts(question, answer))
     return CopyFacts(by_slot, wordings)
@@ -95,11 +92,18 @@ def _facts(question: BareQuestion, answer: GradedAnswer) -> list[Fact]:
     facts += [Given(name, value) for name, value in question.given.items() if isinstance(value, int | float | str)]
     if "statements" in question.given:
         facts += [Variant("statement", option.text) for option in question.options if option.correct]
-    facts += [Exposed(mistake, bool(question.options), telling) for mistake in answer.exposed]
+    picked, passed_over = _wrong_options(question, answer)
+    wrong = [mistakes_in(option) for option in picked + passed_over]
+    for mistake in answer.exposed:
+        fitting = max(sum(mistake in option for option in wrong), 1)
+        by_guessing = 1 - 0.5**fitting if answer.form == "several" else fitting / (len(wrong) + 1)
+        facts.append(Exposed(mistake, bool(question.options), telling, by_guessing))
     if telling and not answer.overridden:
         facts += [Vote(rival, *sides) for rival, sides in _votes(question, answer).items()]
     if telling and not answer.correct and not (answer.form == "single" and len(answer.labels) > 1):
-        facts += _blame(question, answer)
+        certain = {id for ways in picked for id in mistakes_in(ways) if all(id in way for way in ways)}
+        chosen, others = _exposed_mistakes(picked, answer), _exposed_mistakes(passed_over, answer)
+        facts.append(Picked(chosen, others, tuple(sorted(certain)), question.lang))
     return facts
 
 
@@ -123,25 +127,16 @@ def _votes(question: BareQuestion, answer: GradedAnswer) -> dict[Rival, tuple[bo
     return votes
 
 
-def _blame(question: BareQuestion, answer: GradedAnswer) -> Iterator[Fact]:
+def _wrong_options(question: BareQuestion, answer: GradedAnswer) -> tuple[list[Explanations], list[Explanations]]:
+    """The explanations of each wrong option that was picked, and of each that was not."""
+    if not question.options:
+        others = [each.explanations for each in question.wrong_answers if each.explanations != answer.explanations]
+        return [answer.explanations], others + [()] * _UNKNOWN_NUMBERS
     wrong = [option for option in question.options if option.label not in answer.key]
     picked = [option.explanations for option in wrong if option.label in answer.labels]
-    for id, part in _parts([option.explanations for option in wrong], answer.exposed).items():
-        yield Luck(id, min(sum(part) * len(picked) / len(wrong), 1.0))
-    for id, part in _parts(picked if wrong else [answer.explanations], answer.exposed).items():
-        yield Shown(id, max(part), question.lang, len(answer.mistakes))
+    return picked, [option.explanations for option in wrong if option.label not in answer.labels]
 
 
-def _parts(answers: Sequence[tuple[Explanation, ...]], exposed: tuple[str, ...]) -> dict[str, list[float]]:
-    parts: dict[str, list[float]] = {}
-    for explanations in answers:
-        for id, part in _shared_out(explanations):
-            if id in exposed:
-                parts.setdefault(id, []).append(part)
-    return parts
-
-
-@lru_cache(maxsize=4096)
-def _shared_out(explanations: tuple[Explanation, ...]) -> tuple[tuple[str, float], ...]:
-    """Each explanation is taken to be as likely as another. Two mistakes made together both take its whole part."""
-    return tuple((id, sum(id in way for way in explanations) / len(explanations)) for id in mistakes_in(explanations))
+def _exposed_mistakes(options: list[Explanations], answer: GradedAnswer) -> tuple[tuple[str, ...], ...]:
+    """Sorted, so that students who answered alike share one fact."""
+    return tuple(sorted(tuple(sorted(set(mistakes_in(option)).intersection(answer.exposed))) for option in options))

@@ -91,6 +91,10 @@ class Header(Struct, frozen=True, kw_only=True):
     bubbles: tuple[Bubble, ...]
     fonts: tuple[str, ...] = ()
     """The files of the instructor's own fonts, which feedback needs too."""
+    titles: dict[str, dict[str, str]] = {}
+    """By language and template."""
+    general_mistakes: dict[str, dict[str, Mistake]] = {}
+    """By language and id, the bank's wording of each mistake, for a report in a language that a copy is not in."""
 
 
 class Manifest(Header, frozen=True, kw_only=True):

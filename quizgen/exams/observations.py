@@ -11,14 +11,14 @@ from msgspec import json
 from numpy.typing import NDArray
 
 from quizgen.exams.analysis import Floats
-from quizgen.exams.facts import CopyFacts, Earned, Exposed, Fact, Given, Luck, Shown, Variant, Vote
+from quizgen.exams.facts import CopyFacts, Earned, Exposed, Fact, Given, Picked, Variant, Vote
 from quizgen.exams.results import Slot
 
 Rows = NDArray[np.integer[Any]]
 """Students in rising order, each as their index in `Results.graded`."""
 Kind = TypeVar("Kind", bound=Fact)
 
-_decode = json.Decoder(Earned | Exposed | Given | Luck | Shown | Variant | Vote).decode
+_decode = json.Decoder(Earned | Exposed | Given | Picked | Variant | Vote).decode
 
 
 class Observations:
@@ -27,11 +27,12 @@ class Observations:
         self.students = students
         self.answers = 0
         """Those that are not void."""
-        self.wordings: dict[str, str] = {}
+        self.wordings: defaultdict[str, dict[str, str]] = defaultdict(dict)
         no_rows = partial(array, np.min_scalar_type(students).char)
         self._rows: dict[int, dict[bytes, array[int]]] = {slot.slot: defaultdict(no_rows) for slot in slots}
         for row, copy in enumerate(copies):
-            self.wordings |= copy.wordings
+            for lang, keys in copy.wordings.items():
+                self.wordings[lang] |= keys
             self.answers += len(copy.by_slot)
             for slot, lines in copy.by_slot.items():
                 rows = self._rows[slot]

@@ -26,8 +26,8 @@ class Miskey(Struct, frozen=True):
     """The stronger half of those who were offered the rival and answered."""
     chose_rival: int
     chose_key: int
-    example: int
-    """A student who chose the rival."""
+    students: list[int]
+    """The strong ones who chose the rival."""
 
 
 class Trait(Struct, frozen=True, gc=False):
@@ -62,8 +62,8 @@ def miskey_of(column: SlotAnswers) -> Miskey | None:
         if analysis.looks_miskeyed(chose_rival, chose_key, column.ability[rows]):
             strong = analysis.stronger_half(column.ability[rows])
             counts = [int(each.sum()) for each in (strong, strong & chose_rival, strong & chose_key)]
-            example = int(column.students[rows[strong & chose_rival][0]])
-            suspects.append(Miskey(column.slot, rival, counts[0], counts[1], counts[2], example))
+            students = column.students[rows[strong & chose_rival]].tolist()
+            suspects.append(Miskey(column.slot, rival, counts[0], counts[1], counts[2], students))
     return min(suspects, key=lambda each: analysis.sign_test(each.chose_rival, each.chose_key), default=None)
 
 

@@ -6,6 +6,9 @@ from hashlib import blake2b
 
 from quizgen.learning.log import Answer, Entry, Undo
 
+EXAM_SITTING = "exam-"
+"""How the name of an exam's sitting starts."""
+
 
 def student_mark(sitting: str, student: str) -> str:
     """It tells apart those who sat photocopies of one copy, and names nobody."""

@@ -1,7 +1,7 @@
 """Many learners' entries at once. Each addition is all or nothing, and repeating it changes nothing."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from datetime import UTC
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from datetime import UTC, datetime
 from hashlib import blake2b
 from itertools import chain, count
 from typing import Any
@@ -52,36 +52,64 @@ def stored_entries(database: Database, name: str) -> Iterator[tuple[int, str]]:
         yield from ((row.position, row.entry) for row in page)
 
 
-def add_rows(database: Database, additions: Mapping[str, Rows], exams: Set[str] = frozenset()) -> dict[str, int]:
-    """`exams` are sittings of which only the latest grading may count, in whatever order the gradings arrive."""
+def add_rows(
+    database: Database, additions: Mapping[str, Rows], exams: Set[str] = frozenset(), replace: bool = False
+) -> dict[str, int]:
+    """Adds entries to each learner's log, and returns how many were new.
+
+    In each of the sittings `exams` a learner has one paper, of which only the latest grading counts.
+    Another student's paper is refused, unless it is to `replace` the one that is there.
+    """
     added = {}
     with database.transaction(write=True) as connection:
         for name in sorted(additions):
-            added[name] = _add(database, connection, name, additions[name])
-            for sitting in sorted(exams & {row["sitting"] or row["undoes"] for row in additions[name]}):
-                _withdraw_earlier_gradings(database, connection, name, sitting)
-    return added
-
-
-def add_papers(database: Database, answers: Mapping[str, Sequence[Answer]], replace: bool = False) -> dict[str, int]:
-    """Exams' answers, as handed to each student. A learner has one paper in an exam, unless this is to `replace` it."""
-    added = dict.fromkeys(answers, 0)
-    with database.transaction(write=True) as connection:
-        for name in sorted(answers):
-            learner = rows.lock_learner(connection, learner_name(name))
-            for sitting in sorted({answer.sitting for answer in answers[name]}):
-                new = [answer for answer in answers[name] if answer.sitting == sitting]
-                before = _counting(database, connection, learner, sitting)
-                if replace and (others := [old for old in before if not any(same_paper(old, one) for one in new)]):
+            learner, new = rows.lock_learner(connection, learner_name(name)), additions[name]
+            sittings = sorted(exams & {row["sitting"] or row["undoes"] for row in new})
+            before = {sitting: _counting(database, connection, learner, sitting) for sitting in sittings}
+            # A history brings its own reminders, and two machines that merge must end with the same log.
+            only_papers = all(row["sitting"] in exams for row in new)
+            for sitting in sittings:
+                # An old export of the learner's own may hold a paper that has been withdrawn here since.
+                withdrawn = set() if only_papers or replace else set(connection.scalars(rows.undone_ids(learner)))
+                if others := _other_paper(database, before[sitting], new, withdrawn):
+                    if not replace:
+                        raise OtherPaper(name)
                     _add(database, connection, name, _rows_by_time(map(withdrawal, others)))
-                    spent = set(connection.scalars(rows.undone_ids(learner)))
-                    new = [structs.replace(one, id=_unspent(one.id, spent)) if one.id in spent else one for one in new]
-                elif before and not all(any(same_paper(old, answer) for old in before) for answer in new):
-                    raise OtherPaper(name)
-                added[name] += _add(database, connection, name, _rows_by_time(new))
+                    new = _revived(database, new, sitting, set(connection.scalars(rows.undone_ids(learner))))
+            added[name] = _add(database, connection, name, new)
+            for sitting in sittings:
                 _withdraw_earlier_gradings(database, connection, name, sitting)
-                _remind(database, connection, name, before, _counting(database, connection, learner, sitting))
+                if only_papers:
+                    after = _counting(database, connection, learner, sitting)
+                    _remind(database, connection, name, before[sitting], after)
     return added
+
+
+def _other_paper(database: Database, counting: list[Answer], new: Rows, withdrawn: Set[str]) -> list[Answer]:
+    """Those of the answers that count in an exam which are from another paper than the one that `new` brings."""
+    if not counting:
+        return []
+    texts = [row["entry"] for row in new if row["sitting"] == counting[0].sitting]
+    answers = effective_answers(rows.decoded(database, texts))
+    undone = {row["undoes"] for row in new}
+    arriving = [answer for answer in answers if answer.id not in undone and answer.id not in withdrawn]
+    # A history that once had the learner's paper, and has taken it back, is their own after a regrade.
+    taken_back = [answer for answer in answers if answer.id in undone]
+    if any(same_paper(counting[0], answer) for answer in taken_back):
+        return []
+    return [old for old in counting if not all(same_paper(old, answer) for answer in arriving)]
+
+
+def _revived(database: Database, new: Rows, sitting: str, spent: Set[str]) -> Rows:
+    """The rows, with fresh ids for the exam's answers that count in them but were withdrawn here."""
+    returning = spent - {row["undoes"] for row in new}
+    revived = []
+    for row in new:
+        if row["sitting"] == sitting and row["id"] in returning:
+            (answer,) = rows.decoded(database, [row["entry"]])
+            row = rows.row_of(structs.replace(answer, id=_unspent(answer.id, spent)), row["position"])
+        revived.append(row)
+    return revived
 
 
 def _remind(database: Database, connection: Connection, name: str, before: list[Answer], after: list[Answer]) -> None:
@@ -118,11 +146,19 @@ def _counting(database: Database, connection: Connection, learner: int, sitting:
     return effective_answers(rows.decoded(database, connection.scalars(query).all()))
 
 
-def replace_sitting(database: Database, sitting: str, answers: Mapping[str, Iterable[Answer]]) -> tuple[int, int]:
-    """Makes these the only answers of a sitting that count, over all learners, as when an exam is graded again.
+def replace_sitting(
+    database: Database,
+    sitting: str,
+    time: datetime,
+    answers: Mapping[str, Iterable[Answer]],
+    in_scope: Callable[[str], bool],
+) -> tuple[int, int]:
+    """Makes these the only answers of an exam that count, as when it is graded again.
 
+    A learner who is not given loses theirs only if they are `in_scope` and their answers have the exam's `time`.
+    Two printings with one seed share a sitting, and differ in their time.
     The ids given need only tell one learner's answers apart; they give the order of answers with the same time.
-    Give them the exam's time. A paper whose answers differ only in when they were `graded` is left alone.
+    A paper whose answers differ only in when they were `graded` is left alone.
     Returns how many answers were added and how many undone.
     """
     wanted: dict[str, list[Iterable[Answer]]] = {}
@@ -130,8 +166,9 @@ def replace_sitting(database: Database, sitting: str, answers: Mapping[str, Iter
         wanted.setdefault(learner_name(name), []).append(own)
     added = undone = 0
     with database.transaction(write=True) as connection:
-        sat = connection.scalars(select(learners.c.name).join(log).where(log.c.sitting == sitting).distinct())
-        for name in sorted({*wanted, *sat}):
+        of_this_exam = (log.c.sitting == sitting) & (log.c.position == position_at(time))
+        sat = connection.scalars(select(learners.c.name).join(log).where(of_this_exam).distinct())
+        for name in sorted({*wanted, *filter(in_scope, sat)}):
             learner = rows.lock_learner(connection, name)
             spent = set(connection.scalars(rows.undone_ids(learner)))
             current = {

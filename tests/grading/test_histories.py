@@ -6,12 +6,14 @@ from contextlib import closing
 import pytest
 
 from quizgen.app.catalog import open_bank
-from quizgen.app.history.transfer import import_history
+from quizgen.app.history.transfer import export_history, import_history
 from quizgen.app.study.due import due_report
 from quizgen.app.study.learner import Learner
 from quizgen.app.study.sitting import Plan, Sitting
 from quizgen.model.errors import UserError
 from quizgen.model.question import mistakes_in
+from quizgen.store.bulk import learner_names
+from quizgen.store.classes import Class, Member, save_members
 from quizgen.store.database import Database
 from quizgen.store.history import History
 
@@ -146,3 +148,70 @@ def test_a_recorded_regrade_beats_an_earlier_history_file(exam, tmp_path, quizge
     quizgen("history", "export", download, "--db", server, "--learner", "0429")
     quizgen("history", "import", download, "--learner", "default")
     assert json.loads(quizgen("stats", "--json").stdout)["answers"] == 9
+
+
+def test_a_classmates_export_is_refused_though_it_holds_practice_too(make_exam, database, tmp_path):
+    exam = make_exam("--copies", 2, "-n", 2)
+    exam.grade(exam.table((1, 11, exam.right(1)), (2, 12, {1: "-", 2: "-"})))
+    with closing(Database("sqlite://")) as classmates:
+        import_history(classmates, histories(exam)[1])
+        answer_rightly(Sitting(pooling_learner(classmates), Plan(count=1, mode="choice", seed=1)))
+        export_history(classmates, tmp_path / "classmate.jsonl")
+    import_history(database, histories(exam)[0])
+    before = History(database).entries()
+    with pytest.raises(UserError, match="another student"):
+        import_history(database, tmp_path / "classmate.jsonl")
+    assert History(database).entries() == before
+
+
+@pytest.fixture
+def school(tmp_path):
+    """A database, and a way to put a class in it from rows of `id,name`."""
+    with closing(Database(str(tmp_path / "school.db"))) as database:
+
+        def create(name, *people):
+            members = [
+                Member(learner=f"{name}/{id}", role="student", class_name=name, student_id=id, name=who, lang="en")
+                for id, who in (person.split(",") for person in people)
+            ]
+            save_members(database, members, Class(name=name, url="http://localhost", lang="en"))
+
+        yield database, create
+
+
+def answers_by_learner(database):
+    counts = {name: History(database, name).state().answers for name in learner_names(database)}
+    return {name: count for name, count in counts.items() if count}
+
+
+def test_ids_that_only_coincide_get_no_paper(exam, school):
+    database, create = school
+    create("a", "0429,Zoë Muñoz", "12345678,Alex Smith")
+    create("b", "0429,Omar Haddad", "12345678,Alex Jones")
+    exam.grade(exam.table((1, "", exam.right(1)), (2, "", exam.right(2))), "--record", "--db", database.name)
+    with pytest.raises(UserError, match="0429 is Zoë Muñoz in the exam and Omar Haddad in the class"):
+        exam.grade("--class", "b", "--db", database.name)
+    assert answers_by_learner(database) == {"a/0429": 10, "a/12345678": 10}
+
+
+def test_two_classes_that_print_with_one_seed_keep_their_own_papers(make_exam, school):
+    database, create = school
+    create("a", "1,Ana Ruiz", "2,Ben Cole")
+    create("b", "1,Omar Haddad", "3,Mei Lin")
+    for name, ids in (("a", (1, 2)), ("b", (1, 3))):
+        exam = make_exam("--copies", 2, "-n", 2, name=name)
+        table = exam.table(*[(copy, id, exam.right(copy)) for copy, id in enumerate(ids, 1)])
+        assert "taken back: 0" in exam.grade(table, "--class", name, "--db", database.name).stderr
+    with pytest.raises(UserError, match="the class 'b' has 2 of this exam's ids"):
+        exam.grade("--class", "a", "--db", database.name)
+    assert answers_by_learner(database) == {"a/1": 2, "a/2": 2, "b/1": 2, "b/3": 2}
+
+
+def test_unnamed_copies_find_their_class_without_the_leading_zero_and_move_into_it(make_exam, school):
+    database, create = school
+    exam = make_exam("--copies", 2, "-n", 2)
+    exam.grade(exam.table((1, 429, exam.right(1)), (2, 77, exam.right(2))), "--record", "--db", database.name)
+    assert answers_by_learner(database) == {"429": 2, "77": 2}
+    create("a", "0429,Ana Ruiz", "0077,Ben Cole")
+    exam.grade("--record", "--db", database.name)
+    assert answers_by_learner(database) == {"a/0429": 2, "a/0077": 2}

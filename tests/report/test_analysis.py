@@ -23,11 +23,10 @@ def test_alpha_and_holm_match_pingouin(oracle):
 
 
 @pytest.mark.parametrize(("count", "total"), [(0, 1), (1, 1), (7, 9), (41, 100), (1550, 3000)])
-def test_intervals_and_sign_tests_match_scipy(oracle, count, total):
+def test_binomial_and_sign_tests_match_scipy(oracle, count, total):
     stats = oracle("scipy.stats")
-    assert analysis.wilson_interval(count, total) == pytest.approx(
-        tuple(stats.binomtest(count, total).proportion_ci(method="wilson"))
-    )
+    tail = stats.binomtest(count, total, 0.3, alternative="greater").pvalue
+    assert analysis.binomial_tail(count, total, 0.3) == pytest.approx(tail)
     expected = stats.binomtest(count, total, alternative="greater").pvalue
     assert analysis.sign_test(count, total - count) == pytest.approx(expected)
 

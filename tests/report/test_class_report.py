@@ -9,17 +9,19 @@ import pytest
 from made_up_results import results_of
 from msgspec.structs import replace
 
+from quizgen.app.catalog import open_bank
 from quizgen.app.grading.class_report import report_html
 from quizgen.app.printing.exam_plan import plan_exam
 from quizgen.app.printing.publish import publish
 from quizgen.exams.amendments import Void
 from quizgen.exams.blueprint import Blueprint, overridden
-from quizgen.exams.class_mistakes import ClassMistake, class_mistakes
+from quizgen.exams.class_mistakes import class_mistakes
 from quizgen.exams.facts import facts_of
 from quizgen.exams.keys import bare
 from quizgen.exams.manifest_file import open_manifest
 from quizgen.exams.observations import Observations
 from quizgen.exams.question_checks import harder_variants, miskey_of
+from quizgen.model.content import plain_spans
 
 MARKUP = "<script>alert(1)</script>"
 TEMPLATE = """---
@@ -107,28 +109,68 @@ def text_of(page):
     return " ".join(re.sub(r"<[^>]+>", "", page.partition("<main>")[2]).split())
 
 
-def test_a_share_is_of_the_answers_that_could_show_it_and_ambiguous_ones_are_split(exam):
+def test_the_counts_are_of_the_students_and_answers_that_could_show_it(exam):
     def respond(index, question):
         if question.template != "times-3" or index >= 60:
             return "" if index >= 100 else pick(question)
         return pick(question, "squared-3" if index < 41 else "kept-3")
 
     results = sat(exam, respond)
-    first, *others = class_mistakes(observed(results))
-    assert (first.id, first.certain, first.ambiguous, first.chances) == ("squared-3", 41, 0, 100)
-    assert first.blame_by_luck == pytest.approx(60 / 3)
-    assert [(each.id, each.certain, each.ambiguous, each.share) for each in others] == [
-        ("copied-3", 0, 19, 0.095),
-        ("kept-3", 0, 19, 0.095),
+    counted = class_mistakes(observed(results))
+    assert [(each.id, len(each.holders), each.ambiguous, each.held) for each in counted] == [
+        ("squared-3", 41, 0, True),
+        ("copied-3", 19, 19, True),
+        ("kept-3", 19, 19, False),
     ]
-    assert re.search(r"41%.*41 of 100.*Do not square\..*What is 3 times", text_of(report(results, "en")))
+    copies = ", ".join(map(str, range(1, 42)))
+    expected = rf"41 of 100 students.*fit it: 41 of 100.*about 20\..*{copies} Do not square\..*What is 3 times"
+    assert re.search(expected, text_of(report(results, "en")))
 
 
-def test_a_held_mistake_outranks_guessing_and_a_lone_answer():
-    guessed = ClassMistake("guessed", chances=200, blame=84, blame_by_luck=84)
-    lone = ClassMistake("lone", chances=1, blame=1, blame_by_luck=1 / 3)
-    held = ClassMistake("held", chances=200, blame=60, blame_by_luck=25)
-    assert max([guessed, lone, held], key=lambda each: each.standing) is held
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory):
+    """Thirty copies of the built-in bank, every other one in Arabic."""
+    folder = tmp_path_factory.mktemp("mixed")
+    rows = [f"{number},Student {number},{['ar', 'en'][number % 2]}" for number in range(30)]
+    (folder / "class.csv").write_text("\n".join(["id,name,language", *rows]), encoding="utf-8")
+    return printed(folder / "exam", roster=str(folder / "class.csv"), topics=["pooling"], questions=20)
+
+
+def guessing(seed, holds=lambda index: False):
+    """Students who forget the + 1 if they hold that, and otherwise pick any wrong option three times in ten."""
+
+    def respond(index, question):
+        dice = Random(f"{seed} {index} {question.slot}")
+        own = [option.label for option in question.options if ("forgot-plus-one",) in option.explanations]
+        if own and holds(index):
+            return own[0]
+        wrong = [option.label for option in question.options if not option.correct]
+        return dice.choice(wrong) if dice.random() < 0.3 else pick(question)
+
+    return respond
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_report_leads_with_what_half_the_class_holds(mixed, seed):
+    first, second, *_ = class_mistakes(observed(sat(mixed, guessing(seed, lambda index: index < 15))))
+    assert (first.id, first.held, second.held) == ("forgot-plus-one", True, False)
+    assert set(first.holders) >= set(range(15)) and len(first.holders) <= 18
+
+
+def test_a_class_that_only_guesses_is_said_to_hold_nothing(mixed):
+    assert "No mistake showed more often than guessing" in report(sat(mixed, guessing(0)), "en")
+
+
+@pytest.mark.parametrize("holds", [lambda index: index < 15, lambda index: index % 2, lambda index: not index % 2])
+def test_a_mixed_class_is_reported_in_one_language_with_titles(mixed, holds):
+    results = sat(mixed, guessing(1, holds))
+    english, arabic = (html.unescape(text_of(report(results, lang))) for lang in ("en", "ar"))
+    assert not re.search("[ء-ي]", english)
+    assert not re.search(r"\b(the|of|and|a)\b", arabic, re.IGNORECASE)
+    bank = open_bank()
+    for lang, text in (("en", english), ("ar", arabic)):
+        assert plain_spans(bank.mistake("forgot-plus-one", lang).name, lang) in text
+        assert all(bank.find(slot.template).title(lang) in text and slot.template not in text for slot in results.slots)
 
 
 def test_the_page_shows_what_independent_code_computes_by_slot(exam, oracle):
@@ -139,7 +181,7 @@ def test_the_page_shows_what_independent_code_computes_by_slot(exam, oracle):
     assert f"alpha is {oracle('pingouin').cronbach_alpha(table)[0]:.2f}" in text
     for name, own in table.items():
         correlation = oracle("scipy.stats").pearsonr(own, table.sum(axis=1) - own).statistic
-        assert re.search(rf"{name}150\d+ (\d+% ?)?{own.mean():.0%} {correlation:.2f}", text)
+        assert re.search(rf"{exam.header.titles['en'][name]}150\d+ (\d+% ?)?{own.mean():.0%} {correlation:.2f}", text)
     assert "No sign of a wrong key" in text
     assert "No group of variants was harder" in text
 
@@ -195,7 +237,7 @@ def test_pending_missing_and_voided_are_left_out_and_said_to_be(exam):
     assert "Pending copies: 2 · Missing copies: 1 · Voided: slot-2" in text and "on single copies" not in text
     assert "(students: 37, questions: 7)" in text
     assert f"{np.mean([copy.score for copy in results.copies[3:]]):.1f} / 7" in text
-    assert results.slots[1].template not in text.partition("Amendments in force")[0]
+    assert exam.header.titles["en"][results.slots[1].template] not in text.partition("Amendments in force")[0]
 
 
 @pytest.mark.filterwarnings("error")
@@ -210,7 +252,7 @@ def test_tiny_and_uniform_classes_get_words(exam, lang, students, respond, voide
 
 
 def test_text_stays_text_and_nothing_is_fetched(exam):
-    page = report(sat(exam, ordinary, 20), "en")
+    page = report(sat(exam, lambda _, question: pick(question, question.template.replace("times", "kept")), 20), "en")
     assert "&lt;script&gt;" in page
     assert "S&lt;F &amp; P&gt;0" in page
     assert not re.search(r"<script|src=|href=\"[^#]|url\(", page)
@@ -220,5 +262,5 @@ def test_text_stays_text_and_nothing_is_fetched(exam):
 def test_every_form_of_the_built_in_bank_is_reported(tmp_path, form):
     results = sat(printed(tmp_path / "exam", questions=4, copies=12, form=form, lang="ar"), ordinary)
     page = report(results, "ar")
-    assert all(slot.template in page for slot in results.slots)
-    assert ("<blockquote>" in page) == (form != "written")
+    assert all(results.exam.titles["ar"][slot.template] in html.unescape(page) for slot in results.slots)
+    assert ("<table" in page.partition('id="scores"')[0]) == (form != "written")

@@ -66,9 +66,9 @@ def test_an_answer_that_was_not_scored_by_the_printed_key_has_no_vote(change):
     assert told("Vote", asked(), "B") and not told("Vote", asked(), "B", change)
 
 
-def test_repeaters_are_those_who_showed_a_mistake_more_than_once():
+def test_holders_are_those_who_showed_a_mistake_on_half_of_their_chances():
     (slip,) = class_mistakes(observed(["BBB"], ["BBA"], ["ABA"], ["AAB"], ["AAA"]))
-    assert (slip.id, slip.certain, slip.offered, slip.shown, slip.repeaters) == ("slip-B", 7, 5, 4, 2)
+    assert (slip.id, slip.fitting.total(), slip.chances.total(), slip.holders) == ("slip-B", 7, 15, [0, 1])
 
 
 def test_ability_is_the_other_points_scaled_up_for_a_question_void_on_one_copy():
@@ -78,4 +78,4 @@ def test_ability_is_the_other_points_scaled_up_for_a_question_void_on_one_copy()
 
 def test_a_suspect_key_comes_with_the_first_strong_student_who_chose_its_rival():
     suspect = miskey_of(next(observed(*[["ACC"]] * 20, *[["BAA"]] * 20).columns()))
-    assert (suspect.rival, suspect.chose_rival, suspect.chose_key, suspect.example) == (("slip-B",), 20, 0, 20)
+    assert (suspect.rival, suspect.chose_rival, suspect.chose_key, suspect.students[0]) == (("slip-B",), 20, 0, 20)

@@ -33,7 +33,7 @@ def test_regrading_leaves_exactly_the_latest_answers(location):
         ({"ann": [right, wrong]}, (1, 1), [(2, 3), (0, 0)]),
         ({"bo": [right, wrong]}, (2, 2), [(1, 1), (1, 2)]),
     ]:
-        assert replace_sitting(database, "exam", answers) == changes
+        assert replace_sitting(database, "exam", NOON, answers, lambda _: True) == changes
         states = [History(database, name).state() for name in ("ann", "bo")]
         assert [(state.right, state.answers) for state in states] == scores
 

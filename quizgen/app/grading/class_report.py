@@ -5,6 +5,7 @@ import shlex
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import chain
 from math import ceil
 from statistics import fmean, median, stdev
 from subprocess import list2cmdline
@@ -24,14 +25,13 @@ from quizgen.exams.manifest import PrintedQuestion
 from quizgen.exams.observations import Observations, SlotAnswers
 from quizgen.exams.question_checks import Miskey, Trait, harder_variants, miskey_of
 from quizgen.exams.results import Slot
-from quizgen.model.content import FORMULA, RIGHT_TO_LEFT, Blocks, Paragraph, Span, Spans, logged_spans
+from quizgen.model.content import FORMULA, Blocks, Paragraph, Span, Spans, logged_spans
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Mistake, name_mistakes
 from quizgen.render.html.charts import Point, column_chart, meter
 from quizgen.render.html.page import render_page
 
 _FEATURED_MISTAKES = 3
-_LISTED_MISTAKES = 10
 _MOST_COLUMNS = 21
 _SMALL_CLASS = 30
 
@@ -62,9 +62,11 @@ def report_html(results: Results, facts: Iterable[CopyFacts], lang: str) -> str:
 
 
 def _figures(results: Results, seen: Observations, lang: str) -> dict[str, Any]:
-    name_of = partial(_name, results, seen.wordings)
+    name_of = partial(_name, results, seen.wordings, lang)
+    titles = results.exam.titles.get(lang, {})
     scores = [copy.score for copy in results.graded if copy.score is not None]
     mistakes = class_mistakes(seen)
+    held = [mistake for mistake in mistakes if mistake.held]
     miskeys = [miskey for column in seen.columns() if (miskey := miskey_of(column))]
     suspect_slots = {miskey.slot.slot for miskey in miskeys}
     harder, groups_tested = harder_variants(seen.columns())
@@ -75,19 +77,18 @@ def _figures(results: Results, seen: Observations, lang: str) -> dict[str, Any]:
         "results": results,
         "words": words,
         "meter": meter,
-        "right_to_left": RIGHT_TO_LEFT,
+        "title_of": lambda slot: titles.get(slot.template, slot.template),
+        "copy_of": lambda student: results.graded[student].copy,
         "students": len(scores),
         "small_class": len(scores) < _SMALL_CLASS,
         "left_out": _left_out(results, seen, lang),
         "tiles": _tiles(scores, results.maximum, alpha),
-        "featured": [_featured(results, mistake, lang) for mistake in mistakes[:_FEATURED_MISTAKES]],
-        "listed": mistakes[_FEATURED_MISTAKES:_LISTED_MISTAKES],
-        "rare": mistakes[_LISTED_MISTAKES:],
+        "featured": [_featured(results, mistake, lang) for mistake in held[:_FEATURED_MISTAKES]],
+        "also_held": held[_FEATURED_MISTAKES:],
+        "not_held": mistakes[len(held) :],
         "name_of": name_of,
         "suspect_slots": suspect_slots,
-        "miskeys": [
-            (each, _rival(name_of, each, lang), _example(results, each.slot.slot, each.example)) for each in miskeys
-        ],
+        "miskeys": [(each, _rival(name_of, each, lang), _miskey_example(results, each, lang)) for each in miskeys],
         "commands": lambda miskey: _commands(results, miskey),
         "histogram": _histogram(scores, results.maximum, lang),
         "spread": words.SPREAD.spans(lang, low=min(scores), high=max(scores), sd=stdev(scores)) if scores[1:] else (),
@@ -142,11 +143,20 @@ def _item(column: SlotAnswers, miskeyed: bool) -> _Item:
     return _Item(column.slot, students, blanks, difficulty, discrimination, remark)
 
 
-def _featured(results: Results, mistake: ClassMistake, lang: str) -> tuple[ClassMistake, Mistake, _Example]:
-    """The plainest case: in the page's language, with no other mistake involved."""
+def _featured(results: Results, mistake: ClassMistake, lang: str) -> tuple[ClassMistake, Blocks, _Example]:
+    """A mistake with its feedback and its plainest case, in the page's language if a student made it there."""
     _, slot, student = mistake.examples.get(lang) or min(mistake.examples.values())
     example = _example(results, slot, student)
-    return mistake, results.manifest.mistake(example.question, mistake.id), example
+    if example.question.lang == lang:
+        return mistake, results.manifest.mistake(example.question, mistake.id).feedback, example
+    general = results.exam.general_mistakes.get(lang, {}).get(mistake.id)
+    return mistake, general.feedback if general else (), example
+
+
+def _miskey_example(results: Results, miskey: Miskey, lang: str) -> _Example:
+    examples = (_example(results, miskey.slot.slot, student) for student in miskey.students)
+    first = next(examples)
+    return next((each for each in chain([first], examples) if each.question.lang == lang), first)
 
 
 def _example(results: Results, slot: int, student: int) -> _Example:
@@ -164,8 +174,14 @@ def _example(results: Results, slot: int, student: int) -> _Example:
     return _Example(graded.copy, answer.number, question, given, key, rightly)
 
 
-def _name(results: Results, wordings: dict[str, str], id: str) -> Spans:
-    return results.manifest.wording(wordings[id]).name if id in wordings else (Span(id, FORMULA),)
+def _name(results: Results, wordings: dict[str, dict[str, str]], lang: str, mistake_id: str) -> Spans:
+    """In the page's language, unless the manifest has the mistake only in another."""
+    if general := results.exam.general_mistakes.get(lang, {}).get(mistake_id):
+        return general.name
+    for keys in (wordings.get(lang, {}), *wordings.values()):
+        if mistake_id in keys:
+            return results.manifest.wording(keys[mistake_id]).name
+    return (Span(mistake_id, FORMULA),)
 
 
 def _rival(name_of: Callable[[str], Spans], miskey: Miskey, lang: str) -> Spans:

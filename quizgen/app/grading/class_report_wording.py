@@ -28,24 +28,23 @@ QUESTION = Phrase(en="Question {slot}", ar="السؤال {slot}")
 
 MISTAKES = Phrase(en="Mistakes the class holds", ar="الأخطاء الشائعة في الصف")
 MISTAKES_MEAN = Phrase(
-    en="Each share is of the answers that could have shown the mistake. An answer that fits several mistakes is "
-    "split among them. Those that stand out from guessing come first.",
-    ar="كل نسبة محسوبة من الإجابات التي كان يمكن أن يظهر فيها الخطأ. والإجابة التي تفسرها عدة أخطاء تُقسم بينها. "
-    "وتأتي أولاً الأخطاء التي تتجاوز ما يفسره التخمين.",
+    en="These show more often than guessing explains. A student counts if the mistake fits at least half of their "
+    "answers that could have shown it.",
+    ar="تظهر هذه الأخطاء أكثر مما يفسره التخمين. ويُحسب الطالب إذا وافق الخطأ النصف فأكثر من إجاباته التي كان يمكن "
+    "أن يظهر فيها.",
 )
-NO_MISTAKES = Phrase(en="No answer showed a known mistake.", ar="لم يظهر خطأ معروف في أي إجابة.")
+NO_MISTAKES = Phrase(
+    en="No mistake showed more often than guessing explains.", ar="لم يظهر أي خطأ أكثر مما يفسره التخمين."
+)
+CLOSEST = Phrase(en="These came closest:", ar="وهذه أقربها إلى ذلك:")
+HOLDERS = Phrase(en="{holders} of {offered} students", ar="الطلاب: {holders} من {offered}")
 EVIDENCE = Phrase(
-    en="Answers that show it: {certain} of {chances}.", ar="الإجابات التي ظهر فيها: {certain} من {chances}."
+    en="Answers that fit it: {fitting} of {chances}. Wrong answers picked at random would give about {luck:.0f}.",
+    ar="الإجابات التي توافقه: {fitting} من {chances}. ولو اختيرت الإجابات الخاطئة عشوائياً لكانت نحو {luck:.0f}.",
 )
-AMBIGUOUS = Phrase(
-    en="Others that fit it or another mistake: {count}.", ar="إجابات أخرى يفسرها هو أو خطأ غيره: {count}."
-)
-WHO = Phrase(en="Students: {shown} of {offered}.", ar="الطلاب: {shown} من {offered}.")
-REPEATERS = Phrase(en="More than once: {count}.", ar="من كرروه: {count}.")
-BY_LUCK = Phrase(
-    en="Wrong options picked at random would give {share:.0%}.",
-    ar="لو اختيرت الخيارات الخاطئة عشوائياً لكانت النسبة {share:.0%}.",
-)
+AMBIGUOUS = Phrase(en="Those that fit another mistake too: {count}.", ar="ما يوافق منها خطأً آخر أيضاً: {count}.")
+WHERE = Phrase(en="Questions: `{slots}`.", ar="الأسئلة: `{slots}`.")
+THEIR_COPIES = Phrase(en="These students' copies", ar="نسخ هؤلاء الطلاب")
 MAYBE_KEY = Phrase(
     en="Seen on a question that looks mis-keyed: the students may be right.",
     ar="ظهر في سؤال يبدو مفتاحه خاطئاً: قد يكون الطلاب على صواب.",
@@ -56,10 +55,13 @@ PICKED_WRONGLY = Phrase(en="Picked wrongly", ar="اختاره خطأً")
 PICKED_RIGHTLY = Phrase(en="Picked rightly", ar="اختاره وهو صحيح")
 KEY = Phrase(en="Key", ar="المفتاح")
 MISTAKE = Phrase(en="Mistake", ar="الخطأ")
-SHARE = Phrase(en="Share", ar="النسبة")
-CHANCES = Phrase(en="Out of", ar="من أصل")
+ANSWERS = Phrase(en="Answers that fit", ar="الإجابات الموافقة")
+SHARED = Phrase(en="Fit another too", ar="توافق غيره أيضاً")
 LUCK = Phrase(en="At random", ar="عشوائياً")
-RARE = Phrase(en="Other mistakes: {count}", ar="أخطاء أخرى: {count}")
+NOT_HELD = Phrase(
+    en="Mistakes that guessing, or a mistake above, may explain: {count}",
+    ar="أخطاء قد يفسرها التخمين أو خطأ مذكور أعلاه: {count}",
+)
 
 SCORES = Phrase(en="Scores", ar="توزيع الدرجات")
 SCORES_MEAN = Phrase(
@@ -72,7 +74,7 @@ SPREAD = Phrase(
 )
 _ALPHA = Phrase(
     en="Cronbach's alpha is `{alpha}` (students: {students}, questions: {questions}).",
-    ar="معامل Cronbach's alpha يساوي `{alpha}` (الطلاب: {students}، الأسئلة: {questions}).",
+    ar="معامل ألفا كرونباخ يساوي `{alpha}` (الطلاب: {students}، الأسئلة: {questions}).",
 )
 _NO_ALPHA = Phrase(
     en="Reliability needs at least 2 questions and {fewest} students, with scores that differ.",
@@ -98,7 +100,7 @@ QUESTIONS_MEAN = Phrase(
     "أو انعدام التباين.",
 )
 NO_QUESTIONS = Phrase(en="No question counts toward the score.", ar="لا يُحتسب أي سؤال في الدرجة.")
-TEMPLATE = Phrase(en="Template", ar="القالب")
+TITLE_COLUMN = Phrase(en="Question", ar="السؤال")
 BLANK = Phrase(en="Blank", ar="بلا إجابة")
 DIFFICULTY = Phrase(en="Difficulty (earned)", ar="الصعوبة (المحصَّل)")
 DISCRIMINATION = Phrase(en="Discrimination", ar="التمييز")

@@ -16,15 +16,13 @@ from quizgen.exams.manifest import PrintedCopy, PrintedQuestion
 from quizgen.exams.paper import Seat
 from quizgen.exams.results import GradedAnswer, GradedCopy
 from quizgen.learning.log import Answer, Undo, marked_entry
-from quizgen.learning.papers import paper_of, retraction, student_mark
+from quizgen.learning.papers import EXAM_SITTING, paper_of, retraction, student_mark
 from quizgen.model.question import Explanation
 from quizgen.model.records import OptionRecord, QuestionRecord
 from quizgen.store.names import DEFAULT_LEARNER, position_at
 
 if TYPE_CHECKING:
     from quizgen.store.database import Database
-
-EXAM_SITTING = "exam-"
 
 
 class Recorded(Struct, frozen=True):
@@ -38,8 +36,10 @@ class Recorded(Struct, frozen=True):
 
 def record_histories(results: Results, database: "Database", classes: Sequence[str] = ()) -> Recorded:
     """`classes` are those that sat the exam. By default, the students' ids and names say which."""
-    from quizgen.app.grading.exam_learners import exam_learners
+    from quizgen.app.grading.exam_learners import exam_members
+    from quizgen.app.hosting.classes import belongs_to_a_class, classless_learner
     from quizgen.store.bulk import replace_sitting
+    from quizgen.store.classes import all_classes, members_of
 
     now = max(datetime.now(UTC), results.graded_at)
 
@@ -49,7 +49,17 @@ def record_histories(results: Results, database: "Database", classes: Sequence[s
         yield from _exam_answers(*results.marked(outcome), _sitting(results), local_time, now)
 
     named = [(copy.student, copy) for copy in results.graded if copy.student and (copy.student.id or copy.student.name)]
-    groups, learners = exam_learners(database, {student for student, _ in named}, classes)
+    students, known = [student for student, _ in named], all_classes(database)
+    groups, members = exam_members(database, set(students), classes)
+    classless = {student: classless_learner(student.id or student.name, known) for student in students}
+    learners = {student: member.learner for student, member in members.items()} if groups else classless
+    # Answers are taken back only from these classes, and from what their students had before they were in one.
+    enrolled = {member.learner for group in groups for member in members_of(database, group)}
+    enrolled |= {classless[student] for student in members}
+
+    def in_scope(learner: str) -> bool:
+        return learner in enrolled if groups else not belongs_to_a_class(learner, known)
+
     papers: dict[str, list[Outcome]] = {}
     for student, copy in named:
         if student in learners:
@@ -57,7 +67,7 @@ def record_histories(results: Results, database: "Database", classes: Sequence[s
     strangers = [student.id or student.name for student, _ in named if student not in learners]
     own = {name: copies[0] for name, copies in papers.items() if len(copies) == 1}
     answers = {name: answers_of(copy) for name, copy in own.items()}
-    added, withdrawn = replace_sitting(database, _sitting(results), answers)
+    added, withdrawn = replace_sitting(database, _sitting(results), results.graded_at, answers, in_scope)
     unnamed = len(results.graded) - len(own) - len(strangers)
     notes = [f"Copies not recorded, for want of a student id or a name of their own: {unnamed}."] if unnamed else []
     notes += [f"Recorded in the class '{name}'." for name in groups]

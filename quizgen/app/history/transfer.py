@@ -68,7 +68,6 @@ def import_history(
     label = "standard input" if path == STANDARD_STREAM else str(path)
     rows: dict[str, list[dict[str, Any]]] = {}
     numbers: dict[tuple[str, str], int] = {}
-    on_paper: dict[str, list[Answer]] = {}
     exams: set[str] = set()
     with (
         read_errors(label),
@@ -78,16 +77,12 @@ def import_history(
             rows.setdefault(line.learner, []).append(row_of(line.entry, line.position))
             numbers[line.learner, line.entry.id] = number
             if isinstance(line.entry, Answer) and line.entry.graded:
-                on_paper.setdefault(line.learner, []).append(line.entry)
                 exams.add(line.entry.sitting)
             elif sitting := retracted_sitting(line.entry):
                 exams.add(sitting)
     sources = _sources(sorted(rows), name, source, label)
     try:
-        if all(len(on_paper.get(own, ())) == len(rows[own]) for own in sources.values()):
-            added = bulk.add_papers(database, {learner: on_paper[own] for learner, own in sources.items()}, replace)
-        else:
-            added = bulk.add_rows(database, {learner: rows[own] for learner, own in sources.items()}, exams)
+        added = bulk.add_rows(database, {learner: rows[own] for learner, own in sources.items()}, exams, replace)
     except bulk.OtherPaper as error:
         raise UserError(
             f"Nothing was imported from {label}. {error} If this file is a classmate's, leave it out, or give it "

@@ -6,11 +6,11 @@ from statistics import fmean
 
 from msgspec import Struct
 
-from quizgen.app.grading.exam_history import EXAM_SITTING
 from quizgen.app.study.learner import Learner
 from quizgen.bank.bank import Bank
 from quizgen.formats.tables import csv_bytes
 from quizgen.learning.knowledge import held_mistakes, predict
+from quizgen.learning.papers import EXAM_SITTING
 from quizgen.store import classes
 from quizgen.store.classes import Class, Member
 from quizgen.store.database import Database

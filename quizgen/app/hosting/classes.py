@@ -10,7 +10,7 @@ from quizgen.model.errors import UserError, suggestion
 from quizgen.store import classes
 from quizgen.store.classes import INSTRUCTOR, OWNER, STUDENT, Class, Member
 from quizgen.store.database import Database
-from quizgen.store.names import MAX_NAME_LENGTH, learner_name
+from quizgen.store.names import DEFAULT_LEARNER, MAX_NAME_LENGTH, learner_name
 
 MAX_CLASS_NAME = 40
 MAX_STUDENTS = 5000
@@ -34,6 +34,14 @@ def student_learner(group: str, id_or_name: str) -> str:
     if len(name) > MAX_NAME_LENGTH or not name.isprintable():
         name = f"{group}/{blake2b(name.encode(errors='replace'), digest_size=12).hexdigest()}"
     return learner_name(name)
+
+
+def classless_learner(id_or_name: str, groups: Sequence[Class]) -> str:
+    """The learner that holds a student's exams outside any class. It is never the owner, or anyone in a class."""
+    name = learner_name(id_or_name)
+    if name == DEFAULT_LEARNER or belongs_to_a_class(name, groups):
+        return learner_name(f"(student) {name[:80]}.")
+    return name
 
 
 def find_class(database: Database, typed: str) -> Class:

@@ -11,6 +11,8 @@ from quizgen.app.printing.exam_plan import Plan
 from quizgen.app.printing.press import FinishedCopy, Press, bound_key, make_copy
 from quizgen.exams.manifest import Header, ManifestWriter
 from quizgen.exams.paper import Seat, main_language
+from quizgen.model.content import LANGUAGES, Image
+from quizgen.model.question import Mistake
 from quizgen.render.pdf.document import Document
 
 
@@ -87,4 +89,17 @@ def _header(plan: Plan) -> Header:
         sheet_plan=plan.sheets,
         bubbles=plan.sheets.bubbles,
         fonts=tuple(str(Path(font).absolute()) for font in plan.blueprint.fonts),
+        titles={lang: {name: each.title(lang) for name, each in plan.templates.items()} for lang in LANGUAGES},
+        general_mistakes={lang: _general_mistakes(plan, lang) for lang in LANGUAGES},
     )
+
+
+def _general_mistakes(plan: Plan, lang: str) -> dict[str, Mistake]:
+    """Without images, which the manifest keeps only for what was printed."""
+    general = {}
+    for template in plan.templates.values():
+        for name in template.mistake_ids:
+            if mistake := template.library.find(name, lang):
+                words = tuple(block for block in mistake.feedback if not isinstance(block, Image))
+                general[name] = Mistake(name, mistake.name, words)
+    return general
