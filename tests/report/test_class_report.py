@@ -21,7 +21,6 @@ from quizgen.exams.keys import bare
 from quizgen.exams.manifest_file import open_manifest
 from quizgen.exams.observations import Observations
 from quizgen.exams.question_checks import harder_variants, miskey_of
-from quizgen.model.content import plain_spans
 
 MARKUP = "<script>alert(1)</script>"
 TEMPLATE = """---
@@ -166,11 +165,12 @@ def test_a_mixed_class_is_reported_in_one_language_with_titles(mixed, holds):
     results = sat(mixed, guessing(1, holds))
     english, arabic = (html.unescape(text_of(report(results, lang))) for lang in ("en", "ar"))
     assert not re.search("[ء-ي]", english)
-    assert not re.search(r"\b(the|of|and|a)\b", arabic, re.IGNORECASE)
+    assert not re.search(r"\b(the|of|and|a|exam)\b", arabic, re.IGNORECASE)
     bank = open_bank()
     for lang, text in (("en", english), ("ar", arabic)):
-        assert plain_spans(bank.mistake("forgot-plus-one", lang).name, lang) in text
-        assert all(bank.find(slot.template).title(lang) in text and slot.template not in text for slot in results.slots)
+        assert "".join(span.text for span in bank.mistake("forgot-plus-one", lang).name) in text
+        assert all(bank.find(slot.template).title(lang) in text for slot in results.slots)
+        assert not any(slot.template in text for slot in results.slots)
 
 
 def test_the_page_shows_what_independent_code_computes_by_slot(exam, oracle):

@@ -16,6 +16,7 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from quizgen.app.grading import class_report_wording as words
+from quizgen.app.printing.exam_plan import DEFAULT_TITLE
 from quizgen.exams import analysis
 from quizgen.exams.amendments import describe
 from quizgen.exams.assessing import Results
@@ -23,6 +24,7 @@ from quizgen.exams.class_mistakes import ClassMistake, class_mistakes
 from quizgen.exams.facts import CopyFacts, Earned
 from quizgen.exams.manifest import PrintedQuestion
 from quizgen.exams.observations import Observations, SlotAnswers
+from quizgen.exams.paper import main_language
 from quizgen.exams.question_checks import Miskey, Trait, harder_variants, miskey_of
 from quizgen.exams.results import Slot
 from quizgen.model.content import FORMULA, Blocks, Paragraph, Span, Spans, logged_spans
@@ -72,8 +74,11 @@ def _figures(results: Results, seen: Observations, lang: str) -> dict[str, Any]:
     harder, groups_tested = harder_variants(seen.columns())
     points = seen.points()
     alpha = analysis.cronbach_alpha(points)
+    untitled = results.exam.title == DEFAULT_TITLE.text(main_language(results.exam.lang))
+    exam_title = DEFAULT_TITLE.text(lang) if untitled else results.exam.title
     return {
-        "title": f"{words.TITLE.text(lang)}: {results.exam.title}",
+        "title": f"{words.TITLE.text(lang)}: {exam_title}",
+        "exam_title": exam_title,
         "results": results,
         "words": words,
         "meter": meter,
