@@ -15,14 +15,19 @@ from werkzeug.exceptions import SecurityError, TooManyRequests
 from quizgen.app.history.transfer import portable_history
 from quizgen.app.hosting import sign_in
 from quizgen.model.errors import UserError
+from quizgen.model.phrases import Phrase
 from quizgen.store import classes
+from quizgen.store.classes import Class, Member
 from quizgen.web import class_wording, wording
+from quizgen.web.language import remember_choice, restore_choice
 from quizgen.web.pages import show
 from quizgen.web.site import current_site
 
 SESSION_DAYS = 120
+MAX_OPEN_CLASSES = 12
+"""In one browser. A cookie holds 4 kB."""
 _ASSETS = {"static", "static_page_style"}
-_PUBLIC = {"access.sign_in_page", "access.accept_link"}
+_PUBLIC = {"access.sign_in_page", "access.mend_link", "access.accept_link"}
 _PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
 
 blueprint = Blueprint("access", __name__)
@@ -96,16 +101,34 @@ def install(app: Flask, local_learner: str, exposure: Exposure) -> None:
         if request.endpoint in _ASSETS:
             return None
         g.member = g.group = None
-        # Looked up at each request, so that revoking a link ends its sessions in every process.
-        if "link" in session and (holder := classes.holder_of(database, session["link"])):
+        if holder := _signed_in():
             g.member, g.group = holder
             g.learner_name = g.member.learner
             g.open_topics = g.group.topics if g.member.role == classes.STUDENT else None
         elif exposure.private and _is_direct() and not classes.has_classes(database):
             g.learner_name, g.open_topics = local_learner, None
         elif request.endpoint not in _PUBLIC:
-            return show("sign_in.html", class_wording.SIGN_IN, problem=None), 401
+            remember_choice()
+            return _sign_in_form(), 401
         return None
+
+    @app.url_defaults
+    def name_the_class(endpoint: str, values: dict[str, str]) -> None:
+        """An instructor's addresses name their class, so that each tab keeps its own."""
+        member = g.get("member")
+        if member and member.role == classes.INSTRUCTOR and endpoint not in _ASSETS | _PUBLIC:
+            values["class"] = member.class_name
+
+
+def _signed_in() -> tuple[Member, Class | None] | None:
+    """The holder of the last link opened, or of the one for the class that the address names.
+
+    Looked up at each request, so that revoking a link ends its sessions in every process.
+    """
+    named = request.args.get("class")
+    link = dict(session.get("taught", ())).get(named) or session.get("link")
+    holder = classes.holder_of(current_site().database, link) if link else None
+    return holder if holder and named in (None, holder[0].class_name) else None
 
 
 def _is_direct() -> bool:
@@ -117,7 +140,14 @@ def _is_direct() -> bool:
 @blueprint.get(sign_in.PATH)
 def sign_in_page() -> str:
     """Changes nothing, so a mail scanner that opens a link does not spend it."""
-    return show("sign_in.html", class_wording.SIGN_IN, problem=None)
+    return _sign_in_form()
+
+
+@blueprint.get(f"{sign_in.PATH}<path:rest>")
+@blueprint.get(f"{sign_in.PATH}/<path:rest>")
+def mend_link(rest: str) -> ResponseReturnValue:
+    """Some mail systems escape a link's `#`, or take it out."""
+    return redirect(url_for(".sign_in_page", _anchor=sign_in.token_in(sign_in.PATH + rest)), 303)
 
 
 @blueprint.post(sign_in.PATH)
@@ -125,21 +155,17 @@ def accept_link() -> ResponseReturnValue:
     try:
         member = sign_in.sign_in(current_site().database, request.form.get("token", ""), request.remote_addr or "")
     except sign_in.TooManyAttempts:
-        page = show("sign_in.html", class_wording.SIGN_IN, problem=wording.ERRORS[429])
-        return page, 429, TooManyRequests(retry_after=sign_in.WINDOW_SECONDS).get_headers()
+        headers = TooManyRequests(retry_after=sign_in.WINDOW_SECONDS).get_headers()
+        return _sign_in_form(wording.ERRORS[429]), 429, headers
     if member is None:
-        return show("sign_in.html", class_wording.SIGN_IN, problem=class_wording.BAD_LINK), 401
-    _forget_visitor()
-    session.permanent = True
-    session["link"] = member.token_hash
-    if member.lang:
-        session["usual_lang"] = member.lang
+        return _sign_in_form(class_wording.BAD_LINK), 401
+    _begin_session(member)
     return redirect(url_for("instructor.overview" if member.role == classes.INSTRUCTOR else "study.home"), 303)
 
 
 @blueprint.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
-    _forget_visitor()
+    session.clear()
     return redirect(url_for("access.sign_in_page"), 303)
 
 
@@ -156,6 +182,23 @@ def download(content: BytesIO, name: str, media_type: str) -> ResponseReturnValu
     return response
 
 
-def _forget_visitor() -> None:
-    for key in session.keys() - {"lang"}:
-        del session[key]
+def _sign_in_form(problem: Phrase | None = None) -> str:
+    return show("sign_in.html", class_wording.SIGN_IN, problem=problem)
+
+
+def _begin_session(member: Member) -> None:
+    """Nothing of the last person's is kept, except that an instructor's other classes stay open."""
+    earlier, chosen_on_sign_in_page = dict(session), not session.permanent and session.get("lang")
+    session.clear()
+    session.permanent = True
+    session["link"] = member.token_hash
+    if chosen_on_sign_in_page:
+        session["lang"] = chosen_on_sign_in_page
+    if member.role == classes.INSTRUCTOR:
+        others = [pair for pair in earlier.get("taught", ()) if pair[0] != member.class_name]
+        session["taught"] = [*others, [member.class_name, member.token_hash]][-MAX_OPEN_CLASSES:]
+        if "taught" in earlier:
+            # The pages in the other tabs depend on these.
+            session.update({key: earlier[key] for key in ("csrf_token", "renewal_key") if key in earlier})
+    restore_choice(member)
+    g.member = member

@@ -2,9 +2,11 @@
 
 from werkzeug.datastructures import MultiDict
 
-from quizgen.model.marking import Unreadable
+from quizgen.model.content import FORMULA, Span, Spans
+from quizgen.model.marking import MAX_ANSWER_LENGTH, Unreadable
 from quizgen.model.question import Question
-from quizgen.model.values import Grid
+from quizgen.model.reading import normalise, read_numbers
+from quizgen.model.values import Grid, Number, Value, format_value, grid_of
 from quizgen.web import wording
 
 GRID_SIDE = 5
@@ -25,6 +27,7 @@ def grid_cells(form: Form) -> list[list[str]]:
 
 
 def typed_answer(question: Question, form: Form, lang: str) -> str:
+    """A grid is written with its rows in brackets, so that it is marked at the size it was given."""
     if "answer" in form or not takes_grid(question):
         return " ".join(form.getlist("answer"))
     cells = grid_cells(form)
@@ -32,4 +35,25 @@ def typed_answer(question: Question, form: Form, lang: str) -> str:
     rows, columns = {row for row, _ in filled}, {column for _, column in filled}
     if not filled or len(filled) != (max(rows) - min(rows) + 1) * (max(columns) - min(columns) + 1):
         raise Unreadable(wording.FILL_GRID.spans(lang))
-    return "; ".join(" ".join(filter(None, line)) for line in cells if any(line))
+    # Without JavaScript, a pasted grid stays in one cell.
+    text = ";".join(" ".join(line) for line in cells if any(line))
+    lines = [line.split() for line in normalise(text).split(";") if line.strip()]
+    if len(text) > MAX_ANSWER_LENGTH or len({len(line) for line in lines}) != 1:
+        raise Unreadable(wording.FILL_GRID.spans(lang))
+    return format_value(grid_of([_number(word, lang) for word in line] for line in lines))
+
+
+def size_note(question: Question, given: Value, lang: str) -> Spans:
+    """Says so if a grid was given at the wrong size."""
+    sizes = [f"{grid.height} × {grid.width}" for grid in (given, question.answer) if isinstance(grid, Grid)]
+    if len(set(sizes)) < 2:
+        return ()
+    given_size, right_size = ((Span(size, FORMULA),) for size in sizes)
+    return wording.GRID_SIZE.spans(lang, given=given_size, right=right_size)
+
+
+def _number(word: str, lang: str) -> Number:
+    readings = read_numbers(word.strip("[],"))
+    if len(readings) != 1:
+        raise Unreadable(wording.GRID_NUMBERS.spans(lang))
+    return readings[0]

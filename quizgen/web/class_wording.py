@@ -12,9 +12,9 @@ BAD_LINK = Phrase(
     en="That link is mistyped or no longer works. Check it, or ask your instructor for a new one.",
     ar="هذا الرابط غير صحيح أو لم يعد يعمل. تحقّق منه، أو اطلب رابطاً جديداً من المدرّس.",
 )
-OWNER_HINT = Phrase(
-    en="If you run this server, `quizgen class owner-link` prints a link to your own history.",
-    ar="إن كنت تدير هذا الخادم، فالأمر `quizgen class owner-link` يطبع رابطاً إلى سجلّك.",
+CUT_LINK = Phrase(
+    en="If your link led here, your mail program cut off its end. Copy the link's text from the message and paste it.",
+    ar="إن أوصلك رابطك إلى هنا فقد حذف برنامج البريد آخره. انسخ نص الرابط من الرسالة والصقه هنا.",
 )
 SIGN_OUT = Phrase(en="Sign out", ar="تسجيل الخروج")
 MY_HISTORY = Phrase(en="Download my history", ar="نزّل سجلّي")
@@ -58,9 +58,14 @@ LINK_WORKS = Phrase(
     ar="الرابط يعمل. استبداله أو إلغاؤه يسجّل خروج الطالب من كل الأجهزة، ويبقى سجلّه محفوظاً.",
 )
 LINK_REVOKED = Phrase(en="Their link is revoked, so they cannot sign in.", ar="الرابط ملغى، فلا يستطيع الطالب الدخول.")
-NEW_LINK = Phrase(en="Copy this link now. It is not shown again.", ar="انسخ هذا الرابط الآن، فلن يُعرض مرة أخرى.")
+NEW_LINK = Phrase(en="Copy this link before you leave the page.", ar="انسخ هذا الرابط قبل أن تغادر الصفحة.")
 RENEW = Phrase(en="Make a new link", ar="أنشئ رابطاً جديداً")
 REVOKE = Phrase(en="Revoke the link", ar="ألغِ الرابط")
+REVOKE_MEANS = Phrase(
+    en="This signs them out everywhere, and they will need a new link. Their history is kept.",
+    ar="سيُسجَّل خروج الطالب من كل الأجهزة وسيحتاج إلى رابط جديد. يبقى سجلّه محفوظاً.",
+)
+KEEP_LINK = Phrase(en="Keep the link", ar="أبقِ الرابط")
 DELETE = Phrase(en="Delete this student's data", ar="حذف بيانات هذا الطالب")
 DELETE_MEANS = Phrase(
     en="This erases their name, link and every answer, exams included. It cannot be undone.",

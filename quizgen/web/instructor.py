@@ -1,11 +1,13 @@
-"""The instructor's pages. No address names a class: it is always the one that they signed in to."""
+"""The instructor's pages. They reach only the class that the link in use belongs to."""
 
+import hmac
 from collections.abc import Callable
 from datetime import date
 from io import BytesIO
+from secrets import token_hex
 from typing import Any
 
-from flask import Blueprint, abort, g, redirect, request, url_for
+from flask import Blueprint, abort, g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from quizgen.app.history import stats_wording
@@ -17,7 +19,8 @@ from quizgen.store import classes
 from quizgen.store.classes import Member
 from quizgen.web import class_wording as words
 from quizgen.web.access import download
-from quizgen.web.pages import language, show
+from quizgen.web.language import language
+from quizgen.web.pages import show
 from quizgen.web.site import current_site
 
 blueprint = Blueprint("instructor", __name__, url_prefix="/class")
@@ -69,24 +72,40 @@ def open_topics() -> ResponseReturnValue:
 
 @blueprint.get("/students/<int:number>")
 def student(number: int) -> str:
-    return _student_page(_student(number))
+    """With `?renewal=`, it also shows the link that this browser's renewal made, while that link works."""
+    member = _student(number)
+    link = _renewed_link(member, request.args.get("renewal", ""))
+    return show(
+        "student.html",
+        member.name,
+        student=member,
+        stats=stats_report(current_site().learner(member.learner, None), language()),
+        new_link=link.url if link.member == member else None,
+        link_stamp=_link_stamp(member),
+        renewal=token_hex(8),
+        stats_ui=stats_wording,
+        meter=meter,
+    )
+
+
+@blueprint.post("/students/<int:number>/renew")
+def renew(number: int) -> ResponseReturnValue:
+    member, renewal = _student(number), request.form.get("renewal") or token_hex(8)
+    # An old page must not end a link that has been made since.
+    if request.form.get("replaces") == _link_stamp(member):
+        classes.save_members(current_site().database, [_renewed_link(member, renewal).member])
+    return redirect(url_for(".student", number=number, renewal=renewal), 303)
+
+
+@blueprint.get("/students/<int:number>/revoke")
+def confirm_revoking(number: int) -> str:
+    return show("student_revoking.html", words.REVOKE, student=_student(number))
 
 
 @blueprint.post("/students/<int:number>/revoke")
 def revoke(number: int) -> ResponseReturnValue:
     sign_in.revoke(current_site().database, [_student(number)])
     return redirect(url_for(".student", number=number, _anchor="link"), 303)
-
-
-@blueprint.post("/students/<int:number>/renew")
-def renew(number: int) -> str:
-    member = _student(number)
-    # Otherwise reloading this page would end the link that has just been sent.
-    if request.form.get("replaces") != _link_stamp(member):
-        return _student_page(member)
-    link = sign_in.new_link(member, g.group.url)
-    classes.save_members(current_site().database, [link.member])
-    return _student_page(link.member, link.url)
 
 
 @blueprint.get("/students/<int:number>/delete")
@@ -116,14 +135,8 @@ def _link_stamp(member: Member) -> str:
     return (member.token_hash or "")[:8]
 
 
-def _student_page(member: Member, new_link: str | None = None) -> str:
-    return show(
-        "student.html",
-        member.name,
-        student=member,
-        stats=stats_report(current_site().learner(member.learner, None), language()),
-        new_link=new_link,
-        link_stamp=_link_stamp(member),
-        stats_ui=stats_wording,
-        meter=meter,
-    )
+def _renewed_link(member: Member, renewal: str) -> sign_in.Link:
+    """Derived from a key that only this browser holds, so that it can be shown again and is stored nowhere."""
+    key = session.setdefault("renewal_key", token_hex(16))
+    secret = hmac.digest(key.encode(), f"{member.id} {renewal}".encode(), "sha256")
+    return sign_in.new_link(member, g.group.url, secret)

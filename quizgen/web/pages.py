@@ -1,4 +1,4 @@
-"""What every page shares: its language, frame, headers and error messages.
+"""What every page shares: its frame, headers and error messages.
 
 A page extends `base.html`, fills its `main` block and is drawn by `show`. It has the filters of `render.html`.
 """
@@ -8,7 +8,7 @@ from hashlib import blake2b
 from pathlib import Path
 from unicodedata import bidirectional
 
-from flask import Flask, Response, current_app, g, render_template, request, session, url_for
+from flask import Flask, Response, current_app, g, render_template, session, url_for
 from flask_wtf.csrf import CSRFError
 from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
 from werkzeug.exceptions import HTTPException, SecurityError
@@ -18,7 +18,8 @@ from quizgen.model.errors import UserError
 from quizgen.model.phrases import Phrase
 from quizgen.render.html.page import direction_of, environment
 from quizgen.web import wording
-from quizgen.web.site import current_learner, current_site
+from quizgen.web.language import language, remember_choice
+from quizgen.web.site import current_site
 
 # Content blocks carry their styles in attributes and their images as data.
 POLICY = (
@@ -38,6 +39,7 @@ def install(app: Flask) -> None:
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR
     app.context_processor(lambda: {"lang": language(), "direction": direction_of(language())})
     app.add_url_rule("/static/page.css", "static_page_style", _page_style)
+    app.before_request(remember_choice)
     app.after_request(_add_headers)
     app.register_error_handler(HTTPException, _refused)
     app.register_error_handler(UserError, _failed)
@@ -47,27 +49,9 @@ def show(template: str, title: Phrase | str, **values: object) -> str:
     return render_template(template, title=title if isinstance(title, str) else title.text(language()), **values)
 
 
-def language() -> str:
-    """The visitor's choice, made with `?lang=` on any page; else the server's, the learner's or the browser's."""
-    if "lang" not in g:
-        if request.args.get("lang") in LANGUAGES:
-            session["lang"] = request.args["lang"]
-        g.lang = session.get("lang") or current_site().lang or _usual_language()
-    return str(g.lang)
-
-
 def _flow(blocks: Blocks) -> str:
     """A bank may lack the page's language. `dir="auto"` will not do, since Arabic often starts with a Latin term."""
     return "rtl" if "AL" in map(bidirectional, plain_text(blocks)) else "ltr"
-
-
-def _usual_language() -> str:
-    if not g.get("learner_name"):
-        return request.accept_languages.best_match(LANGUAGES, LANGUAGES[0])
-    # Remembered, so that later pages need not read the history for it.
-    if "usual_lang" not in session:
-        session["usual_lang"] = current_learner().history.state().settings.lang
-    return str(session["usual_lang"])
 
 
 def _page_css() -> str:

@@ -8,7 +8,8 @@ from quizgen.app.study.changes import change_settings, exam_date_change, set_sus
 from quizgen.learning.settings import MAX_MINUTES, MAX_NEW_SKILLS, Changes
 from quizgen.model.errors import UserError
 from quizgen.web import wording
-from quizgen.web.pages import language, show
+from quizgen.web.language import language
+from quizgen.web.pages import show
 from quizgen.web.site import current_learner
 
 blueprint = Blueprint("settings", __name__, url_prefix="/settings")
@@ -18,11 +19,14 @@ blueprint = Blueprint("settings", __name__, url_prefix="/settings")
 def page(refused: bool = False) -> str:
     learner = current_learner()
     state = learner.history.state()
+    settings, today = state.settings, learner.today(state)
+    exam_date = settings.exam_date if settings.exam_date and settings.exam_date >= today else ""
+    fields = {"minutes": f"{settings.minutes:g}", "new_skills": settings.new_skills, "exam_date": exam_date}
     return show(
         "settings.html",
         wording.SETTINGS,
-        settings=state.settings,
-        today=learner.today(state),
+        fields=fields | request.form.to_dict(),
+        today=today,
         suspended={skill: learner.skill_title(skill, language()) for skill in sorted(state.suspended)},
         refused=refused,
         max_minutes=MAX_MINUTES,

@@ -1,5 +1,7 @@
 """A learner's pages. Each change is a POST that redirects, so reloading and going back only read."""
 
+from functools import partial
+
 from flask import Blueprint, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
@@ -18,8 +20,9 @@ from quizgen.model.values import Labels
 from quizgen.render.html.charts import meter
 from quizgen.render.html.page import main_of
 from quizgen.web import wording
-from quizgen.web.answer_form import MAX_GRID_SIDE, grid_cells, takes_grid, typed_answer
-from quizgen.web.pages import language, show
+from quizgen.web.answer_form import MAX_GRID_SIDE, grid_cells, size_note, takes_grid, typed_answer
+from quizgen.web.language import language
+from quizgen.web.pages import show
 from quizgen.web.site import current_learner, current_site
 from quizgen.web.visit import Draft, Visit, resumed, unfinished
 
@@ -200,6 +203,7 @@ def explanation_page(visit: Visit, marked: Marked) -> str:
         verdict=verdict,
         picked=picked or (),
         given=value_block(verdict.value, question.unit, question.decimals) if verdict else None,
+        size_note=size_note(question, verdict.value, language()) if verdict else (),
     )
 
 
@@ -219,7 +223,8 @@ def _show(visit: Visit, template: str, title: str, **values: object) -> str:
     return show(
         template,
         title,
-        here=url_for(".sitting", sitting_id=progress.id),
+        here=partial(url_for, ".sitting", sitting_id=progress.id),
+        over=visit.saved.stage == "over",
         ticket=visit.saved.ticket,
         notice=notice if request.args.get("at") == visit.saved.ticket else None,
         was_right=bool(progress.turns and progress.turns[-1].correct),

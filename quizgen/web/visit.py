@@ -27,11 +27,14 @@ class Draft(Struct, frozen=True):
     problem: Spans = ()
 
 
+NO_DRAFT = Draft()
+
+
 class Saved(Struct, kw_only=True):
     progress: Progress
     topics: list[str] | None
     stage: Stage = "asking"
-    draft: Draft = Draft()
+    draft: Draft = NO_DRAFT
     ticket: str = ""
     """Random, and new with each change. A form counts only if it carries the current one."""
 
@@ -67,15 +70,15 @@ class Visit:
         progress = self.sitting.progress
         if progress.plan.lang != lang or (progress.open and progress.open.lang != lang):
             self.sitting.switch_language(lang)
-            self.save(self.saved.stage)
+            self.save(self.saved.stage, Draft(self.saved.draft.fields))
 
     def ask_again(self, draft: Draft) -> None:
         self.saved.draft = draft
         self._store()
 
-    def save(self, stage: Stage) -> None:
+    def save(self, stage: Stage, draft: Draft = NO_DRAFT) -> None:
         saved = self.saved
-        saved.stage, saved.draft, saved.ticket = stage, Draft(), token_hex(8)
+        saved.stage, saved.draft, saved.ticket = stage, draft, token_hex(8)
         self._store()
 
     def _store(self) -> None:

@@ -34,6 +34,10 @@ FILL_GRID = Phrase(
     ar="ابدأ من أعلى اليسار دون ترك فراغات، واستخدم ما تحتاج إليه فقط من الصفوف والأعمدة.",
 )
 GRID_NUMBERS = Phrase(en="Type one number in each cell that you use.", ar="اكتب عدداً واحداً في كل خلية تستخدمها.")
+GRID_SIZE = Phrase(
+    en="The size is wrong: your grid is {given}, and the answer is {right} (rows × columns).",
+    ar="الحجم خاطئ: شبكتك {given}، والإجابة {right} (الصفوف ثم الأعمدة).",
+)
 GRID_KEYS = Phrase(
     en="`Space`: next cell. `Enter`: next row. `Enter` again: check.",
     ar="`Space` للخلية التالية، و`Enter` للصف التالي، و`Enter` مرة أخرى للتحقق.",

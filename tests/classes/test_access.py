@@ -9,7 +9,7 @@ from quizgen.store.database import Database
 from quizgen.store.history import History
 from quizgen.web.access import Exposure
 
-PUBLIC = {"static", "static_page_style", "access.sign_in_page", "access.accept_link"}
+PUBLIC = {"static", "static_page_style", "access.sign_in_page", "access.mend_link", "access.accept_link"}
 ROLES = [None, "a/1001", "a/1002", "b/1001", "a (instructor)", "b (instructor)", "default"]
 FORMS = {"/settings": {"minutes": "5", "new_skills": "1", "exam_date": ""}, "/settings/resume": {"skill": "none"}}
 
@@ -17,6 +17,7 @@ FORMS = {"/settings": {"minutes": "5", "new_skills": "1", "exam_date": ""}, "/se
 def routes(school, sitting):
     """Every route, aimed at the data of a/1001. A new kind of argument fails here until it is given a value."""
     values = {"number": school.member("a/1001").id, "sitting_id": sitting.rpartition("/")[2], "filename": "site.css"}
+    values["rest"] = "#cut"
     urls = school.app.url_map.bind("localhost")
     for rule in school.app.url_map.iter_rules():
         for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
@@ -141,3 +142,41 @@ def test_a_student_downloads_only_their_own_history_and_can_import_it(school, tm
     import_history(laptop, tmp_path / "own.jsonl")
     assert History(laptop).state().answers == 2
     laptop.close()
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "http://127.0.0.1:8000/sign-in%23{}",
+        "http://127.0.0.1:8000/sign-in{}",
+        "<http://127.0.0.1:8000/sign-in?utm_source=mail#{}>.",
+        "http://127.0.0.1:8000/sign-in#{}&utm_source=mail",
+        "https://links.example/?url=http%3A%2F%2F127.0.0.1%3A8000%2Fsign-in%23{}&data=05",
+    ],
+)
+def test_a_rewritten_link_can_be_pasted(school, form):
+    assert school.browser().post("/sign-in", token=form.format(school.links["a/1001"].token)).status_code == 303
+
+
+def test_a_refused_code_stays_in_its_field(school):
+    assert 'value="ABCD &lt;EFG"' in school.browser().post("/sign-in", token="ABCD <EFG").text
+
+
+def test_each_member_has_their_own_language_on_any_device(school):
+    def language(browser):
+        return re.search(r'<html lang="(\w+)"', browser.get("/").text)[1]
+
+    shared = school.browser("a/1001")
+    shared.get("/?lang=ar")
+    shared.post("/sign-in", token=school.links["a/1002"].url)
+    assert (language(shared), language(school.browser("a/1001"))) == ("en", "ar")
+    shared.get("/?lang=ar")
+    shared.post("/sign-out")
+    assert language(shared) == "en"
+    school.browser("a/1001").get("/?lang=en")
+    assert language(school.browser("a/1001", school.another_server(lang="ar"))) == "en"
+
+
+def test_one_persons_language_outlasts_the_browser_and_leaves_the_terminals(empty_school):
+    assert "Expires=" in empty_school.browser().get("/?lang=ar").headers["Set-Cookie"]
+    assert History(empty_school.database).state().settings.lang == "en"

@@ -2,6 +2,7 @@ import csv
 import re
 
 import pytest
+from bs4 import BeautifulSoup
 from made_up_results import results_of
 from sqlalchemy import func, select
 
@@ -42,11 +43,46 @@ def test_revoking_and_renewing_end_live_sessions(school):
     instructor.post(f"{place}/revoke")
     assert student.get("/").status_code == 401
     assert student.post("/sign-in", token=school.links["a/1001"].token).status_code == 401
-    link = re.search(r'value="(http.*?)"', instructor.post(f"{place}/renew", replaces="").text)[1]
-    reloaded = instructor.post(f"{place}/renew", replaces="").text
+    link = new_link_on(instructor.get(instructor.post(f"{place}/renew", replaces="").location))
+    old_page = instructor.get(instructor.post(f"{place}/renew", replaces="").location)
+    assert new_link_on(old_page) is None
     assert student.post("/sign-in", token=link).status_code == 303
-    instructor.post(f"{place}/renew", replaces=re.search(r'name="replaces" value="(.*?)"', reloaded)[1])
+    instructor.post(f"{place}/renew", **hidden_fields(old_page))
     assert student.get("/").status_code == 401
+
+
+def new_link_on(response):
+    field = BeautifulSoup(response.text, "html.parser").select_one("#new-link")
+    return field and field["value"]
+
+
+def hidden_fields(response):
+    return dict(re.findall(r'type="hidden" name="(.*?)" value="(.*?)"', response.text))
+
+
+def test_a_new_link_is_shown_after_a_double_click_and_only_in_that_browser(school, tmp_path):
+    instructor, place = school.browser("a (instructor)"), f"/class/students/{school.member('a/1001').id}"
+    form = hidden_fields(instructor.get(place))
+    shown_at = [instructor.post(f"{place}/renew", **form).location for _ in range(2)][-1]
+    link = new_link_on(instructor.get(shown_at))
+    assert new_link_on(instructor.get(f"{shown_at}&lang=ar")) == link
+    assert school.browser().post("/sign-in", token=link).status_code == 303
+    assert new_link_on(school.browser("a (instructor)").get(shown_at)) is None
+    assert link.partition("#")[2].encode() not in b"".join(path.read_bytes() for path in tmp_path.glob("quizgen.db*"))
+
+
+def test_each_tab_keeps_its_class(school):
+    instructor = school.browser("a (instructor)")
+    first_tab = instructor.get("/class")
+    page = BeautifulSoup(first_tab.text, "html.parser")
+    download, topics = page.select_one("a[href*='.csv']")["href"], page.select_one("#topics form")["action"]
+    instructor.post("/sign-in", token=school.links["b (instructor)"].url)
+    assert "Muñoz" in instructor.get(download).text and "Haddad" in instructor.get("/class/progress.csv").text
+    instructor.client.post(topics, data=hidden_fields(first_tab) | {"topic": "pooling"})
+    assert [each.topics for each in all_classes(school.database)] == [("pooling",), None]
+    assert school.browser("b (instructor)").get(download).status_code == 401
+    instructor.post("/sign-in", token=school.links["b/1001"].url)
+    assert instructor.get(download).status_code == 401
 
 
 def test_deleting_needs_confirming_and_leaves_nothing(school, tmp_path):

@@ -151,5 +151,5 @@ def test_the_pages_of_a_class(browser, class_site, axe, lang):
         visitor.audit("class")
         visitor.click(".who a:has-text('Student One')")
         visitor.audit("student")
-        visitor.click("a[href$=delete]")
+        visitor.click("a[href*=delete]")
         visitor.audit("deletion")

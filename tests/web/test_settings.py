@@ -51,7 +51,10 @@ def test_only_what_was_changed_is_logged_and_the_review_follows_it(client):
     ],
 )
 def test_a_bad_setting_is_refused_with_the_limits(client, bad):
-    assert "up to 600" in post(client, "/settings", **FORM | bad).select_one("[role=alert]").text
+    typed = FORM | {"minutes": "25", "new_skills": "3"} | bad
+    page = post(client, "/settings", **typed)
+    assert "up to 600" in page.select_one("[role=alert]").text
+    assert {field["name"]: field["value"] for field in page.select(".fields input")} == typed
     assert log(client) == []
 
 

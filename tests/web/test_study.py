@@ -222,3 +222,42 @@ def test_a_typed_grid_is_read_as_laid_out_and_a_gap_is_asked_again(grid_question
     del form[data.draw(st.sampled_from(sorted(form)))]
     with pytest.raises(Unreadable):
         typed_answer(grid_question, form, "en")
+
+
+@pytest.fixture
+def grids(database, write_template):
+    template = write_template("---\nid: grid\nanswer: grid([[9, 5], [9, 8]])\n---\n# Question\nWhich grid?\n")
+    app = create_app(database, open_bank([template.path.parent]))
+    return Tab(app.test_client()).open("/practice").send(count="3", mode="typed")
+
+
+def cells(*rows):
+    return {f"cell-{y}-{x}": cell for y, row in enumerate(rows) for x, cell in enumerate(row.split())}
+
+
+@pytest.mark.parametrize(
+    ("rows", "size"), [(["9 5 9 8"], "1 × 4"), (["9 5"], "1 × 2"), (["9", "5", "9", "8"], "4 × 1"), (["9"], "1 × 1")]
+)
+def test_a_grid_of_the_wrong_size_is_wrong_and_explained(grids, database, rows, size):
+    assert f"your grid is {size}, and the answer is 2 × 2" in grids.send(**cells(*rows)).text
+    assert [answer.correct for answer in answers(database)] == [False]
+
+
+def test_each_cell_is_one_number_however_it_is_spelt(grids):
+    assert "one number in each cell" in grids.send(**cells("9,5,9,8")).text
+    assert "Right." in grids.send(**cells("٩ 10/2", "9,0 +8")).text
+
+
+def test_an_explanation_can_finish_the_sitting(sums):
+    assert sums.send(action="dont-know").page.select("button[value=finish]")
+    assert "0 of 1 right" in sums.send(action="finish").text
+
+
+def test_the_language_link_keeps_a_working_and_a_refused_answer(sums):
+    def switch():
+        return sums.open(sums.address + sums.page.select_one("a.language")["href"])
+
+    sums.send(answer="many")
+    assert switch().page.select_one("input[name=answer]")["value"] == "many"
+    sums.send(answer=sum(sums.numbers)).open(sums.page.select_one(".notice a")["href"])
+    assert "Carry the tens" in switch().text

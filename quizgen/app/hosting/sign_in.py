@@ -5,7 +5,7 @@ import secrets
 import time
 from base64 import b32encode
 from hashlib import sha256
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from msgspec import Struct, structs
 
@@ -49,9 +49,9 @@ def is_local(site: str) -> bool:
     return urlsplit(site).hostname in ("localhost", "127.0.0.1", "::1")
 
 
-def new_link(member: Member, site: str) -> Link:
-    """It works, and the member's old one stops, once `link.member` is saved."""
-    token = b32encode(secrets.token_bytes(16)).decode().rstrip("=").lower()
+def new_link(member: Member, site: str, secret: bytes | None = None) -> Link:
+    """It works, and the member's old one stops, once `link.member` is saved. One `secret` gives one token."""
+    token = b32encode((secret or secrets.token_bytes(16))[:16]).decode().rstrip("=").lower()
     return Link(structs.replace(member, token_hash=_digest(token)), site, token)
 
 
@@ -64,12 +64,19 @@ def sign_in(database: Database, typed: str, address: str) -> Member | None:
 
     Wrong tokens count against their address and right ones against their link, so nobody can lock a neighbour out.
     """
-    token = re.sub(r"[\W_]", "", typed.rpartition("#")[2]).lower().translate(str.maketrans("018", "olb"))
-    holder = classes.holder_of(database, _digest(token))
+    holder = classes.holder_of(database, _digest(token_in(typed)))
     source = f"member {holder[0].id}" if holder else f"address {address}"
     if not classes.count_attempt(database, _digest(source), int(time.time()), ATTEMPTS, WINDOW_SECONDS):
         raise TooManyAttempts
     return holder[0] if holder else None
+
+
+def token_in(typed: str) -> str:
+    """From a typed code or a link, which a mail system may have escaped, added to or wrapped in its own."""
+    unescaped = unquote(unquote(unquote(typed)))
+    if link := re.search(rf"{PATH}.{{0,200}}?([a-z2-7]{{26}})(?![a-z0-9])", unescaped, re.IGNORECASE):
+        return link[1].lower()
+    return re.sub(r"[\W_]", "", unescaped.rpartition("#")[2]).lower().translate(str.maketrans("018", "olb"))
 
 
 def _digest(text: str) -> str:

@@ -1,7 +1,7 @@
 // A link carries its token after the #, which is never sent, so no proxy or server can log it.
 function useLink() {
-  const token = location.hash.slice(1);
-  if (!/^[a-z2-7]{20}/i.test(token)) return;
+  const token = location.hash.replace(/^#(%(25)*23)?/, "").match(/^[a-z2-7]{20,}/i)?.[0];
+  if (!token) return;
   history.replaceState(null, "", location.pathname + location.search);
   const field = document.getElementById("token");
   field.value = token;

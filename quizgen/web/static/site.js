@@ -1,4 +1,4 @@
-// Keys, moving about a grid, and stepping a window. Every page works without this.
+// Keys, keeping what is typed, moving about a grid, and stepping a window. Every page works without this.
 "use strict";
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -25,8 +25,31 @@ document.addEventListener("keydown", (event) => {
   const control = all("[data-key]").find((each) => each.dataset.key === key);
   if (!control) return;
   event.preventDefault();
-  control.click();
+  if (!(control.matches("button[name]") && bounced(key))) control.click();
 });
+
+// Whether this key was pressed a moment ago, perhaps on the page before.
+function bounced(key) {
+  const last = JSON.parse(sessionStorage.getItem("key"));
+  sessionStorage.setItem("key", JSON.stringify({ key, time: Date.now() }));
+  return last?.key === key && Math.abs(Date.now() - last.time) < 400;
+}
+
+// Changing the language loads the page again, so what has been typed is carried over.
+const inputs = all("main input:not([type=hidden], [readonly]), main select");
+const nameOf = (input) => (input.type === "checkbox" ? `${input.name} ${input.value}` : input.name);
+const stateOf = (input) => (input.type === "checkbox" ? "checked" : "value");
+for (const link of all("a.language")) {
+  link.addEventListener("click", () => {
+    const typed = Object.fromEntries(inputs.map((input) => [nameOf(input), input[stateOf(input)]]));
+    sessionStorage.setItem("carried", JSON.stringify({ to: link.href, typed }));
+  });
+}
+const carried = JSON.parse(sessionStorage.getItem("carried"));
+sessionStorage.removeItem("carried");
+if (carried?.to === location.href) {
+  for (const input of inputs) input[stateOf(input)] = carried.typed[nameOf(input)] ?? input[stateOf(input)];
+}
 
 // The server counts a form once. This only spares the learner its notice after a double click.
 for (const form of all("form.sitting")) {
@@ -35,7 +58,7 @@ for (const form of all("form.sitting")) {
     if (event.timeStamp - sentAt < 1500) event.preventDefault();
     else sentAt = event.timeStamp;
   });
-  // The next page can arrive between the two clicks, with another option under the pointer.
+  // A mouse's double click can be slower than the moment for which site.css holds the page still.
   form.addEventListener("click", (event) => {
     if (event.detail > 1 && event.target.closest("button:not([type=button]), a")) event.preventDefault();
   });
