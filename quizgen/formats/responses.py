@@ -95,11 +95,15 @@ class _Layout(Struct, frozen=True):
 
 
 def read_responses(
-    path: Path, question_count: int | None = None, columns: Mapping[str, str] = {}, takers: Takers | None = None
+    path: Path,
+    question_count: int | None = None,
+    columns: Mapping[str, str] = {},
+    takers: Takers | None = None,
+    encoding: str | None = None,
 ) -> Responses:
     """Only with `question_count` can a letter missing from an `answers` cell, which shifts the rest, be noticed."""
-    tables = read_tables(path)
-    rows, skipped = [], []
+    tables = read_tables(path, encoding)
+    rows, skipped = [], list(tables[0].notes)
     headers = [_find_header(table) for table in tables]
     if not any(headers) and question_count and takers:
         for index, table in enumerate(tables):
@@ -121,8 +125,7 @@ def read_responses(
         _refuse_doubtful_points(table, body, layout)
         for row in body:
             if reason := _reason_to_skip(row, layout):
-                shown = ", ".join(filter(None, row.cells))[:60]
-                skipped.append(f"Skipped {table.place(row)} ({reason}): {shown!r}.")
+                skipped.append(table.skipped(row, reason))
             else:
                 rows.append(_response(table, row, layout, question_count))
     if not rows:
@@ -233,7 +236,7 @@ def _reason_to_skip(row: Row, layout: _Layout) -> str | None:
         filled and all(reads_as(_ABSENT, cell) for cell in filled)
     ):
         return "absent"
-    if who and all(reads_as(_KEY_ROW, text) or reads_as(roster_words.SUMMARY, text) for text in who):
+    if who and all(reads_as(f"{_KEY_ROW}|{roster_words.SUMMARY}|{roster_words.ROW_LABEL}", text) for text in who):
         return "not a student"
     if not any(map(folded, row.cells)):
         return "not a student"

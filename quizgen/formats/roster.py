@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from quizgen.exams.paper import Student
 from quizgen.formats import roster_words as words
+from quizgen.formats.roster_rows import sort_rows
 from quizgen.formats.tables import (
     Row,
     Table,
@@ -23,10 +24,8 @@ from quizgen.formats.tables import (
 from quizgen.model.errors import UserError, suggestion
 
 MAX_NAME_LENGTH = 200
-_NAMES = ("name", "first", "last")
-_IDS = ("id", "login", "email", "canvas_id")
-_GARBLED = re.compile(r"^[À-ÿ ,-]*[À-ÿ]{2}[À-ÿ ,-]*$|[A-Za-z][\u0621-\u06d3]|[\u0621-\u06d3][a-z]")
-"""No name looks like Úáí or Muٌoz, which is what the wrong code page makes of علي and Muñoz."""
+_GARBLED = re.compile(r"\ufffd|\?\?|\w\?\w|(?<!\S)\?\w|[ÃÅ][\x80-\x9f¡-¿]")
+"""What an earlier program leaves of letters that it could not read or write: Mu?oz, ?????, MuÃ±oz."""
 
 
 class Person(Student, frozen=True):
@@ -42,25 +41,25 @@ class Roster(Struct, frozen=True):
     """What was left out or assumed, as sentences to show to the user."""
 
 
-def read_roster(path: Path, columns: Mapping[str, str] = {}) -> Roster:
+def read_roster(path: Path, columns: Mapping[str, str] = {}, encoding: str | None = None) -> Roster:
     """`columns` maps a meaning to a header or column number, and `sheet` to the name of a sheet."""
     named = dict(columns)
     sheet = named.pop("sheet", None)
     for meaning in named.keys() - words.HEADERS.keys():
         raise UserError(f"--column does not know {meaning!r}. {suggestion(meaning, [*words.HEADERS, 'sheet'])}")
-    tables = read_tables(path)
+    tables = read_tables(path, encoding)
     table = _choose_sheet(path, tables, sheet, named)
-    notes = [f"Skipped {other.source}." for other in tables if other is not table]
+    notes = [*table.notes, *(f"Skipped {other.source}." for other in tables if other is not table)]
     header, found = _layout(table, named)
     listed: list[tuple[Row, Person]] = []
-    for row in table.rows:
-        if row is header:
-            continue
-        if reason := _reason_to_skip(row, header, found):
-            shown = ", ".join(filter(None, row.cells))[:60]
-            notes.append(f"Skipped {table.place(row)} ({reason}): {shown!r}.")
+    for row, reason in sort_rows(table, header, found):
+        if reason:
+            notes.append(table.skipped(row, reason))
         else:
             listed.append((row, _person(table, header, row, found)))
+    if any(reads_as("assignments?", cell) for cell in header.cells):
+        # Teams lists a student once for each assignment.
+        listed = list({person if person.id else row.number: (row, person) for row, person in listed}.values())
     if not listed:
         raise UserError(f"{table.source} lists no students. Check that it is the right file.")
     _refuse_repeats(table, listed)
@@ -72,7 +71,7 @@ def _choose_sheet(path: Path, tables: list[Table], sheet: str | None, named: Map
     if sheet is not None:
         candidates = [table for table in tables if table.sheet.casefold() == sheet.casefold()]
     elif len(tables) > 1:
-        names = {meaning: words.HEADERS[meaning] for meaning in _NAMES}
+        names = {meaning: words.HEADERS[meaning] for meaning in words.NAMES}
         candidates = [table for table in tables if find_header(table, names, named)]
     else:
         candidates = tables
@@ -86,7 +85,7 @@ def _choose_sheet(path: Path, tables: list[Table], sheet: str | None, named: Map
 
 def _layout(table: Table, named: Mapping[str, str]) -> tuple[Row, dict[str, int]]:
     """The header, which is row 0 in a file without one, and the column of each meaning."""
-    known = {meaning: words.HEADERS[meaning] for meaning in (*_NAMES, *_IDS)}
+    known = {meaning: words.HEADERS[meaning] for meaning in (*words.NAMES, *words.IDS)}
     header = find_header(table, known, {meaning: name for meaning, name in named.items() if not name.isdigit()})
     if header is None or _is_data(table, header):
         return _headless_layout(table, named)
@@ -164,39 +163,6 @@ def _headless_layout(table: Table, named: Mapping[str, str]) -> tuple[Row, dict[
     raise _cannot_tell(table, widest, "the names and ids", advice + " --column first=2")
 
 
-def _reason_to_skip(row: Row, header: Row, found: Mapping[str, int]) -> str | None:
-    if row.number < header.number:
-        return "above the header"
-    names = [name for meaning in _NAMES if (name := row.cell(found.get(meaning)))]
-    ids = [text for meaning in _IDS if (text := row.cell(found.get(meaning)))]
-    filled = [cell for cell in row.cells if cell]
-    if not names and not ids:
-        return "no name or id"
-    if row.cells == header.cells:
-        return "repeated header"
-    # Mean and Sum are surnames too, so a row with a second name is a student's.
-    labels = [cell for cell in (filled[0], *names) if reads_as(words.SUMMARY, cell)]
-    if labels and not any(folded(name).isalpha() for name in names if name not in labels):
-        return "not a student"
-    if len(filled) == 1 and (_is_remark(filled[0], header, found) or (" " in filled[0] and not names)):
-        return "a title or remark"
-    login, school_id = row.cell(found.get("login")), row.cell(found.get("id"))
-    # Canvas translates its test student's name, but always gives it a long hash for a login.
-    hashed = "canvas_id" in found and not school_id and reads_as("[0-9a-f]{40}", login)
-    if hashed or reads_as(words.TEST_STUDENT, "".join(names)) or login.endswith("_previewuser"):
-        return "test student"
-    roles = re.split("[,;]", row.cell(found.get("role")))
-    if not any(reads_as(words.STUDENT_ROLE, role) and not reads_as(words.STAFF_ROLE, role) for role in roles):
-        return "staff" if any(reads_as(words.STAFF_ROLE, role) for role in roles) else None
-    return None
-
-
-def _is_remark(text: str, header: Row, found: Mapping[str, int]) -> bool:
-    """Whether the only cell of a row is prose, such as `Printed on 5 May`."""
-    dated = " " in text and re.search(r"\d", text) and (len(found) > 1 or not header.number)
-    return bool(dated or ":" in text or text.startswith("# ") or not folded(text) or reads_as(words.LIST_TITLE, text))
-
-
 def _person(table: Table, header: Row, row: Row, found: Mapping[str, int]) -> Person:
     text = {meaning: " ".join(row.cell(found.get(meaning)).split()) for meaning in words.HEADERS}
     if len(header.cells) == 1 and "name" in found:
@@ -205,7 +171,7 @@ def _person(table: Table, header: Row, row: Row, found: Mapping[str, int]) -> Pe
         raise UserError(
             f"{table.place(row)} has more cells than the header. Put quotation marks around a name with a comma."
         )
-    for meaning in (*_NAMES, *_IDS):
+    for meaning in (*words.NAMES, *words.IDS):
         if len(text[meaning]) > MAX_NAME_LENGTH:
             raise UserError(f"{table.place(row)}: the {meaning} is over {MAX_NAME_LENGTH} characters. Shorten it.")
     # Brightspace writes # before ids and logins.
@@ -215,8 +181,8 @@ def _person(table: Table, header: Row, row: Row, found: Mapping[str, int]) -> Pe
     name, first, last = _names(text["name"], text["first"], f"{text['last']} {text['second_last']}".strip())
     if _GARBLED.search(name):
         raise UserError(
-            f"{table.place(row)}: {name!r} is garbled, as the file does not say whether its letters are Arabic or "
-            'Western. Save it as UTF-8 (in Excel, "CSV UTF-8" or xlsx), or type the name again.'
+            f"{table.place(row)}: {name!r} was garbled when the file was saved. Type the name again, and save the file "
+            'as xlsx or "CSV UTF-8".'
         )
     return Person(
         id=best_id,
@@ -284,12 +250,12 @@ def _refuse_repeats(table: Table, listed: list[tuple[Row, Person]]) -> None:
 
 def _notes_on_ids(table: Table, listed: list[tuple[Row, Person]], found: Mapping[str, int]) -> list[str]:
     if "id" not in found:
-        used = next((meaning for meaning in _IDS if meaning in found), None)
+        used = next((meaning for meaning in words.IDS if meaning in found), None)
         return [f"{table.source} has no student ids, so students go by their {used or 'name'}."]
     notes = []
     usual, count = Counter(len(person.id) for _, person in listed).most_common(1)[0]
     for row, person in listed:
-        if person.name == person.id and found.keys() & set(_NAMES):
+        if person.name == person.id and found.keys() & set(words.NAMES):
             notes.append(f"{table.place(row)} has no name, and goes by {person.id!r}.")
         elif not folded(row.cell(found["id"])):
             notes.append(f"{table.place(row)} has no student id, and goes by {person.id or person.name!r}.")

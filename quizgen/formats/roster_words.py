@@ -6,6 +6,8 @@ _STUDENT = "(student|learner|pupil|candidate|participant)s?"
 _OF_STUDENT = "((de)?l?(etudiante?|eleve)|(del?)?(estudiante|alumn[oa])|الطالبه?)"
 STUDENT = f"{_STUDENT}|etudiante?s?|eleves?|estudiantes?|alumn[oa]s?|studierender?|الطالبه?"
 
+NAMES = ("name", "first", "last")
+IDS = ("id", "login", "email", "canvas_id")
 HEADERS: Headers = {
     "canvas_id": ["canvas(user)?id"],
     "email": [
@@ -61,6 +63,7 @@ STUDENT_ROLE = ".*(student|learner|etudiant|estudiante|alumn|teilnehm|studierend
 STAFF_ROLE = (
     ".*(teach|instruct|professor|profesor|lectur|tutor|assistant|grader|designer|observer|manager|admin|staff|faculty"
     "|builder|enseignant|professeur|docente|trainer|dozent|lehr|معلم|مدرس|استاذ|معيد).*|ta(enrollment)?|maintain|guest"
+    "|organi[sz]er|owner|facilitator|librarian|(demo|test)student|studentview(enrollment)?"
 )
 SUMMARY = (
     "((grand|sub|class|overall|group)?(totals?|average|mean|median)|count|sum|summe|gesamt|anzahl|durchschnitt"
@@ -68,7 +71,15 @@ SUMMARY = (
     r"|moglichepunkte|النقاطالممكنه|numberof(?=students)|endof(report|list))((de)?(students|enrolled|rows))?\d*"
     r"|\d+(students|rows|records)"
 )
-TEST_STUDENT = "teststudent|studenttest|(zz)?demostudent|.*previewuser"
+ROW_LABEL = (
+    "(due|start|end)?dates?|due|(max(imum)?|total|possible|available)?(points|marks|score|grade)(available)?|max(imum)?mark|outof"
+    "|weight(ing)?s?|category|topic|gradingperiod|range|(high|low)est(score|grade)?|m(ax|in)imum|standarddeviation"
+    "|stdd?ev|manualposting|muted|openclassroom|fecha|puntos|datum|punkte|data|pontos|punti|التاريخ|النقاط"
+    "|moyenne(generale|delaclasse|dugroupe)|(promedio|media)(general|delaclase|delgrupo)|(gesamt|kurs)durchschnitt"
+    "|متوسط(الصف|الفصل)|المتوسطالعام"
+)
+"""What a gradebook calls a row about its columns. Some are surnames too, so they count only on a row with no id."""
+TEST_STUDENT = "(zz)?(test|demo)(zz)?student|(zz)?student(zz)?(test|demo)|.*previewuser|guestuser"
 LIST_TITLE = (
     ".*(classlist|studentlist|listofstudents|teilnehmerliste|قايمه).*|(class|course|student)?roster|list[ea]de.{6,}"
     "|(section|group|groupe|gruppe|grupo|class|lab)[a-z]"

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from quizgen.formats.workbooks import (
     DATE,
@@ -23,7 +24,7 @@ from quizgen.formats.workbooks import (
 )
 from quizgen.formats.workbooks import WORKBOOK_STARTS as WORKBOOK_STARTS
 from quizgen.model.errors import UserError
-from quizgen.model.files import decode_text, read_bytes
+from quizgen.model.files import decode_text, find_encoding, read_bytes
 
 MAX_BYTES = 20_000_000
 HEADER_SEARCH_ROWS = 50
@@ -56,9 +57,14 @@ class Table(Struct, frozen=True):
     rows: tuple[Row, ...]
     """Without the blank ones."""
     sheet: str = ""
+    notes: tuple[str, ...] = ()
+    """What was assumed in reading it, as sentences to show to the user."""
 
     def place(self, row: Row) -> str:
         return f"{self.source}, row {row.number}"
+
+    def skipped(self, row: Row, reason: str) -> str:
+        return f"Skipped {self.place(row)} ({reason}): {', '.join(filter(None, row.cells))[:60]!r}."
 
     def exact(self, row: Row, column: int | None) -> str:
         """The text of a cell that a grade or an id rests on. A rounded number or a date is an error."""
@@ -78,13 +84,19 @@ class Table(Struct, frozen=True):
         return text if column is None or column not in row.formatted else row.formatted[column].plain or text
 
 
-def read_tables(path: Path) -> list[Table]:
+def read_tables(path: Path, encoding: str | None = None) -> list[Table]:
     """Every visible sheet that holds something. The content decides the format, since extensions lie."""
     content = read_bytes(path, MAX_BYTES)
     if content.startswith(WORKBOOK_STARTS):
         tables = _read_workbook(content, path)
     else:
-        tables = [_read_delimited(decode_text(content, path), path)]
+        found = find_encoding(content, path, encoding)
+        tables = [_read_delimited(decode_text(content, path, found), path)]
+        if not encoding and not found.startswith("utf"):
+            cells = (cell for row in tables[0].rows for cell in row.cells if not cell.isascii())
+            examples = ", ".join(repr(cell[:40]) for cell in islice(cells, 3))
+            note = f"Read {path} as {found}, which gives {examples}. If that is misspelt, name its --encoding."
+            tables = [replace(tables[0], notes=(note,))]
     if filled := [table for table in tables if table.rows]:
         return filled
     raise UserError(f"{path} is empty. Check that it is the right file.")

@@ -71,8 +71,8 @@ def read_sheets(content: bytes) -> dict[str, list[tuple[int, list[Cell]]]]:
     widths = {name: max((len(cells) for _, cells in rows), default=0) for name, rows in found.items()}
     if sum(widths[name] * rows[-1][0] for name, rows in found.items() if rows) > MAX_CELLS:
         raise TooLarge
-    for name, rows in found.items():
-        for _, cells in rows:
+    for name, filled in found.items():
+        for _, cells in filled:
             cells += [_EMPTY] * (widths[name] - len(cells))
     return found
 

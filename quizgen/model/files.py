@@ -1,13 +1,24 @@
 """Reading the files that users bring."""
 
+import re
+import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import pairwise
 from pathlib import Path
 
 from quizgen.model.errors import UserError
 
-# Left to choose among every code page, the detector turns Muñoz into Muńoz.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1256"]
+_ENCODINGS = (
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949, 850, 866)),
+    *(f"mac-{script}" for script in ("roman", "latin2", "cyrillic", "greek", "turkish")),
+    *("gb18030", "big5hkscs", "iso8859-2", "koi8-r"),
+)
+_USUAL_LEAD, _ONE_NAME_LEAD = 1.5, 2.5
+"""How many times as likely as any other reading of a file the best one must be."""
+_LEADS = {"cp1252": 3, "mac-roman": 2, "iso8859-2": 1.2, "gb18030": 5}
+"""More over a common code page and less over a rare one. Chardet favours Korean on a few Chinese names."""
 
 
 @contextmanager
@@ -26,16 +37,66 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return content
 
 
-def decode_text(content: bytes, path: Path) -> str:
+def decode_text(content: bytes, path: Path, encoding: str | None = None) -> str:
     """Text as editors and spreadsheets save it, with every line ending as `\\n`."""
-    from charset_normalizer import from_bytes
+    encoding = find_encoding(content, path, encoding)
+    try:
+        text = content.decode(encoding)
+    except LookupError:
+        raise UserError(f"There is no encoding called {encoding!r}. Give one such as cp1252 or mac-roman.") from None
+    except UnicodeError:
+        raise UserError(f"{path} is not text in {encoding}. Give another --encoding, or save it as UTF-8.") from None
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
-    # Judged by samples or by language, a long UTF-8 list with one Arabic name passes for cp1252.
-    matches = from_bytes(
-        content, steps=1, chunk_size=len(content), cp_isolation=_ENCODINGS, threshold=0.5, language_threshold=1.0
+
+def find_encoding(content: bytes, path: Path, given: str | None = None) -> str:
+    """UTF-8 wherever that is valid, else the encoding given, else the one clearly likeliest."""
+    # UTF-16 without its mark can be valid UTF-8 too, but is full of zeros.
+    if content.count(0) * 10 <= len(content):
+        with suppress(UnicodeDecodeError):
+            content.decode()
+            return "utf-8"
+    if given:
+        return given
+    from chardet import detect_all
+
+    # Ids and English headers say nothing of the code page, and would drown the few names that do.
+    cells = (cell for cell in re.split(rb'[\r\n\t,;"]', content) if not cell.isascii())
+    sample = content[:20_000] if 0 in content else b" ".join(dict.fromkeys(cells))[:20_000]
+    guesses = detect_all(sample, True, compat_names=False, include_encodings=_ENCODINGS, no_match_encoding=None)
+    readings: dict[str, tuple[str, float]] = {}
+    for guess in guesses:
+        if encoding := guess["encoding"]:
+            with suppress(UnicodeError, LookupError):
+                content.decode(encoding)
+                readings.setdefault(sample.decode(encoding, "ignore"), (encoding, guess["confidence"]))
+    likely = [(text, *found) for text, found in readings.items() if not _is_garbled(text)]
+    if not likely:
+        raise UserError(f"{path} is not text in a known encoding. Save it as UTF-8, or name its --encoding.")
+    _, best, confidence = likely[0]
+    lead = _USUAL_LEAD if len(sample.split()) > 2 else _ONE_NAME_LEAD
+    if all(confidence >= _LEADS.get(rival, lead) * chance for _, rival, chance in likely[1:]):
+        return best
+    choices = "; ".join(f"{text[:40]!r} with --encoding {encoding}" for text, encoding, _ in likely[:4])
+    raise UserError(
+        f"{path} is ambiguous: it has too little text to tell its encoding. It reads {choices}. "
+        'Choose one, or save the file as UTF-8 (in Excel, "CSV UTF-8").'
     )
-    # The library's own ranking can put cp1252's "RiÃ«" above UTF-8's "Rië".
-    match = max(matches, key=lambda each: each.multi_byte_usage, default=None)
-    if match is None:
-        raise UserError(f"{path} is not text in a known encoding. Save it as UTF-8.")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _is_garbled(text: str) -> bool:
+    """Whether many words look like JosŽ, W¹s, Muٌoz or Úáí, which is what a wrong code page makes of names."""
+    words = {word for word in re.findall(r"[^\s!-@\[-`{-~]+", text) if not word.isascii()}
+    odd = {word for word in words if re.fullmatch("[À-ž]{3,}", word) or any(map(_clash, pairwise(word)))}
+    if not re.search(r"(?<!\S)[a-z]", text):  # Names, and not prose: each starts with a capital.
+        odd |= {word for word in words if word[0].islower() and not word[0].isascii() and re.search("[a-z]", word)}
+    return 6 * len(odd) > len(words)
+
+
+def _clash(pair: tuple[str, str]) -> bool:
+    first, second = pair
+    if first.isalpha() != second.isalpha():
+        return second.isalpha() and unicodedata.category(first) in ("Sc", "So", "Sm", "No", "Cc") and first not in "°×"
+    scripts = {unicodedata.name(letter, "?").split()[0] for letter in pair}
+    mixed = first.isalpha() and len(scripts) > 1 and bool(scripts & {"LATIN", "HANGUL"})
+    return mixed or (first.islower() and second.isupper() and not (first + second).isascii())

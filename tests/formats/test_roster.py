@@ -58,6 +58,32 @@ def test_layouts(read, text):
     assert pairs(read(text)) == [("0012", "Ana Ruiz")]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Last Name,First Name,Email Address,Quiz\nDate,,,"Oct 5"\nPoints,,,4\nRuiz,Ana,a@x.edu,3',
+        "Last Name,First Name,Email Address\nDate,,\nPoints,,\nClass average,,\nRuiz,Ana,a@x.edu",
+        "Last Name,First Name,Email Address,Quiz\nTarih,,,5.10\nPuan,,,4\nRuiz,Ana,a@x.edu,3",
+        'Student,ID,SIS Login ID,Quiz\n,,,Manual Posting\n  Points Possible,,,4\nAna Ruiz,7,a,3\n"Student, Test",8,t,',
+        "Last name,First name,Email address,Grade\nRuiz,Ana,a@x.edu,3\nGroup average,,,3\nOverall average,,,3",
+        "Last Name,First Name,Username\nRuiz,Ana,aruiz\nLi_PreviewUser,Bo,bli_previewuser",
+        "OrgDefinedId,Last Name,First Name,End-of-Line Indicator\n#12,Ruiz,Ana,#\n#Demo.6,ZZStudent,ZZDemo,#",
+        "Full Name,Email Address,Assignments,Points\nAna Ruiz,a@x.edu,Quiz 1,3\nAna Ruiz,a@x.edu,Quiz 2,4",
+        "First Name,Last Name,Email Address,Quiz\nDue date,,,5 May\nMax points,,,4\nAna,Ruiz,a@x.edu,3",
+        "1. Summary\nMeeting title,Lab\n2. Participants\nName,First Join,Email,Role\nBo Li,9:00,b@x.edu,Organizer\n"
+        "Ana Ruiz,9:01,a@x.edu,Attendee\n3. In-Meeting Activities\nName,Join Time,Email\nAna Ruiz,9,a@x.edu",
+        "ID,Name,Quiz\n12,Ana Ruiz,3\n,Max,3\n,Min,3\n,Average,3",
+    ],
+)
+def test_rows_that_are_not_students(read, text):
+    assert [person.name for person in read(text).people] == ["Ana Ruiz"]
+
+
+def test_students_called_like_such_rows(read):
+    text = "Last Name,First Name,Email,Quiz\nSukarno,,,1\nDate,Kimiko,,2\nPoints,,p@x.edu,3\nMean,,m@x.edu,4"
+    assert [person.name for person in read(text).people] == ["Sukarno", "Kimiko Date", "Points", "Mean"]
+
+
 def test_canvas_id_is_not_the_school_id(read):
     (person,) = read('Student,ID,SIS User ID,SIS Login ID\n"Ruiz, Ana",77,,aruiz').people
     assert (person.id, person.canvas_id) == ("aruiz", "77")
@@ -97,6 +123,9 @@ def test_named_columns(read):
         ("ID,Name\n1,Ruiz, Ana", "row 2 has more cells"),
         ("ID,Name,Lang\n1,Ana,French", "row 2.*'French'"),
         ("ID,Name,Large print\n1,Ana,maybe", "row 2.*'maybe'"),
+        ("ID,Name\n1,Ma?gorzata", "row 2.*garbled"),
+        ("ID,Name\n1,Ana MuÃ±oz", "row 2.*garbled"),
+        ("ID,Name\n#N/A,Ana", "row 2.*error #N/A"),
         ("ID,Name\n", "no students"),
     ],
 )

@@ -1,5 +1,6 @@
 import csv
 import io
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -43,8 +44,8 @@ def test_declared_separator_keeps_line_numbers(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [(name, "cp1252") for name in ("José García", "Ana Muñoz", "Søren Berg", "Seán O’Neil", "Zoë Smith")]
-    + [(name, "cp1256") for name in ("ليلى الحداد", "محمد علي", "أحمد")],
+    [(name, "cp1252") for name in ("José García", "Ana Muñoz", "Søren Berg", "Seán O’Neil")]
+    + [(name, "cp1256") for name in ("ليلى الحداد", "محمد علي")],
 )
 def test_one_name_settles_the_code_page(tmp_path, name, encoding):
     text = f"id,name\n1,{name}\n"
@@ -54,8 +55,11 @@ def test_one_name_settles_the_code_page(tmp_path, name, encoding):
 @pytest.mark.parametrize("others", [0, 3, 299])
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [(name, "cp1256") for name in ("علي", "مي", "وليد", "هدى حسن")]
-    + [(name, "cp1252") for name in ("Päivi Määttä", "Guðrún Þórðardóttir", "Ó Súilleabháin")],
+    [(name, "cp1256") for name in ("أحمد", "علي", "مي", "وليد", "هدى حسن")]
+    + [
+        (name, "cp1252")
+        for name in ("Zoë Smith", "Maitê Vieira", "Päivi Määttä", "Guðrún Þórðardóttir", "Ó Súilleabháin")
+    ],
 )
 def test_a_code_page_is_read_rightly_or_refused(tmp_path, name, encoding, others):
     classmates = "".join(f"{1000 + number};Alex Smith\n" for number in range(others))
@@ -63,7 +67,51 @@ def test_a_code_page_is_read_rightly_or_refused(tmp_path, name, encoding, others
     try:
         assert read_roster(tmp_path / "class.csv").people[0].name == name
     except UserError as error:
-        assert "row 2" in str(error) and "UTF-8" in str(error)
+        assert "ambiguous" in str(error) and "--encoding" in str(error)
+    assert read_roster(tmp_path / "class.csv", encoding=encoding).people[0].name == name
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["Łukasz Wąs", "Małgorzata Żak"], "cp1250"),
+        (["Jiří Dvořák", "Eliška Černá", "Tomáš Růžička"], "cp1250"),
+        (["José Muñoz", "Zoë Müller"], "mac-roman"),
+        (["Иван Петров", "Ольга Смирнова"], "cp1251"),
+        (["Νίκος Παπαδόπουλος", "Ελένη Γεωργίου"], "cp1253"),
+        (["Ayşe Yılmaz", "Çağrı Öztürk"], "cp1254"),
+        (["דוד כהן", "שרה לוי"], "cp1255"),
+        (["Jānis Bērziņš", "Līga Kalniņa"], "cp1257"),
+        (["佐藤 さくら", "鈴木 太郎"], "cp932"),
+    ],
+)
+def test_windows_and_mac_lists(tmp_path, names, encoding):
+    rows = "".join(f"{number},{name}\r\n" for number, name in enumerate(names, 101))
+    (tmp_path / "class.csv").write_bytes(f"Student ID,Name\r\n{rows}".encode(encoding))
+    roster = read_roster(tmp_path / "class.csv")
+    assert [person.name for person in roster.people] == names
+    assert names[0] in roster.skipped[0] and "--encoding" in roster.skipped[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize(
+    "text", ["What’s the “stride” of a 3×3 window – at 20 °C? {=1 ~2}\n", 'title = "Contrôle de géométrie"\n']
+)
+def test_prose(tmp_path, text, encoding):
+    assert decode_text(text.encode(encoding), tmp_path) == text
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")), st.sampled_from([None, "cp1251"]))
+def test_valid_utf8_is_always_utf8(text, encoding):
+    assert decode_text(text.encode(), Path("list"), encoding) == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "message"), [("klingon", "no encoding"), ("hex", "no encoding"), ("ascii", "not text in")]
+)
+def test_a_wrong_encoding_is_named(tmp_path, encoding, message):
+    with pytest.raises(UserError, match=message):
+        decode_text("Muñoz".encode("cp1252"), tmp_path, encoding)
 
 
 def test_one_arabic_name_in_a_long_utf8_file(tmp_path):
