@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 # Nothing of quizgen's, so that each command still imports all that it needs and starts with empty caches.
 _LIBRARIES = [
     "bs4",
-    "charset_normalizer",
+    "chardet",
     "filelock",
     "flask",
     "fsrs",
