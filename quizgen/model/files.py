@@ -74,7 +74,7 @@ def find_encoding(content: bytes, path: Path, given: str | None = None) -> str:
     if not likely:
         raise UserError(f"{path} is not text in a known encoding. Save it as UTF-8, or name its --encoding.")
     _, best, confidence = likely[0]
-    lead = _USUAL_LEAD if len(sample.split()) > 2 else _ONE_NAME_LEAD
+    lead = _USUAL_LEAD if len(sample.split()) > 2 or best == "cp1252" else _ONE_NAME_LEAD
     if all(confidence >= _LEADS.get(rival, lead) * chance for _, rival, chance in likely[1:]):
         return best
     choices = "; ".join(f"{text[:40]!r} with --encoding {encoding}" for text, encoding, _ in likely[:4])
