@@ -13,7 +13,7 @@ from quizgen.cnn import arithmetic, layers, sliding, stacks
 from quizgen.cnn.network import Network, part_of
 from quizgen.cnn.rules import Rules
 from quizgen.model.seeds import Dice
-from quizgen.model.values import Chain, Grid, Number, Shape, grid_of, round_half_up
+from quizgen.model.values import Chain, Grid, Number, Rounded, Shape, grid_of, round_half_up
 
 MAX_ITEMS = 400
 MAX_GRID_SIDE = 12
@@ -28,7 +28,7 @@ def bounded(value: Any) -> Any:
     # By exact type, because `isinstance` is slow for an abstract class such as Fraction.
     if type(value) is int:
         fits = -_LIMIT < value < _LIMIT
-    elif type(value) is Fraction:
+    elif type(value) in (Fraction, Rounded):
         top, bottom = Fraction.as_integer_ratio(value)
         fits = -_LIMIT < top < _LIMIT and bottom < _LIMIT
     elif type(value) is tuple and _count_items(value) > MAX_ITEMS:

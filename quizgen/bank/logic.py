@@ -17,7 +17,7 @@ from quizgen.cnn.rules import RIGHT, Rules
 from quizgen.model.errors import suggestion
 from quizgen.model.question import Explanation
 from quizgen.model.seeds import Dice
-from quizgen.model.values import Chain, Grid, Shape, Value, divide, scientific
+from quizgen.model.values import Chain, Grid, Rounded, Shape, Value, divide, scientific, written_like
 
 MAX_DRAWS = 2000
 MAX_NAMES = 100
@@ -31,7 +31,7 @@ ACCEPTED, TOLERANCE = "other answers", "the tolerance"
 
 _LONGEST_KEY = 10**10
 _FAILURES = (ArithmeticError, ValueError, TypeError, AttributeError, LookupError)
-_NUMBERS = (int, Fraction)
+_NUMBERS = (int, Fraction, Rounded)
 _Line = tuple[str, Node]
 
 
@@ -96,12 +96,13 @@ class Logic:
             switches = sum(1 << index for index, mistake in enumerate(self._overrides) if mistake in explanation)
             variant = self._variants[explanation] = rules_with(*ruled), switches
         try:
-            value: Value | None = self._mistaken(values, *variant)
+            value: Value = self._mistaken(values, *variant)
         except _FAILURES:
             return None
         if self.decimals is None and _too_long(value):
             return None
-        return value if _same_kind(value, values["answer"]) else None
+        key = values["answer"]
+        return written_like(key, value) if _same_kind(value, key) else None
 
     def _items(self, key: str) -> list[Node]:
         return self._fields[key].items() if key in self._fields else []
@@ -271,7 +272,7 @@ class Logic:
 
 
 def _too_long(value: object) -> bool:
-    return type(value) is Fraction and value.denominator > _LONGEST_KEY and not scientific(value)
+    return isinstance(value, Fraction) and value.denominator > _LONGEST_KEY and not scientific(value)
 
 
 def _same_kind(one: object, other: object) -> bool:

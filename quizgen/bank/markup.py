@@ -34,7 +34,7 @@ from quizgen.model.content import (
     Table,
     cells_of,
 )
-from quizgen.model.values import Grid, format_number, format_value
+from quizgen.model.values import Grid, Rounded, format_number, format_value
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -52,12 +52,6 @@ _MAX_NESTING = 40
 _Values = Sequence[Any]
 _Builder = Callable[[_Values], Block]
 _Run = tuple[str, int]
-
-
-class Rounded(Fraction):
-    """A number that is written to all of its places, as in 2.50."""
-
-    places: int
 
 
 @cache
@@ -234,8 +228,6 @@ def _figure(values: _Values) -> Block | None:
 def _text(value: Any) -> str:
     if type(value) is int and 0 <= value < 10**15:
         return f"{value:,}"
-    if type(value) is Rounded:
-        return format_value(value, "", value.places)
     if type(value) is bool:
         return str(value).lower()
     return ", ".join(map(_text, value)) if isinstance(value, tuple) else format_value(value)
@@ -253,7 +245,7 @@ def _code_text(value: Any) -> str:
     """As a program would have it: -1234, not −1,234."""
     if isinstance(value, tuple):
         return ", ".join(map(_code_text, value))
-    if type(value) in (int, Fraction):
+    if type(value) in (int, Fraction, Rounded):
         return format_number(value, "", "-")
     return value if isinstance(value, str) else re.sub(r"(?<=\d),(?=\d)", "", _text(value)).replace("−", "-")
 

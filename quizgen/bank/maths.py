@@ -7,7 +7,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any
 
-from quizgen.model.values import Number, divide, round_half_up
+from quizgen.model.values import Number, divide, exponent_of, round_half_up, with_figures
 
 MAX_DIGITS = 60
 MAX_COUNT = 1000
@@ -85,7 +85,8 @@ def _exactly(function: Callable[[list[Fraction]], Fraction]) -> Callable[[Sequen
 def significant(number: Number, figures: Number) -> Number:
     if figures.denominator != 1 or not 1 <= figures <= 10:
         raise ValueError("significant figures go from 1 to 10")
-    return round_half_up(number, figures.numerator - 1 - _decimal(+number).adjusted())
+    rounded = round_half_up(number, figures.numerator - 1 - exponent_of(+number))
+    return with_figures(rounded, figures.numerator)
 
 
 def _sqrt(number: Number) -> Number:

@@ -13,11 +13,11 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from quizgen.bank.functions import ATTRIBUTES
 from quizgen.bank.islands import BRACE, HOLE, ISLAND, MarkupError, hide_braces
-from quizgen.bank.markup import Rounded, compile_markup
+from quizgen.bank.markup import compile_markup
 from quizgen.bank.source import Passage, TemplateError
 from quizgen.model.content import Block, Blocks, GridPicture, Group, Paragraph, Span, Spans, cells_of
 from quizgen.model.errors import suggestion
-from quizgen.model.values import Grid, Number, format_number, round_half_up
+from quizgen.model.values import Grid, Number, Rounded, format_number, round_half_up
 
 MAX_PLACES = 12
 _HOLES = "the holes"
@@ -35,9 +35,7 @@ def _caption(grid: Grid, text: str) -> GridPicture:
 
 def _rounded(number: Number, places: int = 0) -> Number:
     places = min(max(int(places), 0), MAX_PLACES)
-    rounded = Rounded(round_half_up(+number, places))
-    rounded.places = places
-    return rounded
+    return Rounded.to(places, round_half_up(+number, places))
 
 
 def _signed(number: Number) -> str:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from decimal import Context
 from fractions import Fraction
 from math import prod
+from typing import Any
 
 from msgspec import Struct
 
@@ -13,7 +15,26 @@ CURRENCIES = ("$", "£", "€", "¥", "₹")
 """Units that are written before their number."""
 POWER = re.compile("⁻?[⁰¹²³⁴-⁹]+")
 FROM_SUPERSCRIPT = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+_MOST_FIGURES = 10
 _TO_SUPERSCRIPT = {plain: raised for raised, plain in FROM_SUPERSCRIPT.items()}
+
+
+class Rounded(Fraction):
+    """A number that is written to all of its `places`, as in 2.50. Arithmetic on it gives a plain number."""
+
+    places: int
+
+    @classmethod
+    def to(cls, places: int, number: Number) -> "Rounded":
+        rounded = cls(number)
+        rounded.places = places
+        return rounded
+
+    def __neg__(self) -> "Rounded":
+        return Rounded.to(self.places, -Fraction(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rounded.to, (self.places, Fraction(self))
 
 
 class Shape(Struct, frozen=True):
@@ -86,6 +107,27 @@ def round_half_up(number: Number, places: int = 0) -> Number:
     return divide(-rounded if number < 0 else rounded, scale)
 
 
+def exponent_of(number: Number) -> int:
+    """The power of ten of the number's first digit."""
+    return Context(prec=150).divide(number.numerator, number.denominator).adjusted()
+
+
+def with_figures(number: Number, figures: int) -> Rounded:
+    """The same number, written with at least so many significant figures."""
+    return Rounded.to(figures - 1 - exponent_of(number), number)
+
+
+def figures_of(number: Rounded) -> int:
+    return number.places + 1 + exponent_of(number)
+
+
+def written_like(key: object, value: Value) -> Value:
+    """A wrong answer with as many figures as the key, which trailing zeros would otherwise give away."""
+    if type(key) is Rounded and isinstance(value, Number) and type(value) is not Rounded:
+        return with_figures(value, figures_of(key))
+    return value
+
+
 def decimal_places(number: Number) -> int | None:
     """How many decimals write the number exactly, or None when they never end."""
     denominator = number.denominator
@@ -95,6 +137,8 @@ def decimal_places(number: Number) -> int | None:
 def format_number(number: Number, grouping: str = ",", minus: str = "−", decimals: int | None = None) -> str:
     """Zeros fill it out to `decimals` places. It is never rounded."""
     top, bottom = number.numerator, number.denominator
+    if type(number) is Rounded:
+        decimals = max(number.places, decimals or 0)
     sign = ""
     if top < 0:
         sign, top = minus, -top
@@ -137,8 +181,10 @@ def scientific(number: Number) -> str | None:
     if (top < 10**15 * bottom and 10**6 * top >= bottom) or not top or (places := decimal_places(number)) is None:
         return None
     digits = str(top * 10**places // bottom)
-    if len(figures := digits.rstrip("0")) > 10:
+    if len(figures := digits.rstrip("0")) > _MOST_FIGURES:
         return None
+    if type(number) is Rounded and figures_of(number) <= _MOST_FIGURES:
+        figures = figures.ljust(figures_of(number), "0")
     mantissa = f"{'−' * (number < 0)}{figures[0]}.{figures[1:]}".removesuffix(".")
     return f"{mantissa} × 10{str(len(digits) - 1 - places).translate(_TO_SUPERSCRIPT)}"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from quizgen.model.seeds import Dice
-from quizgen.model.values import Chain, Grid, Number, Shape, Value, decimal_places, divide, grid_of
+from quizgen.model.values import Chain, Grid, Number, Shape, Value, decimal_places, divide, grid_of, written_like
 
 _REACH = 9
 
@@ -14,17 +14,17 @@ def near_values(key: Value, tolerance: Number, dice: Dice) -> tuple[list[Value],
         step = _step(key, dice)
         while step <= 2 * tolerance:
             step *= 2
-        return _sides([[key + side * step * n for n in range(1, _REACH)] for side in (-1, 1)], key > 0)
+        lower = (key - step * n for n in range(1, _REACH))
+        return (
+            [written_like(key, value) for value in lower if value > 0 or key <= 0],
+            [written_like(key, key + step * n) for n in range(1, _REACH)],
+        )
     if isinstance(key, (Shape, Chain, Grid)):
         parts = key.dims if isinstance(key, Shape) else key.items if isinstance(key, Chain) else key.cells
         place = dice.below(len(parts))
         below, above = near_values(parts[place], 0, dice)
         return list(_replaced(key, parts, place, below)), list(_replaced(key, parts, place, above))
     return [], []
-
-
-def _sides(sides: list[list[Number]], positive: bool) -> tuple[list[Value], list[Value]]:
-    return [value for value in sides[0] if value > 0 or not positive], list(sides[1])
 
 
 def _step(key: Number, dice: Dice) -> Number:
