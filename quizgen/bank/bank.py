@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from quizgen.bank.mistakes import MistakeLibrary, name_from_id
-from quizgen.bank.source import TemplateError
+from quizgen.bank.source import TemplateError, require_inside
 from quizgen.bank.template import Template
 from quizgen.bank.topics import read_topic_titles
 from quizgen.model.content import Span
@@ -48,8 +48,8 @@ def _markdown_files(folder: Path) -> Iterator[tuple[str, Path]]:
                 if name.endswith(".txt") and Path(entry.path[:-4]).exists():
                     continue
                 path = parent / entry.name
-                if entry.is_symlink() and not path.resolve().is_relative_to(root):
-                    raise UserError(f"{path} links to a file outside its bank. Copy that file in instead.")
+                if entry.is_symlink():
+                    require_inside(path, root)
                 yield topic, path
 
 

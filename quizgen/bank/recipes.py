@@ -6,16 +6,19 @@ from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from pathlib import Path
 from typing import Annotated
+from zlib import crc32
 
 import msgspec
 
-from quizgen.bank.source import TemplateError, read_text
+from quizgen.bank.source import MAX_FILE_BYTES, TemplateError, read_text
+from quizgen.model.files import read_bytes
 from quizgen.model.seeds import Dice
 
 Recipe = tuple[tuple[str, ...], ...]
 """Three distractors, each one or two mistakes. For a concept, a right statement and three wrong ones."""
 
 _Weights = dict[str, Annotated[int, msgspec.Meta(gt=0, lt=10**9)]]
+_CHECKSUM = "quizgen checksum"
 
 
 class Recipes:
@@ -27,14 +30,23 @@ class Recipes:
         return self.recipes[bisect(self._totals, dice.below(self._totals[-1]))]
 
 
+def balance_content(path: Path) -> bytes:
+    """The file's bytes, or none if it is missing. A link is not followed, since it may lead out of the bank."""
+    return read_bytes(path, MAX_FILE_BYTES) if _is_plain_file(path) else b""
+
+
+def _is_plain_file(path: Path) -> bool:
+    return not path.is_symlink() and path.is_file()
+
+
 def read_recipes(path: Path, ingredients: Iterable[tuple[str, ...]]) -> Recipes | None:
     """Recipes that the template no longer has the ingredients for are left out, so an old file is never wrong."""
-    if path.is_symlink() or not path.is_file():
+    if not _is_plain_file(path):
         return None
     try:
         weights = msgspec.json.decode(read_text(path), type=_Weights)
     except msgspec.DecodeError as error:
-        raise TemplateError(path, 1, f"{error}. Run 'quizgen bank balance' to write it again.") from None
+        raise TemplateError(path, 1, f"{error}. Delete it, and run 'quizgen bank balance' again.") from None
     known = {"+".join(sorted(ingredient)): ingredient for ingredient in ingredients}
     usable = {
         tuple([known[name] for name in names]): weight
@@ -44,6 +56,26 @@ def read_recipes(path: Path, ingredients: Iterable[tuple[str, ...]]) -> Recipes 
     return Recipes(usable) if usable else None
 
 
-def write_recipes(path: Path, weights: Mapping[Recipe, int]) -> None:
+def encode_recipes(weights: Mapping[Recipe, int]) -> bytes:
     named = {" ".join("+".join(sorted(each)) for each in recipe): weight for recipe, weight in weights.items()}
-    path.write_text(json.dumps(named, indent=0, sort_keys=True) + "\n", encoding="utf-8", newline="\n")
+    return _encoded(named | {_CHECKSUM: _checksum(named)})
+
+
+def is_unedited_balance(path: Path) -> bool:
+    """Whether `bank balance` wrote the file as it is. One with no checksum is known by its exact layout."""
+    content = balance_content(path).replace(b"\r\n", b"\n")
+    try:
+        weights = msgspec.json.decode(content, type=_Weights)
+    except msgspec.DecodeError:
+        return False
+    checksum = weights.pop(_CHECKSUM, None)
+    return checksum == _checksum(weights) if checksum else content == _encoded(weights)
+
+
+def _encoded(weights: Mapping[str, int]) -> bytes:
+    return (json.dumps(weights, indent=0, sort_keys=True) + "\n").encode()
+
+
+def _checksum(weights: Mapping[str, int]) -> int:
+    """Within the range of a weight, so that readers take it for a recipe that they cannot make."""
+    return 1 + crc32(_encoded(weights)) % 10**8

@@ -94,6 +94,11 @@ class Section(Struct, frozen=True):
     passages: dict[str, Passage]
 
 
+def require_inside(path: Path, bank: Path) -> None:
+    if not Path(os.path.realpath(path)).is_relative_to(bank.resolve()):
+        raise UserError(f"{path} links to a file outside its bank. Copy that file in instead.")
+
+
 def read_text(path: Path) -> str:
     try:
         # A file object would take longer to make than the file does to read.

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from quizgen.bank.source import parse_fields, read_text
+from quizgen.bank.source import parse_fields, read_text, require_inside
 from quizgen.model.content import LANGUAGES
-from quizgen.model.errors import UserError, suggestion
+from quizgen.model.errors import suggestion
 
 
 def read_topic_titles(folder: Path) -> dict[tuple[str, str], str]:
@@ -12,8 +12,7 @@ def read_topic_titles(folder: Path) -> dict[tuple[str, str], str]:
     path = folder / "topics.yaml"
     if not path.is_file():
         return {}
-    if not path.resolve().is_relative_to(folder.resolve()):
-        raise UserError(f"{path} links to a file outside its bank. Copy that file in instead.")
+    require_inside(path, folder)
     titles = {}
     for topic, translations in parse_fields(path, 1, read_text(path)).fields().items():
         for lang, title in translations.fields().items():

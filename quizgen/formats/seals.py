@@ -1,4 +1,4 @@
-"""A seal is a checksum at the end of a file. It tells quizgen's own unedited output from a file that would be missed."""
+"""A seal is a checksum at the end of a file. It tells our own unedited output from a file that would be missed."""
 
 from collections.abc import Iterable, Mapping
 from io import BytesIO

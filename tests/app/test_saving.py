@@ -1,6 +1,5 @@
 """No command replaces a file that it did not write, or that was edited since."""
 
-import os
 import sys
 
 import pytest
@@ -42,7 +41,7 @@ def test_a_file_is_staged_beside_its_target_and_removed_on_failure(tmp_path):
     with pytest.raises(KeyboardInterrupt), replacing(tmp_path / "grades.csv") as staged:
         assert staged.parent == tmp_path
         raise KeyboardInterrupt
-    assert os.listdir(tmp_path) == []
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from quizgen.app.catalog import Selection, locate, open_bank
 from quizgen.app.parallel import parallel_map
+from quizgen.app.saving import write_whole
 from quizgen.bank.bank import SUFFIXES, stem
 from quizgen.bank.mistakes import MistakeLibrary
-from quizgen.bank.recipes import write_recipes
-from quizgen.bank.source import BUILT_IN, TemplateError
+from quizgen.bank.recipes import encode_recipes, is_unedited_balance
+from quizgen.bank.source import BUILT_IN, TemplateError, require_inside
 from quizgen.bank.template import Template
 from quizgen.model.errors import UserError
 from quizgen.model.question import Question
@@ -25,11 +26,12 @@ _SHORT_SEEDS = 100_000
 
 
 def _open_file(path: Path) -> Template:
-    """Without its neighbours, which may be many. Its bank is its folder, or one up if that has mistakes."""
+    """One template alone. Its bank is its folder, or the folder above if that has a folder of mistakes."""
     if not path.name.lower().endswith(SUFFIXES):
         raise UserError(f"A template's name ends in .md. Rename {path}, or convert it with 'quizgen bank import'.")
-    folder = path.resolve().parent
+    folder = path.parent.resolve()
     root = next((each for each in (folder, folder.parent) if (each / "mistakes").is_dir()), folder)
+    require_inside(path, root)
     named = (mistake for suffix in reversed(SUFFIXES) for mistake in root.glob(f"mistakes/*{suffix}"))
     own = [mistake for mistake in named if mistake.resolve().is_relative_to(root)]
     described = {stem(mistake): mistake for mistake in (*BUILT_IN.glob("mistakes/*.md"), *own)}
@@ -107,8 +109,10 @@ def balance_bank(selection: Selection) -> Iterator[Path]:
             )
     for template in _open(selection)[0]:
         if weights := fit_recipes(template):
-            try:
-                write_recipes(template.recipes_path, weights)
-            except OSError as error:
-                raise UserError(f"Cannot write {template.recipes_path}: {error.strerror}.") from None
-            yield template.recipes_path
+            path = template.recipes_path
+            if path.is_symlink():
+                raise UserError(f"{path} is a link, which is never written through. Delete it, and run this again.")
+            if path.exists() and not is_unedited_balance(path):
+                raise UserError(f"{path} is not an unedited balance file. Move or delete it, and run this again.")
+            write_whole(path, encode_recipes(weights))
+            yield path

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.app.catalog import open_bank
+from quizgen.bank.recipes import balance_content
 from quizgen.bank.template import Template
 from quizgen.exams.blueprint import Blueprint, check_size
 from quizgen.exams.paper import Cover, Seat, Student, main_language
@@ -126,6 +127,5 @@ def _exam_id(facts: object, templates: Sequence[Template]) -> str:
     """A short hash of all that decides the keys, so that a reprint after any change cannot pass for this exam."""
     digest = blake2b(repr(facts).encode(), digest_size=8)
     for template in templates:
-        for path in (template.path, template.recipes_path):
-            digest.update(path.read_bytes() if path.exists() else b"")
+        digest.update(template.path.read_bytes() + balance_content(template.recipes_path))
     return "".join(_ID_CHARACTERS[byte % len(_ID_CHARACTERS)] for byte in digest.digest())
