@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from quizgen.cli.exam import parse_column
 from quizgen.cli.learner_options import Db, LearnerName
-from quizgen.cli.options import Banks, Json, Language
+from quizgen.cli.options import Banks, Encoding, Json, Language
 from quizgen.model.errors import UserError
 
 if TYPE_CHECKING:
@@ -54,6 +54,7 @@ def create(
         Language, Option("--lang", case_sensitive=False, help="For those whose language the roster does not give.")
     ] = Language.en,
     columns: Columns = None,
+    encoding: Encoding = None,
     banks: Banks = None,
     db: Db = None,
 ) -> None:
@@ -66,7 +67,7 @@ def create(
 
     opened = bank_topics(open_bank(banks), topics) if topics else None
     new = Class(name=class_name(name), url=site_address(url or LOCAL_URL), lang=lang.value, topics=opened)
-    people = _people(roster, columns)
+    people = _people(roster, columns, encoding)
     with closing(Database(db)) as database:
         _hand_out(database, new, founding_links(database, new, people), out, new=True)
     _tell(f"Made '{new.name}'. Students: {len(people):,}. Serve it with: quizgen serve{_serve_options(new.url)}")
@@ -80,6 +81,7 @@ def add(
     student_id: Annotated[str, Option("--id", metavar="ID", help="That student's id.")] = "",
     out: Out = None,
     columns: Columns = None,
+    encoding: Encoding = None,
     db: Db = None,
 ) -> None:
     """Add late joiners. Those already in the class keep their links."""
@@ -88,7 +90,7 @@ def add(
 
     if bool(roster) == bool(student.strip()):
         raise UserError("Give either a roster, or one student with --name and --id.")
-    people = _people(roster, columns) if roster else [Person(student_id.strip(), student.strip())]
+    people = _people(roster, columns, encoding) if roster else [Person(student_id.strip(), student.strip())]
     with _opened(db, name) as (database, chosen):
         if new := joining_links(database, chosen, people):
             _hand_out(database, chosen, new, out)
@@ -252,10 +254,10 @@ def _opened(db: str | None, name: str) -> Iterator[tuple["Database", "Class"]]:
         yield database, find_class(database, name)
 
 
-def _people(path: Path, columns: Columns) -> Sequence["Person"]:
+def _people(path: Path, columns: Columns, encoding: str | None) -> Sequence["Person"]:
     from quizgen.formats.roster import read_roster
 
-    roster = read_roster(path, dict(map(parse_column, columns or ())))
+    roster = read_roster(path, dict(map(parse_column, columns or ())), encoding)
     for note in roster.skipped:
         _tell(note)
     return roster.people

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from quizgen.cli.options import Banks, Network, Seed, Templates, Topics
+from quizgen.cli.options import Banks, Encoding, Network, Seed, Templates, Topics
 from quizgen.model.errors import UserError
 
 commands = typer.Typer()
@@ -38,6 +38,7 @@ def exam(
         list[str] | None,
         _value("--column", "MEANING=HEADER", "Name a roster column, such as id=Matric or name=2. Repeatable."),
     ] = None,
+    encoding: Encoding = None,
     id_digits: Annotated[int | None, _value("--id-digits", "N", "Width of the id grid on unnamed copies.")] = None,
     solutions: Annotated[bool | None, _switch("solutions", "Also write worked solutions.")] = None,
     per_student: Annotated[bool | None, _switch("per-student", "Also write each copy as its own file.")] = None,
@@ -80,6 +81,7 @@ def exam(
         roster=roster,
         spares=spares,
         columns=dict(map(parse_column, columns)) if columns else None,
+        encoding=encoding,
         id_digits=id_digits,
         solutions=solutions,
         per_student=per_student,

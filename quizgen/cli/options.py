@@ -40,6 +40,10 @@ Network = Annotated[
         autocompletion=completion.networks,
     ),
 ]
+Encoding = Annotated[
+    str | None,
+    Option("--encoding", metavar="NAME", help="The file's code page, such as cp1250, if it cannot be told."),
+]
 Seed = Annotated[int | None, Option("--seed", metavar="N", help="The same seed gives the same questions.")]
 Lang = Annotated[Language, Option("--lang", case_sensitive=False, help="Language of the questions.")]
 Json = Annotated[bool, Option("--json", help="Write JSON for scripts.")]

@@ -76,6 +76,7 @@ class Blueprint(Struct, frozen=True, kw_only=True):
     copies: Annotated[int, _whole(1, MAX_COPIES)] | None = None
     roster: File = ""
     columns: Annotated[dict[str, str], Meta(description='column headings, such as { id = "Matric no" }')] = {}
+    encoding: Annotated[str, Meta(description='a code page, such as "cp1250"')] = ""
     spares: Annotated[int, _whole(0, MAX_COPIES)] = 0
     id_digits: Annotated[int, _whole(0, MAX_ID_DIGITS)] | None = None
     lang: Annotated[Literal["en", "ar", "en+ar"], Meta(description='"en", "ar" or "en+ar"')] = "en"

@@ -7,10 +7,12 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from quizgen.exams.evidence import BLANK, IGNORE, WHOLE_PAGE, Decision, Evidence, ReviewItem, unsettled
-from quizgen.exams.keys import BareCopy, BareQuestion
+from quizgen.exams.keys import BareCopy, BareQuestion, read_number
 from quizgen.exams.manifest import Header
 from quizgen.exams.matching import Paper
 from quizgen.exams.scoring import Rules
+from quizgen.model.reading import normalise
+from quizgen.model.values import format_number
 
 NO_POINTS = "This written answer has no points yet."
 _NUMBER = re.compile(r"-?(\d{1,30}\.?\d{0,30}|\.\d{1,30}|\d{1,30}/[1-9]\d{0,29})")
@@ -44,7 +46,7 @@ def responses_of(
             if rules.needs_answer(question) and f"{name}-sheet{sheet}" not in decisions:
                 unread[sheet].append(number)
         elif not (problem := _problem(question, number, readings, decision)):
-            responses[number] = values.pop()
+            responses[number] = without_unit(question, values.pop())
         elif rules.needs_answer(question):
             kind = "points" if question.form == "written" else "answer"
             guess = "" if decision else best_reading(question, number, readings)
@@ -108,11 +110,22 @@ def _problem(question: BareQuestion, number: int, readings: list[Evidence], deci
         return f"The readings differ: {'; '.join(told)}."
     if doubts := [each.doubts[number] for each in readings if number in each.doubts]:
         return doubts[0]
-    if not fits(question, values[0]):
+    if question.unit == "%" and (share := read_number(values[0])) and str(share * 100) == question.number:
+        return f"'{values[0]}' may mean {question.answer}: the question asks for a percentage."
+    if not fits(question, without_unit(question, values[0])):
         return f"'{values[0][:40]}' cannot be an answer to this question."
     if question.form == "single" and len(values[0]) > 1:
         return f"More than one option is marked: {', '.join(values[0])}."
     return ""
+
+
+def without_unit(question: BareQuestion, value: str) -> str:
+    """The number in `80%`, `12 cm` or `-$5`, if that is the question's own unit. Anything else is left as it is."""
+    unit = re.escape(normalise(question.unit))
+    found = re.fullmatch(rf"(-?){unit} ?(.+)|(.+?) ?{unit}", normalise(value)) if unit else None
+    if found and question.form == "number" and (number := read_number("".join(found.groups("")))) is not None:
+        return format_number(number, "", "-")
+    return value
 
 
 def fits(question: BareQuestion, value: str) -> bool:

@@ -29,6 +29,7 @@ copies = 2                   # all different; or, in place of this, a class list
 # roster = "class.csv"       # CSV, TSV or xlsx: a named copy for each student
 # spares = 3                 # unnamed copies besides
 # columns = { id = "Matric no", name = "Candidate" }  # only if they are not found
+# encoding = "cp1250"        # of the roster, only if it cannot be told
 # id_digits = 10             # columns of the id grid on unnamed copies
 
 lang = "en"                  # "en", "ar" or "en+ar"

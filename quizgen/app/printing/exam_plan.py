@@ -85,7 +85,7 @@ def _seats(blueprint: Blueprint) -> tuple[list[Seat], list[str]]:
     if blueprint.roster:
         from quizgen.formats.roster import read_roster
 
-        roster = read_roster(Path(blueprint.roster), blueprint.columns)
+        roster = read_roster(Path(blueprint.roster), blueprint.columns, blueprint.encoding)
         notes += roster.skipped
         for number, person in enumerate(roster.people, 1):
             student = Student(**{field: getattr(person, field) for field in Student.__struct_fields__})
