@@ -30,7 +30,14 @@ def test_text_stays_text_in_every_block(more):
 
 def test_a_formula_is_isolated_and_controls_are_dropped():
     html = blocks_html([Paragraph((Span("ناتج\x00"), Span("55 − 3", FORMULA)))])
-    assert html.strip() == '<p>ناتج <bdi dir="ltr">55 − 3</bdi></p>'
+    assert html.strip() == '<p dir="rtl">ناتج <bdi dir="ltr">55 − 3</bdi></p>'
+
+
+def test_each_paragraph_runs_the_way_of_its_words():
+    paragraphs = [Paragraph((Span(text),)) for text in ("ReLU هي دالة تنشيط", "What does it give?", "42")]
+    for lang in ("en", "ar"):
+        drawn = fromstring(f"<div>{blocks_html(paragraphs, lang=lang)}</div>")
+        assert [paragraph.get("dir") for paragraph in drawn] == ["rtl", "ltr", None]
 
 
 def test_overlapping_windows_get_a_table_each():

@@ -14,7 +14,20 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 from msgspec import Struct
 
-from quizgen.model.content import BOLD, CODE, FORMULA, ITALIC, MATHS, RIGHT_TO_LEFT, Block, Image, Span, logged_spans
+from quizgen.model.content import (
+    BOLD,
+    CODE,
+    FORMULA,
+    ITALIC,
+    MATHS,
+    RIGHT_TO_LEFT,
+    Block,
+    Image,
+    Span,
+    Spans,
+    logged_spans,
+    reads_right_to_left,
+)
 from quizgen.model.phrases import Phrase
 from quizgen.render.html.logged import logged_blocks
 from quizgen.render.html.tables import is_long, is_wide
@@ -67,6 +80,19 @@ class _Embedding(Struct, frozen=True):
     image_url: Callable[[Image], str]
     maths: MathsWriter
     has_our_styles: bool
+    right_to_left: bool
+
+    def draw(self, blocks: Iterable[Block]) -> Markup:
+        return Markup().join(macro("blocks.html", type(block).__name__.lower(), block, self) for block in blocks)
+
+    def dir_attribute(self, *passages: Spans) -> Markup:
+        """The direction that the words run in. Text without words, such as a number, follows its surroundings."""
+        spans = [span for passage in passages for span in passage]
+        if not any(letter.isalpha() for span in spans if not span.style & FORMULA for letter in span.text):
+            return Markup()
+        if reads_right_to_left(spans, self.right_to_left):
+            return Markup(' dir="rtl"')
+        return Markup(' dir="ltr"' if self.right_to_left or self.has_our_styles else "")
 
 
 def spans_html(spans: Iterable[Span], maths: MathsWriter = as_mathml) -> Markup:
@@ -88,10 +114,10 @@ def blocks_html(
     image_url: Callable[[Image], str] = data_uri,
     maths: MathsWriter = as_mathml,
     has_our_styles: bool = True,
+    lang: str = "en",
 ) -> Markup:
     """Well-formed XML too, and legible with no stylesheet, so that it can go inside another program's page."""
-    how = _Embedding(image_url, maths, has_our_styles)
-    return Markup().join(macro("blocks.html", type(block).__name__.lower(), block, how) for block in blocks)
+    return _Embedding(image_url, maths, has_our_styles, lang in RIGHT_TO_LEFT).draw(blocks)
 
 
 def macro(template: str, name: str, *arguments: object, **named: object) -> Markup:
@@ -108,11 +134,16 @@ def environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    jinja.filters.update(spans=spans_html, blocks=blocks_html, say=_say, window_name=window_name)
+    jinja.filters.update(spans=spans_html, blocks=_blocks, say=_say, window_name=window_name)
     jinja.filters.update(direction=direction_of, logged=logged_spans, logged_blocks=logged_blocks)
     jinja.tests.update(wide=is_wide, long=is_long)
     jinja.globals.update(source_owners=source_owners, result_owners=result_owners)
     return jinja
+
+
+@pass_context
+def _blocks(context: Context, blocks: Iterable[Block]) -> Markup:
+    return blocks_html(blocks, lang=context.get("lang", "en"))
 
 
 @pass_context
