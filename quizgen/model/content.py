@@ -183,13 +183,22 @@ def reads_right_to_left(spans: Iterable[Span], default: bool = False) -> bool:
     The first word alone would misjudge Arabic that opens with a term such as ReLU. So most words decide, and fewer
     right-to-left words are enough where the first word or the page runs that way.
     """
-    words = " ".join([span.text for span in spans if not span.style & FORMULA]).split()
-    initials = [next(filter(str.isalpha, word), "") for word in words]
-    sides = [unicodedata.bidirectional(letter) in ("R", "AL") for letter in initials if letter]
-    if not sides:
+    text = " ".join([span.text for span in spans if not span.style & FORMULA])
+    sides = _sides(text)
+    if not any(sides):
+        return default and not sides
+    label, _, value = map(_sides, text.partition(":"))
+    if label and not any(label) and all(value):
+        # "Name: عمر حسن" reads well either way.
         return default
     share_needed = (1 / 2, 1 / 5, 0)[sides[0] + default]
     return sum(sides) / len(sides) > share_needed
+
+
+def _sides(text: str) -> list[bool]:
+    """For each word with a letter in it, whether the first is written right to left."""
+    initials = [next(filter(str.isalpha, word), "") for word in text.split()]
+    return [unicodedata.bidirectional(letter) in ("R", "AL") for letter in initials if letter]
 
 
 def plain_spans(spans: Iterable[Span], lang: str = "en") -> str:

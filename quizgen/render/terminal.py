@@ -29,6 +29,7 @@ from quizgen.model.content import (
     Table,
     diagram_lines,
     plain_spans,
+    reads_right_to_left,
     running_spans,
 )
 from quizgen.model.question import Question
@@ -148,8 +149,8 @@ def _draw(console: Console, block: Block, lang: str, width: int) -> Drawing:
             return [*_wrap(console, (Span(f"▣ {block.description}"),), lang, width), image_link(block)]
         case Table():
             table = table_of(
-                [styled(cell, lang) for cell in block.header],
-                [[styled(cell, lang) for cell in row] for row in block.rows],
+                [_cell(cell, lang) for cell in block.header],
+                [[_cell(cell, lang) for cell in row] for row in block.rows],
             )
             lines = console.render_lines(table, console.options.update_width(width), pad=False)
             return [Text.assemble(*[(part.text, part.style or "") for part in line]) for line in lines]
@@ -172,6 +173,10 @@ def _draw(console: Console, block: Block, lang: str, width: int) -> Drawing:
             return side_by_side(draw_sweep(block, width), width) + _list(console, marks, sums, "en", width)
 
 
+def _cell(spans: Spans, lang: str) -> Text:
+    return styled(spans, "ar" if reads_right_to_left(spans, lang in RIGHT_TO_LEFT) else lang)
+
+
 def _list(console: Console, marks: Sequence[Text], items: Sequence[Spans], lang: str, width: int) -> Drawing:
     return [
         line
@@ -187,6 +192,8 @@ def _hang(mark: Text, lines: Drawing) -> Drawing:
 def _wrap(console: Console, spans: Spans, lang: str, width: int, style: str = "") -> Drawing:
     """Lines that break between words, and inside a formula only when it is too long for one line."""
     width = max(width, 10)
+    # A line that states no direction runs left to right, so formulas need isolates only in right-to-left text.
+    lang = "ar" if reads_right_to_left(spans, lang in RIGHT_TO_LEFT) else "en"
     glued = [
         Span(span.text.replace(" ", _GLUE), span.style) if span.style & FORMULA and len(span.text) < width - 2 else span
         for span in map(_readable, spans)

@@ -16,7 +16,7 @@ from PIL import Image
 from quizgen.app import parallel
 from quizgen.model.content import BOLD, Span
 from quizgen.model.errors import UserError
-from quizgen.render.pdf import shared, streamed
+from quizgen.render.pdf import document, shared
 from quizgen.render.pdf.boxes import Box, stack
 from quizgen.render.pdf.document import Document
 from quizgen.render.pdf.finished import page_of
@@ -24,6 +24,7 @@ from quizgen.render.pdf.text import Typesetter
 
 VIETNAMESE = "Nguyễn Thị Minh Khai"
 NAMES = ["Zoë Muñoz-Lefèvre", "ليلى الحداد", VIETNAMESE, "Жанна Щербакова", "김민준", "王小明 张伟", "山田 さくら"]
+OTHER_SCRIPTS = ["प्रिया", "কৌশিক", "கோபால்", "น้ำฝน", "שרה", "ሰላም", "Նարեկ", "ნინო", "ਸਿੰਘ", "Ɛfua", "🐳", "💡"]
 DEJAVU = Path(find_spec("ziafont").origin).parent / "fonts" / "DejaVuSans.ttf"
 
 
@@ -69,15 +70,36 @@ def test_decomposed_names_print_the_same(name):
     assert line(unicodedata.normalize("NFD", name)) == line(name)
 
 
-def test_an_unprintable_name_says_what_to_do():
-    with pytest.raises(UserError, match=r"U\+0E2A THAI CHARACTER SO SUA.*สมชาย.*--font FILE"):
-        line("สมชาย")
+@pytest.mark.parametrize("style", [0, BOLD])
+@pytest.mark.parametrize("word", OTHER_SCRIPTS)
+def test_other_scripts_and_emoji_are_inked_and_searchable(tmp_path, caplog, word, style):
+    printed = first_page(tmp_path, line(word, style))
+    assert printed.get_textpage().get_text_range() == word
+    assert printed.render(grayscale=True).to_pil().getextrema()[0] < 50
+    assert not caplog.records
+
+
+@pytest.mark.parametrize("right_to_left", [False, True])
+@pytest.mark.parametrize("emoji", ["👩‍⚕️", "👍🏽", "🇪🇬", "👨‍👩‍👧"])
+def test_an_emoji_of_several_characters_is_one_picture(emoji, right_to_left):
+    assert line(emoji, 0, right_to_left).width == line("🐳").width
+
+
+def test_a_word_is_not_split_between_faces_where_its_letters_join():
+    operators = line("سنڌيݙ").operators
+    assert operators.count(" Tf") == 1
+
+
+def test_a_character_that_no_font_has_shows_its_code_and_is_reported_once(tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr(document, "_reported", set())
+    for _ in range(2):
+        assert first_page(tmp_path, line("a\U00013000b")).get_textpage().get_text_range() == "a[U+13000]b"
+    assert ["U+13000 EGYPTIAN HIEROGLYPH" in message for message in caplog.messages] == [True]
 
 
 def test_a_font_of_the_users_fills_a_gap(tmp_path):
-    assert first_page(tmp_path, line("Նարեկ Lee", fonts=[DEJAVU])).get_textpage().get_text_range() == "Նարեկ Lee"
-    with pytest.raises(UserError, match="ARMENIAN"):
-        line("Նարեկ Lee")
+    assert first_page(tmp_path, line("ⴰⵣⵓⵍ Lee", fonts=[DEJAVU])).get_textpage().get_text_range() == "ⴰⵣⵓⵍ Lee"
+    assert first_page(tmp_path, line("ⴰ")).get_textpage().get_text_range() == "[U+2D30]"
 
 
 @pytest.mark.parametrize("path", [Path(__file__), Path("absent.ttf")])
@@ -108,14 +130,14 @@ def test_pages_from_other_processes_make_the_same_file(tmp_path, monkeypatch):
 
 
 def test_text_set_in_another_process_stays_searchable(tmp_path):
-    code = "from quizgen.render.pdf.fonts import Shaper; print(Shaper().word('\\u0638\\u063a\\u0636', 0, True)[1])"
+    code = "from quizgen.render.pdf.shaper import Shaper; print(Shaper().word('\\u0638\\u063a\\u0636', 0, True)[1])"
     operators = subprocess.check_output([sys.executable, "-c", code], text=True)
     box = Box(99, 30, f"BT 20 0 0 20 0 -22 Tm{operators} ET")
     assert first_page(tmp_path, box).get_textpage().get_text_range() == "ظغض"
 
 
 def test_readers_open_the_file_without_complaint(tmp_path, caplog, monkeypatch):
-    monkeypatch.setattr(streamed, "_IN_MEMORY", 100)
+    monkeypatch.setattr(document, "_IN_MEMORY", 100)
     path = tmp_path / "all.pdf"
     data = saved(path, [furnished_page(furniture(None), name) for name in NAMES])
     assert (data.count(b"/Subtype /Form"), data.count(b"/Subtype /Image")) == (2, 1)

@@ -18,7 +18,6 @@ from quizgen.model.content import (
     Table,
     Window,
 )
-from quizgen.model.errors import UserError
 from quizgen.model.question import Option
 from quizgen.render.pdf.blocks import rows_of
 from quizgen.render.pdf.document import Document
@@ -118,9 +117,17 @@ def test_other_alphabets_and_symbols_print_whole(printed, style):
     assert text_of(printed([Paragraph((Span(text, style),))])) == text.replace(" ", "")
 
 
-def test_a_character_without_a_glyph_is_refused_by_name(printed):
-    with pytest.raises(UserError, match="U\\+13000"):
-        printed([paragraph("a\U00013000b")])
+@pytest.mark.parametrize("lang", ["en", "ar"])
+@pytest.mark.parametrize(
+    ("text", "seen"),
+    [
+        ("من نوع CNN توضع طبقة.", ".ةقبطعضوتCNNعوننم"),
+        ("ReLU هي دالة من CNN هنا", "انهCNNنمةلاديهReLU"),
+        ("Why is the word علم used here?", "Whyisthewordملعusedhere?"),
+    ],
+)
+def test_a_paragraph_runs_as_its_text_does_in_any_language(printed, text, seen, lang):
+    assert left_to_right(printed([paragraph(text)], lang=lang)[0]) == seen
 
 
 @settings(max_examples=25)

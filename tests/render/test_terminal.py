@@ -63,3 +63,9 @@ def test_every_arabic_line_closes_its_isolates():
     ).splitlines()
     assert len(lines) > 3
     assert all(line.count("\u2066") + line.count("\u2067") == line.count("\u2069") > 0 for line in lines)
+
+
+def test_a_paragraph_runs_as_its_text_does_in_any_language():
+    arabic, english = Paragraph((Span("من نوع CNN توضع طبقة"),)), Paragraph((Span("Which layer?"),))
+    assert drawn(arabic, lang="en") == drawn(arabic, lang="ar") == "\u2067من نوع CNN توضع طبقة\u2069\n"
+    assert drawn(english, lang="ar") == "Which layer?\n"

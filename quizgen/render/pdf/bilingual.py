@@ -16,6 +16,7 @@ from quizgen.model.content import (
 from quizgen.render.pdf.blocks import rows_of
 from quizgen.render.pdf.boxes import Box, spaced
 from quizgen.render.pdf.layout import Layout
+from quizgen.render.pdf.text import DOT
 
 
 def paired_rows(layout: Layout, blocks: Blocks, translation: Blocks | None, width: float) -> list[Box]:
@@ -57,7 +58,7 @@ def _shared(block: Block, other: Block) -> Block | None:
     match block, other:
         case Grids(ours), Grids(theirs) if [each.cells for each in ours] == [each.cells for each in theirs]:
             pairs = zip(ours, theirs, strict=True)
-            return Grids(tuple([GridPicture(a.cells, _joined(a.caption, b.caption, "  ·  ")) for a, b in pairs]))
+            return Grids(tuple([GridPicture(a.cells, _joined(a.caption, b.caption, DOT.text)) for a, b in pairs]))
         case Image(name), Image(other_name) if name == other_name:
             return block
         case Table(header, rows), Table(other_header, other_rows) if (rows, len(header)) == (

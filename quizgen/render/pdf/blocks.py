@@ -54,7 +54,7 @@ def block_rows(layout: Layout, block: Block, width: float) -> list[Box]:
             return _table_rows(layout, block, width)
         case Grids():
             pictures = [picture_box(layout, picture, width) for picture in block.pictures]
-            return layout.flow(pictures, width, 2 * layout.em)
+            return layout.flow(pictures, width, 2 * layout.em, right_to_left=False)
         case Sweep():
             return sweep_rows(layout, block, width)
         case Diagram():

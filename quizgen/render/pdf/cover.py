@@ -5,10 +5,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from quizgen.exams.paper import Copy, Cover, Student
-from quizgen.model.content import BOLD, FORMULA, Span, Spans
+from quizgen.model.content import BOLD, FORMULA, Span, Spans, reads_right_to_left
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.boxes import Box, beside, gap, rectangle, rule, stack
-from quizgen.render.pdf.direction import LEFT, RIGHT, pieces_of
 from quizgen.render.pdf.items import common_penalty, points_text, shows_points
 from quizgen.render.pdf.layout import Layout, styled
 from quizgen.render.pdf.pages import dotted
@@ -122,11 +121,10 @@ def _logo(path: Path) -> Box:
 
 @lru_cache(maxsize=32)
 def _instructions(layout: Layout, text: str) -> list[Box]:
-    """Each line runs the way of its own first word, whatever the language of the copy."""
+    """Each line runs its own way, whatever the language of the copy."""
     rows: list[Box] = []
     for line in text.strip().splitlines():
-        side = next((kind for _, kind in pieces_of(line) if kind in (LEFT, RIGHT)), None)
-        voice = layout.variant("ar" if side == RIGHT else "en", layout.em) if side else layout
+        voice = layout.variant("ar" if reads_right_to_left([Span(line)], layout.right_to_left) else "en", layout.em)
         rows += voice.paragraph((Span(line),), layout.style.text_width) if line.strip() else [gap(layout.em / 2)]
     return [*rows, gap(0.4 * layout.em)] if rows else []
 

@@ -9,28 +9,32 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Protocol, TypeVar
 
+import regex
+
 LEFT, RIGHT, NUMBER, NEUTRAL = "L", "R", "1", "?"
 _KINDS = {"L": LEFT, "R": RIGHT, "AL": RIGHT, "EN": NUMBER, "AN": NUMBER, "CS": ",", "ES": ",", "ET": "%"}
+_KINDS |= {"NSM": "~", "BN": "~"}
 _PIECE = re.compile(r"R[R~]*|L[L1~]*|%?1+(?:,1+)*%?|.")
 _BRACKETS = {")": "(", "]": "[", "}": "{"}
 
 
+def letters_of(text: str) -> list[str]:
+    """What a reader takes for one character: a letter with its marks, a conjunct, or an emoji made of several."""
+    return regex.findall(r"\X", text)
+
+
 def pieces_of(word: str) -> list[tuple[str, str]]:
     """A word cut where its direction may change, as (text, kind)."""
-    kinds = "".join(
-        "~" if (category := unicodedata.bidirectional(character)) in ("NSM", "BN") else _KINDS.get(category, NEUTRAL)
-        for character in word
-    )
-    return [
-        (word[match.start() : match.end()], next((kind for kind in (LEFT, RIGHT, NUMBER) if kind in match[0]), NEUTRAL))
-        for match in _PIECE.finditer(kinds)
-    ]
+    letters = letters_of(word)
+    kinds = "".join([_KINDS.get(unicodedata.bidirectional(letter[0]), NEUTRAL) for letter in letters])
+    pieces = []
+    for match in _PIECE.finditer(kinds):
+        kind = next((kind for kind in (LEFT, RIGHT, NUMBER) if kind in match[0]), NEUTRAL)
+        pieces.append(("".join(letters[match.start() : match.end()]), kind))
+    return pieces
 
 
 def levels_of(pieces: Sequence[tuple[str, str]], right_to_left: bool) -> list[int]:
-    kinds = {kind for _, kind in pieces}
-    # Wording that has no translation keeps its own direction.
-    right_to_left = right_to_left and (RIGHT in kinds or LEFT not in kinds)
     base = RIGHT if right_to_left else LEFT
     sides, strong = [], base
     for _, kind in pieces:

@@ -4,7 +4,8 @@ import zlib
 
 from msgspec import Struct
 
-from quizgen.render.pdf.fonts import Face, Glyphs, added_faces, glyphs_in, without_notes
+from quizgen.render.pdf.fonts import Face, added_faces
+from quizgen.render.pdf.glyphs import Glyphs, glyphs_in, without_notes
 from quizgen.render.pdf.shared import XObject, xobjects_in
 
 

@@ -39,7 +39,7 @@ def sweep_rows(layout: Layout, sweep: Sweep, width: float) -> list[Box]:
         return stack(layout.hanging(marker, indent, layout.paragraph(workings[index], cell_width - indent)))
 
     across = min(layout.columns_that_fit(widest, width), len(sweep.result[0]))
-    drawn = layout.flow(pictures, width, 1.8 * em)
+    drawn = layout.flow(pictures, width, 1.8 * em, layout.right_to_left)
     if len(drawn) == 1:
         together = beside(pictures, 1.8 * em, layout.right_to_left)
         sums = stack([Box(0, layout.leading * _CAPTION_SCALE), *layout.columns(len(workings), 1, widest, working)])

@@ -13,6 +13,7 @@ from quizgen.render.pdf.questions import NOTE_SCALE, body_width, numbered, quest
 DIRECTIONS = {
     "several": Phrase(en="Mark every right option.", ar="ظلّل كل الخيارات الصحيحة."),
     "number": Phrase(en="Mark the digits on the answer sheet.", ar="ظلّل الأرقام في ورقة الإجابة."),
+    "short": Phrase(en="Answer here.", ar="أجب هنا."),
     "written": Phrase(en="Answer here, and show your working.", ar="أجب هنا مع توضيح خطوات الحل."),
 }
 PENALTY = Phrase(en="Points off for a wrong answer: `{points}`.", ar="الخصم على الإجابة الخاطئة: `{points}`.")
@@ -45,7 +46,9 @@ def item_groups(layout: Layout, items: Sequence[Item], solved: bool = False) -> 
         else:
             prompt, options = question_parts(layout, item.question, item.translation, width, several)
             # A question with several right options says so itself.
-            form = "" if item.question.several else item.form
+            form: str = "" if item.question.several else item.form
+            if form == "written" and item.lines == 1:
+                form = "short"
             directions = _directions(layout, form, 0 if penalty else item.penalty, width)
             parts = [[*prompt, *directions], options, _working_space(layout, item, width)]
         rows = numbered(layout, number, parts)

@@ -11,7 +11,7 @@ from msgspec import Struct
 from quizgen.model.content import BOLD, RIGHT_TO_LEFT, Span, Spans
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.boxes import Box, beside, rule, spaced
-from quizgen.render.pdf.text import Line, Typesetter
+from quizgen.render.pdf.text import Line, Typesetter, direction_of
 
 A4 = (595.28, 841.89)
 LETTER = (612.0, 792.0)
@@ -85,7 +85,9 @@ class Layout:
 
     def _paragraph(self, spans: Spans, width: float, scale: float = 1) -> tuple[Box, ...]:
         lines = self.typesetter.lines(spans, width / (self.em * scale), self.right_to_left)
-        return tuple([self._line_box(line, width, scale) for line in lines])
+        # A single line stays beside its number or letter, whichever way it reads.
+        flush_right = direction_of(spans, self.right_to_left) if len(lines) > 1 else self.right_to_left
+        return tuple([self._line_box(line, width, scale, flush_right) for line in lines])
 
     def _label(self, spans: Spans, scale: float = 1) -> Box:
         """Text on one line, in a box of its own width."""
@@ -93,9 +95,9 @@ class Layout:
         boxes = [self._line_box(line, line.width * self.em * scale, scale) for line in lines]
         return boxes[0] if len(boxes) == 1 else beside(boxes, self.em, self.right_to_left)
 
-    def _line_box(self, line: Line, width: float, scale: float) -> Box:
+    def _line_box(self, line: Line, width: float, scale: float, flush_right: bool = False) -> Box:
         size, height = self.em * scale, self.leading * scale
-        x = width - line.width * size if self.right_to_left else 0
+        x = width - line.width * size if flush_right else 0
         baseline, sunk = (height + size * CAP_HEIGHT) / 2, 0.0
         if line.maths:
             sunk = max(0, *[(formula.ascent + 0.1) * size - baseline for _, formula in line.maths])
@@ -129,7 +131,7 @@ class Layout:
         hung[0] = Box(first.width, max(first.height, marker.height), marker.at(x, sunk) + first.operators, sunk)
         return hung
 
-    def flow(self, boxes: Sequence[Box], width: float, space: float, drop: float = 0) -> list[Box]:
+    def flow(self, boxes: Sequence[Box], width: float, space: float, right_to_left: bool) -> list[Box]:
         """Pictures side by side, on as many rows as they need."""
         rows: list[list[Box]] = []
         used = float("inf")
@@ -139,7 +141,7 @@ class Layout:
                 used = 0
             rows[-1].append(box)
             used += box.width + space
-        return spaced(([self.row(beside(row, space, self.right_to_left, drop), width)] for row in rows), self.em * 0.7)
+        return spaced(([self.row(beside(row, space, right_to_left), width)] for row in rows), self.em * 0.7)
 
     def columns(self, count: int, across: int, width: float, cell: Callable[[int, float], Box]) -> list[Box]:
         """Rows of equal cells, filled in reading order. `cell` draws one, given its index and width."""

@@ -9,13 +9,13 @@ from quizgen.render.pdf.blocks import bold
 from quizgen.render.pdf.boxes import Box, gap, rule, stack
 from quizgen.render.pdf.finished import Page, page_of
 from quizgen.render.pdf.layout import LARGE_PRINT, Layout
+from quizgen.render.pdf.text import DOT
 
 PAGE_OF = Phrase(en="Page {page} of {pages}", ar="صفحة {page} من {pages}")
 BLANK = Phrase(en="This page is blank on purpose.", ar="تُركت هذه الصفحة فارغة عمدًا.")
 _SMALLEST_SCALE = 0.75
 """How far a group may shrink to stay on one page. Below that it is harder to read than to turn the page."""
 FOOTER_SCALE = 0.82
-_DOT = Span("  ·  ")
 
 
 def heading(layout: Layout, title: str, corner: Spans, subtitle: Spans = ()) -> list[Box]:
@@ -55,7 +55,7 @@ def blank_body(layout: Layout) -> str:
 
 
 def dotted(*parts: Spans) -> Spans:
-    return tuple([span for part in parts if part for span in (_DOT, *part)][1:])
+    return tuple([span for part in parts if part for span in (DOT, *part)][1:])
 
 
 def _foot(layout: Layout) -> float:

@@ -14,7 +14,6 @@ from quizgen.render.pdf.grids import picture_box
 from quizgen.render.pdf.layout import Layout
 
 ANSWER = Phrase(en="Answer: `{label}`", ar="الإجابة: `{label}`")
-SOLUTION = Phrase(en="Solution", ar="الحل")
 WRONG_OPTION = Phrase(en="`{label}`: {mistakes}", ar="`{label}`: {mistakes}")
 WRONG_OPTIONS = Phrase(en="The mistakes behind the other options", ar="الأخطاء وراء الخيارات الأخرى")
 
@@ -61,10 +60,7 @@ def solution_parts(
     layout: Layout, question: Question, translation: Question | None, width: float, several: bool
 ) -> list[list[Box]]:
     right = [option.label for option in question.options if option.correct]
-    if right or not isinstance(question.answer, str):
-        title = layout.say(ANSWER, width, 1, BOLD, label=", ".join(right) or short_answer(question))
-    else:
-        title = layout.say(SOLUTION, width, 1, BOLD)
+    title = layout.say(ANSWER, width, 1, BOLD, label=", ".join(right) or short_answer(question))
     return [
         *question_parts(layout, question, translation, width, several, right),
         [*title, *paired_rows(layout, question.solution, translation.solution if translation else None, width)],

@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from quizgen.model.errors import UserError
 from quizgen.render.pdf.boxes import Box
-from quizgen.render.pdf.fonts import Glyphs, glyphs_in, without_notes
+from quizgen.render.pdf.glyphs import Glyphs, glyphs_in, without_notes
 
 if TYPE_CHECKING:
     from PIL.Image import Image

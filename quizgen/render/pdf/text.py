@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from quizgen.model.content import FORMULA, MATHS, Span, Spans
-from quizgen.render.pdf.direction import NEUTRAL, RIGHT, levels_of, pieces_of, visual_order
-from quizgen.render.pdf.fonts import Shaper, letters_of
+from quizgen.model.content import FORMULA, MATHS, Span, Spans, reads_right_to_left
+from quizgen.render.pdf.direction import NEUTRAL, RIGHT, letters_of, levels_of, pieces_of, visual_order
+from quizgen.render.pdf.shaper import Shaper
 
 if TYPE_CHECKING:
     from quizgen.render.pdf.maths import Formula
 
+DOT = Span("  ·  ")
+"""Between the items of a line such as a footer, which follow the page's direction and not that of a name in them."""
 _WORDS = re.compile(r"\n|[^\S\n\u00a0\u202f]+|[\S\u00a0\u202f]+")
 _WHOLE_FORMULA = 0.6
 """A formula up to this share of a line is never broken."""
@@ -69,7 +71,7 @@ class Typesetter:
         return set_formula(tex, display, words)
 
     def _lines(self, spans: Spans, ems: float, right_to_left: bool) -> tuple[Line, ...]:
-        """The text in lines at most `ems` wide."""
+        """The text in lines at most `ems` wide. `right_to_left` is the page's direction, and text may have its own."""
         # Variants of a question differ mostly in their formulas, so the prose around them is resolved once.
         prose = self._prose(tuple([None if span.style & FORMULA else span for span in spans]), right_to_left)
         pieces: list[_Piece] = []
@@ -91,7 +93,8 @@ class Typesetter:
             [piece for word in _words(span.text) for piece in pieces_of(word)] if span else [("", NEUTRAL)]
             for span in spans
         ]
-        levels = iter(levels_of([piece for pieces in cut for piece in pieces], right_to_left))
+        own_direction = direction_of([span for span in spans if span], right_to_left)
+        levels = iter(levels_of([piece for pieces in cut for piece in pieces], own_direction))
         return [
             [self._piece(text, span.style, next(levels)) for text, _ in pieces] if span else next(levels) and 2
             for span, pieces in zip(spans, cut, strict=True)
@@ -105,6 +108,8 @@ class Typesetter:
         if _has_right_to_left(text):
             # Words within a formula, such as a unit, still read their own way.
             lines = self.lines((Span(text, style & ~FORMULA),), unbroken, False)
+            if reads_right_to_left([Span(text)]):
+                level = 1
             pieces = [self._piece(" ", style, level)] * max(0, 2 * len(lines) - 1)
             pieces[::2] = [_Piece("", style, level, line.width, line.operators) for line in lines]
             return pieces
@@ -143,6 +148,13 @@ class Typesetter:
         if start < len(pieces) or not lines:
             lines.append(pieces[start:])
         return lines
+
+
+def direction_of(spans: Sequence[Span], page_right_to_left: bool) -> bool:
+    """Whether the text runs right to left."""
+    if not page_right_to_left and any(span.text == DOT.text for span in spans):
+        return False
+    return reads_right_to_left(spans, page_right_to_left)
 
 
 def _plain(word: str) -> str:
