@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from quizgen.bank.islands import HOLE, ISLAND, MarkupError, set_aside
+from quizgen.bank.stars import escape_stars
 from quizgen.model.content import (
     BOLD,
     CODE,
@@ -38,16 +39,14 @@ from quizgen.model.values import Grid, Rounded, format_number, format_value
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
     from markdown_it.tree import SyntaxTreeNode
 
 _STYLES = {"strong": BOLD, "em": ITALIC, "heading": BOLD, "code_inline": FORMULA}
 _RULES = ("list", "table", "fence", "blockquote", "heading", "emphasis", "backticks", "escape", "newline")
 _MARK = re.compile(f"{ISLAND}(\\d+){ISLAND}")
-# Taken for emphasis, the stars in 2*3*4 would leave 234. Code and real emphasis are matched first, to be passed over.
-_TIMES = re.compile(
-    rf"(`+)(?s:.*?)\1|~~~(?s:.*?)~~~|\\.|(?<![\w){HOLE}])\*+[^*\s][^*\n]*\*+"
-    rf"|(?:(?<=[\d){HOLE}])|(?<=\b[A-Za-z]))(?P<times>\*)(?=[\d({HOLE}]|[A-Za-z]\b)"
-)
+_MAX_CELLS = 20_000
+_CELL_BREAK = re.compile(r"(?<!\\)\|")
 _MAX_NESTING = 40
 _Values = Sequence[Any]
 _Builder = Callable[[_Values], Block]
@@ -66,19 +65,38 @@ def compile_markup(markdown: str, file: Path, root: Path) -> Callable[[_Values],
     """Images are found from `file`, within `root`. Both this and its result raise MarkupError."""
     from markdown_it.tree import SyntaxTreeNode
 
-    # Holes are numbered first, because a table drops the cells that its header has no room for.
     numbers = count()
     text, islands = set_aside(re.sub(HOLE, lambda _: f"{HOLE}{next(numbers)}{HOLE}", markdown))
-    text = _TIMES.sub(lambda found: r"\*" if found["times"] else found[0], text) if "*" in text else text
+    text = escape_stars(text)
+    if _most_cells(text) > _MAX_CELLS:
+        raise MarkupError("", f"the tables of a section may have at most {_MAX_CELLS:,} cells.")
     # As the start of an option, `> 5` is a comparison and not a quotation.
     tokens = _parser().parse(re.sub(rf"\A(?=>(?:=| ?[-−\d{HOLE}]))", r"\\", text))
     if any(token.level >= _MAX_NESTING - 1 for token in tokens):
         raise MarkupError("", "lists and quotations nest too deeply.")
+    _refuse_long_rows(text, tokens)
     builders = _Compiler(islands, file, root).blocks(SyntaxTreeNode(tokens).children)
     if HOLE not in markdown:
         constant = _built(builders, ())
         return lambda values: constant
     return lambda values: tuple([build(values) for build in builders])
+
+
+def _most_cells(markdown: str) -> int:
+    """Markdown fills short rows out, so a small text can make a vast table."""
+    paragraphs = (paragraph.split("\n") for paragraph in markdown.split("\n\n") if "|" in paragraph)
+    return sum(len(lines) * max(line.count("|") for line in lines) for lines in paragraphs)
+
+
+def _refuse_long_rows(markdown: str, tokens: Sequence["Token"]) -> None:
+    """Markdown would silently drop the cells that the header has no room for."""
+    lines, columns = markdown.split("\n"), 0
+    for token in tokens:
+        columns = 0 if token.type == "table_open" else columns + (token.type == "th_open")
+        if token.type == "tr_open" and token.map and columns:
+            row = lines[token.map[0]].lstrip("> \t").removeprefix("|")
+            if "".join(_CELL_BREAK.split(row)[columns:]).strip():
+                raise MarkupError(row, r"this row has more cells than its header. For a plain |, type \|.")
 
 
 def _built(builders: Sequence[_Builder], values: _Values) -> Blocks:
