@@ -50,6 +50,7 @@ _FUNCTIONS = functions.PLAIN | functions.RANDOM | functions.RULED
 NAMESPACE = {f"f_{name}": function for name, function in _FUNCTIONS.items()} | {
     "__builtins__": {},
     "bounded": functions.bounded,
+    "walked": functions.walked,
     "divide": lambda top, bottom: divide(+top, +bottom),
     "power": lambda base, exponent: maths.power(functions.bounded(+base), functions.bounded(+exponent)),
     "Fraction": Fraction,
@@ -174,7 +175,7 @@ class _Translator:
             case ast.Call(ast.Name(name), arguments, keywords) if all(keyword.arg for keyword in keywords):
                 if len({keyword.arg for keyword in keywords}) < len(keywords):
                     raise self.node.error(f"an argument of {name} is given twice.")
-                listed = [f"*{inner(a.value)}" if isinstance(a, ast.Starred) else inner(a) for a in arguments]
+                listed = [f"*walked({inner(a.value)})" if isinstance(a, ast.Starred) else inner(a) for a in arguments]
                 named = [f"**{{{keyword.arg!r}: {inner(keyword.value)}}}" for keyword in keywords]
                 return f"f_{name}({', '.join([*self._hidden_arguments(name), *listed, *named])})"
         advice = "Multiply with *, as in 2 * (a + 1)." if isinstance(tree, ast.Call) else "Write it another way."

@@ -16,6 +16,8 @@ from quizgen.model.seeds import Dice
 from quizgen.model.values import Chain, Grid, Number, Rounded, Shape, grid_of, round_half_up
 
 MAX_ITEMS = 400
+MAX_LOOP = 2000
+MAX_CHARACTERS = 200_000
 MAX_GRID_SIDE = 12
 MAX_SIZE = 10**9
 _LIMIT = 10**MAX_DIGITS
@@ -33,6 +35,8 @@ def bounded(value: Any) -> Any:
         fits = -_LIMIT < top < _LIMIT and bottom < _LIMIT
     elif type(value) is tuple and _count_items(value) > MAX_ITEMS:
         raise OverflowError(f"a list has more than {MAX_ITEMS} items")
+    elif type(value) is tuple and _count_characters(value) > MAX_CHARACTERS:
+        raise OverflowError(f"a list holds more than {MAX_CHARACTERS:,} characters")
     else:
         return value
     if not fits:
@@ -45,6 +49,23 @@ def _count_items(value: object) -> int:
         return 1 + sum(map(_count_items, value))
     bounded(value)
     return 1
+
+
+def _count_characters(value: object) -> int:
+    if isinstance(value, tuple):
+        return sum(map(_count_characters, value))
+    return len(value) if isinstance(value, str) else 0
+
+
+def walked(items: Any) -> Any:
+    """Applied to whatever is gone through item by item, since a text can be far longer than a list."""
+    if len(items) > MAX_LOOP:
+        raise OverflowError(f"this goes through more than {MAX_LOOP:,} items or letters")
+    return items
+
+
+def _of_list_or_values(function: Callable[[Any], Any]) -> Callable[..., Any]:
+    return lambda first, *more: function((first, *more) if more else walked(first))
 
 
 def _size(value: Number, least: int = 1, most: int = MAX_SIZE) -> int:
@@ -172,11 +193,11 @@ def enlarged(network: Network | str, extra: int) -> Network:
 
 PLAIN: dict[str, Callable[..., Any]] = {
     "abs": abs,
-    "min": min,
-    "max": max,
+    "min": _of_list_or_values(min),
+    "max": _of_list_or_values(max),
     "sum": lambda items: sum(items),
     "len": len,
-    "sorted": lambda items: tuple(sorted(items)),
+    "sorted": lambda items: tuple(sorted(walked(items))),
     "floor": math.floor,
     "ceil": math.ceil,
     "round": lambda number, places=0: round_half_up(number, _size(places, -MAX_DIGITS, MAX_DIGITS)),

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
 from keyword import iskeyword
+from time import thread_time
 from typing import Any, cast
 from unicodedata import is_normalized
 
@@ -20,6 +21,7 @@ from quizgen.model.seeds import Dice
 from quizgen.model.values import Chain, Grid, Rounded, Shape, Value, divide, scientific, written_like
 
 MAX_DRAWS = 2000
+MAX_DRAW_SECONDS = 5
 MAX_NAMES = 100
 MAX_MISTAKES = 24
 MAX_DECIMALS = 12
@@ -72,14 +74,18 @@ class Logic:
         return tuple((one, other) for one, other in combinations(changed, 2) if changed[one].isdisjoint(changed[other]))
 
     def draw(self, dice: Dice) -> Values:
-        solve = self._solve
-        for _ in range(MAX_DRAWS):
+        solve, started = self._solve, 0.0
+        for tried in range(1, MAX_DRAWS + 1):
             values = solve(dice, self._fixed)
             if not isinstance(values, int):
                 return values
             unmet = values
+            if tried % 10 == 0:
+                started = started or thread_time()
+                if thread_time() - started > MAX_DRAW_SECONDS:
+                    break
         raise self._conditions[unmet].node.error(
-            f"none of {MAX_DRAWS:,} draws met 'require'. Loosen this condition or widen the ranges under 'given'."
+            f"none of {tried:,} draws met 'require'. Loosen this condition or widen the ranges under 'given'."
         )
 
     def solve(self, given: Values) -> Values:

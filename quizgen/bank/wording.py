@@ -1,7 +1,7 @@
 """A passage of a template: Jinja chooses the words and marks where values go, Markdown gives them form."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from jinja2 import TemplateError as JinjaError
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 
-from quizgen.bank.functions import ATTRIBUTES
+from quizgen.bank.functions import ATTRIBUTES, MAX_CHARACTERS, walked
 from quizgen.bank.islands import BRACE, HOLE, ISLAND, MarkupError, hide_braces
 from quizgen.bank.markup import compile_markup
 from quizgen.bank.source import Passage, TemplateError
@@ -20,7 +20,12 @@ from quizgen.model.errors import suggestion
 from quizgen.model.values import Grid, Number, Rounded, format_number, round_half_up
 
 MAX_PLACES = 12
-_HOLES = "the holes"
+MAX_TAGS = 2000
+MAX_LOOP_STEPS = 50_000
+# Names that no template can use, under which a rendering keeps its values and its work.
+_HOLES, _STEPS, _LOOPED = "the holes", "the steps", "the looped items"
+_NUMBER_LENGTH, _PICTURE_LENGTH = 20, 1000
+_TOO_LONG = f"this wording comes to more than {MAX_CHARACTERS:,} characters with its values. Shorten it."
 _LOOP_ATTRIBUTES = frozenset({"index", "first", "last"})
 _ALLOWED = (
     *(nodes.Template, nodes.Output, nodes.TemplateData, nodes.If, nodes.For, nodes.CondExpr),
@@ -29,8 +34,8 @@ _ALLOWED = (
 )
 
 
-def _caption(grid: Grid, text: str) -> GridPicture:
-    return GridPicture(cells_of(grid), (Span(str(text)),))
+def _caption(grid: Grid, text: str | Number) -> GridPicture:
+    return GridPicture(cells_of(grid), (Span(str(walked(text) if isinstance(text, str) else +text)),))
 
 
 def _rounded(number: Number, places: int = 0) -> Number:
@@ -63,11 +68,35 @@ def _leave_hole(context: Context, value: object) -> str:
     return HOLE
 
 
+@pass_context
+def _count_steps(context: Context, items: Any, steps_each: int) -> Any:
+    steps = context.parent[_STEPS]
+    steps.append(len(walked(items)) * steps_each)
+    if sum(steps) > MAX_LOOP_STEPS:
+        raise OverflowError(f"its loops take more than {MAX_LOOP_STEPS:,} steps")
+    return items
+
+
+def _checked_length(values: Sequence[Any]) -> int:
+    """Roughly how many characters it takes to show them, which must be within the limit."""
+    length = 0
+    for value in values:
+        if type(value) is int or isinstance(value, Number):
+            length += _NUMBER_LENGTH
+        elif isinstance(value, tuple):
+            length += _checked_length(value) + len(value)
+        else:
+            length += len(value) if isinstance(value, str) else _PICTURE_LENGTH
+        if length > MAX_CHARACTERS:
+            raise MarkupError("", _TOO_LONG)
+    return length
+
+
 @cache
 def _environment() -> SandboxedEnvironment:
     environment = SandboxedEnvironment(undefined=StrictUndefined, finalize=_leave_hole, optimized=False)
     environment.globals.clear()
-    environment.filters = _FILTERS
+    environment.filters = _FILTERS | {_LOOPED: _count_steps}
     return environment
 
 
@@ -81,6 +110,8 @@ class Wording:
         self._jinja = None
         if "{" not in self._markdown:
             return
+        if self._markdown.count("{{") + self._markdown.count("{%") > MAX_TAGS:
+            raise self._error(1, f"a section may hold at most {MAX_TAGS:,} values and tags. Shorten it.")
         try:
             tree = _environment().parse(hide_braces(self._markdown, names))
             for data in tree.find_all(nodes.TemplateData):
@@ -96,21 +127,35 @@ class Wording:
             self._markdown = "".join(part.data if isinstance(part, nodes.TemplateData) else HOLE for part in parts)
             self._names = [part.name for part in parts if isinstance(part, nodes.Name)]
         else:
-            self._jinja = _environment().from_string(tree)
+            for loop in list(tree.find_all(nodes.For)):
+                size = nodes.Const(1 + sum(1 for _ in loop.find_all(nodes.Expr)))
+                loop.iter = nodes.Filter(loop.iter, _LOOPED, [size], [], None, None, lineno=loop.lineno)
+            self._jinja = _environment().from_string(tree.set_environment(_environment()))
 
     def render(self, values: Mapping[str, Any]) -> Blocks:
         try:
-            if self._jinja is None:
-                return self._markup(self._markdown)([values[name] for name in self._names])
-            holes: list[object] = []
-            context = self._jinja.new_context({**values, _HOLES: holes}, shared=True)
-            return self._markup("".join(self._jinja.root_render_func(context)))(holes)
+            markdown, holes = self._expanded(values)
+            _checked_length(holes)
+            return self._markup(markdown)(holes)
         except MarkupError as error:
             raise self._error(self._line_of(error.source), str(error)) from None
         except RecursionError:
             raise self._error(1, "the wording nests too deeply.") from None
-        except (JinjaError, TypeError, ValueError, AttributeError, IndexError) as error:
+        except (JinjaError, TypeError, ValueError, AttributeError, IndexError, OverflowError) as error:
             raise self._error(1, f"a value in this wording cannot be shown as written: {error}.") from None
+
+    def _expanded(self, values: Mapping[str, Any]) -> tuple[str, list[object]]:
+        """The Markdown that the tags choose, and the value for each of its holes."""
+        if self._jinja is None:
+            return self._markdown, [values[name] for name in self._names]
+        holes: list[object] = []
+        markdown = ""
+        context = self._jinja.new_context({**values, _HOLES: holes, _STEPS: []}, shared=True)
+        for piece in self._jinja.root_render_func(context):
+            markdown += piece
+            if len(markdown) > MAX_CHARACTERS:
+                raise MarkupError("", _TOO_LONG)
+        return markdown, holes
 
     def _line_of(self, markdown: str) -> int:
         """Jinja has been at the Markdown, so it is looked for by its longest stretch without values."""
