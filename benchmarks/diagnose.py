@@ -2,7 +2,7 @@
 
 A learner with a mistake follows it 80% of the time when it can show, and is asked the computed templates that have it.
 Otherwise everyone slips on 5% of answers, to any wrong option or, when typing, to any known wrong answer.
-Targets: named within 5 choice or 3.5 typed questions on average, 97% rightly, and under 1% of sound learners blamed.
+Targets: 97% of namings right, and a mistake named for under 1% of sound learners and under 5% of guessers.
 """
 
 import sys
@@ -20,8 +20,8 @@ from quizgen.learning.log import answer_entry
 from quizgen.model.marking import Verdict
 from quizgen.questions.build import build_question
 
-FOLLOWS, SLIPS = 0.8, 0.05
-QUESTIONS = 20
+FOLLOWS, SLIPS, GUESSES = 0.8, 0.05, 0.75
+QUESTIONS, LONG_RUN = 20, 100
 INSTANCES = 150
 """Of each template. They are built once and shared by the learners, to keep the run short."""
 NOW = datetime(2026, 3, 2, 12, tzinfo=UTC)
@@ -37,21 +37,27 @@ def respond(question, mistake, slips, dice):
     return dice.choice(wrong) if dice.random() < slips else question.answer
 
 
-def examine(templates, options, mistake, slips, dice):
-    """The first mistake to be named, if any, and how many questions were asked."""
+def examine(templates, options, mistake, slips, dice, questions=QUESTIONS, right_first=0):
+    """The first mistake to be named, if any, and how many questions were asked after the `right_first`."""
     knowledge = Knowledge()
-    for number in range(1, QUESTIONS + 1):
-        template = dice.choice(templates)
+    for number in range(1 - right_first, questions + 1):
+        template = dice.choice(templates if number > 0 else computed_templates())
         question = most_telling(
             knowledge, (instance(template, dice.randrange(INSTANCES), "en", options) for _ in count())
         )
-        value = respond(question, mistake, slips, dice)
+        value = respond(question, mistake, slips, dice) if number > 0 else question.answer
         verdict = Verdict(value == question.answer, value, None, question.wrong_answers.get(value, ()))
-        entry = answer_entry(question, str(value), verdict, sitting="", number=number, local_time=NOW, seconds=1)
+        typed = next((option.label for option in question.options if option.value == value), str(value))
+        entry = answer_entry(question, typed, verdict, sitting="", number=number, local_time=NOW, seconds=1)
         learn(knowledge, question.skill, entry)
         if held := held_mistakes(knowledge):
             return held[0][0], number
-    return None, QUESTIONS
+    return None, questions
+
+
+@cache
+def computed_templates():
+    return [each for each in open_bank().templates if each.kind == "computed" and not each.asks_for_mistake]
 
 
 def milliseconds_to_pick(templates, options):
@@ -63,7 +69,7 @@ def milliseconds_to_pick(templates, options):
 
 def main():
     learners = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
-    templates = [each for each in open_bank().templates if each.kind == "computed" and not each.asks_for_mistake]
+    templates = computed_templates()
     relevant = defaultdict(list)
     for template in templates:
         for (mistake,) in template.logic.singles:
@@ -73,16 +79,22 @@ def main():
     for form, options in (("choice", 4), ("typed", 0)):
         dice = Random(1)
         cohort = [mistakes[number % len(mistakes)] for number in range(learners)]
-        results = [(each, *examine(relevant[each], options, each, SLIPS, dice)) for each in cohort]
-        named = [held == found for held, found, _ in results if found]
-        print(
-            f"{form}: {fmean(asked for *_, asked in results):.2f} questions, {fmean(named):.1%} of namings right, "
-            f"{1 - len(named) / learners:.1%} not named in {QUESTIONS}; "
-            f"{milliseconds_to_pick(templates, options):.1f} ms to pick a question"
-        )
-        for kind, slips in (("sound", SLIPS), ("careless", 0.15), ("guessing", 0.75)):
-            blamed = fmean(bool(examine(relevant[each], options, None, slips, dice)[0]) for each in cohort)
-            print(f"    {kind} learners ({slips:.0%} slips) ever blamed in {QUESTIONS} questions: {blamed:.1%}")
+        print(f"{form}: {milliseconds_to_pick(templates, options):.1f} ms to pick a question")
+        for start, right_first in (("from the first answer", 0), ("after 3 right answers", 3)):
+            results = [examine(relevant[each], options, each, SLIPS, dice, right_first=right_first) for each in cohort]
+            named = [held == found for held, (found, _) in zip(cohort, results, strict=True) if found]
+            print(
+                f"    {start}: {fmean(asked for _, asked in results):.2f} questions, "
+                f"{fmean(named):.1%} of namings right, {1 - len(named) / learners:.1%} not named in {QUESTIONS}"
+            )
+        for kind, slips, questions in (
+            ("sound", SLIPS, QUESTIONS),
+            ("careless", 0.15, QUESTIONS),
+            ("guessing", GUESSES, QUESTIONS),
+            ("guessing", GUESSES, LONG_RUN),
+        ):
+            blamed = fmean(bool(examine(relevant[each], options, None, slips, dice, questions)[0]) for each in cohort)
+            print(f"    {kind} learners ({slips:.0%} slips) ever blamed in {questions} questions: {blamed:.1%}")
 
 
 if __name__ == "__main__":

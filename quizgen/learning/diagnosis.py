@@ -1,12 +1,13 @@
 """Which mistakes a learner holds, by Bayes' rule."""
 
 from collections import Counter
+from collections.abc import Collection, Mapping
 from math import prod
 
-from msgspec import Struct
+from msgspec import Struct, field
 
+from quizgen.learning.guessing import Guessing
 from quizgen.learning.log import Answer
-from quizgen.model.question import Explanation
 
 PRIOR = 0.04
 NAMED, CLEARED = 0.85, 0.5
@@ -17,84 +18,101 @@ FOLLOWED = 0.8
 """How often someone who holds a mistake makes it."""
 SLIP_RATE, SLIP_RATE_WEIGHT, SLIP_RATE_MEMORY = 0.1, 8, 30
 """The share of answers that are wrong for no lasting reason: where it starts, and its least and most inertia."""
+WORKING_SLIP_RATE = 0.3
+"""More slips than this are put down to guessing."""
 TYPED_SLIP_SHARE = 0.1
 """The chance that a typed slip lands on one given known wrong answer."""
-GUESSING_LOWEST, GUESSING_HIGHEST = 0.02, 0.95
 
 _FOLLOWED_ODDS = FOLLOWED / (1 - FOLLOWED)
 
 
 class Beliefs(Struct):
     chances: dict[str, float] = {}
+    """That each mistake is held, supposing that the learner is not guessing."""
     named: list[str] = []
     slip_rate: float = SLIP_RATE
     answers: int = 0
-    guessing: float = GUESSING_LOWEST
-    """The chance that options are now being picked blindly. `chances` suppose that they are not."""
+    guessing: Guessing = field(default_factory=Guessing)
+
+
+class _Causes:
+    """What could lead to one answer. Each mistake has a pull: the odds that it is made on this question."""
+
+    def __init__(self, answer: Answer, chances: Mapping[str, float]) -> None:
+        self._ways = answer.explanations
+        # One mistake may lie behind several options, which then share its pull.
+        self._options = Counter([way[0] for trap in answer.traps for way in trap if len(way) == 1])
+        self.pulls = {}
+        for mistake in (*self._options, *answer.mistakes):
+            made = FOLLOWED * chances.get(mistake, PRIOR)
+            self.pulls[mistake] = made / (1 - made)
+
+    def toward_answer(self, pulls: Mapping[str, float]) -> float:
+        singles = sum([pulls[way[0]] / self._options[way[0]] for way in self._ways if len(way) == 1])
+        return singles + self._of_pairs(pulls)
+
+    def total(self, pulls: Mapping[str, float]) -> float:
+        """Following no mistake has a pull of 1."""
+        return 1 + sum([pulls[mistake] for mistake in self._options]) + self._of_pairs(pulls)
+
+    def chance(self, unprompted: float, supposed: Mapping[str, float]) -> float:
+        """The chance of the answer, with the `supposed` pulls in place of those believed."""
+        pulls = {**self.pulls, **supposed}
+        return (unprompted + self.toward_answer(pulls)) / self.total(pulls)
+
+    def _of_pairs(self, pulls: Mapping[str, float]) -> float:
+        return sum([prod([pulls[mistake] for mistake in way]) for way in self._ways if len(way) > 1])
 
 
 def revise(beliefs: Beliefs, answer: Answer) -> None:
     """Each mistake that could have shown competes for the answer with the others, and with a slip or a guess."""
     if answer.typed is None:
         return
-    chances = beliefs.chances
-    shown = Counter([way[0] for trap in answer.traps for way in trap if len(way) == 1])
-    ways = answer.explanations
-    # A mistake's pull is the odds that it is made on this question.
-    pull = {}
-    for mistake in (*shown, *answer.mistakes):
-        made = FOLLOWED * chances.get(mistake, PRIOR)
-        pull[mistake] = made / (1 - made)
-    pairs = [way for way in ways if len(way) > 1]
-    all_singles = 1 + sum([pull[mistake] for mistake in shown])
-    unprompted = _chance_unprompted(beliefs.slip_rate, answer)
+    causes, shown = _Causes(answer, beliefs.chances), answer.mistakes
+    toward_answer, total = causes.toward_answer(causes.pulls), causes.total(causes.pulls)
+    slip_rate = max(beliefs.slip_rate, SLIP_RATE)
+    beliefs.guessing.observe(answer, _chance_if_working(answer, causes, slip_rate))
 
-    def pull_of(way: Explanation) -> float:
-        return prod([pull[mistake] for mistake in way])
-
-    def toward_answer() -> float:
-        # One mistake may lie behind several options, which then share it.
-        return unprompted + sum([pull_of(way) / (shown[way[0]] if len(way) == 1 else 1) for way in ways])
-
-    def likelihood(mistake: str, supposed: float) -> float:
-        actual, pull[mistake] = pull[mistake], supposed
-        everything = all_singles + (supposed - actual) * (mistake in shown) + sum(map(pull_of, pairs))
-        chance = toward_answer() / everything
-        pull[mistake] = actual
-        return chance
-
-    if answer.option_count:
-        expected = toward_answer() / (all_singles + sum(map(pull_of, pairs)))
-        guessing = _updated(beliefs.guessing, 1 / answer.option_count / expected)
-        beliefs.guessing = min(max(guessing, GUESSING_LOWEST), GUESSING_HIGHEST)
-    trust = 1 - beliefs.guessing if answer.option_count else 1
-
-    involved = answer.mistakes
-    for mistake in pull:
-        if mistake in involved:
-            ratio = likelihood(mistake, _FOLLOWED_ODDS) / likelihood(mistake, 0)
+    unprompted = _chance_unprompted(answer, slip_rate, TYPED_SLIP_SHARE)
+    for mistake, pull in causes.pulls.items():
+        if mistake in shown:
+            ratio = causes.chance(unprompted, {mistake: _FOLLOWED_ODDS}) / causes.chance(unprompted, {mistake: 0})
         else:
-            others = all_singles - pull[mistake]
-            ratio = others / (others + _FOLLOWED_ODDS)
-        before = chances.get(mistake, PRIOR)
-        after = chances[mistake] = LOWEST + (HIGHEST - LOWEST) * _updated(before, ratio)
-        if after * trust >= NAMED and mistake not in beliefs.named:
-            beliefs.named.append(mistake)
-        elif after < CLEARED <= before and mistake in beliefs.named:
+            ratio = (total - pull) / (total - pull + _FOLLOWED_ODDS)
+        belief = LOWEST + (HIGHEST - LOWEST) * _updated(beliefs.chances.get(mistake, PRIOR), ratio)
+        beliefs.chances[mistake] = belief
+        if belief < CLEARED and mistake in beliefs.named:
             beliefs.named.remove(mistake)
+    _name_mistakes(beliefs, shown)
 
-    slipped = 0 if answer.correct else unprompted / toward_answer()
+    slipped = 0 if answer.correct else unprompted / (unprompted + toward_answer)
     beliefs.answers += 1
     beliefs.slip_rate += (slipped - beliefs.slip_rate) / min(SLIP_RATE_WEIGHT + beliefs.answers, SLIP_RATE_MEMORY)
+
+
+def _chance_if_working(answer: Answer, causes: _Causes, slip_rate: float) -> float:
+    """To be a fair rival to a guesser's, these chances must not add up to more than 1 over the possible answers."""
+    share = min(TYPED_SLIP_SHARE, 1 / max(1, len(answer.traps)))
+    unprompted, pulls = _chance_unprompted(answer, min(slip_rate, WORKING_SLIP_RATE), share), causes.pulls
+    other_pairs = [way for trap in answer.traps if trap != answer.explanations for way in trap if len(way) > 1]
+    elsewhere = sum([prod([pulls.get(mistake, 0) for mistake in way]) for way in other_pairs])
+    return (unprompted + causes.toward_answer(pulls)) / (causes.total(pulls) + elsewhere)
+
+
+def _name_mistakes(beliefs: Beliefs, shown: Collection[str]) -> None:
+    """One that has just shown needs the learner to be working now. Any other needs them not to have guessed before."""
+    guessing = beliefs.guessing
+    for mistake in [each for each, belief in beliefs.chances.items() if belief >= NAMED and each not in beliefs.named]:
+        if beliefs.chances[mistake] * (guessing.working if mistake in shown else guessing.never) >= NAMED:
+            beliefs.named.append(mistake)
 
 
 def _updated(chance: float, likelihood_ratio: float) -> float:
     return chance * likelihood_ratio / (chance * likelihood_ratio + 1 - chance)
 
 
-def _chance_unprompted(slip_rate: float, answer: Answer) -> float:
+def _chance_unprompted(answer: Answer, slip_rate: float, typed_share: float) -> float:
     """The chance of this answer from someone who follows no mistake."""
-    slip_rate = max(slip_rate, SLIP_RATE)
     if answer.correct:
         return 1 - slip_rate
-    return slip_rate / max(1, answer.option_count - 1) if answer.option_count else slip_rate * TYPED_SLIP_SHARE
+    return slip_rate / max(1, answer.option_count - 1) if answer.option_count else slip_rate * typed_share

@@ -1,10 +1,12 @@
 from itertools import count
+from random import Random
 
 import pytest
-from made_up_answers import NOON, OTHER, RIGHT, SHARED, SLIP, answer
+from made_up_answers import NOON, OTHER, RIGHT, SHARED, SLIP, answer, not_guessing
 from msgspec.structs import replace
 
 from quizgen.app.catalog import open_bank
+from quizgen.learning.diagnosis import Beliefs, revise
 from quizgen.learning.knowledge import Knowledge, held_mistakes, learn, most_telling, suspicion
 from quizgen.learning.log import answer_entry
 from quizgen.model.marking import mark
@@ -15,8 +17,8 @@ BANK = open_bank()
 
 def after(*answers):
     knowledge = Knowledge()
-    for each in answers:
-        learn(knowledge, "skill", each)
+    for each in (*not_guessing(), *answers):
+        learn(knowledge, "skill", replace(each, sitting="one"))
     return knowledge
 
 
@@ -46,8 +48,9 @@ def test_a_held_mistake_takes_the_blame_for_a_shared_answer():
 
 
 def test_two_mistakes_made_together_are_both_named():
+    """With only three known wrong answers, a rare pair looks like a guess for a long time."""
     both = answer("19", wrong_answers={9: (("slip",),), 20: (("rare",),), 19: (("slip", "rare"),)})
-    assert {mistake for mistake, _ in held_mistakes(after(*[both] * 4))} == {"slip", "rare"}
+    assert {mistake for mistake, _ in held_mistakes(after(*[both] * 9))} == {"slip", "rare"}
 
 
 def test_a_question_on_which_a_mistake_cannot_show_is_no_evidence():
@@ -55,10 +58,39 @@ def test_a_question_on_which_a_mistake_cannot_show_is_no_evidence():
     assert suspicion(after(answer(SLIP), hidden), ["slip"]) == suspicion(after(answer(SLIP)), ["slip"])
 
 
+def test_a_mistake_shown_before_the_right_answers_is_named_once_they_rule_out_guessing():
+    knowledge = Knowledge()
+    for each in (answer(SLIP), answer(SLIP), answer(SLIP)):
+        learn(knowledge, "skill", replace(each, sitting="one"))
+    assert not held_mistakes(knowledge)
+    for each in not_guessing():
+        learn(knowledge, "skill", replace(each, sitting="one"))
+    assert [mistake for mistake, _ in held_mistakes(knowledge)] == ["slip"]
+
+
+@pytest.mark.parametrize("options", [2, 4, 0])
+def test_under_one_guesser_in_twenty_is_ever_blamed(options):
+    """The hardest case: the same few mistakes are on offer a hundred times running."""
+    traps = tuple(((mistake,),) for mistake in "xyz"[: options - 1 if options else 3])
+    blank, dice, blamed = replace(answer(SLIP), option_count=options, traps=traps, sitting="one"), Random(1), 0
+    for _ in range(200):
+        beliefs = Beliefs()
+        for _ in range(100):
+            replies = list(zip("ABCD", dice.sample([(), *traps], len(traps) + 1), strict=False))
+            letter, ways = dice.choice(replies)
+            revise(beliefs, replace(blank, typed=letter, correct=not ways, explanations=ways))
+            if beliefs.named:
+                blamed += 1
+                break
+    assert blamed < 10
+
+
 def test_scattered_choices_make_a_repeat_look_like_luck():
     def choosing(*mistakes):
         traps = [tuple(((each,),) for each in (mistake, f"{mistake}-b", f"{mistake}-c")) for mistake in mistakes]
-        return after(*(replace(answer(SLIP), option_count=4, traps=each, explanations=each[0]) for each in traps))
+        chosen = replace(answer(SLIP), option_count=4)
+        letters = zip("ABCDA", traps, strict=False)
+        return after(*(replace(chosen, typed=letter, traps=each, explanations=each[0]) for letter, each in letters))
 
     assert held_mistakes(choosing("x", "x"))
     assert not held_mistakes(choosing("a", "b", "c", "x", "x"))

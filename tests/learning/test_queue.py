@@ -4,7 +4,7 @@ from math import log
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up_answers import NOON, OTHER, RIGHT, SLIP, answer, replay
+from made_up_answers import NOON, OTHER, RIGHT, SLIP, answer, not_guessing, replay
 
 from quizgen.learning.queue import Pick, Situation, Skill, Turn, next_in_drill, review_queue, within_budget
 from quizgen.learning.state import LearnerState, advance
@@ -70,7 +70,7 @@ def test_a_review_ends_whatever_the_answers(results, miss):
 def holding_a_slip(**fields):
     """Three skills have shown one mistake, and none is due."""
     slips = [answer(SLIP, skill=skill) for skill in "abc" * 3]
-    state = replay([*slips, *(answer(skill=skill, wrong_answers={}) for skill in "abc")], {})
+    state = replay([*not_guessing(skill="a"), *slips, *(answer(skill=skill, wrong_answers={}) for skill in "abc")], {})
     return Situation(SKILLS[:3], state, TODAY, **fields)
 
 

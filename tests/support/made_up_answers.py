@@ -34,6 +34,11 @@ def answer(typed=RIGHT, when=NOON, skill="skill", wrong_answers=WRONG_ANSWERS):
     return answer_entry(question, typed, verdict, sitting=uuid4().hex, number=1, local_time=when, seconds=2)
 
 
+def not_guessing(when=NOON, skill="skill"):
+    """Four right answers that are no evidence of any mistake."""
+    return [answer(RIGHT, when, skill, wrong_answers={}) for _ in range(4)]
+
+
 def replay(entries, renamed):
     """The state with no cache, to compare the store's with."""
     state = LearnerState()
