@@ -14,7 +14,7 @@ from quizgen.cnn import network as graph
 from quizgen.model import reading
 from quizgen.model.errors import UserError, suggestion
 from quizgen.model.files import decode_text, read_bytes
-from quizgen.model.values import Shape
+from quizgen.model.values import Shape, format_value
 
 MAX_BYTES = 2_000_000
 MAX_LAYERS = 5000
@@ -42,6 +42,13 @@ _KEY_ALIASES = {
     "ceil_mode": "ceil",
     "inputs": "from",
 }
+_CHANNELS_FIRST = {
+    **dict.fromkeys(("channelsfirst", "chw", "nchw"), True),
+    **dict.fromkeys(("channelslast", "hwc", "nhwc"), False),
+}
+_IMAGE_CHANNELS = 4
+"""The most that an image has."""
+_PYTORCH_TERMS = re.compile(r"out_channels|out_features|ceil_mode|Linear|[A-Z]\w+2d")
 
 
 def _whole_numbers(node: Node, least: int, counts: tuple[int, ...]) -> tuple[int, ...]:
@@ -161,12 +168,38 @@ def _read_network(path: Path, text: str) -> graph.Network:
         nodes.append(graph.Node(name, layer, _read_sources(entry, each, layer, numbers)))
         numbers[name] = len(nodes)
     name = fields["name"].text() if "name" in fields else path.stem
-    network = graph.Network(name, Shape(_whole_numbers(fields["input"], 1, (3, 1))), tuple(nodes))
+    network = graph.Network(name, _read_input(fields, any(map(_in_pytorch_terms, entries))), tuple(nodes))
     try:
         graph.trace(network)
     except graph.LayerDoesNotFit as error:
         raise entries[error.number - 1].error(f"{error}.") from None
     return network
+
+
+def _read_input(fields: dict[str, Node], in_pytorch_terms: bool) -> Shape:
+    """As height × width × channels. Unless the file states its order, one that may be channels first is refused."""
+    dims = _whole_numbers(fields["input"], 1, (3, 1))
+    if len(dims) == 1:
+        return Shape(dims)
+    first, middle, last = dims
+    if stated := fields.get("data_format"):
+        order = _squeezed(stated.text())
+        if order not in _CHANNELS_FIRST:
+            raise stated.error(f"expected channels_first or channels_last, not '{stated.text()}'.")
+        return Shape((middle, last, first) if _CHANNELS_FIRST[order] else dims)
+    plainly_last = first == middle or last <= _IMAGE_CHANNELS < first
+    if not plainly_last and (middle == last or first <= _IMAGE_CHANNELS or in_pytorch_terms):
+        raise fields["input"].error(
+            f"the channels of {format_value(Shape(dims))} may be the {first} or the last {last}. Add the line "
+            "'data_format: channels_first' (PyTorch's order) or 'data_format: channels_last' (Keras's)."
+        )
+    return Shape(dims)
+
+
+def _in_pytorch_terms(layer: Node) -> bool:
+    fields = layer.fields() if isinstance(layer.value, dict) else {"type": layer}
+    written = " ".join([*fields, *(node.text() for key, node in fields.items() if key.lower() == "type")])
+    return bool(_PYTORCH_TERMS.search(written))
 
 
 def _read_layer(entry: Node, fields: dict[str, Node]) -> tuple[str, layers.Layer | graph.Merge]:
@@ -177,8 +210,9 @@ def _read_layer(entry: Node, fields: dict[str, Node]) -> tuple[str, layers.Layer
     if kind not in _TYPES:
         raise entry.error(f"unknown layer type '{fields['type'].text()}'. {suggestion(written, _TYPES)}")
     make, needed, optional = _TYPES[kind]
-    # An activation or a dropout rate changes no shape or count, so either is accepted and ignored.
-    allowed = ("type", "name", "from", "activation", "rate", *needed, *optional)
+    # An activation or a dropout rate changes no shape or count. A conv's `rate` is TensorFlow's word for dilation.
+    ignored = ("activation",) if "dilation" in optional else ("activation", "rate")
+    allowed = ("type", "name", "from", *ignored, *needed, *optional)
     for key, node in fields.items():
         if key not in allowed:
             raise node.error(f"a {kind} layer has no setting '{key}'. {suggestion(key, allowed)}")

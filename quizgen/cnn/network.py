@@ -14,6 +14,8 @@ from quizgen.model.content import Diagram
 from quizgen.model.values import Shape, format_value
 
 MAX_PART_LAYERS = 6
+MAX_SIZE = 10**12
+"""Of a layer's output, in values, and of its receptive field and total stride, in pixels."""
 
 
 class Merge(Struct, frozen=True):
@@ -89,6 +91,7 @@ def trace(network: Network) -> tuple[Row, ...]:
                 rows.append(_merged(node.name, node.layer, sources))
             else:
                 rows.append(_applied(node.name, node.layer, sources[0]))
+            _check_size(rows[-1])
         except DoesNotFit as error:
             kind = node.layer.kind if isinstance(node.layer, Merge) else working.describe(node.layer)
             inputs = " and ".join(format_value(source.output) for source in sources)
@@ -96,6 +99,13 @@ def trace(network: Network) -> tuple[Row, ...]:
                 number, f"layer {number}, '{node.name}' ({kind}), does not fit its input of {inputs}: {error}"
             ) from None
     return tuple(rows[1:])
+
+
+def _check_size(row: Row) -> None:
+    if row.output.size > MAX_SIZE:
+        raise DoesNotFit(f"its output would pass the limit of {MAX_SIZE:,} values")
+    if max(*row.jump, *(row.field or ())) > MAX_SIZE:
+        raise DoesNotFit(f"its receptive field or total stride would pass the limit of {MAX_SIZE:,} pixels")
 
 
 def _applied(name: str, layer: Layer, source: Row) -> Row:

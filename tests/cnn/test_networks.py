@@ -124,3 +124,35 @@ def test_a_receptive_field_that_was_lost_does_not_come_back(network_file):
     layers = "[{type: conv, filters: 2, kernel: 3}, {type: gap}, {type: conv, filters: 2, kernel: 1}]"
     table = trace_network(str(network_file(f"input: 8 x 8 x 1\nlayers: {layers}")))
     assert [row.receptive_field for row in table.layers] == [3, None, None]
+
+
+PYTORCH = """\
+input: [3, 32, 32]
+layers: [{type: Conv2d, out_channels: 16, kernel_size: 3, padding: 1}, {type: MaxPool2d, kernel_size: 2}, Flatten,
+  {type: Linear, out_features: 10}]
+"""
+
+
+@pytest.mark.parametrize("shape", ["3, 32, 32", "1, 28, 20", "64, 56, 56", "16, 32, 24"])
+def test_an_input_that_may_be_channels_first_must_say(network_file, shape):
+    with pytest.raises(UserError, match=r":1: .*data_format: channels_first"):
+        trace_network(network_file(PYTORCH.replace("3, 32, 32", shape)))
+
+
+@pytest.mark.parametrize(
+    ("order", "parameters"), [("channels_first", 41_418), ("NCHW", 41_418), ("channels_last", 7194)]
+)
+def test_a_stated_order_is_followed(network_file, order, parameters):
+    assert trace_network(network_file(f"data_format: {order}\n{PYTORCH}")).params == parameters
+
+
+@pytest.mark.parametrize("kind", ["convtranspose", "conv"])
+def test_sizes_that_explode_are_refused(quizgen, network_file, kind):
+    layer = {"type": kind, "filters": 1, "kernel": 3, "stride": 10**7, "padding": "same"}
+    path = network_file(json.dumps({"input": [8, 8, 1], "layers": [layer] * 700}))
+    assert "limit of 1,000,000,000,000" in quizgen("trace", path, "--json", status=1).stderr
+
+
+def test_tensorflows_word_for_dilation_is_not_ignored(network_file):
+    with pytest.raises(UserError, match="no setting 'rate'"):
+        trace_network(network_file(BRANCHED.replace("kernel: 3,", "kernel: 3, rate: 2,")))
