@@ -7,7 +7,7 @@ from typing import Protocol
 from msgspec import json
 
 from quizgen.app.study.sitting import Asking, Sitting
-from quizgen.app.study.study_wording import KEYS, NOTHING_TO_UNDO, due_spans
+from quizgen.app.study.study_wording import KEYS, NOTHING_TO_UNDO, empty_sitting_lines
 from quizgen.app.study.summary import Summary, summarise
 from quizgen.model.content import Spans, plain_spans
 from quizgen.model.marking import Unreadable, Verdict
@@ -142,4 +142,5 @@ class JsonScreen:
 
     def finish(self, summary: Summary, asked: bool) -> None:
         if not asked:
-            print(plain_spans(due_spans(summary.due, self._lang), self._lang), file=sys.stderr)
+            for line in empty_sitting_lines(summary, self._lang):
+                print(plain_spans(line, self._lang), file=sys.stderr)

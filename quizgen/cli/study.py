@@ -13,7 +13,7 @@ from quizgen.model.errors import UserError
 
 if TYPE_CHECKING:
     from quizgen.app.study.learner import Learner
-    from quizgen.app.study.sitting import Plan
+    from quizgen.app.study.sitting_state import Plan
 
 commands = typer.Typer()
 commands.add_typer(preferences.commands)
@@ -121,7 +121,7 @@ def due(
 
 
 def _plan(count: int | None, minutes: float | None, mode: Mode, lang: str, seed: int | None) -> "Plan":
-    from quizgen.app.study.sitting import Plan
+    from quizgen.app.study.sitting_state import Plan
     from quizgen.model.seeds import random_seed
 
     return Plan(count=count, minutes=minutes, mode=mode.value, lang=lang, seed=random_seed() if seed is None else seed)

@@ -91,7 +91,8 @@ class TerminalScreen:
 
     def finish(self, summary: Summary, asked: bool) -> None:
         if not asked:
-            self._say(wording.due_spans(summary.due, self._lang))
+            for line in wording.empty_sitting_lines(summary, self._lang):
+                self._say(line)
             return
         if self._at_prompt:
             self._console.print()

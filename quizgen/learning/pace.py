@@ -17,7 +17,8 @@ class Pace(Struct):
         return self.skills.get(skill, self.overall)
 
     def observe(self, skill: str, seconds: float) -> None:
-        seconds = min(seconds, LONGEST_SECONDS)
+        if seconds > LONGEST_SECONDS:
+            return
         usual = self.skills.get(skill, (self.overall + seconds) / 2)
         self.skills[skill] = usual + _SKILL_STEP * (seconds - usual)
         self.overall += _OVERALL_STEP * (seconds - self.overall)

@@ -74,7 +74,10 @@ class Situation(Struct, frozen=True):
 
 def review_queue(now: Situation, turns: Sequence[Turn] = ()) -> list[Pick]:
     """What is left of today's review, however long it would take."""
-    return _queue(now, turns, new_allowance(now.state, now.today, len(now.skills) - len(now.started)))
+    allowance = new_allowance(now.state, now.today, len(now.skills) - len(now.started))
+    # A new skill that is skipped has used its place, or skipping would never bring the end nearer.
+    skipped = {turn.skill for turn in turns} - now.state.knowledge.skills.keys()
+    return _queue(now, turns, max(0, allowance - len(skipped)))
 
 
 def within_budget(queue: Sequence[Pick], state: LearnerState, seconds: float) -> list[Pick]:
@@ -85,6 +88,11 @@ def within_budget(queue: Sequence[Pick], state: LearnerState, seconds: float) ->
             return list(queue[:count])
         seconds -= expected
     return list(queue)
+
+
+def first_review(queue: Sequence[Pick], state: LearnerState, minutes: float | None = None) -> list[Pick]:
+    """The part of the queue that a review begun now would ask: at least one question, however short the time."""
+    return within_budget(queue, state, (minutes or state.settings.minutes) * 60) or list(queue[:1])
 
 
 def next_in_drill(now: Situation, turns: Sequence[Turn]) -> Pick:

@@ -12,7 +12,7 @@ from quizgen.learning.log import Answer, Entry, Reminder, SettingsChange, Suspen
 from quizgen.learning.pace import Pace
 from quizgen.learning.settings import Settings
 
-RULES_VERSION = (4, MODEL_VERSION)
+RULES_VERSION = (5, MODEL_VERSION)
 """Raise this whenever `advance` would give another result: states cached under other rules are then rebuilt."""
 UNDO_DEPTH = 20
 
@@ -60,6 +60,16 @@ class LearnerState(Struct, kw_only=True):
 
     def unpractised(self, skill: str) -> list[ExamMiss]:
         return [miss for miss in self.exam_misses.get(skill, ()) if not miss.practised]
+
+    def unresolved_misses(self) -> list[tuple[str, ExamMiss]]:
+        """Each with its skill: not yet practised, wrong again since, or showing a mistake that is still held."""
+        held = set(self.knowledge.beliefs.named)
+        return [
+            (skill, miss)
+            for skill, misses in self.exam_misses.items()
+            for miss in misses
+            if not miss.practised or skill in self.missed or held.intersection(miss.mistakes)
+        ]
 
     def new_skills_on(self, day: date) -> tuple[int, int]:
         """How many skills were started, and how many of those were known already."""

@@ -79,7 +79,7 @@ def student(number: int) -> str:
         "student.html",
         member.name,
         student=member,
-        stats=stats_report(current_site().learner(member.learner, None), language()),
+        stats=stats_report(current_site().learner(member.learner, None, g.group.topics), language()),
         new_link=link.url if link.member == member else None,
         link_stamp=_link_stamp(member),
         renewal=token_hex(8),

@@ -16,16 +16,19 @@ class Site:
         self.topics = tuple(dict.fromkeys(template.topic for template in bank.templates))
         self._learner_of = lru_cache(maxsize=256)(self._describe)
 
-    def learner(self, name: str | None, topics: Collection[str] | None) -> Learner:
-        """`topics` is None for the whole bank."""
-        return self._learner_of(self.among(topics)).classmate(name)
+    def learner(
+        self, name: str | None, topics: Collection[str] | None, opened: Collection[str] | None = None
+    ) -> Learner:
+        """Studying `topics`, in a class that has `opened` some. None stands for the whole bank."""
+        return self._learner_of(self.among(topics), self.among(opened)).classmate(name)
 
     def among(self, topics: Collection[str] | None) -> tuple[str, ...]:
         """Those that the bank has, prerequisites first."""
         return tuple(topic for topic in self.topics if topics is None or topic in topics)
 
-    def _describe(self, topics: tuple[str, ...]) -> Learner:
-        return Learner(self.database, None, self.bank, [each for each in self.bank.templates if each.topic in topics])
+    def _describe(self, topics: tuple[str, ...], opened: tuple[str, ...]) -> Learner:
+        chosen = [template for template in self.bank.templates if template.topic in topics]
+        return Learner(self.database, None, self.bank, chosen, open_topics=opened)
 
 
 def current_site() -> Site:
@@ -37,4 +40,4 @@ def current_learner(topics: Collection[str] | None = None) -> Learner:
     """Whoever is asking, with their open topics, or those of them that are in `topics`."""
     site = current_site()
     chosen = [topic for topic in site.among(g.open_topics) if topics is None or topic in topics]
-    return site.learner(g.learner_name, chosen)
+    return site.learner(g.learner_name, chosen, g.open_topics)

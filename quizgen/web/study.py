@@ -12,7 +12,8 @@ from quizgen.app.history.progress import stats_report
 from quizgen.app.history.stats_page import stats_page
 from quizgen.app.study import study_wording
 from quizgen.app.study.due import due_report
-from quizgen.app.study.sitting import Asking, Marked, Plan
+from quizgen.app.study.sitting import Asking, Marked
+from quizgen.app.study.sitting_state import Plan
 from quizgen.app.study.summary import summarise
 from quizgen.model.content import Grids, Image, Spans, Sweep, value_block
 from quizgen.model.marking import MAX_ANSWER_LENGTH, Unreadable, answer_hint
@@ -86,9 +87,12 @@ def start_practice() -> ResponseReturnValue:
 
 
 @blueprint.get("/sitting/<sitting_id>")
-def sitting(sitting_id: str) -> str:
+def sitting(sitting_id: str) -> ResponseReturnValue:
     """`?after=TICKET` leaves an explanation. It records nothing, so it is a link and costs one request."""
     with resumed(sitting_id) as visit:
+        if "resumed" in request.args:
+            visit.carry_on()
+            return _back_to(visit)
         saved = visit.saved
         leaving = saved.stage == "explaining" and request.args.get("after") == saved.ticket
         visit.speak(language())
@@ -219,14 +223,17 @@ def _heading(asking: Asking) -> dict[str, object]:
 
 
 def _show(visit: Visit, template: str, title: str, **values: object) -> str:
-    progress, notice = visit.saved.progress, NOTICES.get(request.args.get("notice", ""))
+    progress = visit.saved.progress
+    notice = NOTICES.get(request.args.get("notice", "")) if request.args.get("at") == visit.saved.ticket else None
+    if visit.sitting.topic_closed and visit.saved.stage != "over":
+        notice = notice or study_wording.TOPIC_CLOSED
     return show(
         template,
         title,
         here=partial(url_for, ".sitting", sitting_id=progress.id),
         over=visit.saved.stage == "over",
         ticket=visit.saved.ticket,
-        notice=notice if request.args.get("at") == visit.saved.ticket else None,
+        notice=notice,
         was_right=bool(progress.turns and progress.turns[-1].correct),
         can_undo=any(turn.correct is not None for turn in progress.turns),
         **values,

@@ -9,7 +9,8 @@ from typing import Literal
 from flask import abort, g
 from msgspec import DecodeError, Struct, json
 
-from quizgen.app.study.sitting import Plan, Progress, Sitting
+from quizgen.app.study.sitting import Sitting
+from quizgen.app.study.sitting_state import Plan, Progress
 from quizgen.model.content import Spans
 from quizgen.store.web_state import latest_sitting, load_sitting, save_sitting
 from quizgen.web.site import current_learner, current_site
@@ -55,8 +56,11 @@ class Visit:
         sitting = self.sitting
         if sitting.progress.open is None:
             self._leap()
-        # The instructor may have closed its topics.
-        self.save("asking" if sitting.learner.skills and sitting.next_question() else "over")
+        self.save("asking" if sitting.next_question() else "over")
+
+    def carry_on(self) -> None:
+        self.sitting.carry_on()
+        self._store()
 
     def undo(self) -> bool:
         if not any(turn.correct is not None for turn in self.sitting.progress.turns):

@@ -9,7 +9,8 @@ from quizgen.app.catalog import open_bank
 from quizgen.app.study.changes import change_settings, set_suspended, undo_last_answer
 from quizgen.app.study.due import due_report
 from quizgen.app.study.learner import Learner
-from quizgen.app.study.sitting import Plan, Progress, Sitting
+from quizgen.app.study.sitting import Sitting
+from quizgen.app.study.sitting_state import Plan, Progress
 from quizgen.app.study.summary import summarise
 from quizgen.learning.knowledge import held_mistakes
 from quizgen.learning.log import answer_entry, effective_answers

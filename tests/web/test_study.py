@@ -186,14 +186,16 @@ def test_refusals(sums, database, tmp_path):
     assert answers(database) == []
 
 
-def test_closing_topics_ends_a_sitting_without_marking(database, bank):
+def test_an_answer_counts_though_its_topic_was_closed_and_the_page_says_so(database, bank):
     app, topics = create_app(database, bank), {"pooling"}
     app.before_request(lambda: setattr(g, "open_topics", topics))
     tab = Tab(app.test_client()).open("/practice")
     assert [button["value"] for button in tab.page.select(".topics button")] == ["pooling"]
     tab.send(mode="choice")
     topics.clear()
-    assert "No answers this time" in tab.send(answer="A").text
+    assert "has closed a topic" in tab.send(action="dont-know").text
+    assert "has closed a topic" in tab.go_on().text and "0 of 1 right" in tab.text and "quizgen" not in tab.text
+    assert len(answers(database)) == 1
     assert "No topic is open" in tab.open("/").text
 
 

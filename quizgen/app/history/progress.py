@@ -10,12 +10,14 @@ from msgspec import Struct
 from quizgen.app.study.learner import Learner
 from quizgen.learning.knowledge import held_mistakes, predict
 from quizgen.learning.log import Answer
-from quizgen.learning.queue import Skill
+from quizgen.learning.queue import Skill, review_queue
 from quizgen.learning.schedule import due_on
 from quizgen.learning.state import LearnerState
 from quizgen.model.content import plain_spans
 
 LOAD_DAYS = 14
+SUREST = 0.99
+"""An estimate is never shown as 100%."""
 
 
 class TopicReport(Struct, frozen=True, kw_only=True):
@@ -83,7 +85,14 @@ def stats_report(learner: Learner, lang: str) -> Stats:
     state = learner.history.state()
     today = learner.today(state)
     chosen = sorted(learner.skills, key=lambda skill: skill.topic)
-    skills = [_skill(learner, state, skill, today, lang) for skill in chosen if skill.id in state.knowledge.skills]
+    # A review also asks skills ahead of their day, to check a held mistake.
+    waiting = {pick.skill.id for pick in review_queue(learner.situation(state))}
+    skills = [
+        _skill(learner, state, skill, today, skill.id in waiting, lang)
+        for skill in chosen
+        if skill.id in state.knowledge.skills
+    ]
+    mastery = mastery_by_topic(chosen, state, today)
     held = dict(held_mistakes(state.knowledge))
     examples = {mistake: _example(answer) for mistake, answer in learner.history.examples(held).items()}
     due = Counter(max(skill.due, today) for skill in skills if not skill.suspended)
@@ -97,14 +106,14 @@ def stats_report(learner: Learner, lang: str) -> Stats:
         streak=streak,
         longest_streak=longest,
         topics=[
-            _topic(topic, learner.bank.topic_title(topic, lang), count, skills, today)
+            _topic(topic, learner.bank.topic_title(topic, lang), count, mastery.get(topic, 0), skills, today)
             for topic, count in Counter(skill.topic for skill in chosen).items()
         ],
         mistakes=[
             MistakeReport(
                 id=mistake,
                 name=plain_spans(learner.mistake_name(mistake, lang), lang),
-                probability=round(probability, 4),
+                probability=round(min(probability, SUREST), 4),
                 example=examples.get(mistake),
             )
             for mistake, probability in held.items()
@@ -116,6 +125,16 @@ def stats_report(learner: Learner, lang: str) -> Stats:
     )
 
 
+def mastery_by_topic(skills: Sequence[Skill], state: LearnerState, today: date) -> dict[str, float]:
+    """For each started topic, the mean chance of a right typed answer, with 0 for each skill not started."""
+    sizes, mastery = Counter(skill.topic for skill in skills), dict[str, float]()
+    for skill in skills:
+        if skill.id in state.knowledge.skills:
+            share = predict(state.knowledge, skill.id, today) / sizes[skill.topic]
+            mastery[skill.topic] = mastery.get(skill.topic, 0) + share
+    return mastery
+
+
 def streaks(days: Collection[date], today: date) -> tuple[int, int]:
     """The current and the longest run of study days. Today's is not broken until today is over."""
     numbered = enumerate(sorted(day.toordinal() for day in days))
@@ -125,8 +144,8 @@ def streaks(days: Collection[date], today: date) -> tuple[int, int]:
     return max(current, default=0), max(map(len, runs), default=0)
 
 
-def _skill(learner: Learner, state: LearnerState, skill: Skill, today: date, lang: str) -> SkillReport:
-    memory = state.knowledge.skills[skill.id]
+def _skill(learner: Learner, state: LearnerState, skill: Skill, today: date, waiting: bool, lang: str) -> SkillReport:
+    memory, due = state.knowledge.skills[skill.id], due_on(state, skill.id, today)
     return SkillReport(
         id=skill.id,
         title=learner.skill_title(skill.id, lang),
@@ -135,12 +154,14 @@ def _skill(learner: Learner, state: LearnerState, skill: Skill, today: date, lan
         right=memory.right,
         recall=round(predict(state.knowledge, skill.id, today), 4),
         stability=round(memory.stability, 2),
-        due=due_on(state, skill.id, today),
+        due=min(due, today) if waiting else due,
         suspended=skill.id in state.suspended,
     )
 
 
-def _topic(topic: str, title: str, count: int, skills: Sequence[SkillReport], today: date) -> TopicReport:
+def _topic(
+    topic: str, title: str, count: int, mastery: float, skills: Sequence[SkillReport], today: date
+) -> TopicReport:
     started = [skill for skill in skills if skill.topic == topic]
     return TopicReport(
         topic=topic,
@@ -148,7 +169,7 @@ def _topic(topic: str, title: str, count: int, skills: Sequence[SkillReport], to
         skills=count,
         started=len(started),
         due=sum(skill.due <= today and not skill.suspended for skill in started),
-        mastery=round(sum(skill.recall for skill in started) / count, 4),
+        mastery=round(mastery, 4),
     )
 
 

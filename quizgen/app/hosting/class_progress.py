@@ -1,15 +1,15 @@
 """How a class is doing at home."""
 
-from collections import Counter
 from datetime import date, timedelta
 from statistics import fmean
 
 from msgspec import Struct
 
+from quizgen.app.history.progress import mastery_by_topic
 from quizgen.app.study.learner import Learner
 from quizgen.bank.bank import Bank
 from quizgen.formats.tables import csv_bytes
-from quizgen.learning.knowledge import held_mistakes, predict
+from quizgen.learning.knowledge import held_mistakes
 from quizgen.learning.papers import EXAM_SITTING
 from quizgen.store import classes
 from quizgen.store.classes import Class, Member
@@ -48,18 +48,18 @@ class ClassProgress(Struct, frozen=True, kw_only=True):
 
 
 def class_progress(anyone: Learner, group: Class) -> ClassProgress:
-    """`anyone` gives the database, the bank's skills and the clock."""
-    database = anyone.history.database
-    sizes = Counter(skill.topic for skill in anyone.skills)
-    opened = [topic for topic in sizes if group.topics is None or topic in group.topics]
+    """`anyone` gives the database, the bank and the clock."""
+    database, bank = anyone.history.database, anyone.bank
+    anyone = Learner(database, None, bank, bank.templates, anyone.now, group.topics)
+    every_topic = dict.fromkeys(template.topic for template in bank.templates)
+    opened = [topic for topic in every_topic if group.topics is None or topic in group.topics]
+    open_skills = [skill for skill in anyone.skills if skill.topic in opened]
     in_exams = classes.exam_days(database, group.name, EXAM_SITTING)
     students, holders = [], dict[str, list[Member]]()
     for member in classes.members_of(database, group.name):
         state = anyone.classmate(member.learner).history.state()
-        today, known = anyone.today(state), dict[str, float]()
-        for skill in anyone.skills:
-            if skill.id in state.knowledge.skills:
-                known[skill.topic] = known.get(skill.topic, 0) + predict(state.knowledge, skill.id, today)
+        today = anyone.today(state)
+        mastery = mastery_by_topic(anyone.skills, state, today)
         practice = {day: count - in_exams.get((member.learner, day), 0) for day, count in state.answers_by_day.items()}
         row = StudentProgress(
             member=member,
@@ -67,15 +67,15 @@ def class_progress(anyone: Learner, group: Class) -> ClassProgress:
             right=state.right,
             last_practised=max((day for day, count in practice.items() if count > 0), default=None),
             this_week=sum(count for day, count in practice.items() if day > today - WEEK),
-            mastery={topic: total / sizes[topic] for topic, total in known.items()},
-            overall=sum(known.get(topic, 0) for topic in opened) / (sum(sizes[topic] for topic in opened) or 1),
+            mastery=mastery,
+            overall=fmean([mastery.get(skill.topic, 0) for skill in open_skills] or [0]),
             mistakes=[mistake for mistake, _ in held_mistakes(state.knowledge)],
         )
         students.append(row)
         for mistake in row.mistakes:
             holders.setdefault(mistake, []).append(member)
     topics = []
-    for topic in sizes:
+    for topic in every_topic:
         levels = [row.mastery[topic] for row in students if topic in row.mastery]
         topics.append(
             TopicProgress(topic=topic, open=topic in opened, started=len(levels), mastery=fmean(levels or [0]))

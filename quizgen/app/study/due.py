@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.app.study.learner import Learner
-from quizgen.learning.queue import Pick, review_queue
+from quizgen.learning.queue import Pick, first_review, review_queue
 from quizgen.learning.schedule import due_on
 from quizgen.learning.state import LearnerState
 
@@ -17,10 +17,10 @@ class Load(Struct, frozen=True, kw_only=True):
     """With the skills that are asked because of a held mistake or a wrong answer in an exam."""
     new: int
     minutes: int
-    """For all of it, at the learner's pace."""
+    """The length of one review, at the learner's pace. It may not get through them all."""
 
 
-class Due(Load, frozen=True, kw_only=True):
+class Due(Load, frozen=True, kw_only=True, omit_defaults=True):
     skills: list[str]
     """The due skills, in the order of the review."""
     today: date
@@ -29,11 +29,14 @@ class Due(Load, frozen=True, kw_only=True):
     tomorrow: Load
     """If nothing more is answered today."""
     exam_date: date | None
+    narrowed: bool = False
+    """Whether it counts only some chosen topics or templates."""
 
 
 def due_report(learner: Learner, state: LearnerState | None = None) -> Due:
-    now = learner.situation(state)
-    state, today, tomorrow = now.state, now.today, now.today + timedelta(days=1)
+    state = state or learner.history.state()
+    now = learner.with_exam_misses(state).situation(state)
+    today, tomorrow = now.today, now.today + timedelta(days=1)
     queue = review_queue(now)
     load = _load(queue, state)
     # A new day has a new allowance, even if a change of time zone has already put answers in it.
@@ -49,10 +52,11 @@ def due_report(learner: Learner, state: LearnerState | None = None) -> Due:
         next_review=tomorrow if later else min((day for day in days if day > today), default=None),
         tomorrow=_load(later, state),
         exam_date=exam if exam and exam >= today else None,
+        narrowed=learner.narrowed,
     )
 
 
 def _load(queue: list[Pick], state: LearnerState) -> Load:
     new = sum(pick.reason == "new" for pick in queue)
-    seconds = sum(state.pace.seconds(pick.skill.id) for pick in queue)
-    return Load(due=len(queue) - new, new=new, minutes=ceil(seconds / 60))
+    seconds = sum(state.pace.seconds(pick.skill.id) for pick in first_review(queue, state))
+    return Load(due=len(queue) - new, new=new, minutes=ceil(min(seconds / 60, state.settings.minutes)))

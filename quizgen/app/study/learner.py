@@ -1,7 +1,7 @@
 """A learner's history joined to the part of a bank that they chose to study."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy
 from datetime import date, datetime
 from graphlib import TopologicalSorter
@@ -24,20 +24,54 @@ class Learner:
         bank: Bank,
         templates: Sequence[Template],
         now: Callable[[], datetime] = local_now,
+        open_topics: Collection[str] | None = None,
     ) -> None:
+        """`templates` are those chosen for study. `open_topics` are those of the learner's class, by default all."""
         self.bank = bank
         self.now = now
+        self._open_topics = open_topics
         self._renamed = _renamed_skills(bank)
         self.history = History(database, name, self._renamed)
+        self._choose(templates)
+
+    def _choose(self, templates: Sequence[Template]) -> None:
+        self.chosen = tuple(templates)
         self.templates: dict[str, list[Template]] = {}
         for template in templates:
             self.templates.setdefault(template.skill, []).append(template)
-        self.skills = _describe_skills(self.templates, bank)
+        # A skill with templates in several topics goes under one that is open.
+        at_hand = {skill: list(filter(self.is_open, group)) or group for skill, group in self.templates.items()}
+        self.skills = _describe_skills(at_hand, self.bank)
+
+    def is_open(self, template: Template) -> bool:
+        return self._open_topics is None or template.topic in self._open_topics
 
     def classmate(self, name: str | None) -> "Learner":
         """Another learner of the same skills, without the cost of describing them again."""
         other = copy(self)
         other.history = History(self.history.database, name, self._renamed)
+        return other
+
+    @property
+    def narrowed(self) -> bool:
+        """Whether the choice leaves out something that is open."""
+        return not set(filter(self.is_open, self.bank.templates)) <= set(self.chosen)
+
+    def unnarrowed(self) -> "Learner":
+        """The same learner, studying all that is open."""
+        return self._studying(list(filter(self.is_open, self.bank.templates))) if self.narrowed else self
+
+    def with_exam_misses(self, state: LearnerState) -> "Learner":
+        """The same learner, also studying what they missed in an exam on a closed topic, until it is put right."""
+        closed = [each for each in self.bank.templates if each.skill in state.exam_misses and not self.is_open(each)]
+        missed = {self.bank.find(miss.template) or skill for skill, miss in state.unresolved_misses()}
+        # Where the template has left the bank, the others of its skill stand in.
+        extra = [template for template in closed if template in missed or template.skill in missed]
+        return self._studying([*self.chosen, *extra]) if extra else self
+
+    def _studying(self, templates: Sequence[Template]) -> "Learner":
+        other = copy(self)
+        other._choose(templates)
         return other
 
     def today(self, state: LearnerState | None = None) -> date:

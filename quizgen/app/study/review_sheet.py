@@ -8,9 +8,9 @@ from quizgen.app.saving import saving_pdf
 from quizgen.app.study.drawing import draw_question
 from quizgen.app.study.due import due_report
 from quizgen.app.study.learner import Learner
-from quizgen.app.study.sitting import Plan
+from quizgen.app.study.sitting_state import Plan
 from quizgen.app.study.study_wording import SHEET_NOTE, answer_blocks, due_spans
-from quizgen.learning.queue import review_queue, within_budget
+from quizgen.learning.queue import first_review, review_queue
 from quizgen.learning.settings import Changes
 from quizgen.model.errors import UserError
 from quizgen.model.question import Question
@@ -28,8 +28,7 @@ def write_review_sheet(learner: Learner, plan: Plan, path: Path, changes: Change
     state = learner.history.state()
     state = replace(state, settings=state.settings.changed(changes))
     now, lang = learner.situation(state), plan.lang
-    queue = review_queue(now)
-    picks = within_budget(queue, state, (plan.minutes or state.settings.minutes) * 60) or queue[:1]
+    picks = first_review(review_queue(now), state, plan.minutes)
     questions = [draw_question(learner, state, pick, mode=plan.mode, lang=lang, seed=plan.seed) for pick in picks]
     note = SHEET_NOTE.spans(lang) if questions else due_spans(due_report(learner, state), lang)
     solved = [q if q.options else replace(q, solution=(*q.solution, *answer_blocks(q))) for q in questions]

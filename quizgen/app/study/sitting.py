@@ -1,92 +1,31 @@
 """A drill or a review, one question at a time, for any front end."""
 
 from contextlib import suppress
-from datetime import date, datetime
 from uuid import uuid4
 
-from msgspec import Struct, field
+from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.app.study.changes import set_suspended, undo_answer
 from quizgen.app.study.drawing import draw_question, fingerprint, offered_in, redraw_question
 from quizgen.app.study.learner import Learner
+from quizgen.app.study.sitting_state import Done, Drawn, Plan, Progress
 from quizgen.bank.template import Template
 from quizgen.learning.knowledge import held_mistakes
 from quizgen.learning.log import answer_entry
 from quizgen.learning.pace import LONGEST_SECONDS
-from quizgen.learning.queue import Pick, Reason, Turn, next_in_drill, review_queue, within_budget
+from quizgen.learning.queue import Pick, Reason, next_in_drill, review_queue, within_budget
 from quizgen.learning.schedule import due_on
-from quizgen.learning.settings import check_minutes
 from quizgen.learning.state import LearnerState
-from quizgen.model.errors import UserError
 from quizgen.model.marking import Unreadable, Verdict, mark
 from quizgen.model.question import Explanation, Question
-from quizgen.model.seeds import random_seed
 from quizgen.questions.build import build_question
 from quizgen.questions.series import form_of
 
-MAX_QUESTIONS = 10_000
-
-
-class Plan(Struct, frozen=True, kw_only=True):
-    """A drill has a `count`. A review has none: it asks what is due."""
-
-    count: int | None = None
-    minutes: float | None = None
-    """For a review. By default, the learner's setting."""
-    mode: str = "auto"
-    lang: str = "en"
-    seed: int = field(default_factory=random_seed)
-
-    def __post_init__(self) -> None:
-        if self.count is not None and not 1 <= self.count <= MAX_QUESTIONS:
-            raise UserError(f"Cannot ask {self.count} questions. Give -n a count from 1 to {MAX_QUESTIONS:,}.")
-        if self.minutes is not None:
-            check_minutes(self.minutes)
-
-
-class Drawn(Struct, frozen=True, kw_only=True):
-    """Enough to build a question again."""
-
-    template: str
-    seed: int
-    lang: str
-    options: tuple[str, ...]
-    fingerprint: str
-    reason: Reason
-    mistake: str | None
-    total: int
-    due_before: date | None
-
-
-class Done(Turn, frozen=True, kw_only=True):
-    drawn: Drawn
-    entry: str
-    typed: str | None = None
-    explanations: tuple[Explanation, ...] = ()
-
-
-class Progress(Struct, kw_only=True):
-    """All that a sitting remembers. It leads to the open question's key, so it must not reach the learner."""
-
-    id: str
-    plan: Plan
-    held_before: tuple[str, ...]
-    clock: datetime
-    """When the open question was asked, or else when the last one ended."""
-    seconds: float = 0
-    step: int = 0
-    """Rises with each question opened, also after an undo."""
-    turns: list[Done] = []
-    open: Drawn | None = None
-
-    @property
-    def entry_id(self) -> str:
-        """Of the answer to the open question. The log stores an id once."""
-        return f"{self.id}-{self.step}"
-
 
 class Asking(Struct, frozen=True):
+    """A question and its place in the sitting."""
+
     question: Question
     title: str
     number: int
@@ -108,8 +47,9 @@ class Sitting:
         self._state: LearnerState | None = None
         if isinstance(start, Plan):
             learner.history.check_writable()
-            held = tuple(mistake for mistake, _ in held_mistakes(self.state.knowledge))
-            start = Progress(id=uuid4().hex, plan=start, held_before=held, clock=learner.now())
+            start = Progress(
+                id=uuid4().hex, plan=start, held_before=self.held, clock=learner.now(), topics=self._topics
+            )
         self.progress, self.plan = start, start.plan
         self._asking: Asking | None = None
         self._rebuild_question()
@@ -125,12 +65,30 @@ class Sitting:
     def state(self, state: LearnerState) -> None:
         self._state = state
 
+    @property
+    def held(self) -> tuple[str, ...]:
+        return tuple(mistake for mistake, _ in held_mistakes(self.state.knowledge))
+
+    @property
+    def topic_closed(self) -> bool:
+        """Whether a topic that the sitting began with has been closed. An open question can still be answered."""
+        return not self.progress.topics <= self._topics
+
+    @property
+    def _topics(self) -> frozenset[str]:
+        return frozenset(template.topic for template in self.learner.chosen)
+
+    def carry_on(self) -> None:
+        """The learner is back from elsewhere, so the time since the last event was not spent here."""
+        self.progress.clock = self.learner.now()
+
     def next_question(self) -> Asking | None:
         """The same question until it is answered or skipped, and None when the sitting is over."""
         if self._asking is None:
             self._tick()
-            if upcoming := self._upcoming():
-                self._draw(*upcoming)
+            learner = self.learner if self.plan.count else self.learner.with_exam_misses(self.state)
+            if upcoming := self._upcoming(learner):
+                self._draw(learner, *upcoming)
         return self._asking
 
     def answer(self, typed: str) -> Verdict | None:
@@ -197,28 +155,28 @@ class Sitting:
         return self._asking.question
 
     def _tick(self) -> None:
-        """Adds the time since the last event to the sitting's. The clock may have gone back, or the learner away."""
+        """Adds the time since the last event to the sitting's. After a break, a question counts as its usual time."""
         now, progress = self.learner.now(), self.progress
-        progress.seconds += min(max(0, now.timestamp() - progress.clock.timestamp()), LONGEST_SECONDS)
+        elapsed = max(0, now.timestamp() - progress.clock.timestamp())
+        if elapsed > LONGEST_SECONDS:
+            elapsed = self.state.pace.seconds(self._asking.question.skill) if self._asking else 0
+        progress.seconds += elapsed
         progress.clock = now
 
-    def _upcoming(self) -> tuple[Pick, int] | None:
-        plan, turns, now = self.plan, self.progress.turns, self.learner.situation(self.state)
+    def _upcoming(self, learner: Learner) -> tuple[Pick, int] | None:
+        plan, turns, now = self.plan, self.progress.turns, learner.situation(self.state)
         if plan.count is not None:
-            if len(turns) >= plan.count:
-                return None
-            # Someone who names only suspended skills wants to drill them.
-            return next_in_drill(now if now.skills else replace(now, skills=self.learner.skills), turns), plan.count
+            return (next_in_drill(now, turns), plan.count) if now.skills and len(turns) < plan.count else None
         queue = review_queue(now, turns)
         seconds_left = (plan.minutes or self.state.settings.minutes) * 60 - self.progress.seconds
         queue = within_budget(queue, self.state, seconds_left) or ([] if turns else queue[:1])
         return (queue[0], len(turns) + len(queue)) if queue else None
 
-    def _draw(self, pick: Pick, total: int) -> None:
+    def _draw(self, learner: Learner, pick: Pick, total: int) -> None:
         plan, progress, state, skill = self.plan, self.progress, self.state, pick.skill.id
         turns, shown = progress.turns, {turn.drawn.fingerprint for turn in progress.turns}
         question = draw_question(
-            self.learner, state, pick, mode=plan.mode, lang=plan.lang, seed=plan.seed, turns=turns, shown=shown
+            learner, state, pick, mode=plan.mode, lang=plan.lang, seed=plan.seed, turns=turns, shown=shown
         )
         progress.step += 1
         progress.open = Drawn(
@@ -255,7 +213,8 @@ class Sitting:
         return same_options or build_question(template, drawn.seed, lang, *form_of(mode))
 
     def _template(self, id: str) -> Template | None:
-        return next((each for group in self.learner.templates.values() for each in group if each.id == id), None)
+        """The chosen ones come first, as `--network` changes them. The bank still has those of a closed topic."""
+        return next((each for each in (*self.learner.chosen, *self.learner.bank.templates) if each.id == id), None)
 
     def _present(self, question: Question, drawn: Drawn, number: int) -> Asking:
         template = self._template(drawn.template)
@@ -298,6 +257,7 @@ class Sitting:
                 entry=progress.entry_id,
                 typed=typed,
                 explanations=explanations,
+                held=self.held,
             )
         )
         progress.open = self._asking = None

@@ -60,9 +60,20 @@ TOMORROW_HOLDS = Phrase(
 )
 EXAM_ON = Phrase(en="Exam: {when}.", ar="الاختبار: {when}.")
 NOTHING_DUE = Phrase(en="Nothing is due. Next review: {when}.", ar="لا شيء مستحق الآن. المراجعة التالية: {when}.")
-NOTHING_AHEAD = Phrase(
-    en="Nothing is scheduled. See `'quizgen resume'` for suspended skills and `'quizgen settings'` for new ones.",
-    ar="لا مراجعات مجدولة. انظر `'quizgen resume'` للمهارات المعلّقة و`'quizgen settings'` للمهارات الجديدة.",
+NOTHING_AHEAD = Phrase(en="Nothing is scheduled.", ar="لا مراجعات مجدولة.")
+WHERE_TO_LOOK = Phrase(
+    en=" See `'quizgen resume'` for suspended skills and `'quizgen settings'` for new ones.",
+    ar=" انظر `'quizgen resume'` للمهارات المعلّقة و`'quizgen settings'` للمهارات الجديدة.",
+)
+AMONG_CHOSEN = Phrase(en="Among the skills you chose: ", ar="من بين المهارات التي اخترتها: ")
+NOTHING_CHOSEN_DUE = Phrase(en="None of the skills you chose is due.", ar="لا شيء مستحق من المهارات التي اخترتها.")
+TOPIC_CLOSED = Phrase(
+    en="Your instructor has closed a topic of this sitting, so no more of it will be asked. Your answers count.",
+    ar="أغلق مدرّسك موضوعاً من هذه الجلسة، فلن تُطرح منه أسئلة أخرى. إجاباتك محتسبة.",
+)
+ALL_SUSPENDED = Phrase(
+    en="Every skill of this sitting is suspended, so there is nothing to ask until you resume one.",
+    ar="كل مهارات هذه الجلسة معلّقة، فلا أسئلة حتى تستأنف إحداها.",
 )
 SHEET_NOTE = Phrase(
     en="The solutions are at the back. Work on paper does not change your schedule.",
@@ -105,7 +116,9 @@ def summary_blocks(summary: Summary, lang: str) -> Blocks:
     improved = [
         COMES_BACK.spans(lang, title=title, when=day_spans(day, today, lang)) for title, day in summary.improved
     ]
+    causes = ((TOPIC_CLOSED, summary.topic_closed), (ALL_SUSPENDED, summary.all_suspended))
     return (
+        *(Paragraph(cause.spans(lang)) for cause, happened in causes if happened),
         Paragraph((*_bold(score), *skipped)),
         *_section(IMPROVED, improved, lang),
         *_section(CLEARED, summary.cleared, lang),
@@ -115,9 +128,23 @@ def summary_blocks(summary: Summary, lang: str) -> Blocks:
     )
 
 
+def empty_sitting_lines(summary: Summary, lang: str) -> list[Spans]:
+    """For a terminal: why a sitting had nothing to ask."""
+    if summary.all_suspended:
+        return [(*ALL_SUSPENDED.spans(lang), *WHERE_TO_LOOK.spans(lang))]
+    due_elsewhere = summary.narrowed and (summary.due.due or summary.due.new)
+    return [*([NOTHING_CHOSEN_DUE.spans(lang)] if due_elsewhere else []), due_spans(summary.due, lang)]
+
+
 def due_spans(due: Due, lang: str) -> Spans:
+    """For a terminal: it may name commands."""
+    scope = AMONG_CHOSEN.spans(lang) if due.narrowed else ()
     if due.due or due.new:
-        return DUE_NOW.spans(lang, due=due.due, new=due.new, minutes=due.minutes)
+        return (*scope, *DUE_NOW.spans(lang, due=due.due, new=due.new, minutes=due.minutes))
+    return (*scope, *nothing_due_spans(due, lang), *(() if due.next_review else WHERE_TO_LOOK.spans(lang)))
+
+
+def nothing_due_spans(due: Due, lang: str) -> Spans:
     if due.next_review is None:
         return NOTHING_AHEAD.spans(lang)
     return NOTHING_DUE.spans(lang, when=day_spans(due.next_review, due.today, lang))
@@ -129,7 +156,7 @@ def _outlook(due: Due, lang: str) -> Iterator[Spans]:
     if due.tomorrow.due or due.tomorrow.new:
         yield TOMORROW_HOLDS.spans(lang, due=due.tomorrow.due, new=due.tomorrow.new, minutes=due.tomorrow.minutes)
     elif not (due.due or due.new):
-        yield due_spans(due, lang)
+        yield nothing_due_spans(due, lang)
     if due.exam_date:
         yield EXAM_ON.spans(lang, when=day_spans(due.exam_date, due.today, lang))
 

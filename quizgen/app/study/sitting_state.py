@@ -1,0 +1,77 @@
+"""What a sitting remembers between questions. A server stores it between requests."""
+
+from datetime import date, datetime
+
+from msgspec import Struct, field
+
+from quizgen.learning.queue import Reason, Turn
+from quizgen.learning.settings import check_minutes
+from quizgen.model.errors import UserError
+from quizgen.model.question import Explanation
+from quizgen.model.seeds import random_seed
+
+MAX_QUESTIONS = 10_000
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    """A drill has a `count`. A review has none: it asks what is due."""
+
+    count: int | None = None
+    minutes: float | None = None
+    """For a review. By default, the learner's setting."""
+    mode: str = "auto"
+    lang: str = "en"
+    seed: int = field(default_factory=random_seed)
+
+    def __post_init__(self) -> None:
+        if self.count is not None and not 1 <= self.count <= MAX_QUESTIONS:
+            raise UserError(f"Cannot ask {self.count} questions. Give -n a count from 1 to {MAX_QUESTIONS:,}.")
+        if self.minutes is not None:
+            check_minutes(self.minutes)
+
+
+class Drawn(Struct, frozen=True, kw_only=True):
+    """Enough to build a question again."""
+
+    template: str
+    seed: int
+    lang: str
+    options: tuple[str, ...]
+    fingerprint: str
+    reason: Reason
+    mistake: str | None
+    total: int
+    due_before: date | None
+
+
+class Done(Turn, frozen=True, kw_only=True):
+    """A finished turn, with enough to show it again or undo it."""
+
+    drawn: Drawn
+    entry: str
+    typed: str | None = None
+    explanations: tuple[Explanation, ...] = ()
+    held: tuple[str, ...] = ()
+    """The mistakes held once it was over."""
+
+
+class Progress(Struct, kw_only=True):
+    """All that a sitting remembers. It leads to the open question's key, so it must not reach the learner."""
+
+    id: str
+    plan: Plan
+    held_before: tuple[str, ...]
+    clock: datetime
+    """When the open question was asked, or else when the last one ended."""
+    seconds: float = 0
+    step: int = 0
+    """Rises with each question opened, also after an undo."""
+    turns: list[Done] = []
+    open: Drawn | None = None
+    topics: frozenset[str] = frozenset()
+    """Those that it began with."""
+
+    @property
+    def entry_id(self) -> str:
+        """Of the answer to the open question. The log stores an id once."""
+        return f"{self.id}-{self.step}"
