@@ -13,7 +13,9 @@ from quizgen.model.errors import UserError
 
 
 @contextmanager
-def saving(path: Path, force: bool, supersedes: Callable[[Path, Path], bool], otherwise: str) -> Iterator[BinaryIO]:
+def saving(
+    path: Path, force: bool, supersedes: Callable[[Path, Path], bool], otherwise: str, private: bool = False
+) -> Iterator[BinaryIO]:
     """An existing file is replaced only if `supersedes(old, new)` or by force. `otherwise` words the refusal."""
     with write_errors(path):
         if path.is_dir():
@@ -26,7 +28,7 @@ def saving(path: Path, force: bool, supersedes: Callable[[Path, Path], bool], ot
         target = Path(os.path.realpath(path))
         if target.exists() and _is_database(target):
             raise UserError(f"{path} is a database, which is never replaced. Give another name.")
-        with replacing(target) as new:
+        with replacing(target, private) as new:
             with new.open("wb") as file:
                 yield file
             if not force and target.exists() and target.stat().st_size and not supersedes(target, new):
@@ -50,17 +52,20 @@ def saving_pdf(path: Path, kind: str) -> Iterator[Path]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Where to write a file that then takes the place of `path`. Whenever the run stops, it is the old or the new."""
+def replacing(path: Path, private: bool = False) -> Iterator[Path]:
+    """Where to write a file that then takes the place of `path`. Whenever the run stops, it is the old or the new.
+
+    Only its owner can read a `private` file.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     # Beside its target: on Windows, a file made in a temporary folder keeps that folder's owner-only permissions.
     new = path.with_name(f".unfinished-{token_hex(8)}{path.suffix[:10]}")
-    new.touch(0o600 if path.exists() else 0o666, exist_ok=False)
+    new.touch(0o600 if private or path.exists() else 0o666, exist_ok=False)
     try:
         yield new
         with new.open("rb+") as file:
             os.fsync(file.fileno())
-        if path.exists():
+        if path.exists() and not private:
             copymode(path, new)
         new.replace(path)
     finally:

@@ -15,7 +15,7 @@ from quizgen.cli.options import Banks, Encoding, Json, Language
 from quizgen.model.errors import UserError
 
 if TYPE_CHECKING:
-    from quizgen.app.hosting.sign_in import Link
+    from quizgen.app.hosting.link_files import LinkFolder
     from quizgen.formats.roster import Person
     from quizgen.store.classes import Class, Member
     from quizgen.store.database import Database
@@ -27,6 +27,8 @@ group = typer.Typer(
     no_args_is_help=True,
 )
 commands.add_typer(group, name="class")
+
+_NOT_ERASED = "Exam folders, link files and exports are yours to delete."
 
 Name = Annotated[str, Argument(metavar="CLASS", help="The class's name.")]
 Students = Annotated[list[str] | None, Argument(metavar="[STUDENT]...", help="An id, a name or an email.")]
@@ -60,7 +62,7 @@ def create(
 ) -> None:
     """Make a class, with links for its students and instructor."""
     from quizgen.app.catalog import open_bank
-    from quizgen.app.hosting.classes import bank_topics, class_name, founding_links
+    from quizgen.app.hosting.classes import bank_topics, class_name, founding_links, instructor_learner
     from quizgen.app.hosting.sign_in import LOCAL_URL, site_address
     from quizgen.store.classes import Class
     from quizgen.store.database import Database
@@ -68,8 +70,9 @@ def create(
     opened = bank_topics(open_bank(banks), topics) if topics else None
     new = Class(name=class_name(name), url=site_address(url or LOCAL_URL), lang=lang.value, topics=opened)
     people = _people(roster, columns, encoding)
-    with closing(Database(db)) as database:
-        _hand_out(database, new, founding_links(database, new, people), out, new=True)
+    with closing(Database(db)) as database, _link_folder(database, new, out) as folder:
+        if instructor_learner(new.name) not in folder.recovered:
+            folder.hand_out(new, founding_links(database, new, people), new=True)
     _tell(f"Made '{new.name}'. Students: {len(people):,}. Serve it with: quizgen serve{_serve_options(new.url)}")
 
 
@@ -85,16 +88,18 @@ def add(
     db: Db = None,
 ) -> None:
     """Add late joiners. Those already in the class keep their links."""
-    from quizgen.app.hosting.classes import joining_links
+    from quizgen.app.hosting.classes import joining_links, student_learner
     from quizgen.formats.roster import Person
 
     if bool(roster) == bool(student.strip()):
         raise UserError("Give either a roster, or one student with --name and --id.")
     people = _people(roster, columns, encoding) if roster else [Person(student_id.strip(), student.strip())]
-    with _opened(db, name) as (database, chosen):
+    with _opened(db, name) as (database, chosen), _link_folder(database, chosen, out) as folder:
         if new := joining_links(database, chosen, people):
-            _hand_out(database, chosen, new, out)
-    _tell(f"Added: {len(new):,}. Already in the class: {len(people) - len(new):,}.")
+            folder.hand_out(chosen, new)
+    listed = {student_learner(chosen.name, person.id or person.name) for person in people}
+    added = len(new) + len(listed & folder.recovered)
+    _tell(f"Added: {added:,}. Already in the class: {len(people) - added:,}.")
 
 
 @group.command("list", epilog="Example: quizgen class list cnn-fall")
@@ -152,14 +157,16 @@ def links(
 
     A link cannot be shown again, because only its hash is kept.
     """
+    from msgspec.structs import replace
+
     from quizgen.app.hosting.sign_in import new_link, site_address
-    from quizgen.store.classes import set_url
 
     with _opened(db, name) as (database, chosen):
-        site = site_address(url or chosen.url)
+        moved = replace(chosen, url=site_address(url or chosen.url))
         people = _chosen(database, chosen, students, everyone, instructor)
-        _hand_out(database, chosen, [new_link(member, site) for member in people], out)
-        set_url(database, chosen.name, site)
+        with _link_folder(database, moved, out) as folder:
+            done = folder.recovered if moved == chosen else set()
+            folder.hand_out(moved, [new_link(member, moved.url) for member in people if member.learner not in done])
     _tell(f"Links replaced: {len(people):,}.")
 
 
@@ -211,13 +218,13 @@ def delete_student(
 ) -> None:
     """Erase a student, with their link and all their answers."""
     from quizgen.app.hosting.classes import find_students
-    from quizgen.store.classes import erase
+    from quizgen.store.erasure import erase
 
     with _opened(db, name) as (database, chosen):
         (member,) = find_students(database, chosen, [student])
         _confirm(f"Erase {member.name} ({member.learner}) and all their answers, for good?", yes)
         erase(database, [member])
-    _tell(f"Erased {member.name}.")
+    _tell(f"Erased {member.name}. {_NOT_ERASED}")
 
 
 @group.command(epilog="Example: quizgen class delete cnn-fall")
@@ -228,7 +235,7 @@ def delete(name: Name, yes: Yes = False, db: Db = None) -> None:
     with _opened(db, name) as (database, chosen):
         _confirm(f"Erase '{chosen.name}' and all its students' answers, for good?", yes)
         delete_class(database, chosen)
-    _tell(f"Erased '{chosen.name}'.")
+    _tell(f"Erased '{chosen.name}'. {_NOT_ERASED}")
 
 
 @group.command("owner-link", epilog="Example: quizgen class owner-link --url https://quiz.example.edu")
@@ -275,13 +282,16 @@ def _chosen(database: "Database", of: "Class", students: Students, everyone: boo
     return people + (members_of(database, of.name, INSTRUCTOR) if instructor else [])
 
 
-def _hand_out(database: "Database", of: "Class", made: Sequence["Link"], out: Out, new: bool = False) -> None:
-    from quizgen.app.hosting.link_files import hand_out
+@contextmanager
+def _link_folder(database: "Database", of: "Class", out: Out) -> Iterator["LinkFolder"]:
+    from quizgen.app.hosting.link_files import link_folder
     from quizgen.app.hosting.sign_in import is_local
 
-    for path in hand_out(database, of, made, out or Path(f"{of.name}-links"), new):
+    with link_folder(database, out or Path(f"{of.name.casefold()}-links")) as folder:
+        yield folder
+    for path in folder.files:
         print(path)
-    if made and is_local(made[0].site):
+    if folder.files and is_local(of.url):
         _tell(
             "These links open only on this computer. For others, run: "
             f'quizgen class links "{of.name}" --all --instructor --url https://YOUR-SERVER'

@@ -1,12 +1,16 @@
 """The copy of a SQLite file that is made before its schema changes."""
 
+import glob
 import sqlite3
 from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
-from shutil import copymode
 
 from quizgen.model.errors import UserError
+
+
+def backups_of(file: Path) -> list[Path]:
+    return sorted(file.parent.glob(f"{glob.escape(file.name)}.[0-9][0-9][0-9][0-9]-????????-??????.bak"))
 
 
 def back_up(file: Path, revision: str) -> None:
@@ -14,8 +18,8 @@ def back_up(file: Path, revision: str) -> None:
     backup = file.with_name(f"{file.name}.{revision}-{datetime.now():%Y%m%d-%H%M%S}.bak")
     partial = file.with_name(f"{file.name}.partial")
     try:
-        partial.write_bytes(b"")
-        copymode(file, partial)
+        partial.unlink(missing_ok=True)
+        partial.touch(0o600)
         # Not a file copy: closing any other handle on the file would drop this process's POSIX locks.
         with closing(sqlite3.connect(file)) as source, closing(sqlite3.connect(partial)) as copy:
             source.backup(copy)

@@ -16,7 +16,7 @@ from quizgen.learning.papers import same_paper
 from quizgen.model.errors import UserError
 from quizgen.store import rows
 from quizgen.store.database import Database
-from quizgen.store.names import learner_name, position_at
+from quizgen.store.names import learner_name, name_order, position_at
 from quizgen.store.tables import learners, log, states
 
 Rows = Sequence[Mapping[str, Any]]
@@ -39,7 +39,7 @@ def learner_names(database: Database) -> list[str]:
     """Those who have any history."""
     with database.transaction() as connection:
         query = select(learners.c.name).where(exists().where(log.c.learner_id == learners.c.id))
-        return sorted(connection.scalars(query))
+        return sorted(connection.scalars(query), key=name_order)
 
 
 def stored_entries(database: Database, name: str) -> Iterator[tuple[int, str]]:
@@ -165,6 +165,7 @@ def replace_sitting(
     for name, own in answers.items():
         wanted.setdefault(learner_name(name), []).append(own)
     added = undone = 0
+    database.make_private()
     with database.transaction(write=True) as connection:
         of_this_exam = (log.c.sitting == sitting) & (log.c.position == position_at(time))
         sat = connection.scalars(select(learners.c.name).join(log).where(of_this_exam).distinct())

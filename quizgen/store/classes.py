@@ -5,12 +5,13 @@ from datetime import date
 from typing import Any
 
 from msgspec import Struct, json, structs
-from sqlalchemy import bindparam, exists, func, select
+from sqlalchemy import Connection, bindparam, exists, func, select
+from sqlalchemy.exc import IntegrityError
 
 from quizgen.model.errors import UserError
-from quizgen.store import rows
 from quizgen.store.database import Database
-from quizgen.store.tables import classes, learners, log, members, metadata, sign_ins
+from quizgen.store.names import name_order
+from quizgen.store.tables import classes, learners, log, members, sign_ins
 
 STUDENT, INSTRUCTOR, OWNER = "student", "instructor", "owner"
 
@@ -23,6 +24,7 @@ _HOLDER = (
 
 class Class(Struct, frozen=True, kw_only=True):
     name: str
+    """As it was typed. Classes are told apart without regard to case."""
     url: str
     """Where its links lead."""
     lang: str
@@ -46,7 +48,8 @@ class Member(Struct, frozen=True, kw_only=True):
 
 def all_classes(database: Database) -> list[Class]:
     with database.transaction() as connection:
-        return [_class(*row) for row in connection.execute(select(classes).order_by(classes.c.name))]
+        found = [_class(*row) for row in connection.execute(select(classes))]
+    return sorted(found, key=lambda group: name_order(group.name))
 
 
 def has_classes(database: Database) -> bool:
@@ -69,18 +72,24 @@ def holder_of(database: Database, token_hash: str) -> tuple[Member, Class | None
 
 def save_members(database: Database, people: Sequence[Member], new_class: Class | None = None) -> None:
     """Adds those without an id, and gives the others their new token. All or nothing."""
+    database.make_private()
     with database.transaction(write=True) as connection:
-        if new_class:
-            connection.execute(classes.insert().values(structs.asdict(new_class) | _topics_column(new_class.topics)))
-        for member in people:
-            if member.id:
-                connection.execute(
-                    members.update().where(members.c.id == member.id).values(token_hash=member.token_hash)
-                )
-            else:
-                values = structs.asdict(member)
-                del values["id"]
-                connection.execute(members.insert(), values)
+        try:
+            if new_class:
+                connection.execute(classes.insert(), structs.asdict(new_class) | _topics_column(new_class.topics))
+            for member in people:
+                _save_member(connection, member)
+        except IntegrityError:
+            raise UserError("Another command has just changed this class, so nothing was saved. Try again.") from None
+
+
+def _save_member(connection: Connection, member: Member) -> None:
+    if member.id:
+        connection.execute(members.update().where(members.c.id == member.id).values(token_hash=member.token_hash))
+    else:
+        values = structs.asdict(member)
+        del values["id"]
+        connection.execute(members.insert(), values)
 
 
 def set_topics(database: Database, class_name: str, topics: Sequence[str] | None) -> None:
@@ -91,23 +100,6 @@ def set_topics(database: Database, class_name: str, topics: Sequence[str] | None
 def set_url(database: Database, class_name: str, url: str) -> None:
     with database.transaction(write=True) as connection:
         connection.execute(classes.update().where(classes.c.name == class_name).values(url=url))
-
-
-def erase(database: Database, people: Collection[Member], class_name: str | None = None) -> None:
-    """Removes the people with everything kept about them, and the class too if one is named."""
-    with database.transaction(write=True) as connection:
-        if connection.dialect.name == "sqlite":
-            # Otherwise the deleted text stays readable in the file.
-            connection.exec_driver_sql("PRAGMA secure_delete = ON")
-        for member in sorted(people, key=lambda member: member.learner):
-            connection.execute(members.delete().where(members.c.id == member.id))
-            learner = rows.find_learner(connection, member.learner, lock=True)
-            for table in reversed(metadata.sorted_tables):
-                if "learner_id" in table.c:
-                    connection.execute(table.delete().where(table.c.learner_id == learner))
-            connection.execute(learners.delete().where(learners.c.id == learner))
-        if class_name:
-            connection.execute(classes.delete().where(classes.c.name == class_name))
 
 
 def refuse_used_names(database: Database, people: Collection[Member]) -> None:

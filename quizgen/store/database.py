@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from threading import RLock, local
 from typing import Any
@@ -24,7 +24,7 @@ from sqlalchemy.exc import DBAPIError
 
 from quizgen.model.errors import UserError
 from quizgen.store import migrations, tables
-from quizgen.store.backup import back_up
+from quizgen.store.backup import back_up, backups_of
 from quizgen.store.engines import ELSEWHERE, begin, engine_for
 
 _SCHEMA_LOCK = int.from_bytes(b"quizgen")
@@ -51,8 +51,11 @@ _version = Table(
 class Database:
     """Safe to use, and to create, from several threads and processes at once."""
 
-    def __init__(self, location: str | None = None) -> None:
-        """`location` is a file path or a SQLAlchemy URL. The default is a file in the user's data folder."""
+    def __init__(self, location: str | None = None, *, upgrade: bool = True) -> None:
+        """`location` is a file path or a SQLAlchemy URL. The default is a file in the user's data folder.
+
+        A backup is opened without an `upgrade`, so that it keeps its own schema.
+        """
         self._engine = engine_for(location)
         url = self._engine.url
         self._sqlite = url.get_backend_name() == "sqlite"
@@ -64,7 +67,9 @@ class Database:
             self._engine if self._sqlite else self._engine.execution_options(isolation_level="AUTOCOMMIT")
         )
         try:
-            self._prepare_schema()
+            self._file = self._sqlite_file()
+            if upgrade:
+                self._prepare_schema()
         except BaseException:
             self.close()
             raise
@@ -110,6 +115,30 @@ class Database:
             finally:
                 self._thread.shared = outer
 
+    def backups(self) -> list[Path]:
+        """The copies of a SQLite file that were made before its upgrades."""
+        return backups_of(self._file) if self._file else []
+
+    def make_private(self) -> None:
+        """Leaves a SQLite file and its backups readable only by their owner, before it gains a secret or a student."""
+        for path in [self._file, *self.backups()] if self._file else []:
+            # Some file systems have no modes, and only the owner can change one.
+            with suppress(OSError):
+                path.chmod(path.stat().st_mode & 0o700)
+
+    def compact(self) -> None:
+        """Rewrites a SQLite file without its free pages, where earlier releases left deleted text."""
+        if not self._sqlite:
+            return
+        try:
+            with self._turn, self._engine.connect() as connection:
+                connection.exec_driver_sql("VACUUM")
+        except DBAPIError as error:
+            raise UserError(
+                f"The rows are erased, but the free space of {self.name} could not be cleared ({error.orig}). "
+                "Put that right, and run VACUUM on it with sqlite3."
+            ) from error
+
     def damaged(self) -> UserError:
         return UserError(f"The database {self.name} {_DAMAGED}")
 
@@ -136,24 +165,28 @@ class Database:
             # Another process may have done the work while this one waited for the lock.
             revision = self._revision(connection)
             if revision is None:
+                self.make_private()
                 tables.metadata.create_all(connection, checkfirst=False)
                 _version.create(connection)
                 connection.execute(_version.insert().values(version_num=latest))
             elif revision != latest:
-                self._back_up(connection, revision)
+                self._back_up(revision)
                 migrations.upgrade(connection)
 
-    def _back_up(self, connection: Connection, revision: str) -> None:
-        if file := self._file(connection):
-            back_up(file, revision)
+    def _back_up(self, revision: str) -> None:
+        if self._file:
+            back_up(self._file, revision)
         elif os.environ.get("QUIZGEN_BACKED_UP") != revision:
             raise UserError(
                 f"The database {self.name} needs upgrading, and quizgen can back up only SQLite files. "
                 f"Back it up with pg_dump, then run this command once with QUIZGEN_BACKED_UP={revision}."
             )
 
-    def _file(self, connection: Connection) -> Path | None:
-        name = connection.exec_driver_sql("PRAGMA database_list").all()[0].file if self._sqlite else None
+    def _sqlite_file(self) -> Path | None:
+        if not self._sqlite:
+            return None
+        with self.transaction() as connection:
+            name = connection.exec_driver_sql("PRAGMA database_list").all()[0].file
         return Path(name) if name else None
 
     def _revision(self, connection: Connection) -> str | None:

@@ -1,9 +1,11 @@
 """From an address to an engine, set up so that SQLite and PostgreSQL behave alike."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from platformdirs import user_data_path
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
@@ -35,7 +37,7 @@ def engine_for(location: str | None) -> Engine:
 def _url_of(location: str | None) -> URL:
     if location and "://" in location:
         return make_url(location.strip())
-    path = Path(location) if location else _default_file()
+    path = Path(location) if location else user_data_path("quizgen", appauthor=False) / "quizgen.db"
     try:
         path = path.expanduser().absolute()
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -44,13 +46,10 @@ def _url_of(location: str | None) -> URL:
             f"The folder for the database {path} cannot be made ({getattr(error, 'strerror', error)}). "
             f"Put that right, or {ELSEWHERE}."
         ) from None
+    # SQLite would let everyone read a new file. If this fails, opening the database says why.
+    with suppress(OSError):
+        path.touch(0o600, exist_ok=False)
     return URL.create("sqlite", database=str(path))
-
-
-def _default_file() -> Path:
-    from platformdirs import user_data_path
-
-    return user_data_path("quizgen", appauthor=False) / "quizgen.db"
 
 
 def _sqlite_engine(url: URL) -> Engine:
@@ -66,6 +65,10 @@ def _configure_sqlite(driver_connection: Any, _record: object) -> None:
     # The rollback journal stays: with a write-ahead log, a copy of the file would lack the latest answers.
     # Below EXTRA, a power cut just after a commit can bring the journal back and undo it.
     driver_connection.execute("PRAGMA synchronous = EXTRA")
+    # On macOS, a plain fsync leaves the data in the drive's cache.
+    driver_connection.execute("PRAGMA fullfsync = ON")
+    # Otherwise deleted text stays readable in the file.
+    driver_connection.execute("PRAGMA secure_delete = ON")
 
 
 def _postgresql_engine(url: URL) -> Engine:

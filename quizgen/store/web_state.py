@@ -49,6 +49,7 @@ def save_sitting(database: Database, name: str | None, sitting_id: str, text: st
 def server_secret(database: Database) -> bytes:
     """Made by whichever process comes first, and the same for all after that."""
     query = select(secrets.c.value).where(secrets.c.name == "server")
+    database.make_private()
     with database.transaction(write=True) as connection:
         rows.insert_if_absent(connection, secrets, name="server", value=token_hex(32))
         return bytes.fromhex(connection.execute(query).scalar_one())

@@ -13,7 +13,8 @@ from quizgen.learning.days import local_now
 from quizgen.model.errors import UserError
 from quizgen.store import tables
 from quizgen.store.bulk import learner_names
-from quizgen.store.classes import all_classes, erase
+from quizgen.store.classes import all_classes
+from quizgen.store.erasure import erase
 
 
 def table(browser):

@@ -5,6 +5,7 @@ from quizgen.app.hosting.sign_in import revoke, sign_in
 from quizgen.formats.roster import Person
 from quizgen.store import classes
 from quizgen.store.database import Database
+from quizgen.store.names import name_order
 from quizgen.store.web_state import latest_sitting, save_sitting
 
 
@@ -22,6 +23,11 @@ def test_a_class_from_founding_to_erasure(location):
         delete_class(database, group)
         assert not classes.has_classes(database)
         assert latest_sitting(database, student.learner) is None
+
+
+def test_names_sort_by_their_letters_whatever_their_accents():
+    names = ["ada", "Ægir", "Eli", "Émile", "Eva", "Łukasz", "Mia", "Øyvind", "Zoe", "Zoë", "أحمد", "ادم", "إياد"]
+    assert sorted(names[::-1], key=name_order) == names
 
 
 def test_attempts_are_counted_over_a_sliding_window(location):

@@ -119,6 +119,14 @@ def test_no_backup_means_no_migration(behind):
     assert behind.read_bytes() == before
 
 
+def test_commits_are_flushed_to_the_drive_itself(path):
+    with Database(str(path)).transaction() as connection:
+        assert [connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in ("synchronous", "fullfsync")] == [
+            3,
+            1,
+        ]
+
+
 def test_a_commit_that_times_out_leaves_no_lock_behind(path, monkeypatch):
     monkeypatch.setattr(engines, "LOCK_WAIT_SECONDS", 0.05)
     history = History(Database(str(path)))

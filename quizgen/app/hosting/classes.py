@@ -1,5 +1,6 @@
 """Making a class, finding its people, and choosing its topics."""
 
+import unicodedata
 from collections.abc import Sequence
 from hashlib import blake2b
 
@@ -10,7 +11,8 @@ from quizgen.model.errors import UserError, suggestion
 from quizgen.store import classes
 from quizgen.store.classes import INSTRUCTOR, OWNER, STUDENT, Class, Member
 from quizgen.store.database import Database
-from quizgen.store.names import DEFAULT_LEARNER, MAX_NAME_LENGTH, learner_name
+from quizgen.store.erasure import erase
+from quizgen.store.names import DEFAULT_LEARNER, MAX_NAME_LENGTH, RESERVED_PREFIX, learner_name
 
 MAX_CLASS_NAME = 40
 MAX_STUDENTS = 5000
@@ -18,14 +20,18 @@ NO_CLASS = "none"
 
 
 def class_name(typed: str) -> str:
-    name = " ".join(typed.split()).casefold()
+    name = unicodedata.normalize("NFC", " ".join(typed.split()))
     fits = 0 < len(name) <= MAX_CLASS_NAME and name[0].isalnum() and all(c.isalnum() or c in " -_." for c in name)
-    if not fits or name == NO_CLASS:
+    if not fits or name.casefold() == NO_CLASS:
         raise UserError(
             f"'{typed}' cannot name a class. Use up to {MAX_CLASS_NAME} letters, digits, spaces and hyphens, "
             f"as in cnn-fall, and not '{NO_CLASS}'."
         )
-    return learner_name(name)
+    return name
+
+
+def instructor_learner(group: str) -> str:
+    return learner_name(f"{group} (instructor)")
 
 
 def student_learner(group: str, id_or_name: str) -> str:
@@ -40,13 +46,13 @@ def classless_learner(id_or_name: str, groups: Sequence[Class]) -> str:
     """The learner that holds a student's exams outside any class. It is never the owner, or anyone in a class."""
     name = learner_name(id_or_name)
     if name == DEFAULT_LEARNER or belongs_to_a_class(name, groups):
-        return learner_name(f"(student) {name[:80]}.")
+        return learner_name(f"{RESERVED_PREFIX}{name[:80]}.")
     return name
 
 
 def find_class(database: Database, typed: str) -> Class:
-    known = {each.name: each for each in classes.all_classes(database)}
-    if (name := class_name(typed)) not in known:
+    known = {learner_name(each.name): each for each in classes.all_classes(database)}
+    if (name := learner_name(class_name(typed))) not in known:
         advice = suggestion(name, known) if known else "Make one with 'quizgen class create'."
         raise UserError(f"There is no class '{name}' in {database.name}. {advice}")
     return known[name]
@@ -71,9 +77,9 @@ def find_students(database: Database, group: Class, wanted: Sequence[str]) -> li
 
 def founding_links(database: Database, group: Class, people: Sequence[Person]) -> list[Link]:
     """The instructor's and the students'. Nothing is saved yet."""
-    if any(each.name == group.name for each in classes.all_classes(database)):
+    if any(learner_name(each.name) == learner_name(group.name) for each in classes.all_classes(database)):
         raise UserError(f"The class '{group.name}' exists. Add to it with 'quizgen class add', or give another name.")
-    instructor = Member(learner=f"{group.name} (instructor)", role=INSTRUCTOR, class_name=group.name, lang=group.lang)
+    instructor = Member(learner=instructor_learner(group.name), role=INSTRUCTOR, class_name=group.name, lang=group.lang)
     classes.refuse_used_names(database, [instructor])
     return [new_link(instructor, group.url), *joining_links(database, group, people)]
 
@@ -103,7 +109,7 @@ def joining_links(database: Database, group: Class, people: Sequence[Person]) ->
 
 
 def belongs_to_a_class(learner: str, groups: Sequence[Class]) -> bool:
-    return any(learner.startswith((f"{each.name}/", f"{each.name} (instructor)")) for each in groups)
+    return any(learner.startswith((learner_name(f"{each.name}/"), instructor_learner(each.name))) for each in groups)
 
 
 def owner(database: Database, name: str | None) -> Member:
@@ -122,4 +128,4 @@ def bank_topics(bank: Bank, typed: Sequence[str] | None = None) -> tuple[str, ..
 
 def delete_class(database: Database, group: Class) -> None:
     people = [member for role in (STUDENT, INSTRUCTOR) for member in classes.members_of(database, group.name, role)]
-    classes.erase(database, people, group.name)
+    erase(database, people, group.name)
