@@ -26,8 +26,11 @@ def erase(database: Database, people: Collection[Member], class_name: str | None
 
 def _erase(database: Database, people: Collection[Member], class_name: str | None) -> None:
     with database.transaction(write=True) as connection:
-        emptied = _erase_classless_exams(connection, people)
-        for name in sorted({member.learner for member in people} | emptied):
+        names = {member.learner for member in people} | _erase_classless_exams(connection, people)
+        if class_name:
+            # A backup may hold people who have left the class since.
+            names.update(connection.scalars(select(members.c.learner).where(members.c.class_name == class_name)))
+        for name in sorted(names):
             connection.execute(members.delete().where(members.c.learner == name))
             _erase_learner(connection, name)
         # Attempts are kept under hashes, and matter for only a minute.

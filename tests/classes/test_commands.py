@@ -40,7 +40,7 @@ def test_a_term_from_roster_to_deletion(quizgen, database, tmp_path):
     assert signs_in((folder / "instructor.txt").read_text(encoding="utf-8")) == "cnn (instructor)"
     assert "exists" in quizgen("class", "create", "cnn", "r.csv", status=1).stderr
 
-    (tmp_path / "r.csv").write_text(ROSTER + "1003,Late Joiner,en\n", encoding="utf-8")
+    (tmp_path / "r.csv").write_text(ROSTER.replace("0042", "42") + "1003,Late Joiner,en\n", encoding="utf-8")
     quizgen("class", "add", "cnn", "r.csv")
     assert [signs_in(row["link"]) for row in first + links_in(folder / "links-2.csv")] == [
         "cnn/0042",

@@ -100,10 +100,17 @@ def joining_links(database: Database, group: Class, people: Sequence[Person]) ->
             email=person.email,
             lang=(person.lang or group.lang).partition("+")[0],
         )
-    enrolled = {member.learner for member in classes.members_of(database, group.name)}
-    if len(enrolled | listed.keys()) > MAX_STUDENTS:
+    enrolled = classes.members_of(database, group.name)
+    learners = {member.learner for member in enrolled}
+    # A roster that has been through a spreadsheet may have lost its leading zeros.
+    unpadded = {(member.student_id.lstrip("0"), member.name) for member in enrolled}
+    joining = [
+        member
+        for member in listed.values()
+        if member.learner not in learners and (member.student_id.lstrip("0"), member.name) not in unpadded
+    ]
+    if len(enrolled) + len(joining) > MAX_STUDENTS:
         raise UserError(f"A class can have {MAX_STUDENTS:,} students. Split the roster into several classes.")
-    joining = [member for learner, member in listed.items() if learner not in enrolled]
     classes.refuse_used_names(database, joining)
     return [new_link(member, group.url) for member in joining]
 
