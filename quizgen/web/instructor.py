@@ -17,6 +17,8 @@ from quizgen.app.hosting.class_progress import ClassProgress, StudentProgress, c
 from quizgen.render.html.charts import meter
 from quizgen.store import classes
 from quizgen.store.classes import Member
+from quizgen.store.erasure import erase
+from quizgen.store.names import name_order
 from quizgen.web import class_wording as words
 from quizgen.web.access import download
 from quizgen.web.language import language
@@ -27,7 +29,7 @@ blueprint = Blueprint("instructor", __name__, url_prefix="/class")
 
 # Those who most need attention come first.
 _ORDERS: dict[str, Callable[[StudentProgress], Any]] = {
-    "name": lambda row: row.member.name.casefold(),
+    "name": lambda row: name_order(row.member.name),
     "last": lambda row: row.last_practised or date.min,
     "week": lambda row: row.this_week,
     "mastery": lambda row: row.overall,
@@ -118,7 +120,7 @@ def delete(number: int) -> ResponseReturnValue:
     member = _student(number)
     if not request.form.get("confirmed"):
         return redirect(url_for(".confirm_deletion", number=number), 303)
-    classes.erase(current_site().database, [member])
+    erase(current_site().database, [member])
     return redirect(url_for(".overview", deleted=1), 303)
 
 
