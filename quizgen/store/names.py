@@ -27,7 +27,7 @@ def learner_name(typed: str | None) -> str:
 def name_order(name: str) -> tuple[str, str]:
     """A key that sorts names alphabetically, with case and accents only breaking ties: Émile, Łukasz, Zoë."""
     decomposed = unicodedata.normalize("NFKD", name.casefold()).translate(_SPELLED_OUT)
-    return "".join(_base_letter(each) for each in decomposed if each.isalnum() or each == " "), name
+    return "".join(_base_letter(each) for each in decomposed if not unicodedata.combining(each)), name
 
 
 def _base_letter(letter: str) -> str:
