@@ -1,8 +1,9 @@
 """Writing a file whole or not at all, and never over something that would be missed."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count, islice, takewhile
 from pathlib import Path
 from secrets import token_hex
 from shutil import copymode
@@ -32,13 +33,34 @@ def saving(
             with new.open("wb") as file:
                 yield file
             if not force and target.exists() and target.stat().st_size and not supersedes(target, new):
-                raise UserError(f"{path} exists and {otherwise}. Give another name, or --force to replace it.")
+                raise _refusal(path, otherwise)
+
+
+def _refusal(path: Path, reason: str) -> UserError:
+    return UserError(f"{path} exists and {reason}. Give another name, or --force to replace it.")
 
 
 def save_sealed(path: Path, content: bytes, kind: str, force: bool) -> None:
     """Write sealed content. Unless forced, it replaces only unedited output of the same kind."""
     with saving(path, force, lambda old, _: is_unedited(old, kind), f"is not an unedited {kind}") as file:
         file.write(content)
+
+
+def save_parts(path: Path, parts: Sequence[bytes], kind: str, force: bool) -> list[Path]:
+    """Write sealed parts to `path`, NAME.part-2.EXT and so on, and remove unedited parts left by a longer run."""
+    further = (path.with_name(f"{path.stem}.part-{number}{path.suffix}") for number in count(2))
+    paths = [path, *islice(further, len(parts) - 1)]
+    with write_errors(path):
+        # Checked before the first is written, so that a refusal leaves no mixture of two runs.
+        for each in paths[1:]:
+            if not force and each.is_file() and each.stat().st_size and not is_unedited(each, kind):
+                raise _refusal(each, f"is not an unedited {kind}")
+        for each, content in zip(paths, parts, strict=True):
+            save_sealed(each, content, kind, force)
+        for stale in takewhile(Path.is_file, further):
+            if is_unedited(stale, kind):
+                stale.unlink()
+    return paths
 
 
 @contextmanager

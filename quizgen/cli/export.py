@@ -40,7 +40,10 @@ def export(
     network: options.Network = None,
     lang: options.Lang = Language.en,
     seed: options.Seed = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace FILE even if it is not an earlier export.")] = False,
+    one_file: Annotated[
+        bool, typer.Option("--one-file", help="Do not split a moodle or gift export into files of under 2 MB.")
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE even if it is not an unedited export.")] = False,
 ) -> None:
     """Write questions for Moodle, Canvas or Anki.
 
@@ -49,12 +52,14 @@ def export(
     from quizgen.app.authoring.exporting import Request, export_questions
     from quizgen.app.catalog import Selection
 
-    request = Request(
-        target.value, Selection(banks, topics, templates, network), variants, lang.value, mode.value, seed
-    )
+    selection = Selection(banks, topics, templates, network)
+    request = Request(target.value, selection, variants, lang.value, mode.value, seed, one_file)
     done = export_questions(request, out, force)
     for notice in done.notices:
         print(notice, file=sys.stderr)
-    summary = f"Wrote {out}. Templates: {done.templates:,}; questions: {done.questions:,}; seed: {done.seed}."
+    if len(done.files) > 1:
+        print(f"Moodle takes 2 MB at a time by default: import each of the {len(done.files)} files.", file=sys.stderr)
+    files = ", ".join(map(str, done.files))
+    summary = f"Wrote {files}. Templates: {done.templates:,}; questions: {done.questions:,}; seed: {done.seed}."
     # FILE may be standard output itself.
     print(summary, file=sys.stdout if out.is_file() else sys.stderr)

@@ -60,7 +60,7 @@ def test_every_kind_keeps_its_key_and_feedback(export, bank):
     assert [pools["several"][0].findtext(tag) for tag in ("single", "shuffleanswers")] == ["false", "false"]
     assert shares(pools["truth"][0]) == {"true": 0, "false": 100}
     assert "horizon" in pools["truth"][0].findtext("answer/feedback/text")
-    assert shares(pools["text"][0]) == {"Paris": 100, "Lutetia": 100, "Lyon": 0}
+    assert shares(pools["text"][0]) == {"Paris": 100, "Paris.": 100, "Lutetia": 100, "Lutetia.": 100, "Lyon": 0}
     assert pools["cased"][0].findtext("usecase") == "1"
     assert shares(pools["third"][0])["1/3"] == 100
     assert "no exact decimal: third" in notices and "near (1)" in notices and "number (" not in notices
@@ -95,10 +95,8 @@ def test_shares_are_on_moodles_list(ticks):
 @given(st.text(min_size=1) | st.sampled_from(["]]>", "\x00\x0b\uffff", "a/b"]))
 def test_any_text_gives_well_formed_xml(text):
     question = replace(SAMPLE, options=(), answer=text, wrong_answers={})
-    pool = Pool(
-        collection=text, topic=text, template="t", first_id="t", title=text, shuffled=True, questions=[question]
-    )
-    assert len(ElementTree.fromstring(moodle.write([pool], lambda *_: Html(text)))) == 2
+    pool = Pool(collection=text, topic=text, template="t", first_id="t", title=text, questions=[question])
+    assert len(ElementTree.fromstring(moodle.write([pool], lambda *_: Html(text), math.inf)[0])) == 2
 
 
 def test_only_an_unedited_export_is_replaced(export):

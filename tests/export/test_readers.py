@@ -51,7 +51,7 @@ def test_gift_keeps_every_key(parse_gift, export):
     assert (right["weight"], wrong["weight"]) == (100, 0) and "That is the rim." in wrong["feedback"]["text"]
     assert "Square it." in read["number 001"]["globalFeedback"]["text"]
     typed = {each["text"]["text"]: each["weight"] for each in read["text 001"]["choices"]}
-    assert typed == {"Paris": 100, "Lutetia": 100, "Lyon": 0}
+    assert typed == {"Paris": 100, "Paris.": 100, "Lutetia": 100, "Lutetia.": 100, "Lyon": 0}
     assert "cased 001" not in read and "case matters" in notices
 
 
@@ -116,10 +116,10 @@ def test_qti_scores_only_right_answers(export):
         return [bare(labels.get(each.text, each.text)) for each in scoring.iter() if each.text and each not in barred]
 
     assert key("single 001") == ["right"]
-    assert key("several 001") == ["two", "three", "five"]
+    assert key("several 001") == ["A) two", "B) three", "D) five"]
     assert key("truth 001") == ["False"]
     assert key("near 001") == ["-9.8", "-9.9", "-9.7"]
-    assert key("text 001") == ["Paris", "Lutetia"]
+    assert key("text 001") == ["Paris", "Paris.", "Lutetia", "Lutetia."]
     for name, told in (("number 001", "That is the rim."), ("text 001", "Too far south.")):
         assert len(items[name].findall(".//{*}respcondition/{*}conditionvar[{*}other]")) + 1 == len(
             items[name].findall(".//{*}respcondition")

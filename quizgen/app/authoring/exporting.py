@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from importlib import import_module
+from math import inf
 from pathlib import Path
 
 from msgspec import Struct
 
 from quizgen.app.catalog import Selection
-from quizgen.app.saving import save_sealed
+from quizgen.app.saving import save_parts
+from quizgen.bank.images import shrunk
 from quizgen.bank.template import Template
 from quizgen.formats.export.items import Draw, Format, Html, Pool
 from quizgen.formats.seals import EXPORT
@@ -21,20 +23,30 @@ from quizgen.questions.series import Identity, form_of, fresh_question
 from quizgen.render.html.page import as_mathml, as_tex, blocks_html, data_uri
 
 MAX_QUESTIONS = 50_000
+MOODLE_UPLOAD_BYTES = 2_000_000
+"""Just under PHP's default limit on an upload, which a new Moodle keeps."""
+_IMAGE_BYTES = (400_000, 100_000, 25_000)
+"""The sizes to which images are shrunk in turn, until every question fits in a file."""
 _SUFFIXES = {"moodle": (".xml",), "qti": (".zip",), "gift": (".txt", ".gift"), "anki": (".apkg",)}
 _NAMES_SHOWN = 200
 
 
 class Request(Struct, frozen=True):
+    """What to export, and in which format."""
+
     target: str
     selection: Selection
     variants: int
     lang: str
     mode: str
     seed: int | None
+    one_file: bool = False
 
 
 class Exported(Struct, frozen=True):
+    """What was written, with notices of what could not be exported as asked."""
+
+    files: list[Path]
     templates: int
     questions: int
     seed: int
@@ -50,15 +62,31 @@ def export_questions(request: Request, out: Path, force: bool) -> Exported:
     if sum(request.variants if template.varies else 1 for template in templates) > MAX_QUESTIONS:
         raise UserError(f"That is over {MAX_QUESTIONS:,} questions. Ask for fewer --variants, or choose a --topic.")
     # A deck must keep its cards when exported again, while a test's questions must not be there for anyone to redraw.
-    seed = request.seed if request.seed is not None else 0 if request.target == "anki" else random_seed()
+    default_seed = 0 if request.target == "anki" else random_seed()
+    seed = default_seed if request.seed is None else request.seed
     notices: dict[str, list[str]] = {}
     pools = [pool for each in templates if (pool := _pool(each, request, seed, target, notices)).questions]
     lines = [f"{heading}: {_listed(names)}." for heading, names in notices.items()]
     if not pools:
         raise UserError("\n".join(["There is nothing to export.", *lines]))
-    content = target.write(pools, _drawing(target))
-    save_sealed(out, content, EXPORT, force)
-    return Exported(len(pools), sum(len(pool.questions) for pool in pools), seed, lines)
+    is_stream = out.exists() and not out.is_file()
+    if target.for_moodle and not (request.one_file or is_stream):
+        parts = _parts_for_moodle(target, pools)
+    else:
+        parts = target.write(pools, _drawing(target), inf)
+    files = save_parts(out, parts, EXPORT, force)
+    return Exported(files, len(pools), sum(len(pool.questions) for pool in pools), seed, lines)
+
+
+def _parts_for_moodle(target: Format, pools: Sequence[Pool]) -> list[bytes]:
+    for image_bytes in _IMAGE_BYTES:
+        parts = target.write(pools, _drawing(target, image_bytes), MOODLE_UPLOAD_BYTES)
+        if max(map(len, parts)) <= MOODLE_UPLOAD_BYTES:
+            return parts
+    raise UserError(
+        "One question is over the 2 MB that Moodle accepts by default. Shorten it or, if your site allows more, "
+        "add --one-file."
+    )
 
 
 def _pool(template: Template, request: Request, seed: int, target: Format, notices: dict[str, list[str]]) -> Pool:
@@ -91,7 +119,6 @@ def _pool(template: Template, request: Request, seed: int, target: Format, notic
         template=template.id,
         first_id=first_id,
         title=template.title(lang),
-        shuffled=template.shuffled and not any(map(_numbers_its_options, questions)),
         questions=questions,
     )
 
@@ -107,10 +134,6 @@ def _variants(template: Template, request: Request, seed: int, lang: str) -> Ite
         yield question
 
 
-def _numbers_its_options(question: Question) -> bool:
-    return bool(question.options) and all(option.value == place for place, option in enumerate(question.options, 1))
-
-
 def _collection(template: Template, request: Request) -> str:
     folders = (folder.resolve().name for folder in request.selection.banks or () if folder in template.path.parents)
     network = request.selection.network and Path(request.selection.network).stem
@@ -118,11 +141,14 @@ def _collection(template: Template, request: Request) -> str:
     return next(folders, "quizgen") + (f" ({qualifiers})" if qualifiers else "")
 
 
-def _drawing(target: Format) -> Draw:
+def _drawing(target: Format, image_bytes: int | None = None) -> Draw:
     folder, maths = target.image_folder, as_tex if target.tex else as_mathml
 
+    def fitted(image: Image) -> Image:
+        return shrunk(image, image_bytes) if image_bytes else image
+
     def address(image: Image) -> str:
-        return data_uri(image) if folder is None else folder + image.name
+        return data_uri(fitted(image)) if folder is None else folder + fitted(image).name
 
     # Most feedback is the same in every variant.
     @lru_cache(maxsize=4096)
@@ -132,7 +158,12 @@ def _drawing(target: Format) -> Draw:
         # The page around it may run either way.
         direction = "rtl" if lang in RIGHT_TO_LEFT else "auto"
         body = str(blocks_html(blocks, address, maths, has_our_styles=False)).strip()
-        images = {image.name: image.data for image in images_in(blocks)}
+        # Canvas drops <bdi>, which would turn 20 × 10 × 96 round in Arabic. A span with a direction isolates as well.
+        body = body.replace("<bdi>", '<span dir="auto">').replace("<bdi ", "<span ").replace("</bdi>", "</span>")
+        if target.for_moodle:
+            # Moodle's filters would otherwise make emoticons of T(n) and P(y), and links of glossary words.
+            body = f'<span class="nolink">{body}</span>'
+        images = {image.name: image.data for image in map(fitted, images_in(blocks))}
         return Html(f'<div dir="{direction}" style="text-align:start">{body}</div>', images)
 
     def draw(blocks: Iterable[Block], lang: str) -> Html:

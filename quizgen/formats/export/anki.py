@@ -36,7 +36,7 @@ _MODEL = genanki.Model(
 _COMMAND = re.compile(r"\[(?=sound:|anki:|type:|latex\]|\$\$?\])", re.IGNORECASE)
 
 
-def write(pools: Sequence[Pool], draw: Draw) -> bytes:
+def write(pools: Sequence[Pool], draw: Draw, _max_bytes: float) -> list[bytes]:
     images: dict[str, bytes] = {}
 
     def field(blocks: Iterable[Block], lang: str) -> str:
@@ -67,7 +67,7 @@ def write(pools: Sequence[Pool], draw: Draw) -> bytes:
         genanki.Package(list(decks.values())).write_to_db(database.cursor(), now, count(int(now * 1000)))
         database.commit()
         files = {"collection.anki2": database.serialize(), "media": json.dumps(dict(enumerate(images))).encode()}
-    return sealed_zip(files | {str(number): data for number, data in enumerate(images.values())})
+    return [sealed_zip(files | {str(number): data for number, data in enumerate(images.values())})]
 
 
 # The learner does the marking, so anything can be asked without options.

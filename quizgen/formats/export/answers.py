@@ -1,12 +1,15 @@
 """A question's answers as other programs take them: a list in which the first match decides the mark."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Context
 from fractions import Fraction
 from typing import Literal
 
 from msgspec import Struct
 
+from quizgen.model.marking import Unreadable, mark
 from quizgen.model.question import Question
 from quizgen.model.values import Number, Value, decimal_places, format_number, format_value
 
@@ -19,6 +22,8 @@ Kind = Literal["single", "several", "truth", "number", "text"]
 
 
 class Typed(Struct, frozen=True):
+    """One answer that a student might type."""
+
     value: Value
     text: str
     correct: bool
@@ -92,12 +97,24 @@ def texts(question: Question) -> list[Typed]:
         *(literal(value, False) for value in question.wrong_answers),
         *(each for each in accepted if is_pattern(each.text)),
     ]
-    # Keyboards type a straight apostrophe and phones a curly one, which the drill takes as the same.
-    return [
-        Typed(each.value, text, each.correct)
-        for each in listed
-        for text in dict.fromkeys((each.text, each.text.replace("’", "'"), each.text.replace("'", "’")))
-    ]
+    return [Typed(each.value, text, each.correct) for each in listed for text in _ways_to_type(each, question)]
+
+
+def _ways_to_type(listed: Typed, question: Question) -> Iterator[str]:
+    """Other programs compare letter by letter, so each usual spelling that the marker takes as the same is listed."""
+    text = listed.text
+    yield text
+    apostrophes = (text.replace("’", "'"), text.replace("'", "’"))
+    if "*" in text:
+        yield from (other for other in apostrophes if other != text)
+        return
+    unvowelled = re.sub("[\u064b-\u0652\u0670ـ]", "", text)
+    bare_alef = re.sub("[أإآٱ]", "ا", unvowelled)
+    with_full_stop = f"{text}." if listed.correct else text
+    for other in dict.fromkeys((*apostrophes, unvowelled, bare_alef, with_full_stop)):
+        with suppress(Unreadable):
+            if other != text and mark(question, other).value == listed.value:
+                yield other
 
 
 def percentages(question: Question) -> list[str]:

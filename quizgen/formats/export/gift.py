@@ -5,21 +5,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from quizgen.formats.export import answers, wording
 from quizgen.formats.export.items import Draw, Format, Pool, legal
 from quizgen.formats.export.moodle import category
+from quizgen.formats.export.splitting import split
 from quizgen.formats.seals import sealed_text
 from quizgen.model.content import Block
 from quizgen.model.question import Question
-from quizgen.model.values import Value
+from quizgen.model.values import CURRENCIES, Value
 
 _ESCAPES = str.maketrans({sign: f"\\{sign}" for sign in "\\~=#{}:"} | {"\n": "\\n", "\r": ""})
 
 
-def write(pools: Sequence[Pool], draw: Draw) -> bytes:
-    lines = []
-    for pool in pools:
-        lines += [f"$CATEGORY: {legal(category(pool))}", ""]
-        for number, question in enumerate(pool.questions, 1):
-            lines += [*_question(question, pool.name(number), draw), ""]
-    return sealed_text(lines, "// {}")
+def write(pools: Sequence[Pool], draw: Draw, max_bytes: float) -> list[bytes]:
+    categories = ((f"$CATEGORY: {legal(category(pool))}\n", _questions(pool, draw)) for pool in pools)
+    return [sealed_text(entries, "// {}") for entries in split(categories, max_bytes)]
+
+
+def _questions(pool: Pool, draw: Draw) -> Iterator[str]:
+    for number, question in enumerate(pool.questions, 1):
+        yield "\n".join(_question(question, pool.name(number), draw)) + "\n"
 
 
 def _question(question: Question, name: str, draw: Draw) -> Iterator[str]:
@@ -31,7 +33,10 @@ def _question(question: Question, name: str, draw: Draw) -> Iterator[str]:
         return html(wording.feedback(question, value), "#")
 
     kind = answers.kind_of(question)
-    yield f"::{_escaped(name)}::{html(wording.prompt(question))}{{{'#' * (kind == 'number')}"
+    # GIFT cannot turn shuffling off. Options that must keep their order go in the question, and a letter is picked.
+    by_letter = kind in ("single", "several") and not question.shuffled
+    prompt = wording.prompt(question) + (wording.labelled_options(question) if by_letter else ())
+    yield f"::{_escaped(name)}::{html(prompt)}" + ("{#" if kind == "number" else "{")
     if kind == "truth":
         true, false = question.options
         yield f"TRUE{feedback(false.value)}" if true.correct else f"FALSE{feedback(true.value)}"
@@ -45,7 +50,8 @@ def _question(question: Question, name: str, draw: Draw) -> Iterator[str]:
         for option, share in zip(question.options, answers.percentages(question), strict=True):
             # One "=" anywhere would make it a single choice.
             sign = f"~%{share}%" if question.several else "=" if option.correct else "~"
-            yield sign + html([option.content]) + feedback(option.value)
+            content = wording.option_name(option.label, question.lang) if by_letter else option.content
+            yield sign + html([content]) + feedback(option.value)
     yield html(question.solution, "####") + "}"
 
 
@@ -54,6 +60,8 @@ def _escaped(text: str) -> str:
 
 
 def obstacle(question: Question) -> str | None:
+    if question.unit in CURRENCIES:
+        return "Moodle would mark an amount wrong that has its currency sign"
     if not isinstance(question.answer, str):
         return answers.typing_obstacle(question)
     if question.case_matters:
@@ -63,4 +71,4 @@ def obstacle(question: Question) -> str | None:
     return None
 
 
-FORMAT = Format(write=write, obstacle=obstacle, image_folder=None, tex=True)
+FORMAT = Format(write=write, obstacle=obstacle, image_folder=None, tex=True, for_moodle=True)

@@ -14,6 +14,8 @@ _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Html(Struct, frozen=True):
+    """Content drawn as HTML."""
+
     text: str
     images: Mapping[str, bytes] = {}
     """The files that it refers to, by name."""
@@ -33,7 +35,6 @@ class Pool(Struct, frozen=True, kw_only=True):
     first_id: str
     """The template's id before any renaming."""
     title: str
-    shuffled: bool
     questions: Sequence[Question]
 
     def name(self, number: int) -> str:
@@ -41,16 +42,22 @@ class Pool(Struct, frozen=True, kw_only=True):
 
 
 class Format(Struct, frozen=True, kw_only=True):
-    write: Callable[[Sequence[Pool], Draw], bytes]
+    """A file format that another program imports."""
+
+    write: Callable[[Sequence[Pool], Draw, float], list[bytes]]
+    """Gives the content of each file. A format that can be split keeps each within the given number of bytes."""
     obstacle: Callable[[Question], str | None]
     """Why the program could not mark this question as quizgen does, were it typed."""
     image_folder: str | None
     """What goes before an image's name in its address. With None, the address holds the image itself."""
     tex: bool
     """Whether maths is left as TeX, for the program's own MathJax."""
+    for_moodle: bool = False
+    """Whether Moodle's upload limit and text filters apply."""
 
 
 def legal(text: str) -> str:
+    """The text with a space for each character that XML forbids."""
     return _FORBIDDEN.sub(" ", text)
 
 

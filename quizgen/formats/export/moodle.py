@@ -3,10 +3,12 @@
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 
-from quizgen.formats.export import answers, wording
+from quizgen.formats.export import answers, units, wording
 from quizgen.formats.export.items import Draw, Format, Html, Pool, legal, xml_text
-from quizgen.formats.seals import sealed_text
+from quizgen.formats.export.splitting import split
+from quizgen.formats.seals import MARKUP_COMMENT, sealed_text
 from quizgen.model.question import Question
+from quizgen.model.values import Number
 
 _TYPES = {
     "single": "multichoice",
@@ -22,58 +24,82 @@ def category(pool: Pool) -> str:
     return "$course$/top/" + "/".join(names)
 
 
-def write(pools: Sequence[Pool], draw: Draw) -> bytes:
-    lines = ['<?xml version="1.0" encoding="UTF-8"?>', "<quiz>"]
-    for pool in pools:
-        lines += (
-            '<question type="category">',
-            f"<category><text>{xml_text(category(pool))}</text></category>",
-            _element("info", Html(xml_text(pool.title))),
-            "</question>",
-        )
-        for number, question in enumerate(pool.questions, 1):
-            lines += _question(question, pool.name(number), pool.shuffled, draw)
-    return sealed_text([*lines, "</quiz>"], "<!-- {} -->")
+def write(pools: Sequence[Pool], draw: Draw, max_bytes: float) -> list[bytes]:
+    categories = ((_heading(pool), _questions(pool, draw)) for pool in pools)
+    return [
+        sealed_text(['<?xml version="1.0" encoding="UTF-8"?>', "<quiz>", *entries, "</quiz>"], MARKUP_COMMENT)
+        for entries in split(categories, max_bytes)
+    ]
 
 
-def _question(question: Question, name: str, shuffled: bool, draw: Draw) -> Iterator[str]:
+def _heading(pool: Pool) -> str:
+    path, title = xml_text(category(pool)), _element("info", Html(xml_text(pool.title)))
+    return f'<question type="category">\n<category><text>{path}</text></category>\n{title}\n</question>'
+
+
+def _questions(pool: Pool, draw: Draw) -> Iterator[str]:
+    for number, question in enumerate(pool.questions, 1):
+        yield "\n".join(_question(question, pool.name(number), draw))
+
+
+def _question(question: Question, name: str, draw: Draw) -> Iterator[str]:
     kind, lang = answers.kind_of(question), question.lang
     yield f'<question type="{_TYPES[kind]}">'
     yield f"<name><text>{xml_text(name)}</text></name>"
     yield _element("questiontext", draw(wording.prompt(question), lang))
     yield _element("generalfeedback", draw(question.solution, lang))
     yield f"<defaultgrade>1</defaultgrade><penalty>{1 if kind == 'truth' else 0.3333333}</penalty><hidden>0</hidden>"
-    if kind in ("number", "text"):
-        yield from _typed(question, kind == "number", draw)
+    if kind == "number":
+        yield from _numbers(question, draw)
+    elif kind == "text":
+        yield from _texts(question, draw)
     else:
-        yield from _choices(question, kind == "truth", shuffled, draw)
+        yield from _choices(question, kind == "truth", draw)
     yield "</question>"
 
 
-def _choices(question: Question, truth: bool, shuffled: bool, draw: Draw) -> Iterator[str]:
+def _choices(question: Question, truth: bool, draw: Draw) -> Iterator[str]:
     if not truth:
         yield f"<single>{str(not question.several).lower()}</single>"
-        yield f"<shuffleanswers>{str(shuffled).lower()}</shuffleanswers><answernumbering>abc</answernumbering>"
+        shuffled = question.shuffled and not _counts_from_one(question)
+        yield f"<shuffleanswers>{str(shuffled).lower()}</shuffleanswers>"
+        yield f"<answernumbering>{'abc' if question.shuffled else 'ABCD'}</answernumbering>"
     for place, (option, share) in enumerate(zip(question.options, answers.percentages(question), strict=True)):
         text = f"<text>{('true', 'false')[place]}</text>" if truth else _content(draw([option.content], question.lang))
         feedback = _element("feedback", draw(wording.feedback(question, option.value), question.lang))
         yield f'<answer fraction="{share}" format="html">{text}{feedback}</answer>'
 
 
-def _typed(question: Question, numeric: bool, draw: Draw) -> Iterator[str]:
-    for each in answers.numbers(question) if numeric else answers.texts(question):
-        feedback = _element("feedback", draw(wording.feedback(question, each.value), question.lang))
-        margin = f"<tolerance>{answers.decimal_text(each.margin)}</tolerance>" if numeric else ""
-        yield (
-            f'<answer fraction="{100 * each.correct}" format="moodle_auto_format">'
-            f"<text>{xml_text(each.text)}</text>{margin}{feedback}</answer>"
-        )
-    if not numeric:
-        yield f"<usecase>{int(question.case_matters)}</usecase>"
-    elif question.unit:
-        # The unit may be typed or left out, at no cost.
-        yield f"<units><unit><multiplier>1</multiplier><unit_name>{xml_text(question.unit)}</unit_name></unit></units>"
-        yield "<unitgradingtype>0</unitgradingtype><unitpenalty>0</unitpenalty><showunits>0</showunits>"
+def _counts_from_one(question: Question) -> bool:
+    """Options that number the rows of a table would be a puzzle of their own in any other order."""
+    return all(option.value == place for place, option in enumerate(question.options, 1))
+
+
+def _numbers(question: Question, draw: Draw) -> Iterator[str]:
+    def tolerance(margin: Number) -> str:
+        return f"<tolerance>{answers.decimal_text(margin)}</tolerance>"
+
+    for value, margin in units.wrong_unit_answers(question):
+        feedback = draw(wording.wrong_unit(question), question.lang)
+        yield _typed(answers.decimal_text(value), False, feedback, tolerance(margin))
+    for each in answers.numbers(question):
+        feedback = draw(wording.feedback(question, each.value), question.lang)
+        yield _typed(each.text, each.correct, feedback, tolerance(each.margin))
+    if question.unit:
+        yield from units.unit_elements(question)
+
+
+def _texts(question: Question, draw: Draw) -> Iterator[str]:
+    for each in answers.texts(question):
+        yield _typed(each.text, each.correct, draw(wording.feedback(question, each.value), question.lang))
+    yield f"<usecase>{int(question.case_matters)}</usecase>"
+
+
+def _typed(text: str, correct: bool, feedback: Html, tolerance: str = "") -> str:
+    return (
+        f'<answer fraction="{100 * correct}" format="moodle_auto_format">'
+        f"<text>{xml_text(text)}</text>{tolerance}{_element('feedback', feedback)}</answer>"
+    )
 
 
 def _element(tag: str, html: Html) -> str:
@@ -89,4 +115,6 @@ def _content(html: Html) -> str:
     )
 
 
-FORMAT = Format(write=write, obstacle=answers.typing_obstacle, image_folder="@@PLUGINFILE@@/", tex=True)
+FORMAT = Format(
+    write=write, obstacle=answers.typing_obstacle, image_folder="@@PLUGINFILE@@/", tex=True, for_moodle=True
+)

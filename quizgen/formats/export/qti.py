@@ -7,8 +7,8 @@ from hashlib import blake2b
 from quizgen.formats.export import answers, wording
 from quizgen.formats.export.items import Draw, Format, Pool, xml_text
 from quizgen.formats.seals import sealed_zip
-from quizgen.model.content import Block
-from quizgen.model.question import Question
+from quizgen.model.content import Block, Blocks
+from quizgen.model.question import Option, Question
 from quizgen.model.values import Number
 
 CANVAS_DECIMALS = 4
@@ -22,7 +22,7 @@ _TYPES = {
 }
 
 
-def write(pools: Sequence[Pool], draw: Draw) -> bytes:
+def write(pools: Sequence[Pool], draw: Draw, _max_bytes: float) -> list[bytes]:
     # Canvas matches by ident when it imports again, so another selection must be another quiz.
     quiz = _ident(*((pool.collection, pool.first_id) for pool in pools))
     topics = list(dict.fromkeys(pool.topic for pool in pools))
@@ -47,7 +47,7 @@ def write(pools: Sequence[Pool], draw: Draw) -> bytes:
         f"{quiz}/assessment_meta.xml": settings,
         f"{quiz}/{quiz}.xml": assessment,
     }
-    return sealed_zip({name: (_DECLARATION + text).encode() for name, text in documents.items()} | images)
+    return [sealed_zip({name: (_DECLARATION + text).encode() for name, text in documents.items()} | images)]
 
 
 def _manifest(quiz: str, images: Iterable[str]) -> str:
@@ -92,7 +92,7 @@ def _item(question: Question, ident: str, name: str, draw: Draw, images: dict[st
         contents = (
             [f'<material><mattext texttype="text/plain">{word}</mattext></material>' for word in ("True", "False")]
             if kind == "truth"
-            else [material([option.content]) for option in question.options]
+            else [material(_option_content(question, option)) for option in question.options]
         )
         labels = "".join(
             f'<response_label ident="{key}">{content}</response_label>'
@@ -138,6 +138,11 @@ def _item(question: Question, ident: str, name: str, draw: Draw, images: dict[st
         '<resprocessing><outcomes><decvar maxvalue="100" minvalue="0" varname="SCORE" vartype="Decimal"/></outcomes>'
         f"{''.join(conditions)}</resprocessing>{feedback}</item>"
     )
+
+
+def _option_content(question: Question, option: Option) -> Blocks:
+    """Canvas shows no letters, and wording may refer to them."""
+    return (option.content,) if question.shuffled else wording.labelled(option)
 
 
 def _right(question: Question, keys: Sequence[str]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from quizgen.formats.export.answers import kind_of
 from quizgen.model.content import BOLD, FORMULA, Block, Blocks, Paragraph, Span, Spans, value_block
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Question, mistakes_in
+from quizgen.model.question import Option, Question, mistakes_in
 from quizgen.model.values import Value
 
 # Some versions of Moodle read 1,200 as 1.2.
@@ -13,6 +13,8 @@ NUMBER_ONLY = Phrase(
     en="Type the number alone, without thousands separators.", ar="اكتب العدد وحده بالأرقام `0-9`، دون فواصل الآلاف."
 )
 UNIT = Phrase(en=" Its unit is: `{unit}`", ar=" وحدته: `{unit}`")
+WRONG_UNIT = Phrase(en="The unit is `{unit}`.", ar="الوحدة هي `{unit}`.")
+OPTION = Phrase(en="Option `{label}`", ar="الخيار `{label}`")
 ANSWER = Phrase(en="Answer:", ar="الإجابة:")
 IF_YOU_ANSWERED = Phrase(en="If you answered:", ar="إن كانت إجابتك:")
 TOGETHER = Phrase(en="Two slips together lead here.", ar="يؤدي إلى هذه الإجابة خطآن معاً.")
@@ -41,9 +43,21 @@ def feedback(question: Question, value: Value) -> Blocks:
     return tuple(blocks)
 
 
+def wrong_unit(question: Question) -> Blocks:
+    return (Paragraph(WRONG_UNIT.spans(question.lang, unit=question.unit)),)
+
+
+def option_name(label: str, lang: str) -> Block:
+    return Paragraph(OPTION.spans(lang, label=label))
+
+
+def labelled(option: Option) -> Blocks:
+    return _after((Span(f"{option.label})", FORMULA | BOLD),), option.content)
+
+
 def labelled_options(question: Question, only_right: bool = False) -> Blocks:
     shown = (option for option in question.options if option.correct or not only_right)
-    return tuple(block for each in shown for block in _after((Span(f"{each.label})", FORMULA | BOLD),), each.content))
+    return tuple(block for option in shown for block in labelled(option))
 
 
 def answer(question: Question) -> Blocks:
