@@ -11,6 +11,12 @@ from quizgen.cli import options
 from quizgen.model.errors import UserError
 
 EXAMPLE = "Example: quizgen bank import questions.xml --out my-bank"
+_TALLIES = (
+    ("replaced", "Corrected"),
+    ("present", "Already there"),
+    ("edited", "Held back for your edits"),
+    ("skipped", "Skipped"),
+)
 
 
 def import_file(
@@ -20,33 +26,35 @@ def import_file(
         list[str] | None,
         typer.Option("--column", metavar="MEANING=HEADER", help="A spreadsheet's column, such as answer=Key."),
     ] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail if any question is skipped.")] = False,
+    encoding: options.Encoding = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail if any question is skipped or held back.")] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Turn questions from Moodle or a spreadsheet into templates. No file is ever overwritten."""
+    """Turn questions from Moodle or a spreadsheet into templates. Corrections replace unedited imports."""
     from msgspec.json import encode
 
     from quizgen.app.authoring.importing import import_questions
     from quizgen.model.values import counted
 
-    counts: Counter[str] = Counter()
-    for outcome in import_questions(file, out, _named_columns(columns or [])):
-        counts[outcome.status] += 1
+    imported = import_questions(file, out, _named_columns(columns or []), encoding)
+    for outcome in imported.outcomes:
         if as_json:
             sys.stdout.buffer.write(encode(outcome) + b"\n")
             continue
         skipped = f"skipped '{outcome.name[:60]}'" if outcome.name else "skipped"
-        for note in outcome.notes if outcome.status != "present" else ():
+        for note in outcome.notes:
             print(_one_line(f"{outcome.source}:{outcome.line}: {outcome.id or skipped}: {note}"))
-    total, written, present = counts.total(), counts["written"], counts["present"]
-    summary = f"Imported {written:,} of {counted(total, 'question')} into {out}."
-    summary += f" Already there: {present:,}." * bool(present) + f" Skipped: {counts['skipped']:,}." * (
-        "skipped" in counts
+    stream = sys.stderr if as_json else sys.stdout
+    for path in imported.left_over:
+        print(_one_line(f"{path} is still in use, though {file.name} no longer gives its question."), file=stream)
+    counts = Counter[str](outcome.status for outcome in imported.outcomes)
+    summary = (
+        f"Imported {counts['written'] + counts['replaced']:,} of {counted(counts.total(), 'question')} into {out}."
     )
-    print(summary, file=sys.stderr if as_json else sys.stdout)
-    if not written + present:
+    print(summary, *[f"{label}: {counts[status]:,}." for status, label in _TALLIES if counts[status]], file=stream)
+    if counts["skipped"] == counts.total():
         raise UserError("No question could be imported. Mend those listed, and try again.")
-    if strict and counts["skipped"]:
+    if strict and (counts["skipped"] or counts["edited"]):
         raise typer.Exit(1)
     if not as_json:
         print(f"Look them over with: quizgen bank list --bank {out}", file=sys.stderr)

@@ -14,7 +14,7 @@ def bring(tmp_path_factory):
         if isinstance(source, str):
             (folder / "questions").write_text(source, encoding="utf-8")
             source = folder / "questions"
-        outcomes = list(import_questions(source, folder / "bank", {}))
+        outcomes = import_questions(source, folder / "bank", {}).outcomes
         bank = open_bank([folder / "bank"]) if any(each.id for each in outcomes) else None
         return [(each, each.id and build_question(bank.find(each.id), 1, options=options)) for each in outcomes]
 

@@ -1,7 +1,10 @@
 import base64
+import csv
 import io
 import json
+import re
 from contextlib import suppress
+from datetime import date
 from fractions import Fraction
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -9,11 +12,14 @@ from xml.sax.saxutils import escape
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from openpyxl import Workbook
 from PIL import Image
 
+from quizgen.app.catalog import open_bank
 from quizgen.model.content import BOLD, MATHS, Bullets, Code, Equation, Table, images_in, plain_text
 from quizgen.model.errors import UserError
 from quizgen.model.marking import mark
+from quizgen.questions.build import build_question
 
 fuzz = settings(max_examples=80, suppress_health_check=[HealthCheck.function_scoped_fixture])
 TRUE = '<answer fraction="100"><text>true</text></answer>'
@@ -39,6 +45,13 @@ def keys(question):
         ("{#-5:0.5}", ["-5.5", "-4.5"], ["5", "-5.6"]),
         ("{#=2:0.1 =-2:0.1 =%50%7#Near}", ["2.1", "-1.9"], ["0", "7"]),
         ("{#=10:0 =10:2}", ["8", "12"], ["13"]),
+        ("{#6.67E-10}", ["6.67e-10", "6.67 x 10^-10"], ["0", "6.7e-10", "6.67e-11"]),
+        ("{#6.626E-34:1E-36}", ["6.63e-34"], ["0", "6.7e-34"]),
+        ("{#9.1093837015e-31:1e-33}", ["9.11e-31"], ["9.2e-31"]),
+        ("{#-1.6 × 10⁻¹⁹}", ["-1.6e-19"], ["1.6e-19"]),
+        ("{#1e-12..3e-12}", ["1e-12", "3e-12"], ["4e-12"]),
+        ("{#6.022E+23:1E+21}", ["6.02e23"], ["6e22"]),
+        ("{#1,200.5}", ["1200.5"], ["1.2"]),
         ("{#1.5e3}", ["1500"], ["1.5"]),
         ("{#3.14159265358979:0.01}", ["3.14"], ["3.13"]),
         ("{=*photo* =light}", ["photosynthesis", "Light"], ["dark"]),
@@ -83,7 +96,7 @@ def test_either_of_two_right_options_is_not_both(bring):
         ("Twice {=a ~a}", "read the same"),
         ("Big {#1,500}", "two ways"),
         ("Bands {#=1:0 =9:2}", "tolerances"),
-        ("Tiny {#6.6e-34}", "decimals"),
+        ("Long {#0.12345678901234}", "decimals"),
         ("Essay {}", "essay"),
     ],
 )
@@ -114,6 +127,8 @@ def test_aiken(bring):
         ("Question,A,B,C,Answer\nQ?,3,1,2,2", ["2"]),
         ("Question,Answer,Wrong 1,Wrong 2\nQ?,B,A,C", ["B"]),
         ("Question\tAnswer\tTolerance\nQ?\t2,5\t0,1", [Fraction(5, 2)]),
+        ("Question,Answer\nQ?,25%", [25]),
+        ('Question,Answer\nQ?,"$1,200"', [1200]),
         ("Question,Answer\nQ?,FALSE", ["False"]),
         ("السؤال,أ,ب,الإجابة\nما هو؟,س,ص,ب", ["ص"]),
         ("Question,Option 1,Option 2,Answer\nQ?,2,1,1", None),
@@ -157,7 +172,7 @@ def test_the_command_never_overwrites_and_names_stay_inside_the_bank(quizgen, tm
     again = quizgen("bank", "import", "old.txt", "--out", "bank", "--json", "--strict", status=1).stdout
     assert len([json.loads(line) for line in again.splitlines()]) == 3
     assert first.read_text(encoding="utf-8") == edited
-    assert len(list((tmp_path / "bank").rglob("*.md"))) == 3
+    assert len(list((tmp_path / "bank").rglob("*.md"))) == 2
     assert "Already there: 2" in quizgen("bank", "import", "old.txt", "--out", "bank").stdout
     quizgen("bank", "check", "bank")
 
@@ -176,6 +191,127 @@ def test_text_stays_text(bring, text):
     [mistake] = question.mistakes.values()
     for shown in (plain_text(question.prompt), keys(question)[0], plain_text(mistake.feedback)):
         assert shown.split() == text.split()
+
+
+PROSE = [
+    *"{}%#$*_`|[]()<>&!-+=~:;.,^\\'\"x1ب🐳é ",
+    "AT&T",
+    "&copy",
+    "2*3",
+    "__init__",
+    "<int>",
+    "1. ",
+    "{{ x }}",
+    "$x$",
+]
+prose = st.lists(st.sampled_from(PROSE), min_size=1, max_size=10).map(lambda signs: f"z{''.join(signs)}".strip())
+
+
+def in_gift(text):
+    return re.sub(r"[\\:#={}~]", r"\\\g<0>", text)
+
+
+def in_csv(text):
+    return '"' + text.replace('"', '""') + '"'
+
+
+WRITERS = {
+    "gift": lambda text: f"{in_gift(text)} {{={in_gift(text)} ~other}}",
+    "aiken": lambda text: f"{text}\nA. other\nB. {text}\nANSWER: B\n",
+    "csv": lambda text: f"Question,A,B,Answer\n{in_csv(text)},other,{in_csv(text)},B\n",
+    "html": lambda text: xml(f"<p>{escape(text)}</p>", answer(escape(text)) + answer("other", 0), "multichoice"),
+}
+
+
+@pytest.mark.parametrize("form", WRITERS)
+@fuzz
+@given(prose.filter(lambda text: not any(mark in text for mark in ("$$", "\\(", "\\["))))
+def test_no_character_is_lost_or_added(bring, form, text):
+    [(outcome, question)] = bring(WRITERS[form](text))
+    assert question, outcome
+    assert plain_text(question.prompt).split() == keys(question)[0].split() == text.split()
+
+
+def test_an_empty_formula_leaves_nothing(bring):
+    [(_, question)] = bring(r"[html]<p>\\(\\)Is \\(x^2\\) ever negative?</p>{F}")
+    assert [span.text for span in question.prompt[0].spans] == ["Is ", "x^2", " ever negative?"]
+
+
+def test_select_all_with_one_right_option_stays_select_all(bring):
+    rest = "<single>false</single>" + answer("7") + answer("8", -50) + answer("9", -50)
+    [(_, question)] = bring(xml("Tick every prime.", rest, "multichoice"))
+    assert question.several and keys(question) == ["7"]
+
+
+def test_either_of_two_options_that_others_refer_to(bring):
+    [(_, question)] = bring("Even? {=2 =4 ~3 ~Both A and C}", options=2)
+    assert [each.correct for each in question.options] == [True, True, False, False]
+
+
+def test_each_language_has_its_own_section(bring):
+    def spans(english, arabic):
+        return f'<span lang="en" class="multilang">{english}</span> <span class="multilang" lang="ar">{arabic}</span>'
+
+    stem = "{mlang ar}أيها لون؟{mlang}{mlang en_us,de}Which is a colour?{mlang}"
+    choice, typed, arabic = bring(
+        xml(
+            stem,
+            answer(spans("red", "أحمر")) + answer(spans("<span>c</span>at", "قط"), 0) + answer("7", 0),
+            "multichoice",
+        )
+        + xml(stem, answer(spans("red", "أحمر")), "shortanswer")
+        + xml("ما معنى Convolutional Neural Network؟")
+    )
+    bank = open_bank([Path(choice[0].path).parent])
+    for lang, wording in {
+        "en": ["Which is a colour?", "7", "cat", "red"],
+        "ar": ["أيها لون؟", "7", "أحمر", "قط"],
+    }.items():
+        question = build_question(bank.find(choice[0].id), 0, lang)
+        assert [plain_text(question.prompt), *sorted(each.value for each in question.options)] == wording
+    assert choice[0].notes == ("its wording in de is not kept.",)
+    assert mark(typed[1], "red").correct and mark(typed[1], "أحمر").correct
+    assert bank.find(arabic[0].id).languages == ("ar",)
+
+
+def test_a_workbooks_key_is_what_its_cell_shows(bring, tmp_path):
+    book = Workbook()
+    for row in (["Question", "Answer"], ["A quarter?", 0.25], ["Rent?", 1200], ["Three of four?", date(2027, 3, 4)]):
+        book.active.append(row)
+    book.active["B2"].number_format, book.active["B3"].number_format = "0%", "#,##0"
+    book.save(tmp_path / "q.xlsx")
+    (_, share), (_, rent), (dated, _) = bring(tmp_path / "q.xlsx")
+    assert mark(share, "25%").correct and mark(share, "25").correct and not mark(share, "0.25%").correct
+    assert rent.answer == 1200 and dated.status == "skipped"
+
+
+def test_every_kind_of_question_prints_grades_and_gets_feedback_by_default(quizgen, tmp_path):
+    questions = [
+        "Peru? {=Lima}",
+        "Ice is cold. {T}",
+        "Right? {=its ~it is}",
+        "Right? {=its ~itz ~itt}",
+        "G? {#6.67E-11}",
+    ]
+    questions += ["None? {#0}", "Odd? {~%50%1 ~2 ~%50%3 ~4 ~6}", "Even? {=2 =4 ~3}"]
+    (tmp_path / "q.gift").write_text("\n\n".join(questions), encoding="utf-8")
+    quizgen("bank", "import", "q.gift", "--out", "bank", "--strict")
+    assert "of 8 questions" in "".join(
+        [(done := quizgen("exam", "--bank", "bank", "--solutions", "--copies", 2, "--out", "exam")).stdout, done.stderr]
+    )
+    copies = json.loads((tmp_path / "exam/manifest.json").read_text(encoding="utf-8"))["copies"]
+    rows = ["Copy," + ",".join(f"Q{number}" for number in range(1, 8)) + ",Q8 points"]
+    for copy in copies:
+        asked = copy["questions"]
+        assert [each["form"] for each in asked][-1] == "written"
+        assert [len(each["options"]) for each in asked if each["form"] == "several"] == [5]
+        right = ["".join(option["label"] for option in each["options"] if option["correct"]) for each in asked]
+        rows.append(",".join([copy["copy"], *(each or "0" for each in right[:-1]), "1"]))
+    (tmp_path / "answers.csv").write_text("\n".join(rows), encoding="utf-8")
+    quizgen("grade", "exam", "answers.csv")
+    with (tmp_path / "exam/grades.csv").open(encoding="utf-8-sig") as grades:
+        assert [float(row["score"]) for row in csv.DictReader(grades)] == [8, 8]
+    assert (tmp_path / "exam/feedback.pdf").stat().st_size
 
 
 PIECES = {

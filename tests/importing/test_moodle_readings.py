@@ -76,7 +76,7 @@ def test_tolerances_are_those_in_the_sample_file(shared, bring):
 
 def test_all_the_files_make_one_bank_that_checks(shared, tmp_path):
     for path in sorted((shared / "cases" / "moodle").glob("[agx]*/*")):
-        list(import_questions(path, tmp_path / "bank", {}))
+        import_questions(path, tmp_path / "bank", {})
     templates = open_bank([tmp_path / "bank"]).templates
     assert len(templates) >= 66
     assert [error for each in templates for error in audit_template(each, (), 20, 0).errors] == []

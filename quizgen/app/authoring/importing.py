@@ -1,13 +1,14 @@
 """Bringing a file of questions into a bank: each is drafted, tried as a template, and only then written."""
 
-import re
+import os
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import count
-from os.path import lexists
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
+from filelock import FileLock
 from msgspec import Struct
 
 from quizgen.app.saving import write_errors
@@ -19,126 +20,226 @@ from quizgen.formats.importing.drafting import Draft
 from quizgen.formats.importing.foreign import Foreign, Skipped, Unusable
 from quizgen.formats.importing.naming import folders_for, id_for
 from quizgen.formats.importing.reading import read_questions
+from quizgen.formats.importing.revisions import Pairing, Revision, is_current, is_replaceable, read_revision, stamped
 from quizgen.model.errors import UserError
 from quizgen.model.marking import Unreadable, mark
 from quizgen.questions.audit import audit_template
 from quizgen.questions.build import build_question
 
 _POOL_DRAWS = 20
+Status = Literal["written", "present", "replaced", "edited", "skipped"]
 
 
 class Outcome(Struct, frozen=True):
+    """What became of one question of the file."""
+
     source: str
     line: int
     name: str
-    status: Literal["written", "present", "skipped"]
+    status: Status
     id: str | None = None
     path: str | None = None
     notes: tuple[str, ...] = ()
-    """Why it was skipped, or what of it was not kept."""
+    """Why it was skipped, what of it was not kept, and what its author must look at."""
 
 
-def import_questions(file: Path, out: Path, columns: Mapping[str, str]) -> Iterator[Outcome]:
-    entries = read_questions(file, columns)
+class Imported(Struct, frozen=True):
+    outcomes: list[Outcome]
+    left_over: list[Path]
+    """Templates that came from a file of this name, which no longer has their questions."""
+
+
+def import_questions(file: Path, out: Path, columns: Mapping[str, str], encoding: str | None = None) -> Imported:
+    entries = read_questions(file, columns, encoding)
     if out.exists() and not out.is_dir():
         raise UserError(f"{out} is a file. Give --out a folder.")
-    if sum(1 for _ in zip(out.rglob("*"), range(MAX_FILES), strict=False)) + len(entries) >= MAX_FILES:
-        raise UserError(f"A bank may hold {MAX_FILES:,} files, and '{out}' would hold more. Give --out a new folder.")
-    with write_errors(out), TemporaryDirectory() as trial:
-        shelf = _Shelf(out, Path(trial))
-        for source, entry in entries:
-            if isinstance(entry, Foreign):
-                try:
-                    yield shelf.add(source, entry)
-                    continue
-                except UnicodeEncodeError:
-                    raise UserError(
-                        "This system's locale cannot spell the new files' names. Set PYTHONUTF8=1 and import again."
-                    ) from None
-                except Unusable as reason:
-                    entry = Skipped(entry.line, entry.name or entry.text.content[:200], str(reason))
-            yield Outcome(source, entry.line, entry.name, "skipped", notes=(entry.reason,))
-
-
-class _Shelf:
-    def __init__(self, out: Path, trial: Path) -> None:
-        self._out, self._trial = out, trial
-        self._taken: set[str] = set()
-        self._numbers: dict[str, Iterator[int]] = {}
-        self._earlier: dict[str, list[Template]] = {}
-        for template in _templates_in(out):
-            self._taken.update(name.casefold() for name in (template.id, *template.formerly))
-            self._earlier.setdefault(_without_id(read_text(template.path), template.id), []).append(template)
-
-    def add(self, source: str, question: Foreign) -> Outcome:
-        folder, stem = self._out.joinpath(*folders_for(question)), id_for(question)
-        draft = self._tried(question, stem)
-        notes = tuple(dict.fromkeys(draft.losses))
-        if same := self._earlier.get(_without_id(draft.text, stem)):
-            template = same.pop(0)
-            return Outcome(source, question.line, question.name, "present", template.id, str(template.path), notes)
-        numbers = self._numbers.setdefault(stem, count(1))
-        names = (stem if number == 1 else f"{stem}-{number}" for number in numbers)
-        name = next(name for name in names if name not in self._taken and not lexists(folder / f"{name}.md"))
-        self._taken.add(name)
-        _write_new(path := folder / f"{name}.md", draft if name == stem else self._tried(question, name))
-        return Outcome(source, question.line, question.name, "written", name, str(path), notes)
-
-    def _tried(self, question: Foreign, name: str) -> Draft:
-        """Maths that cannot be drawn is kept as text, rather than losing the question."""
-        draft = Draft(question, name)
-        if not (problem := self._problem(draft)):
-            return draft
-        plain = Draft(question, name, maths=False)
-        if self._problem(plain):
-            raise Unusable(f"it does not work as a template: {problem}")
-        plain.losses.append(f"its maths is kept as plain text: {problem}")
-        return plain
-
-    def _problem(self, draft: Draft) -> str:
-        path = self._trial / "trial.md"
-        path.unlink(missing_ok=True)
-        _write_new(path, draft)
-        try:
-            template = Template(path, "trial", MistakeLibrary({}))
-            if errors := audit_template(template, (), _POOL_DRAWS, 0).errors:
-                return errors[0].removeprefix(f"{path}:").partition(": ")[2].removesuffix(" (seed 0)")
-            question = build_question(template, 0, options=0)
-            if draft.typed_keys:
-                kept = all(mark(question, key).correct for key in draft.typed_keys)
-            else:
-                kept = sum(option.correct for option in question.options) == draft.right_count
-        except TemplateError as error:
-            return error.problem
-        except Unreadable:
-            kept = False
-        return "" if kept else "its key would not be marked right. Write this one by hand."
-
-
-def _templates_in(folder: Path) -> tuple[Template, ...]:
     try:
-        return Bank([folder], faults=[]).templates if folder.exists() else ()
+        with write_errors(out):
+            with TemporaryDirectory() as folder:
+                drafts = [(source, _drafted(entry, Path(folder))) for source, entry in entries]
+            if not out.exists() and all(isinstance(draft, Skipped) for _, draft in drafts):
+                return _Import(file.name, out, drafts).run()
+            out.mkdir(parents=True, exist_ok=True)
+            with FileLock(out / ".import.lock"):
+                return _Import(file.name, out, drafts).run()
+    except UnicodeEncodeError:
+        raise UserError(
+            "This system's locale cannot spell the new files' names. Set PYTHONUTF8=1 and import again."
+        ) from None
+
+
+def _drafted(entry: Foreign | Skipped, trial_folder: Path) -> Draft | Skipped:
+    """Maths that cannot be drawn is kept as text, rather than losing the question."""
+    if isinstance(entry, Skipped):
+        return entry
+    try:
+        draft = Draft(entry, id_for(entry))
+        if problem := _problem(draft, trial_folder):
+            draft = Draft(entry, draft.id, maths=False)
+            if _problem(draft, trial_folder):
+                raise Unusable(f"it does not work as a template: {problem}")
+            draft.losses.append(f"its maths is kept as plain text: {problem}")
+    except Unusable as reason:
+        return Skipped(entry.line, entry.name or entry.text.content[:200], str(reason))
+    return draft
+
+
+def _problem(draft: Draft, folder: Path) -> str:
+    """Why the draft does not work as a template, if it does not."""
+    path = folder / "trial.md"
+    (folder / "images").mkdir(exist_ok=True)
+    for name, data in (draft.images | {path.name: draft.text.encode()}).items():
+        (folder / name).write_bytes(data)
+    try:
+        template = Template(path, "trial", MistakeLibrary({}))
+        if errors := audit_template(template, (), _POOL_DRAWS, 0).errors:
+            return errors[0].removeprefix(f"{path}:").partition(": ")[2].removesuffix(" (seed 0)")
+        question = build_question(template, 0, options=0)
+        if draft.typed_keys:
+            kept = all(mark(question, key).correct for key in draft.typed_keys)
+        else:
+            kept = sum(option.correct for option in question.options) == draft.right_count
+    except TemplateError as error:
+        return error.problem
+    except Unreadable:
+        kept = False
+    return "" if kept else "its key would not be marked right. Write this one by hand."
+
+
+class _Import:
+    """The drafts of one file, to be put into a bank that no other import is writing to."""
+
+    def __init__(self, file: str, out: Path, drafts: list[tuple[str, Draft | Skipped]]) -> None:
+        self._file, self._out, self._drafts = file, out, drafts
+        self._numbers: dict[str, Iterator[int]] = {}
+        self._incoming: dict[Draft, Revision] = {}
+        for _, draft in drafts:
+            if isinstance(draft, Draft):
+                path = out.joinpath(*folders_for(draft.question), f"{draft.id}.md")
+                self._incoming[draft] = read_revision(path, stamped(draft.text, file))
+                for name in (path.name, *draft.images):
+                    _refuse_links(path.parent / name, out)
+        bank, self._taken = _read_bank(out)
+        self._pairing = Pairing(bank, list(self._incoming.values()))
+        added = len(self._incoming) - len(self._pairing.earlier)
+        if sum(1 for _ in zip(out.rglob("*"), range(MAX_FILES), strict=False)) + added >= MAX_FILES:
+            raise UserError(f"A bank may hold {MAX_FILES:,} files, and '{out}' would hold more. Give --out a new one.")
+
+    def run(self) -> Imported:
+        outcomes = [self._outcome(source, draft) for source, draft in self._drafts]
+        files = {each.file for each in self._incoming.values()}
+        return Imported(outcomes, [old.path for old in self._pairing.left if old.file in files])
+
+    def _outcome(self, source: str, draft: Draft | Skipped) -> Outcome:
+        if isinstance(draft, Skipped):
+            return Outcome(source, draft.line, draft.name, "skipped", notes=(draft.reason,))
+        new = self._incoming[draft]
+        status: Status = "written"
+        if old := self._pairing.earlier.get(new):
+            identifier, path = old.id or new.id, old.path
+            status, notes = self._revise(old, new, draft)
+        else:
+            identifier = self._free_id(new)
+            path = new.path.with_name(f"{identifier}.md")
+            _write_file(path, self._prepared(draft, identifier, path.parent))
+            notes = [f"if this corrects {each.path}, delete that file." for each in self._pairing.namesakes(new)]
+        if status in ("written", "replaced"):
+            notes[:0] = dict.fromkeys(draft.losses)
+        notes += [self._settle(rival, new) for rival in self._pairing.contradicting(new)]
+        return Outcome(source, draft.question.line, draft.question.name, status, identifier, str(path), tuple(notes))
+
+    def _revise(self, old: Revision, new: Revision, draft: Draft) -> tuple[Status, list[str]]:
+        """A corrected question keeps its id, and so its learners' history."""
+        keys = "Their keys differ." if old.key != new.key else "Their keys are the same."
+        if is_current(old, new):
+            edited = old.checksum != new.checksum
+            return "present", [f"{old.path} has been edited since, and stays as it is. {keys}"] * edited
+        if not is_replaceable(old, new):
+            offer = _write_beside(old.path, "new", self._prepared(draft, old.id or new.id, old.path.parent))
+            advice = f"To use the file's version, rename {offer.name} to {old.path.name}."
+            return "edited", [f"{old.path} may hold your edits, so it stays in use. {keys} {advice}"]
+        note = f"replaced its earlier import, {old.path}."
+        # Only the same stem under a stamp proves that nothing is lost.
+        if not old.stamped_checksum or old.stem != new.stem:
+            note += f" That is kept as {_write_beside(old.path, 'old', old.path.read_bytes()).name}."
+        _write_file(old.path, self._prepared(draft, old.id, old.path.parent))
+        return "replaced", [note]
+
+    def _settle(self, rival: Revision, new: Revision) -> str:
+        """Imports without stamps put a correction beside the question that it corrected."""
+        alike = (rival.name, rival.path.parent) == (new.name, new.path.parent)
+        if rival.stamped_checksum or not alike or not is_replaceable(rival, new):
+            return f"{rival.path} asks the same with another key. Correct or delete one of them."
+        copy = _write_beside(rival.path, "old", rival.path.read_bytes())
+        rival.path.unlink()
+        del self._pairing.left[rival]
+        return f"{rival.path} asked the same with another key, and is set aside as {copy.name}."
+
+    def _free_id(self, new: Revision) -> str:
+        for number in self._numbers.setdefault(new.id, count(1)):
+            identifier = new.id if number == 1 else f"{new.id}-{number}"
+            if identifier not in self._taken and _is_free(new.path.with_name(f"{identifier}.md")):
+                break
+        self._taken.add(identifier)
+        return identifier
+
+    def _prepared(self, draft: Draft, identifier: str, folder: Path) -> bytes:
+        """The template's content, once its images are in the folder. One that is there already is the same image."""
+        for name, data in draft.images.items():
+            _refuse_links(folder / name, self._out)
+            if _is_free(folder / name):
+                _write_file(folder / name, data)
+        return stamped(draft.named(identifier).text, self._file).encode()
+
+
+def _read_bank(folder: Path) -> tuple[list[Revision], set[str]]:
+    """Its templates, broken ones too, and the ids in use."""
+    faults: list[TemplateError] = []
+    try:
+        templates = Bank([folder], faults=faults).templates if folder.exists() else ()
     except UserError as error:
-        if str(error).startswith("There are no templates"):
-            return ()
-        raise
-
-
-def _without_id(text: str, name: str) -> str:
-    """By which a question is recognised from an earlier import, whatever number its id was given."""
-    lead = r"^(id: |  |# (?:Mistake|Right|Wrong): )([\w-]+)(?=$|\.\d)"
-    return re.sub(lead, lambda found: found[1] if found[2] == name else found[0], text, flags=re.MULTILINE)
-
-
-def _write_new(path: Path, draft: Draft) -> None:
-    """Images are named after their content, so one that is there already is the same."""
-    files = {path.parent / name: data for name, data in draft.images.items() if not (path.parent / name).exists()}
-    for target, data in (files | {path: draft.text.encode()}).items():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        file = target.open("xb")
-        try:
-            with file:
-                file.write(data)
-        except BaseException:
-            target.unlink()
+        if not str(error).startswith("There are no templates"):
             raise
+        templates = ()
+    revisions = []
+    for path in dict.fromkeys([each.path for each in (*templates, *faults)]):
+        with suppress(TemplateError):
+            revisions.append(read_revision(path, read_text(path)))
+    ids = [name for each in templates for name in (each.id, *each.formerly)] + [each.id for each in revisions]
+    return revisions, {each.casefold() for each in ids}
+
+
+def _refuse_links(path: Path, bank: Path) -> None:
+    for folder in path.relative_to(bank).parents[:-1]:
+        if (bank / folder).is_symlink():
+            raise UserError(f"{bank / folder} is a link, which a bank does not follow. Make it a folder of the bank.")
+
+
+def _is_free(path: Path) -> bool:
+    """An empty file is nobody's work."""
+    return not path.is_symlink() and (not path.exists() or (path.is_file() and not path.stat().st_size))
+
+
+def _write_beside(path: Path, ending: str, data: bytes) -> Path:
+    """Under a name that a bank does not read, and that holds nothing else."""
+    for number in count(1):
+        target = path.with_name(f"{path.name}.{ending}{number if number > 1 else ''}")
+        if _is_free(target) or (target.is_file() and not target.is_symlink() and target.read_bytes() == data):
+            break
+    _write_file(target, data)
+    return target
+
+
+def _write_file(path: Path, data: bytes) -> None:
+    """Whole or not at all. The staging file has one name, so the next import clears what a killed one left."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    staged = path.with_name(".importing")
+    staged.unlink(missing_ok=True)
+    try:
+        with staged.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        staged.replace(path)
+    finally:
+        staged.unlink(missing_ok=True)

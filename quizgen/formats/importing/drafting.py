@@ -2,34 +2,66 @@
 
 import json
 import re
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
+from functools import cached_property
 from textwrap import indent
 
 from quizgen.bank.literal import literal
 from quizgen.bank.logic import MAX_DECIMALS, MAX_MISTAKES
+from quizgen.bank.references import names_an_option, speaks_of_the_rest
 from quizgen.formats.importing.foreign import ANYTHING, FULL, Answer, Foreign, Text, Unusable, number
+from quizgen.formats.importing.languages import language_of, versions
 from quizgen.formats.importing.wording import Rewriter, without_controls
+from quizgen.model.content import LANGUAGES
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import LABELS
+from quizgen.model.values import scientific
 
 IF_WRONG = Phrase(en="If your answer was wrong:", ar="إن كانت إجابتك خاطئة:")
 IF_ANSWERED = Phrase(en="If you answered {answer}:", ar="إن كانت إجابتك {answer}:")
 _MOST_EXACT_PLACES = 10
+_TINY, _TEN_FIGURES = Decimal("1e-6"), Context(prec=10)
+"""A key below this is shown with a power of ten, to at most ten figures."""
 
 
 class Draft:
+    """A template in every language that the question has."""
+
     def __init__(self, question: Foreign, identifier: str, maths: bool = True) -> None:
+        self.question, self.id, self._maths = question, identifier, maths
+        rewriter = Rewriter(maths)
+        self._versions = [_Version(each, identifier, lang, rewriter) for lang, each in versions(question).items()]
+        self.images, self.losses = rewriter.images, rewriter.losses
+        self.typed_keys, self.right_count = self._versions[0].typed_keys, self._versions[0].right_count
+
+    def named(self, identifier: str) -> "Draft":
+        return self if identifier == self.id else Draft(self.question, identifier, self._maths)
+
+    @cached_property
+    def text(self) -> str:
+        sections: dict[str, list[str]] = {}
+        for version in self._versions:
+            plain = len(self._versions) == 1 and version.lang == LANGUAGES[0]
+            for heading, wording in version.sections:
+                if wording:
+                    sections.setdefault(heading, []).append(wording if plain else f"## {version.lang}\n{wording}")
+        body = "\n\n".join(f"# {heading}\n" + "\n\n".join(passages) for heading, passages in sections.items())
+        return "\n".join(["---", *self._versions[0].front, "---", body, ""])
+
+
+class _Version:
+    """The front matter, and the sections in one language. Without `lang`, the wording says which that is."""
+
+    def __init__(self, question: Foreign, identifier: str, lang: str, rewriter: Rewriter) -> None:
         self._question, self._id = question, identifier
-        self._rewriter = Rewriter(maths)
-        self._wording = self._rewriter.wording
-        self.images, self.losses = self._rewriter.images, self._rewriter.losses
+        self._wording, self.losses = rewriter.wording, rewriter.losses
         self.losses += question.losses
         self.typed_keys: list[str] = []
         """What must be marked right, where the answer is typed."""
-        self._front = [f"id: {identifier}"]
-        self._lang = "ar" if re.search("[ء-ي]", question.text.content) else "en"
+        self.front = [f"id: {identifier}"]
         self._prompt = self._wording(question.text)
+        self.lang = lang or language_of(self._prompt)
         self._solution = [self._wording(question.if_right), self._wording(question.feedback)]
         self._sections: list[tuple[str, str]] = []
         if not self._prompt:
@@ -42,22 +74,17 @@ class Draft:
         if not self._rights:
             raise Unusable("none of its answers earns full marks. Mark the right one.")
         self._wrongs = [each for each in question.answers if each not in self._rights]
+        self.right_count = len(self._rights) if question.kind == "several" else 1
+        """How many options a drawn question must mark right."""
         self._note_partial_credit()
         {"truth": self._truth, "number": self._number, "text": self._short}.get(question.kind, self._choice)()
-        self._aside(IF_WRONG.text(self._lang), question.if_wrong)
+        self._aside(IF_WRONG.text(self.lang), question.if_wrong)
 
     @property
-    def right_count(self) -> int:
-        """How many options a drawn question must mark right."""
-        return len(self._rights) if self._question.kind == "several" else 1
-
-    @property
-    def text(self) -> str:
+    def sections(self) -> list[tuple[str, str]]:
         title = literal(" ".join(without_controls(self._question.name).split()))
         solution = "\n\n".join(filter(None, dict.fromkeys(self._solution)))
-        sections = [("Title", title), ("Question", self._prompt), ("Solution", solution), *self._sections]
-        body = "\n\n".join(f"# {heading}\n{wording}" for heading, wording in sections if wording)
-        return "\n".join(["---", *self._front, "---", body, ""])
+        return [("Title", title), ("Question", self._prompt), ("Solution", solution), *self._sections]
 
     def _note_partial_credit(self) -> None:
         if partial := [f"'{_brief(each)}' ({_plain(each.percent)}%)" for each in self._wrongs if each.percent > 0]:
@@ -79,16 +106,26 @@ class Draft:
         options = [(each, self._wording(each.text)) for each in self._question.answers]
         if any(not wording and each in self._rights for each, wording in options):
             raise Unusable("its right option is empty. Write it in.")
+        written = [wording for _, wording in options]
+        prose = [self._prompt, *self._solution, *(self._wording(each.feedback) for each, _ in options)]
+        named = len(options) > 1 and names_an_option(written, prose)
         options = [(each, wording) for each, wording in options if wording]
+        if named and not all(written[: len(options)]):
+            raise Unusable("an option is empty, which moves the letters that its wording refers to. Write it in.")
         if len({wording for _, wording in options}) < len(options):
             raise Unusable("two of its options read the same. Change or remove one.")
         if len(options) < 2:
             raise Unusable("it has only one option. Add another.")
         if not self._question.shuffled:
-            self._front.append("shuffle: false")
+            self.front.append("shuffle: false")
         if len(self._rights) > self.right_count:
-            self._pool(options)
-            return
+            if not (named or any(map(speaks_of_the_rest, written))):
+                self._pool(options)
+                return
+            self.right_count = len(self._rights)
+            self.losses.append("its options must all be shown, so every one that earns full marks must be chosen.")
+        if self._question.kind == "several" and self.right_count == 1:
+            self.front.append("several: true")
         if len(options) > len(LABELS):
             self.losses.append(f"only {len(LABELS)} of its {len(options)} options are shown at a time.")
         self._prompt += "\n"
@@ -110,7 +147,7 @@ class Draft:
                 self._sections.append((f"Mistake: {name}", self._wording(each.feedback)))
 
     def _truth(self) -> None:
-        self._front.append(f"answer: {self._rights[0].text.content}")
+        self.front.append(f"answer: {self._rights[0].text.content}")
         self.typed_keys = [self._rights[0].text.content]
         self._praise()
         self._mistakes([(each, each.text.content) for each in self._wrongs])
@@ -121,11 +158,11 @@ class Draft:
         if not any(self.typed_keys):
             raise Unusable("it has no answer to show as its key. Write one in.")
         self.typed_keys = list(filter(None, self.typed_keys))
-        self._front.append(f"answer: {_words(self.typed_keys[0])}")
+        self.front.append(f"answer: {_words(self.typed_keys[0])}")
         if others := [key for key in keys if key != self.typed_keys[0]]:
-            self._front.append(f"accept: [{', '.join(map(_words, others))}]")
+            self.front.append(f"accept: [{', '.join(map(_words, others))}]")
         if self._question.case_matters:
-            self._front.append("case: matters")
+            self.front.append("case: matters")
         self._praise()
         self._mistakes(
             [(each, "" if _has_wildcard(_typed(each)) else _words(_example(_typed(each)))) for each in self._wrongs]
@@ -143,18 +180,22 @@ class Draft:
         key, tolerance = bands[0]
         if any(margin != tolerance for _, margin in bands):
             raise Unusable("its right answers have different tolerances, and a template has one. Give them the same.")
+        if abs(key) < _TINY and abs(key - _TEN_FIGURES.plus(key)) < tolerance / 1000:
+            bands[0] = (key := _TEN_FIGURES.plus(key)), tolerance
         self.typed_keys = [_plain(value) for value, _ in bands]
-        self._front.append(f"answer: {_plain(key)}")
+        self.front.append(f"answer: {_plain(key)}")
         if self.typed_keys[1:]:
-            self._front.append(f"accept: [{', '.join(self.typed_keys[1:])}]")
+            self.front.append(f"accept: [{', '.join(self.typed_keys[1:])}]")
         if tolerance:
-            self._front.append(f"tolerance: {_plain(tolerance)}")
-        if Fraction(key).denominator > 10**_MOST_EXACT_PLACES:
-            if abs(key) < Decimal("1e-9") or (not tolerance and len(_plain(key).partition(".")[2]) > MAX_DECIMALS):
-                raise Unusable(f"its key needs more than {MAX_DECIMALS} decimals. Ask for it in a smaller unit.")
-            self._front.append(f"decimals: {MAX_DECIMALS}")
+            self.front.append(f"tolerance: {_plain(tolerance)}")
+        if Fraction(key).denominator > 10**_MOST_EXACT_PLACES and not scientific(Fraction(key)):
+            if abs(Fraction(key) - round(Fraction(key), MAX_DECIMALS)) > tolerance / 1000:
+                raise Unusable(
+                    f"its key needs more than {MAX_DECIMALS} decimals. Give it a tolerance, or fewer figures."
+                )
+            self.front.append(f"decimals: {MAX_DECIMALS}")
         if self._question.unit:
-            self._front.append(f"unit: {_scalar(' '.join(without_controls(self._question.unit).split()))}")
+            self.front.append(f"unit: {_scalar(' '.join(without_controls(self._question.unit).split()))}")
         self._praise()
         wrongs = []
         for each in self._wrongs:
@@ -177,12 +218,12 @@ class Draft:
                     listed[value] = f"{self._id}.{len(listed) + 1}"
                     self._sections.append((f"Mistake: {listed[value]}", feedback))
             elif each.text.content == ANYTHING:
-                self._aside(IF_WRONG.text(self._lang), each.feedback)
+                self._aside(IF_WRONG.text(self.lang), each.feedback)
             else:
                 answer = _typed(each) + _margin(each)
-                self._aside(literal(IF_ANSWERED.text(self._lang, answer=answer)), each.feedback)
+                self._aside(literal(IF_ANSWERED.text(self.lang, answer=answer)), each.feedback)
         if listed:
-            self._front += ["mistakes:", *(f"  {name}: {{answer: {value}}}" for value, name in listed.items())]
+            self.front += ["mistakes:", *(f"  {name}: {{answer: {value}}}" for value, name in listed.items())]
 
 
 def _brief(answer: Answer) -> str:
@@ -208,6 +249,8 @@ def _example(pattern: str) -> str:
 
 
 def _plain(value: Decimal) -> str:
+    if 0 < abs(value) < _TINY:
+        return f"{value.normalize():e}"
     digits = f"{value:f}"
     return digits.rstrip("0").removesuffix(".") if "." in digits else digits
 

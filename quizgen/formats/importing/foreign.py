@@ -6,12 +6,16 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from quizgen.model.values import FROM_SUPERSCRIPT, POWER
+
 Markup = Literal["plain", "html", "markdown", "mixed"]
 """`mixed` is Moodle's default: typed text that may hold HTML tags."""
 Kind = Literal["one", "several", "truth", "number", "text"]
 
 FULL, NOTHING = Decimal(100), Decimal(0)
 ANYTHING = "*"
+_SIGNS = FROM_SUPERSCRIPT | str.maketrans("−–٫", "--.", "٬")
+_POWER_OF_TEN = re.compile(r" ?[x×*·] ?10 ?(?:\^|\*\*) ?[({]?([-+]?\d+)[)}]?$")
 
 
 class Unusable(Exception):
@@ -60,12 +64,14 @@ def unsupported(kind: str) -> Unusable:
 
 
 def number(text: str) -> Decimal:
-    text = text.strip().replace("−", "-")
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
+    digits = _POWER_OF_TEN.sub(r"e\1", POWER.sub(r"^\g<0>", text.strip()).translate(_SIGNS))
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", digits):
         raise Unusable(f"'{text}' can be read in two ways. Leave out thousands separators, and use . for decimals.")
-    if not re.fullmatch(r"[-+]?(\d{1,30}([.,]\d{0,30})?|[.,]\d{1,30})([eE][-+]?\d{1,2})?", text):
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", digits):
+        digits = digits.replace(",", "")
+    if not re.fullmatch(r"[-+]?(\d{1,30}([.,]\d{0,30})?|[.,]\d{1,30})([eE][-+]?0?\d{1,2})?", digits):
         raise Unusable(f"'{text[:40]}' is not a number. Write one such as 12 or 2.5.")
-    return Decimal(text.replace(",", "."))
+    return Decimal(digits.replace(",", "."))
 
 
 def category_path(path: str) -> tuple[str, ...]:

@@ -20,6 +20,7 @@ from quizgen.formats.importing.foreign import (
     number,
     unsupported,
 )
+from quizgen.formats.importing.languages import in_language
 
 BLANK = "_____"
 # An escaped sign is swapped for a noncharacter while the question is cut up.
@@ -38,7 +39,7 @@ def read_gift(text: str) -> Iterator[Foreign | Skipped]:
             yield _read(start, category, "\n".join(lines))
             lines = []
         if heading:
-            category = category_path(line.partition(":")[2])
+            category = category_path(in_language(line.partition(":")[2]))
         elif line and not line.startswith("//"):
             start = start if lines else place
             lines.append(line)

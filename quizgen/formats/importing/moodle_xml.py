@@ -20,6 +20,7 @@ from quizgen.formats.importing.foreign import (
     number,
     unsupported,
 )
+from quizgen.formats.importing.languages import in_language
 
 _KINDS: dict[str, Kind] = {"multichoice": "one", "truefalse": "truth", "numerical": "number", "shortanswer": "text"}
 _MARKUPS: dict[str, Markup] = {"html": "html", "plain_text": "plain", "markdown": "markdown"}
@@ -38,9 +39,10 @@ def read_moodle_xml(text: str) -> Iterator[Foreign | Skipped]:
             yield Skipped(line, "", f"its XML is broken: {problem}. Mend it, or export it again.")
             continue
         if element.get("type") == "category":
-            category = category_path(_value(element, "category/text") or _value(element, "category"))
+            category = category_path(in_language(_value(element, "category/text") or _value(element, "category")))
             continue
-        name = html.unescape(re.sub(r"</?(?:b|i|p|em|strong|span)>", "", _value(element, "name/text")))
+        name = _value(element, "name/text")
+        name = html.unescape(name if "multilang" in name else re.sub(r"</?(?:b|i|p|em|strong|span)>", "", name))
         try:
             question = _question(line, element)
         except Unusable as reason:

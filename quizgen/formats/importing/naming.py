@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from quizgen.formats.importing.foreign import Foreign
+from quizgen.formats.importing.languages import in_language
 from quizgen.formats.importing.wording import without_controls
 
 MAX_LENGTH = 40
@@ -22,10 +23,10 @@ def slug(text: str, otherwise: str) -> str:
 
 
 def id_for(question: Foreign) -> str:
-    wording = question.text.content[:5000]
+    wording = in_language(question.text.content)[:5000]
     if question.text.markup != "plain":
         wording = re.sub(r"</?[a-zA-Z][^<>]*>|&#?\w+;", " ", wording)
-    return slug(question.name or wording, "question")
+    return slug(in_language(question.name) or wording, "question")
 
 
 def folders_for(question: Foreign) -> list[str]:

@@ -9,7 +9,7 @@ from quizgen.formats.importing.foreign import Foreign, Skipped
 from quizgen.formats.importing.gift import read_gift
 from quizgen.formats.importing.moodle_xml import read_moodle_xml
 from quizgen.formats.importing.spreadsheet import has_question_header, read_spreadsheet
-from quizgen.formats.tables import WORKBOOK_STARTS, read_tables
+from quizgen.formats.tables import WORKBOOK_STARTS, Table, read_tables
 from quizgen.model.errors import UserError
 from quizgen.model.files import decode_text, read_bytes
 
@@ -18,12 +18,15 @@ MAX_QUESTIONS = 10_000
 _GIFT_ANSWERS = re.compile(r"\{\s*(?:[=~#}]|(?:T|F|TRUE|FALSE)\s*[#}])")
 
 
-def read_questions(path: Path, columns: Mapping[str, str]) -> list[tuple[str, Foreign | Skipped]]:
+def read_questions(path: Path, columns: Mapping[str, str], encoding: str | None) -> list[tuple[str, Foreign | Skipped]]:
     """Each question with the name of its file or sheet. `columns` names a spreadsheet's headers by meaning."""
     content = read_bytes(path, MAX_BYTES)
-    entries = None if columns or content.startswith(WORKBOOK_STARTS) else _read_text(decode_text(content, path))
+    is_table = columns or content.startswith(WORKBOOK_STARTS)
+    entries = None if is_table else _read_text(decode_text(content, path, encoding))
     found: list[tuple[str, Foreign | Skipped]] = []
-    for source, questions in _read_sheets(path, columns) if entries is None else [(str(path), entries)]:
+    for source, questions in (
+        _read_sheets(read_tables(path, encoding), columns) if entries is None else [(str(path), entries)]
+    ):
         for question in questions:
             found.append((source, question))
             if len(found) > MAX_QUESTIONS:
@@ -43,11 +46,11 @@ def _read_text(text: str) -> Iterable[Foreign | Skipped] | None:
     return read_gift(text) if _GIFT_ANSWERS.search(text) or re.search(r"^::|\}$", text, re.MULTILINE) else None
 
 
-def _read_sheets(path: Path, columns: Mapping[str, str]) -> list[tuple[str, Iterable[Foreign | Skipped]]]:
+def _read_sheets(tables: list[Table], columns: Mapping[str, str]) -> list[tuple[str, Iterable[Foreign | Skipped]]]:
     """A sheet of something else is listed, unless no sheet holds questions."""
     sheets: list[tuple[str, Iterable[Foreign | Skipped]]] = []
     refusals = []
-    for table in read_tables(path):
+    for table in tables:
         try:
             sheets.append((table.source, list(read_spreadsheet(table, columns))))
         except UserError as refusal:

@@ -19,7 +19,9 @@ from quizgen.formats.importing.foreign import (
     unsupported,
 )
 from quizgen.formats.tables import HEADER_SEARCH_ROWS, Headers, Row, Table, find_columns, find_header, folded
+from quizgen.formats.workbooks import DATE
 from quizgen.model.errors import UserError
+from quizgen.model.values import CURRENCIES
 
 HEADERS: Headers = {
     "question": ("questions?(text|stem|wording)|stem|prompt|نص(ال)?سوال", "questions?|(ال)?سوال", "text|q|front"),
@@ -80,6 +82,7 @@ def read_spreadsheet(table: Table, named: Mapping[str, str]) -> Iterator[Foreign
     used = {*columns.values(), *layout.options.values(), *layout.feedback.values(), *layout.wrong}
     unused = ", ".join(repr(cell) for column, cell in enumerate(header.cells) if cell and column not in used)
     losses = [f"these columns are not read, in any row: {unused}."] if unused else []
+    losses += table.notes
     for row in table.rows:
         if row.number <= header.number or row.cells == header.cells:
             continue
@@ -87,7 +90,12 @@ def read_spreadsheet(table: Table, named: Mapping[str, str]) -> Iterator[Foreign
         try:
             if any(row.cells[len(header.cells) :]):
                 raise Unusable("it has more cells than there are headers. Put quotes around text that holds a comma.")
+            notes = _hidden_values(row, layout)
+            if not any(map(row.cell, [*layout.options.values(), *layout.wrong])):
+                cells["answer"] = _plain_cell(row, columns["answer"])
+            cells["tolerance"] = _plain_cell(row, columns.get("tolerance"))
             kind, answers = _answers(row, cells, layout)
+            unit = cells["unit"] or (_split_unit(cells["answer"].split(" | ")[0])[1] if kind == "number" else "")
         except Unusable as reason:
             yield Skipped(row.number, cells["name"] or cells["question"], str(reason))
             continue
@@ -99,10 +107,29 @@ def read_spreadsheet(table: Table, named: Mapping[str, str]) -> Iterator[Foreign
             name=cells["name"],
             category=category_path(cells["category"]),
             feedback=Text(cells["feedback"]),
-            unit=cells["unit"],
-            losses=losses,
+            unit=unit,
+            losses=losses + notes,
         )
         losses = []
+
+
+def _hidden_values(row: Row, layout: _Layout) -> list[str]:
+    """Notes on answers that hold more than they show. A key that has become a date, as 3/4 does, cannot be trusted."""
+    notes = []
+    for column in (layout.columns["answer"], *layout.options.values(), *layout.wrong):
+        if (cell := row.formatted.get(column)) and cell.hidden:
+            if cell.hidden == DATE and column == layout.columns["answer"]:
+                raise Unusable(
+                    f"its answer, '{row.cell(column)}', is held as a date. Format it as text, and retype it."
+                )
+            notes.append(f"'{row.cell(column)}' is taken as shown, though its cell holds {cell.hidden}.")
+    return notes
+
+
+def _plain_cell(row: Row, column: int | None) -> str:
+    """Without the thousands separators of a workbook's number format."""
+    cell = None if column is None else row.formatted.get(column)
+    return (cell and cell.plain) or row.cell(column)
 
 
 def _place(label: str) -> int:
@@ -151,17 +178,38 @@ def _answers(row: Row, cells: Mapping[str, str], layout: _Layout) -> tuple[Kind,
     if kind in (None, "truth") and truth is not None:
         return "truth", [Answer(Text(str(truth).lower()), FULL)]
     keys = [each.strip() for each in key.split(" | ")]
-    numeric = all(re.fullmatch(r"[-+−]?(?!0\d)\d*[.,]?\d+([eE][-+]?\d+)?", each) for each in keys)
-    if kind == "number" or (not kind and (numeric or cells["tolerance"])):
-        margin = abs(number(cells["tolerance"].removeprefix("±").removesuffix("%") or "0"))
-        relative = cells["tolerance"].endswith("%")
+    amounts, units = zip(*map(_split_unit, keys), strict=True)
+    if kind == "number" or (not kind and (all(map(_is_number, amounts)) or cells["tolerance"])):
+        if len(set(units)) > 1:
+            raise Unusable("its answers are in different units. Write them all alike.")
+        margin = abs(number(_split_unit(cells["tolerance"].removeprefix("±").strip())[0] or "0"))
+        # Beside a key in percent, 1% is one point.
+        relative = cells["tolerance"].endswith("%") and "%" not in units
         return "number", [
             Answer(Text(each), FULL, tolerance=abs(number(each)) * margin / 100 if relative else margin)
-            for each in keys
+            for each in amounts
         ]
     if not kind and layout.options and re.fullmatch("[A-J]", key):
         raise Unusable(f"its answer is {key}, but it has no options. Fill them in, or give its type as 'text'.")
     return "text", [Answer(Text(each.replace("*", "\\*")), FULL) for each in keys]
+
+
+def _split_unit(cell: str) -> tuple[str, str]:
+    """The amount and the unit of a cell that is formatted as a percentage or as money."""
+    signs = re.escape("".join(CURRENCIES))
+    if percent := re.fullmatch(r"(.*\d)\s?[%٪]", cell):
+        return percent[1], "%"
+    if money := re.fullmatch(rf"([-−]?)([{signs}])\s?(\d.*)", cell):
+        return money[1] + re.sub(r",(?=\d{3}\b)", "", money[3]), money[2]
+    if money := re.fullmatch(rf"(.*\d)\s?([{signs}])", cell):
+        return money[1], money[2]
+    return cell, ""
+
+
+def _is_number(cell: str) -> bool:
+    """A leading zero makes it a code, such as 007."""
+    power = r"([eE][-+−]?\d+| ?[x×*] ?10(\^.+|[⁻⁰¹²³⁴-⁹]+))?"
+    return bool(re.fullmatch(rf"[-+−]?(?!0\d)(\d*[.,٫]?\d+|\d{{1,3}}(,\d{{3}})+(\.\d+)?){power}", cell))
 
 
 def _picked(key: str, options: Mapping[int, str], numbered: bool) -> set[int]:

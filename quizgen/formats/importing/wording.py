@@ -7,6 +7,7 @@ import warnings
 from base64 import b64decode
 from collections.abc import Callable
 from hashlib import sha256
+from html.entities import html5
 from urllib.parse import unquote
 
 from bs4 import BeautifulSoup, Tag
@@ -20,10 +21,13 @@ from quizgen.formats.importing.foreign import Text, Unusable
 MAX_CHARACTERS = 50_000
 _BREAK = "\ufde0"
 _CONTROLS = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufdd0-\ufdef\ufeff\ufffc-\uffff]")
-_MATHS = re.compile(r"\\\((.{1,2000}?)\\\)|\$\$(.{1,2000}?)\$\$|\\\[(.{1,2000}?)\\\]", re.DOTALL)
+_MATHS = re.compile(r"\\\(((?:(?!\\\().){0,2000}?)\\\)|\$\$(?!\$)(.{1,2000}?)\$\$|\\\[(.{0,2000}?)\\\]", re.DOTALL)
 _EMBEDDED = re.compile(r"data:image/[\w+.-]+;base64,([A-Za-z0-9+/=\s]*)")
 _TAGS = "a|b|i|u|s|p|br|hr|em|strong|su[bp]|span|div|font|img|[ou]l|li|table|t[rdh]|thead|tbody|pre|code|h[1-6]|bdi"
 _NOT_A_TAG = re.compile(rf"<(?!/?(?:{_TAGS}|blockquote|center|small|big|tt)(?:\s*/?>|\s+[\w-]+=))", re.IGNORECASE)
+_BARE_TAG = re.compile(r"<([a-zA-Z][\w:-]*+)(?![^<>]*(?:=[^<>]*|/)>)")
+_NEED_NO_END = {"br", "hr", "wbr", "p", "li", "dd", "dt", "tr", "td", "th", "col", "tbody", "thead"}
+_ENTITY = re.compile(r"&(?:(\w+;)|(#(?:[0-9]{1,7}|[xX][0-9a-fA-F]{1,6});))?")
 _SCRIPTS = {"sup": ("^", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"), "sub": ("_", "₀₁₂₃₄₅₆₇₈₉₊₋₋")}
 _EXTENSIONS = {"PNG": "png", "JPEG": "jpg"}
 
@@ -55,12 +59,18 @@ class Rewriter(MarkdownConverter):
         return "\n".join(lines).strip()
 
     def escape(self, text: str, parent_tags: set[str]) -> str:
-        text = without_controls(text)
+        # Moodle's authors put an empty formula first, to switch maths on.
+        text = _MATHS.sub(lambda each: each[0] if each[each.lastindex or 0].strip() else "", without_controls(text))
         pieces, end = [], 0
         for formula in _MATHS.finditer(text) if self._maths else ():
             # Moodle's authors use $$ within sentences too.
-            alone = not formula[1] and formula[0] == text.strip() and not parent_tags & {"_inline", "li", "b", "strong"}
-            pieces += [_spaced(text[end : formula.start()]), literal_maths(formula[formula.lastindex or 0], alone)]
+            alone = (
+                formula.lastindex != 1
+                and formula[0] == text.strip()
+                and not parent_tags & {"_inline", "li", "b", "strong"}
+            )
+            tex = formula[formula.lastindex or 0]
+            pieces += [_spaced(text[end : formula.start()]), literal_maths(tex, alone)]
             end = formula.end()
         return "".join([*pieces, _spaced(text[end:])])
 
@@ -192,15 +202,22 @@ def _typed_lines(content: str) -> str:
     return re.sub(r"(?<=[a-z,])\n(?=[a-z]+ )", " ", content).replace("\n", "<br>")
 
 
+def _escape_strays(content: str) -> str:
+    """What only looks like HTML is text: the & of AT&T, and a bare tag that is never closed, as in `vector<int>`."""
+    closed = {name.lower() for name in re.findall(r"</([\w:-]+)", content)} | _NEED_NO_END
+    content = _ENTITY.sub(lambda each: each[0] if each[1] in html5 or each[2] else html.escape(each[0]), content)
+    return _BARE_TAG.sub(lambda tag: tag[0] if tag[1].lower() in closed else html.escape(tag[0], False), content)
+
+
 def _from_markdown(content: str) -> str:
     content = _MATHS.sub(lambda formula: re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", formula[0]), content)
     return str(MarkdownIt("commonmark").enable("table").render(content))
 
 
 _AS_HTML: dict[str, Callable[[str], str]] = {
-    "html": lambda content: content,
+    "html": _escape_strays,
     "plain": lambda content: _typed_lines(html.escape(content)),
-    "mixed": lambda content: _typed_lines(_NOT_A_TAG.sub("&lt;", content)),
+    "mixed": lambda content: _typed_lines(_escape_strays(_NOT_A_TAG.sub("&lt;", content))),
     "markdown": _from_markdown,
 }
 

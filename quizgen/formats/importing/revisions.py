@@ -1,0 +1,161 @@
+"""Telling which template in a bank is an earlier import of a question, and whether its author has edited it since."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from hashlib import sha256
+from pathlib import Path
+
+from msgspec import Struct
+
+_STAMP = re.compile(r'^# Imported from (".*"), checksum (\w+)\n', re.MULTILINE)
+_ID = re.compile(r"^id: *(\S+)", re.MULTILINE)
+_OPTION = re.compile(r"^(?:- \[([ xX])\] |# (?:(Right)|Wrong): .*\n(?:## \w\w\n)?)(.*(?:\n  (?!>).*)*)", re.MULTILINE)
+_KEY_FIELD = re.compile(r"^(?:answer|accept|tolerance|decimals|unit|case):.*", re.MULTILINE)
+_MOST_RIVALS = 50
+_MOST_COMPARED = 600
+
+
+class Revision(Struct, frozen=True, eq=False):
+    """The text of a template, in the bank or about to be, and what identifies its question."""
+
+    path: Path
+    text: str
+    id: str
+    file: str
+    """The name of the file that it was imported from, as its stamp has it. Without a stamp, empty."""
+    checksum: str
+    stamped_checksum: str
+    name: str
+    stem: str
+    options: frozenset[str]
+    key: frozenset[str]
+
+
+def stamped(text: str, file: str) -> str:
+    """With a comment in its front matter by which a later import knows it."""
+    stamp = f"# Imported from {json.dumps(file)}, checksum {_checksum(text)}\n"
+    return text.replace("\n---\n", f"\n{stamp}---\n", 1)
+
+
+def read_revision(path: Path, text: str) -> Revision:
+    """By pattern, since a template that its author has left broken must be recognised too."""
+    stamp, identifier, options = _STAMP.search(text), _ID.search(text), _OPTION.findall(text)
+    rights = [option for tick, right, option in options if tick.strip() or right]
+    return Revision(
+        path=path,
+        text=text,
+        id=identifier[1] if identifier else "",
+        file=stamp[1] if stamp else "",
+        checksum=_checksum(text),
+        stamped_checksum=stamp[2] if stamp else "",
+        name=_section(text, "Title"),
+        stem=_section(text, "Question"),
+        options=frozenset(option for _, _, option in options),
+        key=frozenset([*rights, *_KEY_FIELD.findall(text)]),
+    )
+
+
+def _section(text: str, kind: str) -> str:
+    found = re.search(rf"^# {kind}\n(?:## \w\w\n)?(.*?)(?=^##? |^- \[[ xX]\] |\Z)", text, re.MULTILINE | re.DOTALL)
+    return " ".join(found[1].split()) if found else ""
+
+
+def _without_id(text: str) -> str:
+    """Without its stamp, and whatever number its id was given."""
+    identifier = found[1] if (found := _ID.search(text)) else ""
+    lead = r"^(id: |  |# (?:Mistake|Right|Wrong): )([\w-]+)(?=$|\.\d)"
+    return re.sub(lead, lambda each: each[1] if each[2] == identifier else each[0], _STAMP.sub("", text), flags=re.M)
+
+
+def _checksum(text: str) -> str:
+    return sha256(_without_id(text).strip().encode()).hexdigest()[:16]
+
+
+def is_current(old: Revision, new: Revision) -> bool:
+    """Whether the question is as it was when imported, whatever its author has done to the template since."""
+    return new.checksum in (old.checksum, old.stamped_checksum)
+
+
+def is_replaceable(old: Revision, new: Revision) -> bool:
+    """Whether `old` holds no work of its author's.
+
+    Without a stamp that cannot be known. It must then be named as an import is, and lose nothing but options and a key.
+    """
+    if old.stamped_checksum:
+        return old.checksum == old.stamped_checksum
+    before, after = _without_id(old.text), _without_id(new.text)
+    if old.key != new.key:
+        before = _KEY_FIELD.sub("", _OPTION.sub("", before))
+    kept = {"", *after.split("\n")}.issuperset(before.split("\n"))
+    return kept and bool(re.fullmatch(rf"{re.escape(new.id)}(-\d+)?", old.id))
+
+
+class Pairing:
+    """Each question of a file with its earlier import, and the templates that are left over."""
+
+    def __init__(self, bank: Sequence[Revision], incoming: Sequence[Revision]) -> None:
+        self.earlier: dict[Revision, Revision] = {}
+        self.left = dict.fromkeys(bank)
+        by_checksum: defaultdict[str, list[Revision]] = defaultdict(list)
+        for old in sorted(bank, key=lambda each: (len(each.id), each.id), reverse=True):
+            for checksum in {old.checksum, old.stamped_checksum}:
+                by_checksum[checksum].append(old)
+        for new in incoming:
+            while by_checksum[new.checksum] and new not in self.earlier:
+                self._pair(by_checksum[new.checksum].pop(), new)
+        self._by_trait: defaultdict[object, list[Revision]] = defaultdict(list)
+        for old in self.left:
+            for trait in _traits(old):
+                self._by_trait[trait].append(old)
+        changed = [new for new in incoming if new not in self.earlier]
+        scored = [(score, old, new) for new in changed for old in self._rivals(new) if (score := _likeness(old, new))]
+        for _, old, new in sorted(scored, key=lambda each: -each[0]):
+            self._pair(old, new)
+
+    def _pair(self, old: Revision, new: Revision) -> None:
+        if old in self.left and new not in self.earlier:
+            self.earlier[new] = old
+            del self.left[old]
+
+    def _rivals(self, new: Revision) -> list[Revision]:
+        rivals = (old for trait in _traits(new) for old in self._by_trait[trait][:_MOST_RIVALS] if old in self.left)
+        return list(dict.fromkeys(rivals))
+
+    def contradicting(self, new: Revision) -> list[Revision]:
+        """Templates left over that ask the very same question with another key."""
+        same = (old for old in self._rivals(new) if (old.stem, old.options) == (new.stem, new.options))
+        return [old for old in same if old.key != new.key]
+
+    def namesakes(self, new: Revision) -> list[Revision]:
+        """Templates left over that may be its earlier import, though too much differs to be sure."""
+        named = (old for old in self._rivals(new) if new.id == old.id or (new.name and new.name == old.name))
+        return [old for old in named if old.file != new.file and _similarity(old, new) >= 0.6]
+
+
+def _traits(revision: Revision) -> Iterator[object]:
+    """What a question may still share with its earlier import."""
+    yield revision.stem, revision.options
+    yield revision.stem
+    yield "name", revision.name or revision.id
+    yield revision.file, revision.options
+
+
+def _likeness(old: Revision, new: Revision) -> float:
+    """Above 0 if `new` corrects `old`. A name (Q1) or a stem ("Which is right?") alone is not enough, as they recur."""
+    same_file, same_name, same_stem = old.file == new.file, old.name == new.name, old.stem == new.stem
+    shared_options = 2 * len(old.options & new.options) >= min(len(old.options), len(new.options))
+    if not same_file:
+        corrects = same_name and same_stem and shared_options and old.path.parent == new.path.parent
+    elif same_name and new.name:
+        corrects = same_stem or (bool(new.options) and shared_options) or _similarity(old, new) >= 0.6
+    else:
+        corrects = shared_options and (same_stem or (same_name and _similarity(old, new) >= 0.85))
+    return same_file + same_name + same_stem + _similarity(old, new) if corrects else 0
+
+
+def _similarity(old: Revision, new: Revision) -> float:
+    before, after = (" ".join([each.stem, *sorted(each.options)])[:_MOST_COMPARED] for each in (old, new))
+    return SequenceMatcher(None, before, after).ratio()

@@ -1,0 +1,123 @@
+import json
+import subprocess
+import sys
+import time
+
+import pytest
+
+from quizgen.app.authoring.importing import import_questions
+from quizgen.app.catalog import open_bank
+from quizgen.model.errors import UserError
+from quizgen.questions.build import build_question
+
+BEFORE, AFTER = "::Gas:: Which is a gas? {~Neon =Iron}", "::Gas:: Which is a gas? {=Neon ~Iron}"
+UNSTAMPED = "---\nid: gas\n---\n# Title\nGas\n\n# Question\nWhich is a gas?\n\n- [ ] Neon\n- [x] Iron\n"
+"""As BEFORE was written before imports were stamped."""
+
+
+@pytest.fixture
+def bank(tmp_path):
+    (tmp_path / "bank").mkdir()
+    return tmp_path / "bank"
+
+
+def load(bank, text, file="quiz.txt"):
+    (bank.parent / file).write_text(text, encoding="utf-8")
+    return import_questions(bank.parent / file, bank, {})
+
+
+def live(bank):
+    return {each.id: build_question(each, 0).answer for each in open_bank([bank]).templates}
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "file"),
+    [
+        (BEFORE, AFTER, "quiz.txt"),
+        (BEFORE, AFTER, "quiz (2).txt"),
+        (BEFORE, "::Gas:: At room temperature, what is not solid? {=Neon ~Iron}", "quiz.txt"),
+        (BEFORE, "::Noble:: Which is a gas? {=Neon ~Iron ~Tin}", "quiz.txt"),
+        ("Which is a gas? {=Iron}", "Which is a gas? {=Neon}", "quiz.txt"),
+        ("Wich is a gas?\nA. Neon\nB. Iron\nANSWER: B", "Which is a gas?\nA. Neon\nB. Iron\nANSWER: A", "quiz.txt"),
+    ],
+)
+def test_a_correction_replaces_its_earlier_import_and_keeps_its_id(bank, before, after, file):
+    [first] = load(bank, before).outcomes
+    assert [each.status for each in load(bank, after, file).outcomes] == ["replaced"]
+    assert live(bank) == {first.id: "Neon"}
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("::Q1:: What is 2+2? {#4}", "::Q1:: What is 3+3? {#6}"),
+        ("Which is right? {=its ~itz}", "Which is right? {=their ~thier}"),
+        ("$CATEGORY: French\n\nCat? {=chat}", "$CATEGORY: German\n\nCat? {=Katze}"),
+    ],
+)
+def test_another_files_question_is_not_a_correction(bank, first, second):
+    load(bank, first, "week1.txt")
+    load(bank, second, "week2.txt")
+    assert len(live(bank)) == 2
+
+
+def test_questions_that_look_alike_are_each_paired_with_their_own(bank):
+    load(bank, "Right? {=a1 ~a2}\n\nRight? {=b1 ~b2}\n\nRight? {=c1 ~c2}")
+    again = load(bank, "Right? {~c1 =c2}\n\nRight? {=a1 ~a2}")
+    assert live(bank) == {"right": "a1", "right-2": "b1", "right-3": "c2"}
+    assert again.left_over == [bank / "right-2.md"]
+
+
+@pytest.mark.parametrize("stamp", [True, False])
+def test_an_edited_template_stays_and_is_named(quizgen, bank, stamp):
+    load(bank, BEFORE)
+    edited = ((bank / "gas.md").read_text(encoding="utf-8") if stamp else UNSTAMPED) + "\n# Solution\nMine.\n"
+    (bank / "gas.md").write_text(edited, encoding="utf-8")
+    (bank.parent / "quiz.txt").write_text(AFTER, encoding="utf-8")
+    said = json.loads(quizgen("bank", "import", "quiz.txt", "--out", "bank", "--json", "--strict", status=1).stdout)
+    assert said["status"] == "edited" and "gas.md" in said["notes"][0] and "keys differ" in said["notes"][0]
+    assert (bank / "gas.md").read_text(encoding="utf-8") == edited and live(bank) == {"gas": "Iron"}
+    (bank / "gas.md.new").replace(bank / "gas.md")
+    assert load(bank, AFTER).outcomes[0].status == "present" and live(bank) == {"gas": "Neon"}
+
+
+def test_an_unstamped_import_is_corrected_and_kept_aside(bank):
+    (bank / "gas.md").write_text(UNSTAMPED, encoding="utf-8")
+    assert load(bank, BEFORE).outcomes[0].status == "present"
+    load(bank, AFTER)
+    assert live(bank) == {"gas": "Neon"} and (bank / "gas.md.old").read_text(encoding="utf-8") == UNSTAMPED
+
+
+def test_a_wrong_key_left_beside_its_correction_is_set_aside(bank):
+    corrected = UNSTAMPED.replace("id: gas", "id: gas-2").replace("[ ] Neon\n- [x]", "[x] Neon\n- [ ]")
+    (bank / "gas.md").write_text(UNSTAMPED, encoding="utf-8")
+    (bank / "gas-2.md").write_text(corrected, encoding="utf-8")
+    load(bank, AFTER)
+    assert live(bank) == {"gas-2": "Neon"}
+
+
+def test_nothing_is_written_through_a_link(bank, tmp_path):
+    (outside := tmp_path / "outside").mkdir()
+    (bank / "topic").symlink_to(outside)
+    with pytest.raises(UserError, match="is a link"):
+        load(bank, f"$CATEGORY: topic/inner\n\n{BEFORE}")
+    for name in ("gas.md", ".importing"):
+        (bank / name).symlink_to(outside / name)
+    load(bank, BEFORE)
+    assert live(bank) == {"gas-2": "Iron"} and not list(outside.iterdir())
+
+
+def test_a_killed_import_and_two_at_once_give_the_clean_result(bank, tmp_path):
+    load(bank, "\n\n".join(f"::Q:: Is {number} odd? {{=yes ~no}}" for number in range(120)))
+    command = [sys.executable, "-m", "quizgen", "bank", "import", "quiz.txt", "--out", "other"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as killed:
+        while killed.poll() is None and not (tmp_path / "other/q-3.md").exists():
+            time.sleep(0.001)
+        killed.kill()
+    both = [subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) for _ in range(2)]
+    assert [each.wait() for each in both] == [0, 0]
+    assert contents(tmp_path / "other") == contents(bank)
