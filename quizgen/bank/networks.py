@@ -22,6 +22,7 @@ MAX_SETTING = 10**7
 
 _SURROGATES = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 _ACTIVATIONS = "relu relu6 leakyrelu elu gelu silu swish hardswish sigmoid tanh softmax dropout activation identity"
+_UNCOUNTED_ACTIVATIONS = ("prelu", "glu", "crelu", "maxout")
 _TYPE_ALIASES = {
     "convolution": "conv",
     **dict.fromkeys(("transposedconv", "conv2dtranspose", "deconv"), "convtranspose"),
@@ -52,7 +53,8 @@ _PYTORCH_TERMS = re.compile(r"out_channels|out_features|ceil_mode|Linear|[A-Z]\w
 
 
 def _whole_numbers(node: Node, least: int, counts: tuple[int, ...]) -> tuple[int, ...]:
-    shapes = reading.read_shapes(re.sub(r"\.0+\b", "", reading.normalise(node.source()[:100])))
+    # 4.0 is 4, but 4.000 may be four thousand.
+    shapes = reading.read_shapes(re.sub(r"\.00?\b", "", reading.normalise(node.source()[:100])))
     dims = shapes[0].dims if shapes else ()
     if len(dims) not in counts or not all(least <= dim <= MAX_SETTING for dim in dims):
         wanted = " or ".join(map(str, sorted(counts))) + " whole number" + "s" * (counts != (1,))
@@ -216,6 +218,8 @@ def _read_layer(entry: Node, fields: dict[str, Node]) -> tuple[str, layers.Layer
     for key, node in fields.items():
         if key not in allowed:
             raise node.error(f"a {kind} layer has no setting '{key}'. {suggestion(key, allowed)}")
+    if "activation" in fields and _squeezed(fields["activation"].source()) in _UNCOUNTED_ACTIVATIONS:
+        raise fields["activation"].error("this activation has parameters or changes the shape, which cannot be traced.")
     if missing := [key for key in needed if key not in fields]:
         raise entry.error(f"this {kind} layer needs '{missing[0]}'.")
     return kind, make(**{key: _SETTINGS[key](node) for key, node in fields.items() if key in _SETTINGS})

@@ -75,6 +75,9 @@ def test_branches_add_and_concatenate(network_file, encoding):
         ("kernel: 3,", "kernel: 3, strid: 2,", "Did you mean 'stride'"),
         ("kernel: 3,", "kernel: 3, stride: 0,", "from 1 to"),
         ("kernel: 3,", "kernel: 2.5,", "whole number"),
+        ("filters: 4,", "filters: 4.000,", "whole number"),
+        ("kernel: 3,", "kernel: 3, rate: 2,", "no setting 'rate'"),
+        ("kernel: 3,", "kernel: 3, activation: PReLU,", "has parameters"),
         ("kernel: 3,", "", "needs 'kernel'"),
         ("from: left", "from: lft", "Did you mean 'left'"),
         ("type: add, from: left", "type: dense, units: 3, name: add1", "flatten"),
@@ -151,8 +154,3 @@ def test_sizes_that_explode_are_refused(quizgen, network_file, kind):
     layer = {"type": kind, "filters": 1, "kernel": 3, "stride": 10**7, "padding": "same"}
     path = network_file(json.dumps({"input": [8, 8, 1], "layers": [layer] * 700}))
     assert "limit of 1,000,000,000,000" in quizgen("trace", path, "--json", status=1).stderr
-
-
-def test_tensorflows_word_for_dilation_is_not_ignored(network_file):
-    with pytest.raises(UserError, match="no setting 'rate'"):
-        trace_network(network_file(BRANCHED.replace("kernel: 3,", "kernel: 3, rate: 2,")))
