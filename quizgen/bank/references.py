@@ -73,6 +73,17 @@ def closes_a_list(option: str) -> bool:
     return len(option.split()) <= _CLOSING_WORDS and speaks_of_the_rest(option)
 
 
+def combines_others(options: Sequence[str]) -> bool:
+    """Whether one option is no more than "Both A and B", beside two that it can mean. This errs towards no match."""
+    label = f"\\(?[A-Ha-h{_ARABIC_LETTERS}]\\)?"
+    combined = re.compile(
+        rf"(?i:both|neither|either|only|options?|answers?|كل من)? ?{label}(?:{_JOINT}{label})+(?: only)?\.?"
+    )
+    texts = [_plain(option) for option in options]
+    plain = [text for text in texts if len(text) > 1 and not combined.fullmatch(text)]
+    return len(plain) >= 2 and any(map(combined.fullmatch, texts))
+
+
 def names_an_option(options: Sequence[str], prose: Iterable[str]) -> bool:
     """Whether an option, or the stem and feedback in `prose`, picks out an option, as "Both A and B" does."""
     count = min(len(options), len(ascii_uppercase))

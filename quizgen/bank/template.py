@@ -12,7 +12,7 @@ from quizgen.bank.checklist import expand_checklist
 from quizgen.bank.logic import Logic, Values
 from quizgen.bank.mistakes import MistakeLibrary, name_from_id
 from quizgen.bank.recipes import Recipes, read_recipes
-from quizgen.bank.references import closes_a_list, names_an_option, speaks_of_the_rest
+from quizgen.bank.references import closes_a_list, combines_others, names_an_option, speaks_of_the_rest
 from quizgen.bank.source import (
     TITLE_ADVICE,
     Node,
@@ -172,15 +172,18 @@ class Template:
     @cached_property
     def refers_to_options(self) -> bool:
         """Its wording points at options, as "Both A and B" does, so they are all shown, in the order written."""
-        if not self._options_have_places:
+        if self.has_answer:
             return False
+        by_language = [[each.text(lang) for each in self.statements.values()] for lang in self.languages]
+        if not self._options_have_places:
+            # A pool's key is mostly written first, so keeping its order needlessly would give the key away.
+            return len(self.statements) <= len(LABELS) and any(map(combines_others, by_language))
         prose = [
             passage.text
             for section in self.sections
             if section.kind in ("Question", "Solution", "Mistake")
             for passage in section.passages.values()
         ]
-        by_language = [[each.text(lang) for each in self.statements.values()] for lang in self.languages]
         if len(self.statements) > len(LABELS) and any(names_an_option(each, ()) for each in by_language):
             problem = f"its options refer to each other, and only {len(LABELS)} can be shown. Remove some."
             raise TemplateError(self.path, self._body.line, problem)

@@ -40,6 +40,8 @@ class Audit(Struct):
     dead_mistakes: list[str] = field(default_factory=list)
     filled: float = 0.0
     """The share of wrong options that are near values, which no mistake explains."""
+    keeps_order: bool = False
+    """Its wording refers to its options, so they are never shuffled or left out."""
 
 
 def draw_question(template: Template, seed: int, lang: str) -> Question:
@@ -102,7 +104,8 @@ def _survey(template: Template, audit: Audit, draws: int, seed: int, only: str |
     if first not in template.languages:
         yield "id", f"there is no '{first}' wording. Add it to each section, under '## {first}'."
     random = bool(template.names and template.logic.drawn)
-    pooled = "answer" not in template.fields and not template.lists_options
+    audit.keeps_order = template.refers_to_options
+    pooled = not (template.has_answer or template.lists_options or audit.keeps_order)
     draws = draws if random or pooled else 1
     questions = draw_questions(template, draws, seed, first)
     worded = isinstance(questions[0].answer, str)

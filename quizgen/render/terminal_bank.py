@@ -76,7 +76,7 @@ def show_audits(console: Console, audits: Sequence["Audit"]) -> None:
             audit.template,
             f"{audit.variants:,}",
             "–" if audit.guessability is None else f"{audit.guessability:.0%}",
-            audit.best_rule,
+            "none: the options keep their order" if audit.keeps_order else audit.best_rule,
         )
         for audit in audits
         if not audit.errors

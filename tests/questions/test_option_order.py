@@ -97,6 +97,13 @@ def test_none_of_the_above_comes_last_in_a_pool(tmp_path):
     assert {build_question(pool, seed).key.label for seed in range(8)} == {"D"}
 
 
+def test_a_pool_with_both_a_and_b_keeps_its_order_and_check_says_so(quizgen, tmp_path):
+    wrong = "".join(f"# Wrong: w{each}\n{each}\n" for each in ("Plum", "Pear", "Leek", "Fig"))
+    (tmp_path / "q.md").write_text(f"---\nid: q\n---\nWhich?\n{wrong}# Right: r\nBoth A and B\n", encoding="utf-8")
+    assert keeps_order(open_bank([tmp_path]).templates[0])
+    assert "their order" in quizgen("bank", "check", "q.md").stdout
+
+
 def test_every_copy_of_an_exam_keeps_them(quizgen, tmp_path):
     (tmp_path / "bank").mkdir()
     template(tmp_path / "bank", "Both A and B")
