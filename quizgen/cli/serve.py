@@ -29,7 +29,7 @@ def serve(
             min=1,
             max=32,
             metavar="N",
-            help="Server processes, on Linux. By default, one for each core (up to 4) if there is a class, else one.",
+            help="Server processes. By default, one for each core (up to 4) for a class, else one. Windows has one.",
         ),
     ] = None,
     banks: Banks = None,
@@ -41,24 +41,20 @@ def serve(
 
     The history is the same as in the terminal.
     """
-    from quizgen.app.catalog import open_bank
     from quizgen.app.hosting.sign_in import site_address
     from quizgen.store.classes import has_classes
     from quizgen.store.database import Database
-    from quizgen.web import create_app
+    from quizgen.web import server
     from quizgen.web.access import Exposure, is_loopback
-    from quizgen.web.server import listen, warm_up
-    from quizgen.web.workers import worker_count
 
     exposure = Exposure(host, site_address(url) if url else None, proxy)
-    bank = open_bank(banks)
+    options = server.Options(db=db, banks=banks, learner=name, lang=lang.value if lang else None, exposure=exposure)
     with closing(Database(db)) as database:
-        app = create_app(database, bank, learner=name, lang=lang.value if lang else None, exposure=exposure)
+        # A bad bank or database is reported once, here, and not by each worker.
+        options.build(database)
         for_class = has_classes(database)
-        workers = worker_count(workers, for_class)
-        if for_class:
-            warm_up(app)
-        address, run = listen(app, host, port, workers, **exposure.waitress_settings())
+
+    def announce(address: str) -> None:
         print(address, flush=True)
         print("Open that address in a browser. Press Ctrl-C to stop.", file=sys.stderr)
         if not exposure.private or for_class:
@@ -66,4 +62,5 @@ def serve(
             print(f"Everyone must sign in. For a link to your own history, run: {own}", file=sys.stderr)
         if not is_loopback(host) and not exposure.secure:
             print("Without a TLS proxy, others on this network can read the links as they are used.", file=sys.stderr)
-        run()
+
+    server.serve(options, port, workers or server.default_workers(for_class), announce)

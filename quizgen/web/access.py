@@ -1,16 +1,18 @@
 """Who is asking, and whether they may. A route needs sign-in unless it is listed as public here."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 from io import BytesIO
 from ipaddress import ip_address
 from socket import gethostname
-from typing import Any
 from urllib.parse import urlsplit
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Blueprint, Flask, Response, g, redirect, request, send_file, session, url_for
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 from werkzeug.exceptions import SecurityError, TooManyRequests
+from werkzeug.middleware.proxy_fix import ProxyFix
 
 from quizgen.app.history.transfer import portable_history
 from quizgen.app.hosting import sign_in
@@ -56,15 +58,19 @@ class Exposure(Struct, frozen=True):
     def secure(self) -> bool:
         return bool(self.url and self.url.startswith("https:"))
 
-    def waitress_settings(self) -> dict[str, Any]:
-        # An undeclared proxy's headers are never believed, but they must get through to give it away.
-        settings: dict[str, Any] = {"clear_untrusted_proxy_headers": False}
-        if self.secure:
-            settings["url_scheme"] = "https"
-        if self.secure or self.proxy:
-            proxy = self.proxy or ("::1" if ":" in self.host else "127.0.0.1")
-            settings |= {"trusted_proxy": proxy, "trusted_proxy_headers": {"x-forwarded-for"}}
-        return settings
+    def behind_proxy(self, app: WSGIApplication) -> WSGIApplication:
+        """Believes `X-Forwarded-For` only from the proxy. Other proxies' headers get through, to give them away."""
+        if not (self.secure or self.proxy):
+            return app
+        proxy = ip_address(self.proxy or ("::1" if ":" in self.host else "127.0.0.1"))
+        relayed = ProxyFix(app, x_for=1, x_proto=0)
+
+        def respond(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+            if self.secure:
+                environ["wsgi.url_scheme"] = "https"
+            return (relayed if environ.get("REMOTE_ADDR") == str(proxy) else app)(environ, start_response)
+
+        return respond
 
 
 def is_loopback(host: str) -> bool:
@@ -91,6 +97,7 @@ def install(app: Flask, local_learner: str, exposure: Exposure) -> None:
     if exposure.secure:
         # The prefix stops a neighbouring subdomain from planting its own.
         app.config["SESSION_COOKIE_NAME"] = "__Host-quizgen"
+    app.wsgi_app = exposure.behind_proxy(app.wsgi_app)  # type: ignore[method-assign, assignment]
     app.jinja_env.globals.update(class_ui=class_wording)
     app.register_blueprint(blueprint)
 
@@ -133,7 +140,7 @@ def _signed_in() -> tuple[Member, Class | None] | None:
 
 def _is_direct() -> bool:
     """Whether the request shows no sign of a proxy. Unconfigured, nginx adds no header but speaks HTTP/1.0."""
-    relayed = request.environ["SERVER_PROTOCOL"] == "HTTP/1.0" or any(map(request.headers.get, _PROXY_HEADERS))
+    relayed = request.environ["SERVER_PROTOCOL"] != "HTTP/1.1" or any(map(request.headers.get, _PROXY_HEADERS))
     return is_loopback(request.remote_addr or "") and not relayed
 
 

@@ -1,34 +1,140 @@
-"""Running the application under waitress."""
+"""Running the application under granian, which starts the worker processes and replaces any that crashes."""
 
 import gc
-import logging
+import multiprocessing
+import os
 import socket
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from threading import Lock
-from time import monotonic
-from typing import Any
+from functools import partial
+from pathlib import Path
+from threading import Lock, Thread
+from time import monotonic, sleep
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask
-from waitress.adjustments import Adjustments
-from waitress.channel import HTTPChannel
-from waitress.server import BaseWSGIServer, create_server
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.http import HTTP1Settings
+from granian.log import LogLevels
+from msgspec import Struct
 
+from quizgen.app.catalog import open_bank
 from quizgen.model.errors import UserError
 from quizgen.questions.build import build_question
 from quizgen.render.html.page import environment
-from quizgen.web.workers import run_in_workers
+from quizgen.store.classes import has_classes
+from quizgen.store.database import Database
+from quizgen.web import create_app
+from quizgen.web.access import Exposure
 
-THREADS = 4
+THREADS = 8
+MOST_WORKERS_BY_DEFAULT = 4
 MAX_CONNECTIONS = 2000
 """For each process. A browser opens up to six."""
+IDLE_SECONDS = 120
 PATIENCE_SECONDS = 0.05
 _WARMED_TEMPLATES = 300
+# Standard output holds only the address.
+_LOG_TO_STDERR = {
+    "handlers": {name: {"class": "logging.StreamHandler", "formatter": "generic"} for name in ("console", "access")}
+}
 
 
-def warm_up(app: Flask) -> None:
+class Options(Struct, frozen=True, kw_only=True):
+    """What each worker process builds its application from."""
+
+    db: str | None
+    banks: list[Path] | None
+    learner: str | None
+    lang: str | None
+    exposure: Exposure
+
+    def build(self, database: Database) -> Flask:
+        return create_app(database, open_bank(self.banks), learner=self.learner, lang=self.lang, exposure=self.exposure)
+
+
+def default_workers(for_class: bool) -> int:
+    return min(os.cpu_count() or 1, MOST_WORKERS_BY_DEFAULT) if for_class else 1
+
+
+def serve(options: Options, port: int, workers: int, announce: Callable[[str], None]) -> None:
+    """Serves until Ctrl-C. `announce` is given the address once it answers."""
+    host = options.exposure.host
+    ip, port = _free_address(host, port)
+    _allow_connections()
+    address = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+    Thread(target=_when_listening, args=(ip, port, partial(announce, address)), daemon=True).start()
+    Granian(
+        "quizgen",
+        address=ip,
+        port=port,
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        http1_settings=HTTP1Settings(header_read_timeout=1000 * IDLE_SECONDS),
+        workers=workers,
+        blocking_threads=THREADS,
+        backpressure=MAX_CONNECTIONS,
+        respawn_failed_workers=True,
+        respawn_interval=0,
+        workers_kill_timeout=2,
+        log_level=LogLevels.error,
+        log_dictconfig=_LOG_TO_STDERR,
+    ).serve(target_loader=partial(_start_worker, options), wrap_loader=False)
+
+
+def _free_address(host: str, port: int) -> tuple[str, int]:
+    """Tried here for a clear error, and because granian would share a port with another of its servers."""
+    try:
+        family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+        with socket.create_server(address, family=family) as trial:
+            return trial.getsockname()[0], trial.getsockname()[1]
+    except (OSError, ValueError) as error:
+        cause = (getattr(error, "strerror", None) or "no such address").partition(" (while")[0]
+        raise UserError(f"Cannot listen on {host}, port {port} ({cause}). Choose another --port or --host.") from None
+
+
+def _allow_connections() -> None:
+    """Many systems let a process open only 256 or 1,024 files until it asks for more."""
+    if sys.platform != "win32":
+        import resource
+
+        (allowed, most), wanted = resource.getrlimit(resource.RLIMIT_NOFILE), MAX_CONNECTIONS + 100
+        if 0 <= allowed < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most if 0 <= most < wanted else wanted, most))
+
+
+def _when_listening(ip: str, port: int, then: Callable[[], None]) -> None:
+    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(ip, ip)
+    while True:
+        try:
+            socket.create_connection((reachable, port)).close()
+            return then()
+        except OSError:
+            sleep(0.02)
+
+
+def _start_worker(options: Options) -> WSGIApplication:
+    Thread(target=_end_with_parent, daemon=True).start()
+    database = Database(options.db)
+    app = options.build(database)
+    if has_classes(database):
+        _warm_up(app)
+    # What is loaded by now stays, so the collector need not walk it again.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    return _InTurn(app)
+
+
+def _end_with_parent() -> None:
+    """Granian's workers would outlive a parent that is killed, and keep its port."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)
+
+
+def _warm_up(app: Flask) -> None:
     """Compiles now what a class's first requests would all wait for."""
     for jinja, loader in ((app.jinja_env, app.jinja_loader), (environment(), environment().loader)):
         for name in loader.list_templates() if loader else ():
@@ -37,60 +143,6 @@ def warm_up(app: Flask) -> None:
         # A faulty template is reported when it is asked.
         with suppress(UserError):
             build_question(template, 0)
-
-
-def listen(app: Flask, host: str, port: int, workers: int = 1, **settings: Any) -> tuple[str, Callable[[], None]]:
-    """Opens the port. Returns its address, and a function that serves until Ctrl-C."""
-    # A short queue is ordinary, and waitress warns of each one.
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    sockets = _open_port(host, port)
-    defaults = {
-        "threads": THREADS,
-        "connection_limit": _connection_limit(),
-        "asyncore_use_poll": True,
-        # Waitress takes in a whole body before the application can refuse it.
-        "max_request_body_size": 16 * app.config["MAX_CONTENT_LENGTH"],
-    }
-
-    def serve() -> None:
-        listeners: dict[int, Any] = {}
-        server = create_server(_InTurn(app), map=listeners, sockets=sockets, **(defaults | settings))
-        for each in listeners.values():
-            if isinstance(each, BaseWSGIServer):
-                each.channel_class = _Channel
-        server.run()
-
-    def run() -> None:
-        # What is loaded by now stays, so the collector need not walk it again.
-        gc.freeze()
-        run_in_workers(serve, workers, app.extensions["quizgen"].database)
-
-    return f"http://{f'[{host}]' if ':' in host else host}:{sockets[0].getsockname()[1]}/", run
-
-
-def _open_port(host: str, port: int) -> list[socket.socket]:
-    """On each address that the name has."""
-    try:
-        addresses: Any = Adjustments(host=host, port=port).listen
-        return [socket.create_server(address, family=family, backlog=1024) for family, _, _, address in addresses]
-    except (OSError, ValueError) as error:
-        cause = (getattr(error, "strerror", None) or "no such address").partition(" (while")[0]
-        raise UserError(f"Cannot listen on {host}, port {port} ({cause}). Choose another --port or --host.") from None
-
-
-def _connection_limit() -> int:
-    if sys.platform == "win32":
-        # It can watch 512 sockets at once.
-        return 500
-    import resource
-
-    (allowed, most), spare = resource.getrlimit(resource.RLIMIT_NOFILE), 100
-    wanted = MAX_CONNECTIONS + spare
-    if 0 <= allowed < wanted:
-        allowed = most if 0 <= most < wanted else wanted
-        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, most))
-        return allowed - spare
-    return MAX_CONNECTIONS
 
 
 class _InTurn:
@@ -111,13 +163,3 @@ class _InTurn:
             return self._app(environ, start_response)
         finally:
             self._lock.release()
-
-
-class _Channel(HTTPChannel):
-    def writable(self) -> bool:
-        """Not while a request's thread is sending, or waitress's loop spins and keeps the GIL from that thread."""
-        if not (self.total_outbufs_len or self.will_close or self.close_when_flushed):
-            return False
-        if free := self.outbuf_lock.acquire(blocking=False):
-            self.outbuf_lock.release()
-        return free

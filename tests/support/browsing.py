@@ -1,6 +1,7 @@
 """The real server, and a visitor to it in Chromium."""
 
 import os
+import re
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -26,6 +27,14 @@ def serving(*options):
             server.kill()
 
 
+def found_class(folder, *options):
+    """Makes a class of two, and returns the path of the instructor's link and of the first student's."""
+    (folder / "roster.csv").write_text("id,name\n1,Student One\n2,طالبة ثانية\n", encoding="utf-8")
+    subprocess.run([*QUIZGEN, "class", "create", "cnn", "roster.csv", "--out", "out", *options], cwd=folder, check=True)
+    texts = ((folder / "out" / name).read_text(encoding="utf-8") for name in ("instructor.txt", "links.csv"))
+    return [re.search(r"://[^/]+/(\S+#\w+)", text)[1] for text in texts]
+
+
 class Visitor:
     def __init__(self, page, address, lang, axe):
         self.page, self.address, self.lang, self.axe = page, address, lang, axe
@@ -40,6 +49,10 @@ class Visitor:
     def press(self, key):
         with self.page.expect_navigation():
             self.page.keyboard.press(key)
+
+    def sign_in(self, link):
+        self.page.goto(self.address + link)
+        self.page.wait_for_selector("form[action*=sign-out]")
 
     def practise(self, topic, mode="typed"):
         self.open("practice")

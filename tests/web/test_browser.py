@@ -1,11 +1,9 @@
 """The real server in Chromium: English on a light desktop, and Arabic on a dark phone."""
 
-import re
-import subprocess
 from urllib.parse import urlsplit
 
 import pytest
-from browsing import DEVICES, QUIZGEN, Visitor, serving, visiting
+from browsing import DEVICES, PHONE, Visitor, found_class, serving, visiting
 from PIL import Image
 
 from quizgen.bank.source import BUILT_IN
@@ -39,16 +37,10 @@ def site(browser, bank, tmp_path_factory):
 def class_site(browser, bank, tmp_path_factory):
     """Its address, and the path of the instructor's link and of a student's."""
     folder = tmp_path_factory.mktemp("class")
-    (folder / "roster.csv").write_text("id,name\n1,Student One\n2,طالبة ثانية\n", encoding="utf-8")
     options = ["--bank", bank, "--db", folder / "quizgen.db"]
-    subprocess.run([*QUIZGEN, "class", "create", "cnn", "roster.csv", "--out", "out", *options], cwd=folder, check=True)
-    links = {
-        path.suffix: re.search(r"http://[^/]+/(\S+#\w+)", path.read_text(encoding="utf-8"))[1]
-        for path in (folder / "out").iterdir()
-        if path.suffix in (".txt", ".csv")
-    }
+    links = found_class(folder, *options)
     with serving(*options) as address:
-        yield address, links[".txt"], links[".csv"]
+        yield address, *links
 
 
 @pytest.fixture(params=DEVICES)
@@ -133,6 +125,62 @@ def test_without_script_reloading_going_back_and_a_second_tab_record_one_answer(
         assert other.answers() == before + 1
 
 
+def test_a_sitting_by_touch_alone(browser, site):
+    def tap(selector):
+        with page.expect_navigation():
+            page.locator(selector).first.tap()
+
+    with visiting(browser, site, "ar") as visitor:
+        page = visitor.page
+        visitor.practise("several", "auto")
+        for prime in ("2", "23"):
+            page.tap(f"label:has(:text-is('{prime}'))")
+        tap(".primary")
+        assert visitor.count(".notice.good") == 1
+        visitor.practise("grids")
+        for name, number in zip(("0-0", "0-1", "1-0", "1-1"), visitor.pooled(), strict=True):
+            page.tap(f"[name=cell-{name}]")
+            page.keyboard.insert_text(str(number))
+        tap("[value=grow]")
+        tap("a.language")
+        tap(".primary")
+        tap(".notice.good a")
+        page.tap("[data-step='1']")
+        assert page.locator(".result td").nth(1).get_attribute("class") == "current"
+        tap("[value=finish]")
+        assert "1 of 1 right" in page.inner_text("main")
+
+
+@pytest.mark.parametrize("script", [True, False])
+def test_the_second_tap_of_a_double_tap_answers_nothing(browser, site, script):
+    """The worst case: the next question has arrived, and one of its options is under the finger."""
+    with visiting(browser, site, "ar", java_script_enabled=script) as visitor:
+        page, before = visitor.page, visitor.answers()
+        visitor.practise("pictures", "choice")
+        page.wait_for_timeout(500)
+        # However slow this machine is, the second tap then comes just as the page appears.
+        page.context.new_cdp_session(page).send("Animation.setPlaybackRate", {"playbackRate": 0.001})
+        with page.expect_navigation():
+            page.locator("button:has(msup)").tap()
+        box = page.locator("button.option").first.bounding_box()
+        page.touchscreen.tap(box["x"] + PHONE["viewport"]["width"] / 2, box["y"] + 10)
+        page.wait_for_timeout(300)
+        assert visitor.answers() == before + 1
+
+
+def test_the_language_link_keeps_what_is_typed(browser, site):
+    with visiting(browser, site, "en") as visitor:
+        for start, field in (
+            (lambda: visitor.practise("words"), "answer"),
+            (lambda: visitor.open("settings"), "minutes"),
+        ):
+            start()
+            visitor.page.fill(f"[name={field}]", "42")
+            visitor.click("a.language")
+            assert visitor.page.get_attribute("html", "lang") == "ar"
+            assert visitor.page.input_value(f"[name={field}]") == "42"
+
+
 @pytest.mark.parametrize("lang", DEVICES)
 def test_the_pages_of_a_class(browser, class_site, axe, lang):
     address, instructor_link, student_link = class_site
@@ -140,16 +188,26 @@ def test_the_pages_of_a_class(browser, class_site, axe, lang):
         page = visitor.page
         visitor.open()
         visitor.audit("sign-in")
-        page.goto(address + student_link)
-        page.wait_for_url(address)
+        visitor.sign_in(student_link)
         visitor.click("main .actions button")
         visitor.click("[value=dont-know]")
         visitor.open("class")
         visitor.audit("refused")
         page.goto(address + instructor_link)
         page.wait_for_url(lambda url: urlsplit(url).path == "/class")
+        visitor.open("class")
         visitor.audit("class")
         visitor.click(".who a:has-text('Student One')")
         visitor.audit("student")
+        visitor.open("class")
+        visitor.click(".who a:has-text('طالبة')")
+        page.dblclick("form[action*=renew] button")
+        link = page.input_value("#new-link")
+        visitor.click("a.language")
+        assert page.input_value("#new-link") == link
+        visitor.click("a.language")
+        visitor.click("a[href*=revoke]")
+        visitor.audit("revoking")
+        visitor.click("main form a")
         visitor.click("a[href*=delete]")
         visitor.audit("deletion")

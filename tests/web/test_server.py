@@ -3,7 +3,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 from threading import Event
 from time import sleep
@@ -12,10 +12,9 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
-from quizgen.web import workers
 from quizgen.web.server import _InTurn
 
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has workers.")
+with_workers = pytest.mark.skipif(sys.platform == "win32", reason="Windows has one worker.")
 
 
 @contextmanager
@@ -29,54 +28,48 @@ def serving(tmp_path, *options):
                 server.kill()
 
 
-def status_of(connection):
-    connection.request("GET", "/")
-    response = connection.getresponse()
-    response.read()
-    return response.status
+def status_at(port):
+    with closing(HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+        connection.request("GET", "/")
+        return connection.getresponse().status
 
 
-@on_linux
+def workers_of(server):
+    return [child for child in server.children() if "--multiprocessing-fork" in child.cmdline()]
+
+
+@with_workers
 @pytest.mark.parametrize("ending", ["SIGKILL", "SIGINT"])
 def test_workers_serve_and_end_with_their_parent(tmp_path, ending):
-    def visit(_):
-        with closing(HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
-            return status_of(connection)
-
-    with serving(tmp_path, "--workers", "3") as (server, port), ThreadPoolExecutor(8) as pool:
-        assert set(pool.map(visit, range(24))) == {200}
-        assert len(server.children()) == 3
+    with serving(tmp_path, "--workers", "2") as (server, port), ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(status_at, [port] * 24)) == {200}
+        assert len(workers_of(server)) == 2
         server.send_signal(getattr(signal, ending))
         # Each worker holds the pipe open for as long as it lives.
-        server.communicate(timeout=30)
+        assert server.communicate(timeout=30)[0] == ""
     with pytest.raises(ConnectionError):
-        visit(0)
+        status_at(port)
 
 
-@on_linux
-def test_workers_that_die_are_replaced(tmp_path):
-    with serving(tmp_path, "--workers", "2") as (server, port):
-        while len(first := server.children()) < 2:
-            sleep(0.01)
-        for worker in first:
-            worker.kill()
-        psutil.wait_procs(first[:1], timeout=30)
-        with closing(HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
-            assert status_of(connection) == 200
-        assert not psutil.wait_procs(first, timeout=30)[1]
+def test_a_worker_that_dies_is_replaced(tmp_path):
+    with serving(tmp_path) as (server, port):
+        (first,) = workers_of(server)
+        first.kill()
+        first.wait(30)
+        for _ in range(600):
+            with suppress(ConnectionError):
+                assert status_at(port) == 200
+                break
+            sleep(0.05)
+        else:
+            pytest.fail("No worker came back.")
 
 
-def test_a_port_in_use_is_named(quizgen):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        port = taken.getsockname()[1]
-        assert f"Cannot listen on 127.0.0.1, port {port}" in quizgen("serve", "--port", str(port), status=1).stderr
-
-
-def test_one_process_serves_one_person_and_other_systems(monkeypatch, capsys):
-    assert workers.worker_count(None, for_class=False) == 1
-    monkeypatch.setattr(sys, "platform", "darwin")
-    assert workers.worker_count(None, for_class=True) == workers.worker_count(4, for_class=True) == 1
-    assert capsys.readouterr().err.count("needs Linux") == 1
+def test_an_unconfigured_proxy_and_a_second_server_are_refused(tmp_path, quizgen):
+    with serving(tmp_path) as (_, port), socket.create_connection(("127.0.0.1", port)) as connection:
+        connection.sendall(b"GET / HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n")
+        assert connection.recv(100).split()[1] == b"401"
+        assert f"Cannot listen on 127.0.0.1, port {port}" in quizgen("serve", "--port", port, status=1).stderr
 
 
 def test_a_slow_request_does_not_hold_up_the_next():
