@@ -145,12 +145,6 @@ class Database:
     def close(self) -> None:
         self._engine.dispose()
 
-    def prepare_to_fork(self, turn: AbstractContextManager[object]) -> None:
-        """No connection may cross a fork. With SQLite, the processes will queue at `turn`, a re-entrant lock."""
-        self.close()
-        if self._sqlite:
-            self._turn = turn
-
     def _failure(self, error: DBAPIError) -> UserError:
         return UserError(f"The database {self.name} {_problem(error)}")
 
