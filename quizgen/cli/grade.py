@@ -3,24 +3,24 @@
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 from typer import Argument, Option
 
 from quizgen.cli.exam import parse_column
 from quizgen.cli.learner_options import Db
-from quizgen.cli.options import Banks, Language
+from quizgen.cli.options import Banks, Encoding, Language
 from quizgen.model.errors import UserError
 
 if TYPE_CHECKING:
+    from quizgen.app.grading.amending import Effect
     from quizgen.app.grading.gradebook import Gradebook
-    from quizgen.app.grading.standing import Graded
-    from quizgen.exams.amendments import Change
-    from quizgen.exams.assessing import Assessment
+
+Value = TypeVar("Value")
 
 commands = typer.Typer()
 amend = typer.Typer(
@@ -50,6 +50,7 @@ def grade(
         list[str] | None,
         Option("--column", metavar="MEANING=HEADER", help="Name a table's column, such as id=Matric. Repeatable."),
     ] = None,
+    encoding: Encoding = None,
     record: Annotated[bool, Option("--record", help="Also add each student's answers to the database.")] = False,
     classes: Annotated[
         list[str] | None,
@@ -64,30 +65,22 @@ def grade(
     ] = None,
 ) -> None:
     """Grade scanned answer sheets or tables of responses. Run it again to add more."""
-    from quizgen.app.grading.intake import forget, take_in
-    from quizgen.app.grading.settling import REVIEW_TABLE
+    from quizgen.app.grading import update
+    from quizgen.app.grading.intake import TableOptions, add_files
+    from quizgen.cli.grade_messages import intake_lines
 
-    named = dict(map(parse_column, columns or ()))
+    options = TableOptions(dict(map(parse_column, columns or ())), encoding)
+    recording = bool(record or classes)
     with _opened(folder) as book:
-        for path in forgotten or ():
-            forget(book, path)
-        new = [path for path in files or () if path.resolve() != (book.folder / REVIEW_TABLE).resolve()]
-        intake = take_in(book, new, named, partial(_progress, "Pages"))
-        _tell(intake.notes)
-        if not (book.sources or book.journal.decisions or book.journal.amendments or forgotten):
-            raise UserError("\n".join(intake.failures) or "Nothing has been read yet. Name the scans or a table.")
-        graded = _finish(book, book.assess(), lang, recording=bool(record or classes))
-        if record or classes:
-            from quizgen.app.catalog import open_bank
-            from quizgen.app.grading.exam_history import record_histories
-            from quizgen.app.hosting.class_progress import replay_histories
-            from quizgen.store.database import Database
-
-            with closing(Database(db)) as database:
-                done = record_histories(graded.assessment.results, database, classes or ())
-                book.note_recorded(graded.assessment.results)
-                for name in done.classes:
-                    replay_histories(database, open_bank(banks), name)
+        intake = _update(
+            book,
+            lambda book: add_files(book, files or (), forgotten or (), options, partial(_progress, "Pages")),
+            lambda intake: _tell(intake_lines(book, intake)),
+            lang=lang,
+            recording=recording,
+        )
+        if recording:
+            done = update.record(book, db, classes or (), banks)
             _tell([f"Students recorded: {done.learners}. Answers added: {done.added}, taken back: {done.withdrawn}."])
             _tell(done.notes)
     if intake.failures:
@@ -107,28 +100,26 @@ def settle(
     ] = None,
 ) -> None:
     """Decide what grading was unsure of."""
-    from quizgen.app.grading import settling
-    from quizgen.app.grading.standing import review_lines
+    from quizgen.app.grading.decisions import Choice, settle
+    from quizgen.app.grading.grades import assess
+    from quizgen.cli.grade_messages import open_item_lines
 
     chosen = []
     for text in decisions or ():
         name, _, value = text.partition("=")
         if not value.strip():
             raise UserError(f"A decision is ITEM=DECISION, such as c12-q7=B or c12-q7=blank, not '{text}'.")
-        chosen.append((name, value, ""))
-    with _opened(folder, settling=False) as book:
-        typed = _settle_typed(book)
+        chosen.append(Choice(name.strip(), value.strip()))
+    with _opened(folder) as book:
         if chosen:
-            _tell([f"Settled {settling.settle(book, chosen)}."])
-        if chosen or typed:
-            _finish(book, book.assess())
+            _update(book, lambda book: settle(book, chosen), lambda settled: _tell([f"Settled {settled.count}."]))
             return
-        review = book.assess().review
-        for item, line in zip(review, review_lines(review), strict=True):
-            pictures = [f"    {book.folder / picture}" for picture in item.pictures]
-            guess = [f"    Best reading: {item.guess}. Decide ok to accept it."] * bool(item.guess)
-            _show([line.strip(), *guess, f"    Decide: {item.choices}.", *pictures])
-        _tell(["Nothing is left to review."] * (not review))
+        _update(book, lambda _: None, lambda _: None, list_files=False)
+        review = assess(book).review
+        for item in review:
+            _show(open_item_lines(book, item))
+        if not review:
+            _tell(["Nothing is left to review."])
 
 
 @amend.command(epilog="Example: quizgen amend questions midterm --copy 12")
@@ -136,9 +127,9 @@ def questions(
     folder: Folder, copy: Annotated[str | None, Option("--copy", metavar="N", help="In this copy's order.")] = None
 ) -> None:
     """List the exam's slots and templates."""
-    from quizgen.app.grading.settling import copy_named
+    from quizgen.app.grading.decisions import copy_named
 
-    with _opened(folder, settling=False) as book:
+    with _opened(folder) as book:
         slots = {slot.slot: slot for slot in book.exam.slots(book.changes)}
         order = [each.slot for each in book.exam.copy(copy_named(book, copy)).questions] if copy else list(slots)
         for number, slot in enumerate(map(slots.__getitem__, order), 1):
@@ -151,8 +142,7 @@ def void(folder: Folder, question: Question, reason: Reason = "") -> None:
     """Take a question out of every score and of the maximum."""
     from quizgen.app.grading import amending
 
-    with _opened(folder) as book:
-        _amend(book, amending.void(book, question), reason)
+    _amend(folder, lambda book: amending.void(book, question, reason))
 
 
 @amend.command(
@@ -171,8 +161,7 @@ def accept(
     """Count a second answer as right."""
     from quizgen.app.grading import amending
 
-    with _opened(folder) as book:
-        _amend(book, amending.accept(book, question, answer, copy), reason)
+    _amend(folder, lambda book: amending.accept(book, question, answer, copy, reason))
 
 
 @amend.command(epilog="Example: quizgen amend rekey midterm circle-area --bank my-bank")
@@ -188,11 +177,8 @@ def rekey(
     """Key every variant of a template anew, from its corrected file."""
     from quizgen.app.grading import amending
 
-    with _opened(folder) as book:
-        change, unanswerable = amending.rekey(book, question, banks, network)
-        _amend(book, change, reason)
-        if unanswerable:
-            _tell([f"No printed option is right on these copies, so it is void on them: {', '.join(unanswerable)}."])
+    if copies := _amend(folder, lambda book: amending.rekey(book, question, banks, network, reason)).unanswerable:
+        _tell([f"No printed option is right on these copies, so it is void on them: {', '.join(copies)}."])
 
 
 @amend.command(epilog="Example: quizgen amend override midterm 17.5 --student 0429 --reason Resit")
@@ -209,82 +195,88 @@ def override(
     """Set one student's total, or their points for one question."""
     from quizgen.app.grading import amending
 
-    with _opened(folder) as book:
-        _amend(book, amending.override(book, points, copy, student, question), reason)
+    _amend(folder, lambda book: amending.override(book, points, copy, student, question, reason))
 
 
 @amend.command(epilog="Example: quizgen amend withdraw midterm 2")
 def withdraw(folder: Folder, number: Annotated[int, Argument(metavar="N", help="From 'quizgen amend list'.")]) -> None:
     """Take an amendment back. It stays on the list."""
     from quizgen.app.grading import amending
+    from quizgen.cli.grade_messages import score_lines
 
     with _opened(folder) as book:
-        before = amending.scores(book.assess().results)
-        amending.withdraw(book, number)
-        after = book.assess()
-        _show([f"Withdrew amendment {number}.", *amending.shift_lines(before, after.results)])
-        _finish(book, after, list_files=False)
+        _update(
+            book,
+            lambda book: amending.withdraw(book, number),
+            lambda effect: _show([f"Withdrew amendment {number}.", *score_lines(effect)]),
+            list_files=False,
+        )
 
 
 @amend.command("list", epilog="Example: quizgen amend list midterm")
 def list_amendments(folder: Folder) -> None:
     """List the amendments, with the scores before and after."""
     from quizgen.app.grading import amending
+    from quizgen.cli.grade_messages import effect_lines
 
-    with _opened(folder, settling=False) as book:
-        _show(amending.history_lines(book))
-        _tell(["There are no amendments."] * (not book.journal.amendments))
+    with _opened(folder) as book:
+        for effect in amending.effects(book):
+            _show(effect_lines(book, effect))
+        if not book.amendments:
+            _tell(["There are no amendments."])
 
 
 commands.add_typer(amend, name="amend")
 
 
 @contextmanager
-def _opened(folder: Path, settling: bool = True) -> Iterator["Gradebook"]:
-    from quizgen.app.grading.gradebook import open_gradebook
+def _opened(folder: Path) -> Iterator["Gradebook"]:
+    from quizgen.app.grading.versions import OLD_FILES, open_gradebook
 
+    # Being told to stop clears up like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with open_gradebook(folder) as book:
-        if settling:
-            _settle_typed(book)
-        yield book
+    with open_gradebook(folder, lambda: _tell([f"Waiting for another quizgen to finish with {folder}."])) as book:
+        if book.upgraded:
+            _tell([f"Upgraded this grading. Its earlier results are kept in {book.folder / OLD_FILES}."])
+        try:
+            yield book
+        finally:
+            if book.files.outdated:
+                _tell([f"The files of results are not all there. To write them, run: quizgen grade {book.folder}"])
 
 
-def _settle_typed(book: "Gradebook") -> bool:
-    """What has been typed into the review file is taken first, since the file is about to be written anew."""
-    from quizgen.app.grading.settling import REVIEW_TABLE, edited_choices, settle
+def _amend(folder: Path, change: Callable[["Gradebook"], "Effect"]) -> "Effect":
+    from quizgen.cli.grade_messages import effect_lines
 
-    if count := settle(book, typed := edited_choices(book)):
-        _tell([f"Settled {count} from {REVIEW_TABLE}."])
-    return bool(typed)
+    with _opened(folder) as book:
+        return _update(book, change, lambda effect: _show(effect_lines(book, effect)), list_files=False)
 
 
-def _amend(book: "Gradebook", change: "Change", reason: str) -> None:
-    from quizgen.app.grading import amending
-
-    before = amending.scores(book.assess().results)
-    amendment = amending.record(book, change, reason)
-    after = book.assess()
-    _show([amending.heading(book, amendment), *amending.shift_lines(before, after.results)])
-    _finish(book, after, list_files=False)
-
-
-def _finish(
+def _update(
     book: "Gradebook",
-    assessment: "Assessment",
+    change: Callable[["Gradebook"], Value],
+    show: Callable[[Value], None],
     lang: Language | None = None,
     list_files: bool = True,
     recording: bool = False,
-) -> "Graded":
-    from quizgen.app.grading.standing import standing, write_results
+) -> Value:
+    """Runs a change, and says what came of it."""
+    from quizgen.app.grading.update import is_database_behind, update
+    from quizgen.cli.grade_messages import output_lines, settled_lines
 
-    graded = write_results(book, assessment, partial(_progress, "Feedback"), lang.value if lang else None)
-    _tell(standing(graded, book.folder))
-    if not recording and book.changed_since_recorded(graded.assessment.results):
-        _tell(["The database still has an earlier grading. To update it, run quizgen grade with --record as before."])
-    if list_files:
-        _show(map(str, graded.files))
-    return graded
+    done = update(book, change, partial(_progress, "Feedback"), lang.value if lang else None)
+    _tell(settled_lines(book, done.review_lists))
+    if not isinstance(done.value, UserError):
+        show(done.value)
+    if done.outputs:
+        _tell(output_lines(book, done.outputs))
+        if not recording and is_database_behind(book):
+            _tell(["The database still has an earlier grading. To update it, grade with --record as before."])
+        if list_files:
+            _show(map(str, done.outputs.files.values()))
+    if isinstance(done.value, UserError):
+        raise done.value
+    return done.value
 
 
 @contextmanager

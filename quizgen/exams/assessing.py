@@ -27,13 +27,20 @@ class Exam:
     def __init__(self, manifest: ManifestFile) -> None:
         self.manifest = manifest
         self.people = ClassList(manifest.seats)
-        first = self.copy(next(iter(manifest.copies)))
+        self._outcomes: dict[bytes, Outcome] = {}
+        first = self.copy(manifest.copies[0])
         self.forms = {number: question.form for number, question in enumerate(first.questions, 1)}
         self._questions = sorted(first.questions, key=lambda question: question.slot)
         self.sheet_of = {field.question: field.sheet for field in manifest.header.sheet_plan.fields}
 
     def copy(self, name: str) -> BareCopy:
         return self.manifest.copy_as(name, BareCopy)
+
+    def outcome(self, script: "Script") -> "Outcome":
+        """Marks a script, unless it has been marked since the exam was opened."""
+        if (key := sha256(msgpack.encode(script)).digest()) not in self._outcomes:
+            self._outcomes[key] = summarise(self.manifest, script)
+        return self._outcomes[key]
 
     def slots(self, changes: Sequence[Change] = ()) -> tuple[Slot, ...]:
         voided = Rules(BareCopy("", None, "", ()), changes).voided
@@ -62,8 +69,8 @@ class Script(Struct, frozen=True, gc=False):
     absent: bool = False
 
 
-class Summary(Struct, frozen=True, gc=False):
-    """What is kept of a `GradedCopy`, whose answers would be too much to hold for a whole class."""
+class Outcome(Struct, frozen=True, gc=False):
+    """One row of the grades: a `GradedCopy` without its answers, which would be too much to hold for a whole class."""
 
     status: Status
     score: float | None
@@ -77,9 +84,6 @@ class Summary(Struct, frozen=True, gc=False):
     review: tuple[ReviewItem, ...]
     digest: str
     """Of the whole `GradedCopy`."""
-
-
-class Outcome(Summary, frozen=True):
     script: Script
     """`mark` gives its answers again."""
 
@@ -181,10 +185,11 @@ def mark(exam: Header, copy: BareCopy, script: Script) -> tuple[GradedCopy, list
     return rules.score(paper.student, {} if items else responses), review
 
 
-def summarise(manifest: ManifestFile, script: Script) -> Summary:
+def summarise(manifest: ManifestFile, script: Script) -> Outcome:
     graded, review = mark(manifest.header, manifest.copy_as(script.paper.copy, BareCopy), script)
     answers = sorted(graded.answers, key=lambda answer: answer.slot)
-    return Summary(
+    return Outcome(
+        script=script,
         status=graded.status,
         score=graded.score,
         maximum=graded.maximum,

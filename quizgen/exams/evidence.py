@@ -1,51 +1,13 @@
 """What has been read of the students' answers, what is in doubt, and what the instructor has decided."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 from typing import Literal
 
-from msgspec import Struct, msgpack, structs
+from msgspec import Struct
 
 ID, WHOLE_PAGE, NAME = 0, -1, -2
 """Stand beside question numbers, as keys of doubts and pictures."""
 IGNORE, BLANK, SHARED, NOBODY, OK = "ignore", "blank", "shared", "nobody", "ok"
-_NOTHING: dict[int, str] = {}
-
-
-class Answers(Mapping[int, str]):
-    """Packed, since a class's answers as dicts would outweigh all else that is kept of it."""
-
-    __slots__ = ("_packed", "_places")
-
-    def __init__(self, answers: Mapping[int, str]) -> None:
-        plain = answers.unpacked() if isinstance(answers, Answers) else answers
-        self._places, self._packed = _places(tuple(plain)), msgpack.encode(list(plain.values()))
-
-    def unpacked(self) -> dict[int, str]:
-        """Also an encoder's `enc_hook`."""
-        return dict(zip(self._places, _unpack(self._packed), strict=True))
-
-    def __getitem__(self, number: int) -> str:
-        return _unpack(self._packed)[self._places[number]]
-
-    def __contains__(self, number: object) -> bool:
-        return number in self._places
-
-    def __iter__(self) -> Iterator[int]:
-        return iter(self._places)
-
-    def __len__(self) -> int:
-        return len(self._places)
-
-
-@lru_cache(maxsize=16)
-def _unpack(packed: bytes) -> list[str]:
-    return msgpack.decode(packed, type=list[str])
-
-
-@lru_cache(maxsize=64)
-def _places(numbers: tuple[int, ...]) -> dict[int, int]:
-    return {number: place for place, number in enumerate(numbers)}
 
 
 class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
@@ -61,7 +23,7 @@ class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     ids: tuple[str, ...] = ()
     """Ids, logins or emails, the most trusted first."""
     student_name: str = ""
-    answers: Mapping[int, str] = {}
+    answers: dict[int, str] = {}
     """By question number: empty, labels such as `AC`, a number, or a written answer's points."""
     doubts: dict[int, str] = {}
     guesses: dict[int, str] = {}
@@ -72,11 +34,10 @@ class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """Whether its code is another exam's."""
     pictures: dict[int, str] = {}
 
-    def __post_init__(self) -> None:
-        structs.force_setattr(self, "answers", Answers(self.answers))
-        for field in ("doubts", "guesses", "pictures"):
-            # Most are empty, and need not each have a dict to say so.
-            structs.force_setattr(self, field, getattr(self, field) or _NOTHING)
+    @property
+    def claim(self) -> str:
+        """Who it says sat the exam."""
+        return self.ids[0] if self.ids else self.student_name
 
     def reading(self, number: int) -> str:
         """With a faint mark too, which a lighter scan that reads as clear may have lost."""
@@ -103,8 +64,6 @@ def _explains(clear: str, doubted: str) -> bool:
 class Source(Struct, frozen=True, kw_only=True):
     """All that one file gave."""
 
-    format: int
-    exam_id: str
     digest: str
     path: str
     table: bool
@@ -122,6 +81,12 @@ class Decision(Struct, frozen=True):
     made: str
     seen: tuple[str, ...] = ()
     """The readings that it chose among. One that arrives later and differs opens the matter again."""
+    part: str = ""
+    """The part of the question that it is about. Empty for a question of one part."""
+    typed: str = ""
+    """What the instructor wrote, such as `ok`."""
+    revision: int | None = None
+    """If it came from a review list: how many decisions there were when that list was written."""
 
 
 class ReviewItem(Struct, frozen=True, kw_only=True):

@@ -1,6 +1,7 @@
 """The record of what was printed. An exam is graded from this alone, whatever has happened to its bank since."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
@@ -8,8 +9,8 @@ from typing import BinaryIO
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
-from quizgen.exams.manifest_images import with_images, without_images
 from quizgen.exams.paper import Copy, Form, Item, Seat, Student
 from quizgen.exams.sheets import Bubble, SheetPlan
 from quizgen.model.content import Blocks
@@ -20,6 +21,8 @@ from quizgen.model.values import Number, Value
 
 FORMAT = 1
 _encode = msgspec.json.Encoder().encode
+_IMAGE = re.compile(rb'(\[\s*"image",\s*"([0-9a-f]{16}\.[a-z]+)",\s*)("[^"]*")(?=,\s*\d)')
+"""The start of an encoded `Image`. Text cannot look like this, because JSON escapes its quotes."""
 
 
 class WrongAnswer(Struct, frozen=True, gc=False):
@@ -58,6 +61,8 @@ class PrintedQuestion(QuestionRecord, frozen=True, kw_only=True, gc=False):
     solution_blocks: Blocks
     feedback: dict[str, str]
     """For each mistake behind an option or a wrong answer, its key in `Manifest.mistakes`."""
+    translation: "PrintedQuestion | None" = None
+    """The same question in Arabic, on a copy in both languages."""
 
 
 class _CopyFacts(Struct, frozen=True):
@@ -90,7 +95,7 @@ class Header(Struct, frozen=True, kw_only=True):
     sheet_plan: SheetPlan
     bubbles: tuple[Bubble, ...]
     fonts: tuple[str, ...] = ()
-    """The files of the instructor's own fonts, which feedback needs too."""
+    """The files of the instructor's own fonts. The exam's folder keeps a copy of each, for feedback."""
     titles: dict[str, dict[str, str]] = {}
     """By language and template."""
     general_mistakes: dict[str, dict[str, Mistake]] = {}
@@ -121,12 +126,13 @@ def entry_of(copy: Copy, difficulties: dict[str, int]) -> Entry:
     mistakes: dict[str, bytes] = {}
     printed = [_printed(item, difficulties[item.question.template], mistakes) for item in copy.items]
     images: dict[str, bytes] = {}
-    mistakes = {key: without_images(wording, images) for key, wording in mistakes.items()}
-    return Entry(without_images(_encode(printed), images), mistakes, images)
+    mistakes = {key: _without_images(wording, images) for key, wording in mistakes.items()}
+    return Entry(_without_images(_encode(printed), images), mistakes, images)
 
 
 def _printed(item: Item, difficulty: int, wordings: dict[str, bytes]) -> PrintedQuestion:
     question = item.question
+    translated = item.translation and replace(item, question=item.translation, translation=None)
     typed = {} if question.options else question.wrong_answers
     feedback = {}
     for explanations in question.traps:
@@ -161,11 +167,29 @@ def _printed(item: Item, difficulty: int, wordings: dict[str, bytes]) -> Printed
         option_blocks=tuple([option.content for option in question.options]),
         solution_blocks=question.solution,
         feedback=feedback,
+        translation=_printed(translated, difficulty, wordings) if translated else None,
     )
 
 
 def _exact(value: Value) -> str | None:
     return str(value) if isinstance(value, Number) else None
+
+
+def _without_images(encoded: bytes, images: dict[str, bytes]) -> bytes:
+    """Moves the data of each image to `images`, by name, so that a manifest holds it once."""
+
+    def take(match: re.Match[bytes]) -> bytes:
+        images[match[2].decode()] = match[3]
+        return match[1] + b'""'
+
+    return _IMAGE.sub(take, encoded) if b'"image"' in encoded else encoded
+
+
+def with_images(encoded: bytes, data_of: Callable[[str], bytes]) -> bytes:
+    """Puts the data of each image back."""
+    return (
+        _IMAGE.sub(lambda match: match[1] + data_of(match[2].decode()), encoded) if b'"image"' in encoded else encoded
+    )
 
 
 class ManifestWriter:

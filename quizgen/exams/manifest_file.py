@@ -1,127 +1,146 @@
-"""A manifest read one copy at a time, since that of a large exam is far bigger than grading needs in memory."""
+"""A manifest whose copies are read one at a time from a SQLite table, as a large exam's would not fit in memory."""
 
-import re
+import os
+import sqlite3
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from hashlib import sha256
+from collections.abc import Iterator
+from hashlib import file_digest
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-import msgspec
-from msgspec import Raw, Struct
+from msgspec import DecodeError, Raw, Struct, json
 
 from quizgen.exams.keys import Seated
-from quizgen.exams.manifest import Header, PrintedCopy, PrintedQuestion, check_format, reading_errors
-from quizgen.exams.manifest_images import with_images
+from quizgen.exams.manifest import Header, PrintedCopy, PrintedQuestion, check_format, reading_errors, with_images
 from quizgen.model.errors import UserError
 from quizgen.model.question import Mistake
 
-Extent = tuple[int, int]
-"""The offset and length of some JSON."""
-Part = TypeVar("Part")
+Kind = TypeVar("Kind")
+Row = tuple[str, str, bytes]
+"""A section of the manifest, a name within it, and the JSON under that name."""
 
-_SEAT = re.compile(rb'\{"copy":"\d+","student":.*?"lang":"[^"]*"(?=,"large_print":)')
-_MISTAKE = re.compile(rb'"(\w+)":(\{"id":.*\}),?\r?\n')
-_IMAGE = re.compile(rb'"(\w+\.\w+)":("[^"]*"),?\r?\n')
-_BUFFER = 1 << 18
+_TABLE = "CREATE TABLE IF NOT EXISTS manifest (section TEXT, name TEXT, json BLOB, UNIQUE (section, name))"
+_INSERT = "INSERT INTO manifest VALUES (?, ?, ?)"
+_SECTION_STARTS = {b'],"mistakes":{': "mistakes", b'},"images":{': "images"}
 
 
-class ManifestFile(Struct, frozen=True):
-    """Small enough to hand to a worker process."""
+class ManifestFile:
+    """`manifest.json` is the record. The table is a copy of it, made again whenever the file's digest changes."""
 
-    path: Path
-    header: Header
-    digest: str
-    """Of the whole file."""
-    seats: list[Seated]
-    copies: dict[str, Extent]
-    """Both in printed order."""
-    mistakes: dict[str, Extent]
-    images: dict[str, Extent] = {}
+    def __init__(self, path: Path, database: Path | None = None) -> None:
+        self.path, self._database = path, database
+        self._connections: dict[int, sqlite3.Connection] = {}
+        with reading_errors(path):
+            with path.open("rb") as file:
+                self.digest = file_digest(file, "sha256").hexdigest()
+            self._connection.execute(_TABLE)
+            if self.digest not in self._section("digest"):
+                self._fill_table()
+            self.header = json.decode(self._json("header", ""), type=Header)
+            self.seats = [json.decode(each, type=Seated) for each in self._section("seats").values()]
+        self.copies = [seat.copy for seat in self.seats]
 
     def copy(self, name: str) -> PrintedCopy:
         return self.copy_as(name, PrintedCopy)
 
-    def copy_as(self, name: str, kind: type[Part]) -> Part:
+    def copy_as(self, name: str, kind: type[Kind]) -> Kind:
         """A `kind` with few fields is several times faster to read."""
-        return self._read(self.copies[name], kind)
+        return self._decode("copies", name, kind)
 
     def mistake(self, question: PrintedQuestion, mistake_id: str) -> Mistake:
         return self.wording(question.feedback[mistake_id])
 
     def wording(self, key: str) -> Mistake:
-        return self._read(self.mistakes[key], Mistake)
+        return self._decode("mistakes", key, Mistake)
 
-    def _read(self, extent: Extent, kind: type[Part]) -> Part:
-        with reading_errors(self.path), self.path.open("rb", buffering=0) as file:
+    def close(self) -> None:
+        self._connection.close()
 
-            def part(offset: int, length: int) -> bytes:
-                file.seek(offset)
-                return file.read(length)
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_connections": {}}
 
-            encoded = part(*extent)
-            if self.images and kind in (PrintedCopy, Mistake):
-                encoded = with_images(encoded, lambda name: part(*self.images[name]))
-            return msgspec.json.decode(encoded, type=kind)
+    @property
+    def _connection(self) -> sqlite3.Connection:
+        # A worker process must not use its parent's connection to a file.
+        process = os.getpid() if self._database else 0
+        if process not in self._connections:
+            self._connections[process] = sqlite3.connect(self._database or ":memory:", timeout=60)
+        return self._connections[process]
 
+    def _section(self, section: str) -> dict[str, bytes]:
+        query = "SELECT name, json FROM manifest WHERE section = ? ORDER BY rowid"
+        return dict(self._connection.execute(query, (section,)))
 
-def open_manifest(path: Path) -> ManifestFile:
-    with reading_errors(path):
-        return _as_written(path) or _reformatted(path)
+    def _json(self, section: str, name: str) -> bytes:
+        query = "SELECT name, json FROM manifest WHERE section = ? AND name = ?"
+        found: dict[str, bytes] = dict(self._connection.execute(query, (section, name)))
+        return found[name]
 
+    def _decode(self, section: str, name: str, kind: type[Kind]) -> Kind:
+        with reading_errors(self.path):
+            encoded = self._json(section, name)
+            if kind in (PrintedCopy, Mistake):
+                encoded = with_images(encoded, lambda image: self._json("images", image))
+            return json.decode(encoded, type=kind)
 
-def _as_written(path: Path) -> ManifestFile | None:
-    """None unless every line is as `ManifestWriter` left it."""
-    copies, mistakes, images, seats = {}, {}, {}, []
-    with path.open("rb", buffering=_BUFFER) as file:
-        head = file.readline()
-        if not head.startswith(b"{") or not head.rstrip().endswith(b',"copies":['):
-            return None
-        offset, closed, digest = len(head), False, sha256(head)
-        for line in file:
-            digest.update(line)
-            if (match := _SEAT.match(line)) and line.endswith((b"}\n", b"},\n", b"}\r\n", b"},\r\n")):
-                seats.append(msgspec.json.decode(match[0] + b"}", type=Seated))
-                copies[seats[-1].copy] = (offset, line.rindex(b"}") + 1)
-            elif match := _MISTAKE.fullmatch(line):
-                mistakes[match[1].decode()] = (offset + match.start(2), len(match[2]))
-            elif match := _IMAGE.fullmatch(line):
-                images[match[1].decode()] = (offset + match.start(2), len(match[2]))
-            elif line.strip() == b"}}":
-                closed = True
-            elif line.strip() not in (b'],"mistakes":{', b'},"images":{'):
-                return None
-            offset += len(line)
-    if not closed:
-        return None
-    return ManifestFile(path, _header(head + b"]}", path), digest.hexdigest(), seats, copies, mistakes, images)
+    def _fill_table(self) -> None:
+        with self._connection as connection:
+            try:
+                connection.execute("DELETE FROM manifest")
+                connection.executemany(_INSERT, _rows_by_line(self.path))
+            except DecodeError:
+                # A JSON tool has laid it out another way.
+                connection.execute("DELETE FROM manifest")
+                connection.executemany(_INSERT, _rows_at_once(self.path))
+            connection.execute(_INSERT, ("digest", self.digest, b""))
 
 
-class _Parts(Struct):
+def open_manifest(path: Path, database: Path | None = None) -> ManifestFile:
+    """Without a `database`, the table is kept in memory."""
+    return ManifestFile(path, database)
+
+
+def _rows_by_line(path: Path) -> Iterator[Row]:
+    """From a file as `ManifestWriter` left it, with a copy, a mistake or an image on each line."""
+    with path.open("rb", buffering=1 << 18) as file:
+        yield _header_row(file.readline() + b"]}", path)
+        section = "copies"
+        for line in (line.rstrip(b",\r\n") for line in file):
+            if line == b"}}":
+                return
+            if line in _SECTION_STARTS:
+                section = _SECTION_STARTS[line]
+            elif section == "copies":
+                yield from _copy_rows(line)
+            else:
+                members = json.decode(b"{%b}" % line, type=dict[str, Raw])
+                yield from ((section, name, bytes(member)) for name, member in members.items())
+    raise DecodeError("the file ends early")
+
+
+class _Sections(Struct):
     copies: list[Raw]
     mistakes: dict[str, Raw]
     images: dict[str, Raw] = {}
 
 
-def _reformatted(path: Path) -> ManifestFile:
-    content = path.read_bytes()
+def _rows_at_once(path: Path) -> Iterator[Row]:
+    content = path.read_bytes().removeprefix(BOM_UTF8)
     if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         raise UserError(f"{path} has been saved as UTF-16. Save it as UTF-8.")
-    body = memoryview(content)[len(BOM_UTF8) * content.startswith(BOM_UTF8) :]
-    header, parts = _header(body, path), msgspec.json.decode(body, type=_Parts)
-
-    def located(pieces: dict[str, Raw]) -> dict[str, Extent]:
-        extents, offset = {}, 0
-        for name, piece in pieces.items():
-            offset = content.index(piece, offset)
-            extents[name] = (offset, len(piece))
-        return extents
-
-    seats = [msgspec.json.decode(piece, type=Seated) for piece in parts.copies]
-    copies = located({seat.copy: piece for seat, piece in zip(seats, parts.copies, strict=True)})
-    digest = sha256(content).hexdigest()
-    return ManifestFile(path, header, digest, seats, copies, located(parts.mistakes), located(parts.images))
+    yield _header_row(content, path)
+    sections = json.decode(content, type=_Sections)
+    for copy in sections.copies:
+        yield from _copy_rows(bytes(copy))
+    for section, members in (("mistakes", sections.mistakes), ("images", sections.images)):
+        yield from ((section, name, bytes(member)) for name, member in members.items())
 
 
-def _header(content: bytes | memoryview, path: Path) -> Header:
+def _header_row(content: bytes, path: Path) -> Row:
     check_format(content, path)
-    return msgspec.json.decode(content, type=Header)
+    return "header", "", json.encode(json.decode(content, type=Header))
+
+
+def _copy_rows(content: bytes) -> list[Row]:
+    seat = json.decode(content, type=Seated)
+    return [("seats", seat.copy, json.encode(seat)), ("copies", seat.copy, content)]

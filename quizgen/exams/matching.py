@@ -56,7 +56,7 @@ class Paper(Struct, gc=False):
 
     @property
     def claims(self) -> tuple[str, ...]:
-        return tuple(sorted({_claim(each) for _, each in self.found} - {""}))
+        return tuple(sorted({each.claim for _, each in self.found} - {""}))
 
     def item(self, suffix: str, number: int | None = None, **fields: str) -> ReviewItem:
         """`number` is the question whose pictures are shown."""
@@ -80,10 +80,6 @@ def _unread(evidence: Evidence) -> bool:
     return bool(evidence.problem) and not evidence.answers
 
 
-def _claim(evidence: Evidence) -> str:
-    return evidence.ids[0] if evidence.ids else evidence.student_name
-
-
 def standing_evidence(sources: Sequence[Source]) -> list[Found]:
     """Without the rows that a later version of their table repeats, or gives to someone else."""
     later: set[object] = set()
@@ -95,7 +91,7 @@ def standing_evidence(sources: Sequence[Source]) -> list[Found]:
             marks = [
                 {
                     (source.path, each.name),
-                    (source.path, each.place.rpartition(" ")[2], msgpack.encode(dict(each.answers))),
+                    (source.path, each.place.rpartition(" ")[2], msgpack.encode(sorted(each.answers.items()))),
                 }
                 for each in standing
             ]
@@ -161,7 +157,7 @@ class Matching:
                 kind="page",
                 problem=problem,
                 choices=choices,
-                student=_claim(evidence),
+                student=evidence.claim,
                 places=(evidence.place,),
                 pictures=pictures,
             )
@@ -187,13 +183,13 @@ class Matching:
                 paper.student = self._chosen(decision.value)
                 self.papers.append(paper)
             return None
-        newest = {source.path: source for source, each in found if _claim(each)}
+        newest = {source.path: source for source, each in found if each.claim}
         # Only a sheet with an id grid has a picture of the name, and only such a sheet can show that it is empty.
-        told = unsettled([each for _, each in found if _claim(each) or ID in each.doubts or NAME in each.pictures], ID)
+        told = unsettled([each for _, each in found if each.claim or ID in each.doubts or NAME in each.pictures], ID)
         claiming = [
             (source, each)
             for source, each in found
-            if _claim(each) and (newest[source.path] is source if source.table else each in told)
+            if each.claim and (newest[source.path] is source if source.table else each in told)
         ]
         students = [self._student_of(each) for each in claiming]
         distinct = {self._same(student): student for student in (paper.student, *students) if student}
@@ -238,10 +234,10 @@ class Matching:
     def _share(self, copy: str, found: list[Found]) -> None:
         papers: dict[object, Paper] = {}
         for each in found:
-            student = self._student_of(each) if _claim(each[1]) else self._people.seats[copy].student
+            student = self._student_of(each) if each[1].claim else self._people.seats[copy].student
             if student and ID not in each[1].doubts:
                 papers.setdefault(self._same(student), Paper(copy, [], student, shared=True)).found.append(each)
-            elif not student and _claim(each[1]):
+            elif not student and each[1].claim:
                 self._raise(each, self._why_not_found(each))
             else:
                 self._raise(
@@ -271,7 +267,7 @@ class Matching:
             if student and self._same(student) in sat:
                 sat[self._same(student)].found.append(row)
             elif student:
-                self._raise(row, f"Nothing says which copy '{_claim(row[1])}' sat.")
+                self._raise(row, f"Nothing says which copy '{row[1].claim}' sat.")
             else:
                 self._raise(row, self._why_not_found(row))
 

@@ -51,7 +51,7 @@ def responses_of(
             kind = "points" if question.form == "written" else "answer"
             guess = "" if decision else best_reading(question, number, readings)
             items.append(
-                paper.item(f"q{number}", number, kind=kind, problem=problem, choices=choices(question), guess=guess)
+                paper.item(f"q{number}", number, kind=kind, problem=problem, choices=answer_hint(question), guess=guess)
             )
     for sheet, numbers in unread.items():
         items += _unread_items(rules.copy, paper, sheet, numbers, decisions)
@@ -136,7 +136,7 @@ def fits(question: BareQuestion, value: str) -> bool:
     return not value or bool(_NUMBER.fullmatch(value))
 
 
-def choices(question: BareQuestion) -> str:
+def answer_hint(question: BareQuestion) -> str:
     if question.form == "written":
         return f"points from 0 to {question.points:g}"
     if question.form == "number":

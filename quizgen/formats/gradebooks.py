@@ -1,8 +1,11 @@
-"""Grades as the files that Canvas and Moodle import."""
+"""Grades as the files that Canvas and Moodle import.
+
+A student without a score has no row, since an empty cell would erase the grade that they have there.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from msgspec import Struct
 
@@ -12,10 +15,7 @@ from quizgen.formats.tables import csv_bytes
 
 class Grade(Struct, frozen=True):
     student: Student
-    score: float | None
-    """None while pending or missing."""
-    listed: bool = True
-    """Whether the student is on the class list, and so known to the learning system."""
+    score: float
 
 
 class Upload(Struct, frozen=True):
@@ -26,7 +26,7 @@ class Upload(Struct, frozen=True):
 
 
 def canvas_upload(title: str, maximum: float, grades: Sequence[Grade]) -> Upload:
-    """Canvas asks about a student whom it does not know, so everyone is in the file."""
+    """Canvas asks about a student whom it does not know, so every grade is in the file."""
     rows = [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", _canvas_title(title)],
         ["Points Possible", "", "", "", "", _score(maximum, maximum)],
@@ -38,26 +38,25 @@ def canvas_upload(title: str, maximum: float, grades: Sequence[Grade]) -> Upload
     return Upload(csv_bytes(rows) if grades else None)
 
 
-def moodle_upload(title: str, maximum: float, grades: Sequence[Grade]) -> Upload:
+def moodle_upload(title: str, maximum: float, grades: Sequence[Grade], class_list: Collection[Student]) -> Upload:
     """One student whom Moodle cannot match aborts the import, so each identifying column is full or absent."""
     fields: dict[str, Callable[[Student], str]] = {
         "ID number": _school_id,
         "Email address": lambda student: student.email,
         "Username": lambda student: student.login,
     }
-    listed = [grade.student for grade in grades if grade.listed]
-    matched = {header: _identified(listed, field) for header, field in fields.items()}
+    matched = {header: _identified(class_list, field) for header, field in fields.items()}
     kept = max(matched.values(), key=len)
     headers = [header for header in fields if matched[header] >= kept]
     rows = [[*headers, "Full name", title]]
     for grade in grades:
         if (who := grade.student) in kept:
             rows.append([*[fields[header](who) for header in headers], who.name, _score(grade.score, maximum)])
-    left_out = [grade.student for grade in grades if grade.score is not None and grade.student not in kept]
-    return Upload(csv_bytes(rows) if kept else None, tuple(left_out))
+    left_out = [grade.student for grade in grades if grade.student not in kept]
+    return Upload(csv_bytes(rows) if rows[1:] else None, tuple(left_out))
 
 
-def _identified(students: Sequence[Student], field: Callable[[Student], str]) -> set[Student]:
+def _identified(students: Collection[Student], field: Callable[[Student], str]) -> set[Student]:
     """A value that starts like a formula would be written with an apostrophe, and then match nobody."""
     counts = Counter(field(student).casefold() for student in students)
     return {each for each in students if re.match(r"[^=+\-@]", field(each)) and counts[field(each).casefold()] == 1}
@@ -78,5 +77,5 @@ def _canvas_title(title: str) -> str:
     return re.sub(r"\((\d+)\)", r"[\1]", title)
 
 
-def _score(score: float | None, maximum: float) -> str:
-    return "" if score is None else f"{min(max(score, 0), maximum):.4f}".rstrip("0").rstrip(".")
+def _score(score: float, maximum: float) -> str:
+    return f"{min(max(score, 0), maximum):.4f}".rstrip("0").rstrip(".")

@@ -1,16 +1,17 @@
 import json
 import shutil
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 import pypdfium2
 import pytest
 from made_up_results import results_of
 
-from quizgen.app.grading.cache import Cache
 from quizgen.app.grading.exam_history import record_histories
 from quizgen.app.grading.outputs import write_outputs
+from quizgen.app.grading.versions import open_gradebook
 from quizgen.app.history.transfer import import_history
 from quizgen.exams.amendments import Override, Rekey, Void
+from quizgen.exams.assessing import Assessment
 from quizgen.exams.keys import Key
 from quizgen.exams.manifest_file import open_manifest
 from quizgen.store.database import Database
@@ -38,6 +39,11 @@ def graded(manifest, *changes):
         for name in manifest.copies
     }
     return results_of(manifest, picks, changes)
+
+
+def write(results, folder):
+    with open_gradebook(folder) as book:
+        write_outputs(book, Assessment(results, [], []), lambda count: nullcontext(lambda: None))
 
 
 def missed(manifest):
@@ -79,7 +85,7 @@ def test_regrading_never_counts_an_answer_twice(exam, tmp_path):
     with closing(Database("sqlite://")) as own, closing(Database("sqlite://")) as instructors:
         for number, (changes, expected) in enumerate(gradings):
             results = graded(exam, *changes)
-            write_outputs(results, folder, Cache(tmp_path / "cache", ""))
+            write(results, folder)
             versions.append(shutil.copy(min((folder / "histories").iterdir()), tmp_path / f"{number}.jsonl"))
             # An old file imported late changes nothing either.
             for path in reversed(versions):
@@ -95,7 +101,7 @@ def test_regrading_never_counts_an_answer_twice(exam, tmp_path):
 def test_feedback_tells_each_student_their_own_story(exam, tmp_path):
     wrong = missed(exam)
     results = graded(exam, Void((wrong[0].slot,)), rekeyed(wrong[1]), Override((), "1", 7))
-    write_outputs(results, tmp_path / "exam", Cache(tmp_path / "cache", ""))
+    write(results, tmp_path / "exam")
     with pypdfium2.PdfDocument(tmp_path / "exam/feedback.pdf") as pdf:
         marks = [(mark.get_title(), mark.get_dest().get_index()) for mark in pdf.get_toc()]
         pages = [page.get_textpage().get_text_range() for page in pdf]

@@ -12,24 +12,23 @@ def rows(upload):
     return list(csv.reader(upload.content.decode("utf-8-sig").splitlines()))
 
 
-def test_canvas_gets_only_its_own_ids_and_no_zero_for_the_ungraded():
-    assert rows(canvas_upload("Final Grade (2027)", 10, [Grade(ANN, 12), Grade(BO, None), Grade(CY, 0)])) == [
+def test_canvas_gets_only_its_own_ids():
+    assert rows(canvas_upload("Final Grade (2027)", 10, [Grade(ANN, 12), Grade(BO, 1), Grade(CY, 0)])) == [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Final-Grade [2027]"],
         ["Points Possible", "", "", "", "", "10"],
         ["Lee, Ann", "5101", "00012", "", "", "10"],
-        ["'=cmd()", "", "00013", "", "", ""],
+        ["'=cmd()", "", "00013", "", "", "1"],
         ["Cy", "", "", "", "", "0"],
     ]
 
 
 def test_moodle_gets_only_full_columns_and_known_students():
     stranger = Student("999", "")
-    upload = moodle_upload("Quiz", 10, [Grade(ANN, 2.5), Grade(BO, None), Grade(CY, 11), Grade(stranger, 3, False)])
+    upload = moodle_upload("Quiz", 10, [Grade(ANN, 2.5), Grade(CY, 11), Grade(stranger, 3)], [ANN, BO, CY])
     assert rows(upload) == [
         ["Email address", "Full name", "Quiz"],
         ["ann@example.edu", "Ann Lee", "2.5"],
-        ["bo@example.edu", "'=cmd()", ""],
         ["cy@example.edu", "Cy", "10"],
     ]
     assert upload.left_out == (stranger,)
-    assert moodle_upload("Quiz", 10, [Grade(stranger, 3, False)]).content is None
+    assert moodle_upload("Quiz", 10, [Grade(stranger, 3)], []).content is None

@@ -1,12 +1,11 @@
 """Scanned sheets, through to grades."""
 
-import json
-
 import pytest
 from PIL import ImageOps
 from synthetic_scans import bubbles_for, cover, filled_sheet, mark, page_picture, save_pdf
 
-from quizgen.app.grading import intake
+from quizgen.app.grading import scans
+from quizgen.app.grading.versions import open_gradebook
 from quizgen.exams.evidence import Evidence, unsettled
 from quizgen.exams.manifest_file import open_manifest
 from quizgen.model.errors import UserError
@@ -71,7 +70,7 @@ def test_a_missing_second_sheet_keeps_the_grade_pending(make_exam):
 
 def test_an_interrupted_pile_goes_on_where_it_stopped(exam, tmp_path, monkeypatch):
     save_pdf([filled_sheet(exam.folder, copy, exam.right(copy)) for copy in "123"], tmp_path / "pile.pdf")
-    read, seen = intake._read, []
+    read, seen = scans._read, []
 
     def failing_once(header, page):
         seen.append(page.index)
@@ -79,8 +78,8 @@ def test_an_interrupted_pile_goes_on_where_it_stopped(exam, tmp_path, monkeypatc
             raise UserError("stopped")
         return read(header, page)
 
-    monkeypatch.setattr(intake, "_PAGES_BETWEEN_SAVES", 2)
-    monkeypatch.setattr(intake, "_read", failing_once)
+    monkeypatch.setattr(scans, "_PAGES_BETWEEN_SAVES", 2)
+    monkeypatch.setattr(scans, "_read", failing_once)
     with pytest.raises(UserError, match="stopped"):
         exam.grade(tmp_path / "pile.pdf")
     assert "read only as far as page 2" in exam.grade().stderr
@@ -175,9 +174,9 @@ def test_an_unknown_id_is_shown_with_its_grid(exam):
 @pytest.mark.parametrize(("typed", "settled"), [("A", True), ("B", False), ("-", False)])
 def test_a_faint_mark_is_settled_only_by_a_reading_that_has_it(exam, typed, settled):
     exam.grade(exam.table((1, "", exam.right(1) | {1: "-"})))
-    (path,) = (exam.folder / "grading/readings").iterdir()
-    source = json.loads(path.read_bytes())
-    source["evidence"][0] |= {"doubts": {1: "A is faint"}, "guesses": {1: "A"}}
-    path.write_text(json.dumps(source), encoding="utf-8")
+    with open_gradebook(exam.folder) as book:
+        (source,) = book.sources.values()
+        source.evidence[0].doubts[1], source.evidence[0].guesses[1] = "A is faint", "A"
+        book.put_source(source)
     exam.grade(exam.table((1, "", {1: typed})))
     assert list(exam.review()) == ([] if settled else ["c1-q1"])

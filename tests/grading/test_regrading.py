@@ -2,14 +2,15 @@
 
 import json
 import re
-import shutil
-from pathlib import Path
+import sqlite3
+from contextlib import closing
+from datetime import datetime
 
 import pypdfium2
 import pytest
 from PIL import Image
 
-from quizgen.app.grading import cache, handback
+from quizgen.app.grading import exam_history, student_files
 
 OUTPUTS = ("grades.csv", "report.html", "feedback.pdf", "canvas.csv", "moodle.csv", "review.csv")
 
@@ -17,8 +18,8 @@ OUTPUTS = ("grades.csv", "report.html", "feedback.pdf", "canvas.csv", "moodle.cs
 @pytest.fixture
 def drawn(monkeypatch):
     """The copies whose feedback is laid out."""
-    copies, real = [], handback.feedback_pages
-    monkeypatch.setattr(handback, "feedback_pages", lambda *given: copies.append(given[-1].copy) or real(*given))
+    copies, real = [], student_files.feedback_pages
+    monkeypatch.setattr(student_files, "feedback_pages", lambda *given: copies.append(given[-1].copy) or real(*given))
     return copies
 
 
@@ -33,8 +34,13 @@ def written(exam):
     return {path.name: path.read_bytes() for path in paths if path.exists()}
 
 
+def sql(exam, statement):
+    with closing(sqlite3.connect(exam.folder / "grading/gradebook.sqlite")) as database, database:
+        return database.execute(statement).fetchall()
+
+
 def cached(exam):
-    return sorted((exam.folder / "grading/cache").iterdir())
+    return dict(sql(exam, "SELECT key, length(content) FROM cache"))
 
 
 def test_only_changed_copies_are_redone_and_the_files_are_those_of_a_fresh_run(graded, drawn):
@@ -55,38 +61,25 @@ def test_only_changed_copies_are_redone_and_the_files_are_those_of_a_fresh_run(g
         step()
         assert "".join(drawn) == redone
         reused, kept = written(exam), cached(exam)
-        shutil.rmtree(exam.folder / "grading/cache")
+        sql(exam, "DELETE FROM cache")
         exam.grade()
         assert (written(exam), cached(exam)) == (reused, kept)
 
 
-@pytest.mark.parametrize(
-    "damage", [lambda data: data[:-1], lambda data: data[:-1] + bytes([data[-1] ^ 1]), bytes.upper]
-)
-def test_a_damaged_cache_changes_nothing(graded, damage):
+def test_a_damaged_cache_changes_nothing(graded):
     before = written(graded)
-    for path in cached(graded):
-        path.write_bytes(damage(path.read_bytes()))
-    (mine := graded.folder / "grading/cache/notes.txt").touch()
-    graded.grade()
-    assert written(graded) == before
-    assert mine.exists()
-
-
-def test_grading_goes_on_where_no_cache_can_be_kept(graded):
-    before = written(graded)
-    shutil.rmtree(graded.folder / "grading/cache")
-    (graded.folder / "grading/cache").touch()
+    sql(graded, "UPDATE cache SET content = substr(content, 1, 40)")
     graded.grade()
     assert written(graded) == before
 
 
-def test_a_history_that_was_cut_or_deleted_is_written_again(graded):
+def test_a_deleted_history_is_written_again_and_an_edited_one_is_left(graded):
     first, second, _ = sorted((graded.folder / "histories").iterdir())
     first.write_bytes(first.read_bytes().splitlines(keepends=True)[0])
     second.unlink()
-    graded.grade()
-    assert [len(path.read_bytes().splitlines()) for path in (first, second)] == [10, 10]
+    assert f"{first} is NOT up to date" in graded.grade().stderr
+    paths = (first, first.with_suffix(".quizgen.jsonl"), second)
+    assert [len(path.read_bytes().splitlines()) for path in paths] == [1, 10, 10]
 
 
 def test_an_edited_manifest_is_graded_anew(graded):
@@ -99,18 +92,13 @@ def test_an_edited_manifest_is_graded_anew(graded):
     assert graded.scores()["1"] == "18"
 
 
-def test_other_code_or_libraries_share_no_work(tmp_path, monkeypatch):
-    (code := tmp_path / "quizgen/__init__.py").parent.mkdir()
-    monkeypatch.setattr(cache.quizgen, "__file__", str(code))
-    monkeypatch.syspath_prepend(tmp_path)
-    keys = set()
-    for change in (lambda: code.write_bytes(b"a"), lambda: code.write_bytes(b"b"), (tmp_path / "x-2.dist-info").mkdir):
-        change()
-        keys.add(cache.open_cache(Path(), "").key())
-    assert len(keys) == 3
+def test_another_release_lays_out_every_page_again(graded, drawn, monkeypatch):
+    monkeypatch.setattr(student_files, "version", lambda package: "99")
+    graded.grade()
+    assert drawn == ["1", "2", "3"]
 
 
-def test_an_image_is_kept_once_and_outlasts_the_loss_of_any_one_file(make_exam, doubling_bank):
+def test_an_image_is_kept_once_and_outlasts_the_loss_of_any_one_entry(make_exam, doubling_bank):
     bank = doubling_bank("2 * n", "n + 2")
     Image.effect_noise((300, 300), 60).save(bank / "noise.png")
     text = (bank / "double.md").read_text(encoding="utf-8")
@@ -118,11 +106,11 @@ def test_an_image_is_kept_once_and_outlasts_the_loss_of_any_one_file(make_exam, 
     exam = make_exam("--bank", bank, "-n", 1, "--copies", 3)
     exam.grade(exam.table(*[(copy, "", {1: exam.wrong(copy, 1)}) for copy in (1, 2, 3)]))
     before = written(exam)
-    assert sum(path.stat().st_size > 50_000 for path in cached(exam)) == 1
+    assert sum(size > 50_000 for size in cached(exam).values()) == 1
     with pypdfium2.PdfDocument(before["feedback.pdf"]) as pdf:
         assert sum(isinstance(each, pypdfium2.PdfImage) for page in pdf for each in page.get_objects()) == 3
-    for path in cached(exam):
-        path.unlink()
+    for key in cached(exam):
+        sql(exam, f"DELETE FROM cache WHERE key = '{key}'")
         exam.grade()
         assert written(exam) == before
 
@@ -140,11 +128,17 @@ def test_an_arabic_report_words_its_amendments_in_arabic(graded):
     assert ("أُلغي السؤال" in page, "Voided" in page) == (True, False)
 
 
-def test_a_regrade_is_dated_after_the_last_even_if_the_clock_has_gone_back(graded):
-    path = min((graded.folder / "histories").iterdir())
-    path.write_bytes(re.sub(rb'"graded":"[^"]*"', b'"graded":"2999-01-01T00:00:00Z"', path.read_bytes()))
+def test_a_regrade_is_dated_after_the_last_even_if_the_clock_has_gone_back(graded, monkeypatch):
+    class Future(datetime):
+        @staticmethod
+        def now(zone):
+            return datetime(2999, 1, 1, tzinfo=zone)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(exam_history, "datetime", Future)
+        graded.settle("c1-q3=blank")
     graded.settle("c1-q1=blank")
-    assert b'"graded":"2999-01-01T00:00:00.001000Z"' in path.read_bytes()
+    assert b'"graded":"2999-01-01T00:00:00.001000Z"' in min((graded.folder / "histories").iterdir()).read_bytes()
 
 
 def test_a_blank_paper_is_noted_unless_its_total_was_set(exam):

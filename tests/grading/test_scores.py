@@ -7,7 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from quizgen.app.catalog import open_bank
-from quizgen.app.grading.gradebook import open_gradebook
+from quizgen.app.grading.grades import assess
+from quizgen.app.grading.versions import open_gradebook
 from quizgen.exams.rekeying import corrected_key
 from quizgen.model.errors import UserError
 
@@ -92,7 +93,7 @@ def test_accepting_a_mistake_follows_it_across_shuffled_copies(make_exam, doubli
     assert len(set(picks.values())) > 1
     exam.grade(exam.table(*[(copy, "", {1: label}) for copy, label in picks.items()]))
     with open_gradebook(exam.folder) as book:
-        results = book.assess().results
+        results = assess(book).results
         held = Counter(results.marked(copy)[1].answers[0].mistakes for copy in results.graded)
     assert held == {("kept",): 5, ("squared",): 1}
     assert "5 scores changed" in exam.amend("accept", "double", "kept").stdout

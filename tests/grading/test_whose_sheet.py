@@ -22,7 +22,7 @@ def sheet(**fields):
 
 def matched(*sheets, table=False):
     """All from one file."""
-    source = Source(format=1, exam_id="", digest="", path="pile", table=table, order=1, evidence=sheets)
+    source = Source(digest="", path="pile", table=table, order=1, evidence=sheets)
     return Matching(PEOPLE, [source], {})
 
 

@@ -2,9 +2,7 @@
 
 from datetime import UTC, datetime
 
-from msgspec.structs import asdict
-
-from quizgen.exams.assessing import Exam, Outcome, Results, Script, summarise
+from quizgen.exams.assessing import Exam, Results, Script, summarise
 from quizgen.exams.evidence import Decision
 from quizgen.exams.matching import Paper
 
@@ -15,6 +13,6 @@ def results_of(manifest, responses, changes=(), graded_at=datetime(2026, 3, 2, 1
     for name, answers in responses.items():
         decisions = tuple(Decision(f"c{name}-q{number}", answer, "") for number, answer in answers.items())
         script = Script(Paper(name, [], exam.people.seats[name].student), decisions, tuple(changes))
-        copies.append(Outcome(**asdict(summarise(manifest, script)), script=script))
+        copies.append(summarise(manifest, script))
     slots = exam.slots(changes)
     return Results(manifest=manifest, slots=slots, copies=tuple(copies), graded_at=graded_at, changes=tuple(changes))

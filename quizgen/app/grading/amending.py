@@ -1,25 +1,34 @@
 """Making and withdrawing amendments, and finding whose score each one changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
+from quizgen.app.grading.decisions import copy_named
 from quizgen.app.grading.gradebook import Gradebook, now
-from quizgen.app.grading.settling import copy_named
-from quizgen.app.grading.standing import whose
-from quizgen.exams.amendments import Accept, Amendment, Change, Override, Rekey, Void, describe, slots_named
+from quizgen.app.grading.grades import assess
+from quizgen.exams.amendments import Accept, Amendment, Change, Override, Rekey, Void, slots_named
 from quizgen.exams.assessing import Outcome, Results
 from quizgen.exams.class_list import identity
 from quizgen.exams.keys import Key
-from quizgen.exams.results import points_text
 from quizgen.exams.scoring import Rules
 from quizgen.model.errors import UserError
-from quizgen.model.values import counted
 
 
-def void(book: Gradebook, question: str) -> Void:
-    return Void(_one_slot(book, question))
+class Effect(Struct, frozen=True):
+    """What making or withdrawing an amendment did."""
+
+    amendment: Amendment
+    scores: list[tuple[Outcome, Outcome]]
+    """Each grade that changed, before and after."""
+    unanswerable: Sequence[str] = ()
+    """After a re-key, the copies on which no option is right."""
+
+
+def void(book: Gradebook, question: str, reason: str = "") -> Effect:
+    return _add(book, Void(_one_slot(book, question)), reason)
 
 
 def _one_slot(book: Gradebook, question: str) -> tuple[int, ...]:
@@ -29,7 +38,7 @@ def _one_slot(book: Gradebook, question: str) -> tuple[int, ...]:
     return slots
 
 
-def accept(book: Gradebook, question: str, answer: str, copy: str | None) -> Accept:
+def accept(book: Gradebook, question: str, answer: str, copy: str | None, reason: str = "") -> Effect:
     copy = copy and copy_named(book, copy)
     letter = len(answer) == 1 and answer.isalpha()
     slots = _one_slot(book, question) if letter else slots_named(question, book.exam.slots())
@@ -39,7 +48,7 @@ def accept(book: Gradebook, question: str, answer: str, copy: str | None) -> Acc
         for each in rules.copy.questions:
             if each.slot in slots and each.form != "written":
                 if rules.also_right(each):
-                    return change
+                    return _add(book, change, reason)
                 mistakes |= {way[0] for ways in rules.key(each).wrong.values() for way in ways if len(way) == 1}
     why = "A letter is another option on each copy, so it needs --copy. " if letter and not copy else ""
     raise UserError(
@@ -48,8 +57,9 @@ def accept(book: Gradebook, question: str, answer: str, copy: str | None) -> Acc
     )
 
 
-def rekey(book: Gradebook, question: str, banks: Sequence[Path] | None, network: str | None) -> tuple[Rekey, list[str]]:
-    """Also gives the copies on which no option is right any more."""
+def rekey(
+    book: Gradebook, question: str, banks: Sequence[Path] | None, network: str | None, reason: str = ""
+) -> Effect:
     from quizgen.app.catalog import open_bank
     from quizgen.app.networks import about_network
     from quizgen.exams.rekeying import corrected_key
@@ -76,13 +86,15 @@ def rekey(book: Gradebook, question: str, banks: Sequence[Path] | None, network:
             f"{template.path} gives the key that was printed, on every copy. "
             "Correct the template first, and name its bank with --bank."
         )
-    return Rekey(slots, keys), list(unanswerable)
+    return replace(_add(book, Rekey(slots, keys), reason), unanswerable=list(unanswerable))
 
 
-def override(book: Gradebook, points: float, copy: str | None, student: str | None, question: str | None) -> Override:
+def override(
+    book: Gradebook, points: float, copy: str | None, student: str | None, question: str | None, reason: str = ""
+) -> Effect:
     if (copy is None) == (student is None):
         raise UserError("Say whose score to set, with either --copy or --student.")
-    people, graded = book.exam.people, book.assess().results.copies
+    people, graded = book.exam.people, assess(book).results.copies
     if student is not None:
         wanted = people.find([student]) or people.find([], student)
         found = [
@@ -105,64 +117,46 @@ def override(book: Gradebook, points: float, copy: str | None, student: str | No
     if slots and found[0].status == "missing":
         raise UserError(f"Copy {found[0].copy} has no answers yet. Add them, or leave out --question to set its total.")
     who = identity(found[0].student) if found[0].student else ""
-    return Override(slots, found[0].copy, points, who, follows_student=student is not None and not slots)
+    follows_student = student is not None and not slots
+    return _add(book, Override(slots, found[0].copy, points, who, follows_student), reason)
 
 
-def record(book: Gradebook, change: Change, reason: str) -> Amendment:
-    amendments = book.journal.amendments
-    touching = [each for each in amendments if not each.withdrawn and type(each.change) is type(change)]
-    # A key or a score can be set back to an earlier value, so only the last of those counts as a repeat.
-    for earlier in touching[-1:] if isinstance(change, Override | Rekey) else touching:
-        if earlier.change == change:
-            raise UserError(f"That is already amendment {earlier.number}. Nothing was changed.")
-    amendments.append(Amendment(len(amendments) + 1, change, now(), reason))
-    book.save_journal()
-    return amendments[-1]
-
-
-def withdraw(book: Gradebook, number: int) -> Amendment:
-    amendments = book.journal.amendments
-    if not 1 <= number <= len(amendments) or amendments[number - 1].withdrawn:
+def withdraw(book: Gradebook, number: int) -> Effect:
+    if not 1 <= number <= len(book.amendments) or book.amendments[number - 1].withdrawn:
         raise UserError(f"No amendment {number} is in force. See: quizgen amend list {book.folder}")
-    amendments[number - 1] = replace(amendments[number - 1], withdrawn=now())
-    book.save_journal()
-    return amendments[number - 1]
+    return _apply(book, replace(book.amendments[number - 1], withdrawn=now()))
 
 
-def heading(book: Gradebook, amendment: Amendment) -> str:
-    reason = f" Reason: {amendment.reason}" if amendment.reason else ""
-    withdrawn = f", withdrawn {amendment.withdrawn[:10]}" if amendment.withdrawn else ""
-    what = describe(amendment.change, book.exam.slots())
-    return f"Amendment {amendment.number} ({amendment.made[:10]}{withdrawn}): {what}{reason}"
-
-
-def history_lines(book: Gradebook) -> Iterator[str]:
+def effects(book: Gradebook) -> list[Effect]:
     """Each amendment's effect on today's answers, on top of the earlier ones."""
-    changes: list[Change] = []
-    before = None
-    for amendment in book.journal.amendments:
-        yield heading(book, amendment)
+    found, changes = [], list[Change]()
+    for amendment in book.amendments:
+        before = assess(book, changes).results
         if not amendment.withdrawn:
-            before = before or scores(book.assess([]).results)
             changes.append(amendment.change)
-            after = book.assess(changes).results
-            yield from shift_lines(before, after)
-            before = scores(after)
+        found.append(Effect(amendment, _changed(before, assess(book, changes).results)))
+    return found
 
 
-def scores(results: Results) -> list[str]:
-    return [_score(copy) for copy in results.copies]
+def _add(book: Gradebook, change: Change, reason: str) -> Effect:
+    alike = [each for each in book.amendments if not each.withdrawn and type(each.change) is type(change)]
+    # A key or a score can be set back to an earlier value, so only the last of those counts as a repeat.
+    for earlier in alike[-1:] if isinstance(change, Override | Rekey) else alike:
+        if earlier.change == change:
+            raise UserError(f"That is already amendment {earlier.number}, and it is in force.")
+    return _apply(book, Amendment(len(book.amendments) + 1, change, now(), reason))
 
 
-def shift_lines(before: Sequence[str], after: Results) -> list[str]:
+def _apply(book: Gradebook, amendment: Amendment) -> Effect:
+    before = assess(book).results
+    book.put_amendment(amendment)
+    return Effect(amendment, _changed(before, assess(book).results))
+
+
+def _changed(before: Results, after: Results) -> list[tuple[Outcome, Outcome]]:
     """Amendments never change who sat what, so the two list the same copies."""
-    lines = [
-        f"  {whose(new)}: {old} -> {_score(new)}"
-        for old, new in zip(before, after.copies, strict=True)
-        if old != _score(new)
-    ]
-    return [*lines, f"{counted(len(lines), 'score')} changed."]
 
+    def shown(grade: Outcome) -> object:
+        return grade.status if grade.score is None else (grade.score, grade.maximum)
 
-def _score(copy: Outcome) -> str:
-    return copy.status if copy.score is None else f"{points_text(copy.score)}/{points_text(copy.maximum)}"
+    return [(old, new) for old, new in zip(before.copies, after.copies, strict=True) if shown(old) != shown(new)]

@@ -1,170 +1,168 @@
-"""What grading keeps in an exam's folder: each file's readings, and the instructor's decisions and amendments."""
+"""The gradebook: one SQLite file with an exam's readings, decisions and amendments. Scores are never stored."""
 
-import sys
-from collections.abc import Iterator, Mapping
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import datetime
 from hashlib import blake2b
 from pathlib import Path
-from typing import TypeVar
 
-import msgspec
-from filelock import FileLock, Timeout
-from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec import json
+from msgspec.structs import replace
 
-from quizgen.app.grading.cache import Cache, digest_of, open_cache
-from quizgen.app.parallel import parallel_map, unchanged
-from quizgen.app.printing.exam_folder import MANIFEST
-from quizgen.app.saving import write_errors, write_whole
+from quizgen.app.grading.result_files import GRADING, ResultFiles
 from quizgen.exams.amendments import Amendment, Change
-from quizgen.exams.assessing import Assessment, Exam, Outcome, Results, Script, Summary, scripts_of, summarise
-from quizgen.exams.evidence import Answers, Decision, Source
-from quizgen.exams.manifest_file import ManifestFile, open_manifest
-from quizgen.exams.matching import Matching
-from quizgen.model.errors import UserError
+from quizgen.exams.assessing import Exam
+from quizgen.exams.evidence import Decision, Evidence, Source
 
-FORMAT = 1
-GRADING = "grading"
-
-
-class _Stamp(Struct):
-    format: int
-    exam_id: str
-
-
-class Journal(_Stamp):
-    """Only ever added to."""
-
-    started: datetime
-    decisions: list[Decision] = []
-    amendments: list[Amendment] = []
-
-
-Kept = TypeVar("Kept", Journal, Source)
+TABLES = """
+CREATE TABLE exam (id TEXT NOT NULL, started TEXT NOT NULL, recorded TEXT);
+CREATE TABLE sources (digest TEXT PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE readings (
+    id INTEGER PRIMARY KEY, source TEXT NOT NULL REFERENCES sources ON DELETE CASCADE, json TEXT NOT NULL);
+CREATE TABLE answers (
+    reading INTEGER REFERENCES readings ON DELETE CASCADE, question INTEGER, part TEXT DEFAULT '',
+    answer TEXT, doubt TEXT, guess TEXT, crop TEXT, PRIMARY KEY (reading, question, part)) WITHOUT ROWID;
+CREATE TABLE crops (name TEXT PRIMARY KEY, png BLOB NOT NULL);
+CREATE TABLE decisions (
+    number INTEGER PRIMARY KEY, item TEXT NOT NULL, value TEXT, made TEXT NOT NULL, seen TEXT NOT NULL,
+    part TEXT NOT NULL, typed TEXT NOT NULL, revision INTEGER);
+CREATE TABLE amendments (
+    number INTEGER PRIMARY KEY, change TEXT NOT NULL, made TEXT NOT NULL, reason TEXT NOT NULL,
+    withdrawn TEXT NOT NULL);
+CREATE TABLE files (path TEXT PRIMARY KEY, name TEXT NOT NULL, digest TEXT NOT NULL);
+CREATE TABLE cache (key TEXT PRIMARY KEY, content BLOB NOT NULL);
+"""
+_BY_QUESTION = ("answers", "doubts", "guesses", "pictures")
+"""The fields of a reading that the table `answers` holds."""
 
 
 class Gradebook:
-    def __init__(self, folder: Path, exam: Exam) -> None:
-        self.folder, self.exam, self.exam_id = folder, exam, exam.manifest.header.exam_id
-        self._journal_file, self._readings = folder / GRADING / "decisions.json", folder / GRADING / "readings"
-        self.journal = Journal(FORMAT, self.exam_id, datetime.now(UTC).replace(microsecond=0))
-        if self._journal_file.exists():
-            self.journal = self._load(self._journal_file, Journal, "Restore it from a backup.")
-        advice = "Delete it, and give the file that it was read from again."
-        found = [self._load(path, Source, advice) for path in self._readings.glob("[!.]*.json")]
-        self.sources = {source.digest: source for source in found}
-        self.cache = open_cache(folder / GRADING / "cache", exam.manifest.digest)
+    """Each method that changes it is one transaction. It is read once, since its opener holds the folder's lock."""
 
-    def _load(self, path: Path, kind: type[Kept], advice: str) -> Kept:
-        try:
-            content = path.read_bytes()
-            stamp = msgspec.json.decode(content, type=_Stamp)
-            if stamp.format != FORMAT:
-                raise UserError(f"{path} has format {stamp.format}, and this quizgen reads {FORMAT}. Upgrade quizgen.")
-            if stamp.exam_id != self.exam_id:
-                raise UserError(f"{path} belongs to another exam, {stamp.exam_id}. Move {GRADING} back to its folder.")
-            return msgspec.json.decode(content, type=kind)
-        except (OSError, msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise UserError(f"Cannot read {path} ({error}). {advice}") from None
+    def __init__(self, folder: Path, exam: Exam, database: sqlite3.Connection) -> None:
+        self.folder, self.exam, self.database = folder, exam, database
+        self.files = ResultFiles(folder, database)
+        started, self.recorded = database.execute("SELECT started, recorded FROM exam").fetchone()
+        self.started = datetime.fromisoformat(started)
+        self.sources = self._load_sources()
+        self.journal = [
+            Decision(item, value, made, tuple(json.decode(seen)), *rest)
+            for _, item, value, made, seen, *rest in database.execute("SELECT * FROM decisions ORDER BY number")
+        ]
+        """Every decision in order, with those that were replaced or taken back."""
+        self.amendments = [
+            Amendment(number, json.decode(change, type=Change), *rest)
+            for number, change, *rest in database.execute("SELECT * FROM amendments ORDER BY number")
+        ]
+        self.upgraded = False
+        """Whether opening it converted the folder from format 1."""
 
     @property
     def decisions(self) -> dict[str, Decision]:
-        latest = {decision.item: decision for decision in self.journal.decisions}
+        """Those in force, by item."""
+        latest = {decision.item: decision for decision in self.journal}
         return {item: decision for item, decision in latest.items() if decision.value is not None}
 
     @property
     def changes(self) -> list[Change]:
-        return [amendment.change for amendment in self.journal.amendments if not amendment.withdrawn]
+        """The amendments in force."""
+        return [amendment.change for amendment in self.amendments if not amendment.withdrawn]
 
     @property
     def ordered_sources(self) -> list[Source]:
         return sorted(self.sources.values(), key=lambda source: source.order)
 
-    def match(self, decisions: Mapping[str, Decision]) -> Matching:
-        return Matching(self.exam.people, self.ordered_sources, decisions)
+    def new_source(self, path: Path, digest: str, table: bool) -> Source:
+        order = max((source.order for source in self.sources.values()), default=0) + 1
+        return Source(digest=digest, path=str(path.resolve()), table=table, order=order, evidence=())
 
-    def assess(self, changes: list[Change] | None = None) -> Assessment:
-        changes, decisions = self.changes if changes is None else changes, self.decisions
-        matching = self.match(decisions)
-        copies = self._outcomes(list(scripts_of(self.exam.people, matching.papers, decisions, changes)))
-        results = Results(
-            manifest=self.exam.manifest,
-            slots=self.exam.slots(changes),
-            copies=copies,
-            graded_at=self.journal.started,
-            changes=tuple(changes),
-        )
-        review = [*matching.items, *(item for copy in copies for item in copy.review)]
-        return Assessment(results, review, matching.papers)
-
-    def _outcomes(self, scripts: list[Script]) -> tuple[Outcome, ...]:
-        """Only scripts that the cache does not know are marked."""
-        known = [self.cache.get(self.cache.key(script), Summary) for script in scripts]
-        new = [script for script, summary in zip(scripts, known, strict=True) if summary is None]
-        tools = (self.exam.manifest, self.cache)
-        with parallel_map(_summarise, new, unchanged, tools, per_worker=50, batch=16) as fresh:
-            pairs = zip(scripts, known, strict=True)
-            return tuple([Outcome(**asdict(summary or next(fresh)), script=script) for script, summary in pairs])
-
-    def next_order(self) -> int:
-        return max((source.order for source in self.sources.values()), default=0) + 1
-
-    def keep(self, source: Source) -> None:
-        if not self._journal_file.exists():
-            self.save_journal()
-        write_whole(self._readings / f"{source.digest}.json", msgspec.json.encode(source, enc_hook=Answers.unpacked))
+    def put_source(self, source: Source) -> None:
+        with self._change():
+            insert_source(self.database, source)
         self.sources[source.digest] = source
 
-    def forget(self, source: Source) -> None:
-        with write_errors(self._readings):
-            (self._readings / f"{source.digest}.json").unlink()
-        del self.sources[source.digest]
+    def remove_sources(self, sources: Sequence[Source]) -> None:
+        with self._change():
+            self.database.executemany("DELETE FROM sources WHERE digest = ?", [(each.digest,) for each in sources])
+        for source in sources:
+            del self.sources[source.digest]
 
-    def keep_picture(self, png: bytes) -> str:
-        """Its path within the exam's folder."""
+    def add_decisions(self, decisions: Sequence[Decision]) -> None:
+        with self._change():
+            insert_decisions(self.database, decisions)
+        self.journal += decisions
+
+    def put_amendment(self, amendment: Amendment) -> None:
+        with self._change():
+            insert_amendment(self.database, amendment)
+        self.amendments[amendment.number - 1 : amendment.number] = [amendment]
+
+    def add_crop(self, png: bytes) -> str:
+        """Gives its path in the exam's folder. It is committed with the source that shows it."""
         name = f"{GRADING}/pictures/{blake2b(png, digest_size=8).hexdigest()}.png"
-        write_whole(self.folder / name, png)
+        self.database.execute("INSERT OR IGNORE INTO crops VALUES (?, ?)", (name, png))
         return name
 
-    def note_recorded(self, results: Results) -> None:
-        write_whole(self.folder / GRADING / "recorded", _fingerprint(results))
+    def crop(self, name: str) -> bytes | None:
+        found = self.database.execute("SELECT png FROM crops WHERE name = ?", (name,)).fetchone()
+        return found[0] if found else None
 
-    def changed_since_recorded(self, results: Results) -> bool:
-        path = self.folder / GRADING / "recorded"
-        return path.is_file() and path.read_bytes() != _fingerprint(results)
+    def note_recorded(self, digest: str) -> None:
+        with self.database:
+            self.database.execute("UPDATE exam SET recorded = ?", (digest,))
+        self.recorded = digest
 
-    def save_journal(self) -> None:
-        write_whole(self._journal_file, msgspec.json.format(msgspec.json.encode(self.journal), indent=1))
+    @contextmanager
+    def _change(self) -> Iterator[None]:
+        """A transaction that may change a score. The results go before it commits, so that none can outlive it."""
+        with self.database:
+            yield
+            self.files.withdraw()
+
+    def _load_sources(self) -> dict[str, Source]:
+        readings: dict[int, Evidence] = {}
+        by_source: dict[str, list[Evidence]] = defaultdict(list)
+        for reading_id, source, encoded in self.database.execute("SELECT * FROM readings ORDER BY id"):
+            readings[reading_id] = json.decode(encoded, type=Evidence)
+            by_source[source].append(readings[reading_id])
+        for field, column in zip(_BY_QUESTION, ("answer", "doubt", "guess", "crop"), strict=True):
+            query = f"SELECT reading, question, {column} FROM answers WHERE part = '' AND {column} IS NOT NULL"
+            for reading_id, question, value in self.database.execute(query):
+                getattr(readings[reading_id], field)[question] = value
+        return {
+            digest: replace(json.decode(encoded, type=Source), evidence=tuple(by_source[digest]))
+            for digest, encoded in self.database.execute("SELECT * FROM sources")
+        }
 
 
-def _fingerprint(results: Results) -> bytes:
-    return digest_of([copy.digest for copy in results.graded]).encode()
+def insert_source(database: sqlite3.Connection, source: Source) -> None:
+    """Replaces what was read from the same file before."""
+    database.execute("DELETE FROM sources WHERE digest = ?", (source.digest,))
+    database.execute("INSERT INTO sources VALUES (?, ?)", (source.digest, _text(replace(source, evidence=()))))
+    for reading in source.evidence:
+        heading = replace(reading, **{field: {} for field in _BY_QUESTION})
+        added = database.execute("INSERT INTO readings VALUES (NULL, ?, ?)", (source.digest, _text(heading)))
+        columns = [getattr(reading, field) for field in _BY_QUESTION]
+        rows = [(added.lastrowid, number, *[each.get(number) for each in columns]) for number in set().union(*columns)]
+        database.executemany("INSERT INTO answers VALUES (?, ?, '', ?, ?, ?, ?)", rows)
 
 
-def _summarise(tools: tuple[ManifestFile, Cache], script: Script) -> Summary:
-    manifest, cache = tools
-    cache.put(cache.key(script), summary := summarise(manifest, script))
-    return summary
+def insert_decisions(database: sqlite3.Connection, decisions: Iterable[Decision]) -> None:
+    rows = [
+        (each.item, each.value, each.made, _text(each.seen), each.part, each.typed, each.revision) for each in decisions
+    ]
+    database.executemany("INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
-@contextmanager
-def open_gradebook(folder: Path) -> Iterator[Gradebook]:
-    """One run at a time: a second waits for the first."""
-    folder = folder.parent if folder.name == MANIFEST else folder
-    exam = Exam(open_manifest(folder / MANIFEST))
-    lock = FileLock(folder / GRADING / "lock")
-    with write_errors(folder / GRADING):
-        (folder / GRADING).mkdir(exist_ok=True)
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            print(f"Waiting for another quizgen to finish with {folder}.", file=sys.stderr, flush=True)
-            lock.acquire()
-    try:
-        yield Gradebook(folder, exam)
-    finally:
-        lock.release()
+def insert_amendment(database: sqlite3.Connection, amendment: Amendment) -> None:
+    row = (amendment.number, _text(amendment.change), amendment.made, amendment.reason, amendment.withdrawn)
+    database.execute("INSERT OR REPLACE INTO amendments VALUES (?, ?, ?, ?, ?)", row)
+
+
+def _text(value: object) -> str:
+    return json.encode(value).decode()
 
 
 def now() -> str:

@@ -1,106 +1,86 @@
-"""What grading hands on: upload files, feedback, each student's history and the class report."""
+"""Writing every file of results from the gradebook."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 
-from quizgen.app.grading.cache import Cache
 from quizgen.app.grading.exam_history import Histories
-from quizgen.app.grading.handback import Desk, Handback
+from quizgen.app.grading.gradebook import Gradebook
+from quizgen.app.grading.result_files import FEEDBACK, GRADES, HISTORIES, REPORT, RESULTS, REVIEW_PAGE, REVIEW_TABLE
+from quizgen.app.grading.review_list import review_csv
+from quizgen.app.grading.scans import Progress
+from quizgen.app.grading.student_files import Feedback, FeedbackWriter, write_student_files
+from quizgen.app.grading.tables import Uploads, grades_csv, uploads
 from quizgen.app.saving import write_errors, write_whole
-from quizgen.exams.assessing import Outcome, Results
+from quizgen.exams.assessing import Assessment, Results
+from quizgen.exams.evidence import ReviewItem
 from quizgen.exams.facts import CopyFacts
 from quizgen.exams.paper import main_language
-from quizgen.formats.gradebooks import Grade, canvas_upload, moodle_upload
 from quizgen.render.pdf.document import Document
-
-REPORT = "report.html"
-CANVAS, MOODLE, FEEDBACK, HISTORIES = "canvas.csv", "moodle.csv", "feedback.pdf", "histories"
 
 
 class Outputs(Struct, frozen=True):
-    files: list[Path]
-    notes: list[str]
-    """Sentences to show to the instructor."""
+    """What was written, and what the instructor should know about it."""
+
+    assessment: Assessment
+    files: dict[str, Path]
+    """By their usual names. The histories are given as their folder."""
+    left_alone: dict[Path, Path | None]
+    """Files in the way that are not ours, each with the one written in its place, if any."""
+    uploads: Uploads
+    retracted: list[str]
+    """History files that now take a paper back."""
 
 
-def write_outputs(
-    results: Results, folder: Path, cache: Cache, lang: str | None = None, copy_done: Callable[[], None] = lambda: None
-) -> Outputs:
-    """Replaces each file whole, and removes one that no longer applies. `copy_done` follows each graded copy."""
-    with write_errors(f"the results in {folder}"), TemporaryDirectory(prefix=".unfinished-", dir=folder) as temporary:
-        stage, graded = Path(temporary), results.graded
-        histories = Histories(results, folder / HISTORIES, stage)
+def write_outputs(book: Gradebook, assessment: Assessment, progress: Progress, lang: str | None = None) -> Outputs:
+    """`lang` is the report's."""
+    results, stage = assessment.results, book.files.stage
+    with write_errors(f"the results in {book.folder}"):
+        book.files.withdraw(only=HISTORIES)
+        for name in RESULTS:
+            (stage / name).unlink(missing_ok=True)
+        histories = Histories(results, stage / HISTORIES, stage)
         retracted = histories.retract_outdated()
-        desk = Desk(results.manifest, histories, cache)
-        handbacks = desk.hand_back(graded, copy_done)
+        with progress(len(results.graded)) as advance:
+            writer = FeedbackWriter(results.manifest, histories)
+            feedback = write_student_files(book.database, writer, results.graded, advance)
         # Only now, so that the memory of NumPy does not come on top of each worker.
         from quizgen.app.grading.class_report import report_html
 
-        notes = _write_uploads(results, stage)
-        if retracted:
-            notes.append(f"If you have sent these {HISTORIES}, send them again to undo them: {', '.join(retracted)}.")
-        facts = _binding_feedback(results, handbacks, stage / FEEDBACK, notes)
-        report = report_html(results, facts, lang or main_language(results.exam.lang))
-        for name in (CANVAS, MOODLE, FEEDBACK):
-            with write_errors(folder / name):
-                if (stage / name).exists():
-                    (stage / name).replace(folder / name)
-                else:
-                    (folder / name).unlink(missing_ok=True)
-        write_whole(folder / REPORT, report.encode())
-    cache.keep_only(desk.used.union(cache.key(copy.script) for copy in results.copies))
-    return Outputs([path for name in (CANVAS, MOODLE, FEEDBACK, HISTORIES) if (path := folder / name).exists()], notes)
+        facts = _bind_feedback(results, feedback, stage / FEEDBACK)
+        (stage / REPORT).write_bytes(report_html(results, facts, lang or main_language(results.exam.lang)).encode())
+        (stage / GRADES).write_bytes(grades_csv(results))
+        tables = uploads(results)
+        for name, upload in tables.files.items():
+            if upload.content:
+                (stage / name).write_bytes(upload.content)
+        if assessment.review:
+            _write_review(book, assessment.review)
+        published = book.files.publish()
+    files = {name: path for name, path in published.items() if name in RESULTS}
+    files[HISTORIES] = book.files.histories
+    return Outputs(assessment, files, book.files.left_alone(published), tables, retracted)
 
 
-def _binding_feedback(
-    results: Results, handbacks: Iterable[Handback], path: Path, notes: list[str]
-) -> Iterator[CopyFacts]:
-    """Passes on the facts, and after the last has written the pages or noted why not."""
-    problem = ""
+def _bind_feedback(results: Results, feedback: Iterable[Feedback], path: Path) -> Iterator[CopyFacts]:
+    """Adds each student's pages to the PDF while passing their facts on, so that neither is held for a whole class."""
     with closing(Document(path, results.exam.title, main_language(results.exam.lang))) as document:
-        for each in handbacks:
+        for each in feedback:
             document.add(each.pages, each.bookmark)
-            problem = problem or each.problem
             yield each.facts
-        if problem:
-            # A missing font must not hold up the grades.
-            fonts = "".join(f" The exam was printed with {font}." for font in results.exam.fonts)
-            notes.append(f"There is no {FEEDBACK}. {problem}{fonts}")
-        elif document.page_count:
+        if document.page_count:
             document.save()
 
 
-def _write_uploads(results: Results, folder: Path) -> list[str]:
-    class_list = {seat.student for seat in results.manifest.seats}
-    grades: dict[object, Grade] = {}
-    for copy in results.copies:
-        if copy.student:
-            key = copy.student.id or copy.copy
-            if key not in grades or copy.score is not None:
-                grades[key] = Grade(copy.student, _out_of(results.maximum, copy), copy.student in class_list)
-    notes = []
-    if scaled := [copy.copy for copy in results.graded if _out_of(results.maximum, copy) != copy.score]:
-        notes.append(f"The upload files scale up the copies with a void question of their own: {', '.join(scaled)}.")
-    if grades and (nameless := [copy.copy for copy in results.graded if not copy.student]):
-        notes.append(f"The upload files leave out the copies that have no student: {', '.join(nameless)}.")
-    for name, build in ((CANVAS, canvas_upload), (MOODLE, moodle_upload)):
-        upload = build(results.exam.title, results.maximum, list(grades.values()))
-        if upload.content:
-            (folder / name).write_bytes(upload.content)
-            if upload.left_out:
-                who = ", ".join([student.id or student.name for student in upload.left_out])
-                notes.append(f"{name} leaves out {who}, whom the class list does not identify. Enter them by hand.")
-        elif upload.left_out:
-            notes.append(f"There is no {name}: it needs an exam printed from a --roster with ids, emails or logins.")
-    return notes
+def _write_review(book: Gradebook, items: list[ReviewItem]) -> None:
+    from quizgen.render.html.page import render_page
 
-
-def _out_of(maximum: float, copy: Outcome) -> float | None:
-    """A gradebook has one maximum, and a question that is void on one copy must not cost its student anything."""
-    if copy.score is None or not 0 < copy.maximum < maximum - 0.001:
-        return copy.score
-    return copy.score * maximum / copy.maximum
+    for name in {name for item in items for name in item.pictures}:
+        path = book.files.stage.with_name("pictures") / Path(name).name
+        if not path.exists() and (png := book.crop(name)):
+            write_whole(path, png)
+    page = render_page("review.html", "en", title=f"To review: {book.exam.manifest.header.title}", items=items)
+    (book.files.stage / REVIEW_PAGE).write_bytes(page.encode())
+    (book.files.stage / REVIEW_TABLE).write_bytes(review_csv(items, len(book.journal)))

@@ -28,6 +28,7 @@ def publish(
     folder = out or exam_folder.unused_folder()
     with exam_folder.staged(folder) as stage, parallel_map(make_copy, seats, Press, plan) as copies:
         pages = _write(stage, plan, len(seats), _all_different(copies, plan), copy_done)
+        exam_folder.keep_fonts(stage, plan.blueprint.fonts)
     return Published([folder / name for name in exam_folder.FILES if (folder / name).exists()], pages)
 
 
