@@ -82,7 +82,7 @@ def start_practice() -> ResponseReturnValue:
     if not 1 <= count <= MAX_COUNT or mode not in wording.MODES:
         abort(400)
     if not set(topics) <= set(current_site().among(g.open_topics)):
-        abort(404)
+        return show("error.html", wording.SORRY, message=wording.NOT_OPEN), 404
     return _back_to(Visit.begin(Plan(count=count, mode=mode, lang=language()), topics or None))
 
 

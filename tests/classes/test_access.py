@@ -121,14 +121,17 @@ def test_limits_hold_across_servers_and_lock_no_student_out(school):
     assert browsers[0].post("/sign-in", token="x" * 70_000).status_code == 413
 
 
-def test_a_closed_topic_is_out_of_reach_even_in_an_open_sitting(school):
+def test_a_closed_topic_is_out_of_reach_once_its_open_question_is_answered(school):
     student = school.browser("a/1001")
     place = student.post("/practice", topic="pooling").location
     ticket = re.search(r'name="ticket" value="(.*?)"', student.get(place).text)[1]
     set_topics(school.database, "a", ["convolution"])
-    assert student.post("/practice", topic="pooling").status_code == 404
+    refused = student.post("/practice", topic="pooling")
+    assert refused.status_code == 404 and "not open now" in refused.text
     student.post(place, ticket=ticket, action="dont-know")
-    assert all(entry.question.topic != "pooling" for entry in History(school.database, "a/1001").entries())
+    summary = student.get(re.search(r'href="([^"]*after=.*?)"', student.get(place).text)[1]).text
+    assert "How it went" in summary and "closed a topic" in summary and "<code>" not in summary
+    assert [entry.question.topic for entry in History(school.database, "a/1001").entries()] == ["pooling"]
     assert school.browser("b/1001").post("/practice", topic="pooling").status_code == 303
 
 

@@ -72,6 +72,15 @@ def test_a_new_link_is_shown_after_a_double_click_and_only_in_that_browser(schoo
     assert link.partition("#")[2].encode() not in b"".join(path.read_bytes() for path in tmp_path.glob("quizgen.db*"))
 
 
+def test_a_class_keeps_its_capitals_and_accents_sort_with_their_letters(empty_school):
+    empty_school.found("CNN Fall", {"1": "Zoë", "2": "Émile", "3": "Ada"})
+    instructor = empty_school.browser("cnn fall (instructor)")
+    page = BeautifulSoup(instructor.get("/class").text, "html.parser")
+    assert page.h1.text == "CNN Fall"
+    assert [link.text for link in page.select(".who a")] == ["Ada", "Émile", "Zoë"]
+    assert "CNN Fall.csv" in instructor.get(page.select_one("a[href*='.csv']")["href"]).headers["Content-Disposition"]
+
+
 def test_each_tab_keeps_its_class(school):
     instructor = school.browser("a (instructor)")
     first_tab = instructor.get("/class")
