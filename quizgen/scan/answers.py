@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from quizgen.exams.sheets import MINUS, Bubble, Digit
-from quizgen.scan.judging import Kind
+from quizgen.scan.judging import Hiding, Kind
 from quizgen.scan.readings import Marks
 
 Judged = Sequence[tuple[Bubble, Kind]]
@@ -17,21 +17,24 @@ _DOUBTS: dict[Kind, str] = {
     "stray": "there is a mark beside or around {}",
     "trace": "there is a slight mark at {}",
 }
-_MAY_BE_HIDDEN = "this student's marks barely show, so one may be lost; a darker, greyscale scan may help"
+_HIDING: dict[Hiding, str] = {
+    "barely show": "this student's marks barely show, so one may be lost; a darker, greyscale scan may help",
+    "no greys": "the scan has no greys, so a pale mark may be lost; look at the paper, or scan it in greyscale",
+}
 _MOST_TOLD = 2
 """Doubts about one grid."""
 
 
-def read_options(question: int, judged: Judged, several: bool, may_hide_marks: bool) -> Marks:
+def read_options(question: int, judged: Judged, several: bool, hiding: Hiding) -> Marks:
     labels, doubt = _choice(judged, several)
-    if may_hide_marks and not doubt and (several or not labels):
-        doubt = _MAY_BE_HIDDEN if labels else f"it looks blank, but {_MAY_BE_HIDDEN}"
+    if hiding and not doubt and (not labels or (several and len(labels) < len(judged))):
+        doubt = _HIDING[hiding] if labels else f"it looks blank, but {_HIDING[hiding]}"
     inked = [bubble.label for bubble, kind in judged if kind != "empty"]
     guessable = doubt and not labels and len(inked) == 1 and all(kind != "hidden" for _, kind in judged)
     return Marks(question, labels, doubt=doubt, guess=inked[0] if guessable else "")
 
 
-def read_grid(question: int, judged: Judged, may_hide_marks: bool) -> Marks:
+def read_grid(question: int, judged: Judged, hiding: Hiding) -> Marks:
     """Question 0 is the id, which may start and end in any column."""
     columns: dict[int | None, list[tuple[Bubble, Kind]]] = {}
     for digit, kind in judged:
@@ -52,8 +55,9 @@ def read_grid(question: int, judged: Judged, may_hide_marks: bool) -> Marks:
         f"column {place}: {read[power][1]}" for place, power in enumerate(read, 1) if read[power][1] and matters(power)
     ]
     text, fault = _spelled(chosen, is_id=not question)
-    if may_hide_marks and len(chosen) < len(columns):
-        fault = fault or f"a column is empty, but {_MAY_BE_HIDDEN}"
+    # Most ids leave columns empty, and one that lost a digit matches nobody in the class.
+    if hiding and len(chosen) < len(columns) and (question or hiding == "barely show"):
+        fault = fault or f"a column is empty, but {_HIDING[hiding]}"
     more = [f"and {len(doubts) - _MOST_TOLD} more"] * (len(doubts) > _MOST_TOLD)
     return Marks(question, text=text, doubt="; ".join(doubts[:_MOST_TOLD] + more) or fault)
 

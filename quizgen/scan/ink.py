@@ -53,7 +53,7 @@ class Ink(Struct, frozen=True, kw_only=True):
     """Empty bubbles differ so much that a tint would not show."""
 
 
-def measure(patches: Array, seen: Array, bubbles: Sequence[Bubble]) -> Ink | None:
+def measure(patches: Array, seen: Array, bubbles: Sequence[Bubble], no_greys: bool) -> Ink | None:
     """None if nearly every bubble is marked, which leaves no empty one to judge by."""
     means = patches[:, _INSIDE].mean(axis=1)
     empty = seen & (means < min(np.quantile(means[seen], 0.15), 0.25) + 0.06)
@@ -64,7 +64,8 @@ def measure(patches: Array, seen: Array, bubbles: Sequence[Bubble]) -> Ink | Non
     if np.quantile(usual[_BARE], 0.9) > LINE_INK:
         return None
     unfilled = (patches[:, _INSIDE] > 0.15).mean(axis=1) < 0.85
-    under_streaks, streaked = streaks(patches, unfilled, bubbles)
+    under_streaks, streaked = streaks(patches, bubbles)
+    under_streaks &= unfilled[:, None, None] | OUTSIDE
     if under_streaks.any():
         patches = np.where(under_streaks, np.minimum(patches, usual), patches)
     inside, clean = patches[:, _INSIDE], patches[empty]
@@ -76,7 +77,7 @@ def measure(patches: Array, seen: Array, bubbles: Sequence[Bubble]) -> Ink | Non
     # The boxes for writing in stand just above the zeros of a grid.
     excess[labels == "0", :2] = 0
     inner, outer = ((excess[:, zone] > LINE_INK).sum(axis=1) / SCALE**2 for zone in (_WITHIN_RING, OUTSIDE))
-    greys_lost = bool(np.median(np.quantile(clean[:, _LETTER], 0.85, axis=1)) < 0.04)
+    letters_lost = bool(np.median(np.quantile(clean[:, _LETTER], 0.85, axis=1)) < 0.04)
     tinted, noisy = _tints(patches, empty, labels)
     return Ink(
         excess=excess,
@@ -87,7 +88,7 @@ def measure(patches: Array, seen: Array, bubbles: Sequence[Bubble]) -> Ink | Non
         hairlines=(excess[:, _INSIDE] > _HAIRLINE_INK).sum(axis=1) / SCALE**2,
         tinted=tinted & ~under_streaks.any(axis=(1, 2)),
         streaked=streaked,
-        greys_lost=greys_lost,
+        greys_lost=no_greys or letters_lost,
         noisy=noisy,
     )
 

@@ -18,6 +18,8 @@ Kind = Literal["empty", "trace", "faint", "stray", "fill", "stroke", "struck", "
 _TRACE_TONE, _PALEST_HABIT, _FILL_TONE, _SURE_TONE = 0.055, 0.17, 0.25, 0.52
 _PENCIL_TO_PEN = 0.52
 """A fill that is any paler, beside the student's others, may be a poor erasure."""
+_ODD_TONE, _ODD_WITHOUT_GREYS = 0.68, 0.85
+"""The same beside the student's paler fills. Black and white makes all fills alike, so a smaller step tells."""
 _SPECK_AREA, _HAIRLINE_AREA, _BESIDE_AREA, _STROKE_AREA, _STRAY_AREA = 1.5, 2.5, 4.0, 5.0, 16.0
 _FIRM_INK = 0.3
 _SOLID, _ROUGH, _ROUGH_TONE = 0.75, 0.6, 0.4
@@ -31,10 +33,13 @@ _RIM = OUTSIDE & (DISTANCE < 8.6)
 _NEAR = DISTANCE <= 7.5
 
 
+Hiding = Literal["", "no greys", "barely show"]
+"""Why a mark might not show at all: the scan drops what is pale, or this student's other marks barely show."""
+
+
 class Judgement(Struct):
     kinds: list[Kind]
-    may_hide_marks: bool
-    """This student's marks barely show on this scan, so one of them might not show at all."""
+    hiding: Hiding
 
 
 class _Shape(NamedTuple):
@@ -52,14 +57,15 @@ class _Shape(NamedTuple):
         return self.darkness > _FIRM_INK and self.long > 2.2 and self.narrow > 1.0 and self.off_centre < 3.5
 
 
-def judge(patches: Array, seen: Array, bubbles: Sequence[Bubble]) -> Judgement:
-    ink = measure(patches, seen, bubbles)
+def judge(patches: Array, seen: Array, bubbles: Sequence[Bubble], no_greys: bool) -> Judgement:
+    ink = measure(patches, seen, bubbles, no_greys)
     if ink is None:
-        return Judgement(["hidden"] * len(patches), True)
+        return Judgement(["hidden"] * len(patches), "barely show")
     tones, points = ink.tones, np.array([(bubble.x, bubble.y) for bubble in bubbles])
     solid = (tones > _FILL_TONE) & (ink.covered > _SOLID)
     usual = float(np.median(tones[solid])) if solid.any() else 0.0
     filled = _filled(ink, usual)
+    palest_usual = _palest_usual(tones[filled], ink.greys_lost)
     marked = (ink.inner >= _STROKE_AREA) | solid
     shapes = _shapes(ink.excess, np.flatnonzero(seen & (ink.inner >= _HAIRLINE_AREA)))
     groups = _groups(bubbles)
@@ -90,6 +96,8 @@ def judge(patches: Array, seen: Array, bubbles: Sequence[Bubble]) -> Judgement:
         tone = tones[index]
         if not seen[index]:
             return "hidden"
+        if filled[index] and tone < palest_usual:
+            return "faint"
         if filled[index]:
             return "struck" if sticking_out[index] and _is_struck(own_lines(index)) else "fill"
         if ink.streaked[index] and ink.inner[index] >= _STROKE_AREA:
@@ -110,7 +118,9 @@ def judge(patches: Array, seen: Array, bubbles: Sequence[Bubble]) -> Judgement:
 
     kinds = [kind(index) for index in range(len(patches))]
     patchy = not marked.any() or "faint" in kinds or bool(np.quantile(ink.covered[marked], 0.1) < 0.55)
-    return Judgement(kinds, (ink.greys_lost and (patchy or ink.noisy)) or _mostly_unclear(kinds, groups))
+    if (ink.greys_lost and (patchy or ink.noisy)) or _mostly_unclear(kinds, groups):
+        return Judgement(kinds, "barely show")
+    return Judgement(kinds, "no greys" if ink.greys_lost else "")
 
 
 def _filled(ink: Ink, usual: float) -> Array:
@@ -121,6 +131,14 @@ def _filled(ink: Ink, usual: float) -> Array:
         # Without greys, pencil comes out as specks.
         filled |= ink.tones >= max(_FILL_TONE, 0.4 * usual)
     return np.asarray(filled & (~ink.streaked | (ink.covered > 0.9)))
+
+
+def _palest_usual(fills: Array, greys_lost: bool) -> float:
+    """The tone below which a fill is unlike even the student's paler ones, and so may be a poor erasure."""
+    if len(fills) <= _FEWEST_FOR_A_HABIT:
+        return 0
+    paler = np.sort(fills)[max(1, len(fills) // 5)]
+    return float(paler) * (_ODD_WITHOUT_GREYS if greys_lost else _ODD_TONE)
 
 
 def _groups(bubbles: Sequence[Bubble]) -> list[list[int]]:

@@ -19,7 +19,7 @@ MAX_PIXELS = 120_000_000
 """A3 at 600 dpi has 70 million."""
 FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP")
 _CLUTTER = frozenset({"thumbs.db", "desktop.ini", "__macosx"})
-_ENOUGH_SIDE = 1500
+ENOUGH_SIDE = 1500
 """Larger pictures are shrunk by a whole factor, as long as their shorter side keeps this many pixels."""
 _RENDERED_SIDE = 2100
 _TOO_LARGE = f"It has over {MAX_PIXELS // 10**6} million pixels. Scan it at 200 or 300 dpi."
@@ -41,9 +41,7 @@ def list_pages(paths: Iterable[Path]) -> tuple[list[PageRef], list[UnreadableFil
 def load_page(page: PageRef) -> Image.Image:
     path = Path(page.path)
     with _opening():
-        picture = _pdf_page(path, page.index) if _is_pdf(path) else _image_page(path, page.index)
-        factor = min(picture.size) // _ENOUGH_SIDE
-        return picture.reduce(factor) if factor > 1 else picture
+        return _pdf_page(path, page.index) if _is_pdf(path) else _image_page(path, page.index)
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -111,7 +109,7 @@ def _image_page(path: Path, index: int) -> Image.Image:
 
 def _decoded(image: Image.Image) -> Image.Image:
     _check_size(*image.size)
-    image.draft("L", (_ENOUGH_SIDE, _ENOUGH_SIDE))
+    image.draft("L", (ENOUGH_SIDE, ENOUGH_SIDE))
     image.load()
     across, down = map(float, image.info.get("dpi", (0, 0))) if image.format == "TIFF" else (0, 0)
     if across > 0 and down > 0 and 1.4 < across / down < 2.5:

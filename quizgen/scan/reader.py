@@ -1,6 +1,7 @@
 """One page to its reading."""
 
 import io
+import math
 from collections.abc import Collection
 from itertools import islice
 
@@ -13,14 +14,18 @@ from quizgen.model.errors import UserError
 from quizgen.scan import corners, locating
 from quizgen.scan.aligning import Aligned, align
 from quizgen.scan.answers import read_grid, read_options
+from quizgen.scan.greys import is_dithered, is_two_tone
 from quizgen.scan.judging import Kind, judge
 from quizgen.scan.locating import FoundCode, Square
-from quizgen.scan.pages import load_page
+from quizgen.scan.pages import ENOUGH_SIDE, load_page
 from quizgen.scan.placement import Placement
 from quizgen.scan.readings import Marks, PageReading, PageRef, Status
+from quizgen.scan.streaks import without_hairlines
 from quizgen.scan.writing import writing_above, writing_beside
 
-_LEAST_SIDE = 400
+_LEAST_SIDE, _THUMBNAIL_SIDE = 400, 1200
+_MOST_OBLONG = 5
+"""How many times as long as it is wide a picture of a page may be."""
 _DOTS_ACROSS = 1700
 _NAME_HEIGHT, _LETTER_WIDTH = 56.0, 14.0
 _TWO_SHEETS = "The picture holds more than one answer sheet. Take one picture of each."
@@ -35,21 +40,30 @@ def read_page(page: PageRef, plan: SheetPlan, exam_id: str, show: Collection[int
     one sheet, read both again with the questions on which they differ.
     """
     try:
-        picture = load_page(page)
+        return replace(read_picture(load_page(page), plan, exam_id, show), source=page.source)
     except UserError as error:
-        return PageReading(source=page.source, status="unreadable", reason=str(error))
-    return replace(read_picture(picture, plan, exam_id, show), source=page.source)
+        reason = str(error)
+    except (ValueError, ArithmeticError, IndexError) as error:
+        # Geometry can break down on a picture that is no page, which must not cost the pile its grades.
+        reason = f"The picture could not be measured ({error}). Scan it again."
+    return PageReading(source=page.source, status="unreadable", reason=reason)
 
 
 def read_picture(picture: Image.Image, plan: SheetPlan, exam_id: str, show: Collection[int] = ()) -> PageReading:
     def refused(reason: str, code: SheetCode | None = None, status: Status = "unreadable") -> PageReading:
-        whole = picture.copy()
-        whole.thumbnail((900, 900))
-        return PageReading(source="", status=status, reason=reason, code=code, picture=_png(whole))
+        whole = _png(picture.reduce(math.ceil(max(picture.size) / _THUMBNAIL_SIDE)))
+        return PageReading(source="", status=status, reason=reason, code=code, picture=whole)
 
     if min(picture.size) < _LEAST_SIDE:
         return refused("The picture is too small to read. Scan at 150 dpi or more.")
-    if picture.resize((300, 300), Image.Resampling.NEAREST).getcolors(2):
+    if max(picture.size) > _MOST_OBLONG * min(picture.size):
+        return refused("The picture is too long and narrow to be one page. Scan each sheet by itself.")
+    picture = without_hairlines(picture)
+    two_tone = is_two_tone(picture)
+    no_greys = two_tone and not is_dithered(picture)
+    if (shrink := min(picture.size) // ENOUGH_SIDE) > 1:
+        picture = picture.reduce(shrink)
+    elif two_tone:
         # A dithered scan has its greys in the density of its dots.
         picture = picture.filter(ImageFilter.BoxBlur(min(picture.size) / _DOTS_ACROSS))
     factor = locating.search_factor(picture)
@@ -74,7 +88,7 @@ def read_picture(picture: Image.Image, plan: SheetPlan, exam_id: str, show: Coll
         return refused(aligned, code)
     if len(codes) > 1 or corners.show_another_sheet(squares, aligned.placement, plan):
         return refused(_TWO_SHEETS)
-    reading = _read_marks(picture, aligned, plan, show)
+    reading = _read_marks(picture, aligned, plan, show, no_greys)
     if code:
         return replace(reading, code=code)
     bottom = plan.paper[1] - MARGIN - HEAD_HEIGHT - _NAME_HEIGHT
@@ -98,10 +112,12 @@ def _code_by_corners(picture: Image.Image, squares: list[Square], plan: SheetPla
     return None
 
 
-def _read_marks(picture: Image.Image, aligned: Aligned, plan: SheetPlan, show: Collection[int]) -> PageReading:
+def _read_marks(
+    picture: Image.Image, aligned: Aligned, plan: SheetPlan, show: Collection[int], no_greys: bool
+) -> PageReading:
     placement, sheet, bubbles, samples = aligned
     patches, seen = samples.patches, samples.seen
-    judgement = judge(patches, seen, bubbles)
+    judgement = judge(patches, seen, bubbles, no_greys)
     judged: dict[int, list[tuple[Bubble, Kind]]] = {}
     for bubble, kind in zip(bubbles, judgement.kinds, strict=True):
         judged.setdefault(bubble.question, []).append((bubble, kind))
@@ -109,12 +125,12 @@ def _read_marks(picture: Image.Image, aligned: Aligned, plan: SheetPlan, show: C
     def marks(question: int, form: str, area: Area) -> Marks:
         own = judged[question]
         if form == "number":
-            read = read_grid(question, own, judgement.may_hide_marks)
+            read = read_grid(question, own, judgement.hiding)
             # A missing id is raised later, if the copy needs one.
             if not read.doubt and (question or read.text):
                 read = replace(read, doubt=writing_above(picture, placement, area, own))
         else:
-            read = read_options(question, own, form == "several", judgement.may_hide_marks)
+            read = read_options(question, own, form == "several", judgement.hiding)
             if not read.doubt and not read.labels:
                 read = replace(read, doubt=writing_beside(picture, placement, own))
                 area = replace(area, width=area.width + _LETTER_WIDTH)

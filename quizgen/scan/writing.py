@@ -35,9 +35,10 @@ def writing_above(picture: Image.Image, placement: Placement, grid: Area, judged
 
 
 def _written(picture: Image.Image, placement: Placement, x: float, y: float, size: tuple[float, float]) -> bool:
-    lines = ink_in(picture, placement, Area(x - _REACH, y - _REACH, 2 * _REACH, 2 * _REACH)) > _WRITING_INK
+    ink = ink_in(picture, placement, Area(x - _REACH, y - _REACH, 2 * _REACH, 2 * _REACH))
+    lines = ink > _WRITING_INK
     # Widened, since a streak leans as much as the sheet was skewed.
-    wide = spread(lines, 2)
+    wide = spread(ink > _WRITING_INK / 2, 2)
     streaks = (wide.mean(axis=0) > 0.9) | (wide.mean(axis=1) > 0.9)[:, None]
     columns, rows = (slice(*(round((_REACH + side * each / 2) * SCALE) for side in (-1, 1))) for each in size)
     return bool(np.sum((lines & ~spread(streaks, 2))[rows, columns]) >= _LEAST_AREA * SCALE**2)

@@ -74,6 +74,31 @@ def test_a_streak_is_never_an_answer(exam, width, passed_over):
     assert all(text in ("?", ANSWERS.get(question)) for question, text in read.items())
 
 
+@pytest.mark.parametrize(("dpi", "grey", "aside"), [(150, 0, -3), (200, 0, 0), (200, 190, 9), (300, 120, 4.5)])
+@pytest.mark.parametrize("deskewed", [False, True])
+def test_a_hairline_down_a_skewed_scan_is_passed_over(exam, dpi, grey, aside, deskewed):
+    """It runs through single choices, a select-all row, a filled circle and a minus sign."""
+    sheet = exam.sheet(dpi=dpi).rotate(1.2, Image.BILINEAR, fillcolor=255)
+    x = round((pixel(exam, 7, "B")[0] * 72 / DPI + aside) * dpi / 72)
+    ImageDraw.Draw(sheet).line([x, 0, x, sheet.height], fill=grey)
+    assert_read(exam.read(scanned(sheet) if deskewed else sheet))
+
+
+def test_an_erasure_as_dark_as_pencil_is_raised_among_darker_marks(exam):
+    sheet = exam.sheet(grey=25)
+    exam.mark(sheet, 5, "B", "fill", 110)
+    assert said(exam.read(sheet)) == ANSWERS | {5: "?"}
+
+
+def test_an_erasure_that_black_and_white_turns_nearly_solid_is_raised(exam):
+    sheet = exam.sheet(dpi=DPI)
+    exam.mark(sheet, 5, "B", "fill", 122)
+    grainy = np.asarray(sheet) + np.random.default_rng(1).normal(0, 8, sheet.size[::-1])
+    reading = exam.read(Image.fromarray(grainy > 128).convert("L"))
+    assert "erased" in reading.answers[4].doubt
+    assert [said(reading)[question] for question in (1, 2, 3, 4, 6)] == ["A", "D", "B", "C", "A"]
+
+
 def test_a_row_that_is_struck_out_is_raised(exam):
     sheet, (x, y) = exam.sheet(dpi=DPI), pixel(exam, 3, "A")
     ImageDraw.Draw(sheet).line([x - 32, y, pixel(exam, 3, "D")[0] + 32, y], fill=40, width=3)

@@ -26,8 +26,6 @@ def test_pencil_ticks_and_crosses(exam, style, grey):
         ("a.png", "RGBA", 150),
         ("a.png", "P", 150),
         ("a.jpg", "CMYK", 150),
-        ("a.tif", "1", 200),
-        ("a.pdf", "1", 300),
         ("a.pdf", "RGB", 150),
         ("a.jpg", "L", 600),
         ("a.tif", "I;16", 150),
@@ -42,6 +40,26 @@ def test_file_formats(exam, tmp_path, name, mode, dpi):
     saved.save(tmp_path / name)
     (reading,) = exam.read_file(tmp_path / name)
     assert_read(reading)
+
+
+@pytest.mark.parametrize(("name", "dpi"), [("a.tif", 200), ("a.pdf", 300), ("a.jpg", 200), ("a.png", 400)])
+@pytest.mark.parametrize("threshold", [128, 190], ids=["letters lost", "letters black"])
+def test_without_greys_an_unmarked_circle_that_would_count_is_raised(exam, tmp_path, name, dpi, threshold):
+    sheet = exam.sheet(dpi=dpi)
+    exam.mark(sheet, 5, "B", "fill", 225)
+    sheet.point(lambda grey: 255 * (grey > threshold), "L" if name == "a.jpg" else "1").save(tmp_path / name)
+    (reading,) = exam.read_file(tmp_path / name)
+    assert said(reading) == ANSWERS | dict.fromkeys([5, 7, 8, 9, 10], "?")
+    assert (reading.answers[6].labels, reading.answers[8].text) == (("B", "D"), "7")
+    assert (reading.student_id.text, reading.student_id.doubt) == (STUDENT, "")
+
+
+@pytest.mark.parametrize("size", [(1200, 1), (1, 1200), (1, 1), (40_000, 3), (400, 30_000), (401, 401), (2000, 400)])
+@pytest.mark.parametrize("grey", [0, 255, None], ids=["black", "white", "noise"])
+def test_an_odd_picture_is_no_sheet_and_no_crash(exam, size, grey):
+    reading = exam.read(Image.effect_noise(size, 90) if grey is None else Image.new("L", size, grey))
+    assert reading.status in ("unreadable", "not a sheet")
+    assert reading.status == "not a sheet" or (reading.reason and reading.picture.startswith(b"\x89PNG"))
 
 
 def test_a_dithered_scan_is_never_misread(exam):
