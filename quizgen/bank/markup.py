@@ -22,8 +22,8 @@ from quizgen.model.content import (
     Blocks,
     Bullets,
     Code,
-    Diagram,
     Equation,
+    Figure,
     GridPicture,
     Grids,
     Group,
@@ -31,7 +31,6 @@ from quizgen.model.content import (
     Paragraph,
     Span,
     Spans,
-    Sweep,
     Table,
     cells_of,
 )
@@ -240,7 +239,7 @@ def _figure(values: _Values) -> Block | None:
     """Values that stand alone in a paragraph are drawn, if they can be."""
     if all(isinstance(value, (Grid, GridPicture)) for value in values):
         return Grids(tuple([GridPicture(cells_of(each)) if isinstance(each, Grid) else each for each in values]))
-    return values[0] if len(values) == 1 and isinstance(values[0], (Sweep, Diagram)) else None
+    return values[0] if len(values) == 1 and isinstance(values[0], Figure) else None
 
 
 def _text(value: Any) -> str:

@@ -8,9 +8,10 @@ from msgspec import Struct
 
 from quizgen.cnn import working
 from quizgen.cnn.arithmetic import field_after, layer_macs, layer_parameters, shape_after
+from quizgen.cnn.figures import chain_figure
 from quizgen.cnn.layers import Activation, BatchNorm, Conv, ConvTranspose, Dense, DoesNotFit, Layer, Pair, Pool
 from quizgen.cnn.rules import RIGHT
-from quizgen.model.content import Diagram
+from quizgen.model.content import Figure
 from quizgen.model.values import Shape, format_value
 
 MAX_PART_LAYERS = 6
@@ -171,9 +172,9 @@ class Part(Struct, frozen=True, eq=False):
     """Whether it has a receptive field."""
 
     @property
-    def diagram(self) -> Diagram:
+    def diagram(self) -> Figure:
         layers = ((row.name, *row.description.split(", ")) for row in self.rows)
-        return Diagram((("input", format_value(self.input)), *layers))
+        return chain_figure((("input", format_value(self.input)), *layers))
 
 
 @lru_cache(maxsize=8192)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from quizgen.cnn.arithmetic import slid_size
+from quizgen.cnn.figures import Window, sweep_figure
 from quizgen.cnn.layers import DoesNotFit, Pair, Pool
 from quizgen.cnn.rules import RIGHT, Rows, Rules
-from quizgen.model.content import Sweep, Window, cells_of
+from quizgen.model.content import Figure, cells_of
 from quizgen.model.values import Grid, Number, format_number
 
 MAX_PADDING = 4
@@ -36,7 +37,7 @@ def pool(rules: Rules, grid: Grid, layer: Pool) -> Grid:
     return Grid(rules.arrange(tuple(pooled)))
 
 
-def pool_working(grid: Grid, layer: Pool) -> Sweep:
+def pool_working(grid: Grid, layer: Pool) -> Figure:
     tops, lefts = _pool_stops(RIGHT, grid, layer)
     result = cells_of(pool(RIGHT, grid, layer))
     windows = []
@@ -48,7 +49,7 @@ def pool_working(grid: Grid, layer: Pool) -> Sweep:
             else:
                 working = f"({_sum_text(cells)})/{len(cells)}"
             windows.append(Window(top, left, *layer.kernel, f"{working} = {value}"))
-    return Sweep(cells_of(grid), result, tuple(windows))
+    return sweep_figure(cells_of(grid), result, windows)
 
 
 def _padded(rules: Rules, grid: Grid, padding: int) -> Rows:
@@ -109,7 +110,7 @@ def convolve_working(
     dilation: int = 1,
     bias: Number = 0,
     relu: bool = False,
-) -> Sweep:
+) -> Figure:
     """Each window's products, in reading order, and their sum."""
     result = cells_of(convolve(RIGHT, image, kernel, stride, padding, dilation, bias, relu))
     rows = _padded(RIGHT, image, padding)
@@ -122,7 +123,7 @@ def convolve_working(
             if bias:
                 working = f"({working}) {_signed(bias)}"
             windows.append(Window(*corner, *spans, f"ReLU({working}) = {value}" if relu else f"{working} = {value}"))
-    return Sweep(cells_of(Grid(rows)), result, tuple(windows))
+    return sweep_figure(cells_of(Grid(rows)), result, windows)
 
 
 def _signed(number: Number) -> str:

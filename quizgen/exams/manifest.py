@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
+from quizgen.cnn.old_figures import with_figures
 from quizgen.exams.paper import Copy, Form, Item, Seat, Student
 from quizgen.exams.sheets import Bubble, SheetPlan
 from quizgen.model.content import Blocks
@@ -240,7 +241,8 @@ def read_manifest(path: Path) -> Manifest:
         content = path.read_bytes()
         check_format(content, path)
         images = msgspec.json.decode(content, type=_Images).images
-        return msgspec.json.decode(with_images(content, lambda name: bytes(images[name])), type=Manifest)
+        content = with_images(content, lambda name: bytes(images[name]))
+        return msgspec.json.decode(with_figures(content), type=Manifest)
 
 
 def check_format(content: bytes | memoryview, path: Path) -> None:

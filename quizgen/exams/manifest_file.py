@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from msgspec import DecodeError, Raw, Struct, json
 
+from quizgen.cnn.old_figures import with_figures
 from quizgen.exams.keys import Seated
 from quizgen.exams.manifest import Header, PrintedCopy, PrintedQuestion, check_format, reading_errors, with_images
 from quizgen.model.errors import UserError
@@ -80,7 +81,7 @@ class ManifestFile:
         with reading_errors(self.path):
             encoded = self._json(section, name)
             if kind in (PrintedCopy, Mistake):
-                encoded = with_images(encoded, lambda image: self._json("images", image))
+                encoded = with_figures(with_images(encoded, lambda image: self._json("images", image)))
             return json.decode(encoded, type=kind)
 
     def _fill_table(self) -> None:

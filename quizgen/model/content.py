@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from quizgen.model.shapes import Panel, Rectangle
 from quizgen.model.values import Grid, Number, Value, format_number, format_value
 
 LANGUAGES = ("en", "ar")
@@ -67,48 +68,22 @@ class Grids(_Block, frozen=True):
     pictures: tuple[GridPicture, ...]
 
 
-class Window(Struct, frozen=True, array_like=True, gc=False):
-    """One stop of a sliding window: the source cells that it covers and the sum done there."""
+class Figure(_Block, frozen=True):
+    """A vector picture, which a subject builds and every medium draws. Its text runs left to right in any language."""
 
-    top: int
-    left: int
-    height: int
-    width: int
-    working: str
+    panels: tuple[Panel, ...]
+    """Side by side, on as many rows as they need."""
+    text: tuple[str, ...]
+    """Lines that stand in for the panels where those cannot be drawn."""
+    legend: tuple[str, ...] = ()
+    """A line for each key that the panels' rectangles have."""
+    legend_columns: int = 1
+    """How many of those may share a row."""
 
-    def overlaps(self, other: "Window") -> bool:
-        return (
-            self.top < other.top + other.height
-            and other.top < self.top + self.height
-            and self.left < other.left + other.width
-            and other.left < self.left + self.width
-        )
-
-
-class Sweep(_Block, frozen=True):
-    """A window slid over `source`. Window i gives cell i of `result`, counting row by row."""
-
-    source: Cells
-    result: Cells
-    windows: tuple[Window, ...]
-
-    def panels(self) -> list[list[int]]:
-        """Window numbers in groups that do not overlap, so that each group can be drawn on one copy of the source."""
-        panels: list[list[int]] = []
-        for number, window in enumerate(self.windows):
-            for panel in panels:
-                if not any(window.overlaps(self.windows[other]) for other in panel):
-                    panel.append(number)
-                    break
-            else:
-                panels.append([number])
-        return panels
-
-
-class Diagram(_Block, frozen=True):
-    """Boxes joined by arrows, left to right in any language. A box is a heading and its lines."""
-
-    boxes: tuple[tuple[str, ...], ...]
+    def steps(self) -> list[tuple[Rectangle, str]]:
+        """Each line of the legend, with the first rectangle that stands for it."""
+        first = {each.key: each for panel in reversed(self.panels) for each in panel.rectangles}
+        return [(first[key], line) for key, line in enumerate(self.legend)]
 
 
 class Code(_Block, frozen=True):
@@ -143,7 +118,7 @@ class Group(_Block, frozen=True):
     quoted: bool = False
 
 
-Block = Paragraph | Bullets | Table | Grids | Sweep | Diagram | Code | Equation | Image | Group
+Block = Paragraph | Bullets | Table | Grids | Figure | Code | Equation | Image | Group
 Blocks = tuple[Block, ...]
 
 
@@ -184,6 +159,8 @@ def reads_right_to_left(spans: Iterable[Span], default: bool = False) -> bool:
     right-to-left words are enough where the first word or the page runs that way.
     """
     text = " ".join([span.text for span in spans if not span.style & FORMULA])
+    if text.isascii():
+        return default and not any(map(str.isalpha, text))
     sides = _sides(text)
     if not any(sides):
         return default and not sides
@@ -242,15 +219,9 @@ def _plain_block(block: Block, lang: str) -> str:
         case Table():
             return "\n".join(" | ".join(plain_spans(cell, lang) for cell in row) for row in (block.header, *block.rows))
         case Grids():
-            return "\n".join(
-                plain_spans((*picture.caption, Span(": " if picture.caption else ""), _nested(picture.cells)), lang)
-                for picture in block.pictures
-            )
-        case Diagram():
-            return "\n".join(plain_spans([line], lang) for line in diagram_lines(block))
-        case Sweep():
-            lines = [*(Span(window.working, FORMULA) for window in block.windows), _nested(block.result)]
-            return "\n".join(plain_spans([line], lang) for line in lines)
+            return "\n".join(plain_spans(_grid_spans(picture), lang) for picture in block.pictures)
+        case Figure():
+            return "\n".join(plain_spans([Span(line, FORMULA)], lang) for line in (*block.legend, *block.text))
 
 
 def running_spans(block: Block) -> Spans:
@@ -265,13 +236,10 @@ def running_spans(block: Block) -> Spans:
     return (Span(" ".join(plain_text([block]).split()), 0 if isinstance(block, Bullets | Image) else FORMULA),)
 
 
-def diagram_lines(diagram: Diagram) -> Spans:
-    """A line for each box, where boxes cannot be drawn."""
-    return tuple(
-        Span(f"{'→ ' if number else ''}{heading}: {', '.join(lines)}", FORMULA)
-        for number, (heading, *lines) in enumerate(diagram.boxes)
-    )
+def _grid_spans(picture: GridPicture) -> Spans:
+    return (*picture.caption, Span(": " if picture.caption else ""), Span(nested_text(picture.cells), FORMULA))
 
 
-def _nested(cells: Cells) -> Span:
-    return Span("[[" + "], [".join([", ".join(row) for row in cells]).replace("−", "-") + "]]", FORMULA)
+def nested_text(cells: Cells) -> str:
+    """A grid as Python writes a list of lists."""
+    return "[[" + "], [".join([", ".join(row) for row in cells]).replace("−", "-") + "]]"

@@ -17,24 +17,22 @@ from quizgen.model.content import (
     Block,
     Bullets,
     Code,
-    Diagram,
     Equation,
+    Figure,
     Grids,
     Group,
     Image,
     Paragraph,
     Span,
     Spans,
-    Sweep,
     Table,
-    diagram_lines,
     plain_spans,
     reads_right_to_left,
     running_spans,
 )
 from quizgen.model.question import Question
-from quizgen.render.terminal_grids import Drawing, draw_grid, draw_sweep, side_by_side, window_style
-from quizgen.render.windows import window_name
+from quizgen.model.shapes import Panel, key_letter
+from quizgen.render.terminal_grids import Drawing, draw_panel, key_style, side_by_side
 
 if TYPE_CHECKING:
     from rich.table import Table as RichTable
@@ -157,32 +155,32 @@ def _draw(console: Console, block: Block, lang: str, width: int) -> Drawing:
         case Grids():
             captioned = any(picture.caption for picture in block.pictures)
             pictures = [
-                (_wrap(console, picture.caption, lang, width) if captioned else []) + draw_grid(picture.cells, width)
+                (_wrap(console, picture.caption, lang, width) if captioned else [])
+                + draw_panel(Panel(picture.cells), width)
                 for picture in block.pictures
             ]
             return side_by_side(pictures, width)
-        case Diagram():
-            return [line for box in diagram_lines(block) for line in _wrap(console, (box,), "en", width)]
-        case Sweep():
-            marks = [
-                Text.assemble((f" {window_name(number)} ", window_style(number)), " ")
-                for number in range(len(block.windows))
-            ]
-            sums = [(Span(window.working, FORMULA),) for window in block.windows]
-            # These lines hold only formulas, so they run left to right in any language.
-            return side_by_side(draw_sweep(block, width), width) + _list(console, marks, sums, "en", width)
+        case Figure():
+            return _figure(console, block, width)
+
+
+def _figure(console: Console, figure: Figure, width: int) -> Drawing:
+    def wrapped(text: str, room: int) -> Drawing:
+        return _wrap(console, (Span(text, FORMULA),), "en", room)
+
+    if any(panel.lines_to_a_cell > 1 for panel in figure.panels):
+        # Boxes of prose would fill the screen.
+        drawing = [line for text in figure.text for line in wrapped(text, width)]
+    else:
+        drawing = side_by_side([draw_panel(panel, width) for panel in figure.panels], width)
+    for key, text in enumerate(figure.legend):
+        mark = Text.assemble((f" {key_letter(key)} ", key_style(key)), " ")
+        drawing += _hang(mark, wrapped(text, width - mark.cell_len))
+    return drawing
 
 
 def _cell(spans: Spans, lang: str) -> Text:
     return styled(spans, "ar" if reads_right_to_left(spans, lang in RIGHT_TO_LEFT) else lang)
-
-
-def _list(console: Console, marks: Sequence[Text], items: Sequence[Spans], lang: str, width: int) -> Drawing:
-    return [
-        line
-        for mark, item in zip(marks, items, strict=True)
-        for line in _hang(mark, _wrap(console, item, lang, width - mark.cell_len))
-    ]
 
 
 def _hang(mark: Text, lines: Drawing) -> Drawing:

@@ -1,77 +1,114 @@
-"""Grids drawn with box characters. A window has an outline and a letter as well as a colour, so colour is optional."""
+"""Grids and figures in box characters. A key has an outline and a letter as well as a colour, so colour is optional."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby, product
 from math import ceil
 
 from rich.text import Text
 
-from quizgen.model.content import Cells, Sweep
-from quizgen.render.windows import Owners, result_owners, source_owners, window_name
+from quizgen.model.shapes import Line, Panel, Rectangle, key_letter
 
 Drawing = list[Text]
+_Place = tuple[int, int]
+"""A line and a column of the screen."""
 
 GAP = 3
 # Dark text on pale fills reads the same on light and dark terminals.
 _FILLS = (153, 223, 157, 218, 183, 229, 159, 216, 252)
-# Indexed by the lines that meet: 1 up, 2 down, 4 left, 8 right.
+_SHADE = "color(16) on color(250)"
+_UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _JOINTS = " │││─┘┐┤─└┌├─┴┬┼"
+"""Indexed by the sum of the lines that meet."""
 
 
-def window_style(number: int) -> str:
-    return f"color(16) on color({_FILLS[number % len(_FILLS)]})"
+def key_style(key: int) -> str:
+    return f"color(16) on color({_FILLS[key % len(_FILLS)]})"
 
 
-def draw_grid(cells: Cells, max_width: int, owners: Owners | None = None) -> Drawing:
-    """Every cell in a box of its own or, given `owners`, one box around each window."""
-    rows, columns = len(cells), len(cells[0])
-    widest = max(len(cell) for row in cells for cell in row)
-    padding = " " if columns * (widest + 3) < max_width else ""
-    width = widest + 2 * len(padding)
-
-    def region(row: int, column: int) -> object:
-        if not (0 <= row < rows and 0 <= column < columns):
-            return "outside"
-        return (row, column) if owners is None else owners.get((row, column))
-
-    def style(*places: tuple[int, int]) -> str:
-        first, *others = [region(*place) for place in places]
-        return window_style(first) if isinstance(first, int) and all(other == first for other in others) else "dim"
-
-    def line_above(row: int, column: int) -> bool:
-        return region(row - 1, column) != region(row, column)
-
-    def line_left(row: int, column: int) -> bool:
-        return region(row, column - 1) != region(row, column)
-
-    drawing = []
-    for row in range(rows + 1):
-        rule, numbers = Text(), Text()
-        for column in range(columns + 1):
-            here, above, before = (row, column), (row - 1, column), (row, column - 1)
-            joint = line_left(*above) + 2 * line_left(*here) + 4 * line_above(*before) + 8 * line_above(*here)
-            rule.append(_JOINTS[joint], style(here, above, before, (row - 1, column - 1)))
-            numbers.append("│" if line_left(*here) else " ", style(here, before))
-            if column == columns:
-                break
-            owner = region(*here)
-            name = (
-                window_name(owner)[:width] if isinstance(owner, int) and line_above(*here) and line_left(*here) else ""
-            )
-            rule.append(name, "bold")
-            rule.append(("─" if line_above(*here) else " ") * (width - len(name)), style(here, above))
-            if row < rows:
-                cell = f"{padding}{cells[row][column]:>{widest}}{padding}"
-                numbers.append(cell, "" if owners is None else style(here))
-        drawing += [rule, numbers]
-    return drawing[:-1]
+def draw_panel(panel: Panel, max_width: int) -> Drawing:
+    if not panel.follows:
+        return _Screen(panel, max_width).drawing()
+    drawing = _Screen(panel, max_width - GAP - 1).drawing()
+    return _join([[Text("→" if index == len(drawing) // 2 else " ") for index in range(len(drawing))], drawing])
 
 
-def draw_sweep(sweep: Sweep, max_width: int) -> list[Drawing]:
-    """A copy of the source for each group of windows that do not overlap, then an arrow and the result."""
-    drawings = [draw_grid(sweep.source, max_width, source_owners(sweep, panel)) for panel in sweep.panels()]
-    result = draw_grid(sweep.result, max_width - GAP - 1, result_owners(sweep))
-    arrow = [Text("→" if index == len(result) // 2 else " ") for index in range(len(result))]
-    return [*drawings, _join([arrow, result])]
+class _Screen:
+    """A panel as characters and their styles. A row of cells takes two lines, of which the first is for borders."""
+
+    def __init__(self, panel: Panel, max_width: int) -> None:
+        widest = max(len(cell) for row in panel.cells for cell in row)
+        padding = 1 if panel.columns * (widest + 3) < max_width else 0
+        self._step = max(widest, 1) + 2 * padding + 1
+        self._size = 2 * panel.rows + 1, self._step * panel.columns + 1
+        self._characters: dict[_Place, str] = {}
+        self._styles: dict[_Place, str] = {}
+        self._joints: dict[_Place, int] = defaultdict(int)
+        for rectangle in (*_borders(panel), *panel.rectangles):
+            self._rectangle(rectangle)
+        self._characters = {place: _JOINTS[joint] for place, joint in self._joints.items()} | self._characters
+        for line in panel.lines:
+            self._line(line)
+        # Beside cells that are picked out by a key, the others are dim.
+        plain = "dim" if any(each.key is not None for each in panel.rectangles) else ""
+        for row, texts in enumerate(panel.cells):
+            for column, text in enumerate(texts):
+                start = 2 * row + 1, (column + 1) * self._step - padding - len(text)
+                self._write(start, text, self._styles.get(start, plain))
+        for label in panel.labels:
+            down, across = self._place(*label.centre)
+            self._write((down, max(0, across - len(label.text) // 2)), label.text, "")
+
+    def drawing(self) -> Drawing:
+        lines = [Text() for _ in range(self._size[0])]
+        width = max([self._size[1], *[across + 1 for _, across in self._characters]])
+        for down, line in enumerate(lines):
+            places = [(down, across) for across in range(width)]
+            for style, run in groupby(places, lambda place: self._styles.get(place, "dim")):
+                line.append("".join([self._characters.get(place, " ") for place in run]), style)
+        return lines
+
+    def _place(self, x: float, y: float) -> _Place:
+        return round(2 * y), round(self._step * x)
+
+    def _write(self, start: _Place, text: str, style: str) -> None:
+        for across, character in enumerate(text, start[1]):
+            self._characters[start[0], across], self._styles[start[0], across] = character, style
+
+    def _rectangle(self, shape: Rectangle) -> None:
+        top, left = self._place(shape.left, shape.top)
+        bottom, right = self._place(shape.left + shape.width, shape.top + shape.height)
+        if shape.shaded or shape.key is not None:
+            inside = product(range(top + 1, bottom), range(left + 1, right))
+            self._styles |= dict.fromkeys(inside, _SHADE if shape.key is None else key_style(shape.key))
+        if shape.key is not None:
+            self._write((top, left + 1), key_letter(shape.key)[: self._step - 1], "bold")
+        if shape.shaded:
+            return
+        for down, across in product((top, bottom), range(left, right)):
+            self._joints[down, across] |= _RIGHT
+            self._joints[down, across + 1] |= _LEFT
+        for down, across in product(range(top, bottom), (left, right)):
+            self._joints[down, across] |= _DOWN
+            self._joints[down + 1, across] |= _UP
+
+    def _line(self, line: Line) -> None:
+        (top, left), end = self._place(*line.start), self._place(*line.end)
+        down, across = end[0] - top, end[1] - left
+        stroke = "─" if not down else "│" if not across else "╲" if down * across > 0 else "╱"
+        steps = abs(down) or abs(across) or 1
+        for step in range(steps + 1):
+            self._write((top + round(down * step / steps), left + round(across * step / steps)), stroke, "")
+        if line.arrow:
+            self._write(end, "↑↓"[down > 0] if down else "←→"[across > 0], "")
+
+
+def _borders(panel: Panel) -> Iterator[Rectangle]:
+    """Borders between all the cells would hide a rectangle's outline, so then only the panel has one."""
+    if panel.ruled and any(not each.shaded for each in panel.rectangles):
+        yield Rectangle(0, 0, panel.rows, panel.columns)
+    elif panel.ruled:
+        yield from (Rectangle(row, column, 1, 1) for row in range(panel.rows) for column in range(panel.columns))
 
 
 def side_by_side(drawings: Sequence[Drawing], max_width: int) -> Drawing:

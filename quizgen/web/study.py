@@ -15,7 +15,7 @@ from quizgen.app.study.due import due_report
 from quizgen.app.study.sitting import Asking, Marked
 from quizgen.app.study.sitting_state import Plan
 from quizgen.app.study.summary import summarise
-from quizgen.model.content import Grids, Image, Spans, Sweep, value_block
+from quizgen.model.content import Figure, Grids, Image, Spans, value_block
 from quizgen.model.marking import MAX_ANSWER_LENGTH, Unreadable, answer_hint
 from quizgen.model.values import Labels
 from quizgen.render.html.charts import meter
@@ -39,7 +39,7 @@ NOTICES = {
 }
 
 blueprint = Blueprint("study", __name__)
-blueprint.add_app_template_test(lambda block: isinstance(block, Sweep), "sweep")
+blueprint.add_app_template_test(lambda block: isinstance(block, Figure) and bool(block.legend), "stepped")
 blueprint.add_app_template_test(lambda block: isinstance(block, Grids | Image), "picture")
 blueprint.context_processor(lambda: {"words": study_wording, "meter": meter})
 

@@ -4,10 +4,10 @@ import pytest
 
 from quizgen.cnn import working
 from quizgen.cnn.arithmetic import layer_macs, layer_parameters, shape_after
+from quizgen.cnn.figures import Window
 from quizgen.cnn.layers import BatchNorm, Conv, ConvTranspose, Dense, DoesNotFit, Flatten, GlobalPool, Pool
 from quizgen.cnn.rules import RIGHT
 from quizgen.cnn.sliding import convolve, convolve_working, pool, pool_working
-from quizgen.model.content import Window
 from quizgen.model.values import Shape, grid_of
 
 IMAGE = grid_of([[1, -2, 0, 3], [4, 5, -6, 2], [0, 1, 2, 3]])
@@ -80,12 +80,16 @@ def test_a_sum_that_both_axes_share_is_shown_once():
     assert working.size(Flatten(), Shape((7,)), Shape((7,))) == ""
 
 
+def windows_of(figure):
+    return tuple(Window(each.top, each.left, each.height, each.width, line) for each, line in figure.steps())
+
+
 def test_each_pooling_window_is_placed_and_worked():
-    assert pool_working(IMAGE, Pool("max", (3, 2), (1, 2))).windows == (
+    assert windows_of(pool_working(IMAGE, Pool("max", (3, 2), (1, 2)))) == (
         Window(0, 0, 3, 2, "max(1, −2, 4, 5, 0, 1) = 5"),
         Window(0, 2, 3, 2, "max(0, 3, −6, 2, 2, 3) = 3"),
     )
-    assert [each.working for each in pool_working(IMAGE, Pool("average", (2, 2), (2, 2))).windows] == [
+    assert [each.working for each in windows_of(pool_working(IMAGE, Pool("average", (2, 2), (2, 2))))] == [
         "(1 − 2 + 4 + 5)/4 = 2",
         "(0 + 3 − 6 + 2)/4 = −0.25",
     ]
@@ -93,17 +97,17 @@ def test_each_pooling_window_is_placed_and_worked():
 
 def test_each_convolution_window_is_placed_and_worked():
     kernel = grid_of([[1, 2], [0, -1]])
-    assert convolve_working(IMAGE, kernel, dilation=2).windows == (
+    assert windows_of(convolve_working(IMAGE, kernel, dilation=2)) == (
         Window(0, 0, 3, 3, "1 + 0 + 0 − 2 = −1"),
         Window(0, 1, 3, 3, "−2 + 6 + 0 − 3 = 1"),
     )
-    assert convolve_working(IMAGE, kernel, stride=3, padding=1, bias=-1, relu=True).windows == (
+    assert windows_of(convolve_working(IMAGE, kernel, stride=3, padding=1, bias=-1, relu=True)) == (
         Window(0, 0, 2, 2, "ReLU((0 + 0 + 0 − 1) − 1) = 0"),
         Window(0, 3, 2, 2, "ReLU((0 + 0 + 0 − 3) − 1) = 0"),
         Window(3, 0, 2, 2, "ReLU((0 + 0 + 0 + 0) − 1) = 0"),
         Window(3, 3, 2, 2, "ReLU((2 + 6 + 0 + 0) − 1) = 7"),
     )
-    assert convolve_working(IMAGE, kernel).result == (("−8", "4", "4"), ("13", "−9", "−5"))
+    assert convolve_working(IMAGE, kernel).panels[-1].cells == (("−8", "4", "4"), ("13", "−9", "−5"))
 
 
 def test_the_smallest_output_and_the_widest_padding_are_allowed():

@@ -10,9 +10,10 @@ import zxingcpp
 from msgspec.structs import replace
 from PIL import Image, ImageFilter
 
+from quizgen.cnn.figures import chain_figure
 from quizgen.exams.paper import Copy, Cover, Item, NumberGrid, Student
 from quizgen.exams.sheets import Place, SheetCode, decode_code, plan_sheets
-from quizgen.model.content import FORMULA, Diagram, GridPicture, Grids, Paragraph, Span
+from quizgen.model.content import FORMULA, GridPicture, Grids, Paragraph, Span
 from quizgen.model.question import Option, Question
 from quizgen.model.values import Labels
 from quizgen.render.pdf.document import Document
@@ -160,7 +161,7 @@ def test_two_languages_share_drawings_and_computed_options(printer):
 
 @pytest.mark.parametrize("lang", ["en", "ar"])
 def test_a_diagram_reads_left_to_right_and_wraps(printer, lang):
-    diagram = Diagram(tuple((f"layer{number:02}", "224 × 112 × 64") for number in range(12)))
+    diagram = chain_figure(tuple((f"layer{number:02}", "224 × 112 × 64") for number in range(12)))
     text = printer(Copy("1", (Item(slot=1, question=question(drawing=diagram)),), lang=lang))[0][0].get_textpage()
     boxes = [text.get_charbox(text.search(f"layer{number:02}").get_next()[0]) for number in range(12)]
     places = [(-round(bottom), left) for left, bottom, _, _ in boxes]

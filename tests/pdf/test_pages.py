@@ -5,20 +5,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from quizgen.cnn.figures import Window, sweep_figure
 from quizgen.model.content import (
     BOLD,
     FORMULA,
     ITALIC,
     Bullets,
+    Figure,
     GridPicture,
     Grids,
     Paragraph,
     Span,
-    Sweep,
     Table,
-    Window,
 )
 from quizgen.model.question import Option
+from quizgen.model.shapes import Label, Line, Panel, Rectangle
 from quizgen.render.pdf.blocks import rows_of
 from quizgen.render.pdf.document import Document
 from quizgen.render.pdf.layout import A4, LETTER, Layout, PageStyle
@@ -164,9 +165,20 @@ def test_a_group_is_not_split_across_pages(printed):
 
 def test_overlapping_windows_each_get_a_copy_of_the_source(printed):
     windows = tuple(Window(top, left, 2, 2, f"sum{top}{left}") for top in (0, 1) for left in (0, 1))
-    text = text_of(printed([Sweep((("9",) * 3,) * 3, (("8", "8"),) * 2, windows)]))
+    text = text_of(printed([sweep_figure((("9",) * 3,) * 3, (("8", "8"),) * 2, windows)]))
     assert (text.count("9"), text.count("8"), text.count("3")) == (36, 4, 3)
     assert all(window.working in text for window in windows)
+
+
+def test_free_shapes_are_drawn_where_they_are_put(printed):
+    shapes = (Rectangle(0, 0, 1, 1, shaded=True), Line((1, 0.5), (2, 0.5), arrow=True), Label((2.5, 0.5), "7"))
+    (page,) = printed([Figure((Panel((("", "", ""),), shapes, ruled=False),), ("7",))])
+    ((_, left, bottom, right, top),) = characters(page)
+    cell, picture = 2.3 * 10.5, page.render(4, grayscale=True).to_pil()
+    assert (left + right) / 2 == pytest.approx(54 + 2.5 * cell, abs=1)
+    middle = page.get_height() - (bottom + top) / 2
+    greys = [picture.getpixel((4 * (54 + x * cell), 4 * middle)) for x in (0.5, 1.85, 2.1)]
+    assert greys == pytest.approx([235, 0, 255], abs=5)
 
 
 @pytest.mark.parametrize(("words", "columns"), [(1, 4), (7, 2), (30, 1)])

@@ -4,7 +4,9 @@ from hypothesis import given
 from hypothesis.strategies import characters, text
 
 from quizgen.app.catalog import open_bank
-from quizgen.model.content import BOLD, FORMULA, Bullets, GridPicture, Grids, Paragraph, Span, Sweep, Table, Window
+from quizgen.cnn.figures import Window, sweep_figure
+from quizgen.model.content import BOLD, FORMULA, Bullets, Figure, GridPicture, Grids, Paragraph, Span, Table
+from quizgen.model.shapes import Label, Line, Panel
 from quizgen.questions.build import build_question
 from quizgen.render.html.charts import Point, column_chart
 from quizgen.render.html.page import blocks_html
@@ -23,7 +25,7 @@ def test_text_stays_text_in_every_block(more):
         (Bullets((spans, spans), ordered=True), 2),
         (Table((spans,), ((spans,),)), 2),
         (Grids((GridPicture(cells, spans),)), 2),
-        (Sweep(cells, cells, (Window(0, 0, 1, 1, words),)), 3),
+        (sweep_figure(cells, cells, (Window(0, 0, 1, 1, words),)), 3),
     ]:
         assert "".join(parsed([block]).itertext()).count(words) == times
 
@@ -40,11 +42,20 @@ def test_each_paragraph_runs_the_way_of_its_words():
         assert [paragraph.get("dir") for paragraph in drawn] == ["rtl", "ltr", None]
 
 
-def test_overlapping_windows_get_a_table_each():
-    sweep = Sweep((("1", "2", "3"),), (("2", "3"),), (Window(0, 0, 1, 2, "x"), Window(0, 1, 1, 2, "y")))
-    filled = [
-        ["background" in cell.get("style") for cell in table.iter("td")] for table in parsed([sweep]).iter("table")
-    ]
+def test_a_figure_is_described_svg_on_our_pages_and_text_where_svg_may_be_stripped():
+    panel = Panel((("1", "2"),), (Line((0, 0), (2, 1), arrow=True), Label((1, 1), "<b>")))
+    figure = Figure((panel,), ("1 → 2",))
+    (svg,) = parsed([figure]).iterfind(".//{*}svg")
+    assert (svg.get("role"), svg.get("aria-label")) == ("img", "1, 2; <b>")
+    assert [text.text for text in svg.iterfind("{*}text")] == ["1", "2", "<b>"]
+    exported = blocks_html([figure], has_our_styles=False)
+    assert "svg" not in exported and "1 → 2" in exported
+
+
+def test_overlapping_windows_get_a_table_each_in_an_export():
+    sweep = sweep_figure((("1", "2", "3"),), (("2", "3"),), (Window(0, 0, 1, 2, "x"), Window(0, 1, 1, 2, "y")))
+    tables = fromstring(blocks_html([sweep], has_our_styles=False)).iter("table")
+    filled = [["background" in cell.get("style") for cell in table.iter("td")] for table in tables]
     assert filled == [[True, True, False], [False, True, True], [True, True]]
 
 

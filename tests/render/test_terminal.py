@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.console import Console
 
-from quizgen.model.content import FORMULA, Paragraph, Span, Sweep, Table, Window
+from quizgen.cnn.figures import Window, sweep_figure
+from quizgen.model.content import FORMULA, Figure, Paragraph, Span, Table
+from quizgen.model.shapes import Label, Line, Panel, Rectangle
 from quizgen.render.terminal import show_blocks
 
 
@@ -19,7 +21,7 @@ def sweep(size, window, stride):
     stops = range(0, size - window + 1, stride)
     source = tuple(tuple(str(row * size + column) for column in range(size)) for row in range(size))
     windows = tuple(Window(top, left, window, window, "sum") for top in stops for left in stops)
-    return Sweep(source, (("0",) * len(stops),) * len(stops), windows)
+    return sweep_figure(source, (("0",) * len(stops),) * len(stops), windows)
 
 
 def test_windows_can_be_told_apart_without_colour():
@@ -44,7 +46,13 @@ def test_a_sweep_fits_sixty_columns_and_labels_every_window_twice(size, window, 
     lines = drawn(block).splitlines()
     assert max(map(cell_len, lines)) <= 60
     rules = " ".join(line for line in lines if "─" in line)
-    assert len("".join(c if c.isalpha() else " " for c in rules).split()) == 2 * len(block.windows)
+    assert len("".join(c if c.isalpha() else " " for c in rules).split()) == 2 * len(block.legend)
+
+
+def test_a_figure_of_free_shapes():
+    shapes = (Rectangle(0, 0, 1, 1), Line((1.3, 0.5), (2.7, 0.5), arrow=True), Label((2, 0), "× 2"))
+    figure = Figure((Panel((("1", "", "", "2"),), shapes, ruled=False),), ("1 → 2",))
+    assert [line.rstrip() for line in drawn(figure).splitlines()] == ["┌───┐  × 2", "│ 1 │──────→  2", "└───┘"]
 
 
 def test_markup_and_escape_codes_stay_text():

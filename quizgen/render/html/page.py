@@ -29,9 +29,9 @@ from quizgen.model.content import (
     reads_right_to_left,
 )
 from quizgen.model.phrases import Phrase
+from quizgen.model.shapes import key_letter
 from quizgen.render.html.logged import logged_blocks
 from quizgen.render.html.tables import is_long, is_wide
-from quizgen.render.windows import result_owners, source_owners, window_name
 
 # HTML and XML forbid these, even escaped.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
@@ -134,10 +134,9 @@ def environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    jinja.filters.update(spans=spans_html, blocks=_blocks, say=_say, window_name=window_name)
+    jinja.filters.update(spans=spans_html, blocks=_blocks, say=_say, key_letter=key_letter)
     jinja.filters.update(direction=direction_of, logged=logged_spans, logged_blocks=logged_blocks)
     jinja.tests.update(wide=is_wide, long=is_long)
-    jinja.globals.update(source_owners=source_owners, result_owners=result_owners)
     return jinja
 
 

@@ -10,20 +10,19 @@ from quizgen.model.content import (
     Block,
     Bullets,
     Code,
-    Diagram,
     Equation,
+    Figure,
     Grids,
     Group,
     Image,
     Paragraph,
     Span,
     Spans,
-    Sweep,
     Table,
 )
 from quizgen.render.pdf.boxes import Box, beside, gap, rectangle, rule, spaced, stack
-from quizgen.render.pdf.diagrams import diagram_rows
-from quizgen.render.pdf.grids import picture_box, sweep_rows
+from quizgen.render.pdf.figures import figure_rows
+from quizgen.render.pdf.grids import picture_box
 from quizgen.render.pdf.layout import UNLIMITED, Layout, styled
 from quizgen.render.pdf.shared import image
 
@@ -55,10 +54,8 @@ def block_rows(layout: Layout, block: Block, width: float) -> list[Box]:
         case Grids():
             pictures = [picture_box(layout, picture, width) for picture in block.pictures]
             return layout.flow(pictures, width, 2 * layout.em, right_to_left=False)
-        case Sweep():
-            return sweep_rows(layout, block, width)
-        case Diagram():
-            return diagram_rows(layout, block, width)
+        case Figure():
+            return figure_rows(layout, block, width)
         case Code():
             return _code_rows(layout, block, width)
         case Equation():

@@ -42,11 +42,12 @@ class GlyphCanvas(Canvas):
             streams[each.name] = _objects.PDFStream(_objects.PDFDictionary(entries), each.content)
         self._resources = self._shared({"Font": fonts, "XObject": _objects.PDFDictionary(streams)})
 
-    def show_finished_page(self, source: IO[bytes], length: int) -> None:
+    def show_finished_page(self, paper: tuple[float, float], source: IO[bytes], length: int) -> None:
         """A page whose deflated operators are the next `length` bytes of `source` when the canvas is saved."""
         self.showPage()
         page = self._doc.Pages[-1]
         page.Contents, page.Resources = _Contents(source, length, self._file), self._resources
+        page.MediaBox = f"[0 0 {paper[0]} {paper[1]}]"
         page.Trans = page.Rotate = page.stream = None
 
     def _shared(self, entries: dict[str, object]) -> object:

@@ -6,10 +6,9 @@ Levels are Unicode's: even runs left to right, odd right to left. A formula is a
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import Protocol, TypeVar
-
-import regex
 
 LEFT, RIGHT, NUMBER, NEUTRAL = "L", "R", "1", "?"
 _KINDS = {"L": LEFT, "R": RIGHT, "AL": RIGHT, "EN": NUMBER, "AN": NUMBER, "CS": ",", "ES": ",", "ET": "%"}
@@ -20,9 +19,14 @@ _BRACKETS = {")": "(", "]": "[", "}": "{"}
 
 def letters_of(text: str) -> list[str]:
     """What a reader takes for one character: a letter with its marks, a conjunct, or an emoji made of several."""
+    if text.isascii():
+        return list(text)
+    import regex
+
     return regex.findall(r"\X", text)
 
 
+@lru_cache(maxsize=5_000)
 def pieces_of(word: str) -> list[tuple[str, str]]:
     """A word cut where its direction may change, as (text, kind)."""
     letters = letters_of(word)

@@ -63,8 +63,7 @@ class Document:
                 if bookmark:
                     canvas.bookmarkPage(str(number))
                     canvas.addOutlineEntry(bookmark, str(number))
-                canvas.setPageSize(paper)
-                canvas.show_finished_page(self._spool, length)
+                canvas.show_finished_page(paper, self._spool, length)
             canvas.save()
 
     def close(self) -> None:

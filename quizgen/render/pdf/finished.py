@@ -21,5 +21,5 @@ class Page(Struct, frozen=True, gc=False):
 
 def page_of(paper: tuple[float, float], operators: str) -> Page:
     """A page whose operators start from its top left corner."""
-    deflated = zlib.compress(f"1 0 0 1 0 {paper[1]} cm {without_notes(operators)}".encode("ascii"), 3)
+    deflated = zlib.compress(f"1 0 0 1 0 {paper[1]} cm {without_notes(operators)}".encode("ascii"), 1)
     return Page(paper, deflated, glyphs_in(operators), xobjects_in(operators), added_faces())

@@ -6,7 +6,7 @@ Operators are cached and sent between processes as plain text, so they carry all
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
 import uharfbuzz as hb  # type: ignore[import-untyped]
@@ -20,16 +20,38 @@ MISSING = "?"
 
 # A ligature is one glyph for several letters, which not every viewer's search undoes.
 _FEATURES = {"liga": False, "calt": False}
-_LINE = re.compile(r"/[A-Z]\w* 1 Tf[^E]*\]TJ")
-"""Words side by side, up to the operator ET or EMC. Each starts with a slash, and no face's key has an E."""
-_NOTE = re.compile(r"%(.*)\n")
-"""A PDF comment with a word's glyphs and their text, where the font's character map cannot tell, as in Arabic."""
+_LINE = re.compile(r"Tm([^E]*+(?:EMC[^E]*+)*+)")
+"""Words side by side, from the operator Tm up to ET. Each starts with a slash, and no face's key has an E."""
+_NOTE = re.compile(r"%(.)(.*)\n")
+"""A PDF comment with a word's direction (`<` or `>`) and text in hex, where the font's character map cannot give
+the text back, as in Arabic. A stand-in has MISSING for a direction, and the character that it stands for."""
 _CMAP_SECTION = 100
 """The most entries that one section of a character map may hold."""
 
 
 def set_text(key: str, text: str, right_to_left: bool) -> tuple[float, str]:
     """The width in ems of text in one face, and operators that show it at size 1 and move past it."""
+    buffer = _shaped(key, text, right_to_left)
+    width, operators = _operators(key, buffer)
+    if text.isascii():
+        return width, operators
+    if right_to_left:
+        return width, _noted(operators, "<", text)
+    nominal = [font_of(key).get_nominal_glyph(ord(character)) for character in text]
+    if nominal == [info.codepoint for info in buffer.glyph_infos]:
+        return width, operators
+    # Indic scripts reorder their letters, so that no table of glyphs gives the word back.
+    actual = text.encode("utf-16-be").hex()
+    return width, f"/Span<</ActualText<feff{actual}>>>BDC{_noted(operators, '>', text)} EMC"
+
+
+def set_stand_in(key: str, character: str) -> tuple[float, str]:
+    """The code of a character that no font has, in brackets."""
+    width, operators = _operators(key, _shaped(key, f"[U+{ord(character):04X}]", False))
+    return width, _noted(operators, MISSING, character)
+
+
+def _shaped(key: str, text: str, right_to_left: bool) -> hb.Buffer:
     buffer = hb.Buffer()
     buffer.add_codepoints([ord(character) for character in text])
     buffer.guess_segment_properties()
@@ -38,22 +60,7 @@ def set_text(key: str, text: str, right_to_left: bool) -> tuple[float, str]:
     buffer.flags = hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES
     buffer.cluster_level = hb.BufferClusterLevel.MONOTONE_CHARACTERS
     hb.shape(font_of(key), buffer, _FEATURES)
-    width, operators = _operators(key, buffer)
-    if text.isascii() or not (glyphs := _unmapped_glyphs(key, text, buffer, right_to_left)):
-        return width, operators
-    operators = _noted(operators, glyphs)
-    if right_to_left:
-        return width, operators
-    # Indic scripts reorder their letters, so that no table of glyphs gives the word back.
-    return width, f"/Span<</ActualText<feff{text.encode('utf-16-be').hex()}>>>BDC{operators} EMC"
-
-
-def set_stand_in(key: str, character: str) -> tuple[float, str]:
-    """The code of a character that no font has, in brackets."""
-    text, font = f"[U+{ord(character):04X}]", font_of(key)
-    width, operators = set_text(key, text, False)
-    shown = {_plain_glyph(key, f"{font.get_nominal_glyph(ord(each)):04x}") for each in text}
-    return width, _noted(operators, {*shown, f"{MISSING} {ord(character):x} "})
+    return buffer
 
 
 def _operators(key: str, buffer: hb.Buffer) -> tuple[float, str]:
@@ -71,28 +78,8 @@ def _operators(key: str, buffer: hb.Buffer) -> tuple[float, str]:
     return width / EM, "".join(parts).replace("><", "") + "]TJ"
 
 
-def _unmapped_glyphs(key: str, text: str, buffer: hb.Buffer, right_to_left: bool) -> set[str]:
-    """All the word's glyphs if the font's character map misses any of them, else none."""
-    font, infos = font_of(key), buffer.glyph_infos
-    starts = sorted({info.cluster for info in infos})
-    unclaimed = {start: text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=False)}
-    glyphs, joined = set(), False
-    for info in reversed(infos) if right_to_left else infos:
-        meaning, number = INVISIBLE.sub("", unclaimed.pop(info.cluster, "")), f"{info.codepoint:04x}"
-        # A mirrored glyph belongs to the opposite bracket, which formulas use as well.
-        if len(meaning) == 1 and (
-            unicodedata.mirrored(meaning) or font.get_nominal_glyph(ord(meaning)) == info.codepoint
-        ):
-            glyphs.add(_plain_glyph(key, number))
-        else:
-            # Viewers turn a right-to-left line round letter by letter, also within a ligature.
-            glyphs.add(f"{key} {number} {meaning[::-1] if right_to_left else meaning}")
-            joined = True
-    return glyphs if joined else set()
-
-
-def _noted(operators: str, glyphs: set[str]) -> str:
-    return operators.replace("Tf", f"Tf%{' '.join(sorted(glyph.encode().hex() for glyph in glyphs))}\n")
+def _noted(operators: str, kind: str, text: str) -> str:
+    return operators.replace("Tf", f"Tf%{kind}{text.encode(errors='surrogatepass').hex()}\n")
 
 
 def without_notes(operators: str) -> str:
@@ -103,18 +90,38 @@ def glyphs_in(operators: str) -> Glyphs:
     return frozenset().union(*map(_glyphs_of_line, set(_LINE.findall(operators))))
 
 
-@lru_cache(maxsize=1_500)
+@lru_cache(maxsize=3_000)
 def _glyphs_of_line(operators: str) -> Glyphs:
     return frozenset().union(*map(_glyphs_of_word, set(operators.split("/"))))
 
 
-@lru_cache(maxsize=5_000)
+@lru_cache(maxsize=10_000)
 def _glyphs_of_word(operators: str) -> Glyphs:
-    if note := _NOTE.search(operators):
-        return frozenset([sys.intern(bytes.fromhex(glyph).decode()) for glyph in note[1].split()])
     key, _, shown = operators.partition(" 1 Tf")
+    missing = []
+    if note := _NOTE.match(shown):
+        text, shown = bytes.fromhex(note[2]).decode(errors="surrogatepass"), shown[note.end() :]
+        if note[1] != MISSING:
+            return frozenset(_joined_glyphs(key, text, note[1] == "<"))
+        missing = [f"{MISSING} {ord(text):x} "]
     digits = "".join(re.findall(r"<(\w+)>", shown))
-    return frozenset([_plain_glyph(key, digits[start : start + 4]) for start in range(0, len(digits), 4)])
+    return frozenset([*missing, *[_plain_glyph(key, digits[start : start + 4]) for start in range(0, len(digits), 4)]])
+
+
+def _joined_glyphs(key: str, text: str, right_to_left: bool) -> Iterator[str]:
+    font, infos = font_of(key), _shaped(key, text, right_to_left).glyph_infos
+    starts = sorted({info.cluster for info in infos})
+    unclaimed = {start: text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=False)}
+    for info in reversed(infos) if right_to_left else infos:
+        meaning, number = INVISIBLE.sub("", unclaimed.pop(info.cluster, "")), f"{info.codepoint:04x}"
+        # A mirrored glyph belongs to the opposite bracket, which formulas use as well.
+        if len(meaning) == 1 and (
+            unicodedata.mirrored(meaning) or font.get_nominal_glyph(ord(meaning)) == info.codepoint
+        ):
+            yield _plain_glyph(key, number)
+        else:
+            # Viewers turn a right-to-left line round letter by letter, also within a ligature.
+            yield sys.intern(f"{key} {number} {meaning[::-1] if right_to_left else meaning}")
 
 
 @cache

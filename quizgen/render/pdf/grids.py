@@ -1,114 +1,56 @@
-"""Grids of numbers, and windows sliding over them. Outlines and numbers tell windows apart, so no colour is needed."""
+"""Grids of numbers or other short texts."""
 
 from functools import lru_cache
 
-from quizgen.model.content import BOLD, FORMULA, Cells, GridPicture, Span, Sweep
-from quizgen.model.phrases import Phrase
-from quizgen.render.pdf.boxes import Box, beside, circle, rectangle, spaced, stack
+from quizgen.model.content import BOLD, FORMULA, Cells, GridPicture, Span
+from quizgen.render.pdf.boxes import Box, stack
 from quizgen.render.pdf.layout import Layout
 
-INPUT = Phrase(en="Input", ar="الدخل")
-OUTPUT = Phrase(en="Output", ar="الخرج")
-_CAPTION_SCALE = 0.88
-_BADGE_RADIUS = 0.47
-_SHADES = (0.84, 0.93)
+CAPTION_SCALE = 0.88
+_LINE_STEP = 1.35
+"""From line to line within a cell, in ems of its type."""
 
 
 def picture_box(layout: Layout, picture: GridPicture, width: float) -> Box:
-    grid = _grid(layout, picture.cells, *_cell_size(layout, picture.cells, 1.85))
+    grid = grid_box(layout, picture.cells, *cell_size(layout, picture.cells, 1.85))
     if not picture.caption:
         return grid
-    caption = layout.label(picture.caption, _CAPTION_SCALE)
+    caption = layout.label(picture.caption, CAPTION_SCALE)
     if caption.width > width:
-        caption = stack(layout.paragraph(picture.caption, width, _CAPTION_SCALE))
+        caption = stack(layout.paragraph(picture.caption, width, CAPTION_SCALE))
     return stack([caption, grid], layout.right_to_left)
 
 
-def sweep_rows(layout: Layout, sweep: Sweep, width: float) -> list[Box]:
-    """The source with every window marked, the result, and each window's sum under the same number."""
-    em = layout.em
-    pictures = [_captioned(layout, INPUT, _panel(layout, sweep, panel)) for panel in sweep.panels()]
-    pictures.append(_captioned(layout, OUTPUT, _result(layout, sweep)))
-    workings = [(Span(window.working, FORMULA),) for window in sweep.windows]
-    indent = 1.5 * em
-    widest = indent + em + max([layout.label(working).width for working in workings], default=0)
-
-    def working(index: int, cell_width: float) -> Box:
-        radius = _BADGE_RADIUS * em
-        marker = Box(2 * radius, layout.leading, _badge(layout, index + 1).at(radius, layout.leading / 2))
-        return stack(layout.hanging(marker, indent, layout.paragraph(workings[index], cell_width - indent)))
-
-    across = min(layout.columns_that_fit(widest, width), len(sweep.result[0]))
-    drawn = layout.flow(pictures, width, 1.8 * em, layout.right_to_left)
-    if len(drawn) == 1:
-        together = beside(pictures, 1.8 * em, layout.right_to_left)
-        sums = stack([Box(0, layout.leading * _CAPTION_SCALE), *layout.columns(len(workings), 1, widest, working)])
-        if together.width + 1.8 * em + widest <= width and sums.height <= together.height + layout.leading:
-            return [layout.row(beside([together, sums], 1.8 * em, layout.right_to_left), width)]
-    return spaced([drawn, layout.columns(len(workings), across, width, working)], em / 2)
-
-
-def _captioned(layout: Layout, caption: Phrase, grid: Box) -> Box:
-    return stack([layout.phrase(caption, _CAPTION_SCALE), grid], layout.right_to_left)
-
-
-def _panel(layout: Layout, sweep: Sweep, numbers: list[int]) -> Box:
-    wide, high = _cell_size(layout, sweep.source, 2.3)
-    inset, under, over = 0.14 * layout.em, [], []
-    for number in numbers:
-        window = sweep.windows[number]
-        x, down = window.left * wide + inset, window.top * high + inset
-        frame = (x, down, window.width * wide - 2 * inset, window.height * high - 2 * inset)
-        under.append(rectangle(*frame, fill=_shade(sweep, number)))
-        over.append(rectangle(*frame, line=1.3) + _badge(layout, number + 1).at(x + 1.5 * inset, down + 1.5 * inset))
-    grid = _grid(layout, sweep.source, wide, high, grey=0.55)
-    return Box(grid.width, grid.height, "".join([*under, grid.operators, *over]))
-
-
-def _result(layout: Layout, sweep: Sweep) -> Box:
-    wide, high = _cell_size(layout, sweep.result, 2.6, padding=1.9)
-    inset, under, over = 0.35 * layout.em, [], []
-    for number in range(len(sweep.windows)):
-        row, column = divmod(number, len(sweep.result[0]))
-        under.append(rectangle(column * wide, row * high, wide, high, fill=_shade(sweep, number)))
-        over.append(_badge(layout, number + 1).at(column * wide + inset, row * high + inset))
-    grid = _grid(layout, sweep.result, wide, high)
-    return Box(grid.width, grid.height, "".join([*under, grid.operators, *over]))
-
-
-def _shade(sweep: Sweep, number: int) -> float:
-    return _SHADES[sum(divmod(number, len(sweep.result[0]))) % 2]
-
-
-@lru_cache(maxsize=1024)
-def _badge(layout: Layout, number: int) -> Box:
-    """A white number on a black disc, centred on the origin."""
-    text = str(number)
-    size = layout.em * min(0.68, 1.2 / len(text))
-    disc = circle(0, 0, _BADGE_RADIUS * layout.em, fill=0)
-    return Box(0, 0, f"{disc} 1 g {layout.centred(Span(text, BOLD | FORMULA), 0, 0, size)}")
-
-
-def _cell_size(layout: Layout, cells: Cells, side: float, padding: float = 0.8) -> tuple[float, float]:
-    """Square, unless the numbers need more room. `side` and `padding` are in ems."""
-    widest = max([_cell(layout, text).width for row in cells for text in row], default=0)
-    return max(side * layout.em, widest + padding * layout.em), side * layout.em
+def cell_size(layout: Layout, cells: Cells, side: float, padding: float = 0.8) -> tuple[float, float]:
+    """Square, unless the text needs more room. `side` and `padding` are in ems."""
+    texts = [_cell(layout, text) for row in cells for text in row]
+    widest, tallest = max([text.width for text in texts], default=0), max([text.height for text in texts], default=0)
+    return max(side * layout.em, widest + padding * layout.em), max(side * layout.em, tallest)
 
 
 @lru_cache(maxsize=4096)
 def _cell(layout: Layout, text: str) -> Box:
-    span = Span(text, FORMULA)
-    return Box(layout.label((span,)).width, 0, layout.centred(span, 0, 0, layout.em))
+    """Centred on the origin. Several lines are in smaller type, and bring a margin."""
+    heading, *lines = text.split("\n")
+    if not lines:
+        span = Span(text, FORMULA)
+        return Box(layout.label((span,)).width, 0, layout.centred(span, 0, 0, layout.em))
+    spans, size = [Span(heading, BOLD | FORMULA), *[Span(line, FORMULA) for line in lines]], CAPTION_SCALE * layout.em
+    step = _LINE_STEP * size
+    drawn = [layout.centred(span, 0, (row - len(lines) / 2) * step, size) for row, span in enumerate(spans)]
+    width = max([layout.label((span,), CAPTION_SCALE).width for span in spans])
+    return Box(width + 0.3 * size, len(spans) * step + size, "".join(drawn))
 
 
-def _grid(layout: Layout, cells: Cells, wide: float, high: float, grey: float = 0) -> Box:
-    frame, centres = _frame(len(cells), max(map(len, cells), default=0), wide, high, grey)
+def grid_box(layout: Layout, cells: Cells, wide: float, high: float, grey: float | None = 0) -> Box:
+    """`grey` is that of the ruled lines, or None for no lines."""
+    frame, centres = _frame(len(cells), max(map(len, cells), default=0), wide, high, grey or 0)
     numbers = [
         f"{centre}{_cell(layout, text).operators}Q "
         for row, row_centres in zip(cells, centres, strict=True)
         for text, centre in zip(row, row_centres, strict=False)
     ]
-    return Box(frame.width, frame.height, frame.operators + "".join(numbers))
+    return Box(frame.width, frame.height, ("" if grey is None else frame.operators) + "".join(numbers))
 
 
 @lru_cache(maxsize=256)

@@ -26,7 +26,7 @@ _KEPT_SIDE = 2400
 """Pixels along the longer side: the width of a page at 300 dpi."""
 _OVERHANG = 1000
 """PDF clips a form to its bounds, whereas a box may draw outside its own."""
-_SHOWN = re.compile(r"/(X[0-9a-f]{16}) Do")
+_SHOWN = re.compile(r"X[0-9a-f]{16}(?= Do)")
 
 
 class XObject(Struct, frozen=True):
