@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterator
 from importlib import import_module
 from json import detect_encoding
 from pathlib import Path
+from typing import Any
 from unicodedata import normalize
 
 import yaml
@@ -23,8 +24,10 @@ TITLE_ADVICE = "A title goes below the second ---, under the heading '# Title'."
 _RULE = r"(?:---|—-?|–-|-[–—])[ \t\xa0]*"
 _OPENING = re.compile(rf"\s*{_RULE}(?=\n)")
 _CLOSING = re.compile(rf"\n{_RULE}(?:\n|\Z)")
-_ODD_SPACING_OR_KEY = re.compile(r"\n(?: *[\t\xa0][ \t\xa0]*|[a-z]*+[A-Z][A-Za-z]*(?=[ \xa0]*:))|(?<=:)\xa0")
+_ODD_SPACING_OR_KEY = re.compile(r"\n(?: *[\t\xa0][ \t\xa0]*|[a-z]*+[A-Z][A-Za-z]*(?=[ \xa0]*:))")
 _CURLY_QUOTED = re.compile(r"[“„]([^“”]*)[”“]|‘([^‘]*)’")
+_STARTS = (yaml.MappingStartEvent, yaml.SequenceStartEvent)
+_ENDS = (yaml.MappingEndEvent, yaml.SequenceEndEvent)
 _YAML_ADVICE = (
     (r":\s+[%@`]", 'Put straight quotes around the value, as in unit: "%".'),
     (r"^[\s-]*[\w-]+:[^\s]", "Put a space after the colon."),
@@ -46,7 +49,7 @@ class TemplateError(UserError):
         return type(self), (self.path, self.line, self.problem)
 
 
-class Node(Struct, frozen=True):
+class Node(Struct, frozen=True, gc=False):
     """A front-matter value. Scalars stay text: YAML's own typing turns `no` into False and `3:2` into 182."""
 
     path: Path
@@ -79,7 +82,9 @@ class Node(Struct, frozen=True):
         return self.text()
 
 
-class Passage(Struct, frozen=True):
+class Passage(Struct, frozen=True, gc=False):
+    """A stretch of a file, with the line on which it starts."""
+
     path: Path
     line: int
     text: str
@@ -100,13 +105,10 @@ def require_inside(path: Path, bank: Path) -> None:
 
 
 def read_text(path: Path) -> str:
+    """UTF-8 or UTF-16. No code page is guessed, since a wrong guess would change a key."""
     try:
-        # A file object would take longer to make than the file does to read.
-        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
-        try:
-            content = os.read(descriptor, MAX_FILE_BYTES + 1)
-        finally:
-            os.close(descriptor)
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the name and its permissions.") from None
     if len(content) > MAX_FILE_BYTES:
@@ -119,8 +121,8 @@ def read_text(path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def find_front_matter(path: Path, text: str) -> tuple[int, int, int]:
-    """Where it starts and ends, each at a line break, and where the wording starts."""
+def split_front_matter(path: Path, text: str) -> tuple[Passage, Passage]:
+    """The front matter, and the wording below it."""
     if not (opening := _OPENING.match(text)):
         if text.startswith("{\\rtf"):
             raise TemplateError(path, 1, "this is rich text. Choose Format > Make Plain Text, and save it again.")
@@ -129,25 +131,25 @@ def find_front_matter(path: Path, text: str) -> tuple[int, int, int]:
         )
     if not (closing := _CLOSING.search(text, opening.end())):
         raise TemplateError(path, 1, "the front matter does not end. Add a line of --- above the question.")
-    return opening.end(), *closing.span()
-
-
-def split_front_matter(path: Path, text: str) -> tuple[Passage, Passage]:
-    start, end, body = find_front_matter(path, text)
+    start, (end, body) = opening.end(), closing.span()
     return (
         Passage(path, text.count("\n", 0, start) + 2, text[start + 1 : end + 1]),
         Passage(path, text.count("\n", 0, body) + 1, text[body:]),
     )
 
 
-def parse_fields(path: Path, first_line: int, text: str) -> Node:
-    """YAML, of which JSON is a part."""
+def parse_fields(path: Path, first_line: int, text: str, only: Collection[str] | None = None) -> Node:
+    """YAML, of which JSON is a part.
+
+    Opening a bank needs `only` a few keys of each template. Other collections are then left empty, and reading stops
+    after the last of those keys.
+    """
     # Editors indent with tabs, put no-break spaces at colons and capitalise a line, and YAML allows for none of that.
-    text = _ODD_SPACING_OR_KEY.sub(
-        lambda found: found[0].expandtabs(4).replace("\xa0", " ").lower(), "\n" + normalize("NFC", text)
-    )[1:]
+    text = "\n" + normalize("NFC", text).replace(":\xa0", ": ")
+    text = _ODD_SPACING_OR_KEY.sub(lambda found: found[0].expandtabs(4).replace("\xa0", " ").lower(), text)[1:]
+    wanted = None if only is None else {key for key in only if key in text}
     try:
-        return _build(path, first_line, iter(yaml.CBaseLoader(text).get_event, None))
+        return _build(path, first_line, iter(yaml.CBaseLoader(text).get_event, None), wanted)
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "a control character")
         # YAML often notices a slip a line late: at the end of what began there, or where a value runs on.
@@ -160,25 +162,52 @@ def parse_fields(path: Path, first_line: int, text: str) -> Node:
         raise TemplateError(path, first_line + noticed, f"{problem}. {advice}") from None
 
 
-def _build(path: Path, first_line: int, events: Iterable[yaml.Event]) -> Node:
+def _build(path: Path, first_line: int, events: Iterator[Any], wanted: set[str] | None) -> Node:
     """From events rather than `yaml.compose`, which would follow aliases and any depth of nesting."""
     open_nodes: list[tuple[int, list[Node]]] = [(first_line, [])]
     for event in events:
-        line = first_line + (event.start_mark.line if event.start_mark else 0)
-        if isinstance(event, yaml.ScalarEvent):
-            quoted = None if event.style else _CURLY_QUOTED.fullmatch(event.value)
-            open_nodes[-1][1].append(Node(path, line, quoted[1] or quoted[2] or "" if quoted else event.value))
-        elif isinstance(event, yaml.CollectionStartEvent):
-            if len(open_nodes) > MAX_NESTING:
+        kind, line, siblings = type(event), first_line + event.start_mark.line, open_nodes[-1][1]
+        if kind is yaml.ScalarEvent:
+            siblings.append(Node(path, line, event.value if event.style else _without_curly_quotes(event.value)))
+        elif kind in _STARTS:
+            if wanted is not None and len(open_nodes) == 2 and siblings and str(siblings[-1].value) not in wanted:
+                too_deep = not _skip_collection(events)
+                siblings.append(Node(path, line, []))
+            else:
+                too_deep = len(open_nodes) > MAX_NESTING
+                open_nodes.append((line, []))
+            if too_deep:
                 raise TemplateError(path, line, f"values may nest at most {MAX_NESTING} deep.")
-            open_nodes.append((line, []))
-        elif isinstance(event, yaml.CollectionEndEvent):
+        elif kind in _ENDS:
             line, children = open_nodes.pop()
-            value = _paired(children) if isinstance(event, yaml.MappingEndEvent) else children
-            open_nodes[-1][1].append(Node(path, line, value))
-        elif isinstance(event, yaml.AliasEvent):
+            open_nodes[-1][1].append(Node(path, line, _paired(children) if kind is yaml.MappingEndEvent else children))
+        elif kind is yaml.AliasEvent:
             raise TemplateError(path, line, "a value cannot start with *. Put straight quotes around it.")
-    return next(iter(open_nodes[0][1]), Node(path, first_line, {}))
+        if wanted and len(open_nodes) == 2 and (top := open_nodes[1][1]) and len(top) % 2 == 0:
+            wanted.discard(str(top[-2].value))
+            if not wanted:
+                return Node(path, first_line, _paired(top))
+    documents = open_nodes[0][1]
+    if len(documents) > 1:
+        raise documents[1].error("this comes after a line of ---, and would be left out. Remove that line.")
+    return documents[0] if documents else Node(path, first_line, {})
+
+
+def _skip_collection(events: Iterator[Any]) -> bool:
+    """Whether its end was reached within the limit on nesting."""
+    depth = 1
+    for kind in map(type, events):
+        if kind is not yaml.ScalarEvent:
+            depth += (kind in _STARTS) - (kind in _ENDS)
+            if not 0 < depth < MAX_NESTING:
+                break
+    return depth == 0
+
+
+def _without_curly_quotes(text: str) -> str:
+    """Editors curl the quotes that are typed around a value."""
+    quoted = not text.isascii() and _CURLY_QUOTED.fullmatch(text)
+    return quoted[1] or quoted[2] or "" if quoted else text
 
 
 def _paired(children: list[Node]) -> dict[str, Node]:

@@ -67,9 +67,9 @@ class Template:
         self.path, self.topic, self.library = path, topic, library
         self._fixed: Values = {}
         self._front, self._body = split_front_matter(path, read_text(path))
-        self._parsed = parse_fields(path, self._front.line, self._front.text).fields()
         try:
-            self._read_listing(self._parsed)
+            listing = parse_fields(path, self._front.line, self._front.text, only=(*_LISTING_KEYS, "answer"))
+            self._read_listing(listing.fields())
         except TemplateError:
             # A mistyped key is the likelier cause, and `fields` names it.
             self._read_listing(self.fields)
@@ -91,7 +91,7 @@ class Template:
 
     @cached_property
     def fields(self) -> dict[str, Node]:
-        fields = self._parsed
+        fields = parse_fields(self.path, self._front.line, self._front.text).fields()
         for key, node in fields.items():
             if key not in _KEYS:
                 raise node.error(f"unknown key '{key}'. {_key_advice(key, fields)}")

@@ -40,3 +40,20 @@ def test_it_is_refused_in_little_memory(write_template, name):
         assert tracemalloc.get_traced_memory()[1] < 30_000_000
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("order", ["id: q\nanswer: 1\n{}", "{}\nid: q\nanswer: 1"])
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("table: " + "[" * 90_000 + "]" * 90_000, "nest at most"), ("given: {a: &x [1], b: [*x, *x]}", r"start with \*")],
+    ids=["nesting", "alias"],
+)
+def test_yaml_that_could_grow_is_refused(write_template, order, line, message):
+    with pytest.raises(UserError, match=message):
+        build_question(write_template(f"---\n{order.format(line)}\n---\nWhy?"), 1)
+
+
+def test_keys_are_found_wherever_they_stand(write_template):
+    front = "given: {skill: 1}\nanswer: skill\nmistakes: {m: {answer: 2}}\nprerequisites:\n  - a\nid: q\nskill: s"
+    template = write_template(f"---\n{front}\n---\nWhy?")
+    assert (template.id, template.skill, template.prerequisites, template.kind) == ("q", "s", ("a",), "computed")

@@ -68,7 +68,7 @@ def test_significant_figures_agree_with_printf(digits, power, figures):
 
 
 def test_an_export_takes_either_apostrophe(ask):
-    assert {each.text for each in texts(ask("answer: l’été")) if each.correct} == {"l’été", "l'été"}
+    assert {each.text for each in texts(ask("answer: l’été")) if each.correct} == {"l’été", "l'été", "l’été.", "l'été."}
 
 
 def test_check_surveys_keys_with_powers_of_ten(ask, tmp_path):

@@ -110,8 +110,9 @@ def _ways_to_type(listed: Typed, question: Question) -> Iterator[str]:
         return
     unvowelled = re.sub("[\u064b-\u0652\u0670ـ]", "", text)
     bare_alef = re.sub("[أإآٱ]", "ا", unvowelled)
-    with_full_stop = f"{text}." if listed.correct else text
-    for other in dict.fromkeys((*apostrophes, unvowelled, bare_alef, with_full_stop)):
+    spellings = dict.fromkeys((*apostrophes, text, unvowelled, bare_alef))
+    with_full_stop = [f"{each}." for each in spellings if listed.correct]
+    for other in (*spellings, *with_full_stop):
         with suppress(Unreadable):
             if other != text and mark(question, other).value == listed.value:
                 yield other
