@@ -17,8 +17,8 @@ from PIL import Image, ImageFilter, ImageOps
 from scans import blank_sheet, print_exam
 from synthetic_scans import bubbles_for, cover, mark
 
-from quizgen.exams.blueprint import Section
 from quizgen.exams.manifest_file import open_manifest
+from quizgen.exams.set.blueprint import Section
 from quizgen.scan.reader import read_picture
 
 MIXED = (Section(questions=8), Section(questions=2, form="several"), Section(questions=3, form="number"))

@@ -19,10 +19,10 @@ from measuring import QUIZGEN, measure
 from synthetic_scans import page_picture
 
 from quizgen.app.parallel import parallel_map
-from quizgen.app.printing.exam_plan import plan_exam
-from quizgen.app.printing.publish import publish
-from quizgen.exams.blueprint import Blueprint, Section
 from quizgen.exams.manifest_file import open_manifest
+from quizgen.exams.print.exam_files import publish
+from quizgen.exams.set.blueprint import Blueprint, Section
+from quizgen.exams.set.plan import plan_exam
 from quizgen.scan.reader import read_page
 from quizgen.scan.readings import PageRef
 
@@ -38,8 +38,8 @@ blank_sheet = cache(page_picture)
 
 
 def print_exam(folder, sections, **settings):
-    plan, seats, _ = plan_exam(Blueprint(sections=sections, seed=1, **settings))
-    publish(plan, seats, folder)
+    plan, recipients, _ = plan_exam(Blueprint(sections=sections, seed=1, **settings))
+    publish(plan, recipients, folder)
     return folder
 
 

@@ -66,10 +66,10 @@ def exam(
     network: Network = None,
 ) -> None:
     """Print varied copies of an exam, with answer sheets and a key."""
-    from quizgen.app.printing.blueprint_file import read_blueprint
-    from quizgen.app.printing.exam_plan import plan_exam
-    from quizgen.app.printing.publish import publish
-    from quizgen.exams.blueprint import Blueprint, overridden
+    from quizgen.exams.print.exam_files import publish
+    from quizgen.exams.set.blueprint import Blueprint, overridden
+    from quizgen.exams.set.blueprint_file import read_blueprint
+    from quizgen.exams.set.plan import plan_exam
     from quizgen.model.values import counted
 
     # Being told to stop clears up like Ctrl-C.
@@ -107,14 +107,16 @@ def exam(
         banks=list(map(str, banks)) if banks else None,
         network=network,
     )
-    plan, seats, notes = plan_exam(wanted)
+    plan, recipients, notes = plan_exam(wanted)
     for note in notes:
         print("".join(filter(str.isprintable, note)), file=sys.stderr)
-    hidden = len(seats) < _COPIES_WORTH_A_PROGRESS_BAR or not sys.stderr.isatty()
-    with typer.progressbar(length=len(seats), label="Copies", show_pos=True, file=sys.stderr, hidden=hidden) as bar:
-        published = publish(plan, seats, out, lambda: bar.update(1))
+    hidden = len(recipients) < _COPIES_WORTH_A_PROGRESS_BAR or not sys.stderr.isatty()
+    with typer.progressbar(
+        length=len(recipients), label="Copies", show_pos=True, file=sys.stderr, hidden=hidden
+    ) as bar:
+        published = publish(plan, recipients, out, lambda: bar.update(1))
     print(
-        f"Wrote {counted(len(seats), 'copy', 'copies')} of {counted(len(plan.outline.slots), 'question')} "
+        f"Wrote {counted(len(recipients), 'copy', 'copies')} of {counted(len(plan.outline.slots), 'question')} "
         f"on {counted(published.pages, 'page')}. "
         f"Hand out only exam.pdf{' or exam-copies' * wanted.per_student}: the other files hold the answers.",
         file=sys.stderr,
@@ -126,7 +128,7 @@ def exam(
 @commands.command(epilog="Example: quizgen blueprint midterm.toml")
 def blueprint(file: Annotated[Path, Argument(metavar="FILE", help="Never overwritten.")]) -> None:
     """Start an exam's blueprint, with a comment on each setting."""
-    from quizgen.app.printing.blueprint_file import write_scaffold
+    from quizgen.exams.set.blueprint_file import write_scaffold
 
     write_scaffold(file)
     print(f"Edit it, then run: quizgen exam {file}", file=sys.stderr)

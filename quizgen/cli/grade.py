@@ -17,8 +17,8 @@ from quizgen.cli.options import Banks, Encoding, Language
 from quizgen.model.errors import UserError
 
 if TYPE_CHECKING:
-    from quizgen.app.grading.amending import Effect
-    from quizgen.app.grading.gradebook import Gradebook
+    from quizgen.exams.gradebook.store import Gradebook
+    from quizgen.exams.score.amend import Effect
 
 Value = TypeVar("Value")
 
@@ -65,17 +65,17 @@ def grade(
     ] = None,
 ) -> None:
     """Grade scanned answer sheets or tables of responses. Run it again to add more."""
-    from quizgen.app.grading import update
-    from quizgen.app.grading.intake import TableOptions, add_files
     from quizgen.cli.grade_messages import intake_lines
+    from quizgen.exams import update
+    from quizgen.exams.read.tables import TableOptions
 
     options = TableOptions(dict(map(parse_column, columns or ())), encoding)
     recording = bool(record or classes)
     with _opened(folder) as book:
-        intake = _update(
+        intake, _ = _update(
             book,
-            lambda book: add_files(book, files or (), forgotten or (), options, partial(_progress, "Pages")),
-            lambda intake: _tell(intake_lines(book, intake)),
+            lambda book: update.grade_files(book, files or (), forgotten or (), options, partial(_progress, "Pages")),
+            lambda read: _tell(intake_lines(book, *read)),
             lang=lang,
             recording=recording,
         )
@@ -100,9 +100,9 @@ def settle(
     ] = None,
 ) -> None:
     """Decide what grading was unsure of."""
-    from quizgen.app.grading.decisions import Choice, settle
-    from quizgen.app.grading.grades import assess
     from quizgen.cli.grade_messages import open_item_lines
+    from quizgen.exams.decide.decisions import Choice, settle
+    from quizgen.exams.score.grades import assess
 
     chosen = []
     for text in decisions or ():
@@ -127,7 +127,7 @@ def questions(
     folder: Folder, copy: Annotated[str | None, Option("--copy", metavar="N", help="In this copy's order.")] = None
 ) -> None:
     """List the exam's slots and templates."""
-    from quizgen.app.grading.decisions import copy_named
+    from quizgen.exams.decide.decisions import copy_named
 
     with _opened(folder) as book:
         slots = {slot.slot: slot for slot in book.exam.slots(book.changes)}
@@ -140,9 +140,9 @@ def questions(
 @amend.command(epilog='Example: quizgen amend void midterm slot-4 --reason "Not taught yet"')
 def void(folder: Folder, question: Question, reason: Reason = "") -> None:
     """Take a question out of every score and of the maximum."""
-    from quizgen.app.grading import amending
+    from quizgen.exams.score import amend
 
-    _amend(folder, lambda book: amending.void(book, question, reason))
+    _amend(folder, lambda book: amend.void(book, question, reason))
 
 
 @amend.command(
@@ -159,9 +159,9 @@ def accept(
     reason: Reason = "",
 ) -> None:
     """Count a second answer as right."""
-    from quizgen.app.grading import amending
+    from quizgen.exams.score import amend
 
-    _amend(folder, lambda book: amending.accept(book, question, answer, copy, reason))
+    _amend(folder, lambda book: amend.accept(book, question, answer, copy, reason))
 
 
 @amend.command(epilog="Example: quizgen amend rekey midterm circle-area --bank my-bank")
@@ -175,9 +175,9 @@ def rekey(
     reason: Reason = "",
 ) -> None:
     """Key every variant of a template anew, from its corrected file."""
-    from quizgen.app.grading import amending
+    from quizgen.exams.score import amend
 
-    if copies := _amend(folder, lambda book: amending.rekey(book, question, banks, network, reason)).unanswerable:
+    if copies := _amend(folder, lambda book: amend.rekey(book, question, banks, network, reason)).unanswerable:
         _tell([f"No printed option is right on these copies, so it is void on them: {', '.join(copies)}."])
 
 
@@ -193,21 +193,21 @@ def override(
     reason: Reason = "",
 ) -> None:
     """Set one student's total, or their points for one question."""
-    from quizgen.app.grading import amending
+    from quizgen.exams.score import amend
 
-    _amend(folder, lambda book: amending.override(book, points, copy, student, question, reason))
+    _amend(folder, lambda book: amend.override(book, points, copy, student, question, reason))
 
 
 @amend.command(epilog="Example: quizgen amend withdraw midterm 2")
 def withdraw(folder: Folder, number: Annotated[int, Argument(metavar="N", help="From 'quizgen amend list'.")]) -> None:
     """Take an amendment back. It stays on the list."""
-    from quizgen.app.grading import amending
     from quizgen.cli.grade_messages import score_lines
+    from quizgen.exams.score import amend
 
     with _opened(folder) as book:
         _update(
             book,
-            lambda book: amending.withdraw(book, number),
+            lambda book: amend.withdraw(book, number),
             lambda effect: _show([f"Withdrew amendment {number}.", *score_lines(effect)]),
             list_files=False,
         )
@@ -216,11 +216,11 @@ def withdraw(folder: Folder, number: Annotated[int, Argument(metavar="N", help="
 @amend.command("list", epilog="Example: quizgen amend list midterm")
 def list_amendments(folder: Folder) -> None:
     """List the amendments, with the scores before and after."""
-    from quizgen.app.grading import amending
     from quizgen.cli.grade_messages import effect_lines
+    from quizgen.exams.score import amend
 
     with _opened(folder) as book:
-        for effect in amending.effects(book):
+        for effect in amend.effects(book):
             _show(effect_lines(book, effect))
         if not book.amendments:
             _tell(["There are no amendments."])
@@ -231,7 +231,7 @@ commands.add_typer(amend, name="amend")
 
 @contextmanager
 def _opened(folder: Path) -> Iterator["Gradebook"]:
-    from quizgen.app.grading.versions import OLD_FILES, open_gradebook
+    from quizgen.exams.versions import OLD_FILES, open_gradebook
 
     # Being told to stop clears up like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -261,8 +261,8 @@ def _update(
     recording: bool = False,
 ) -> Value:
     """Runs a change, and says what came of it."""
-    from quizgen.app.grading.update import is_database_behind, update
     from quizgen.cli.grade_messages import output_lines, settled_lines
+    from quizgen.exams.update import is_database_behind, update
 
     done = update(book, change, partial(_progress, "Feedback"), lang.value if lang else None)
     _tell(settled_lines(book, done.review_lists))

@@ -4,29 +4,30 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from quizgen.app.grading.amending import Effect
-from quizgen.app.grading.decisions import Settled
-from quizgen.app.grading.gradebook import Gradebook
-from quizgen.app.grading.intake import Intake, TableRead
-from quizgen.app.grading.outputs import Outputs
-from quizgen.app.grading.result_files import GRADES, HISTORIES, REVIEW_PAGE, REVIEW_TABLE
-from quizgen.exams.amendments import describe
-from quizgen.exams.assessing import Outcome
-from quizgen.exams.class_list import described
-from quizgen.exams.evidence import ReviewItem
-from quizgen.exams.responses import NO_POINTS
+from quizgen.exams.decide.decisions import Settled
+from quizgen.exams.decide.responses import NO_POINTS
+from quizgen.exams.gradebook.amendments import describe
+from quizgen.exams.gradebook.class_list import described
+from quizgen.exams.gradebook.result_files import GRADES, HISTORIES, REVIEW_PAGE, REVIEW_TABLE
+from quizgen.exams.gradebook.review import ReviewItem
+from quizgen.exams.gradebook.store import Gradebook
+from quizgen.exams.read.files import Intake
+from quizgen.exams.read.tables import TableRead
+from quizgen.exams.report.outputs import Outputs
 from quizgen.exams.results import points_text
+from quizgen.exams.score.amend import Effect
+from quizgen.exams.score.grades import Grade
 from quizgen.model.values import counted
 
 _LISTED = 15
 
 
-def intake_lines(book: Gradebook, intake: Intake) -> Iterator[str]:
+def intake_lines(book: Gradebook, intake: Intake, review_lists: dict[Path, Settled]) -> Iterator[str]:
     if tables := intake.unnamed_tables:
         yield f"Passed over {', '.join(map(str, tables))}. To read a table of responses, name it by itself."
     for table in intake.tables:
         yield from _table_lines(book, table)
-    yield from settled_lines(book, intake.review_lists)
+    yield from settled_lines(book, review_lists)
     if scans := intake.scans:
         if scans.repeated:
             yield f"Passed over {counted(scans.repeated, 'file')} that had been read before."
@@ -72,7 +73,7 @@ def effect_lines(book: Gradebook, effect: Effect) -> Iterator[str]:
 
 
 def score_lines(effect: Effect) -> Iterator[str]:
-    def score(grade: Outcome) -> str:
+    def score(grade: Grade) -> str:
         return grade.status if grade.score is None else f"{points_text(grade.score)}/{points_text(grade.maximum)}"
 
     yield from (f"  {_whose(after)}: {score(before)} -> {score(after)}" for before, after in effect.scores)
@@ -143,7 +144,7 @@ def _item_line(item: ReviewItem) -> str:
     return f"{item.name} ({about}): {item.problem}" if about else f"{item.name}: {item.problem}"
 
 
-def _whose(grade: Outcome) -> str:
+def _whose(grade: Grade) -> str:
     student = described(grade.student)
     return f"{student} (copy {grade.copy})" if student else f"copy {grade.copy}"
 

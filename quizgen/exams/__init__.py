@@ -1,1 +1,1 @@
-"""What an exam holds. Pure."""
+"""An exam's life, in order: set, print, read, decide, score, report."""

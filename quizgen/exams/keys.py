@@ -67,13 +67,13 @@ class BareQuestion(Struct, frozen=True, gc=False):
         return key.number if key.number and exact in key.accepted else exact
 
 
-class Seated(Struct, frozen=True, gc=False):
+class CopyHeading(Struct, frozen=True, gc=False):
     copy: str
     student: Student | None
     lang: str
 
 
-class BareCopy(Seated, frozen=True):
+class BareCopy(CopyHeading, frozen=True):
     questions: tuple[BareQuestion, ...]
 
 

@@ -12,7 +12,7 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from quizgen.cnn.old_figures import with_figures
-from quizgen.exams.paper import Copy, Form, Item, Seat, Student
+from quizgen.exams.paper import Copy, Form, Item, Recipient, Student
 from quizgen.exams.sheets import Bubble, SheetPlan
 from quizgen.model.content import Blocks
 from quizgen.model.errors import UserError
@@ -203,11 +203,17 @@ class ManifestWriter:
         self._separator = b"\n"
         file.write(_encode(header).removesuffix(b"}") + b',"copies":[')
 
-    def add(self, seat: Seat, entry: Entry, pages: range, sheets: Sequence[int]) -> None:
+    def add(self, recipient: Recipient, entry: Entry, pages: range, sheets: Sequence[int]) -> None:
         """`sheets` are indexes into `pages`."""
         sheet_pages = tuple([pages[index] for index in sheets])
         copy = _EncodedCopy(
-            str(seat.number), seat.student, seat.lang, seat.large_print, tuple(pages), sheet_pages, Raw(entry.questions)
+            str(recipient.number),
+            recipient.student,
+            recipient.lang,
+            recipient.large_print,
+            tuple(pages),
+            sheet_pages,
+            Raw(entry.questions),
         )
         self._file.write(self._separator + _encode(copy))
         self._mistakes |= entry.mistakes

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from msgspec import DecodeError, Raw, Struct, json
 
 from quizgen.cnn.old_figures import with_figures
-from quizgen.exams.keys import Seated
+from quizgen.exams.keys import CopyHeading
 from quizgen.exams.manifest import Header, PrintedCopy, PrintedQuestion, check_format, reading_errors, with_images
 from quizgen.model.errors import UserError
 from quizgen.model.question import Mistake
@@ -38,8 +38,8 @@ class ManifestFile:
             if self.digest not in self._section("digest"):
                 self._fill_table()
             self.header = json.decode(self._json("header", ""), type=Header)
-            self.seats = [json.decode(each, type=Seated) for each in self._section("seats").values()]
-        self.copies = [seat.copy for seat in self.seats]
+            self.recipients = [json.decode(each, type=CopyHeading) for each in self._section("recipients").values()]
+        self.copies = [recipient.copy for recipient in self.recipients]
 
     def copy(self, name: str) -> PrintedCopy:
         return self.copy_as(name, PrintedCopy)
@@ -143,5 +143,5 @@ def _header_row(content: bytes, path: Path) -> Row:
 
 
 def _copy_rows(content: bytes) -> list[Row]:
-    seat = json.decode(content, type=Seated)
-    return [("seats", seat.copy, json.encode(seat)), ("copies", seat.copy, content)]
+    recipient = json.decode(content, type=CopyHeading)
+    return [("recipients", recipient.copy, json.encode(recipient)), ("copies", recipient.copy, content)]

@@ -82,7 +82,7 @@ class Copy(Struct, frozen=True):
     large_print: bool = False
 
 
-class Seat(Struct, frozen=True):
+class Recipient(Struct, frozen=True):
     """Whom a copy is for."""
 
     number: int

@@ -13,9 +13,9 @@ from quizgen.exams.paper import Student
 from quizgen.formats.tables import csv_bytes
 
 
-class Grade(Struct, frozen=True):
+class Score(Struct, frozen=True):
     student: Student
-    score: float
+    points: float
 
 
 class Upload(Struct, frozen=True):
@@ -25,7 +25,7 @@ class Upload(Struct, frozen=True):
     """Those with a score that the file does not carry."""
 
 
-def canvas_upload(title: str, maximum: float, grades: Sequence[Grade]) -> Upload:
+def canvas_upload(title: str, maximum: float, grades: Sequence[Score]) -> Upload:
     """Canvas asks about a student whom it does not know, so every grade is in the file."""
     rows = [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", _canvas_title(title)],
@@ -34,11 +34,11 @@ def canvas_upload(title: str, maximum: float, grades: Sequence[Grade]) -> Upload
     for grade in grades:
         who = grade.student
         name = f"{who.last}, {who.first}" if who.first and who.last else who.name or who.id
-        rows.append([name, who.canvas_id, _school_id(who), who.login, who.section, _score(grade.score, maximum)])
+        rows.append([name, who.canvas_id, _school_id(who), who.login, who.section, _score(grade.points, maximum)])
     return Upload(csv_bytes(rows) if grades else None)
 
 
-def moodle_upload(title: str, maximum: float, grades: Sequence[Grade], class_list: Collection[Student]) -> Upload:
+def moodle_upload(title: str, maximum: float, grades: Sequence[Score], class_list: Collection[Student]) -> Upload:
     """One student whom Moodle cannot match aborts the import, so each identifying column is full or absent."""
     fields: dict[str, Callable[[Student], str]] = {
         "ID number": _school_id,
@@ -51,7 +51,7 @@ def moodle_upload(title: str, maximum: float, grades: Sequence[Grade], class_lis
     rows = [[*headers, "Full name", title]]
     for grade in grades:
         if (who := grade.student) in kept:
-            rows.append([*[fields[header](who) for header in headers], who.name, _score(grade.score, maximum)])
+            rows.append([*[fields[header](who) for header in headers], who.name, _score(grade.points, maximum)])
     left_out = [grade.student for grade in grades if grade.student not in kept]
     return Upload(csv_bytes(rows) if rows[1:] else None, tuple(left_out))
 

@@ -6,14 +6,14 @@ import pypdfium2
 import pytest
 from made_up_results import results_of
 
-from quizgen.app.grading.exam_history import record_histories
-from quizgen.app.grading.outputs import write_outputs
-from quizgen.app.grading.versions import open_gradebook
 from quizgen.app.history.transfer import import_history
-from quizgen.exams.amendments import Override, Rekey, Void
-from quizgen.exams.assessing import Assessment
+from quizgen.exams.gradebook.amendments import Override, Rekey, Void
 from quizgen.exams.keys import Key
 from quizgen.exams.manifest_file import open_manifest
+from quizgen.exams.report.outputs import write_outputs
+from quizgen.exams.report.recorded_answers import record_histories
+from quizgen.exams.score.grades import Assessment
+from quizgen.exams.versions import open_gradebook
 from quizgen.store.database import Database
 from quizgen.store.history import History
 

@@ -1,16 +1,16 @@
 import pytest
 
-from quizgen.app.printing.exam_plan import plan_exam
-from quizgen.app.printing.publish import publish
-from quizgen.exams.blueprint import Blueprint, overridden
 from quizgen.exams.manifest import read_manifest
+from quizgen.exams.print.exam_files import publish
+from quizgen.exams.set.blueprint import Blueprint, overridden
+from quizgen.exams.set.plan import plan_exam
 
 
 @pytest.fixture(scope="session")
 def print_exam():
     def run(folder, blueprint=None, **flags):
-        plan, seats, _ = plan_exam(overridden(blueprint or Blueprint(), **flags))
-        publish(plan, seats, folder)
+        plan, recipients, _ = plan_exam(overridden(blueprint or Blueprint(), **flags))
+        publish(plan, recipients, folder)
         return read_manifest(folder / "manifest.json")
 
     return run

@@ -4,10 +4,10 @@ import pytest
 from PIL import ImageOps
 from synthetic_scans import bubbles_for, cover, filled_sheet, mark, page_picture, save_pdf
 
-from quizgen.app.grading import scans
-from quizgen.app.grading.versions import open_gradebook
-from quizgen.exams.evidence import Evidence, unsettled
+from quizgen.exams.gradebook.readings import Reading, unsettled
 from quizgen.exams.manifest_file import open_manifest
+from quizgen.exams.read import scans
+from quizgen.exams.versions import open_gradebook
 from quizgen.model.errors import UserError
 
 
@@ -70,7 +70,7 @@ def test_a_missing_second_sheet_keeps_the_grade_pending(make_exam):
 
 def test_an_interrupted_pile_goes_on_where_it_stopped(exam, tmp_path, monkeypatch):
     save_pdf([filled_sheet(exam.folder, copy, exam.right(copy)) for copy in "123"], tmp_path / "pile.pdf")
-    read, seen = scans._read, []
+    read, seen = scans.read_sheet, []
 
     def failing_once(header, page):
         seen.append(page.index)
@@ -79,7 +79,7 @@ def test_an_interrupted_pile_goes_on_where_it_stopped(exam, tmp_path, monkeypatc
         return read(header, page)
 
     monkeypatch.setattr(scans, "_PAGES_BETWEEN_SAVES", 2)
-    monkeypatch.setattr(scans, "_read", failing_once)
+    monkeypatch.setattr(scans, "read_sheet", failing_once)
     with pytest.raises(UserError, match="stopped"):
         exam.grade(tmp_path / "pile.pdf")
     assert "read only as far as page 2" in exam.grade().stderr
@@ -111,8 +111,8 @@ def doubtful(exam, name, copy, answers, faint, student_id="", faint_id=""):
     ],
 )
 def test_a_clear_reading_settles_a_doubt_that_it_explains(doubted, clear, settled):
-    poor = Evidence(name="poor", place="", answers={1: doubted}, doubts={1: "faint"})
-    good = Evidence(name="good", place="", answers={1: clear})
+    poor = Reading(name="poor", place="", answers={1: doubted}, doubts={1: "faint"})
+    good = Reading(name="good", place="", answers={1: clear})
     assert unsettled([poor, good], 1) == ([good] if settled else [poor, good])
 
 
@@ -176,7 +176,7 @@ def test_a_faint_mark_is_settled_only_by_a_reading_that_has_it(exam, typed, sett
     exam.grade(exam.table((1, "", exam.right(1) | {1: "-"})))
     with open_gradebook(exam.folder) as book:
         (source,) = book.sources.values()
-        source.evidence[0].doubts[1], source.evidence[0].guesses[1] = "A is faint", "A"
+        source.readings[0].doubts[1], source.readings[0].guesses[1] = "A is faint", "A"
         book.put_source(source)
     exam.grade(exam.table((1, "", {1: typed})))
     assert list(exam.review()) == ([] if settled else ["c1-q1"])

@@ -10,7 +10,7 @@ import pypdfium2
 import pytest
 from PIL import Image
 
-from quizgen.app.grading import exam_history, student_files
+from quizgen.exams.report import feedback, histories
 
 OUTPUTS = ("grades.csv", "report.html", "feedback.pdf", "canvas.csv", "moodle.csv", "review.csv")
 
@@ -18,8 +18,8 @@ OUTPUTS = ("grades.csv", "report.html", "feedback.pdf", "canvas.csv", "moodle.cs
 @pytest.fixture
 def drawn(monkeypatch):
     """The copies whose feedback is laid out."""
-    copies, real = [], student_files.feedback_pages
-    monkeypatch.setattr(student_files, "feedback_pages", lambda *given: copies.append(given[-1].copy) or real(*given))
+    copies, real = [], feedback.feedback_pages
+    monkeypatch.setattr(feedback, "feedback_pages", lambda *given: copies.append(given[-1].copy) or real(*given))
     return copies
 
 
@@ -93,7 +93,7 @@ def test_an_edited_manifest_is_graded_anew(graded):
 
 
 def test_another_release_lays_out_every_page_again(graded, drawn, monkeypatch):
-    monkeypatch.setattr(student_files, "version", lambda package: "99")
+    monkeypatch.setattr(feedback, "version", lambda package: "99")
     graded.grade()
     assert drawn == ["1", "2", "3"]
 
@@ -135,7 +135,7 @@ def test_a_regrade_is_dated_after_the_last_even_if_the_clock_has_gone_back(grade
             return datetime(2999, 1, 1, tzinfo=zone)
 
     with monkeypatch.context() as patch:
-        patch.setattr(exam_history, "datetime", Future)
+        patch.setattr(histories, "datetime", Future)
         graded.settle("c1-q3=blank")
     graded.settle("c1-q1=blank")
     assert b'"graded":"2999-01-01T00:00:00.001000Z"' in min((graded.folder / "histories").iterdir()).read_bytes()

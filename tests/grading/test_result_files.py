@@ -12,7 +12,7 @@ from pathlib import Path
 import pypdf
 import pytest
 
-from quizgen.app.grading.versions import open_gradebook
+from quizgen.exams.versions import open_gradebook
 from quizgen.model.errors import UserError
 
 RESULTS = ("grades.csv", "report.html", "canvas.csv", "moodle.csv", "feedback.pdf", "review.csv", "review.html")
@@ -209,7 +209,7 @@ def test_feedback_does_not_need_a_font_where_it_was(make_exam, tmp_path):
     font = Path(shutil.copy(Path(reportlab.__file__).with_name("fonts") / "Vera.ttf", tmp_path))
     exam, content = make_exam("-n", 1, "--font", font), font.read_bytes()
     font.unlink()
-    from quizgen.app.printing.exam_folder import kept_fonts
+    from quizgen.exams.print.folder import kept_fonts
 
     assert [path.read_bytes() for path in kept_fonts(exam.folder, [str(font)])] == [content]
     exam.grade(exam.table((1, "", exam.right(1))))

@@ -7,9 +7,9 @@ import pytest
 from msgspec.structs import replace
 
 from quizgen.app.catalog import open_bank
-from quizgen.app.grading.grades import assess
-from quizgen.app.grading.versions import open_gradebook
-from quizgen.exams.rekeying import corrected_key
+from quizgen.exams.score.corrected_keys import corrected_key
+from quizgen.exams.score.grades import assess
+from quizgen.exams.versions import open_gradebook
 from quizgen.model.errors import UserError
 
 FORMS = """

@@ -3,7 +3,7 @@
 import pytest
 from made_up_questions import TEXTS, asked, graded, scored
 
-from quizgen.exams.amendments import Accept, Override, Rekey, Void
+from quizgen.exams.gradebook.amendments import Accept, Override, Rekey, Void
 from quizgen.exams.keys import Key, read_number
 
 

@@ -3,26 +3,26 @@
 import pytest
 from made_up_questions import asked
 
-from quizgen.exams.amendments import Override
-from quizgen.exams.assessing import scripts_of
-from quizgen.exams.class_list import ClassList
-from quizgen.exams.evidence import ID, NAME, WHOLE_PAGE, Evidence, Source
-from quizgen.exams.keys import Seated
-from quizgen.exams.matching import Matching, Paper
+from quizgen.exams.decide.papers import Matching, Paper
+from quizgen.exams.decide.responses import best_reading
+from quizgen.exams.decide.submissions import submissions_of
+from quizgen.exams.gradebook.amendments import Override
+from quizgen.exams.gradebook.class_list import ClassList
+from quizgen.exams.gradebook.readings import ID, NAME, WHOLE_PAGE, Reading, Source
+from quizgen.exams.keys import CopyHeading
 from quizgen.exams.paper import Student
-from quizgen.exams.responses import best_reading
 
 ANN, BO = Student("11", "Ann Lee"), Student("22", "Bo Park")
-PEOPLE = ClassList([Seated("1", ANN, "en"), Seated("2", BO, "en"), Seated("3", None, "en")])
+PEOPLE = ClassList([CopyHeading("1", ANN, "en"), CopyHeading("2", BO, "en"), CopyHeading("3", None, "en")])
 
 
 def sheet(**fields):
-    return Evidence(**{"name": "page", "place": "", "answers": {1: "A"}} | fields)
+    return Reading(**{"name": "page", "place": "", "answers": {1: "A"}} | fields)
 
 
 def matched(*sheets, table=False):
     """All from one file."""
-    source = Source(digest="", path="pile", table=table, order=1, evidence=sheets)
+    source = Source(digest="", path="pile", table=table, order=1, readings=sheets)
     return Matching(PEOPLE, [source], {})
 
 
@@ -81,5 +81,5 @@ def test_a_copy_with_several_strange_ids_is_contested():
 
 def test_an_override_of_one_photocopy_reaches_only_its_student():
     papers, change = [Paper("3", [], student, shared=True) for student in (ANN, BO)], Override((), "3", 5, "22")
-    scripts = scripts_of(PEOPLE, papers, {}, [change])
-    assert [(each.paper.student, each.changes) for each in scripts] == [(ANN, ()), (BO, (change,))]
+    submissions = submissions_of(PEOPLE, papers, {}, [change])
+    assert [(each.paper.student, each.changes) for each in submissions] == [(ANN, ()), (BO, (change,))]

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from quizgen.app.grading import versions
-from quizgen.app.grading.update import is_database_behind
+from quizgen.exams import versions
+from quizgen.exams.update import is_database_behind
 from quizgen.model.errors import UserError
 
 OLD = Path(__file__).with_name("451afae") / "exam"

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quizgen.exams import analysis
+from quizgen.exams.report import analysis
 
 
 def simulated(random, students, questions, ease=0.5):

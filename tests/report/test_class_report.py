@@ -10,19 +10,19 @@ from made_up_results import results_of
 from msgspec.structs import replace
 
 from quizgen.app.catalog import open_bank
-from quizgen.app.grading.class_report import report_html
-from quizgen.app.printing.exam_plan import plan_exam
-from quizgen.app.printing.publish import publish
-from quizgen.exams.amendments import Void
-from quizgen.exams.blueprint import Blueprint, overridden
-from quizgen.exams.class_mistakes import class_mistakes
-from quizgen.exams.facts import facts_of
+from quizgen.exams.gradebook.amendments import Void
 from quizgen.exams.keys import bare
 from quizgen.exams.manifest_file import open_manifest
-from quizgen.exams.observations import Observations
-from quizgen.exams.question_checks import harder_variants, miskey_of
+from quizgen.exams.print.exam_files import publish
+from quizgen.exams.report.class_mistakes import class_mistakes
+from quizgen.exams.report.class_report import report_html
+from quizgen.exams.report.facts import facts_of
+from quizgen.exams.report.observations import Observations
+from quizgen.exams.report.question_checks import harder_variants, miskey_of
+from quizgen.exams.set.blueprint import Blueprint, overridden
+from quizgen.exams.set.plan import plan_exam
 
-MARKUP = "<script>alert(1)</script>"
+MARKUP = "<submission>alert(1)</submission>"
 TEMPLATE = """---
 id: times-{factor}
 given:
@@ -53,8 +53,8 @@ No.
 
 
 def printed(folder, **flags):
-    plan, seats, _ = plan_exam(overridden(Blueprint(), seed=1, **flags))
-    publish(plan, seats, folder)
+    plan, recipients, _ = plan_exam(overridden(Blueprint(), seed=1, **flags))
+    publish(plan, recipients, folder)
     return open_manifest(folder / "manifest.json")
 
 
@@ -253,9 +253,9 @@ def test_tiny_and_uniform_classes_get_words(exam, lang, students, respond, voide
 
 def test_text_stays_text_and_nothing_is_fetched(exam):
     page = report(sat(exam, lambda _, question: pick(question, question.template.replace("times", "kept")), 20), "en")
-    assert "&lt;script&gt;" in page
+    assert "&lt;submission&gt;" in page
     assert "S&lt;F &amp; P&gt;0" in page
-    assert not re.search(r"<script|src=|href=\"[^#]|url\(", page)
+    assert not re.search(r"<submission|src=|href=\"[^#]|url\(", page)
 
 
 @pytest.mark.parametrize("form", ["single", "several", "number", "written"])

@@ -4,21 +4,22 @@ import pytest
 from made_up_questions import asked
 from msgspec import json
 
-from quizgen.exams.amendments import Accept, Override, Rekey, Void
-from quizgen.exams.class_mistakes import class_mistakes
-from quizgen.exams.facts import facts_of
+from quizgen.exams.decide.scheme import MarkingScheme
+from quizgen.exams.gradebook.amendments import Accept, Override, Rekey, Void
 from quizgen.exams.keys import BareCopy, Key
-from quizgen.exams.observations import Observations
-from quizgen.exams.question_checks import miskey_of
+from quizgen.exams.report.class_mistakes import class_mistakes
+from quizgen.exams.report.facts import facts_of
+from quizgen.exams.report.observations import Observations
+from quizgen.exams.report.question_checks import miskey_of
 from quizgen.exams.results import Slot
-from quizgen.exams.scoring import Rules
+from quizgen.exams.score.marker import score_copy
 
 STATEMENTS = {"statements": ()}
 
 
 def copy_facts(questions, responses, *changes):
     copy = BareCopy("1", None, "en", tuple(questions))
-    return facts_of(copy, Rules(copy, changes).score(None, dict(enumerate(responses, 1))))
+    return facts_of(copy, score_copy(MarkingScheme(copy, changes), None, dict(enumerate(responses, 1))))
 
 
 def told(kind, question, response, *changes):

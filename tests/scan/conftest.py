@@ -1,7 +1,7 @@
 import pytest
 from scanned_exam import Exam
 
-from quizgen.exams.blueprint import Section
+from quizgen.exams.set.blueprint import Section
 
 
 @pytest.fixture(scope="session")

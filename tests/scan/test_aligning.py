@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from scanned_exam import Exam, assert_read, said
 from synthetic_scans import cover, filled_sheet
 
-from quizgen.exams.blueprint import Section
+from quizgen.exams.set.blueprint import Section
 from quizgen.exams.sheets import SheetCode
 from quizgen.scan.pixels import paper_under
 from quizgen.scan.reader import read_picture

@@ -8,7 +8,7 @@ from pypdf.annotations import Ellipse
 from scanned_exam import ANSWERS, STUDENT, Exam, assert_read, said
 from synthetic_scans import bubbles_for, cover, filled_sheet, page_picture, save_pdf
 
-from quizgen.exams.blueprint import Section
+from quizgen.exams.set.blueprint import Section
 from quizgen.exams.sheets import Area
 from quizgen.scan import pages
 from quizgen.scan.pages import files_in, list_pages

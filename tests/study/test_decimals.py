@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from msgspec import convert
 
 from quizgen.exams.keys import BareQuestion
-from quizgen.exams.rekeying import corrected_key
+from quizgen.exams.score.corrected_keys import corrected_key
 from quizgen.model.content import plain_text
 from quizgen.model.marking import mark
 from quizgen.model.records import record_of

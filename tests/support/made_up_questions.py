@@ -1,8 +1,9 @@
 """One printed question and its score, for tests that need no exam."""
 
+from quizgen.exams.decide.scheme import MarkingScheme
 from quizgen.exams.keys import BareCopy, BareQuestion
 from quizgen.exams.manifest import WrongAnswer
-from quizgen.exams.scoring import Rules
+from quizgen.exams.score.marker import score_copy
 from quizgen.model.records import OptionRecord
 
 TEXTS = dict(zip("ABCDE", ("10", "1,200", "Two", "40", "50"), strict=True))
@@ -33,7 +34,7 @@ def asked(form="single", rights="A", **fields):
 
 
 def scored(question, response, *changes):
-    return Rules(BareCopy("1", None, "en", (question,)), changes).score(None, {1: response})
+    return score_copy(MarkingScheme(BareCopy("1", None, "en", (question,)), changes), None, {1: response})
 
 
 def graded(question, response, *changes):

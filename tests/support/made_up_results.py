@@ -2,9 +2,11 @@
 
 from datetime import UTC, datetime
 
-from quizgen.exams.assessing import Exam, Results, Script, summarise
-from quizgen.exams.evidence import Decision
-from quizgen.exams.matching import Paper
+from quizgen.exams.decide.papers import Paper
+from quizgen.exams.decide.submissions import Submission
+from quizgen.exams.gradebook.exam import Exam
+from quizgen.exams.gradebook.review import Decision
+from quizgen.exams.score.grades import Results, summarise
 
 
 def results_of(manifest, responses, changes=(), graded_at=datetime(2026, 3, 2, 12, tzinfo=UTC)):
@@ -12,7 +14,7 @@ def results_of(manifest, responses, changes=(), graded_at=datetime(2026, 3, 2, 1
     exam, copies = Exam(manifest), []
     for name, answers in responses.items():
         decisions = tuple(Decision(f"c{name}-q{number}", answer, "") for number, answer in answers.items())
-        script = Script(Paper(name, [], exam.people.seats[name].student), decisions, tuple(changes))
-        copies.append(summarise(manifest, script))
+        submission = Submission(Paper(name, [], exam.people.recipients[name].student), decisions, tuple(changes))
+        copies.append(summarise(manifest, submission))
     slots = exam.slots(changes)
     return Results(manifest=manifest, slots=slots, copies=tuple(copies), graded_at=graded_at, changes=tuple(changes))

@@ -2,10 +2,10 @@
 
 from synthetic_scans import bubbles_for, filled_sheet, mark
 
-from quizgen.app.printing.exam_plan import plan_exam
-from quizgen.app.printing.publish import publish
-from quizgen.exams.blueprint import Blueprint
 from quizgen.exams.manifest import read_manifest
+from quizgen.exams.print.exam_files import publish
+from quizgen.exams.set.blueprint import Blueprint
+from quizgen.exams.set.plan import plan_exam
 from quizgen.scan.pages import list_pages
 from quizgen.scan.reader import read_page, read_picture
 
@@ -15,8 +15,8 @@ STUDENT = "0429"
 
 class Exam:
     def __init__(self, folder, sections, **settings):
-        plan, seats, _ = plan_exam(Blueprint(sections=sections, seed=1, **settings))
-        publish(plan, seats, folder)
+        plan, recipients, _ = plan_exam(Blueprint(sections=sections, seed=1, **settings))
+        publish(plan, recipients, folder)
         self.folder, self.manifest = folder, read_manifest(folder / "manifest.json")
         self.plan, self.id = self.manifest.sheet_plan, self.manifest.exam_id
 

@@ -1,1 +1,0 @@
-"""From scans and tables to grades, feedback and histories."""

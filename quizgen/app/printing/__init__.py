@@ -1,1 +1,0 @@
-"""From a blueprint to an exam's folder."""

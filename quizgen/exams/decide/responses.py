@@ -1,0 +1,148 @@
+"""What each question of a paper was answered with, or why a person must decide."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from quizgen.exams.decide.papers import Paper
+from quizgen.exams.decide.scheme import MarkingScheme
+from quizgen.exams.gradebook.readings import WHOLE_PAGE, Reading, unsettled
+from quizgen.exams.gradebook.review import BLANK, IGNORE, Decision, ReviewItem
+from quizgen.exams.keys import BareCopy, BareQuestion, read_number
+from quizgen.exams.manifest import Header
+from quizgen.model.reading import normalise
+from quizgen.model.values import format_number
+
+NO_POINTS = "This written answer has no points yet."
+_NUMBER = re.compile(r"-?(\d{1,30}\.?\d{0,30}|\.\d{1,30}|\d{1,30}/[1-9]\d{0,29})")
+
+
+def readings_of(paper: Paper, number: int) -> list[Reading]:
+    """Of a table that was given again under the same name, only the last version counts. See also `unsettled`."""
+    found = [(source, each) for source, each in paper.found if number in each.answers]
+    if len(found) == 1:
+        return [found[0][1]]
+    newest = {source.path: source.order for source, _ in sorted(found, key=lambda each: each[0].order)}
+    return unsettled(
+        [each for source, each in found if not source.table or source.order == newest[source.path]], number
+    )
+
+
+def responses_of(
+    exam: Header, paper: Paper, scheme: MarkingScheme, decisions: Mapping[str, Decision]
+) -> tuple[dict[int, str], list[ReviewItem]]:
+    responses, items, name = {}, [], paper.name
+    unread: dict[int, list[int]] = defaultdict(list)
+    for number, question in enumerate(scheme.copy.questions, 1):
+        readings = readings_of(paper, number)
+        values = {each.answers[number] for each in readings}
+        decision = decisions.get(f"{name}-q{number}")
+        responses[number] = ""
+        if decision and decision.value is not None and values <= {*decision.seen, decision.value}:
+            responses[number] = decision.value
+        elif not readings and question.form != "written":
+            sheet = next(field.sheet for field in exam.sheet_plan.fields if field.question == number) + 1
+            if scheme.needs_answer(question) and f"{name}-sheet{sheet}" not in decisions:
+                unread[sheet].append(number)
+        elif not (problem := _problem(question, number, readings, decision)):
+            responses[number] = without_unit(question, values.pop())
+        elif scheme.needs_answer(question):
+            kind = "points" if question.form == "written" else "answer"
+            guess = "" if decision else best_reading(question, number, readings)
+            items.append(
+                paper.item(f"q{number}", number, kind=kind, problem=problem, choices=answer_hint(question), guess=guess)
+            )
+    for sheet, numbers in unread.items():
+        items += _unread_items(scheme.copy, paper, sheet, numbers, decisions)
+    return responses, items
+
+
+def _unread_items(
+    copy: BareCopy, paper: Paper, sheet: int, numbers: list[int], decisions: Mapping[str, Decision]
+) -> list[ReviewItem]:
+    """For the questions of one sheet that nothing answers."""
+    questions = "Q" + ", Q".join(map(str, numbers))
+    item = paper.item(
+        f"sheet{sheet}",
+        kind="sheet",
+        problem=f"Answer sheet {sheet} is missing: nothing has been read for {questions}.",
+        choices=f"add its scan or a typed row, or {BLANK}",
+    )
+    if pages := [each for each in paper.unread if each.sheet == sheet - 1 and each.name not in decisions]:
+        return [
+            replace(
+                item,
+                name=page.name,
+                kind="page",
+                problem=f"This is copy {paper.copy}{f' ({item.student})' * bool(item.student)}. {page.problem}",
+                choices=f"add a better scan or a typed row, or {IGNORE}",
+                places=(page.place,),
+                pictures=(page.pictures[WHOLE_PAGE],) if WHOLE_PAGE in page.pictures else (),
+            )
+            for page in pages
+        ]
+    typed = [each for source, each in paper.found if source.table]
+    bubbled = {number for number, question in enumerate(copy.questions, 1) if question.form != "written"}
+    if row := next((each for each in typed if not bubbled.isdisjoint(each.answers)), None):
+        problem = f"The table has no column for {questions} ({row.place})."
+        return [replace(item, problem=problem, choices=f"give the table again with what it lacks, or {BLANK}")]
+    return [item]
+
+
+def best_reading(question: BareQuestion, number: int, readings: Sequence[Reading]) -> str:
+    """As a decision would spell it. Empty unless the readings point to one answer that could be meant."""
+    # That a doubted scan shows nothing is no reason to think the answer blank.
+    guesses = {each.likely_answer(number) for each in readings if number in each.doubts} - {""}
+    guesses |= {each.answers[number] for each in readings if number not in each.doubts}
+    if len(guesses) != 1 or not fits(question, guess := guesses.pop()):
+        return ""
+    return "" if question.form == "single" and len(guess) > 1 else guess or BLANK
+
+
+def _problem(question: BareQuestion, number: int, readings: list[Reading], decision: Decision | None) -> str:
+    if not readings:
+        return NO_POINTS
+    values = [each.answers[number] for each in readings]
+    if decision or len(set(values)) > 1 or len({each.likely_answer(number) for each in readings} - {""}) > 1:
+        told = [f"{each.likely_answer(number) or BLANK} ({each.place})" for each in readings]
+        told += [f"{decision.value or BLANK} (your earlier decision)"] if decision else []
+        return f"The readings differ: {'; '.join(told)}."
+    if doubts := [each.doubts[number] for each in readings if number in each.doubts]:
+        return doubts[0]
+    if question.unit == "%" and (share := read_number(values[0])) and str(share * 100) == question.number:
+        return f"'{values[0]}' may mean {question.answer}: the question asks for a percentage."
+    if not fits(question, without_unit(question, values[0])):
+        return f"'{values[0][:40]}' cannot be an answer to this question."
+    if question.form == "single" and len(values[0]) > 1:
+        return f"More than one option is marked: {', '.join(values[0])}."
+    return ""
+
+
+def without_unit(question: BareQuestion, value: str) -> str:
+    """The number in `80%`, `12 cm` or `-$5`, if that is the question's own unit. Anything else is left as it is."""
+    unit = re.escape(normalise(question.unit))
+    found = re.fullmatch(rf"(-?){unit} ?(.+)|(.+?) ?{unit}", normalise(value)) if unit else None
+    if found and question.form == "number" and (number := read_number("".join(found.groups("")))) is not None:
+        return format_number(number, "", "-")
+    return value
+
+
+def fits(question: BareQuestion, value: str) -> bool:
+    if question.options:
+        return set(value) <= {option.label for option in question.options}
+    if question.form == "written":
+        return bool(_NUMBER.fullmatch(value)) and "/" not in value and 0 <= float(value) <= question.points
+    return not value or bool(_NUMBER.fullmatch(value))
+
+
+def answer_hint(question: BareQuestion) -> str:
+    if question.form == "written":
+        return f"points from 0 to {question.points:g}"
+    if question.form == "number":
+        return f"the number, or {BLANK}"
+    letters = f"A to {question.options[-1].label}"
+    if question.form == "several":
+        return f"letters from {letters} such as AC, or {BLANK}"
+    return f"a letter from {letters}, {BLANK}, or two such as AC to count it wrong"

@@ -1,0 +1,1 @@
+"""What grading stores: readings, decisions and amendments, and which files of results are ours."""

@@ -1,0 +1,100 @@
+"""What has been read of the students' answers, from each sheet and each row of a table."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct, field, msgpack
+from msgspec.structs import replace
+
+ID, WHOLE_PAGE, NAME = 0, -1, -2
+"""Stand beside question numbers, as keys of doubts and pictures."""
+
+
+class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """One answer sheet, or one row of a table."""
+
+    name: str
+    """Its name on the review list, the same whenever it is read."""
+    place: str
+    page: int | None = None
+    """From 0, in a file of scans."""
+    copy: str = ""
+    sheet: int | None = None
+    ids: tuple[str, ...] = ()
+    """Ids, logins or emails, the most trusted first."""
+    student_name: str = ""
+    answers: dict[int, str] = {}
+    """By question number: empty, labels such as `AC`, a number, or a written answer's points."""
+    doubts: dict[int, str] = {}
+    guesses: dict[int, str] = {}
+    """The likeliest answer, where a doubted question has no firm mark."""
+    problem: str = ""
+    """Why it cannot be used as it is."""
+    foreign: bool = False
+    """Whether its code is another exam's."""
+    pictures: dict[int, str] = {}
+
+    @property
+    def claim(self) -> str:
+        """Who it says sat the exam."""
+        return self.ids[0] if self.ids else self.student_name
+
+    def likely_answer(self, number: int) -> str:
+        """With a faint mark too, which a lighter scan that reads as clear may have lost."""
+        return "".join(self.ids[:1]) if number == ID else self.guesses.get(number, self.answers[number])
+
+
+def unsettled(readings: Sequence[Reading], number: int) -> list[Reading]:
+    """Without the doubted readings of a question, or of the id, that a clear one explains."""
+    clear = {each.likely_answer(number) for each in readings if number not in each.doubts}
+    return [
+        each
+        for each in readings
+        if number not in each.doubts or not any(_explains(value, each.likely_answer(number)) for value in clear)
+    ]
+
+
+def _explains(clear: str, doubted: str) -> bool:
+    """A poor scan loses marks or adds some. It does not move one, nor put one on what is clearly blank."""
+    if clear.isalpha():
+        return set(doubted) <= set(clear) or set(clear) <= set(doubted)
+    return doubted in clear
+
+
+class Source(Struct, frozen=True, kw_only=True):
+    """All that one file gave."""
+
+    digest: str
+    path: str
+    table: bool
+    order: int
+    readings: tuple[Reading, ...] = field(name="evidence")
+    complete: bool = True
+    """Otherwise reading was interrupted after `pages` pages, and goes on when the file is given again."""
+    pages: int = 0
+
+
+Found = tuple[Source, Reading]
+"""The source is without its readings, so that a paper holds nothing of any other."""
+
+
+def current_readings(sources: Sequence[Source]) -> list[Found]:
+    """Without the rows that a later version of their table repeats, or gives to someone else."""
+    later: set[object] = set()
+    found: list[Found] = []
+    versions = Counter(source.path for source in sources if source.table)
+    for source in reversed(sources):
+        current = source.readings
+        if source.table and versions[source.path] > 1:
+            marks = [
+                {
+                    (source.path, each.name),
+                    (source.path, each.place.rpartition(" ")[2], msgpack.encode(sorted(each.answers.items()))),
+                }
+                for each in current
+            ]
+            current = tuple([each for each, own in zip(current, marks, strict=True) if later.isdisjoint(own)])
+            later.update(*marks)
+        origin = replace(source, readings=())
+        found[:0] = [(origin, each) for each in current]
+    return found

@@ -1,0 +1,1 @@
+"""Reading scans and tables into the gradebook."""

@@ -1,0 +1,1 @@
+"""Reporting results: tables, feedback, histories and the class report."""

@@ -1,0 +1,161 @@
+"""An exam's answers as entries of each student's log, so that their next review starts on their mistakes."""
+
+import os
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from msgspec import DecodeError, json, structs
+
+from quizgen.app.history.history_lines import Line, encode_line
+from quizgen.exams.gradebook.class_list import identity
+from quizgen.exams.manifest import PrintedCopy, PrintedQuestion
+from quizgen.exams.paper import Recipient
+from quizgen.exams.print.folder import copy_file_name
+from quizgen.exams.results import GradedAnswer, GradedCopy
+from quizgen.exams.score.grades import Grade, Results
+from quizgen.learning.log import Answer, Undo, marked_entry
+from quizgen.learning.papers import EXAM_SITTING, paper_of, retraction, student_mark
+from quizgen.model.question import Explanation
+from quizgen.model.records import OptionRecord, QuestionRecord
+from quizgen.store.names import DEFAULT_LEARNER, position_at
+
+
+class Histories:
+    """The folder of history files. `stage` is an empty folder on the same file system."""
+
+    def __init__(self, results: Results, folder: Path, stage: Path) -> None:
+        self._folder, self._stage, self._copies = folder, stage, len(results.manifest.copies)
+        self._sitting, self.local_time = sitting_of(results), results.graded_at.astimezone()
+        folder.mkdir(exist_ok=True)
+        latest = results.graded_at
+        wanted = {self._name(grade) for grade in results.graded}
+        self._graded = {self._mark(each) for each in results.graded} | {each.copy for each in results.graded}
+        self._outdated = []
+        for path in sorted(folder.iterdir()):
+            if path.suffix == ".jsonl" and (first := _first_entry(path, self._sitting)):
+                latest = max(latest, _graded_on(first))
+                self._outdated += [(path, first)] * (path.name not in wanted)
+        # Later than any file so far, even if the clock has gone back.
+        self._now = max(datetime.now(UTC), latest + timedelta(milliseconds=1))
+
+    def path(self, copy: Grade | GradedCopy) -> Path:
+        return self._folder / self._name(copy)
+
+    def write(self, printed: PrintedCopy, copy: GradedCopy) -> None:
+        """A file whose answers are unchanged is left alone."""
+        path, mark = self.path(copy), self._mark(copy)
+        answers = [
+            structs.replace(answer, id=answer.id + mark)
+            for answer in exam_answers(printed, copy, self._sitting, self.local_time, self._now)
+        ]
+        before = _first_entry(path, self._sitting) if path.exists() else None
+        if not answers:
+            if isinstance(before, Answer):
+                self._put(path, _line(retraction(before, self._now)))
+        elif not before or path.read_bytes() != _history_file(answers, _graded_on(before)):
+            self._put(path, _history_file(answers, self._now))
+
+    def retract_outdated(self) -> list[str]:
+        """A student who is no longer graded may have imported their file, so it becomes one that undoes that."""
+        retracted = []
+        for path, first in self._outdated:
+            copy, mark = paper_of(first, self._sitting)
+            if (mark or copy) in self._graded:
+                path.unlink(missing_ok=True)
+            elif isinstance(first, Answer):
+                self._put(path, _line(retraction(first, self._now)))
+                retracted.append(path.name)
+        return retracted
+
+    def _put(self, path: Path, content: bytes) -> None:
+        (unfinished := self._stage / f"{os.getpid()}.jsonl").write_bytes(content)
+        unfinished.replace(path)
+
+    def _mark(self, copy: Grade | GradedCopy) -> str:
+        return student_mark(self._sitting, identity(copy.student) if copy.student else "")
+
+    def _name(self, copy: Grade | GradedCopy) -> str:
+        return copy_file_name(Recipient(int(copy.copy), copy.student), self._copies).removesuffix(".pdf") + ".jsonl"
+
+
+def exam_answers(
+    exam: PrintedCopy, copy: GradedCopy, sitting: str, local_time: datetime, graded: datetime
+) -> Iterator[Answer]:
+    """Without the questions' seeds, from which a small exam seed, and so every other copy, could be found."""
+    for answer in copy.answers:
+        written = answer.form == "written"
+        # A blank is no evidence if it is unmarked written work, or a choice that the instructor scored directly.
+        if answer.voided or (answer.blank and written != answer.overridden):
+            continue
+        printed = exam.questions[answer.number - 1]
+        yield marked_entry(
+            _record(printed, answer),
+            None if answer.blank and not written else answer.response,
+            correct=answer.earned >= answer.possible if written else answer.correct,
+            explanations=answer.explanations,
+            traps=_traps(printed, answer),
+            id=f"{sitting}-{copy.copy}-{answer.number:03}",
+            sitting=sitting,
+            local_time=local_time,
+            graded=graded,
+        )
+
+
+def sitting_of(results: Results) -> str:
+    return f"{EXAM_SITTING}{results.exam.exam_id}"
+
+
+def _record(printed: PrintedQuestion, answer: GradedAnswer) -> QuestionRecord:
+    record = QuestionRecord(**{field: getattr(printed, field) for field in QuestionRecord.__struct_fields__})
+    if not answer.amended and not answer.rekeyed:
+        return record
+    options = []
+    for option in record.options:
+        right = option.label in answer.key
+        options.append(OptionRecord(option.label, option.text, right, (), ()) if right or answer.rekeyed else option)
+    record = structs.replace(record, options=tuple(options))
+    if not answer.rekeyed:
+        return record
+    texts = [option.text for option in options if option.correct] if answer.form == "single" else []
+    return structs.replace(record, answer=texts[0] if texts else ", ".join(answer.key), solution="")
+
+
+def _traps(printed: PrintedQuestion, answer: GradedAnswer) -> list[tuple[Explanation, ...]]:
+    """Points for written work say whether it was right, and nothing about any mistake."""
+    traps: list[tuple[Explanation, ...]]
+    if answer.form == "written":
+        return []
+    if answer.rekeyed:
+        traps = [((mistake,),) for mistake in answer.exposed]
+    else:
+        traps = [option.explanations for option in printed.options if option.label not in answer.key]
+        traps += [wrong.explanations for wrong in printed.wrong_answers if wrong.text not in answer.key]
+    known = {way for trap in traps for way in trap}
+    return [*traps, tuple(way for way in answer.explanations if way not in known)]
+
+
+def _history_file(answers: list[Answer], graded: datetime) -> bytes:
+    return b"".join(
+        [_line(structs.replace(each, id=f"{each.id}.{position_at(graded)}", graded=graded)) for each in answers]
+    )
+
+
+def _line(entry: Answer | Undo) -> bytes:
+    return encode_line(DEFAULT_LEARNER, position_at(entry.time), json.encode(entry).decode())
+
+
+def _first_entry(path: Path, sitting: str) -> Answer | Undo | None:
+    """None for a file that grading this exam did not write."""
+    with path.open("rb") as file:
+        try:
+            entry = json.decode(file.readline(), type=Line).entry
+        except (DecodeError, UnicodeError):
+            return None
+    if isinstance(entry, Answer):
+        return entry if entry.sitting == sitting and entry.graded else None
+    return entry if isinstance(entry, Undo) and entry.answer == sitting else None
+
+
+def _graded_on(entry: Answer | Undo) -> datetime:
+    return entry.graded if isinstance(entry, Answer) and entry.graded else entry.time

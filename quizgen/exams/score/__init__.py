@@ -1,0 +1,1 @@
+"""Scoring each paper, and amending how that is done."""

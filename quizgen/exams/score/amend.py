@@ -1,0 +1,163 @@
+"""Making and withdrawing amendments, and finding whose score each one changes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from quizgen.exams.decide.decisions import copy_named
+from quizgen.exams.decide.scheme import MarkingScheme
+from quizgen.exams.gradebook.amendments import Accept, Amendment, Change, Override, Rekey, Void, slots_named
+from quizgen.exams.gradebook.class_list import identity
+from quizgen.exams.gradebook.store import Gradebook, now
+from quizgen.exams.keys import Key
+from quizgen.exams.score.grades import Grade, Results, assess
+from quizgen.model.errors import UserError
+
+
+class Effect(Struct, frozen=True):
+    """What making or withdrawing an amendment did."""
+
+    amendment: Amendment
+    scores: list[tuple[Grade, Grade]]
+    """Each grade that changed, before and after."""
+    unanswerable: Sequence[str] = ()
+    """After a re-key, the copies on which no option is right."""
+
+
+def void(book: Gradebook, question: str, reason: str = "") -> Effect:
+    return _add(book, Void(_one_slot(book, question)), reason)
+
+
+def _one_slot(book: Gradebook, question: str) -> tuple[int, ...]:
+    slots = slots_named(question, book.exam.slots())
+    if len(slots) > 1:
+        raise UserError(f"{question} is asked {len(slots)} times. Name one of: slot-{', slot-'.join(map(str, slots))}.")
+    return slots
+
+
+def accept(book: Gradebook, question: str, answer: str, copy: str | None, reason: str = "") -> Effect:
+    copy = copy and copy_named(book, copy)
+    letter = len(answer) == 1 and answer.isalpha()
+    slots = _one_slot(book, question) if letter else slots_named(question, book.exam.slots())
+    change, mistakes = Accept(slots, answer, copy), set()
+    for name in [copy] if copy else book.exam.people.recipients:
+        scheme = MarkingScheme(
+            book.exam.copy(name), [*(each for each in book.changes if isinstance(each, Rekey)), change]
+        )
+        for each in scheme.copy.questions:
+            if each.slot in slots and each.form != "written":
+                if scheme.also_right(each):
+                    return _add(book, change, reason)
+                mistakes |= {way[0] for ways in scheme.key(each).wrong.values() for way in ways if len(way) == 1}
+    why = "A letter is another option on each copy, so it needs --copy. " if letter and not copy else ""
+    raise UserError(
+        f"No {'option' if copy else 'copy'} of {question} has the answer '{answer}'. {why}"
+        f"Give an option's text, or the mistake that leads to it: {', '.join(sorted(mistakes)) or 'it has none'}."
+    )
+
+
+def rekey(
+    book: Gradebook, question: str, banks: Sequence[Path] | None, network: str | None, reason: str = ""
+) -> Effect:
+    from quizgen.app.catalog import open_bank
+    from quizgen.app.networks import about_network
+    from quizgen.exams.score.corrected_keys import corrected_key
+
+    every = book.exam.slots()
+    named = slots_named(question, every)
+    printed = next(slot.template for slot in every if slot.slot in named)
+    slots = slots_named(printed, every)
+    template = open_bank(banks).find(printed)
+    if template is None:
+        raise UserError(f"The bank has no template '{printed}'. Name the corrected bank with --bank.")
+    if network:
+        template = about_network([template], network)[0]
+    keys: dict[str, dict[int, Key]] = {}
+    unanswerable: dict[str, None] = {}
+    for name in book.exam.people.recipients:
+        for each in book.exam.copy(name).questions:
+            if each.slot in slots and (key := corrected_key(template, each)):
+                keys.setdefault(name, {})[each.slot] = key
+                if each.options and not key.labels:
+                    unanswerable[name] = None
+    if not keys and not any(isinstance(each, Rekey) and each.slots == slots for each in book.changes):
+        raise UserError(
+            f"{template.path} gives the key that was printed, on every copy. "
+            "Correct the template first, and name its bank with --bank."
+        )
+    return replace(_add(book, Rekey(slots, keys), reason), unanswerable=list(unanswerable))
+
+
+def override(
+    book: Gradebook, points: float, copy: str | None, student: str | None, question: str | None, reason: str = ""
+) -> Effect:
+    if (copy is None) == (student is None):
+        raise UserError("Say whose score to set, with either --copy or --student.")
+    people, graded = book.exam.people, assess(book).results.copies
+    if student is not None:
+        wanted = people.find([student]) or people.find([], student)
+        found = [
+            each
+            for each in graded
+            if each.student and (each.student == wanted or identity(each.student) == student.strip())
+        ]
+    else:
+        name = copy_named(book, copy or "")
+        found = [each for each in graded if each.copy == name]
+    if len(found) != 1:
+        raise UserError(
+            f"{student or f'Copy {copy}'} has {len(found)} rows in grades.csv. "
+            "Give a --copy or --student that has one, or settle whose copy it is first."
+        )
+    slots = _one_slot(book, question) if question else ()
+    most = sum(slot.points for slot in book.exam.slots() if slot.slot in slots) if slots else found[0].maximum
+    if not 0 <= points <= most:
+        raise UserError(f"Give points from 0 to {most:g}.")
+    if slots and found[0].status == "missing":
+        raise UserError(f"Copy {found[0].copy} has no answers yet. Add them, or leave out --question to set its total.")
+    who = identity(found[0].student) if found[0].student else ""
+    follows_student = student is not None and not slots
+    return _add(book, Override(slots, found[0].copy, points, who, follows_student), reason)
+
+
+def withdraw(book: Gradebook, number: int) -> Effect:
+    if not 1 <= number <= len(book.amendments) or book.amendments[number - 1].withdrawn:
+        raise UserError(f"No amendment {number} is in force. See: quizgen amend list {book.folder}")
+    return _apply(book, replace(book.amendments[number - 1], withdrawn=now()))
+
+
+def effects(book: Gradebook) -> list[Effect]:
+    """Each amendment's effect on today's answers, on top of the earlier ones."""
+    found, changes = [], list[Change]()
+    for amendment in book.amendments:
+        before = assess(book, changes).results
+        if not amendment.withdrawn:
+            changes.append(amendment.change)
+        found.append(Effect(amendment, _changed(before, assess(book, changes).results)))
+    return found
+
+
+def _add(book: Gradebook, change: Change, reason: str) -> Effect:
+    alike = [each for each in book.amendments if not each.withdrawn and type(each.change) is type(change)]
+    # A key or a score can be set back to an earlier value, so only the last of those counts as a repeat.
+    for earlier in alike[-1:] if isinstance(change, Override | Rekey) else alike:
+        if earlier.change == change:
+            raise UserError(f"That is already amendment {earlier.number}, and it is in force.")
+    return _apply(book, Amendment(len(book.amendments) + 1, change, now(), reason))
+
+
+def _apply(book: Gradebook, amendment: Amendment) -> Effect:
+    before = assess(book).results
+    book.put_amendment(amendment)
+    return Effect(amendment, _changed(before, assess(book).results))
+
+
+def _changed(before: Results, after: Results) -> list[tuple[Grade, Grade]]:
+    """Amendments never change who sat what, so the two list the same copies."""
+
+    def shown(grade: Grade) -> object:
+        return grade.status if grade.score is None else (grade.score, grade.maximum)
+
+    return [(old, new) for old, new in zip(before.copies, after.copies, strict=True) if shown(old) != shown(new)]

@@ -1,0 +1,1 @@
+"""Setting an exam: from a blueprint to the questions of each copy."""

@@ -1,0 +1,203 @@
+"""What an instructor asks for. Each field is a key of the blueprint file, and its type says what the key takes."""
+
+import datetime
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, get_type_hints
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from quizgen.exams.paper import Form
+from quizgen.exams.sheets import MAX_ID_DIGITS
+from quizgen.model.errors import UserError, suggestion
+from quizgen.model.question import LABELS
+
+USUAL_QUESTIONS = 10
+MAX_QUESTIONS = 500
+MAX_COPIES = 10_000
+MAX_PRINTED_QUESTIONS = 250_000
+MAX_HEADING_LENGTH = 200
+MAX_INSTRUCTIONS_LENGTH = 4_000
+MAX_POINTS = 1_000
+MAX_LINES = 30
+
+
+def _whole(least: int, most: int) -> Meta:
+    return Meta(ge=least, le=most, description=f"a number from {least} to {most:,}, without decimals")
+
+
+def _text(longest: int) -> Meta:
+    return Meta(max_length=longest, description=f"text in quotes, of up to {longest:,} characters")
+
+
+Heading = Annotated[str, _text(MAX_HEADING_LENGTH)]
+Switch = Annotated[bool, Meta(description="true or false")]
+File = Annotated[str, Meta(pattern=r"^[^\x00-\x1f]*$", description='a name in quotes, with / between folders: "a/b"')]
+Names = Annotated[tuple[str, ...], Meta(description='a list of names in quotes, such as ["one", "another"]')]
+
+
+class SectionSettings(Struct, frozen=True, kw_only=True):
+    """How questions are drawn and marked. Given at the top of a blueprint, they hold for every section."""
+
+    questions: Annotated[int, _whole(1, MAX_QUESTIONS)] | None = None
+    """Left out, `USUAL_QUESTIONS` or as many as the bank has."""
+    topics: Names = ()
+    templates: Names = ()
+    difficulty: Annotated[tuple[Literal[1, 2, 3], ...], Meta(description="1, 2 or 3, or a list such as [1, 2]")] = ()
+    calculator: Switch = False
+    form: Annotated[Form, Meta(description='"single", "several", "number" or "written"')] | None = None
+    """Left out, each question has the form that its template suits."""
+    options: Annotated[int, _whole(2, len(LABELS))] | None = None
+    """Left out, four, or all those of a checklist."""
+    points: Annotated[float, Meta(gt=0, le=MAX_POINTS, description=f"a number above 0, up to {MAX_POINTS:,}")] = 1
+    penalty: Annotated[
+        float, Meta(ge=0, le=MAX_POINTS, description="the points to take off, without a minus sign, such as 0.25")
+    ] = 0
+    partial_credit: Switch = False
+    lines: Annotated[int, _whole(0, MAX_LINES)] | None = None
+
+
+class Section(SectionSettings, frozen=True, kw_only=True):
+    title: Heading = ""
+
+    @property
+    def most_questions(self) -> int:
+        return self.questions or USUAL_QUESTIONS
+
+
+class Blueprint(Struct, frozen=True, kw_only=True):
+    course: Heading = ""
+    title: Heading = ""
+    date: Heading = ""
+    duration: Heading = ""
+    instructions: Annotated[str, _text(MAX_INSTRUCTIONS_LENGTH)] = ""
+    logo: File = ""
+    copies: Annotated[int, _whole(1, MAX_COPIES)] | None = None
+    roster: File = ""
+    columns: Annotated[dict[str, str], Meta(description='column headings, such as { id = "Matric no" }')] = {}
+    encoding: Annotated[str, Meta(description='a code page, such as "cp1250"')] = ""
+    spares: Annotated[int, _whole(0, MAX_COPIES)] = 0
+    id_digits: Annotated[int, _whole(0, MAX_ID_DIGITS)] | None = None
+    lang: Annotated[Literal["en", "ar", "en+ar"], Meta(description='"en", "ar" or "en+ar"')] = "en"
+    paper: Annotated[Literal["a4", "letter"], Meta(description='"a4" or "letter"')] = "a4"
+    large_print: Switch = False
+    solutions: Switch = False
+    per_student: Switch = False
+    fonts: Names = ()
+    banks: Names = ()
+    network: File = ""
+    seed: Annotated[int, Meta(description="a whole number")] | None = None
+    sections: tuple[Section, ...] = (Section(),)
+
+    @property
+    def questions(self) -> int:
+        """The most that a copy has."""
+        return sum(section.most_questions for section in self.sections)
+
+
+_RULE_KEYS = get_type_hints(SectionSettings, include_extras=True)
+_SECTION_KEYS = get_type_hints(Section, include_extras=True)
+_TOP_KEYS = {key: kind for key, kind in get_type_hints(Blueprint, include_extras=True).items() if key != "sections"}
+_LISTS = ("topics", "templates", "difficulty", "banks", "fonts")
+_FLAGS = {"questions": "-n", "topics": "--topic", "templates": "--template", "banks": "--bank", "fonts": "--font"}
+
+
+def blueprint_from(document: Mapping[str, Any], source: str) -> Blueprint:
+    """From parsed TOML. `source` names the file in messages."""
+    top = dict(document)
+    tables = top.pop("section", [{}])
+    tables = [tables] if isinstance(tables, dict) else tables
+    if not tables or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise UserError(f"{source}: start each section with a line that reads [[section]].")
+    settings = _checked_table(top, _TOP_KEYS | _RULE_KEYS, source, "section")
+    shared = {key: settings.pop(key) for key in _RULE_KEYS if key in settings}
+    if len(tables) > 1 and "questions" in shared:
+        raise UserError(f"{source}: with several sections, give 'questions' in each of them, not at the top.")
+    sections = []
+    for number, table in enumerate(tables, 1):
+        where = f"{source}, section {number}"
+        if misplaced := [key for key in table if key in _TOP_KEYS and key not in _SECTION_KEYS]:
+            raise UserError(f"{where}: '{misplaced[0]}' is about the whole exam. Move it above the first [[section]].")
+        sections.append(_changed(_changed(Section(), shared), _checked_table(table, _SECTION_KEYS, where)))
+    if "copies" in settings and settings.get("roster"):
+        raise UserError(f"{source}: give 'copies' or 'roster', not both. For unnamed extra copies, give 'spares'.")
+    return Blueprint(**settings, sections=tuple(sections))
+
+
+def overridden(blueprint: Blueprint, **flags: object) -> Blueprint:
+    """With what the command line says, where `None` says nothing. A rule changes every section."""
+    kinds = _TOP_KEYS | _RULE_KEYS
+    given: dict[str, Any] = {
+        key: _checked(key, value, kinds[key], _FLAGS.get(key, "--" + key.replace("_", "-")))
+        for key, value in flags.items()
+        if value is not None
+    }
+    if "copies" in given and "roster" in given:
+        raise UserError("Give --copies or --roster, not both. For unnamed extra copies, give --spares.")
+    if "copies" in given:
+        given = {"roster": "", "spares": 0, "columns": {}} | given
+    elif "columns" in given:
+        given["columns"] = blueprint.columns | given["columns"]
+    rules: dict[str, Any] = {key: given.pop(key) for key in _RULE_KEYS if key in given}
+    total = rules.pop("questions", None)
+    counts = _shared_out(total, blueprint.sections) if total else [each.questions for each in blueprint.sections]
+    sections = [
+        _changed(section, rules | {"questions": count})
+        for section, count in zip(blueprint.sections, counts, strict=True)
+    ]
+    return replace(blueprint, **given, sections=tuple(sections))
+
+
+def check_size(questions: int, copies: int) -> None:
+    if questions > MAX_QUESTIONS:
+        raise UserError(f"The sections hold {questions:,} questions, and the limit is {MAX_QUESTIONS}. Ask for fewer.")
+    if copies > MAX_COPIES:
+        raise UserError(f"An exam cannot have {copies:,} copies. Split the class into groups of up to {MAX_COPIES:,}.")
+    if questions * copies > MAX_PRINTED_QUESTIONS:
+        raise UserError(
+            f"{copies:,} copies of {questions} questions are more than the {MAX_PRINTED_QUESTIONS:,} questions "
+            "that one exam can hold. Lower -n or --copies."
+        )
+
+
+def _changed(section: Section, rules: Mapping[str, Any]) -> Section:
+    """Topics and templates make one choice together, so naming either replaces both."""
+    cleared = {"topics": (), "templates": ()} if rules.keys() & {"topics", "templates"} else {}
+    return replace(section, **{**cleared, **rules})
+
+
+def _shared_out(total: int, sections: tuple[Section, ...]) -> list[int]:
+    """In proportion to the sections' own sizes, and at least one each."""
+    if total < len(sections):
+        raise UserError(f"-n {total} is too few for the blueprint's {len(sections)} sections. Raise it, or drop one.")
+    counts = [1] * len(sections)
+    for _ in range(total - len(sections)):
+        counts[max(range(len(counts)), key=lambda index: sections[index].most_questions / (counts[index] + 0.5))] += 1
+    return counts
+
+
+def _checked_table(table: Mapping[str, Any], kinds: Mapping[str, Any], where: str, *more_keys: str) -> dict[str, Any]:
+    for key in table:
+        if key not in kinds:
+            raise UserError(f"{where}: there is no key '{key}'. {suggestion(key, [*kinds, *more_keys])}")
+    return {key: _checked(key, value, kinds[key], f"{where}: '{key}'") for key, value in table.items()}
+
+
+def _checked(key: str, value: object, kind: Any, name: str) -> Any:
+    try:
+        return msgspec.convert(_as_meant(key, value), kind, strict=False)
+    except (msgspec.ValidationError, UnicodeError):
+        wanted = (kind if hasattr(kind, "__metadata__") else kind.__args__[0]).__metadata__[0].description
+        shown = str(value).lower() if isinstance(value, bool) else repr(value) if isinstance(value, str) else str(value)
+        raise UserError(f"{name} takes {wanted}, not {shown[:40]}{'...' * (len(shown) > 40)}.") from None
+
+
+def _as_meant(key: str, value: object) -> object:
+    if key in _LISTS and not isinstance(value, (list, tuple)):
+        return [value]
+    if key == "date" and isinstance(value, datetime.date):
+        return f"{value:%Y-%m-%d %H:%M}" if isinstance(value, datetime.datetime) else value.isoformat()
+    if key == "duration" and type(value) is int:
+        return f"{value} min"
+    return value.lower() if key in ("form", "lang", "paper") and isinstance(value, str) else value

@@ -1,0 +1,117 @@
+"""Reading a blueprint, and starting one."""
+
+import tomllib
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from quizgen.app.catalog import SHIPPED
+from quizgen.exams.set.blueprint import Blueprint, blueprint_from
+from quizgen.model.errors import UserError
+from quizgen.model.files import decode_text, read_bytes
+
+MAX_BYTES = 200_000
+SCAFFOLD = '''\
+# An exam. Print it with: quizgen exam THIS-FILE
+# Every key is optional, and an option on the command line overrides it.
+# File names are relative to this file's folder. Write / between folders, on Windows too.
+
+course = "Convolutional networks"
+title = "Midterm exam"
+# date = "14 March"          # left out, students get a line to write it on
+duration = "60 minutes"
+instructions = """
+Closed book. No calculators.
+"""
+# logo = "logo.png"
+
+copies = 2                   # all different; or, in place of this, a class list:
+# roster = "class.csv"       # CSV, TSV or xlsx: a named copy for each student
+# spares = 3                 # unnamed copies besides
+# columns = { id = "Matric no", name = "Candidate" }  # only if they are not found
+# encoding = "cp1250"        # of the roster, only if it cannot be told
+# id_digits = 10             # columns of the id grid on unnamed copies
+
+lang = "en"                  # "en", "ar" or "en+ar"
+paper = "a4"                 # or "letter"
+large_print = false
+solutions = true             # also write solutions.pdf
+per_student = false          # also write each copy as a file of its own
+# fonts = ["thai.ttf"]       # for letters that the built-in fonts lack
+# banks = ["my-questions"]   # in place of the built-in bank
+
+# Sections are printed in this order, and questions are shuffled within them.
+# A section's key, written above the first [[section]], holds for every section that does not give it.
+
+[[section]]
+title = "Choose one answer"
+questions = 8
+form = "single"
+options = 4                  # 2 to 8
+points = 1                   # for each question
+penalty = 0                  # taken off for a wrong answer, never for a blank
+difficulty = [1, 2]          # from 1 (easy) to 3 (hard)
+calculator = false           # true lets in the questions that need one
+# Left out, these two mean the whole bank. "quizgen bank list" shows the names.
+# topics = ["pooling", "convolution"]
+# templates = ["pool-output-shape"]
+
+[[section]]
+title = "Choose every right answer"
+questions = 2
+form = "several"
+points = 2
+partial_credit = true        # the share of right options picked, less the share of wrong ones
+
+[[section]]
+title = "Work out the number"
+questions = 2
+form = "number"              # bubbled in digit by digit
+points = 2
+
+[[section]]
+title = "Show your working"
+questions = 1
+form = "written"             # marked by you
+points = 4
+lines = 8                    # of working space
+'''
+
+
+def read_blueprint(path: Path) -> Blueprint:
+    """The files that it names are found from its own folder."""
+    try:
+        # Text pasted from a web page or an email has no-break spaces, which nobody can see.
+        document = tomllib.loads(decode_text(read_bytes(path, MAX_BYTES), path).replace("\xa0", " "))
+    except (ValueError, RecursionError) as error:
+        raise UserError(
+            f'{path} is not valid TOML: {error}. Give each key once, as key = value, with text in "straight quotes", '
+            "decimals as 0.5, and / between folders."
+        ) from None
+    if not document:
+        raise UserError(f"{path} sets nothing. Start a blueprint with: quizgen blueprint NEW-FILE.toml")
+    blueprint = blueprint_from(document, str(path))
+
+    def beside(name: str) -> str:
+        return name and str(path.parent / name)
+
+    return replace(
+        blueprint,
+        logo=beside(blueprint.logo),
+        roster=beside(blueprint.roster),
+        fonts=tuple(map(beside, blueprint.fonts)),
+        banks=tuple(
+            name if name in SHIPPED and not Path(beside(name)).is_dir() else beside(name) for name in blueprint.banks
+        ),
+        network=beside(blueprint.network) if Path(beside(blueprint.network)).is_file() else blueprint.network,
+    )
+
+
+def write_scaffold(path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(SCAFFOLD)
+    except OSError as error:
+        reason = "it exists, and is never overwritten" if path.exists() else error.strerror
+        raise UserError(f"Cannot write {path}: {reason}. Choose another name.") from None

@@ -1,0 +1,62 @@
+"""Drawing the copies of an exam: the same templates on each, with different numbers and order."""
+
+from collections.abc import Mapping
+from hashlib import blake2b
+
+from quizgen.bank.template import Template
+from quizgen.exams.paper import BOTH, Copy, Item, Recipient, main_language
+from quizgen.exams.set.slots import Outline, draw_question
+from quizgen.model.content import plain_text
+from quizgen.model.question import Question
+from quizgen.model.seeds import Dice, derive_seed
+from quizgen.questions.build import build_question
+from quizgen.questions.series import Identity
+
+WRITTEN_LINES = 6
+
+
+def draw_copy(outline: Outline, templates: Mapping[str, Template], recipient: Recipient, seed: int) -> Copy | None:
+    """None when a template ran out of new questions. Questions are shuffled within their sections only."""
+    seen: set[Identity] = set()
+    items = []
+    for index, run in enumerate(outline.runs):
+        for number, slot in Dice(seed, "order", index).shuffled(run):
+            section = outline.sections[slot.section]
+            template, own_seed = templates[slot.template], derive_seed(seed, "question", number)
+            question = draw_question(template, slot, outline.grid, own_seed, seen, main_language(recipient.lang))
+            if question is None:
+                return None
+            written = slot.form == "written"
+            short = not section.form and isinstance(question.answer, str)
+            lines = 0 if not written else 1 if short else WRITTEN_LINES
+            item = Item(
+                slot=number,
+                question=question,
+                translation=_in_arabic(template, question, slot.options) if recipient.lang == BOTH else None,
+                form=slot.form,
+                points=section.points,
+                penalty=0 if written else section.penalty,
+                partial_credit=section.partial_credit and slot.form == "several",
+                section=section.title,
+                lines=lines if section.lines is None else section.lines,
+                grid=outline.grid if slot.form == "number" else None,
+            )
+            items.append(item)
+    return Copy(str(recipient.number), tuple(items), recipient.student, recipient.lang, recipient.large_print)
+
+
+def _in_arabic(template: Template, question: Question, options: int) -> Question | None:
+    if not {"en", "ar"} <= set(template.languages):
+        return None
+    return build_question(template, question.seed, "ar", options, question.several)
+
+
+def fingerprints(copy: Copy) -> frozenset[bytes]:
+    """Copies that share one are equal: they read the same or translate each other, whatever their options' order.
+
+    A concept's wrong statements count here, or a small exam of concepts would have very few copies.
+    """
+    questions = [item.question for item in copy.items]
+    wording = [(each.template, plain_text(each.prompt), each.given.get("statements")) for each in questions]
+    numbers = [(each.template, each.given) for each in questions]
+    return frozenset([blake2b(repr(seen).encode(), digest_size=16).digest() for seen in (wording, numbers)])

@@ -1,0 +1,226 @@
+"""Choosing the template behind each question, once for all the copies."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from quizgen.bank.template import Template
+from quizgen.exams.paper import Form, NumberGrid
+from quizgen.exams.set.blueprint import Section
+from quizgen.exams.sheets import Place
+from quizgen.model.errors import UserError
+from quizgen.model.question import Question
+from quizgen.model.seeds import Dice, derive_seed
+from quizgen.model.values import Number, Value, decimal_places
+from quizgen.questions.build import build_question, option_count
+from quizgen.questions.series import Identity, fresh_question, spread
+
+SMALLEST_GRID = NumberGrid(digits=5, decimals=2, sign=True)
+LARGEST_GRID = NumberGrid(digits=11, decimals=4, sign=True)
+_SAMPLES = 24
+_OPTION_TRIALS = 4
+_REDRAWS = 20
+
+
+class Slot(Struct, frozen=True):
+    """One question of the exam. Each copy has it with numbers of its own, somewhere in its section."""
+
+    template: str
+    section: int
+    """An index into the blueprint's sections."""
+    form: Form
+    options: int
+    """The most that it shows. Without options, 0."""
+
+
+class Outline(Struct, frozen=True):
+    sections: tuple[Section, ...]
+    slots: tuple[Slot, ...]
+    """Section by section, and within each form by form."""
+    grid: NumberGrid
+
+    @property
+    def runs(self) -> list[list[tuple[int, Slot]]]:
+        """The slots that may change places on a copy, with their numbers. All copies share one answer sheet."""
+        numbered = enumerate(self.slots, 1)
+        return [list(run) for _, run in groupby(numbered, lambda each: (each[1].section, each[1].form))]
+
+    @property
+    def places(self) -> list[Place]:
+        """What each question number needs on the answer sheet."""
+        places = []
+        for run in self.runs:
+            form, options = run[0][1].form, max(slot.options for _, slot in run)
+            places += [Place(form, options, self.grid if form == "number" else None)] * len(run)
+        return places
+
+
+def fits(value: Value, grid: NumberGrid) -> bool:
+    if not isinstance(value, Number):
+        return False
+    places = decimal_places(value)
+    return places is not None and places <= grid.decimals and -(10**grid.digits) < value < 10**grid.digits
+
+
+def draw_question(
+    template: Template, slot: Slot, grid: NumberGrid, seed: int, seen: set[Identity], lang: str
+) -> Question | None:
+    """A question in the slot's form that is not in `seen`, or None when the template seems to have none."""
+    for attempt in range(_REDRAWS):
+        own_seed = derive_seed(seed, "redraw", attempt)
+        question = fresh_question(template, own_seed, seen, lang, slot.options, slot.form == "several")
+        if question is None or _suits(question, template, slot, grid):
+            return question
+    return None
+
+
+def _suits(question: Question, template: Template, slot: Slot, grid: NumberGrid) -> bool:
+    if not slot.options:
+        return slot.form == "written" or fits(question.answer, grid)
+    # Options that are words are as many as their author wrote.
+    worded = template.kind == "computed" and isinstance(question.answer, str)
+    least = 2 if worded or template.lists_options or template.is_single_question else slot.options
+    return len(question.options) >= least and question.several == (slot.form == "several")
+
+
+def outline(sections: Sequence[Section], pools: Sequence[Sequence[Template]], seed: int) -> Outline:
+    """`pools` holds, for each section, the templates of its topics and those it names."""
+    choosers = [_Chooser(sections, index, pool) for index, pool in enumerate(pools)]
+    seen: set[Identity] = set()
+    uses: Counter[str] = Counter()
+    slots: list[Slot] = []
+    # The narrowest section goes first, or a broad one could use up the few questions that suit it.
+    for chooser in sorted(choosers, key=lambda each: len(each.available)):
+        slots += chooser.choose(derive_seed(seed, "section", chooser.index), seen, uses)
+    slots.sort(key=lambda slot: (slot.section, get_args(Form).index(slot.form)))
+    templates = {template.id: template for pool in pools for template in pool}
+    grid = _grid_for([templates[slot.template] for slot in slots if slot.form == "number"])
+    sizes = Counter(slot.section for slot in slots)
+    filled = [replace(section, questions=sizes[index]) for index, section in enumerate(sections)]
+    return Outline(tuple(filled), tuple(slots), grid)
+
+
+def _section_name(sections: Sequence[Section], index: int) -> str:
+    if title := sections[index].title:
+        return f"Section {index + 1} ({title})"
+    return f"Section {index + 1}" if len(sections) > 1 else "A copy"
+
+
+class _Chooser:
+    """Fills one section, and keeps the reason for every template that it leaves out."""
+
+    def __init__(self, sections: Sequence[Section], index: int, pool: Sequence[Template]) -> None:
+        self.section, self.index, self.name = sections[index], index, _section_name(sections, index)
+        if self.section.form == "several" and self.section.options == 2:
+            raise UserError(f'{self.name} has the form "several", which needs 3 options or more. Raise the options.')
+        self.named = {each.lower() for each in self.section.templates}
+        self.left_out: dict[str, list[str]] = {}
+        self.available = [template for template in pool if self._passes(template, self._objection(template))]
+
+    def choose(self, seed: int, seen: set[Identity], uses: Counter[str]) -> list[Slot]:
+        """Named templates go first, then those used least. One that runs out leaves its places to the others."""
+        order = spread(self.available, len(self.available), seed)
+        slots: dict[Template, Slot | None] = {}
+        chosen: list[Template] = []
+        filled: list[Slot] = []
+        while order and len(chosen) < self.section.most_questions:
+            template = min(order, key=lambda each: (each in chosen or not self._is_named(each), uses[each.id]))
+            if template not in slots:
+                slots[template] = self._slot_for(template)
+            slot, trial = slots[template], derive_seed(seed, "trial", len(chosen))
+            repeats = template in chosen and template.is_single_question and not self.section.questions
+            if slot and not repeats and draw_question(template, slot, LARGEST_GRID, trial, seen, "en"):
+                chosen.append(template)
+                filled.append(slot)
+                uses[template.id] += 1
+            else:
+                order.remove(template)
+        if len(chosen) < (self.section.questions or 1):
+            raise UserError(self._shortage(chosen))
+        return filled
+
+    def _is_named(self, template: Template) -> bool:
+        return any(name.lower() in self.named for name in (template.id, *template.formerly))
+
+    def _passes(self, template: Template, objection: str) -> bool:
+        if objection and self._is_named(template):
+            raise UserError(f"{self.name} cannot use the template '{template.id}': {objection}. Change one of the two.")
+        if objection:
+            self.left_out.setdefault(objection, []).append(template.id)
+        return not objection
+
+    def _objection(self, template: Template) -> str:
+        """What rules the template out before anything is drawn from it."""
+        section = self.section
+        if section.difficulty and template.difficulty not in section.difficulty:
+            return f"not of difficulty {' or '.join(map(str, section.difficulty))}"
+        if section.form == "several" and not template.has_several_rights:
+            return 'only one right answer, where the form is "several"'
+        if section.form in ("number", "written") and template.kind != "computed":
+            return f'answered only by choosing, where the form is "{section.form}"'
+        if template.calculator and not section.calculator and not self._is_named(template):
+            return "a calculator is needed (allow it with --calculator, or calculator = true)"
+        return ""
+
+    def _slot_for(self, template: Template) -> Slot | None:
+        """In the first form that suits it. Compiling takes time, so only templates about to be chosen are tried."""
+        section = self.section
+        forms: list[Form] = [section.form or ("several" if template.select_all else "single")]
+        if template.kind == "computed" and not section.form and not section.options:
+            forms += ["number", "written"]
+        for form in forms:
+            options = option_count(template, section.options) if form in ("single", "several") else 0
+            slot = Slot(template.id, self.index, form, options)
+            if not (misfit := _misfit(template, slot)):
+                return slot
+        self._passes(template, misfit)
+        return None
+
+    def _shortage(self, chosen: Sequence[Template]) -> str:
+        needed, found = self.section.most_questions, len(chosen)
+        lines = [f"{self.name} needs {needed} question{'s' * (needed > 1)} and is {needed - found} short."]
+        if chosen:
+            lines[0] += f" Only {found} different questions could be drawn from {listed([t.id for t in chosen])}."
+        lines += [f"Left out {listed(ids)}: {reason}." for reason, ids in self.left_out.items()]
+        excluded = {each for ids in self.left_out.values() for each in ids}
+        if spent := [each.id for each in self.available if each not in chosen and each.id not in excluded]:
+            lines.append(f"Left out {listed(spent)}: other sections take all the different questions.")
+        return "\n".join([*lines, "Ask for fewer questions, or choose more topics, templates or difficulties."])
+
+
+def _misfit(template: Template, slot: Slot) -> str:
+    """Why the template cannot be asked in the slot's form, if it cannot."""
+    if slot.form == "number" and len(_sample_keys(template)) < _SAMPLES / 2:
+        return 'the answer is not a number that can be bubbled, where the form is "number"'
+    several = slot.form == "several"
+    if template.refers_to_options and template.select_all and not several:
+        return 'several right options that refer to each other, where the form is "single"'
+    trials = (build_question(template, seed, "en", slot.options, several) for seed in range(_OPTION_TRIALS))
+    if slot.options and not any(_suits(question, template, slot, LARGEST_GRID) for question in trials):
+        return f"too few wrong answers for {slot.options} options"
+    return ""
+
+
+def listed(template_ids: Sequence[str]) -> str:
+    ids = sorted(set(template_ids))
+    return ", ".join(ids) if len(ids) <= 4 else f"{', '.join(ids[:3])} and {len(ids) - 3} more templates"
+
+
+@lru_cache(maxsize=1024)
+def _sample_keys(template: Template) -> list[Number]:
+    """Those that the largest grid can hold. The draws are always the same, so they say nothing of any exam's keys."""
+    keys = [template.logic.draw(Dice(seed, "grid"))["answer"] for seed in range(_SAMPLES)]
+    return [key for key in keys if fits(key, LARGEST_GRID)]
+
+
+def _grid_for(templates: Sequence[Template]) -> NumberGrid:
+    """With a spare digit, a sign and decimals whatever the keys are, so that its shape is no hint."""
+    keys = [key for template in templates for key in _sample_keys(template)]
+    digits = max([SMALLEST_GRID.digits, *[len(str(abs(int(key)))) + 1 for key in keys]])
+    decimals = max([SMALLEST_GRID.decimals, *[decimal_places(key) or 0 for key in keys]])
+    return NumberGrid(min(digits, LARGEST_GRID.digits), decimals, sign=True)
