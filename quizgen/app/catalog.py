@@ -42,6 +42,8 @@ class Selection(Struct, frozen=True):
 
 
 class Entry(Struct, frozen=True):
+    """One template, as `bank list` shows it."""
+
     id: str
     topic: str
     skill: str

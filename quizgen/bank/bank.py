@@ -54,6 +54,8 @@ def _markdown_files(folder: Path) -> Iterator[tuple[str, Path]]:
 
 
 class Bank:
+    """The templates of one or more folders, with prerequisites first."""
+
     def __init__(
         self, folders: Sequence[Path], shared_mistakes: Path | None = None, faults: list[TemplateError] | None = None
     ) -> None:

@@ -59,6 +59,8 @@ NAMESPACE = {f"f_{name}": function for name, function in _FUNCTIONS.items()} | {
 
 
 class Expression(Struct, frozen=True):
+    """An expression as Python source, with the names it uses, and whether it draws or follows the CNN rules."""
+
     node: Node
     python: str
     names: frozenset[str]

@@ -23,6 +23,7 @@ from quizgen.model.values import Chain, Grid, Rounded, Shape, Value, divide, sci
 MAX_DRAWS = 2000
 MAX_DRAW_SECONDS = 5
 MAX_NAMES = 100
+MAX_CONDITIONS = 100
 MAX_MISTAKES = 24
 MAX_DECIMALS = 12
 
@@ -38,6 +39,8 @@ _Line = tuple[str, Node]
 
 
 class Logic:
+    """The givens, steps, conditions and mistakes of one template."""
+
     def __init__(self, fields: Mapping[str, Node], fixed: Values) -> None:
         """Givens in `fixed` are not drawn."""
         self._fields, self._fixed = fields, fixed
@@ -56,8 +59,8 @@ class Logic:
         self.names = tuple(self.definitions)
         self.decimals = self._read_decimals()
         self._marking = self._read_marking()
-        self._conditions = [translate(node, self.names) for node in self._items("require")]
-        self._possible = [translate(node, self.names) for node in self._items("possible")]
+        self._conditions = self._read_conditions("require")
+        self._possible = self._read_conditions("possible")
         self._overrides: dict[str, dict[str, Expression]] = {}
         self.mistake_nodes: dict[str, Node] = {}
         self._read_mistakes()
@@ -80,7 +83,8 @@ class Logic:
             if not isinstance(values, int):
                 return values
             unmet = values
-            if tried % 10 == 0:
+            # Most templates need only a draw or two, and never read the clock.
+            if tried % 4 == 0:
                 started = started or thread_time()
                 if thread_time() - started > MAX_DRAW_SECONDS:
                     break
@@ -112,6 +116,11 @@ class Logic:
 
     def _items(self, key: str) -> list[Node]:
         return self._fields[key].items() if key in self._fields else []
+
+    def _read_conditions(self, key: str) -> list[Expression]:
+        if len(nodes := self._items(key)) > MAX_CONDITIONS:
+            raise self._fields[key].error(f"'{key}' may list at most {MAX_CONDITIONS} conditions.")
+        return [translate(node, self.names) for node in nodes]
 
     def _define(self, key: str) -> None:
         for name, node in (self._fields[key].fields() if key in self._fields else {}).items():

@@ -13,6 +13,8 @@ def name_from_id(identifier: str) -> str:
 
 
 class MistakeLibrary:
+    """The mistake files of a bank, each read when it is first needed."""
+
     def __init__(self, paths: Mapping[str, Path], root: Path | None = None) -> None:
         """`root` is the bank's folder."""
         self.paths, self.root = paths, root

@@ -22,6 +22,8 @@ _CHECKSUM = "quizgen checksum"
 
 
 class Recipes:
+    """Recipes that are drawn in proportion to their weights."""
+
     def __init__(self, weights: Mapping[Recipe, int]) -> None:
         self.recipes = tuple(weights)
         self._totals = tuple(accumulate(weights.values()))

@@ -41,6 +41,8 @@ _LANGUAGE_HEADING = re.compile(r"##[ \t]+([A-Za-z]{2})[ \t]*")
 
 
 class TemplateError(UserError):
+    """A fault at a line of a bank file."""
+
     def __init__(self, path: Path, line: int, problem: str) -> None:
         super().__init__(f"{path}:{line}: {problem}")
         self.path, self.line, self.problem = path, line, problem
@@ -207,7 +209,7 @@ def _skip_collection(events: Iterator[Any]) -> bool:
 def _without_curly_quotes(text: str) -> str:
     """Editors curl the quotes that are typed around a value."""
     quoted = not text.isascii() and _CURLY_QUOTED.fullmatch(text)
-    return quoted[1] or quoted[2] or "" if quoted else text
+    return (quoted[1] or quoted[2] or "") if quoted else text
 
 
 def _paired(children: list[Node]) -> dict[str, Node]:

@@ -101,6 +101,8 @@ def _environment() -> SandboxedEnvironment:
 
 
 class Wording:
+    """One passage, checked and compiled, which values turn into content blocks."""
+
     def __init__(self, passage: Passage, names: Collection[str] = (), root: Path | None = None) -> None:
         """Its images lie within `root`, by default the folder of its file."""
         self._passage = passage

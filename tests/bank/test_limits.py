@@ -23,6 +23,7 @@ CASES = {
     "list of texts": (f"t: {LIST}", "{{ t }}", "200,000 characters"),
     "spread text": ("t: max(" + ", ".join(["*s"] * 100) + ")", "?", "more than 2,000 items"),
     "sorted text": ("t: len(sorted(s))", "?", "more than 2,000 items"),
+    "many conditions": ("\nrequire: [" + "true, " * 500 + "]", "?", "at most 100 conditions"),
     "repeated text": ("t: s * 1000000", "?", "arithmetic on text"),
     "vast table": ("", ("|a" * 250 + "\n" + "|-" * 250 + "\n" + "b\n" * 250 + "\n") * 90, "20,000 cells"),
 }
@@ -45,8 +46,12 @@ def test_it_is_refused_in_little_memory(write_template, name):
 @pytest.mark.parametrize("order", ["id: q\nanswer: 1\n{}", "{}\nid: q\nanswer: 1"])
 @pytest.mark.parametrize(
     ("line", "message"),
-    [("table: " + "[" * 90_000 + "]" * 90_000, "nest at most"), ("given: {a: &x [1], b: [*x, *x]}", r"start with \*")],
-    ids=["nesting", "alias"],
+    [
+        ("table: " + "[" * 90_000 + "]" * 90_000, "nesting"),
+        ("table: " + "[" * 20 + "]" * 20, "nest at most 8"),
+        ("given: {a: &x [1], b: [*x, *x]}", r"start with \*"),
+    ],
+    ids=["vast nesting", "nesting", "alias"],
 )
 def test_yaml_that_could_grow_is_refused(write_template, order, line, message):
     with pytest.raises(UserError, match=message):
