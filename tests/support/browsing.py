@@ -78,6 +78,8 @@ class Visitor:
             page.screenshot(path=Path(folder, f"{self.lang}-{name}.png"), full_page=True)
         assert page.get_attribute("html", "dir") == {"en": "ltr", "ar": "rtl"}[self.lang]
         assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], name
+        scrolling = "[...document.querySelectorAll('.scroll')].some((box) => box.scrollWidth > box.clientWidth)"
+        assert not page.evaluate(scrolling), name
         findings = page.evaluate(
             f"{self.axe}; axe.run({{preload: false, resultTypes: ['violations']}}).then(r => r.violations)"
         )

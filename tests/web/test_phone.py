@@ -10,7 +10,7 @@ from PIL import Image
 from quizgen.app.catalog import open_bank
 from quizgen.app.study.sitting import Asking, Marked, Plan
 from quizgen.bank.source import BUILT_IN
-from quizgen.model.content import FORMULA, Span, Table
+from quizgen.model.content import FORMULA, Equation, Span, Table
 from quizgen.model.marking import mark
 from quizgen.model.values import format_value
 from quizgen.questions.build import build_question
@@ -100,6 +100,13 @@ def test_an_authors_table_of_any_width_is_whole(show):
         for columns in range(1, 13)
     }
     tab = show("ar", {name: f'<section><div class="prompt">{table}</div></section>' for name, table in tables.items()})
+    assert tab.evaluate(CUT_OFF) == []
+
+
+def test_a_long_equation_shrinks_to_fit(show):
+    equation = blocks_html([Equation("y = " + " + ".join(f"w_{n} x_{n}" for n in range(7)))])
+    tab = show("ar", {"equation": f'<section><div class="prompt">{equation}</div></section>'})
+    assert float(tab.evaluate("document.querySelector('math').style.zoom")) < 1
     assert tab.evaluate(CUT_OFF) == []
 
 

@@ -149,12 +149,17 @@ for (const sweep of all(".sweep")) {
   show(0);
 }
 
-// What scrolls sideways on a narrow screen must be within reach of the keyboard.
-function reachScrollers() {
+// A formula or table that is too wide shrinks while it stays legible. What still scrolls is put within reach of the keyboard.
+function fitToScreen() {
+  for (const box of all("div[style*=overflow-x]")) {
+    const { style } = box.firstElementChild;
+    style.zoom = "";
+    if (box.scrollWidth > box.clientWidth) style.zoom = Math.max(0.6, (0.97 * box.clientWidth) / box.scrollWidth);
+  }
   for (const box of all(".scroll, .prompt, .working, div.option > span, [style*=overflow-x]")) {
     if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
   }
 }
-reachScrollers();
-addEventListener("resize", reachScrollers);
-document.addEventListener("toggle", reachScrollers, true);
+fitToScreen();
+addEventListener("resize", fitToScreen);
+document.addEventListener("toggle", fitToScreen, true);
