@@ -35,6 +35,10 @@ def test_a_formula_is_isolated_and_controls_are_dropped():
     assert html.strip() == '<p dir="rtl">ناتج <bdi dir="ltr">55 − 3</bdi></p>'
 
 
+def test_a_formula_in_arabic_digits_keeps_its_order():
+    assert '<bdo dir="ltr">١٣ × ٩٦</bdo>' in blocks_html([Paragraph((Span("١٣ × ٩٦", FORMULA),))])
+
+
 def test_each_paragraph_runs_the_way_of_its_words():
     paragraphs = [Paragraph((Span(text),)) for text in ("ReLU هي دالة تنشيط", "What does it give?", "42")]
     for lang in ("en", "ar"):

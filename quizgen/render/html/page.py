@@ -35,6 +35,7 @@ from quizgen.render.html.tables import is_long, is_wide
 
 # HTML and XML forbid these, even escaped.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+_ARABIC_DIGIT, _ARABIC_LETTER = re.compile("[\u0660-\u0669]"), re.compile("[\u0621-\u064a]")
 _WRAPPERS = (
     (CODE, Markup("<code>{}</code>")),
     (FORMULA, Markup('<bdi dir="ltr">{}</bdi>')),
@@ -100,6 +101,9 @@ def spans_html(spans: Iterable[Span], maths: MathsWriter = as_mathml) -> Markup:
     for span in spans:
         text = _CONTROLS.sub(" ", span.text)
         part = maths(text, False) if span.style & MATHS else Markup.escape(text)
+        if span.style & FORMULA and _ARABIC_DIGIT.search(text) and not _ARABIC_LETTER.search(text):
+            # Arabic digits on either side of a sign swap places even in a left-to-right run.
+            part = Markup('<bdo dir="ltr">{}</bdo>').format(part)
         if "\n" in text:
             part = part.replace("\n", Markup("<br/>"))
         for style, wrapper in _WRAPPERS:
