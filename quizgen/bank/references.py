@@ -13,7 +13,7 @@ _ARABIC_LETTERS = "ابجدهوزح"
 _CLOSING_WORDS = 6
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii")
 _PLAIN = str.maketrans("أإآىة٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹،؛–−", "ااايه01234567890123456789,;--")
-_MARKUP = re.compile(r"```.*?```|\{\{.*?\}\}|\{%.*?%\}|!\[.*?\]\(.*?\)|[\\*_`$\u064b-\u0652ـ\u200e\u200f]", re.DOTALL)
+_MARKUP = r"(?s)```.*?```|\{[{%][^{}]*\}+|!\[[^\[\]]*\]\([^()]*\)|[\\*_`$\u064b-\u0652ـ\u200e\u200f]"
 
 _NOUN = (
     r"(?:options?|choices?|answers?|alternatives?|responses?|statements?|items?|distractors?|letters?"
@@ -22,12 +22,12 @@ _NOUN = (
 )
 _ORDINAL = r"(?:first|second|third|fourth|fifth|sixth|last|final|top|bottom|middle|next|1st|2nd|3rd|[4-8]th)"
 _ARABIC_ORDINAL = r"[وف]?ال(?:اول|ثاني|ثالث|رابع|خامس|سادس|اخير)\w{0,3}"
-_JOINT = r"(?:\s*(?:[,;&+/]|\b(?:and|or|nor|not|but|to|through|plus|y|e|et|ou|o|und|oder|او|ثم|مع)\b|و)\s*)+"
+_JOINT = r"(?:\ ?(?:[,;&+/و]|\b(?:and|or|nor|not|but|to|through|plus|y|e|et|ou|o|und|oder|او|ثم|مع)\b)){1,3}\ ?"
 _QUANTIFIER = r"(?:all|none|both|neither|either|any|each|every|one|two|three|some|no|nothing|everything)"
 
-_ALL_OTHERS = re.compile(
-    rf"""
-    \b{_QUANTIFIER}\b(?:\ (?:of|the|\w+\ of))*\ (?:\w+\ )?
+# Compiled when first used, since most banks have no checklist.
+_ALL_OTHERS = rf"""(?xi)
+    \b{_QUANTIFIER}\b(?:\ (?:of|the|\w+\ of)){{0,3}}\ (?:\w+\ )?
         (?:above|below|preceding|previous|foregoing|aforementioned|(?:mentioned|listed|given|following)\W*$|{_NOUN})
         \b(?!\ \d)
     | \b{_QUANTIFIER}\ (?:of\ )?(?:the\ )?(?:these|those|them|this|others?|rest)\b
@@ -40,32 +40,24 @@ _ALL_OTHERS = re.compile(
     | \b(?:anteriores|ci-dessus|précédentes?|precedenti|acima|oben\w*|genannten)\b
     | ^\W*(?:tod[ao]s|ningun[ao]|amb[ao]s|toutes|aucune?|les\ deux|alle|keine\w?|beide\w?|nenhum\w?|tutte|nessun\w)
         (?:\W*$|.*\b{_NOUN})
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-_NAMED_PLACE = re.compile(
-    rf"""
+"""
+_NAMED_PLACE = rf"""(?xi)
     \b(?:{_ORDINAL}|previous|preceding)\ (?:(?:two|three|\d)\ )?{_NOUN}\b
     | \b{_NOUN}\ (?:{_ARABIC_ORDINAL}|above|below|السابق\w*|التالي\b)
     | \b{_ORDINAL}(?:\ one)?\ (?:is|are)\ (?:the\ )?(?:correct|right|wrong|incorrect|true|false)
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-_PLACE_IN_OPTION = re.compile(
-    rf"""
-    \b{_ORDINAL}\ (?:(?:two|three|four|ones?|\d)\W*(?:only|above|are\b.*|of\b.*)?$|only\b)
+"""
+_PLACE_IN_OPTION = rf"""(?xi)
+    \b{_ORDINAL}\ (?:(?:two|three|four|ones?|\d)\W*(?:only|above|below)?$|(?:two|three|ones?)\ (?:are|of)\b|only\b)
     | \b{_ORDINAL}{_JOINT}(?:the\ )?{_ORDINAL}\b
     | \b(?:only|except|but|not|as)\ (?:the\ )?{_ORDINAL}\W*$ | \bthe\ (?:former|latter|previous)\b
     | {_ARABIC_ORDINAL}(?:{_JOINT}(?:لا\ )?{_ARABIC_ORDINAL}|\ فقط) | \b(?:اول|اخر)\ (?:اثن|ثلاث|خيار|اجاب)
     | ^\W*ال(?:اول|اخير)(?:ان|ين|يان|تان|تين)\b
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
+"""
 
 
 def speaks_of_the_rest(option: str) -> bool:
     """Whether the option is like "None of the above", which holds for any options that stand before it."""
-    return bool(_ALL_OTHERS.search(_plain(option)))
+    return bool(re.search(_ALL_OTHERS, _plain(option)))
 
 
 def closes_a_list(option: str) -> bool:
@@ -109,11 +101,11 @@ def names_an_option(options: Sequence[str], prose: Iterable[str]) -> bool:
     in_prose = (rf"(?<![\w°'’.-])(?<!(?i:vitamin) )(?<!\d )(?!A [\w(]){capital}{alone}", rf"(?<!\w)(?!و){arabic}(?!\w)")
     for texts, patterns in ((options, in_option), (prose, in_prose)):
         pattern = re.compile("|".join((*anywhere, *patterns)))
-        if any(pattern.search(text) or _NAMED_PLACE.search(text) for text in map(_plain, texts)):
+        if any(pattern.search(text) or re.search(_NAMED_PLACE, text) for text in map(_plain, texts)):
             return True
-    return any(_PLACE_IN_OPTION.search(_plain(option)) for option in options)
+    return any(re.search(_PLACE_IN_OPTION, _plain(option)) for option in options)
 
 
 def _plain(markdown: str) -> str:
-    text = _MARKUP.sub("", unicodedata.normalize("NFKC", markdown))
+    text = re.sub(_MARKUP, "", unicodedata.normalize("NFKC", markdown))
     return " ".join(text.translate(_PLAIN).split())

@@ -57,7 +57,7 @@ class Statement(Struct, frozen=True):
     wording: Translations
 
     def text(self, lang: str) -> str:
-        """As its author wrote it."""
+        """Its wording in Markdown, as its author wrote it."""
         passages = self.wording.passages
         return (passages.get(lang) or next(iter(passages.values()))).text
 
@@ -191,7 +191,7 @@ class Template:
 
     @cached_property
     def closing_statements(self) -> list[Statement]:
-        """Those of a shuffled pool that are like "None of the above"."""
+        """The statements of a shuffled pool that are like "None of the above"."""
         pool = self.statements.values() if self.shuffled else ()
         return [each for each in pool if all(closes_a_list(each.text(lang)) for lang in self.languages)]
 
@@ -206,7 +206,7 @@ class Template:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        """What its wording can show."""
+        """The names of the values that its wording can show."""
         if self.has_answer:
             return self.logic.names + ("result",) * self.asks_for_mistake
         return self.logic.names[:-1] if self.fields.keys() & {"table", "given", "steps"} else ()
@@ -250,7 +250,7 @@ class Template:
 
     @cached_property
     def has_several_rights(self) -> bool:
-        """Or may have, as far as a student is told."""
+        """Whether it can be asked as select-all."""
         if self.has_answer:
             return False
         return (

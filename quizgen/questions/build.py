@@ -1,4 +1,4 @@
-"""A template and a seed make a question."""
+"""Building a question from a template and a seed."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any

@@ -34,7 +34,7 @@ def choose_distractors(instance: Instance, recipes: Recipes | None, count: int, 
 
 
 def _fill_to_random_rank(instance: Instance, chosen: list[Value], count: int, dice: Dice) -> list[Value]:
-    """Needs no fitting: the key's place in sorted order is drawn first. Single mistakes go before pairs."""
+    """Adds wrong options so that the key lands at a random rank among them. Single mistakes go before pairs."""
     instance.run_pairs()
     explanations, key = instance.wrong_answers, magnitude(instance.answer)
     spare = [value for value in explanations if value not in chosen]

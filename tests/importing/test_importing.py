@@ -98,6 +98,7 @@ def test_either_of_two_right_options_is_not_both(bring):
         ("Bands {#=1:0 =9:2}", "tolerances"),
         ("Long {#0.12345678901234}", "decimals"),
         ("Essay {}", "essay"),
+        ("Gap {1:SA:=like}", "cloze"),
     ],
 )
 def test_a_broken_gift_question_is_listed_and_spares_the_rest(bring, broken, reason):
@@ -230,6 +231,11 @@ def test_no_character_is_lost_or_added(bring, form, text):
     [(outcome, question)] = bring(WRITERS[form](text))
     assert question, outcome
     assert plain_text(question.prompt).split() == keys(question)[0].split() == text.split()
+
+
+def test_control_characters_change_no_question(bring):
+    [(outcome, question)] = bring("\x1b[31m::Gas::Which\x0bgas? {=Neon ~Iron}\x1b[0m\0")
+    assert (outcome.id, plain_text(question.prompt)) == ("gas", "Which gas?")
 
 
 def test_an_empty_formula_leaves_nothing(bring):

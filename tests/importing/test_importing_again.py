@@ -72,6 +72,11 @@ def test_questions_that_look_alike_are_each_paired_with_their_own(bank):
     assert again.left_over == [bank / "right-2.md"]
 
 
+def test_a_correction_that_is_skipped_leaves_its_earlier_import_named(bank):
+    load(bank, BEFORE)
+    assert load(bank, "::Gas:: Which is a gas? {~Neon ~Iron}").left_over == [bank / "gas.md"]
+
+
 @pytest.mark.parametrize("stamp", [True, False])
 def test_an_edited_template_stays_and_is_named(quizgen, bank, stamp):
     load(bank, BEFORE)
@@ -90,6 +95,12 @@ def test_an_unstamped_import_is_corrected_and_kept_aside(bank):
     assert load(bank, BEFORE).outcomes[0].status == "present"
     load(bank, AFTER)
     assert live(bank) == {"gas": "Neon"} and (bank / "gas.md.old").read_text(encoding="utf-8") == UNSTAMPED
+
+
+def test_an_unstamped_import_that_may_be_the_same_question_is_named(bank):
+    (bank / "gas.md").write_text(UNSTAMPED, encoding="utf-8")
+    [outcome] = load(bank, "::Gas:: At room temperature, what is not solid? {=Neon ~Iron}").outcomes
+    assert outcome.status == "written" and str(bank / "gas.md") in outcome.notes[0]
 
 
 def test_a_wrong_key_left_beside_its_correction_is_set_aside(bank):

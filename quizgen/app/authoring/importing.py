@@ -53,15 +53,16 @@ def import_questions(file: Path, out: Path, columns: Mapping[str, str], encoding
     entries = read_questions(file, columns, encoding)
     if out.exists() and not out.is_dir():
         raise UserError(f"{out} is a file. Give --out a folder.")
+    name = "".join(filter(str.isprintable, file.name))
     try:
         with write_errors(out):
             with TemporaryDirectory() as folder:
                 drafts = [(source, _drafted(entry, Path(folder))) for source, entry in entries]
             if not out.exists() and all(isinstance(draft, Skipped) for _, draft in drafts):
-                return _Import(file.name, out, drafts).run()
+                return _Import(name, out, drafts).run()
             out.mkdir(parents=True, exist_ok=True)
             with FileLock(out / ".import.lock"):
-                return _Import(file.name, out, drafts).run()
+                return _Import(name, out, drafts).run()
     except UnicodeEncodeError:
         raise UserError(
             "This system's locale cannot spell the new files' names. Set PYTHONUTF8=1 and import again."
@@ -127,8 +128,7 @@ class _Import:
 
     def run(self) -> Imported:
         outcomes = [self._outcome(source, draft) for source, draft in self._drafts]
-        files = {each.file for each in self._incoming.values()}
-        return Imported(outcomes, [old.path for old in self._pairing.left if old.file in files])
+        return Imported(outcomes, [old.path for old in self._pairing.left if old.file == self._file])
 
     def _outcome(self, source: str, draft: Draft | Skipped) -> Outcome:
         if isinstance(draft, Skipped):
@@ -158,10 +158,10 @@ class _Import:
             offer = _write_beside(old.path, "new", self._prepared(draft, old.id or new.id, old.path.parent))
             advice = f"To use the file's version, rename {offer.name} to {old.path.name}."
             return "edited", [f"{old.path} may hold your edits, so it stays in use. {keys} {advice}"]
-        note = f"replaced its earlier import, {old.path}."
+        note = f"replaced its earlier import, {old.path}. {keys}"
         # Only the same stem under a stamp proves that nothing is lost.
         if not old.stamped_checksum or old.stem != new.stem:
-            note += f" That is kept as {_write_beside(old.path, 'old', old.path.read_bytes()).name}."
+            note += f" The earlier one is kept as {_write_beside(old.path, 'old', old.path.read_bytes()).name}."
         _write_file(old.path, self._prepared(draft, old.id, old.path.parent))
         return "replaced", [note]
 
@@ -202,7 +202,7 @@ def _read_bank(folder: Path) -> tuple[list[Revision], set[str]]:
             raise
         templates = ()
     revisions = []
-    for path in dict.fromkeys([each.path for each in (*templates, *faults)]):
+    for path in dict.fromkeys([each.path for each in templates] + [each.path for each in faults]):
         with suppress(TemplateError):
             revisions.append(read_revision(path, read_text(path)))
     ids = [name for each in templates for name in (each.id, *each.formerly)] + [each.id for each in revisions]

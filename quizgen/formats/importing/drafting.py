@@ -208,7 +208,7 @@ class _Version:
         self._mistakes(wrongs)
 
     def _mistakes(self, wrongs: list[tuple[Answer, str]]) -> None:
-        """Each with its value in front matter, or nothing if it stands for many values."""
+        """Keeps the feedback of wrong answers. Each comes with its value, or "" if it stands for many values."""
         listed: dict[str, str] = {}
         for each, value in wrongs:
             if not each.feedback.content:
@@ -260,7 +260,7 @@ def _scalar(text: str) -> str:
 
 
 def _words(text: str) -> str:
-    """Quoted twice where it could be read as an expression."""
+    """Text as a front-matter value, quoted twice where it could be read as an expression."""
     if re.fullmatch(r"[^\W\d_][\w ]*", text) and not re.search(r"(?i)^(true|false|pi)$|\banswer\b", text):
         return text
     return json.dumps(repr(text), ensure_ascii=False) if text else ""

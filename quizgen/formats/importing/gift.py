@@ -77,6 +77,9 @@ def _question(line: int, source: str) -> Foreign:
 def _answers(source: str, markup: Markup) -> tuple[Kind, list[Answer]]:
     if not source:
         raise unsupported("essay")
+    # Read as GIFT, the 1:SA: of an embedded answer would be the key.
+    if re.match(r"\d*:(?:SA|MC|MR|NM|MW|SHORTANSWER|MULTI|NUMERICAL)\w*:", source.translate(_SHOWN)):
+        raise unsupported("cloze")
     if source.startswith("#"):
         listed, otherwise, feedback = source[1:].partition("~")
         answers = [_numerical(each, markup) for each in listed.split("=") if each.strip()]

@@ -24,7 +24,7 @@ _ARABIC = re.compile("[\u0620-\u06ff\u0750-\u077f\ufb50-\ufdcf\ufe70-\ufefc]")
 
 def language_of(wording: str) -> str:
     """Arabic where most words are, or where the sentence is Arabic around foreign terms. Otherwise the default."""
-    words = re.findall(r"[^\W\d_]{2,}", re.sub(r"!\[.*?\)|\\\(.*?\\\)|(``+).*?\1", " ", wording, flags=re.DOTALL))
+    words = re.findall(r"[^\W\d_]{2,}", re.sub(r"(?s)!\[.*?\)|\\\(.*?\\\)|(``+).*?\1", " ", wording[:2000]))
     arabic = [bool(_ARABIC.match(word)) for word in words]
     framed = "؟" in wording or (any(arabic[:1]) and "?" not in wording)
     return "ar" if 2 * sum(arabic) > len(words) or (any(arabic) and framed) else LANGUAGES[0]

@@ -9,6 +9,7 @@ from quizgen.formats.importing.foreign import Foreign, Skipped
 from quizgen.formats.importing.gift import read_gift
 from quizgen.formats.importing.moodle_xml import read_moodle_xml
 from quizgen.formats.importing.spreadsheet import has_question_header, read_spreadsheet
+from quizgen.formats.importing.wording import without_controls
 from quizgen.formats.tables import WORKBOOK_STARTS, Table, read_tables
 from quizgen.model.errors import UserError
 from quizgen.model.files import decode_text, read_bytes
@@ -22,7 +23,7 @@ def read_questions(path: Path, columns: Mapping[str, str], encoding: str | None)
     """Each question with the name of its file or sheet. `columns` names a spreadsheet's headers by meaning."""
     content = read_bytes(path, MAX_BYTES)
     is_table = columns or content.startswith(WORKBOOK_STARTS)
-    entries = None if is_table else _read_text(decode_text(content, path, encoding))
+    entries = None if is_table else _read_text(without_controls(decode_text(content, path, encoding)))
     found: list[tuple[str, Foreign | Skipped]] = []
     for source, questions in (
         _read_sheets(read_tables(path, encoding), columns) if entries is None else [(str(path), entries)]
@@ -47,7 +48,7 @@ def _read_text(text: str) -> Iterable[Foreign | Skipped] | None:
 
 
 def _read_sheets(tables: list[Table], columns: Mapping[str, str]) -> list[tuple[str, Iterable[Foreign | Skipped]]]:
-    """A sheet of something else is listed, unless no sheet holds questions."""
+    """The questions of each sheet. A sheet without any is reported as skipped, unless all are like that."""
     sheets: list[tuple[str, Iterable[Foreign | Skipped]]] = []
     refusals = []
     for table in tables:

@@ -1,6 +1,5 @@
 """Telling which template in a bank is an earlier import of a question, and whether its author has edited it since."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-_STAMP = re.compile(r'^# Imported from (".*"), checksum (\w+)\n', re.MULTILINE)
+_STAMP = re.compile(r'^# Imported from "(.*)", checksum (\w+)\n', re.MULTILINE)
 _ID = re.compile(r"^id: *(\S+)", re.MULTILINE)
 _OPTION = re.compile(r"^(?:- \[([ xX])\] |# (?:(Right)|Wrong): .*\n(?:## \w\w\n)?)(.*(?:\n  (?!>).*)*)", re.MULTILINE)
 _KEY_FIELD = re.compile(r"^(?:answer|accept|tolerance|decimals|unit|case):.*", re.MULTILINE)
@@ -25,7 +24,7 @@ class Revision(Struct, frozen=True, eq=False):
     text: str
     id: str
     file: str
-    """The name of the file that it was imported from, as its stamp has it. Without a stamp, empty."""
+    """The name of the file that it was imported from. Without a stamp, empty."""
     checksum: str
     stamped_checksum: str
     name: str
@@ -36,7 +35,7 @@ class Revision(Struct, frozen=True, eq=False):
 
 def stamped(text: str, file: str) -> str:
     """With a comment in its front matter by which a later import knows it."""
-    stamp = f"# Imported from {json.dumps(file)}, checksum {_checksum(text)}\n"
+    stamp = f'# Imported from "{file}", checksum {_checksum(text)}\n'
     return text.replace("\n---\n", f"\n{stamp}---\n", 1)
 
 
@@ -132,7 +131,12 @@ class Pairing:
     def namesakes(self, new: Revision) -> list[Revision]:
         """Templates left over that may be its earlier import, though too much differs to be sure."""
         named = (old for old in self._rivals(new) if new.id == old.id or (new.name and new.name == old.name))
-        return [old for old in named if old.file != new.file and _similarity(old, new) >= 0.6]
+        return [
+            old
+            for old in named
+            if old.file != new.file
+            and (new.stem in old.stem or (new.options and new.options == old.options) or _similarity(old, new) >= 0.6)
+        ]
 
 
 def _traits(revision: Revision) -> Iterator[object]:

@@ -62,7 +62,7 @@ class _Layout(Struct, frozen=True):
 
 
 def has_question_header(text: str) -> bool:
-    """Judged line by line, so that a table is recognised even where its quotes are broken."""
+    """Whether a line names a question and an answer column. Broken quotes elsewhere do not matter."""
     for line in text.split("\n", HEADER_SEARCH_ROWS)[:HEADER_SEARCH_ROWS]:
         cells = [folded(cell.partition("(")[0]) for cell in re.split("[\t;|؛,]", line[:2000])]
         if all(any(re.fullmatch("|".join(HEADERS[key]), cell) for cell in cells) for key in ("question", "answer")):

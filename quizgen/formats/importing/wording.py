@@ -33,11 +33,12 @@ _EXTENSIONS = {"PNG": "png", "JPEG": "jpg"}
 
 
 def without_controls(text: str) -> str:
-    return _CONTROLS.sub("", text)
+    """One that parts words, such as a word processor's line break, leaves a space."""
+    return _CONTROLS.sub("", re.sub("[\x0b\x0c\x85\u2028\u2029]", " ", text))
 
 
 class Rewriter(MarkdownConverter):
-    """For one question. It gathers the images that the wording refers to, and what could not be kept."""
+    """Turns one question's texts into Markdown, and gathers their images and what could not be kept."""
 
     def __init__(self, maths: bool = True) -> None:
         super().__init__(bullets="-", table_infer_header=True, wrap=True, wrap_width=None)
@@ -170,7 +171,7 @@ def _picture(encoded: str) -> tuple[str, bytes] | None:
 
 
 def _soup(text: Text, files: dict[str, str]) -> BeautifulSoup:
-    """Images that the HTML itself holds are moved to `files`."""
+    """The text as parsed HTML. Images that it embeds are moved to `files`."""
 
     def set_aside(image: re.Match[str]) -> str:
         name = f"embedded-{len(files)}"
@@ -239,7 +240,7 @@ def _with_breaks(line: str) -> str:
 
 
 def _emphasised(el: Tag, text: str, stars: str) -> str:
-    """Left plain where Markdown would show the stars instead."""
+    """The text between stars, or plain where Markdown would show the stars."""
     inner = text.strip(f" {_BREAK}")
     if not inner or "\n" in inner or _BREAK in inner or "![" in inner or el.find_parent(el.name):
         return text
