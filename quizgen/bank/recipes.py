@@ -60,7 +60,18 @@ def read_recipes(path: Path, ingredients: Iterable[tuple[str, ...]]) -> Recipes 
 
 def encode_recipes(weights: Mapping[Recipe, int]) -> bytes:
     named = {" ".join("+".join(sorted(each)) for each in recipe): weight for recipe, weight in weights.items()}
-    return _encoded(named | {_CHECKSUM: _checksum(named)})
+    return _with_checksum(named)
+
+
+def copy_of_balance(path: Path) -> bytes:
+    """A shipped balance file with a checksum, so that an edit to the copy is noticed."""
+    weights = msgspec.json.decode(read_text(path), type=_Weights)
+    weights.pop(_CHECKSUM, None)
+    return _with_checksum(weights)
+
+
+def _with_checksum(weights: Mapping[str, int]) -> bytes:
+    return _encoded({**weights, _CHECKSUM: _checksum(weights)})
 
 
 def is_unedited_balance(path: Path) -> bool:

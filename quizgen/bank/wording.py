@@ -132,7 +132,8 @@ class Wording:
             for loop in list(tree.find_all(nodes.For)):
                 size = nodes.Const(1 + sum(1 for _ in loop.find_all(nodes.Expr)))
                 loop.iter = nodes.Filter(loop.iter, _LOOPED, [size], [], None, None, lineno=loop.lineno)
-            self._jinja = _environment().from_string(tree.set_environment(_environment()))
+            tree.set_environment(_environment())
+            self._jinja = _environment().from_string(tree)
 
     def render(self, values: Mapping[str, Any]) -> Blocks:
         try:

@@ -84,3 +84,11 @@ def test_balance_replaces_only_its_own_unedited_file(quizgen, bank):
         path.write_text(theirs)
         assert "not an unedited balance file" in quizgen("bank", "balance", bank, status=1).stderr
         assert path.read_text() == theirs
+
+
+def test_an_edit_to_a_copied_balance_file_is_kept(quizgen, tmp_path):
+    quizgen("bank", "copy", "statistics", "mine")
+    path = next((tmp_path / "mine").rglob("either-event.balance.json"))
+    path.write_text(theirs := path.read_text().replace(": ", ": 1", 1))
+    quizgen("bank", "balance", "mine", "--template", "either-event", status=1)
+    assert path.read_text() == theirs

@@ -4,9 +4,9 @@ import re
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
-from shutil import copyfile
 
 from quizgen.app.catalog import SHIPPED, open_bank
+from quizgen.bank.recipes import copy_of_balance
 from quizgen.model.errors import UserError, suggestion
 
 _SCAFFOLDS = Path(__file__).with_name("scaffolds")
@@ -55,6 +55,6 @@ def copy_bank(name: str, folder: Path) -> None:
         for source in SHIPPED[name].rglob("*.*"):
             copy = folder / source.relative_to(SHIPPED[name])
             copy.parent.mkdir(parents=True, exist_ok=True)
-            copyfile(source, copy)
+            copy.write_bytes(copy_of_balance(source) if source.name.endswith(".balance.json") else source.read_bytes())
     except OSError as error:
         raise UserError(f"Cannot write {folder}: {error.strerror}. Choose another place.") from None
