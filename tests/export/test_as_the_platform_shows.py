@@ -146,3 +146,10 @@ def test_a_large_photo_is_shrunk_to_fit_an_upload(exported, tmp_path):
     file = ElementTree.fromstring(text).find(".//file")
     assert len(text) < 2_000_000 and f"@@PLUGINFILE@@/{file.get('name')}" in text
     assert Image.open(io.BytesIO(base64.b64decode(file.text))).width >= 640
+
+
+def test_wrong_units_do_not_come_back_as_mistakes(exported, quizgen, tmp_path):
+    (tmp_path / "q.xml").write_text(exported("moodle", "answer: 12.5\nunit: m/s", "How fast?"), encoding="utf-8")
+    result = quizgen("bank", "import", "q.xml", "--out", "back")
+    (template,) = (path.read_text(encoding="utf-8") for path in (tmp_path / "back").rglob("*.md"))
+    assert "unit: m/s" in template and "mistakes" not in template and "km/h" not in result.stdout + result.stderr

@@ -6,7 +6,6 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from quizgen.app.saving import saving_pdf
-from quizgen.app.study.study_wording import answer_blocks
 from quizgen.model.content import FORMULA, ITALIC, Paragraph, Span
 from quizgen.model.errors import UserError
 from quizgen.model.question import Question
@@ -33,6 +32,4 @@ def write_preview(questions: Sequence[Question], path: Path, lang: str) -> None:
 
 def _captioned(question: Question) -> Question:
     caption = Paragraph((Span(f"{question.template}, seed {question.seed}", ITALIC),))
-    # The printed solution leaves a text answer to the working, which a template need not have.
-    answer = answer_blocks(question) if not question.options and isinstance(question.answer, str) else ()
-    return replace(question, prompt=(caption, *question.prompt), solution=(*answer, *question.solution))
+    return replace(question, prompt=(caption, *question.prompt))

@@ -81,7 +81,7 @@ def _numbers(question: Question, draw: Draw) -> Iterator[str]:
 
     for value, margin in units.wrong_unit_answers(question):
         feedback = draw(wording.wrong_unit(question), question.lang)
-        yield _typed(answers.decimal_text(value), False, feedback, tolerance(margin))
+        yield _typed(answers.decimal_text(value), False, feedback, tolerance(margin), units.MARK)
     for each in answers.numbers(question):
         feedback = draw(wording.feedback(question, each.value), question.lang)
         yield _typed(each.text, each.correct, feedback, tolerance(each.margin))
@@ -95,9 +95,9 @@ def _texts(question: Question, draw: Draw) -> Iterator[str]:
     yield f"<usecase>{int(question.case_matters)}</usecase>"
 
 
-def _typed(text: str, correct: bool, feedback: Html, tolerance: str = "") -> str:
+def _typed(text: str, correct: bool, feedback: Html, tolerance: str = "", mark: str = "") -> str:
     return (
-        f'<answer fraction="{100 * correct}" format="moodle_auto_format">'
+        f'<answer fraction="{100 * correct}" format="moodle_auto_format"{mark}>'
         f"<text>{xml_text(text)}</text>{tolerance}{_element('feedback', feedback)}</answer>"
     )
 

@@ -15,6 +15,8 @@ from quizgen.model.question import Question
 from quizgen.model.reading import normalise
 from quizgen.model.values import CURRENCIES, Number
 
+MARK = ' quizgen="wrong-unit"'
+"""An attribute that Moodle ignores, by which our own importer leaves these units and answers out."""
 _SCALE = 10**6
 _ALIKE = (
     "nm µm mm cm m km in ft yd mi mm² cm² m² km² ha mm³ cm³ m³ mL L",
@@ -53,7 +55,10 @@ def unit_elements(question: Question) -> Iterator[str]:
         multipliers[f"-{unit}"] = -1 if is_debt else Fraction(1, _SCALE)
     yield "<units>"
     for name, multiplier in multipliers.items():
-        yield f"<unit><multiplier>{decimal_text(multiplier)}</multiplier><unit_name>{xml_text(name)}</unit_name></unit>"
+        yield (
+            f"<unit{'' if name == unit else MARK}><multiplier>{decimal_text(multiplier)}</multiplier>"
+            f"<unit_name>{xml_text(name)}</unit_name></unit>"
+        )
     yield "</units><unitgradingtype>0</unitgradingtype><unitpenalty>0</unitpenalty><showunits>0</showunits>"
     yield f"<unitsleft>{int(leads)}</unitsleft>"
 

@@ -85,7 +85,7 @@ def _question(line: int, element: Element) -> Foreign:
             _text(each.find("feedback"), markup),
             abs(number(_value(each, "tolerance") or "0")),
         )
-        for each in element.findall("answer")
+        for each in _without_wrong_units(element.findall("answer"))
     ]
     question = Foreign(
         line=line,
@@ -101,12 +101,17 @@ def _question(line: int, element: Element) -> Foreign:
             f"{what} not kept." for path, what in _NOT_KEPT.items() if _own_feedback(element.find(path), markup).content
         ],
     )
-    for unit in element.findall("units/unit"):
+    for unit in _without_wrong_units(element.findall("units/unit")):
         if not question.unit and number(_value(unit, "multiplier") or "1") == 1:
             question.unit = _value(unit, "unit_name")
         else:
             question.losses.append(f"answers in the unit '{_value(unit, 'unit_name')}' are not accepted.")
     return question
+
+
+def _without_wrong_units(elements: list[Element]) -> list[Element]:
+    """Our own export adds units and an answer that serve only to make Moodle reject a wrong unit."""
+    return [each for each in elements if each.get("quizgen") != "wrong-unit"]
 
 
 def _sides(answers: list[Answer]) -> list[Answer]:
