@@ -1,19 +1,24 @@
-"""Memory of grading 3,000 students against 300, and the cost of regrading against grading. Needs Unix."""
+"""The memory of grading 3,000 students, and the time of one decision on 300. Exits with 1 if a target is missed."""
 
-import resource
 import sys
-from concurrent.futures import ProcessPoolExecutor
+import time
+from contextlib import nullcontext
 from pathlib import Path
 from random import Random
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from measuring import QUIZGEN, measure
 
+from quizgen.exams.decide.decisions import Choice, settle
 from quizgen.exams.keys import BareCopy
 from quizgen.exams.manifest_file import open_manifest
+from quizgen.exams.report.outputs import write_outputs
+from quizgen.exams.score.grades import assess
+from quizgen.exams.versions import open_gradebook
 
 SMALL, LARGE, QUESTIONS = 300, 3000, 40
-MOST_GROWTH, MOST_TIME_A_STUDENT, MOST_SHARE = 1.15, 1.2, 0.1
+MOST_MEGABYTES, MOST_MILLISECONDS = 500, 100
 
 
 def print_and_sit(folder, students):
@@ -32,22 +37,14 @@ def print_and_sit(folder, students):
         ]
         rows.append([copy.student.id, *picks])
     table.write_text("\n".join(map(",".join, rows)), encoding="utf-8")
+    manifest.close()
     return exam, table
 
 
-def watched_grading(exam, table):
-    run = measure(QUIZGEN, "grade", exam, table, watch_memory=True)
-    return run, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-
-
-def figures(folder, students):
-    exam, table = print_and_sit(folder, students)
-    # In a new process, since the system reports the largest child that a process has ever had.
-    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-        first, largest = pool.submit(watched_grading, exam, table).result()
-    print(f"{students:,} students: {first.megabytes:.0f} MB in all, {largest:.0f} MB in the largest process")
+def commands(exam, table):
+    """Runs each command once, and gives the memory of the first grading."""
     runs = {
-        "grade": first,
+        "grade": measure(QUIZGEN, "grade", exam, table, watch_memory=True),
         "grade again": measure(QUIZGEN, "grade", exam),
         "settle": measure(QUIZGEN, "settle", exam, "c7-q1=blank"),
         "amend override": measure(QUIZGEN, "amend", "override", exam, 20, "--copy", 9),
@@ -55,25 +52,39 @@ def figures(folder, students):
     }
     for name, run in runs.items():
         print(f"  {name}: {run.wall:.1f} s, {run.cpu:.1f} s of CPU", flush=True)
-    return runs, largest
+    print(f"  memory of the first grading, with its workers: {runs['grade'].megabytes:.0f} MB", flush=True)
+    return runs["grade"].megabytes
+
+
+def decision_milliseconds(exam):
+    """On an open gradebook: check a decision, withdraw the files of results, commit it, and derive the new grades."""
+    times = []
+    with open_gradebook(exam) as book:
+        assessment = assess(book)
+        for copy in range(20, 25):
+            write_outputs(book, assessment, lambda count: nullcontext(lambda: None))
+            start = time.perf_counter()
+            assert settle(book, [Choice(f"c{copy}-q2", "blank")]).count == 1
+            assessment = assess(book)
+            times.append(1000 * (time.perf_counter() - start))
+    return median(times)
 
 
 def main():
     with TemporaryDirectory() as folder:
-        (small, small_largest), (large, large_largest) = (figures(Path(folder), size) for size in (SMALL, LARGE))
-    before, first = small["grade"], large["grade"]
-    ratios = {
-        "Memory of all processes, against the small class": (first.megabytes / before.megabytes, MOST_GROWTH),
-        "Memory of the largest process, against the small class": (large_largest / small_largest, MOST_GROWTH),
-        "CPU for a student, against the small class": (first.cpu / LARGE / (before.cpu / SMALL), MOST_TIME_A_STUDENT),
-        **{
-            f"CPU of {name}, against the first grading": (large[name].cpu / first.cpu, MOST_SHARE)
-            for name in ("grade again", "settle", "amend override")
-        },
+        print(f"{SMALL:,} students")
+        exam, table = print_and_sit(Path(folder), SMALL)
+        commands(exam, table)
+        milliseconds = decision_milliseconds(exam)
+        print(f"{LARGE:,} students")
+        megabytes = commands(*print_and_sit(Path(folder), LARGE))
+    targets = {
+        f"One decision on {SMALL:,} students, in ms": (milliseconds, MOST_MILLISECONDS),
+        f"Grading {LARGE:,} students, in MB": (megabytes, MOST_MEGABYTES),
     }
-    for name, (ratio, most) in ratios.items():
-        print(f"{name}: {ratio:.3f} (at most {most}){' MISSED' * (ratio > most)}")
-    sys.exit(any(ratio > most for ratio, most in ratios.values()))
+    for name, (figure, most) in targets.items():
+        print(f"{name}: {figure:.0f} (under {most}){' MISSED' * (figure >= most)}")
+    sys.exit(any(figure >= most for figure, most in targets.values()))
 
 
 if __name__ == "__main__":

@@ -5,10 +5,12 @@ from typing import Literal
 
 from msgspec import Struct
 
+from quizgen.model.phrases import Phrase
 from quizgen.model.question import Question
 
 Form = Literal["single", "several", "number", "written"]
 BOTH = "en+ar"
+DEFAULT_TITLE = Phrase(en="Exam", ar="اختبار")
 
 
 class Cover(Struct, frozen=True):

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -11,7 +12,9 @@ from pathlib import Path
 
 import pypdf
 import pytest
+import reportlab
 
+from quizgen.exams.print.folder import kept_fonts
 from quizgen.exams.versions import open_gradebook
 from quizgen.model.errors import UserError
 
@@ -142,7 +145,7 @@ def test_wherever_an_amendment_stops_no_file_disagrees_with_it(graded, tmp_path,
 
         with monkeypatch.context() as patch:
             for name in ("unlink", "rename", "replace"):
-                patch.setattr(Path, name, dying(getattr(Path, name)))
+                patch.setattr(os, name, dying(getattr(os, name)))
             try:
                 graded.amend("void", f"slot-{graded.questions(1)[0]['slot']}")
                 break
@@ -204,13 +207,9 @@ def test_a_bilingual_copy_gets_feedback_in_both_languages(make_exam):
 
 
 def test_feedback_does_not_need_a_font_where_it_was(make_exam, tmp_path):
-    import reportlab
-
     font = Path(shutil.copy(Path(reportlab.__file__).with_name("fonts") / "Vera.ttf", tmp_path))
     exam, content = make_exam("-n", 1, "--font", font), font.read_bytes()
     font.unlink()
-    from quizgen.exams.print.folder import kept_fonts
-
     assert [path.read_bytes() for path in kept_fonts(exam.folder, [str(font)])] == [content]
     exam.grade(exam.table((1, "", exam.right(1))))
     assert (exam.folder / "feedback.pdf").exists()

@@ -122,9 +122,11 @@ def _problem(question: BareQuestion, number: int, readings: list[Reading], decis
 
 def without_unit(question: BareQuestion, value: str) -> str:
     """The number in `80%`, `12 cm` or `-$5`, if that is the question's own unit. Anything else is left as it is."""
+    if question.form != "number" or not question.unit:
+        return value
     unit = re.escape(normalise(question.unit))
-    found = re.fullmatch(rf"(-?){unit} ?(.+)|(.+?) ?{unit}", normalise(value)) if unit else None
-    if found and question.form == "number" and (number := read_number("".join(found.groups("")))) is not None:
+    found = re.fullmatch(rf"(-?){unit} ?(.+)|(.+?) ?{unit}", normalise(value))
+    if found and (number := read_number("".join(found.groups("")))) is not None:
         return format_number(number, "", "-")
     return value
 

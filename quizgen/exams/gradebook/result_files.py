@@ -8,7 +8,7 @@ import os
 import sqlite3
 from itertools import chain, count
 from pathlib import Path, PurePosixPath
-from shutil import rmtree
+from shutil import move, rmtree
 
 from quizgen.app.saving import write_errors
 from quizgen.exams.print.folder import content_digest
@@ -64,7 +64,7 @@ class ResultFiles:
                     if not _is_history(name):
                         file.unlink()
                     else:
-                        file.replace(self.stage / name)
+                        move(file, self.stage / name)
 
     def publish(self) -> dict[str, Path]:
         """Moves the staged files into the folder, and gives their paths by name."""
@@ -83,7 +83,7 @@ class ResultFiles:
                 self._database.executemany("INSERT INTO files VALUES (?, ?, ?)", rows)
         self.histories.mkdir(exist_ok=True)
         for name, path in paths.items():
-            (self.stage / name).rename(self._folder / path)
+            move(self.stage / name, self._folder / path)
         rmtree(self.stage)
         return {name: self._folder / path for name, path in paths.items()}
 

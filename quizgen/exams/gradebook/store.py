@@ -57,6 +57,7 @@ class Gradebook:
             Amendment(number, json.decode(change, type=Change), *rest)
             for number, change, *rest in database.execute("SELECT * FROM amendments ORDER BY number")
         ]
+        self._new_crops: dict[str, bytes] = {}
         self.upgraded = False
         """Whether opening it converted the folder from format 1."""
 
@@ -82,6 +83,8 @@ class Gradebook:
     def put_source(self, source: Source) -> None:
         with self._change():
             insert_source(self.database, source)
+            self.database.executemany("INSERT OR IGNORE INTO crops VALUES (?, ?)", self._new_crops.items())
+        self._new_crops.clear()
         self.sources[source.digest] = source
 
     def remove_sources(self, sources: Sequence[Source]) -> None:
@@ -101,9 +104,9 @@ class Gradebook:
         self.amendments[amendment.number - 1 : amendment.number] = [amendment]
 
     def add_crop(self, png: bytes) -> str:
-        """Gives its path in the exam's folder. It is committed with the source that shows it."""
+        """Gives its path in the exam's folder. It is stored with the source that shows it."""
         name = f"{GRADING}/pictures/{blake2b(png, digest_size=8).hexdigest()}.png"
-        self.database.execute("INSERT OR IGNORE INTO crops VALUES (?, ?)", (name, png))
+        self._new_crops[name] = png
         return name
 
     def crop(self, name: str) -> bytes | None:

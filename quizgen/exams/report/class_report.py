@@ -17,7 +17,7 @@ from msgspec import Struct
 
 from quizgen.exams.gradebook.amendments import describe
 from quizgen.exams.manifest import PrintedQuestion
-from quizgen.exams.paper import main_language
+from quizgen.exams.paper import DEFAULT_TITLE, main_language
 from quizgen.exams.report import analysis
 from quizgen.exams.report import class_report_phrases as words
 from quizgen.exams.report.class_mistakes import ClassMistake, class_mistakes
@@ -26,7 +26,6 @@ from quizgen.exams.report.observations import Observations, SlotAnswers
 from quizgen.exams.report.question_checks import Miskey, Trait, harder_variants, miskey_of
 from quizgen.exams.results import Slot
 from quizgen.exams.score.grades import Results
-from quizgen.exams.set.plan import DEFAULT_TITLE
 from quizgen.model.content import FORMULA, Blocks, Paragraph, Span, Spans, logged_spans
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Mistake, name_mistakes

@@ -61,7 +61,7 @@ def _check_choice(chosen: Sequence[str], matches: dict[str, Matches]) -> None:
     differing = {student: member for student, member in pairs if student.name and member.name}
     differing = {student: member for student, member in differing.items() if student not in agreeing}
     if len(differing) > len(agreeing):
-        student, member = next(iter(differing.items()))
+        student, member = min(differing.items(), key=lambda pair: pair[0].id)
         raise UserError(
             f"Nothing was recorded: these are not the students of '{member.class_name}'. {student.id} is "
             f"{student.name} in the exam and {member.name} in the class. Check --class."

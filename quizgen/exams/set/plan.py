@@ -10,16 +10,14 @@ from msgspec.structs import replace
 from quizgen.app.catalog import open_bank
 from quizgen.bank.recipes import balance_content
 from quizgen.bank.template import Template
-from quizgen.exams.paper import Cover, Recipient, Student, main_language
+from quizgen.exams.paper import DEFAULT_TITLE, Cover, Recipient, Student, main_language
 from quizgen.exams.set.blueprint import Blueprint, check_size
 from quizgen.exams.set.slots import Outline, listed, outline
 from quizgen.exams.sheets import MAX_ID_DIGITS, SheetPlan, plan_sheets
 from quizgen.model.errors import UserError
-from quizgen.model.phrases import Phrase
 from quizgen.model.seeds import random_seed
 from quizgen.render.pdf.layout import A4, LETTER
 
-DEFAULT_TITLE = Phrase(en="Exam", ar="اختبار")
 PAPERS = {"a4": A4, "letter": LETTER}
 USUAL_ID_DIGITS = 10
 _ID_CHARACTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
