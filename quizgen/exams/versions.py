@@ -5,7 +5,6 @@ import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeVar
 
@@ -52,7 +51,7 @@ class _Stamp(Struct):
 
 
 class _OldJournal(Struct):
-    started: datetime
+    started: str | None = None
     decisions: list[Decision] = []
     amendments: list[Amendment] = []
 
@@ -137,13 +136,13 @@ def _create(database: sqlite3.Connection, folder: Path, exam_id: str) -> None:
         _check_exam(path, _load(path, _Stamp).exam_id, exam_id)
         return _load(path, kind)
 
-    old, journal = folder / GRADING, _OldJournal(datetime.now(UTC).replace(microsecond=0))
+    old, journal = folder / GRADING, _OldJournal()
     if (folder / _STAMP).exists():
         journal = load(folder / _STAMP, _OldJournal)
     recorded = (old / "recorded").read_text("ascii", "replace") if (old / "recorded").is_file() else None
     with database:
         database.executescript(f"BEGIN; {TABLES} PRAGMA user_version = {_UNSTAMPED};")
-        database.execute("INSERT INTO exam VALUES (?, ?, ?)", (exam_id, journal.started.isoformat(), recorded))
+        database.execute("INSERT INTO exam VALUES (?, ?, ?)", (exam_id, journal.started, recorded))
         for path in sorted(old.glob("readings/[!.]*.json")):
             insert_source(database, load(path, Source))
         crops = ((path.relative_to(folder).as_posix(), path.read_bytes()) for path in old.glob("pictures/*.png"))

@@ -117,8 +117,9 @@ def test_an_image_is_kept_once_and_outlasts_the_loss_of_any_one_entry(make_exam,
 
 def test_photocopies_count_as_separate_students_in_the_report(make_exam, doubling_bank):
     exam = make_exam("--bank", doubling_bank("2 * n", "n + 2"), "-n", 1, "--copies", 1)
-    exam.grade(exam.table((1, "11", {1: exam.wrong(1, 1)}), (1, "12", {1: exam.wrong(1, 1)}), (1, "13", exam.right(1))))
-    assert "Students: 2 of 3." in re.sub("<[^>]+>", "", written(exam)["report.html"].decode())
+    wrong = [(1, student, {1: exam.wrong(1, 1)}) for student in range(11, 23)]
+    exam.grade(exam.table(*wrong, (1, "23", exam.right(1))))
+    assert "12 of 13 students" in re.sub("<[^>]+>", "", written(exam)["report.html"].decode())
 
 
 def test_an_arabic_report_words_its_amendments_in_arabic(graded):

@@ -213,3 +213,12 @@ def test_feedback_does_not_need_a_font_where_it_was(make_exam, tmp_path):
     assert [path.read_bytes() for path in kept_fonts(exam.folder, [str(font)])] == [content]
     exam.grade(exam.table((1, "", exam.right(1))))
     assert (exam.folder / "feedback.pdf").exists()
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "utf-16"])
+def test_a_review_list_is_taken_in_whatever_encoding_a_spreadsheet_saves(exam, encoding):
+    exam.grade(exam.table((1, "", exam.right(1) | {1: "AB"})))
+    text = (path := exam.folder / "review.csv").read_text(encoding="utf-8-sig")
+    path.write_text(typed_into(text, decision="blank"), encoding=encoding)
+    exam.grade()
+    assert (exam.scores(), path.exists()) == ({"1": "9"}, False)

@@ -6,7 +6,7 @@ from quizgen.exams.decide.papers import Paper
 from quizgen.exams.decide.submissions import Submission
 from quizgen.exams.gradebook.exam import Exam
 from quizgen.exams.gradebook.review import Decision
-from quizgen.exams.score.grades import Results, summarise
+from quizgen.exams.score.grades import Results, grade_of
 
 
 def results_of(manifest, responses, changes=(), graded_at=datetime(2026, 3, 2, 12, tzinfo=UTC)):
@@ -15,6 +15,6 @@ def results_of(manifest, responses, changes=(), graded_at=datetime(2026, 3, 2, 1
     for name, answers in responses.items():
         decisions = tuple(Decision(f"c{name}-q{number}", answer, "") for number, answer in answers.items())
         submission = Submission(Paper(name, [], exam.people.recipients[name].student), decisions, tuple(changes))
-        copies.append(summarise(manifest, submission))
+        copies.append(grade_of(manifest, submission))
     slots = exam.slots(changes)
     return Results(manifest=manifest, slots=slots, copies=tuple(copies), graded_at=graded_at, changes=tuple(changes))

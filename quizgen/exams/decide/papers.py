@@ -28,7 +28,7 @@ class Paper(Struct, gc=False):
 
     @property
     def name(self) -> str:
-        return f"c{self.copy}" + (f".{identity(self.student)}" if self.shared and self.student else "")
+        return f"c{self.copy}.{identity(self.student)}" if self.shared and self.student else f"c{self.copy}"
 
     @property
     def blank(self) -> bool:
@@ -45,9 +45,12 @@ class Paper(Struct, gc=False):
         return tuple(sorted({each.claim for _, each in self.found} - {""}))
 
     def item(self, suffix: str, number: int | None = None, **fields: str) -> ReviewItem:
-        """`number` is the question whose pictures are shown."""
+        """An item of the review list about this paper. `number` is the question whose pictures are shown."""
         about = [each for _, each in self.found if number in each.answers] or [each for _, each in self.found]
-        shown = (WHOLE_PAGE,) * bool(self.unread) if number is None else (NAME, ID) if number == ID else (number,)
+        if number is None:
+            shown = [WHOLE_PAGE] if self.unread else []
+        else:
+            shown = [NAME, ID] if number == ID else [number]
         return ReviewItem(
             name=f"{self.name}-{suffix}",
             copy=self.copy,
@@ -67,11 +70,13 @@ def _unread(reading: Reading) -> bool:
 
 
 class Matching:
+    """Sorts readings into `papers`, and lists as `items` the pages, rows and students that need a decision."""
+
     def __init__(self, people: ClassList, sources: Sequence[Source], decisions: Mapping[str, Decision]) -> None:
         self._people, self._decisions = people, decisions
         self.items: list[ReviewItem] = []
         self.papers: list[Paper] = []
-        by_copy, by_student = self._sorted(current_readings(sources))
+        by_copy, by_student = self._by_copy(current_readings(sources))
         for copy in people.recipients:
             self._add_papers(copy, by_copy.pop(copy, []))
         self._add_by_student(by_student)
@@ -88,7 +93,8 @@ class Matching:
     def _decided(self, name: str) -> str | None:
         return decision.value if (decision := self._decisions.get(name)) else None
 
-    def _sorted(self, every: list[Found]) -> tuple[dict[str, list[Found]], list[Found]]:
+    def _by_copy(self, every: list[Found]) -> tuple[dict[str, list[Found]], list[Found]]:
+        """The readings of each copy, and the rows that name only a student."""
         by_copy: dict[str, list[Found]] = defaultdict(list)
         by_student = []
         read = {(each.copy, each.sheet) for _, each in every if each.answers and not each.problem}
@@ -98,19 +104,19 @@ class Matching:
             if decided == IGNORE or scanned_again:
                 continue
             if reading.problem and not decided and not (_unread(reading) and reading.copy in self._people.recipients):
-                self._raise((source, reading), reading.problem)
+                self._add_item((source, reading), reading.problem)
             elif (copy := decided or reading.copy) in self._people.recipients:
                 if decided and self._people.recipients[copy].student and not self._student_of((source, reading)):
                     # Choosing a named copy has answered whose the unknown id is.
                     reading = replace(reading, ids=())
                 by_copy[copy].append((source, reading))
             elif copy:
-                self._raise((source, reading), f"This exam has no copy {copy}.")
+                self._add_item((source, reading), f"This exam has no copy {copy}.")
             else:
                 by_student.append((source, reading))
         return by_copy, by_student
 
-    def _raise(self, found: Found, problem: str) -> None:
+    def _add_item(self, found: Found, problem: str) -> None:
         reading = found[1]
         choices = IGNORE if reading.foreign else f"the copy's number, or {IGNORE}"
         # The picture of a page's head has the name in it.
@@ -147,6 +153,11 @@ class Matching:
                 paper.student = self._chosen(decision.value)
                 self.papers.append(paper)
             return None
+        return self._add_by_claims(paper)
+
+    def _add_by_claims(self, paper: Paper) -> None:
+        """Gives an undecided paper to the student whom its readings name, or says why that cannot be done."""
+        copy, found = paper.copy, paper.found
         newest = {source.path: source for source, each in found if each.claim}
         # Only a sheet with an id grid has a picture of the name, and only such a sheet can show that it is empty.
         told = unsettled([each for _, each in found if each.claim or ID in each.doubts or NAME in each.pictures], ID)
@@ -156,7 +167,7 @@ class Matching:
             if each.claim and (newest[source.path] is source if source.table else each in told)
         ]
         students = [self._student_of(each) for each in claiming]
-        distinct = {self._same(student): student for student in (paper.student, *students) if student}
+        distinct = {self._student_key(student): student for student in (paper.student, *students) if student}
         strangers = [each for each, student in zip(claiming, students, strict=True) if not student]
         # A name that is spelled another way, or that two students have, is no reason to doubt a named copy.
         unknown = [each for each in strangers if each[1].ids or not paper.student]
@@ -192,7 +203,8 @@ class Matching:
             return self._people.find([number]) if self._people.lists(number) else Student(number, name)
         return None if value == NOBODY else self._people.find([value])
 
-    def _same(self, student: Student) -> object:
+    def _student_key(self, student: Student) -> object:
+        """Without a class list, ids that differ only in leading zeros are one student's."""
         return student if self._people.own_copy else unpadded(identity(student))
 
     def _share(self, copy: str, found: list[Found]) -> None:
@@ -200,11 +212,11 @@ class Matching:
         for each in found:
             student = self._student_of(each) if each[1].claim else self._people.recipients[copy].student
             if student and ID not in each[1].doubts:
-                papers.setdefault(self._same(student), Paper(copy, [], student, shared=True)).found.append(each)
+                papers.setdefault(self._student_key(student), Paper(copy, [], student, shared=True)).found.append(each)
             elif not student and each[1].claim:
-                self._raise(each, self._why_not_found(each))
+                self._add_item(each, self._why_not_found(each))
             else:
-                self._raise(
+                self._add_item(
                     each, f"Several students sat copy {copy}, and this names none. Give its answers in a table."
                 )
         self.papers += [paper for paper in papers.values() if self._decided(f"{paper.name}-student") != IGNORE]
@@ -212,28 +224,28 @@ class Matching:
     def _add_by_student(self, rows: list[Found]) -> None:
         """Rows without a copy belong to the copy that their student sat, or else to the one printed for them."""
         sat = {
-            self._same(paper.student): paper
+            self._student_key(paper.student): paper
             for paper in sorted(self.papers, key=lambda paper: not paper.blank)
             if paper.student
         }
         taken = {paper.copy for paper in self.papers}
         for row in rows:
             student = self._student_of(row)
-            if student and self._same(student) not in sat:
+            if student and self._student_key(student) not in sat:
                 copy = self._people.own_copy.get(student)
                 if copy and self._decided(f"c{copy}-student") == IGNORE:
                     continue
                 # An exam of one unnamed copy was photocopied for everyone.
                 only = next(iter(self._people.recipients)) if len(self._people.recipients) == 1 and not copy else None
                 if place := only or (copy if copy not in taken else None):
-                    sat[self._same(student)] = Paper(place, [], student, shared=bool(only))
-                    self.papers.append(sat[self._same(student)])
-            if student and self._same(student) in sat:
-                sat[self._same(student)].found.append(row)
+                    sat[self._student_key(student)] = Paper(place, [], student, shared=bool(only))
+                    self.papers.append(sat[self._student_key(student)])
+            if student and self._student_key(student) in sat:
+                sat[self._student_key(student)].found.append(row)
             elif student:
-                self._raise(row, f"Nothing says which copy '{row[1].claim}' sat.")
+                self._add_item(row, f"Nothing says which copy '{row[1].claim}' sat.")
             else:
-                self._raise(row, self._why_not_found(row))
+                self._add_item(row, self._why_not_found(row))
 
     def _add_decided(self) -> None:
         """Answers can be typed in for a copy of which nothing has been read."""
@@ -249,7 +261,7 @@ class Matching:
         by_student: dict[object, list[Paper]] = defaultdict(list)
         for paper in self.papers:
             if paper.student and not paper.problem and identity(paper.student):
-                by_student[self._same(paper.student)].append(paper)
+                by_student[self._student_key(paper.student)].append(paper)
         for papers in by_student.values():
             # Someone who took a spare leaves their own sheet blank.
             used = [paper for paper in papers if not paper.blank] or papers[:1]

@@ -4,7 +4,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import UTC, datetime
 from hashlib import blake2b
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from quizgen.exams.gradebook.result_files import GRADING, ResultFiles
 from quizgen.exams.gradebook.review import Decision
 
 TABLES = """
-CREATE TABLE exam (id TEXT NOT NULL, started TEXT NOT NULL, recorded TEXT);
+CREATE TABLE exam (id TEXT NOT NULL, started TEXT, recorded TEXT);
 CREATE TABLE sources (digest TEXT PRIMARY KEY, json TEXT NOT NULL);
 CREATE TABLE readings (
     id INTEGER PRIMARY KEY, source TEXT NOT NULL REFERENCES sources ON DELETE CASCADE, json TEXT NOT NULL);
@@ -46,7 +46,8 @@ class Gradebook:
         self.folder, self.exam, self.database = folder, exam, database
         self.files = ResultFiles(folder, database)
         started, self.recorded = database.execute("SELECT started, recorded FROM exam").fetchone()
-        self.started = datetime.fromisoformat(started)
+        self.started = datetime.fromisoformat(started) if started else datetime.now(UTC).replace(microsecond=0)
+        """When it was first changed, which dates the students' answers for good."""
         self.sources = self._load_sources()
         self.journal = [
             Decision(item, value, made, tuple(json.decode(seen)), *rest)
@@ -123,6 +124,7 @@ class Gradebook:
         """A transaction that may change a score. The results go before it commits, so that none can outlive it."""
         with self.database:
             yield
+            self.database.execute("UPDATE exam SET started = ? WHERE started IS NULL", (self.started.isoformat(),))
             self.files.withdraw()
 
     def _load_sources(self) -> dict[str, Source]:

@@ -38,7 +38,7 @@ def publish(
 ) -> Published:
     folder = out or unused_folder()
     with staged(folder) as stage, parallel_map(make_copy, recipients, CopyMaker, plan) as copies:
-        pages = _write(stage, plan, len(recipients), _all_different(copies, plan), copy_done)
+        pages = _write(stage, plan, recipients, _all_different(copies, plan), copy_done)
         keep_fonts(stage, plan.blueprint.fonts)
     return Published([folder / name for name in FILES if (folder / name).exists()], pages)
 
@@ -55,7 +55,13 @@ def _all_different(copies: Iterable[FinishedCopy], plan: Plan) -> Iterator[Finis
         yield copy
 
 
-def _write(stage: Path, plan: Plan, count: int, copies: Iterable[FinishedCopy], copy_done: Callable[[], None]) -> int:
+def _write(
+    stage: Path,
+    plan: Plan,
+    recipients: Sequence[Recipient],
+    copies: Iterable[FinishedCopy],
+    copy_done: Callable[[], None],
+) -> int:
     def document(path: Path, lang: str = plan.blueprint.lang) -> Document:
         return Document(path, plan.cover.title, main_language(lang))
 
@@ -65,7 +71,7 @@ def _write(stage: Path, plan: Plan, count: int, copies: Iterable[FinishedCopy], 
         (stage / COPIES).mkdir()
     keys = []
     with (stage / MANIFEST).open("wb") as file:
-        manifest = ManifestWriter(file, _header(plan))
+        manifest = ManifestWriter(file, _header(plan, recipients))
         for copy in copies:
             first_page = exam.page_count
             exam.add(copy.pages, copy.bookmark)
@@ -74,7 +80,7 @@ def _write(stage: Path, plan: Plan, count: int, copies: Iterable[FinishedCopy], 
             if solutions:
                 solutions.add(copy.solutions, copy.bookmark)
             if plan.blueprint.per_student:
-                own = document(stage / COPIES / copy_file_name(copy.recipient, count), copy.recipient.lang)
+                own = document(stage / COPIES / copy_file_name(copy.recipient, len(recipients)), copy.recipient.lang)
                 own.add(copy.pages)
                 own.save()
             copy_done()
@@ -87,7 +93,9 @@ def _write(stage: Path, plan: Plan, count: int, copies: Iterable[FinishedCopy], 
     return exam.page_count
 
 
-def _header(plan: Plan) -> Header:
+def _header(plan: Plan, recipients: Sequence[Recipient]) -> Header:
+    # A report in the language of every copy takes its wording from them.
+    other_languages = [lang for lang in LANGUAGES if any(each.lang != lang for each in recipients)]
     cover = plan.cover
     return Header(
         exam_id=cover.exam_id,
@@ -100,7 +108,7 @@ def _header(plan: Plan) -> Header:
         bubbles=plan.sheets.bubbles,
         fonts=tuple(str(Path(font).absolute()) for font in plan.blueprint.fonts),
         titles={lang: {name: each.title(lang) for name, each in plan.templates.items()} for lang in LANGUAGES},
-        general_mistakes={lang: _general_mistakes(plan, lang) for lang in LANGUAGES},
+        general_mistakes={lang: _general_mistakes(plan, lang) for lang in other_languages},
     )
 
 

@@ -14,7 +14,9 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 from msgspec import Struct
+from msgspec.structs import replace
 
+from quizgen.bank.images import clean_image
 from quizgen.exams.gradebook.amendments import describe
 from quizgen.exams.manifest import PrintedQuestion
 from quizgen.exams.paper import DEFAULT_TITLE, main_language
@@ -26,7 +28,7 @@ from quizgen.exams.report.observations import Observations, SlotAnswers
 from quizgen.exams.report.question_checks import Miskey, Trait, harder_variants, miskey_of
 from quizgen.exams.results import Slot
 from quizgen.exams.score.grades import Results
-from quizgen.model.content import FORMULA, Blocks, Paragraph, Span, Spans, logged_spans
+from quizgen.model.content import FORMULA, Blocks, Image, Paragraph, Span, Spans, logged_spans
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Mistake, name_mistakes
 from quizgen.render.html.charts import Point, column_chart, meter
@@ -152,7 +154,7 @@ def _featured(results: Results, mistake: ClassMistake, lang: str) -> tuple[Class
     _, slot, student = mistake.examples.get(lang) or min(mistake.examples.values())
     example = _example(results, slot, student)
     if example.question.lang == lang:
-        return mistake, results.manifest.mistake(example.question, mistake.id).feedback, example
+        return mistake, _cleaned(results.manifest.mistake(example.question, mistake.id).feedback), example
     general = results.exam.general_mistakes.get(lang, {}).get(mistake.id)
     return mistake, general.feedback if general else (), example
 
@@ -167,6 +169,8 @@ def _example(results: Results, slot: int, student: int) -> _Example:
     printed, graded = results.marked(results.graded[student])
     answer = next(each for each in graded.answers if each.slot == slot)
     question = printed.questions[answer.number - 1]
+    shown_fields = ("prompt_blocks", "option_blocks", "solution_blocks")
+    question = replace(question, **{field: _cleaned(getattr(question, field)) for field in shown_fields})
     if question.options:
         shown = {option.label: block for option, block in zip(question.options, question.option_blocks, strict=True)}
         right = [label for label in answer.labels if label in answer.key]
@@ -176,6 +180,13 @@ def _example(results: Results, slot: int, student: int) -> _Example:
         rightly = ()
         given, key = ((Paragraph((Span(text, FORMULA),)),) for text in (answer.response, " / ".join(answer.key)))
     return _Example(graded.copy, answer.number, question, given, key, rightly)
+
+
+def _cleaned(blocks: Blocks) -> Blocks:
+    """Older manifests hold images with their metadata."""
+    return tuple(
+        replace(each, data=clean_image(each.data).data) if isinstance(each, Image) else each for each in blocks
+    )
 
 
 def _name(results: Results, wordings: dict[str, dict[str, str]], lang: str, mistake_id: str) -> Spans:

@@ -111,16 +111,17 @@ def assess(book: Gradebook, changes: Sequence[Change] | None = None) -> Assessme
 def _grade(exam: Exam, submission: Submission) -> Grade:
     known, key = _marked.setdefault(exam, {}), sha256(msgpack.encode(submission)).digest()
     if key not in known:
-        known[key] = summarise(exam.manifest, submission)
+        known[key] = grade_of(exam.manifest, submission)
     return known[key]
 
 
 def mark(exam: Header, copy: BareCopy, submission: Submission) -> tuple[GradedCopy, list[ReviewItem]]:
+    """A submission's marks, and the items that keep it pending."""
     paper, scheme = submission.paper, MarkingScheme(copy, submission.changes)
+    if submission.absent and scheme.total is None:
+        return _ungraded(scheme, paper, "missing"), []
     if submission.absent:
-        return _ungraded(scheme, paper, "missing") if scheme.total is None else score_copy(
-            scheme, paper.student, {}
-        ), []
+        return score_copy(scheme, paper.student, {}), []
     if paper.contested:
         return _ungraded(scheme, paper, "pending", f"To review: {paper.name}-student"), []
     responses, items = responses_of(exam, paper, scheme, {each.item: each for each in submission.decisions})
@@ -131,7 +132,7 @@ def mark(exam: Header, copy: BareCopy, submission: Submission) -> tuple[GradedCo
     return score_copy(scheme, paper.student, {} if items else responses), review
 
 
-def summarise(manifest: ManifestFile, submission: Submission) -> Grade:
+def grade_of(manifest: ManifestFile, submission: Submission) -> Grade:
     graded, review = mark(manifest.header, manifest.copy_as(submission.paper.copy, BareCopy), submission)
     answers = sorted(graded.answers, key=lambda answer: answer.slot)
     return Grade(
