@@ -49,8 +49,10 @@ class Paper(Struct, gc=False):
         about = [each for _, each in self.found if number in each.answers] or [each for _, each in self.found]
         if number is None:
             shown = [WHOLE_PAGE] if self.unread else []
+        elif number == ID:
+            shown = [NAME, ID]
         else:
-            shown = [NAME, ID] if number == ID else [number]
+            shown = [number]
         return ReviewItem(
             name=f"{self.name}-{suffix}",
             copy=self.copy,

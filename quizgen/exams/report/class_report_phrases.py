@@ -38,7 +38,7 @@ NO_MISTAKES = Phrase(
 )
 CLOSEST = Phrase(en="These came closest:", ar="وهذه أقربها إلى ذلك:")
 HOLDERS = Phrase(en="{holders} of {offered} students", ar="الطلاب: {holders} من {offered}")
-evidence = Phrase(
+EVIDENCE = Phrase(
     en="Answers that fit it: {fitting} of {chances}. Wrong answers picked at random would give about {luck:.0f}.",
     ar="الإجابات التي توافقه: {fitting} من {chances}. ولو اختيرت الإجابات الخاطئة عشوائياً لكانت نحو {luck:.0f}.",
 )
