@@ -180,11 +180,11 @@ def _sides(text: str) -> list[bool]:
 
 def plain_spans(spans: Iterable[Span], lang: str = "en") -> str:
     """Text without styles. In a right-to-left language, formulas sit between Unicode isolates. LaTeX is in `$`."""
-    isolated, text = FORMULA if lang in RIGHT_TO_LEFT else 0, ""
+    isolated, parts = FORMULA if lang in RIGHT_TO_LEFT else 0, []
     for span in spans:
         part = f"${span.text}$" if span.style & MATHS else span.text
-        text += f"\u2066{part}\u2069" if span.style & isolated else part
-    return text
+        parts.append(f"\u2066{part}\u2069" if span.style & isolated else part)
+    return "".join(parts)
 
 
 def logged_spans(text: str) -> Spans:
@@ -221,7 +221,8 @@ def _plain_block(block: Block, lang: str) -> str:
         case Grids():
             return "\n".join(plain_spans(_grid_spans(picture), lang) for picture in block.pictures)
         case Figure():
-            return "\n".join(plain_spans([Span(line, FORMULA)], lang) for line in (*block.legend, *block.text))
+            line = "\u2066{}\u2069" if lang in RIGHT_TO_LEFT else "{}"
+            return "\n".join(map(line.format, (*block.legend, *block.text)))
 
 
 def running_spans(block: Block) -> Spans:

@@ -5,7 +5,7 @@ import zlib
 from msgspec import Struct
 
 from quizgen.render.pdf.fonts import Face, added_faces
-from quizgen.render.pdf.glyphs import Glyphs, glyphs_in, without_notes
+from quizgen.render.pdf.glyphs import Glyphs, split_notes
 from quizgen.render.pdf.shared import XObject, xobjects_in
 
 
@@ -21,5 +21,6 @@ class Page(Struct, frozen=True, gc=False):
 
 def page_of(paper: tuple[float, float], operators: str) -> Page:
     """A page whose operators start from its top left corner."""
-    deflated = zlib.compress(f"1 0 0 1 0 {paper[1]} cm {without_notes(operators)}".encode("ascii"), 1)
-    return Page(paper, deflated, glyphs_in(operators), xobjects_in(operators), added_faces())
+    operators, glyphs = split_notes(operators)
+    deflated = zlib.compress(f"1 0 0 1 0 {paper[1]} cm {operators}".encode("ascii"), 2)
+    return Page(paper, deflated, glyphs, xobjects_in(operators), added_faces())

@@ -1,6 +1,8 @@
 """Shaped text as PDF operators, and which glyphs some operators show.
 
 Operators are cached and sent between processes as plain text, so they carry all that the file needs to know of them.
+Every file holds the common characters of the two main faces. Any other text has a note: a PDF comment that says
+which glyphs it needs, and that is left out of the file.
 """
 
 import re
@@ -20,11 +22,12 @@ MISSING = "?"
 
 # A ligature is one glyph for several letters, which not every viewer's search undoes.
 _FEATURES = {"liga": False, "calt": False}
-_LINE = re.compile(r"Tm([^E]*+(?:EMC[^E]*+)*+)")
-"""Words side by side, from the operator Tm up to ET. Each starts with a slash, and no face's key has an E."""
-_NOTE = re.compile(r"%(.)(.*)\n")
-"""A PDF comment with a word's direction (`<` or `>`) and text in hex, where the font's character map cannot give
-the text back, as in Arabic. A stand-in has MISSING for a direction, and the character that it stands for."""
+_MAIN_FACES = ("R", "B")
+_COMMON = frozenset(map(chr, range(32, 127))) | frozenset("×−·→")
+_NOTE = re.compile(r"%(.*)\n")
+"""Entries of the form `face:kind:hex;`. The kinds follow."""
+_LEFTWARD, _RIGHTWARD, _GLYPH = "<", ">", "#"
+"""The hex is a word in UTF-8 that runs that way, or a glyph's number. With MISSING it is a character's code."""
 _CMAP_SECTION = 100
 """The most entries that one section of a character map may hold."""
 
@@ -33,22 +36,23 @@ def set_text(key: str, text: str, right_to_left: bool) -> tuple[float, str]:
     """The width in ems of text in one face, and operators that show it at size 1 and move past it."""
     buffer = _shaped(key, text, right_to_left)
     width, operators = _operators(key, buffer)
-    if text.isascii():
+    shown = [info.codepoint for info in buffer.glyph_infos]
+    if key in _MAIN_FACES and _COMMON.issuperset(text) and _common_numbers(key).issuperset(shown):
         return width, operators
-    if right_to_left:
-        return width, _noted(operators, "<", text)
-    nominal = [font_of(key).get_nominal_glyph(ord(character)) for character in text]
-    if nominal == [info.codepoint for info in buffer.glyph_infos]:
-        return width, operators
-    # Indic scripts reorder their letters, so that no table of glyphs gives the word back.
-    actual = text.encode("utf-16-be").hex()
-    return width, f"/Span<</ActualText<feff{actual}>>>BDC{_noted(operators, '>', text)} EMC"
+    if not right_to_left and shown != [font_of(key).get_nominal_glyph(ord(character)) for character in text]:
+        # Indic scripts reorder their letters, so that no table of glyphs gives the word back.
+        operators = f"/Span<</ActualText<feff{text.encode('utf-16-be').hex()}>>>BDC{operators} EMC"
+    return width, f"%{key}:{_LEFTWARD if right_to_left else _RIGHTWARD}:{text.encode().hex()};\n{operators}"
 
 
-def set_stand_in(key: str, character: str) -> tuple[float, str]:
+def set_glyph(key: str, number: int) -> str:
+    return f"%{key}:{_GLYPH}:{number:x};\n/{key} 1 Tf[<{number:04x}>]TJ"
+
+
+def set_stand_in(character: str) -> tuple[float, str]:
     """The code of a character that no font has, in brackets."""
-    width, operators = _operators(key, _shaped(key, f"[U+{ord(character):04X}]", False))
-    return width, _noted(operators, MISSING, character)
+    width, operators = set_text("R", f"[U+{ord(character):04X}]", False)
+    return width, f"%:{MISSING}:{ord(character):x};\n{operators}"
 
 
 def _shaped(key: str, text: str, right_to_left: bool) -> hb.Buffer:
@@ -78,55 +82,61 @@ def _operators(key: str, buffer: hb.Buffer) -> tuple[float, str]:
     return width / EM, "".join(parts).replace("><", "") + "]TJ"
 
 
-def _noted(operators: str, kind: str, text: str) -> str:
-    return operators.replace("Tf", f"Tf%{kind}{text.encode(errors='surrogatepass').hex()}\n")
+def merged(operators: str) -> str:
+    """A line's words under one note, and as one run if they share a face. That halves what is copied and compressed."""
+    note = ""
+    if "%" in operators:
+        parts = _NOTE.split(operators)
+        note, operators = f"%{''.join(parts[1::2])}\n", "".join(parts[::2])
+    opening = operators[: operators.find("[") + 1]
+    if operators.count("/") == operators.count(opening):
+        operators = operators.replace("]TJ" + opening, "").replace("><", "")
+    return note + operators
 
 
-def without_notes(operators: str) -> str:
-    return _NOTE.sub("", operators) if "%" in operators else operators
+def split_notes(operators: str) -> tuple[str, Glyphs]:
+    """The operators without their notes, and the glyphs that those name."""
+    parts = _NOTE.split(operators)
+    return "".join(parts[::2]), frozenset().union(*map(_glyphs_of_note, set(parts[1::2])))
 
 
-def glyphs_in(operators: str) -> Glyphs:
-    return frozenset().union(*map(_glyphs_of_line, set(_LINE.findall(operators))))
+@lru_cache(maxsize=1_500)
+def _glyphs_of_note(note: str) -> Glyphs:
+    return frozenset().union(*map(_glyphs_of_entry, note.split(";")[:-1]))
 
 
-@lru_cache(maxsize=3_000)
-def _glyphs_of_line(operators: str) -> Glyphs:
-    return frozenset().union(*map(_glyphs_of_word, set(operators.split("/"))))
+@lru_cache(maxsize=5_000)
+def _glyphs_of_entry(entry: str) -> Glyphs:
+    key, kind, digits = entry.split(":")
+    if kind == MISSING:
+        return frozenset([f"{MISSING} {digits} "])
+    if kind == _GLYPH:
+        return frozenset([_plain_glyph(key, int(digits, 16))])
+    return frozenset(_glyphs_of_word(key, bytes.fromhex(digits).decode(), kind == _LEFTWARD))
 
 
-@lru_cache(maxsize=10_000)
-def _glyphs_of_word(operators: str) -> Glyphs:
-    key, _, shown = operators.partition(" 1 Tf")
-    missing = []
-    if note := _NOTE.match(shown):
-        text, shown = bytes.fromhex(note[2]).decode(errors="surrogatepass"), shown[note.end() :]
-        if note[1] != MISSING:
-            return frozenset(_joined_glyphs(key, text, note[1] == "<"))
-        missing = [f"{MISSING} {ord(text):x} "]
-    digits = "".join(re.findall(r"<(\w+)>", shown))
-    return frozenset([*missing, *[_plain_glyph(key, digits[start : start + 4]) for start in range(0, len(digits), 4)]])
-
-
-def _joined_glyphs(key: str, text: str, right_to_left: bool) -> Iterator[str]:
+def _glyphs_of_word(key: str, text: str, right_to_left: bool) -> Iterator[str]:
     font, infos = font_of(key), _shaped(key, text, right_to_left).glyph_infos
     starts = sorted({info.cluster for info in infos})
     unclaimed = {start: text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=False)}
     for info in reversed(infos) if right_to_left else infos:
-        meaning, number = INVISIBLE.sub("", unclaimed.pop(info.cluster, "")), f"{info.codepoint:04x}"
+        meaning, number = INVISIBLE.sub("", unclaimed.pop(info.cluster, "")), info.codepoint
         # A mirrored glyph belongs to the opposite bracket, which formulas use as well.
-        if len(meaning) == 1 and (
-            unicodedata.mirrored(meaning) or font.get_nominal_glyph(ord(meaning)) == info.codepoint
-        ):
+        if len(meaning) == 1 and (unicodedata.mirrored(meaning) or font.get_nominal_glyph(ord(meaning)) == number):
             yield _plain_glyph(key, number)
         else:
             # Viewers turn a right-to-left line round letter by letter, also within a ligature.
-            yield sys.intern(f"{key} {number} {meaning[::-1] if right_to_left else meaning}")
+            yield sys.intern(f"{key} {number:x} {meaning[::-1] if right_to_left else meaning}")
 
 
 @cache
-def _plain_glyph(key: str, number: str) -> str:
-    return f"{key} {number} {_characters(key).get(int(number, 16), '')}"
+def _plain_glyph(key: str, number: int) -> str:
+    return f"{key} {number:x} {_characters(key).get(number, '')}"
+
+
+@cache
+def _common_numbers(key: str) -> frozenset[int]:
+    return frozenset(filter(None, [font_of(key).get_nominal_glyph(ord(character)) for character in _COMMON]))
 
 
 @cache
@@ -138,9 +148,10 @@ def _characters(key: str) -> dict[int, str]:
 
 
 def glyphs_by_face(glyphs: Iterable[str]) -> dict[str, dict[int, str]]:
-    """The text of each glyph, in order. Where a glyph has stood for several texts, the shortest wins."""
+    """The text of each glyph of a file, in order. Where a glyph has stood for several texts, the shortest wins."""
     faces: dict[str, dict[int, str]] = {}
-    for entry in sorted(glyphs, key=lambda entry: (len(entry), entry)):
+    common = [_plain_glyph(key, number) for key in _MAIN_FACES for number in _common_numbers(key)]
+    for entry in sorted([*common, *glyphs], key=lambda entry: (len(entry), entry)):
         key, digits, text = entry.split(" ", 2)
         texts, number = faces.setdefault(key, {}), int(digits, 16)
         texts[number] = texts.get(number) or text

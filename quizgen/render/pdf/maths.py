@@ -14,6 +14,7 @@ from ziamath.zmath import Math
 from quizgen.model.errors import UserError
 from quizgen.model.latex import mathml_tree
 from quizgen.render.pdf.fonts import font_of
+from quizgen.render.pdf.glyphs import set_glyph
 
 _EM = 100
 """ziamath's units to the em."""
@@ -86,7 +87,7 @@ def _drawn(node: Any, x: float, down: float, words: Words) -> Iterator[str]:
         for (across, lower), child in zip(node.nodexy, node.nodes, strict=False):
             yield from _drawn(child, x + across, down + lower, words)
     elif isinstance(node, Glyph) and type(node.glyph).__name__ == "SimpleGlyph" and node.glyph.index > 0:
-        yield _shown(f"/S 1 Tf[<{node.glyph.index:04x}>]TJ", x, down, node.size)
+        yield _shown(set_glyph("S", node.glyph.index), x, down, node.size)
     else:
         # Rules, frames and brackets built from parts are taken from ziamath's own drawing of them.
         node.draw(x, down, svg := Element("svg"))

@@ -33,7 +33,7 @@ class Shaper:
             if key:
                 parts.append(set_text(key, letters, right_to_left))
             else:
-                parts += [set_stand_in("R", character) for character in INVISIBLE.sub("", letters)]
+                parts += [set_stand_in(character) for character in INVISIBLE.sub("", letters)]
         if right_to_left:
             parts.reverse()
         return sum(width for width, _ in parts), "".join(operators for _, operators in parts)

@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from quizgen.model.errors import UserError
 from quizgen.render.pdf.boxes import Box
-from quizgen.render.pdf.glyphs import Glyphs, glyphs_in, without_notes
+from quizgen.render.pdf.glyphs import Glyphs, split_notes
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -48,8 +48,8 @@ def shared(box: Box) -> Box:
     """
     bounds = f"[{-_OVERHANG} {-box.height - _OVERHANG:.0f} {box.width + _OVERHANG:.0f} {_OVERHANG}]"
     entries: dict[str, str | int] = {"Subtype": "/Form", "BBox": bounds, "Filter": "/FlateDecode"}
-    content = zlib.compress(without_notes(box.operators).encode("ascii"))
-    name = _kept(entries, content, glyphs_in(box.operators), xobjects_in(box.operators))
+    operators, glyphs = split_notes(box.operators)
+    name = _kept(entries, zlib.compress(operators.encode("ascii")), glyphs, xobjects_in(operators))
     return Box(box.width, box.height, f"/{name} Do ")
 
 

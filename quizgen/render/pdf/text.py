@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from quizgen.model.content import FORMULA, MATHS, Span, Spans, reads_right_to_left
 from quizgen.render.pdf.direction import NEUTRAL, RIGHT, letters_of, levels_of, pieces_of, visual_order
+from quizgen.render.pdf.glyphs import merged
 from quizgen.render.pdf.shaper import Shaper
 
 if TYPE_CHECKING:
@@ -179,4 +180,4 @@ def _joined(line: list[_Piece]) -> Line:
             origin = x
         else:
             parts.append(piece.operators)
-    return Line(x, "".join(parts), tuple(maths))
+    return Line(x, merged("".join(parts)), tuple(maths))
