@@ -25,6 +25,8 @@ def pytest_configure():
     # Tests run one to a core, where NumPy's own threads only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(20_000)
+    # Messages would otherwise follow the locale of whoever runs the tests.
+    os.environ["QUIZGEN_LANG"] = "en"
     # A background job ignores Ctrl-C, and so would the commands that are tested with it.
     signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from quizgen.model.content import LANGUAGES
 from quizgen.model.errors import UserError, suggestion
+from quizgen.model.phrases import Message
 
 BUILT_IN = Path(import_module("quizgen.question_bank").__path__[0], "cnn")
 MAX_FILE_BYTES = 200_000
@@ -43,12 +44,13 @@ _LANGUAGE_HEADING = re.compile(r"##[ \t]+([A-Za-z]{2})[ \t]*")
 class TemplateError(UserError):
     """A fault at a line of a bank file."""
 
-    def __init__(self, path: Path, line: int, problem: str) -> None:
-        super().__init__(f"{path}:{line}: {problem}")
-        self.path, self.line, self.problem = path, line, problem
+    """A fault at one line of a bank's file."""
 
-    def __reduce__(self) -> tuple[type, tuple[Path, int, str]]:
-        return type(self), (self.path, self.line, self.problem)
+    def __init__(self, path: Path, line: int, problem: str | Message, plural: str = "", /, **slots: object) -> None:
+        self.path, self.line = path, line
+        said = problem if isinstance(problem, Message) else Message(problem, plural, **slots)
+        self.problem = str(said)
+        super().__init__("{place}: {problem}", place=f"{path}:{line}", problem=said)
 
 
 class Node(Struct, frozen=True, gc=False):
@@ -58,8 +60,8 @@ class Node(Struct, frozen=True, gc=False):
     line: int
     value: "str | list[Node] | dict[str, Node]"
 
-    def error(self, problem: str) -> TemplateError:
-        return TemplateError(self.path, self.line, problem)
+    def error(self, problem: str | Message, plural: str = "", /, **slots: object) -> TemplateError:
+        return TemplateError(self.path, self.line, problem, plural, **slots)
 
     def text(self) -> str:
         if not isinstance(self.value, str):

@@ -7,9 +7,12 @@ from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
+from typer.main import get_command
 
-from quizgen.cli import bank, classes, exam, export, grade, history, serve, study, trace
+from quizgen.cli import bank, classes, exam, export, grade, history, options, serve, study, trace
+from quizgen.cli.language import choose_language, message_language, say
 from quizgen.model.errors import UserError
+from quizgen.model.languages import ENGLISH
 
 
 def _show_version(asked: bool) -> None:
@@ -24,6 +27,12 @@ def _own_options(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
     ] = False,
+    lang: Annotated[
+        options.Language | None,
+        typer.Option(
+            "--lang", case_sensitive=False, help="Of help and messages. By default, QUIZGEN_LANG or the locale's."
+        ),
+    ] = None,
 ) -> None:
     pass
 
@@ -46,21 +55,29 @@ def build_app() -> typer.Typer:
 def run() -> None:
     try:
         _prepare_streams()
+        choose_language(sys.argv[1:])
+        command = get_command(build_app())
+        if message_language() != ENGLISH:
+            from quizgen.cli.help import translate
+
+            translate(command)
         try:
-            build_app()(prog_name="quizgen")
+            command(prog_name="quizgen")
         finally:
             # Left until exit, a failure to write could not be caught.
             sys.stdout.flush()
     except UserError as error:
-        _fail("".join(character if character.isprintable() or character == "\n" else "?" for character in str(error)))
+        _fail(say(error))
     except OSError as error:
         # Python flushes standard output once more at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             sys.exit(1)
-        _fail(f"{error}. Put that right, and try again.")
+        _fail(say("{error}. Put that right, and try again.", error=error))
     except UnicodeEncodeError as error:
-        _fail(f"Some text or file name cannot be written as {error.encoding}. Use a UTF-8 locale.")
+        _fail(
+            say("Some text or file name cannot be written as {encoding}. Use a UTF-8 locale.", encoding=error.encoding)
+        )
 
 
 def _prepare_streams() -> None:

@@ -1,0 +1,37 @@
+"""The languages at hand: English, and one for each gettext catalogue, `CODE.po`."""
+
+import io
+import os
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from pathlib import Path
+
+ENGLISH = "en"
+SHIPPED = Path(__file__).parents[1] / "locale"
+_FOLDERS = [SHIPPED, *map(Path, filter(None, [os.environ.get("QUIZGEN_CATALOGUES")]))]
+_FILES = {path.stem.lower().replace("_", "-"): path for folder in _FOLDERS for path in sorted(folder.glob("*.po"))}
+LANGUAGES = tuple(dict.fromkeys([ENGLISH, *_FILES]))
+BILINGUAL = tuple(f"{ENGLISH}+{lang}" for lang in LANGUAGES[1:])
+"""What a printed copy may be in, besides one language."""
+DIRECTION = ("text direction: ltr or rtl", "ltr")
+"""The context and text of the entry by which a catalogue says which way its language runs."""
+
+
+@cache
+def catalogue(lang: str) -> NullTranslations:
+    """A language's translations, compiled in memory. A language without a file gives the English back."""
+    if lang not in _FILES:
+        return NullTranslations()
+    import polib
+
+    from quizgen.model.errors import UserError
+
+    try:
+        return GNUTranslations(io.BytesIO(polib.pofile(_FILES[lang]).to_binary()))
+    except (OSError, ValueError, LookupError) as error:
+        raise UserError("Cannot read the catalogue {path}: {error}", path=_FILES[lang], error=error) from None
+
+
+@cache
+def is_right_to_left(lang: str) -> bool:
+    return catalogue(lang).pgettext(*DIRECTION) == "rtl"
