@@ -262,18 +262,18 @@ def _update(
 ) -> Value:
     """Runs a change, and says what came of it."""
     from quizgen.cli.grade_messages import output_lines, settled_lines
-    from quizgen.exams.update import is_database_behind, update
+    from quizgen.exams.update import apply, is_database_behind, write_results
 
-    done = update(book, change, partial(_progress, "Feedback"), lang.value if lang else None)
+    done = apply(book, change)
     _tell(settled_lines(book, done.review_lists))
     if not isinstance(done.value, UserError):
         show(done.value)
-    if done.outputs:
-        _tell(output_lines(book, done.outputs))
+    if outputs := write_results(book, done, partial(_progress, "Feedback"), lang.value if lang else None):
+        _tell(output_lines(book, outputs))
         if not recording and is_database_behind(book):
             _tell(["The database still has an earlier grading. To update it, grade with --record as before."])
         if list_files:
-            _show(map(str, done.outputs.files.values()))
+            _show(map(str, outputs.files.values()))
     if isinstance(done.value, UserError):
         raise done.value
     return done.value

@@ -23,33 +23,34 @@ from quizgen.model.errors import UserError
 Value = TypeVar("Value")
 
 
-class Update(Struct, Generic[Value], frozen=True):
+class Attempt(Struct, Generic[Value], frozen=True):
+    """What came of trying to change a grading."""
+
     review_lists: dict[Path, Settled]
     value: Value | UserError
     """What the change gave, or why it was refused."""
-    outputs: Outputs | None
-    """None if there was no need to write them."""
 
 
-def update(
-    book: Gradebook, change: Callable[[Gradebook], Value], progress: Progress, lang: str | None = None
-) -> Update[Value]:
-    """Takes what was typed into the review list, makes the change, and writes the results.
-
-    If the change is refused or gives None, they are written only if the list or an interrupted run left them outdated.
-    """
+def apply(book: Gradebook, change: Callable[[Gradebook], Value]) -> Attempt[Value]:
+    """Takes what was typed into the review list, and then makes the change. It writes no results."""
     review_lists = take_review_lists(book)
-    value: Value | UserError
     try:
-        value = change(book)
+        return Attempt(review_lists, change(book))
     except UserError as error:
-        value = error
-    if (value is None or isinstance(value, UserError)) and not (book.files.outdated or book.upgraded or review_lists):
-        return Update(review_lists, value, None)
+        return Attempt(review_lists, error)
+
+
+def write_results(
+    book: Gradebook, attempt: Attempt[Value], progress: Progress, lang: str | None = None
+) -> Outputs | None:
+    """After a change that was refused or gave None, writes them only if something else has left them out of date."""
+    nothing_done = attempt.value is None or isinstance(attempt.value, UserError)
+    if nothing_done and not (book.files.outdated or book.upgraded or attempt.review_lists):
+        return None
     assessment = assess(book)
     if crop_disputes(book, assessment):
         assessment = assess(book)
-    return Update(review_lists, value, write_outputs(book, assessment, progress, lang))
+    return write_outputs(book, assessment, progress, lang)
 
 
 def grade_files(

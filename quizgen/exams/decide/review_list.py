@@ -11,7 +11,7 @@ from quizgen.exams.gradebook.result_files import REVIEW_TABLE, SUBSTITUTE
 from quizgen.exams.gradebook.review import ReviewItem
 from quizgen.exams.gradebook.store import Gradebook
 from quizgen.exams.print.folder import content_digest
-from quizgen.formats.tables import csv_bytes, identifier, read_tables
+from quizgen.formats.tables import Table, csv_bytes, identifier, read_tables
 from quizgen.model.errors import UserError
 
 _COLUMNS = ("item", "decision", "best_reading", "problem", "choices", "student", "pictures", "source", "stamp")
@@ -46,13 +46,22 @@ def _checksum(cells: Iterable[str]) -> str:
 
 def read_review_list(path: Path) -> ReviewList | None:
     """None for a table that is not a review list."""
-    table = read_tables(path)[0]
-    headers = ([cell.lower() for cell in row.cells] for row in table.rows)
-    start, header = next(
-        ((place, each) for place, each in enumerate(headers) if {"item", "decision"} <= set(each)), (0, [])
-    )
-    if not header:
+    try:
+        return _review_list(read_tables(path)[0])
+    except UserError:
+        # A few names may not tell the file's code page, which does not matter if the decisions are ASCII.
+        found = _review_list(read_tables(path, "latin-1")[0])
+        if found and all((choice.item + choice.typed).isascii() for choice in found.choices):
+            return found
+        raise
+
+
+def _review_list(table: Table) -> ReviewList | None:
+    headers = [[cell.lower() for cell in row.cells] for row in table.rows]
+    start = next((place for place, cells in enumerate(headers) if "item" in cells and "decision" in cells), None)
+    if start is None:
         return None
+    header = headers[start]
     columns = {name: header.index(name) for name in _COLUMNS if name in header}
     rows, annotated = table.rows[start + 1 :], start > 0 or not set(header) <= {*_COLUMNS, ""}
     stamps = [row.cell(columns.get("stamp")).removeprefix("r").partition("-") for row in rows]

@@ -51,7 +51,8 @@ class MarkingScheme:
 
     def also_right(self, question: BareQuestion) -> list[str]:
         """Labels, or exact numbers."""
-        accepted = self.accepted.get(question.slot, ())
+        if not (accepted := self.accepted.get(question.slot)):
+            return []
         return sorted({each for accept in accepted for each in _meant(accept, question, self.key(question))})
 
 
