@@ -6,6 +6,7 @@ because workers have done that already.
 
 import zlib
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from hashlib import blake2b
 from io import BytesIO
 from typing import IO, Any
@@ -29,8 +30,8 @@ class GlyphCanvas(Canvas):
     def __init__(
         self, file: IO[bytes], lang: str, faces: Mapping[str, dict[int, str]], xobjects: Iterable[XObject]
     ) -> None:
-        super().__init__(file, invariant=True, pdfVersion=(1, 6), lang=lang)
-        self._file = file
+        super().__init__(file, invariant=True, pageCompression=False, pdfVersion=(1, 6), lang=lang)
+        self._file, self._doc.defaultStreamFilters = file, [_Deflate]
         fonts = self._shared({key: self._font(key, glyphs) for key, glyphs in faces.items()})
         streams: dict[str, object] = {}
         for each in xobjects:
@@ -47,7 +48,7 @@ class GlyphCanvas(Canvas):
         self.showPage()
         page = self._doc.Pages[-1]
         page.Contents, page.Resources = _Contents(source, length, self._file), self._resources
-        page.MediaBox = f"[0 0 {paper[0]} {paper[1]}]"
+        page.MediaBox = b"[0 0 %.2f %.2f]" % paper
         page.Trans = page.Rotate = page.stream = None
 
     def _shared(self, entries: dict[str, object]) -> object:
@@ -63,9 +64,9 @@ class GlyphCanvas(Canvas):
             "Subtype": "/CIDFontType2",
             "BaseFont": f"/{name}",
             "CIDSystemInfo": "<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>",
-            "CIDToGIDMap": _deflated(numbers) if numbers else "/Identity",
+            "CIDToGIDMap": _objects.PDFStream(content=numbers) if numbers else "/Identity",
             "FontDescriptor": subset.addSubsetObjects(self._doc, name, []),
-            "W": "[" + " ".join(f"{glyph}[{advance(glyph)}]" for glyph in glyphs) + "]",
+            "W": b"[%b]" % b" ".join([b"%d[%d]" % (glyph, advance(glyph)) for glyph in glyphs]),
         }
         return self._shared(
             {
@@ -74,13 +75,20 @@ class GlyphCanvas(Canvas):
                 "BaseFont": f"/{name}",
                 "Encoding": "/Identity-H",
                 "DescendantFonts": _objects.PDFArray([self._shared(descendant)]),
-                "ToUnicode": _deflated(character_map(glyphs)),
+                "ToUnicode": _objects.PDFStream(content=character_map(tuple(glyphs.items()))),
             }
         )
 
 
-def _deflated(content: bytes) -> object:
-    return _objects.PDFStream(_objects.PDFDictionary({"Filter": "/FlateDecode"}), zlib.compress(content))
+class _Deflate:
+    """A stream filter with a memory, as the files of different students mostly hold the same fonts."""
+
+    pdfname = "FlateDecode"
+
+    @staticmethod
+    @lru_cache(maxsize=64)
+    def encode(content: bytes) -> bytes:
+        return zlib.compress(content, 3)
 
 
 class _Subset(ttfonts.TTFontFace):

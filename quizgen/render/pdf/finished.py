@@ -22,5 +22,5 @@ class Page(Struct, frozen=True, gc=False):
 def page_of(paper: tuple[float, float], operators: str) -> Page:
     """A page whose operators start from its top left corner."""
     operators, glyphs = split_notes(operators)
-    deflated = zlib.compress(f"1 0 0 1 0 {paper[1]} cm {operators}".encode("ascii"), 2)
+    deflated = zlib.compress(f"1 0 0 1 0 {paper[1]} cm {operators}".encode("ascii"), 1)
     return Page(paper, deflated, glyphs, xobjects_in(operators), added_faces())

@@ -158,9 +158,10 @@ def glyphs_by_face(glyphs: Iterable[str]) -> dict[str, dict[int, str]]:
     return {key: dict(sorted(texts.items())) for key, texts in sorted(faces.items())}
 
 
-def character_map(glyphs: dict[int, str]) -> bytes:
+@lru_cache(maxsize=32)
+def character_map(glyphs: tuple[tuple[int, str], ...]) -> bytes:
     """The ToUnicode table, which makes text searchable. reportlab's own allows 256 glyphs of one character each."""
-    entries = [f"<{glyph:04x}> <{text.encode('utf-16-be').hex()}>" for glyph, text in glyphs.items() if text]
+    entries = [f"<{glyph:04x}> <{text.encode('utf-16-be').hex()}>" for glyph, text in glyphs if text]
     lines = [
         "/CIDInit /ProcSet findresource begin 12 dict begin begincmap",
         "/CIDSystemInfo <</Registry(Adobe)/Ordering(UCS)/Supplement 0>> def",
