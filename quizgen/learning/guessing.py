@@ -9,14 +9,14 @@ from quizgen.learning.log import Answer
 BLIND_AT_FIRST, REPEATING_AT_FIRST = 0.7, 0.1
 """Before any answer. These are cautious, not estimates: to be 85% sure that a learner works, their answers must be
 20 times likelier from a worker than from a blind guesser. By Ville's inequality, at most 1 guesser in 20 gets there."""
-STARTS_GUESSING, STARTS_WORKING = 0.02, 0.0002
-"""The chances of a change between two answers of one sitting."""
-RETURNS_GUESSING, RETURNS_WORKING = 0.1, 0.02
+STARTS_GUESSING, STARTS_WORKING = 0.1, 0.0002
+"""The chances of a change between two answers of one sitting. Anyone may tire, or meet a question beyond them."""
+RETURNS_GUESSING, RETURNS_WORKING = 0.2, 0.02
 """The chances of a change between sittings."""
 REPEATS = 0.9
 """How often someone who sticks to one reply gives it again."""
-TYPED_LUCK = 0.25
-"""The greatest chance that a typed guess hits one given answer, as when it is the number of a row."""
+TYPED_LUCK, LONG_TYPED_LUCK = 0.25, 0.1
+"""The greatest chance that a typed guess hits a given answer of one character, such as a row's number, or of more."""
 
 
 class Guessing(Struct):
@@ -44,7 +44,7 @@ class Guessing(Struct):
         reply, question = (answer.typed or "").strip("(). ").casefold(), crc32(answer.question.prompt.encode())
         # A typed answer that no mistake explains is as likely either way.
         if answer.option_count or answer.correct or answer.explanations:
-            if_blind = if_repeating = _chance_of_guess(answer)
+            if_blind = if_repeating = _chance_of_guess(answer, reply)
             # Typing the same again is only to be expected where the question is the same.
             if self.last_reply and (answer.option_count or question != self.last_question):
                 if_repeating = REPEATS * (reply == self.last_reply) + (1 - REPEATS) * if_blind
@@ -63,8 +63,11 @@ class Guessing(Struct):
         self.repeating = self.repeating * kept + into_each
 
 
-def _chance_of_guess(answer: Answer) -> float:
+def _chance_of_guess(answer: Answer, reply: str) -> float:
     """The typed guesser is the one hardest to tell from a worker: every wrong guess is a known wrong answer."""
     if answer.option_count:
         return 1 / answer.option_count
-    return TYPED_LUCK if answer.correct else min(TYPED_LUCK, (1 - TYPED_LUCK) / max(1, len(answer.traps)))
+    if answer.correct:
+        return TYPED_LUCK
+    luck = TYPED_LUCK if len(reply) == 1 else LONG_TYPED_LUCK
+    return min(luck, (1 - TYPED_LUCK) / max(1, len(answer.traps)))

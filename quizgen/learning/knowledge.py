@@ -13,7 +13,7 @@ from quizgen.learning.log import Answer
 from quizgen.learning.memory import Memory, days_until, recall, reviewed
 from quizgen.model.question import Question
 
-MODEL_VERSION = 6
+MODEL_VERSION = 7
 """Raise this whenever `learn` would give another result, so that cached knowledge is rebuilt."""
 
 TYPED_AFTER = 2

@@ -28,12 +28,12 @@ def test_the_report_follows_undo_suspension_and_removed_skills(tmp_path):
     skill = bank.find(SKILL).skill
     learner = Learner(Database(str(tmp_path / "h.db")), None, bank, bank.templates, lambda: NOON)
     yesterday, stamp = NOON - timedelta(1), {"time": NOON, "day": NOON.date()}
-    for entry in [*not_guessing(yesterday, "gone"), *(answer(SLIP, yesterday, skill) for _ in range(5))]:
+    for entry in [*not_guessing(yesterday, "gone"), *(answer(SLIP, yesterday, skill) for _ in range(8))]:
         learner.history.append(entry)
     learner.history.append(last := answer(SLIP, NOON, skill))
     learner.history.append(Undo(id="undo", answer=last.id, **stamp))
     stats = stats_report(learner, "en")
-    assert (stats.answers, stats.streak, stats.calendar, stats.orphans) == (9, 1, {yesterday.date(): 9}, ["gone"])
+    assert (stats.answers, stats.streak, stats.calendar, stats.orphans) == (12, 1, {yesterday.date(): 12}, ["gone"])
     example = stats.mistakes[0].example
     assert (stats.mistakes[0].id, example.day, example.given, example.answer) == ("slip", yesterday.date(), SLIP, "10")
     assert [topic.topic for topic in stats.topics if topic.mastery] == ["pooling"]
@@ -47,7 +47,7 @@ def test_the_commands_show_a_mistake_as_text(quizgen, tmp_path):
     history = History(Database(str(tmp_path / "quizgen.db")))
     for entry in not_guessing():
         history.append(entry)
-    for _ in range(5):
+    for _ in range(8):
         history.append(answer(SLIP, skill="<script>\x1b[2J", wrong_answers={9: (("<b>slip",),)}))
     assert [mistake["id"] for mistake in json.loads(quizgen("stats", "--json").stdout)["mistakes"]] == ["<b>slip"]
     shown = quizgen("stats").stdout

@@ -32,7 +32,7 @@ def candidates(template, first=0):
 
 def test_a_mistake_is_named_when_repeated_and_fades_when_dropped():
     assert held(SLIP) == held(OTHER, OTHER, None, RIGHT) == []
-    assert held(SLIP, SLIP) == held(SLIP, SLIP, RIGHT) == ["slip"]
+    assert held(*[SLIP] * 4) == held(*[SLIP] * 4, RIGHT) == ["slip"]
     assert held(*[SLIP] * 20, *[RIGHT] * 4) == []
 
 
@@ -50,7 +50,7 @@ def test_a_held_mistake_takes_the_blame_for_a_shared_answer():
 def test_two_mistakes_made_together_are_both_named():
     """With only three known wrong answers, a rare pair looks like a guess for a long time."""
     both = answer("19", wrong_answers={9: (("slip",),), 20: (("rare",),), 19: (("slip", "rare"),)})
-    assert {mistake for mistake, _ in held_mistakes(after(*[both] * 9))} == {"slip", "rare"}
+    assert {mistake for mistake, _ in held_mistakes(after(*[both] * 6))} == {"slip", "rare"}
 
 
 def test_a_question_on_which_a_mistake_cannot_show_is_no_evidence():
@@ -85,15 +85,21 @@ def test_under_one_guesser_in_twenty_is_ever_blamed(options):
     assert blamed < 10
 
 
+def test_a_good_learner_who_turns_to_one_letter_is_not_blamed():
+    traps = tuple(((mistake,),) for mistake in "xyz")
+    letter_b = replace(answer(SLIP), typed="B", option_count=4, traps=traps, explanations=traps[0])
+    assert not held_mistakes(after(*not_guessing() * 4, *[letter_b] * 10))
+
+
 def test_scattered_choices_make_a_repeat_look_like_luck():
     def choosing(*mistakes):
         traps = [tuple(((each,),) for each in (mistake, f"{mistake}-b", f"{mistake}-c")) for mistake in mistakes]
         chosen = replace(answer(SLIP), option_count=4)
-        letters = zip("ABCDA", traps, strict=False)
+        letters = zip("ABCDABC", traps, strict=False)
         return after(*(replace(chosen, typed=letter, traps=each, explanations=each[0]) for letter, each in letters))
 
-    assert held_mistakes(choosing("x", "x"))
-    assert not held_mistakes(choosing("a", "b", "c", "x", "x"))
+    assert held_mistakes(choosing(*"xxxx"))
+    assert not held_mistakes(choosing(*"abcxxxx"))
 
 
 @pytest.mark.parametrize("name", ["conv-output-shape", "max-pool-grid", "conv-parameters"])
