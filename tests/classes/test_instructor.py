@@ -112,9 +112,10 @@ def test_deleting_needs_confirming_and_leaves_nothing(school, tmp_path):
 
 @pytest.fixture
 def results(quizgen, tmp_path):
-    """Two students who forget the +1."""
+    """Two students who forget the +1, on an exam where it shows too often to be guessing."""
     (tmp_path / "class.csv").write_text('id,name\n1001,"Muñoz, Zoë"\n,default\n', encoding="utf-8")
-    quizgen("exam", "--topic", "pooling", "-n", 16, "--roster", "class.csv", "--seed", 987654321, "--out", "exam")
+    templates = ("--template", "pool-output-shape", "--template", "conv-output-size", "--template", "max-pool-grid")
+    quizgen("exam", *templates, "-n", 16, "--roster", "class.csv", "--seed", 987654321, "--out", "exam")
     manifest, picks = open_manifest(tmp_path / "exam/manifest.json"), {}
     for name in manifest.copies:
         picks[name] = {
