@@ -43,7 +43,7 @@ _COLUMNS = {
 }
 _ALL_ANSWERS = "answers|responses|(ال)?اجابات"
 _ABSENT = "absent|abs|missing|excused|noshow|غايبه?"
-_KEY_ROW = "(answer)?key|correct(answers?)?"
+_LABEL = f"(answer)?key|correct(answers?)?|{roster_words.SUMMARY}|{roster_words.ROW_LABEL}"
 _TWO_WAYS = "can be read in two ways. Use . for every decimal, and no thousands separator."
 _BLANK = r"[-–—_.]*|blank"
 
@@ -236,7 +236,8 @@ def _reason_to_skip(row: Row, layout: _Layout) -> str | None:
         filled and all(reads_as(_ABSENT, cell) for cell in filled)
     ):
         return "absent"
-    if who and all(reads_as(f"{_KEY_ROW}|{roster_words.SUMMARY}|{roster_words.ROW_LABEL}", text) for text in who):
+    # A row of totals may sum the copies' numbers too.
+    if (who and all(reads_as(_LABEL, text) for text in who)) or reads_as(_LABEL, row.cell(layout.who.get("id"))):
         return "not a student"
     if not any(map(folded, row.cells)):
         return "not a student"

@@ -51,7 +51,7 @@ def read_sheets(content: bytes) -> dict[str, list[tuple[int, list[Cell]]]]:
     if content.startswith(_ZIP):
         archive = zipfile.ZipFile(io.BytesIO(content))
         _check_archive(archive)
-        sheets = _ods_sheets(archive) if "content.xml" in archive.namelist() else _xlsx_sheets(content)
+        sheets = _ods_sheets(archive) if "content.xml" in archive.namelist() else _xlsx_sheets(content, archive)
     else:
         sheets = _xls_sheets(content)
     found: dict[str, list[tuple[int, list[Cell]]]] = {}
@@ -100,7 +100,7 @@ def _check_archive(archive: zipfile.ZipFile) -> None:
 def _number_cell(number: float, text: str) -> Cell:
     """A number and the text that stands for it, which may be rounded, or in any country's notation."""
     if number < 0 and not re.search("[-−]", text):
-        text = "-" + text.strip("()")
+        text = "-" + re.sub("[()]", "", text)
     size = abs(number) * 100 if "%" in text else abs(number)
     if fraction := _FRACTION.fullmatch(text.lstrip("-− ")):
         whole, top, bottom = (int(part or 0) for part in fraction.groups())
@@ -133,18 +133,21 @@ def _excel_cell(value: object, code: str) -> Cell:
     return Cell(text, hidden="" if code.replace("\\", "") in ("m/d", "d/m") else DATE)
 
 
-def _xlsx_sheets(content: bytes) -> Iterator[tuple[str, _Rows]]:
+def _xlsx_sheets(content: bytes, archive: zipfile.ZipFile) -> Iterator[tuple[str, _Rows]]:
     from openpyxl import load_workbook
+
+    def read(cell: Any) -> Cell:
+        if cell.data_type == "f":
+            return Cell("", hidden="a formula that no spreadsheet has worked out")
+        return _EMPTY if cell.value is None else _excel_cell(cell.value, cell.number_format)
 
     def rows(sheet: Any) -> _Rows:
         sheet.reset_dimensions()  # Some programs declare too few rows, and some a million.
-        for number, cells in enumerate(sheet.iter_rows(), 1):
-            yield (
-                number,
-                [_EMPTY if cell.value is None else _excel_cell(cell.value, cell.number_format) for cell in cells],
-            )
+        return enumerate((list(map(read, cells)) for cells in sheet.iter_rows()), 1)
 
-    book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+    # A script writes a formula with no result, or with 0, and asks the spreadsheet to work it out.
+    calculated = b'fullCalcOnLoad="1"' not in archive.read("xl/workbook.xml")
+    book = load_workbook(io.BytesIO(content), read_only=True, data_only=calculated, keep_links=False)
     if not book.worksheets:
         raise ValueError("no sheets, as in a Strict Open XML file")
     yield from ((sheet.title, rows(sheet)) for sheet in book.worksheets if sheet.sheet_state == "visible")
@@ -202,11 +205,10 @@ def _ods_row(row: Element) -> list[Cell]:
         attributes = _attributes(element)
         text = "\n".join(_ods_text(part) for part in element if _local(part.tag) == "p")
         kind = attributes.get("value-type")
-        if kind in ("float", "percentage", "currency") and not text.startswith("#"):
+        if kind in ("float", "percentage", "currency") and not re.match("#|TRUE|FALSE", text):
             number = float(attributes["value"])
-            cell = _number_cell(
-                number, text.strip() or (general(number * 100) + "%" if kind == "percentage" else general(number))
-            )
+            unformatted = f"{general(number * 100)}%" if kind == "percentage" else general(number)
+            cell = _number_cell(number, " ".join(text.split()) or unformatted)
         elif kind in ("date", "time"):
             cell = Cell(text or attributes[f"{kind}-value"], hidden="" if _FRACTION.fullmatch(text) else DATE)
         else:

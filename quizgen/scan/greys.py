@@ -17,11 +17,11 @@ def is_two_tone(picture: Image.Image) -> bool:
     dark = grey < 0.75 * paper
     # A desk or the scanner's lid is dark too, but has no paper close by.
     printed = grey[dark & spread(~dark, 1)]
-    return np.count_nonzero(printed > paper / 3) < _MOST_GREYS * len(printed)
+    return bool(np.count_nonzero(printed > paper / 3) < _MOST_GREYS * len(printed))
 
 
 def is_dithered(two_tone: Image.Image) -> bool:
     """Whether greys survive in the density of dots, which makes pixels alternate."""
     changes = np.diff(np.asarray(two_tone)[::3] < 128)
     alternating = changes[:, :-2] & changes[:, 1:-1] & changes[:, 2:]
-    return np.count_nonzero(alternating) > _LEAST_ALTERNATION * np.count_nonzero(changes)
+    return bool(np.count_nonzero(alternating) > _LEAST_ALTERNATION * np.count_nonzero(changes))

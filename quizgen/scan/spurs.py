@@ -7,11 +7,11 @@ from quizgen.scan.pixels import Array
 from quizgen.scan.sampling import HALF, SCALE
 
 _DIRECTIONS = np.exp(2j * np.pi * np.arange(48) / 48)
-_GAP = np.rint(HALF * (1 + 1j) + SCALE * np.outer((8.6, 9.3), _DIRECTIONS))
-"""Pixels on two circles between the rings."""
+_GAP = np.rint(HALF * (1 + 1j) + SCALE * np.outer((8, 8.6, 9.3), _DIRECTIONS))
+"""Pixels on three circles between the rings."""
 _HALF_WIDTH = 3
 """In directions. Overflow is round, and so wider."""
-_LEAST_SPUR, _ABOVE_HABIT, _FACING = 0.2, 1.7, 0.85
+_LEAST_SPUR, _ABOVE_HABIT, _FACING = 0.13, 1.5, 0.85
 
 
 def touched_by_spurs(excess: Array, filled: Array, points: Array) -> Array:

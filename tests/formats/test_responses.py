@@ -36,6 +36,11 @@ def test_columns_in_any_order_and_spelling(tmp_path):
     assert (second.copy, second.answers, second.points) == ("2", {1: "C", 2: "", 3: "-3"}, {})
 
 
+def test_a_row_of_totals_is_no_student(tmp_path):
+    found = read(tmp_path, "student_id,name,copy,Q1\n7,Mean,1,5\n8,Bo,2,6\nTotal,,3,11\n,Points,,1\n")
+    assert [row.student_id for row in found.rows] == ["7", "8"]
+
+
 def test_the_absent_are_named_and_are_not_blank_papers(tmp_path):
     found = read(tmp_path, "student_id,Q1,Q2\n1,,\n2,absent,\n3,-,-\nKey,A,B\n")
     assert [(row.student_id, row.answers) for row in found.rows] == [("3", {1: "", 2: ""})]

@@ -117,12 +117,26 @@ def test_a_rounded_cell_that_nothing_rests_on_is_no_error(write):
     assert len(read_responses(write(["copy", "Q1", "Total"], [1, "A", (2 / 3, "0%")])).rows) == 1
 
 
+def test_a_formula_without_its_result_is_not_a_blank(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["copy", "Q1", "Q2"])
+    book.active.append([1, "A", "=4*20"])
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(UserError, match=r"cell C2 .* a formula"):
+        read_responses(tmp_path / "a.xlsx")
+
+
 def test_ods_in_another_country(tmp_path):
-    answers = [("80 %", "percentage", 0.8), ("1.200", "float", 1200), ("2,50", "float", 2.5), ("(5)", "float", -5)]
+    answers = [
+        ("80 %", "percentage", 0.8),
+        ("1.200", "float", 1200),
+        ("2,50", "float", 2.5),
+        (" $(5) ", "currency", -5),
+    ]
     rows = ods_row("student_id", "Q1", "Q2", "Q3", "Q4") + ods_row(("0429", "float", 429), *answers)
     filler = '<table-row number-rows-repeated="1048000"><table-cell number-columns-repeated="16384"/></table-row>'
     (row,) = read_responses(write_ods(tmp_path / "a.ods", rows + filler)).rows
-    assert (row.student_id, *row.answers.values()) == ("0429", "80 %", "1200", "2.5", "-5")
+    assert (row.student_id, *row.answers.values()) == ("0429", "80 %", "1200", "2.5", "-$5")
 
 
 @pytest.mark.parametrize("cell", [("3", "float", 2.5), ("03/04/27", "date", "")])

@@ -130,6 +130,13 @@ def test_a_tick_squeezed_before_a_digit_is_raised_and_round_overflow_is_not(exam
     assert said(exam.read(scanned(sheet))) == ANSWERS | {9: "?" if ticked else "7"}
 
 
+def test_a_tick_half_buried_in_a_filled_digit_is_raised(exam):
+    sheet = exam.sheet(dpi=DPI)
+    tens = min(bubbles_for(exam.plan, {9: "77"}), key=lambda digit: digit.x)
+    mark(sheet, exam.plan, replace(tens, x=tens.x + 1.2), "beside")
+    assert said(exam.read(scanned(sheet))) == ANSWERS | {9: "?"}
+
+
 def test_a_blotch_among_fills_is_not_a_tick(exam):
     sheet, (x, y) = exam.sheet(dpi=DPI), pixel(exam, 5, "C")
     for across in (-9, 0, 9):
