@@ -95,6 +95,11 @@ def test_an_arabic_name_in_an_english_line(printed):
     assert left_to_right(printed([paragraph("by عمر حسن today")])[0]) == "byنسحرمعtoday"
 
 
+def test_quoted_arabic_keeps_its_order_in_an_english_line(printed):
+    # PDFium reports a quotation mark beside Arabic as its mirror image.
+    assert left_to_right(printed([paragraph("A: Chose “نوع Dense هنا”")])[0])[:-1] == "A:Chose“انهDenseعون"
+
+
 def test_arabic_wraps_in_reading_order(printed):
     page = printed([paragraph(" ".join(f"كلمة `{number}`" for number in [1, *[5] * 40, 9]))], lang="ar")[0]
     first, last = (next(entry for entry in characters(page) if entry[0] == digit) for digit in "19")

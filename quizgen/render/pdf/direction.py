@@ -14,6 +14,7 @@ LEFT, RIGHT, NUMBER, NEUTRAL = "L", "R", "1", "?"
 _KINDS = {"L": LEFT, "R": RIGHT, "AL": RIGHT, "EN": NUMBER, "AN": NUMBER, "CS": ",", "ES": ",", "ET": "%"}
 _KINDS |= {"NSM": "~", "BN": "~"}
 _PIECE = re.compile(r"R[R~]*|L[L1~]*|%?1+(?:,1+)*%?|.")
+_QUOTED_RIGHT = re.compile(r"“([?1]*R[^“”]*)”")
 _BRACKETS = {")": "(", "]": "[", "}": "{"}
 
 
@@ -52,10 +53,17 @@ def levels_of(pieces: Sequence[tuple[str, str]], right_to_left: bool) -> list[in
             before, after = sides[start - 1] if start else base, sides[end] if end < len(sides) else base
             sides[start:end] = [before if before == after else base] * (end - start)
         start = end
-    return [
+    levels = [
         (2 if kind == NUMBER else 1) if side == RIGHT else 2 * right_to_left
         for (_, kind), side in zip(pieces, sides, strict=True)
     ]
+    if not right_to_left and RIGHT in sides:
+        # Quoted Arabic keeps its order round a Latin term, as when an English sentence cites an option.
+        marks = "".join([text if text in ("“", "”") else kind for text, kind in pieces])
+        for quotation in _QUOTED_RIGHT.finditer(marks):
+            inside = slice(*quotation.span(1))
+            levels[inside] = levels_of(pieces[inside], True)
+    return levels
 
 
 def _pair_brackets(texts: list[str], sides: list[str], base: str) -> None:
