@@ -65,7 +65,7 @@ def grade(
     ] = None,
 ) -> None:
     """Grade scanned answer sheets or tables of responses. Run it again to add more."""
-    from quizgen.cli.grade_messages import intake_lines
+    from quizgen.cli.grade_messages import intake_lines, recorded_lines
     from quizgen.exams import update
     from quizgen.exams.read.tables import TableOptions
 
@@ -80,9 +80,7 @@ def grade(
             recording=recording,
         )
         if recording:
-            done = update.record(book, db, classes or (), banks)
-            _tell([f"Students recorded: {done.learners}. Answers added: {done.added}, taken back: {done.withdrawn}."])
-            _tell(done.notes)
+            _tell(recorded_lines(update.record(book, db, classes or (), banks)))
     if intake.failures:
         raise UserError("\n".join(["These were not read, and the rest is graded:", *intake.failures]))
 

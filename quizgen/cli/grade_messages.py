@@ -14,6 +14,7 @@ from quizgen.exams.gradebook.store import Gradebook
 from quizgen.exams.read.files import Intake
 from quizgen.exams.read.tables import TableRead
 from quizgen.exams.report.outputs import Outputs
+from quizgen.exams.report.recorded_answers import Recorded
 from quizgen.exams.results import points_text
 from quizgen.exams.score.amend import Effect
 from quizgen.exams.score.grades import Grade
@@ -129,6 +130,15 @@ def _file_lines(outputs: Outputs) -> Iterator[str]:
             yield f"There is no {name}: it needs students from a --roster with ids, emails or logins."
     if outputs.retracted:
         yield f"If you have sent these {HISTORIES}, send them again to undo them: {', '.join(outputs.retracted)}."
+
+
+def recorded_lines(done: Recorded) -> Iterator[str]:
+    yield f"Students recorded: {done.learners}. Answers added: {done.added}, taken back: {done.withdrawn}."
+    if done.unnamed:
+        yield f"Copies not recorded, for want of a student id or a name of their own: {done.unnamed}."
+    yield from (f"Recorded in the class '{name}'." for name in done.classes)
+    if done.strangers:
+        yield f"Not in the class, so not recorded: {', '.join(done.strangers)}."
 
 
 def open_item_lines(book: Gradebook, item: ReviewItem) -> Iterator[str]:

@@ -15,6 +15,8 @@ from quizgen.model.values import Number, round_half_up
 
 
 class Key(Struct, frozen=True, gc=False):
+    """A question's right answer, and the mistakes behind its wrong ones."""
+
     text: str
     number: str | None
     labels: tuple[str, ...]
@@ -68,6 +70,8 @@ class BareQuestion(Struct, frozen=True, gc=False):
 
 
 class CopyHeading(Struct, frozen=True, gc=False):
+    """A printed copy without its questions."""
+
     copy: str
     student: Student | None
     lang: str

@@ -85,7 +85,7 @@ class Copy(Struct, frozen=True):
 
 
 class Recipient(Struct, frozen=True):
-    """Whom a copy is for."""
+    """Whom a copy is for, and in what language and size of print."""
 
     number: int
     student: Student | None = None

@@ -222,3 +222,11 @@ def test_a_review_list_is_taken_in_whatever_encoding_a_spreadsheet_saves(exam, e
     path.write_text(typed_into(text, decision="blank"), encoding=encoding)
     exam.grade()
     assert (exam.scores(), path.exists()) == ({"1": "9"}, False)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs Unix permissions")
+def test_a_result_keeps_the_permissions_that_it_was_given(graded):
+    (graded.folder / "grades.csv").chmod(0o600)
+    graded.grade()
+    graded.amend("void", "slot-1")
+    assert (graded.folder / "grades.csv").stat().st_mode & 0o777 == 0o600

@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"-?(\d{1,30}\.?\d{0,30}|\.\d{1,30}|\d{1,30}/[1-9]\d{0,29})
 
 
 def readings_of(paper: Paper, number: int) -> list[Reading]:
-    """Of a table that was given again under the same name, only the last version counts. See also `unsettled`."""
+    """A paper's readings of one question. Of a table given again under the same name, only the last counts."""
     found = [(source, each) for source, each in paper.found if number in each.answers]
     if len(found) == 1:
         return [found[0][1]]
@@ -92,7 +92,7 @@ def _unread_items(
 
 
 def best_reading(question: BareQuestion, number: int, readings: Sequence[Reading]) -> str:
-    """As a decision would spell it. Empty unless the readings point to one answer that could be meant."""
+    """The decision that `ok` stands for. Empty unless the readings point to one answer that could be meant."""
     # That a doubted scan shows nothing is no reason to think the answer blank.
     guesses = {each.likely_answer(number) for each in readings if number in each.doubts} - {""}
     guesses |= {each.answers[number] for each in readings if number not in each.doubts}

@@ -40,12 +40,12 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
         return self.ids[0] if self.ids else self.student_name
 
     def likely_answer(self, number: int) -> str:
-        """With a faint mark too, which a lighter scan that reads as clear may have lost."""
+        """The answer to a question, or the id. It includes a faint mark, which a lighter scan may have lost."""
         return "".join(self.ids[:1]) if number == ID else self.guesses.get(number, self.answers[number])
 
 
 def unsettled(readings: Sequence[Reading], number: int) -> list[Reading]:
-    """Without the doubted readings of a question, or of the id, that a clear one explains."""
+    """The readings of a question or of the id, less the doubted ones that a clear one explains."""
     clear = {each.likely_answer(number) for each in readings if number not in each.doubts}
     return [
         each
@@ -79,7 +79,7 @@ Found = tuple[Source, Reading]
 
 
 def current_readings(sources: Sequence[Source]) -> list[Found]:
-    """Without the rows that a later version of their table repeats, or gives to someone else."""
+    """Every reading, less the rows that a later version of their table repeats, or gives to someone else."""
     later: set[object] = set()
     found: list[Found] = []
     versions = Counter(source.path for source in sources if source.table)

@@ -54,22 +54,33 @@ class ResultFiles:
             self._database.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", rows)
 
     def withdraw(self, only: str = "") -> None:
-        """Moves our files, or those whose names start with `only`, to the stage, where their successors are made."""
+        """Takes our files out of the folder: all of them, or those whose names start with `only`."""
         with write_errors(self.stage):
             (self.stage / HISTORIES).mkdir(parents=True, exist_ok=True)
         for path, (name, digest) in self._noted().items():
             if name.startswith(only) and content_digest(file := self._folder / path) == digest:
                 with write_errors(file):
-                    # A history's successor is made from it. Any other file would only be stale.
-                    if not _is_history(name):
-                        file.unlink()
-                    else:
-                        move(file, self.stage / name)
+                    self._withdraw(file, name)
+
+    def _withdraw(self, file: Path, name: str) -> None:
+        if name in RESULTS:
+            # Only an empty file stays, to pass on any permissions that the user has set.
+            (self.stage / name).touch()
+            (self.stage / name).chmod(file.stat().st_mode & 0o777 | 0o600)
+            file.unlink()
+        elif name.startswith(f"{HISTORIES}/") and _stays_inside(name):
+            move(file, self.stage / name)
+
+    def begin(self) -> None:
+        """Readies the stage: the histories, from which their successors are made, and an empty file for each result."""
+        self.withdraw(only=HISTORIES)
+        for name in RESULTS:
+            (self.stage / name).write_bytes(b"")
 
     def publish(self) -> dict[str, Path]:
-        """Moves the staged files into the folder, and gives their paths by name."""
+        """Moves the staged files that are not empty into the folder, and gives their paths by name."""
         self.withdraw()
-        names = [name for name in RESULTS if (self.stage / name).exists()]
+        names = [name for name in RESULTS if (self.stage / name).stat().st_size]
         names += sorted(f"{HISTORIES}/{path.name}" for path in (self.stage / HISTORIES).glob("*.jsonl"))
         paths = {name: self._free_path(name) for name in names}
         before = self._noted()
@@ -109,7 +120,3 @@ class ResultFiles:
 def _stays_inside(path: str) -> bool:
     """The gradebook may have come from someone else."""
     return not PurePosixPath(path).is_absolute() and ".." not in path and not set(path) & set("\\:")
-
-
-def _is_history(name: str) -> bool:
-    return name.startswith(f"{HISTORIES}/") and _stays_inside(name)

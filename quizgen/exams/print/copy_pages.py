@@ -34,7 +34,7 @@ class FinishedCopy(Struct, frozen=True):
 
 
 class CopyMaker:
-    """What a process sets up once."""
+    """The templates and typesetter that a process sets up once, to make any copy."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan

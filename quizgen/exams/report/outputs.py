@@ -38,9 +38,7 @@ def write_outputs(book: Gradebook, assessment: Assessment, progress: Progress, l
     """`lang` is the report's."""
     results, stage = assessment.results, book.files.stage
     with write_errors(f"the results in {book.folder}"):
-        book.files.withdraw(only=HISTORIES)
-        for name in RESULTS:
-            (stage / name).unlink(missing_ok=True)
+        book.files.begin()
         histories = Histories(results, stage / HISTORIES, stage)
         retracted = histories.retract_outdated()
         with progress(len(results.graded)) as advance:

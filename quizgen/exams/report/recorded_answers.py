@@ -19,7 +19,10 @@ class Recorded(Struct, frozen=True):
     added: int
     withdrawn: int
     """Answers of an earlier grading that no longer count."""
-    notes: tuple[str, ...]
+    unnamed: int
+    """Copies not recorded, for want of a student id or a name of their own."""
+    strangers: tuple[str, ...]
+    """Students not recorded, since they are not in the class."""
     classes: tuple[str, ...]
 
 
@@ -58,7 +61,4 @@ def record_histories(results: Results, database: "Database", classes: Sequence[s
     answers = {name: answers_of(copy) for name, copy in own.items()}
     added, withdrawn = replace_sitting(database, sitting_of(results), results.graded_at, answers, in_scope)
     unnamed = len(results.graded) - len(own) - len(strangers)
-    notes = [f"Copies not recorded, for want of a student id or a name of their own: {unnamed}."] if unnamed else []
-    notes += [f"Recorded in the class '{name}'." for name in groups]
-    notes += [f"Not in the class, so not recorded: {', '.join(strangers)}."] if strangers else []
-    return Recorded(len(own), added, withdrawn, tuple(notes), tuple(groups))
+    return Recorded(len(own), added, withdrawn, unnamed, tuple(strangers), tuple(groups))
