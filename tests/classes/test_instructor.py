@@ -134,7 +134,7 @@ def test_an_exam_feeds_the_class_that_sat_it(school, results):
     assert "forgot-plus-one" in row["mistakes"]
     assert "Their answer" in instructor.get(f"/class/students/{school.member('a/1001').id}").text
     erase(school.database, [school.member("a/default")])
-    assert "not recorded: default" in record_histories(results, school.database).notes[-1]
+    assert record_histories(results, school.database).strangers == ("default",)
     assert learner_names(school.database) == ["a/1001"]
 
 
