@@ -17,7 +17,7 @@ from time import process_time
 from quizgen.app.catalog import open_bank
 from quizgen.learning.knowledge import Knowledge, held_mistakes, learn, most_telling
 from quizgen.learning.log import answer_entry
-from quizgen.model.marking import Verdict
+from quizgen.model.marking import mark_values
 from quizgen.questions.build import build_question
 
 FOLLOWS, SLIPS, GUESSES = 0.8, 0.05, 0.75
@@ -30,11 +30,11 @@ instance = cache(build_question)
 
 
 def respond(question, mistake, slips, dice):
-    wrong = [option.value for option in question.options if not option.correct] or list(question.wrong_answers)
-    own = [value for value in wrong if (mistake,) in question.wrong_answers.get(value, ())]
+    wrong = [option.value for option in question.options if not option.correct] or list(question.answer.wrong)
+    own = [value for value in wrong if (mistake,) in question.answer.wrong.get(value, ())]
     if own and dice.random() < FOLLOWS:
         return own[0]
-    return dice.choice(wrong) if dice.random() < slips else question.answer
+    return dice.choice(wrong) if dice.random() < slips else question.answer.key
 
 
 def examine(templates, options, mistake, slips, dice, questions=QUESTIONS, right_first=0):
@@ -45,10 +45,10 @@ def examine(templates, options, mistake, slips, dice, questions=QUESTIONS, right
         question = most_telling(
             knowledge, (instance(template, dice.randrange(INSTANCES), "en", options) for _ in count())
         )
-        value = respond(question, mistake, slips, dice) if number > 0 else question.answer
-        verdict = Verdict(value == question.answer, value, None, question.wrong_answers.get(value, ()))
+        value = respond(question, mistake, slips, dice) if number > 0 else question.answer.key
+        verdict = mark_values(question, {"": value})
         typed = next((option.label for option in question.options if option.value == value), str(value))
-        entry = answer_entry(question, typed, verdict, sitting="", number=number, local_time=NOW, seconds=1)
+        entry = answer_entry(question, typed, verdict, id=f"-{number}", sitting="", local_time=NOW, seconds=1)
         learn(knowledge, question.skill, entry)
         if held := held_mistakes(knowledge):
             return held[0][0], number

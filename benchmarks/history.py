@@ -36,7 +36,7 @@ def sample_answers():
             question = build_question(template, seed, "en")
             label = draw.choice([option.label for option in question.options if option.correct == (seed < 8)])
             verdict = mark(question, label)
-            samples.append(answer_entry(question, label, verdict, sitting="s", number=0, local_time=now, seconds=20))
+            samples.append(answer_entry(question, label, verdict, id="s-0", sitting="s", local_time=now, seconds=20))
     return samples
 
 

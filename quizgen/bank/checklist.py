@@ -3,7 +3,7 @@
 import re
 
 from quizgen.bank.source import Passage, Section, TemplateError, is_fence
-from quizgen.model.question import LABELS
+from quizgen.model.answer import LABELS
 
 # Loosely spaced, but *[X]* and [X]² are chemistry.
 _OPTION = re.compile(r"(?:[-+–•]\s*|\*\s+)\[\s*([xX]?)\s*\](?:\s+|(?<!X\])(?!\())(\S.*)")

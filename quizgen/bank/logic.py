@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
@@ -11,14 +11,15 @@ from time import thread_time
 from typing import Any, cast
 from unicodedata import is_normalized
 
+from quizgen.answers.kinds import kind_for
 from quizgen.bank.expressions import NAMESPACE, Expression, constant, translate, translate_answer
 from quizgen.bank.source import Node, TemplateError
 from quizgen.cnn.mistakes import WRONG_RULES, rules_with
 from quizgen.cnn.rules import RIGHT, Rules
+from quizgen.model.answer import Explanation
 from quizgen.model.errors import suggestion
-from quizgen.model.question import Explanation
 from quizgen.model.seeds import Dice
-from quizgen.model.values import Chain, Grid, Rounded, Shape, Value, divide, scientific, written_like
+from quizgen.model.values import Chain, Rounded, Value, divide, scientific, written_like
 
 MAX_DRAWS = 2000
 MAX_DRAW_SECONDS = 5
@@ -41,9 +42,9 @@ _Line = tuple[str, Node]
 class Logic:
     """The givens, steps, conditions and mistakes of one template."""
 
-    def __init__(self, fields: Mapping[str, Node], fixed: Values) -> None:
-        """Givens in `fixed` are not drawn."""
-        self._fields, self._fixed = fields, fixed
+    def __init__(self, fields: Mapping[str, Node], fixed: Values, asked: Collection[str] = ()) -> None:
+        """Givens in `fixed` are not drawn. A student's own values may replace the steps that are `asked` for."""
+        self._fields, self._fixed, self._asked = fields, fixed, asked
         self.definitions: dict[str, Expression] = {}
         self._read_table()
         self._define("given")
@@ -66,6 +67,7 @@ class Logic:
         self._read_mistakes()
         self.singles: tuple[Explanation, ...] = tuple((mistake,) for mistake in self._overrides)
         self._variants: dict[Explanation, tuple[Rules, int]] = {}
+        self._reruns: dict[str, Callable[..., Any]] = {}
 
     @cached_property
     def pairs(self) -> tuple[Explanation, ...]:
@@ -98,20 +100,27 @@ class Logic:
         assert not isinstance(values, int)
         return values
 
-    def wrong_answer(self, values: Values, explanation: Explanation) -> Value | None:
-        """Where the mistakes lead, or None if that is impossible, such as a negative size."""
+    def rerun(
+        self, values: Values, explanation: Explanation, step: str = "answer", own: Mapping[str, Value] | None = None
+    ) -> Value | None:
+        """A step's value when mistakes, or a student's own values, replace steps above it.
+
+        None if that is impossible, such as a negative size.
+        """
         variant = self._variants.get(explanation)
         if variant is None:
             ruled = [mistake for mistake in explanation if not self._overrides[mistake]]
             switches = sum(1 << index for index, mistake in enumerate(self._overrides) if mistake in explanation)
             variant = self._variants[explanation] = rules_with(*ruled), switches
+        if step not in self._reruns:
+            self._reruns[step] = self._compile_rerun(step)
         try:
-            value: Value = self._mistaken(values, *variant)
+            value: Value = self._reruns[step](values, *variant, own or ())
         except _FAILURES:
             return None
-        if self.decimals is None and _too_long(value):
+        if _too_long(value) and not _too_long(values[step]) and (self.decimals is None or step != "answer"):
             return None
-        key = values["answer"]
+        key = values[step]
         return written_like(key, value) if _same_kind(value, key) else None
 
     def _items(self, key: str) -> list[Node]:
@@ -234,7 +243,7 @@ class Logic:
         return solve
 
     def _check_answer(self, key: object, accepted: tuple[object, ...]) -> None:
-        if type(key) not in (*_NUMBERS, Shape, Grid, Chain, str, bool) or key in ("", Chain(())):
+        if not kind_for(key) or key in ("", Chain(())):
             raise self._answer.error("the answer must be a number, a shape, a grid, a chain, text, true or false.")
         if isinstance(key, _NUMBERS) and self.decimals is None and _too_long(key):
             # Two decimals would make a small key 0.
@@ -257,14 +266,14 @@ class Logic:
     def _refusals(self) -> list[_Line]:
         return [(f"if not {check.python}: return None", check.node) for check in self._possible]
 
-    @cached_property
-    def _mistaken(self) -> Callable[[Values, Rules, int], Any]:
-        """Recomputes only what a mistake can change and the answer depends on. Bit i of `made` is mistake i."""
+    def _compile_rerun(self, step: str) -> Callable[..., Any]:
+        """Recomputes only what can change and the step depends on. Bit i of `made` is mistake i."""
+        is_answer = step == "answer"
         changes = {
             name: [(1 << index, new[name]) for index, new in enumerate(self._overrides.values()) if name in new]
             for name in self.names
         }
-        needed = {"answer"}.union(*(check.names for check in self._possible))
+        needed = {step}.union(*(check.names for check in self._possible if is_answer))
         for name in reversed(self.names):
             if name in needed:
                 needed.update(self.definitions[name].names, *(new.names for _, new in changes[name]))
@@ -282,8 +291,12 @@ class Logic:
             for switch, new in changes[name]:
                 lines.append((f"if made & {switch}: v_{name} = bounded({new.python})", new.node))
                 recomputed.add(name)
-        lines += self._rounding()
-        return _compile("values, rules, made", [*lines, *self._refusals(), ("return v_answer", self._answer)])
+            if name in self._asked:
+                lines.append((f"if {name!r} in own: v_{name} = own[{name!r}]", expression.node))
+                recomputed.add(name)
+        if is_answer:
+            lines += [*self._rounding(), *self._refusals()]
+        return _compile("values, rules, made, own", [*lines, (f"return v_{step}", self._answer)])
 
 
 def _too_long(value: object) -> bool:

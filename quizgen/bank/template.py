@@ -11,6 +11,7 @@ from msgspec import Struct
 from quizgen.bank.checklist import expand_checklist
 from quizgen.bank.logic import Logic, Values
 from quizgen.bank.mistakes import MistakeLibrary, name_from_id
+from quizgen.bank.parts import PartTemplate, read_parts
 from quizgen.bank.recipes import Recipes, read_recipes
 from quizgen.bank.references import closes_a_list, combines_others, names_an_option, speaks_of_the_rest
 from quizgen.bank.source import (
@@ -24,15 +25,17 @@ from quizgen.bank.source import (
     split_sections,
 )
 from quizgen.bank.wording import Translations
+from quizgen.model.answer import LABELS
 from quizgen.model.content import LANGUAGES, Span, Spans, plain_spans, running_spans, value_span
 from quizgen.model.errors import suggestion
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import LABELS, Mistake
+from quizgen.model.question import Mistake
 
 _LISTING_KEYS = ("id", "skill", "formerly", "difficulty", "prerequisites", "calculator", "ask")
 _ANSWER_KEYS = ("answer", "accept", "case", "unit", "decimals", "tolerance", "possible", "mistakes", "examples")
-_KEYS = (*_LISTING_KEYS, "table", "given", "require", "steps", "shuffle", "several", *_ANSWER_KEYS)
-_SECTIONS = ("Question", "Title", "Solution", "Mistake", "Right", "Wrong")
+_KEYS = (*_LISTING_KEYS, "table", "given", "require", "steps", "points", "skills", "shuffle", "several", *_ANSWER_KEYS)
+_SECTIONS = ("Question", "Title", "Solution", "Mistake", "Right", "Wrong", "Part", "Step", "Rubric")
+_PART_HEADING = re.compile(r"^#[ \t\xa0]+(?:part|step)[ \t]*:[ \t]*(.*?)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _IDENTIFIER = re.compile(r"\w[\w.-]{0,99}")
 _KEY_ADVICE = (
     (r"title|name", TITLE_ADVICE),
@@ -67,12 +70,28 @@ class Template:
         self.path, self.topic, self.library = path, topic, library
         self._fixed: Values = {}
         self._front, self._body = split_front_matter(path, read_text(path))
+        self._asked = _PART_HEADING.findall(self._body.text)
         try:
             listing = parse_fields(path, self._front.line, self._front.text, only=(*_LISTING_KEYS, "answer"))
             self._read_listing(listing.fields())
         except TemplateError:
             # A mistyped key is the likelier cause, and `fields` names it.
             self._read_listing(self.fields)
+
+    @cached_property
+    def in_parts(self) -> bool:
+        # In a block of code, such a heading is only a comment.
+        return bool(self._asked) and any(section.kind == "Part" for section in self._written[0])
+
+    def _last_part(self, fields: Mapping[str, Node]) -> Node:
+        """The step that stands for the `answer` of a template in parts."""
+        if "answer" in fields:
+            raise fields["answer"].error("each '# Part' names the step that answers it. Remove 'answer'.")
+        steps = fields["steps"].fields() if "steps" in fields else {}
+        computed = [each for each in self._written[0] if each.kind == "Part" and each.argument in steps]
+        if not computed:
+            raise TemplateError(self.path, self._body.line, "at least one '# Part' must name one of the 'steps'.")
+        return Node(self.path, computed[-1].line, computed[-1].argument)
 
     def _read_listing(self, fields: Mapping[str, Node]) -> None:
         if "id" not in fields:
@@ -84,7 +103,7 @@ class Template:
         self.difficulty = int(_choice(fields.get("difficulty"), "2", "1", "3"))
         self.calculator = _flag(fields.get("calculator"), False)
         self.asks_for_mistake = _choice(fields.get("ask"), "answer", "mistake") == "mistake"
-        self.has_answer = "answer" in fields
+        self.has_answer = "answer" in fields or self.in_parts
         self.kind: Literal["computed", "concept"] = (
             "computed" if self.has_answer and not self.asks_for_mistake else "concept"
         )
@@ -95,6 +114,8 @@ class Template:
         for key, node in fields.items():
             if key not in _KEYS:
                 raise node.error(f"unknown key '{key}'. {_key_advice(key, fields)}")
+        if self.in_parts:
+            fields["answer"] = self._last_part(fields)
         for key, node in fields.items():
             if key in (*_ANSWER_KEYS, "ask") and "answer" not in fields:
                 raise node.error(f"a template with '{key}' needs an 'answer' too.")
@@ -133,7 +154,7 @@ class Template:
             heading = section.kind, section.argument
             if heading in seen and section.kind != "Wrong":
                 raise TemplateError(self.path, section.line, "this section appears twice. Join the two.")
-            if section.kind in ("Mistake", "Right", "Wrong") and not _IDENTIFIER.fullmatch(section.argument):
+            if section.kind not in ("Question", "Title", "Solution") and not _IDENTIFIER.fullmatch(section.argument):
                 raise TemplateError(self.path, section.line, f"give it an id, such as '# {section.kind}: some-name'.")
             seen.add(heading)
         question = next((section for section in sections if (section.kind, section.argument) == ("Question", "")), None)
@@ -222,7 +243,7 @@ class Template:
 
     @cached_property
     def logic(self) -> Logic:
-        logic = Logic(self.fields, self._fixed)
+        logic = Logic(self.fields, self._fixed, self._asked)
         node = next((each.node for each in logic.definitions.values() if _ANGLES.search(each.python)), None)
         wording = f"{self._body.text} {self.unit}"
         in_degrees = node and _IN_DEGREES.search(wording) and not re.search(r"\brad(ians?)?\b", wording)
@@ -232,6 +253,14 @@ class Template:
                 "or say in the wording that the angle is in radians."
             )
         return logic
+
+    @cached_property
+    def parts(self) -> tuple[PartTemplate, ...]:
+        """Its parts and steps, in the file's order."""
+        steps = [name for name in self.logic.names if name not in self.logic.given] if self.has_answer else []
+        return read_parts(
+            self.sections, self.fields, steps, lambda each: Translations(each, self.names, self.library.root)
+        )
 
     @cached_property
     def statements(self) -> dict[str, Statement]:
@@ -285,11 +314,7 @@ class Template:
     def _name_of(self, mistake: str, lang: str, values: Mapping[str, Any]) -> Spans:
         """An id such as `capital.2` only numbers one template's wrong answers, so the answer itself is the name."""
         if not self.lists_options:
-            given = (
-                self.has_answer
-                and mistake.startswith(f"{self.id}.")
-                and self.logic.wrong_answer(dict(values), (mistake,))
-            )
+            given = self.has_answer and mistake.startswith(f"{self.id}.") and self.logic.rerun(dict(values), (mistake,))
             if isinstance(given, bool) or given is None:
                 return (Span(name_from_id(mistake)),)
             return ANSWERED.spans(lang, answer=value_span(given, self.unit))

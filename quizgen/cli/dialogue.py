@@ -7,13 +7,14 @@ from typing import Protocol
 from msgspec import json
 
 from quizgen.app.study.sitting import Asking, Sitting
-from quizgen.app.study.study_wording import KEYS, NOTHING_TO_UNDO, empty_sitting_lines
+from quizgen.app.study.study_wording import KEYS, NO_HINT, NOTHING_TO_UNDO, empty_sitting_lines
 from quizgen.app.study.summary import Summary, summarise
-from quizgen.model.content import Spans, plain_spans
-from quizgen.model.marking import Unreadable, Verdict
-from quizgen.model.question import Question
+from quizgen.model.answer import Unreadable
+from quizgen.model.content import FORMULA, Blocks, Span, Spans, plain_spans, plain_text
+from quizgen.model.marking import Verdict, mark_values, read_part, response_in_parts
+from quizgen.model.question import Part, Question
 from quizgen.model.reading import normalise
-from quizgen.model.records import answer_text, record_of
+from quizgen.model.records import PartResult, key_text, record_of
 
 DONT_KNOW = frozenset(
     {"?", "؟", "idk", "i don't know", "i dont know", "don't know", "dont know", "لا أعرف", "لا اعرف", "لا أدري"}
@@ -21,17 +22,26 @@ DONT_KNOW = frozenset(
 SKIP = frozenset({"s", "skip", "تخطي", "تخطى", "تخط"})
 UNDO = frozenset({"u", "undo", "تراجع"})
 SUSPEND = frozenset({"suspend", "تعليق"})
+HINT = frozenset({"hint", "تلميح"})
 HELP = frozenset({"help", "مساعدة"})
 QUIT = frozenset({"q", "quit", "exit", "خروج"})
 
 
 class Screen(Protocol):
+    asks_each_part: bool
+    """Whether the parts of a question are answered one at a time."""
+
     def ask(self, asking: Asking) -> None: ...
+
+    def ask_part(self, question: Question, part: Part) -> None: ...
+
+    def hint(self, hint: Blocks) -> None:
+        """It is empty when there is none left."""
 
     def read(self) -> str:
         """Raises `EOFError` at the end of input."""
 
-    def ask_again(self, hint: Spans) -> None: ...
+    def ask_again(self, advice: Spans) -> None: ...
 
     def skipped(self) -> None: ...
 
@@ -69,35 +79,56 @@ def hold_sitting(sitting: Sitting, screen: Screen) -> None:
 
 def _take_reply(sitting: Sitting, question: Question, screen: Screen) -> bool:
     """False when the learner quits."""
-    # In some subjects "s" or "q" is an answer.
-    answers = {normalise(value) for value in (question.answer, *question.wrong_answers) if isinstance(value, str)}
+    texts: dict[str, str] = {}
+    waiting = question.typed_parts
+    by_part = question.in_parts and screen.asks_each_part
+    if by_part:
+        screen.ask_part(question, waiting[0])
     while True:
         typed = screen.read()
-        word = "" if normalise(typed) in answers else normalise(typed)
+        word = _command_word(typed, waiting[0])
         if word in QUIT:
             return False
         if word in HELP:
             screen.ask_again(KEYS.spans(sitting.plan.lang))
-            continue
-        if word in UNDO:
+        elif word in HINT:
+            hints = (sitting.hint(part) for part in (waiting[:1] if by_part else waiting))
+            screen.hint(next(filter(None, hints), ()))
+        elif word in UNDO:
             screen.undone(done := sitting.undo())
-            if not done:
-                continue
+            if done:
+                return True
         elif word in SUSPEND:
             sitting.suspend()
             screen.suspended(question.skill)
+            return True
         elif word in SKIP:
             sitting.skip()
             screen.skipped()
-        elif word in DONT_KNOW:
-            screen.marked(question, sitting.dont_know())
+            return True
         else:
+            response = None if word in DONT_KNOW else typed
             try:
-                screen.marked(question, sitting.answer(typed))
+                if by_part:
+                    if response is not None:
+                        read_part(waiting[0], response, question.lang)
+                    texts[waiting.pop(0).id] = response or ""
+                    if waiting:
+                        screen.ask_part(question, waiting[0])
+                        continue
+                    response = response_in_parts(texts) if any(texts.values()) else None
+                screen.marked(question, sitting.dont_know() if response is None else sitting.answer(response))
+                return True
             except Unreadable as unreadable:
-                screen.ask_again(unreadable.hint)
-                continue
-        return True
+                which = (Span(unreadable.part, FORMULA), Span(": ")) if unreadable.part else ()
+                screen.ask_again((*which, *unreadable.advice))
+
+
+def _command_word(typed: str, part: Part) -> str:
+    """Empty where the word is a known answer, as "s" or "q" is in some subjects."""
+    answers = {normalise(value) for value in (part.answer.key, *part.answer.wrong) if isinstance(value, str)}
+    word = normalise(typed)
+    return "" if word in answers else word
 
 
 def write_json(record: object) -> None:
@@ -107,17 +138,25 @@ def write_json(record: object) -> None:
 class JsonScreen:
     """One line out for each question, and one for each line read."""
 
+    asks_each_part = False
+
     def __init__(self, lang: str) -> None:
         self._lang = lang
 
     def ask(self, asking: Asking) -> None:
         write_json(record_of(asking.question))
 
+    def ask_part(self, question: Question, part: Part) -> None:
+        """The question's line has them all."""
+
+    def hint(self, hint: Blocks) -> None:
+        write_json({"hint": plain_text(hint, self._lang)} if hint else {"error": NO_HINT.text(self._lang)})
+
     def read(self) -> str:
         return input()
 
-    def ask_again(self, hint: Spans) -> None:
-        write_json({"error": plain_spans(hint, self._lang)})
+    def ask_again(self, advice: Spans) -> None:
+        write_json({"error": plain_spans(advice, self._lang)})
 
     def skipped(self) -> None:
         write_json({"skipped": True})
@@ -129,13 +168,16 @@ class JsonScreen:
         write_json({"undone": True} if done else {"error": NOTHING_TO_UNDO.text(self._lang)})
 
     def marked(self, question: Question, verdict: Verdict | None) -> None:
-        write_json(
-            {
-                "correct": verdict is not None and verdict.correct,
-                "mistakes": verdict.mistakes if verdict else (),
-                "answer": answer_text(question.answer, question.unit, question.decimals),
-            }
-        )
+        line: dict[str, object] = {
+            "correct": verdict is not None and verdict.correct,
+            "score": verdict.score if verdict else 0,
+            "mistakes": verdict.mistakes if verdict else (),
+            "answer": key_text(question),
+        }
+        if question.in_parts:
+            blank = mark_values(question, dict.fromkeys(part.id for part in question.typed_parts))
+            line["parts"] = [PartResult.of(part) for part in (verdict or blank).parts]
+        write_json(line)
 
     def pause(self) -> str:
         return ""

@@ -8,16 +8,20 @@ from rich.text import Text
 from quizgen.app.study import study_wording as wording
 from quizgen.app.study.sitting import Asking
 from quizgen.app.study.summary import Summary
-from quizgen.model.content import Span, Spans
-from quizgen.model.marking import MAX_ANSWER_LENGTH, Verdict, answer_hint
+from quizgen.model.answer import MAX_ANSWER_LENGTH
+from quizgen.model.content import Blocks, Span, Spans, led_by
+from quizgen.model.marking import Verdict
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Question
+from quizgen.model.question import Part, Question
 from quizgen.render.terminal import line_width, make_console, show_blocks, show_question, show_spans
 
+HINT_OFFER = Phrase(en="For a hint, type `hint`.", ar="اكتب `hint` لتحصل على تلميح.")
 GO_ON = Phrase(en="Press Enter to go on, or type `u` to undo a slip.", ar="اضغط `Enter` للمتابعة، أو اكتب `u` للتراجع.")
 
 
 class TerminalScreen:
+    asks_each_part = True
+
     def __init__(self, lang: str) -> None:
         self._lang = lang
         self._console = make_console()
@@ -39,9 +43,23 @@ class TerminalScreen:
         tag = (Span(" · "), *reason.spans(self._lang)) if reason else ()
         self._say((*number, Span(" · "), Span(asking.title), *tag), "bold")
         self._console.print()
-        show_question(self._console, asking.question)
+        question = asking.question
+        if question.in_parts:
+            show_blocks(self._console, question.prompt, question.lang)
+        else:
+            show_question(self._console, question)
+            self._console.print()
+            self._say(question.answer.directions(question.lang), "dim")
+
+    def ask_part(self, question: Question, part: Part) -> None:
         self._console.print()
-        self._say(answer_hint(asking.question), "dim")
+        show_blocks(self._console, question.lettered(part, part.prompt), question.lang)
+        offer = (Span(" "), *HINT_OFFER.spans(self._lang)) if part.hints else ()
+        self._say((*part.answer.directions(question.lang), *offer), "dim")
+
+    def hint(self, hint: Blocks) -> None:
+        lead = wording.HINT if hint else wording.NO_HINT
+        show_blocks(self._console, led_by(lead.spans(self._lang), hint), self._lang, indent=2)
 
     def read(self) -> str:
         self._at_prompt = True
@@ -51,8 +69,8 @@ class TerminalScreen:
             self._say((Span(typed[:MAX_ANSWER_LENGTH]),))
         return typed
 
-    def ask_again(self, hint: Spans) -> None:
-        self._say(wording.NOT_READ.spans(self._lang, hint=hint), "yellow")
+    def ask_again(self, advice: Spans) -> None:
+        self._say(wording.NOT_READ.spans(self._lang, hint=advice), "yellow")
 
     def skipped(self) -> None:
         self._say(wording.SKIPPED.spans(self._lang), "dim")
@@ -68,9 +86,13 @@ class TerminalScreen:
         if verdict and verdict.correct:
             self._say((Span("✓ "), *wording.RIGHT.spans(lang)), "bold green")
             return
-        if verdict:
-            self._say((Span("✗ "), *wording.WRONG.spans(lang)), "bold red")
-        show_blocks(console, wording.answer_blocks(question), lang)
+        if verdict and question.in_parts:
+            console.print()
+            show_blocks(console, wording.part_verdict_blocks(question, verdict), lang)
+        else:
+            if verdict:
+                self._say((Span("✗ "), *wording.WRONG.spans(lang)), "bold red")
+            show_blocks(console, wording.answer_blocks(question), lang)
         for heading, feedback in wording.feedback_sections(question, verdict) if verdict else ():
             console.print()
             self._say(heading, "bold yellow")

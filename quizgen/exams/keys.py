@@ -5,11 +5,11 @@ from typing import Any
 
 from msgspec import Struct, convert
 
+from quizgen.answers.number import within_tolerance
 from quizgen.exams.manifest import PrintedCopy, WrongAnswer
 from quizgen.exams.paper import Form, Student
 from quizgen.model import reading
-from quizgen.model.marking import within_tolerance
-from quizgen.model.question import Explanation
+from quizgen.model.answer import Explanation
 from quizgen.model.records import OptionRecord
 from quizgen.model.values import Number, round_half_up
 

@@ -11,13 +11,15 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
+from quizgen.answers.number import NumberAnswer
 from quizgen.cnn.old_figures import with_figures
 from quizgen.exams.paper import Copy, Form, Item, Recipient, Student
 from quizgen.exams.sheets import Bubble, SheetPlan
+from quizgen.model.answer import Explanation, mistakes_in
 from quizgen.model.content import Blocks
 from quizgen.model.errors import UserError
-from quizgen.model.question import Explanation, Mistake, mistakes_in
-from quizgen.model.records import QuestionRecord, answer_text, extended_record
+from quizgen.model.question import Mistake
+from quizgen.model.records import QuestionRecord, extended_record
 from quizgen.model.values import Number, Value
 
 FORMAT = 1
@@ -134,7 +136,8 @@ def entry_of(copy: Copy, difficulties: dict[str, int]) -> Entry:
 def _printed(item: Item, difficulty: int, wordings: dict[str, bytes]) -> PrintedQuestion:
     question = item.question
     translated = item.translation and replace(item, question=item.translation, translation=None)
-    typed = {} if question.options else question.wrong_answers
+    answer, typed = question.answer, question.answer.typed_form
+    number = typed if isinstance(typed, NumberAnswer) else None
     feedback = {}
     for explanations in question.traps:
         for mistake in mistakes_in(explanations):
@@ -152,17 +155,14 @@ def _printed(item: Item, difficulty: int, wordings: dict[str, bytes]) -> Printed
         penalty=item.penalty,
         partial_credit=item.partial_credit,
         difficulty=difficulty,
-        unit=question.unit,
-        decimals=question.decimals,
-        number=_exact(question.answer),
-        tolerance=str(question.tolerance),
-        accepted=tuple(filter(None, map(_exact, question.spellings))),
-        wrong_answers=tuple(
-            [
-                WrongAnswer(answer_text(value, question.unit, question.decimals), _exact(value), why)
-                for value, why in typed.items()
-            ]
-        ),
+        unit=number.unit if number else "",
+        decimals=number.decimals if number else None,
+        number=_exact(answer.key),
+        tolerance=str(number.tolerance if number else 0),
+        accepted=tuple(filter(None, map(_exact, typed.accepted))),
+        wrong_answers=()
+        if answer.options
+        else tuple([WrongAnswer(answer.text(value), _exact(value), why) for value, why in answer.wrong.items()]),
         seed=question.seed,
         prompt_blocks=question.prompt,
         option_blocks=tuple([option.content for option in question.options]),

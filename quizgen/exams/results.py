@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from quizgen.exams.paper import Form, Student
-from quizgen.model.question import Explanation, mistakes_in
+from quizgen.model.answer import Explanation, mistakes_in
 
 Status = Literal["graded", "pending", "missing"]
 

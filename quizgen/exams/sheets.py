@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from quizgen.exams.paper import Form, NumberGrid
+from quizgen.model.answer import LABELS
 from quizgen.model.errors import UserError
-from quizgen.model.question import LABELS
 
 MARGIN = 54.0
 RADIUS = 7.0

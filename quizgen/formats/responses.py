@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from quizgen.answers.choice import ARABIC_LABELS
 from quizgen.formats import roster_words
 from quizgen.formats.tables import (
     HEADER_SEARCH_ROWS,
@@ -22,7 +23,6 @@ from quizgen.formats.tables import (
 )
 from quizgen.model import reading
 from quizgen.model.errors import UserError
-from quizgen.model.marking import ARABIC_LABELS
 from quizgen.model.values import Number, format_number
 
 _HEADERS: Headers = {

@@ -7,7 +7,7 @@ from math import prod
 from msgspec import Struct, field
 
 from quizgen.learning.guessing import Guessing
-from quizgen.learning.log import Answer
+from quizgen.learning.log import AnswerEntry
 
 PRIOR = 0.04
 NAMED, CLEARED = 0.85, 0.5
@@ -38,7 +38,7 @@ class Beliefs(Struct):
 class _Causes:
     """What could lead to one answer. Each mistake has a pull: the odds that it is made on this question."""
 
-    def __init__(self, answer: Answer, chances: Mapping[str, float]) -> None:
+    def __init__(self, answer: AnswerEntry, chances: Mapping[str, float]) -> None:
         self._ways = answer.explanations
         # One mistake may lie behind several options, which then share its pull.
         self._options = Counter([way[0] for trap in answer.traps for way in trap if len(way) == 1])
@@ -64,7 +64,7 @@ class _Causes:
         return sum([prod([pulls[mistake] for mistake in way]) for way in self._ways if len(way) > 1])
 
 
-def revise(beliefs: Beliefs, answer: Answer) -> None:
+def revise(beliefs: Beliefs, answer: AnswerEntry) -> None:
     """Each mistake that could have shown competes for the answer with the others, and with a slip or a guess."""
     if answer.typed is None:
         return
@@ -90,7 +90,7 @@ def revise(beliefs: Beliefs, answer: Answer) -> None:
     beliefs.slip_rate += (slipped - beliefs.slip_rate) / min(SLIP_RATE_WEIGHT + beliefs.answers, SLIP_RATE_MEMORY)
 
 
-def _chance_if_working(answer: Answer, causes: _Causes, slip_rate: float) -> float:
+def _chance_if_working(answer: AnswerEntry, causes: _Causes, slip_rate: float) -> float:
     """To be a fair rival to a guesser's, these chances must not add up to more than 1 over the possible answers."""
     share = min(TYPED_SLIP_SHARE, 1 / max(1, len(answer.traps)))
     unprompted, pulls = _chance_unprompted(answer, min(slip_rate, WORKING_SLIP_RATE), share), causes.pulls
@@ -111,7 +111,7 @@ def _updated(chance: float, likelihood_ratio: float) -> float:
     return chance * likelihood_ratio / (chance * likelihood_ratio + 1 - chance)
 
 
-def _chance_unprompted(answer: Answer, slip_rate: float, typed_share: float) -> float:
+def _chance_unprompted(answer: AnswerEntry, slip_rate: float, typed_share: float) -> float:
     """The chance of this answer from someone who follows no mistake."""
     if answer.correct:
         return 1 - slip_rate

@@ -4,7 +4,7 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from quizgen.learning.log import Answer
+from quizgen.learning.log import AnswerEntry
 
 BLIND_AT_FIRST, REPEATING_AT_FIRST = 0.7, 0.1
 """Before any answer. These are cautious, not estimates: to be 85% sure that a learner works, their answers must be
@@ -35,7 +35,7 @@ class Guessing(Struct):
     def working(self) -> float:
         return 1 - self.blind - self.repeating
 
-    def observe(self, answer: Answer, if_working: float) -> None:
+    def observe(self, answer: AnswerEntry, if_working: float) -> None:
         """`if_working` is the chance of this answer from someone who works the question out."""
         if answer.sitting == self.last_sitting:
             self._drift(STARTS_GUESSING, STARTS_WORKING)
@@ -63,7 +63,7 @@ class Guessing(Struct):
         self.repeating = self.repeating * kept + into_each
 
 
-def _chance_of_guess(answer: Answer, reply: str) -> float:
+def _chance_of_guess(answer: AnswerEntry, reply: str) -> float:
     """The typed guesser is the one hardest to tell from a worker: every wrong guess is a known wrong answer."""
     if answer.option_count:
         return 1 / answer.option_count

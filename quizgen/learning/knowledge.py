@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from quizgen.learning import diagnosis, probing
 from quizgen.learning.ability import Ability, adjust, chance_right
 from quizgen.learning.diagnosis import Beliefs
-from quizgen.learning.log import Answer
+from quizgen.learning.log import AnswerEntry
 from quizgen.learning.memory import Memory, days_until, recall, reviewed
 from quizgen.model.question import Question
 
@@ -33,7 +33,7 @@ class Knowledge(Struct, kw_only=True):
     """By topic: how many skills were known when first asked, and how many were asked."""
 
 
-def learn(knowledge: Knowledge, skill: str, answer: Answer) -> None:
+def learn(knowledge: Knowledge, skill: str, answer: AnswerEntry) -> None:
     practise(knowledge, skill, answer.question.topic, answer.day, answer.correct, answer.option_count)
     diagnosis.revise(knowledge.beliefs, answer)
 

@@ -7,9 +7,10 @@ from msgspec import Struct
 
 from quizgen.learning.days import ROLLOVER_HOUR, study_day
 from quizgen.learning.settings import Changes, Settings
+from quizgen.model.answer import Explanation, mistakes_in
 from quizgen.model.marking import Verdict
-from quizgen.model.question import Explanation, Question, mistakes_in
-from quizgen.model.records import QuestionRecord, record_of
+from quizgen.model.question import Question
+from quizgen.model.records import PartResult, QuestionRecord, record_of
 
 
 class Stamped(Struct, frozen=True, kw_only=True, tag_field="kind"):
@@ -21,7 +22,7 @@ class Stamped(Struct, frozen=True, kw_only=True, tag_field="kind"):
     """Fixed when the entry is made: a later change of time zone does not move it."""
 
 
-class Answer(Stamped, frozen=True, kw_only=True, omit_defaults=True, tag="answer"):
+class AnswerEntry(Stamped, frozen=True, kw_only=True, omit_defaults=True, tag="answer"):
     sitting: str
     utc_offset_minutes: int
     duration_ms: int
@@ -31,6 +32,12 @@ class Answer(Stamped, frozen=True, kw_only=True, omit_defaults=True, tag="answer
     typed: str | None
     """None for "I don't know"."""
     correct: bool
+    score: float | None = None
+    """The share of the points, where it is neither all nor none of them."""
+    parts: tuple[PartResult, ...] = ()
+    """Only for a question in parts."""
+    help: tuple[str, ...] = ()
+    """What the learner used before answering: `hint` for each hint."""
     explanations: tuple[Explanation, ...]
     option_count: int
     """Zero for a typed question."""
@@ -74,19 +81,19 @@ class Reminder(Stamped, frozen=True, kw_only=True, tag="reminder"):
     templates: tuple[str, ...]
 
 
-Entry = Answer | Undo | Suspension | SettingsChange | Reminder
+Entry = AnswerEntry | Undo | Suspension | SettingsChange | Reminder
 """Any line of the log. Kinds are told apart by their `kind` field."""
 
 
-def effective_entries(entries: Iterable[Entry]) -> list[Answer | Suspension | SettingsChange | Reminder]:
+def effective_entries(entries: Iterable[Entry]) -> list[AnswerEntry | Suspension | SettingsChange | Reminder]:
     """Without what was undone. A merge may put an undo before its answer, so their order does not matter."""
     entries = list(entries)
     undone = {entry.answer for entry in entries if isinstance(entry, Undo)}
     return [entry for entry in entries if not isinstance(entry, Undo) and entry.id not in undone]
 
 
-def effective_answers(entries: Iterable[Entry]) -> list[Answer]:
-    return [entry for entry in effective_entries(entries) if isinstance(entry, Answer)]
+def effective_answers(entries: Iterable[Entry]) -> list[AnswerEntry]:
+    return [entry for entry in effective_entries(entries) if isinstance(entry, AnswerEntry)]
 
 
 def answer_entry(
@@ -94,28 +101,37 @@ def answer_entry(
     typed: str | None,
     verdict: Verdict | None,
     *,
+    id: str,
     sitting: str,
-    number: int,
     local_time: datetime,
-    seconds: float,
+    seconds: float = 0,
+    help: Iterable[str] = (),
     rollover_hour: int = ROLLOVER_HOUR,
-) -> Answer:
-    traps = question.traps
-    if verdict and question.options and not question.several and verdict.explanations not in traps:
+    graded: datetime | None = None,
+) -> AnswerEntry:
+    """An answer given on screen or on paper. It has no verdict if the learner did not know."""
+    explanations, traps = verdict.explanations if verdict else (), question.traps
+    if question.options and question.answer.right_option and explanations not in traps:
         # A value was typed that is not on offer.
-        traps.append(verdict.explanations)
-    return marked_entry(
-        record_of(question),
-        typed,
-        correct=verdict is not None and verdict.correct,
-        explanations=verdict.explanations if verdict else (),
-        traps=traps,
-        id=f"{sitting}-{number}",
+        traps.append(explanations)
+    return AnswerEntry(
+        id=id,
         sitting=sitting,
-        local_time=local_time,
+        time=local_time.astimezone(UTC),
+        utc_offset_minutes=(local_time.utcoffset() or timedelta()) // timedelta(minutes=1),
+        day=study_day(local_time, rollover_hour),
+        duration_ms=max(0, round(seconds * 1000)),
+        question=record_of(question),
         seed=question.seed,
-        seconds=seconds,
-        rollover_hour=rollover_hour,
+        typed=typed,
+        correct=verdict is not None and verdict.correct,
+        score=verdict.score if verdict and 0 < verdict.score < 1 else None,
+        parts=tuple(map(PartResult.of, verdict.parts)) if verdict and question.in_parts else (),
+        help=tuple(help),
+        explanations=explanations,
+        option_count=len(question.options),
+        traps=tuple(trap for trap in traps if trap),
+        graded=graded,
     )
 
 
@@ -133,9 +149,9 @@ def marked_entry(
     seconds: float = 0,
     rollover_hour: int = ROLLOVER_HOUR,
     graded: datetime | None = None,
-) -> Answer:
+) -> AnswerEntry:
     """An answer given on screen or on paper."""
-    return Answer(
+    return AnswerEntry(
         id=id,
         sitting=sitting,
         time=local_time.astimezone(UTC),
@@ -153,6 +169,6 @@ def marked_entry(
     )
 
 
-def withdrawal(answer: Answer) -> Undo:
+def withdrawal(answer: AnswerEntry) -> Undo:
     """The same entry on every machine, so that histories which both withdrew an answer still merge."""
     return Undo(id=f"undo-{answer.id}", time=answer.time, day=answer.day, answer=answer.id)

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from hashlib import blake2b
 
-from quizgen.learning.log import Answer, Entry, Undo
+from quizgen.learning.log import AnswerEntry, Entry, Undo
 
 EXAM_SITTING = "exam-"
 """How the name of an exam's sitting starts."""
@@ -15,18 +15,18 @@ def student_mark(sitting: str, student: str) -> str:
     return "~" + blake2b(f"{sitting} {student}".encode(), digest_size=4).hexdigest() if student else ""
 
 
-def paper_of(entry: Answer | Undo, sitting: str) -> tuple[str, str]:
+def paper_of(entry: AnswerEntry | Undo, sitting: str) -> tuple[str, str]:
     """The copy, and the student's mark if there is one."""
     return entry.id.removeprefix(f"{sitting}-").partition("-")[0], "".join(re.findall(r"~\w+", entry.id))
 
 
-def same_paper(one: Answer, other: Answer | Undo) -> bool:
+def same_paper(one: AnswerEntry, other: AnswerEntry | Undo) -> bool:
     """In one exam. By the student where both say, since a regrade may give a student another copy."""
     copies, marks = zip(paper_of(one, one.sitting), paper_of(other, one.sitting), strict=True)
     return len(set(marks if all(marks) else copies)) == 1
 
 
-def retraction(answer: Answer, graded: datetime) -> Undo:
+def retraction(answer: AnswerEntry, graded: datetime) -> Undo:
     """A grading that leaves this answer's paper with none. It undoes the sitting, and so every earlier grading."""
     copy, mark = paper_of(answer, answer.sitting)
     id = f"{answer.sitting}-{copy}-none{mark}.{graded.timestamp():.6f}"

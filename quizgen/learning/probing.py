@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from math import log
 
+from quizgen.answers.choice import ChoiceAnswer
 from quizgen.learning.diagnosis import FOLLOWED, PRIOR, Beliefs
-from quizgen.model.question import Explanation, Question, mistakes_behind, mistakes_in
+from quizgen.model.answer import Explanation, mistakes_behind, mistakes_in
+from quizgen.model.question import Question
 
 TYPED_CANDIDATES, CHOICE_CANDIDATES, MOST_CANDIDATES = 6, 12, 20
 SUSPECTED = 0.15
@@ -20,7 +22,7 @@ def pick(beliefs: Beliefs, candidates: Iterable[Question]) -> Question:
     questions = [next(stream)]
     questions += islice(stream, (CHOICE_CANDIDATES if questions[0].options else TYPED_CANDIDATES) - 1)
     splits = [_split(question) for question in questions]
-    named = [each for question in questions for each in mistakes_behind(question.wrong_answers)]
+    named = [each for question in questions for part in question.parts for each in mistakes_behind(part.answer.wrong)]
     chances = {each: beliefs.chances.get(each, PRIOR) for each in named}
     chief = max(chances, key=chances.__getitem__, default="")
     if chances.get(chief, 0) >= SUSPECTED and not any((chief,) in split for split in splits):
@@ -53,22 +55,24 @@ def _sharpened(question: Question, chances: Mapping[str, float]) -> Question:
     def likeliest(ways: tuple[Explanation, ...]) -> float:
         return max([chances.get(each, PRIOR) for way in ways for each in way], default=0)
 
+    if not question.options or not isinstance(choice := question.answer, ChoiceAnswer):
+        return question
     for _ in range(EXCHANGES):
-        offered = {option.value for option in question.options}
+        offered = {option.value for option in choice.options}
         # Statements, and options that number the rows of a table, stand or fall together.
-        if not offered or isinstance(question.answer, str) or offered == set(range(1, len(offered) + 1)):
-            return question
-        spare = [item for item in question.wrong_answers.items() if item[0] not in offered and len(item[1][0]) == 1]
+        if isinstance(choice.key, str) or offered == set(range(1, len(offered) + 1)):
+            break
+        spare = [item for item in choice.wrong.items() if item[0] not in offered and len(item[1][0]) == 1]
         if not spare:
-            return question
+            break
         value, ways = max(spare, key=lambda item: likeliest(item[1]))
         weakest = min(
-            (each for each in question.options if not each.correct), key=lambda each: likeliest(each.explanations)
+            (each for each in choice.options if not each.correct), key=lambda each: likeliest(each.explanations)
         )
         if likeliest(ways) < WORTH_EXCHANGING * likeliest(weakest.explanations):
-            return question
-        question = question.offering(weakest.label, value)
-    return question
+            break
+        choice = choice.offering(weakest.label, value)
+    return question.with_answer(choice)
 
 
 def _split(question: Question) -> list[tuple[str, ...]]:

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 
 from quizgen.learning.days import latest_day
 from quizgen.learning.knowledge import MODEL_VERSION, Knowledge, learn
-from quizgen.learning.log import Answer, Entry, Reminder, SettingsChange, Suspension, Undo
+from quizgen.learning.log import AnswerEntry, Entry, Reminder, SettingsChange, Suspension, Undo
 from quizgen.learning.pace import Pace
 from quizgen.learning.settings import Settings
 
@@ -80,7 +80,7 @@ class LearnerState(Struct, kw_only=True):
 def advance(state: LearnerState, entry: Entry, renamed: Mapping[str, str]) -> LearnerState:
     """Changes `state` in place and returns it. `renamed` maps the former names of skills to today's."""
     match entry:
-        case Answer():
+        case AnswerEntry():
             _count_answer(state, entry, renamed.get(entry.question.skill, entry.question.skill))
         case Suspension():
             skills = {renamed.get(skill, skill) for skill in entry.skills}
@@ -96,7 +96,7 @@ def advance(state: LearnerState, entry: Entry, renamed: Mapping[str, str]) -> Le
     return state
 
 
-def _count_answer(state: LearnerState, answer: Answer, skill: str) -> None:
+def _count_answer(state: LearnerState, answer: AnswerEntry, skill: str) -> None:
     new, known = state.new_skills_on(answer.day)
     if skill not in state.knowledge.skills:
         topic = answer.question.topic

@@ -178,6 +178,17 @@ def _sides(text: str) -> list[bool]:
     return [unicodedata.bidirectional(letter) in ("R", "AL") for letter in initials if letter]
 
 
+def bold(spans: Iterable[Span]) -> Spans:
+    return tuple([Span(span.text, span.style | BOLD) for span in spans])
+
+
+def led_by(lead: Spans, blocks: Blocks) -> Blocks:
+    """Blocks with some words before them, on the same line if they start with a paragraph."""
+    if blocks and isinstance(blocks[0], Paragraph):
+        return (Paragraph((*lead, Span(" "), *blocks[0].spans)), *blocks[1:])
+    return (Paragraph(lead), *blocks)
+
+
 def plain_spans(spans: Iterable[Span], lang: str = "en") -> str:
     """Text without styles. In a right-to-left language, formulas sit between Unicode isolates. LaTeX is in `$`."""
     isolated, parts = FORMULA if lang in RIGHT_TO_LEFT else 0, []

@@ -1,77 +1,52 @@
-"""Marking one answer and naming its mistake. What cannot be read with certainty is asked again, never marked wrong."""
+"""The marker: from a response, on screen or on paper, to a score and a verdict for each part."""
 
-import re
-from collections.abc import Iterable, Sequence
-from fnmatch import fnmatchcase
-from math import isqrt
+from collections.abc import Mapping
 
-from msgspec import Struct
+from msgspec import DecodeError, Struct, json
+from msgspec.structs import replace
 
-from quizgen.model import reading
-from quizgen.model.content import Spans, plain_spans
+from quizgen.model.answer import MAX_ANSWER_LENGTH, Answer, Explanation, Unreadable, mistakes_in
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import LABELS, Explanation, Question, mistakes_in
-from quizgen.model.values import (
-    CURRENCIES,
-    Chain,
-    Grid,
-    Labels,
-    Number,
-    Shape,
-    Value,
-    decimal_places,
-    format_number,
-    format_value,
-    grid_of,
-    round_half_up,
-)
+from quizgen.model.question import Part, Question
+from quizgen.model.values import Value
 
-MAX_ANSWER_LENGTH = 1000
-ARABIC_LABELS = {"أ": "A", "ا": "A", "ب": "B", "ج": "C", "د": "D", "ه": "E", "هـ": "E", "و": "F", "ز": "G", "ح": "H"}
-
-NEED_LABEL = Phrase(en="Type a letter from `A` to `{last}`.", ar="اكتب حرفاً من `A` إلى `{last}`.")
-NEED_LABELS = Phrase(
-    en="Type the letter of every right option, from `A` to `{last}`.",
-    ar="اكتب حرف كل خيار صحيح، من `A` إلى `{last}`.",
-)
-NEED_NUMBER = Phrase(
-    en="Type one number, such as `1200`, `2.5` or `5/2`.", ar="اكتب عدداً واحداً، مثل `1200` أو `2.5` أو `5/2`."
-)
-NEED_SHAPE = Phrase(en="Type the shape as `{form}`.", ar="اكتب الشكل على الصورة `{form}`.")
-NEED_GRID = Phrase(
-    en="Type the grid row by row, with `;` between rows, such as `1 2; 3 4`.",
-    ar="اكتب الشبكة صفاً بعد صف، وافصل بين الصفوف بالعلامة `;` مثل `1 2; 3 4`.",
-)
-NEED_CHAIN = Phrase(
-    en="Type {count} numbers in order, with spaces between them.",
-    ar="اكتب الأعداد بالترتيب وبينها مسافات، وعددها {count}.",
-)
-NEED_TEXT = Phrase(en="Type an answer.", ar="اكتب إجابة.")
-NEED_EXACT = Phrase(
-    en="Give the exact value, as a fraction such as `2/3`.", ar="اكتب القيمة الدقيقة على صورة كسر، مثل `2/3`."
-)
-NEED_PERCENT = Phrase(en="Give a percentage, with the `%` sign.", ar="اكتب نسبة مئوية مع العلامة `%`.")
-AMBIGUOUS = Phrase(
-    en="That can be read in two ways. Leave out thousands separators, and use `.` for decimals.",
-    ar="يمكن قراءة هذا بطريقتين. احذف فواصل الآلاف واستخدم `.` للكسور العشرية.",
+NEED_PARTS = Phrase(
+    en="Answer with a JSON object that has these parts: `{ids}`.", ar="أجب بكائن `JSON` فيه هذه الأجزاء: `{ids}`."
 )
 
 
-class Unreadable(Exception):
-    """Not an answer yet. `hint` tells the learner how to put it."""
+class PartVerdict(Struct, frozen=True, kw_only=True, gc=False):
+    part: str
+    value: Value | None
+    """None for a blank."""
+    score: float
+    """From 0 to 1."""
+    follows_through: bool = False
+    """Whether it is right only given the student's own earlier values."""
+    explanations: tuple[Explanation, ...] = ()
+    """Empty for a right value, and for a wrong one that no known mistake gives."""
 
-    def __init__(self, hint: Spans) -> None:
-        super().__init__(plain_spans(hint))
-        self.hint = hint
+    @property
+    def correct(self) -> bool:
+        return self.score >= 1
+
+    @property
+    def mistakes(self) -> tuple[str, ...]:
+        return mistakes_in(self.explanations)
 
 
-class Verdict(Struct, frozen=True):
-    correct: bool
-    value: Value
-    label: str | None
-    """The option that was chosen, by letter or by value."""
-    explanations: tuple[Explanation, ...]
-    """Empty for a right answer, and for a wrong one that no known mistake gives."""
+class Verdict(Struct, frozen=True, gc=False):
+    parts: tuple[PartVerdict, ...]
+    score: float
+    """The share of the parts' points that was earned."""
+
+    @property
+    def correct(self) -> bool:
+        return all(part.correct for part in self.parts)
+
+    @property
+    def explanations(self) -> tuple[Explanation, ...]:
+        return tuple({explanation: None for part in self.parts for explanation in part.explanations})
 
     @property
     def mistakes(self) -> tuple[str, ...]:
@@ -79,155 +54,65 @@ class Verdict(Struct, frozen=True):
 
 
 def mark(question: Question, typed: str) -> Verdict:
-    """Mark a label or a value. Raises `Unreadable` when the learner must be asked again."""
-    text = reading.normalise(typed, question.case_matters) if len(typed) <= MAX_ANSWER_LENGTH else ""
-    value = _read_choice(question, text) if question.options else _read_value(question, text)
-    label = next((option.label for option in question.options if option.value == value), None)
-    return Verdict(value == question.answer, value, label, question.explain(value))
+    """Marks a typed response. Raises `Unreadable` when the learner must be asked again."""
+    if not question.in_parts:
+        return mark_values(question, {"": read_part(question.parts[0], typed, question.lang)})
+    values: dict[str, Value | None] = {}
+    for part, text in zip(question.typed_parts, _texts_of_parts(question, typed), strict=True):
+        try:
+            values[part.id] = read_part(part, text, question.lang) if text.strip() else None
+        except Unreadable as unreadable:
+            raise Unreadable(unreadable.advice, part.id) from None
+    return mark_values(question, values)
 
 
-def answer_hint(question: Question) -> Spans:
-    """How to type an answer to this question, without giving any of it away."""
-    answer, lang = question.answer, question.lang
-    if question.options:
-        return (NEED_LABELS if question.several else NEED_LABEL).spans(lang, last=LABELS[len(question.options) - 1])
-    if isinstance(answer, Shape):
-        forms = {2: "height x width", 3: "height x width x channels"}
-        return NEED_SHAPE.spans(lang, form=forms.get(len(answer.dims), " x ".join("n" * len(answer.dims))))
-    if isinstance(answer, Chain):
-        return NEED_CHAIN.spans(lang, count=len(answer.items))
-    if isinstance(answer, Grid):
-        return NEED_GRID.spans(lang)
-    return (NEED_TEXT if isinstance(answer, str) else NEED_NUMBER).spans(lang)
+def mark_values(question: Question, values: Mapping[str, Value | None]) -> Verdict:
+    """Marks the parts that `values` names. A part is right if it is the key, or follows from the earlier values."""
+    parts = [part for part in question.parts if part.id in values]
+    verdicts: list[PartVerdict] = []
+    carried: dict[str, Value] = {}
+    slipped = False
+    for part in parts:
+        value = values[part.id]
+        verdict = _judge(part.id, part.answer, value)
+        on_key = verdict.correct
+        if slipped and not on_key and question.follow_through and (own := question.follow_through(part.id, carried)):
+            followed = _judge(part.id, own, value)
+            if followed.correct or followed.explanations:
+                verdict = replace(followed, follows_through=followed.correct)
+        if value is not None and not part.answer.needs_person and (on_key or part.answer.can_carry(value)):
+            carried[part.id] = value
+            slipped = slipped or not on_key
+        verdicts.append(verdict)
+    earned = sum([part.points * verdict.score for part, verdict in zip(parts, verdicts, strict=True)])
+    return Verdict(tuple(verdicts), float(earned / sum([part.points for part in parts])))
 
 
-def _read_labels(question: Question, text: str) -> Labels:
-    letters = re.sub(r"\band\b|[\W_ـ]", "", text)
-    picked = {ARABIC_LABELS.get(letter, letter.upper()) for letter in letters}
-    if not picked or len(picked) < len(letters) or not picked <= {option.label for option in question.options}:
-        raise Unreadable(answer_hint(question))
-    return Labels(tuple(sorted(picked)))
+def read_part(part: Part, typed: str, lang: str) -> Value:
+    if len(typed) > MAX_ANSWER_LENGTH:
+        raise Unreadable(part.answer.directions(lang))
+    return part.answer.read(typed, lang)
 
 
-def _read_choice(question: Question, text: str) -> Value:
-    if question.several:
-        return _read_labels(question, text)
-    letter = text.strip("()[]. ")
-    label = ARABIC_LABELS.get(letter, letter.upper())
-    for option in question.options:
-        if option.label == label:
-            return option.value
-    value = _read_value(question, text)
-    # Stray words are no answer, and "2" may mean the second option.
-    doubtful = isinstance(value, str) or value in range(1, len(question.options) + 1)
-    if doubtful and all(option.value != value for option in question.options):
-        raise Unreadable(answer_hint(question))
-    return value
+def response_in_parts(texts: Mapping[str, str]) -> str:
+    """What was typed for each part, as the one line that `mark` takes and the log keeps."""
+    return json.encode(texts).decode()
 
 
-def _read_value(question: Question, text: str) -> Value:
-    answer = question.answer
-    known = (answer, *question.wrong_answers)
-    readings: Sequence[Value]
-    if isinstance(answer, str):
-        readings = _texts(text, question, known)
-    else:
-        text = text.removeprefix("=").removesuffix(".").strip()
-        if isinstance(answer, Shape):
-            readings = _shapes(text, answer, known)
-        elif isinstance(answer, Grid):
-            readings = _grids(text, answer, known)
-        elif isinstance(answer, Chain):
-            readings = _chains(text, answer)
-        else:
-            assert not isinstance(answer, Labels)
-            readings = _numbers(text, question, answer, known)
-    if not readings:
-        raise Unreadable(answer_hint(question))
-    readings = [question.spellings.get(value, value) for value in readings]
-    meaningful = [value for value in dict.fromkeys(readings) if value in known]
-    if len(meaningful) > 1:
-        raise Unreadable(AMBIGUOUS.spans(question.lang))
-    # With no meaningful reading, the answer is wrong whichever way it is read.
-    return meaningful[0] if meaningful else readings[0]
+def _texts_of_parts(question: Question, typed: str) -> list[str]:
+    """A part that is left out is a blank."""
+    ids = [part.id for part in question.typed_parts]
+    try:
+        texts = json.decode(typed, type=dict[str, str | int | float | None])
+    except DecodeError:
+        texts = {}
+    if not texts or not texts.keys() <= set(ids):
+        raise Unreadable(NEED_PARTS.spans(question.lang, ids=", ".join(ids)))
+    return ["" if texts.get(each) is None else str(texts[each]) for each in ids]
 
 
-def _texts(text: str, question: Question, known: tuple[Value, ...]) -> list[Value]:
-    """A full stop at the end is no part of an answer. An exact match goes before a pattern."""
-
-    def plain(value: Value) -> str:
-        return reading.normalise(format_value(value), question.case_matters)
-
-    for typed in (text, text.removesuffix(".")):
-        if exact := [value for value in (*known, *question.spellings) if plain(value) == typed]:
-            return exact[:1]
-    for value in question.spellings:
-        pattern = re.sub(r"[?[]", r"[\g<0>]", plain(value)).replace("\\*", "[*]")
-        if text and fnmatchcase(text, pattern):
-            return [value]
-    # True or false has no third answer.
-    return [text] if text and not question.true_or_false else []
-
-
-def within_tolerance(number: Number, targets: Iterable[Value], tolerance: Number) -> Number:
-    """The first target that the number is close enough to, or else the number."""
-    close = (each for each in targets if isinstance(each, Number) and -tolerance <= number - each <= tolerance)
-    return next(close, number)
-
-
-def _numbers(text: str, question: Question, answer: Number, known: tuple[Value, ...]) -> list[Number]:
-    bare = text
-    if unit := reading.normalise(question.unit):
-        leading = unit == "%" or unit in CURRENCIES
-        bare = (re.sub(rf"^(-?){re.escape(unit)}", r"\1", text) if leading else text).removesuffix(unit).strip()
-    if bare == format_number(answer, minus="-"):
-        return [answer]
-    exact = reading.read_numbers(bare)
-    numbers = exact if question.decimals is None else [round_half_up(number, question.decimals) for number in exact]
-    if question.tolerance:
-        targets = (answer, *question.spellings, *known)
-        near = [within_tolerance(number, targets, question.tolerance) for number in exact]
-        numbers = [close if close in targets else number for close, number in zip(near, numbers, strict=True)]
-    if answer in numbers:
-        return numbers
-    if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", bare) and int(bare.replace(".", "")) in known:
-        raise Unreadable(AMBIGUOUS.spans(question.lang))
-    if unit == "%" and bare == text and any(0 < number < 1 for number in exact):
-        raise Unreadable(NEED_PERCENT.spans(question.lang))
-    if decimal_places(answer) is None and any(_approximates(number, answer) for number in numbers):
-        raise Unreadable(NEED_EXACT.spans(question.lang))
-    return numbers
-
-
-def _approximates(number: Number, target: Number) -> bool:
-    places = decimal_places(number)
-    return places is not None and places > 0 and -1 < (number - target) * 10**places < 1
-
-
-def _shapes(text: str, answer: Shape, known: tuple[Value, ...]) -> list[Shape]:
-    channels_first = Shape((answer.channels, *answer.dims[:-1]))
-    return [
-        shape
-        for shape in reading.read_shapes(text)
-        if shape in known or (len(shape.dims) == len(answer.dims) and (len(shape.dims) < 3 or shape != channels_first))
-    ]
-
-
-def _chains(text: str, answer: Chain) -> list[Chain]:
-    return [chain for chain in reading.read_chains(text) if len(chain.items) == len(answer.items)]
-
-
-def _grids(text: str, answer: Grid, known: tuple[Value, ...]) -> list[Grid]:
-    sizes = dict.fromkeys((grid.height, grid.width) for grid in known if isinstance(grid, Grid))
-    grids = []
-    for grid in reading.read_grids(text):
-        if (grid.height > 1 and grid.width > 1) or text.startswith("[["):
-            grids.append(grid)
-            continue
-        cells = grid.cells
-        side = isqrt(len(cells))
-        # The first size that fits is the key's own, where it fits: numbers in a line do not show a wrong size.
-        fitting = (width for height, width in (*sizes, (max(side, 2), max(side, 2))) if height * width == len(cells))
-        if width := next(fitting, None):
-            grids.append(grid_of(cells[start : start + width] for start in range(0, len(cells), width)))
-    return sorted(grids, key=lambda grid: (grid.height, grid.width) != (answer.height, answer.width))
+def _judge(part: str, answer: Answer, value: Value | None) -> PartVerdict:
+    if value is None:
+        return PartVerdict(part=part, value=None, score=0)
+    score = answer.score(value)
+    return PartVerdict(part=part, value=value, score=score, explanations=answer.explain(value) if score < 1 else ())

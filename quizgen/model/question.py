@@ -1,28 +1,20 @@
 """A finished question: frozen, in one language, and independent of any output format."""
 
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping
+from string import ascii_lowercase
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from quizgen.model.content import Block, Blocks, Span, Spans, value_block
+from quizgen.model.answer import Answer, Explanation, Option
+from quizgen.model.content import BOLD, FORMULA, Blocks, Span, Spans, led_by
 from quizgen.model.phrases import Phrase
-from quizgen.model.values import Labels, Number, Value
+from quizgen.model.values import Number, Value
 
-LABELS = "ABCDEFGH"
+MAX_PARTS = len(ascii_lowercase)
 
-Explanation = tuple[str, ...]
-"""The ids of one mistake, or of two made together."""
-
-
-@lru_cache(maxsize=1024)
-def mistakes_in(explanations: tuple[Explanation, ...]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys([mistake for explanation in explanations for mistake in explanation]))
-
-
-def mistakes_behind(wrong_answers: Mapping[Value, tuple[Explanation, ...]]) -> tuple[str, ...]:
-    return mistakes_in(tuple([explanation for why in wrong_answers.values() for explanation in why]))
+_WITH = Phrase(en=", with: ", ar="، مع: ")
+_OR = Phrase(en="; or: ", ar="؛ أو: ")
 
 
 class Mistake(Struct, frozen=True, gc=False):
@@ -31,26 +23,20 @@ class Mistake(Struct, frozen=True, gc=False):
     feedback: Blocks
 
 
-_WITH = Phrase(en=", with: ", ar="، مع: ")
-_OR = Phrase(en="; or: ", ar="؛ أو: ")
+class Part(Struct, frozen=True, kw_only=True, gc=False):
+    """One thing that a question asks for. The only part of a question has no id and no prompt of its own."""
+
+    id: str = ""
+    prompt: Blocks = ()
+    answer: Answer
+    points: Number = 1
+    skill: str = ""
+    """The skill that it is evidence of, where that is not the question's."""
+    hints: tuple[Blocks, ...] = ()
 
 
-def name_mistakes(ways: Iterable[Iterable[Mistake]], lang: str) -> Spans:
-    """Alternative ways to reach one wrong answer, each a mistake or two made together, on one line."""
-    spans: list[Span] = []
-    for way in ways:
-        for place, mistake in enumerate(way):
-            spans += (*((_WITH if place else _OR).spans(lang) if spans else ()), *mistake.name)
-    return tuple(spans)
-
-
-class Option(Struct, frozen=True, gc=False):
-    label: str
-    value: Value
-    content: Block
-    correct: bool
-    explanations: tuple[Explanation, ...] = ()
-    """Each one alone leads to this option."""
+FollowThrough = Callable[[str, Mapping[str, Value]], Answer | None]
+"""The answer to a part when a student's own values replace those of earlier parts, or None if they lead nowhere."""
 
 
 class Question(Struct, frozen=True, kw_only=True, gc=False):
@@ -61,56 +47,68 @@ class Question(Struct, frozen=True, kw_only=True, gc=False):
     seed: int
     given: Mapping[str, object]
     prompt: Blocks
+    parts: tuple[Part, ...]
     solution: Blocks
-    answer: Value
-    unit: str = ""
-    decimals: int | None = None
-    """Numbers are shown to this many places, and typed ones are rounded to it before they are compared."""
-    tolerance: Number = 0
-    """How far a typed number may be from the key, or from a known wrong answer, and still count as it."""
-    spellings: Mapping[Value, Value] = {}
-    """Other ways to give an answer, and what each stands for. In text, `*` matches anything."""
-    case_matters: bool = False
-    options: tuple[Option, ...] = ()
-    """Empty when the answer is to be typed."""
-    shuffled: bool = True
-    """False where the options must be shown in this order, because wording refers to them or the author asks it."""
-    wrong_answers: Mapping[Value, tuple[Explanation, ...]]
-    """Where the known mistakes lead. A mistake that happens to give the key on these numbers is absent."""
     mistakes: Mapping[str, Mistake]
-    """Every mistake named in `wrong_answers`."""
+    """Every mistake that its answers name."""
+    follow_through: FollowThrough | None = None
 
     @property
-    def key(self) -> Option | None:
-        """The right option, where there is just one to pick."""
-        return None if self.several else next((option for option in self.options if option.correct), None)
+    def in_parts(self) -> bool:
+        return bool(self.parts[0].id)
 
     @property
-    def several(self) -> bool:
-        """Whether every right option must be picked."""
-        return isinstance(self.answer, Labels)
+    def answer(self) -> Answer:
+        """The answer to a question that is not in parts."""
+        assert not self.in_parts
+        return self.parts[0].answer
 
     @property
-    def true_or_false(self) -> bool:
-        """Only there does a spelling stand for something other than the key."""
-        return any(meaning != self.answer for meaning in self.spellings.values())
+    def options(self) -> tuple[Option, ...]:
+        return () if self.in_parts else self.answer.options
+
+    @property
+    def typed_parts(self) -> list[Part]:
+        """The parts that are marked without a person."""
+        return [part for part in self.parts if not part.answer.needs_person]
 
     @property
     def traps(self) -> list[tuple[Explanation, ...]]:
-        """What leads to each option or, for a typed question, to each known wrong answer."""
-        return [option.explanations for option in self.options] or [*self.wrong_answers.values()]
+        """For each known wrong response that is open to the learner, the ways to reach it."""
+        if not self.in_parts:
+            return self.answer.traps()
+        return list(dict.fromkeys(trap for part in self.parts for trap in part.answer.traps()))
 
-    def offering(self, label: str, value: Value) -> "Question":
-        """The same question with one of its `wrong_answers` in place of a wrong option."""
-        new = Option(label, value, value_block(value, self.unit, self.decimals), False, self.wrong_answers[value])
-        return replace(self, options=tuple([new if each.label == label else each for each in self.options]))
+    @property
+    def wording(self) -> Blocks:
+        """The prompt, followed by that of each part."""
+        if not self.in_parts:
+            return self.prompt
+        return (*self.prompt, *[block for part in self.parts for block in self.lettered(part, part.prompt)])
 
-    def explain(self, value: Value) -> tuple[Explanation, ...]:
-        """Of several picked options, each wrong one has its own explanations."""
-        if isinstance(value, Labels):
-            return tuple({way: None for each in self.options if each.label in value.items for way in each.explanations})
-        return self.wrong_answers.get(value, ())
+    def letter(self, part: Part) -> str:
+        return ascii_lowercase[[each.id for each in self.parts].index(part.id)]
 
-    def ways_to(self, value: Value) -> tuple[tuple[Mistake, ...], ...]:
-        """The known ways to reach a wrong answer."""
-        return tuple([tuple([self.mistakes[each] for each in way]) for way in self.explain(value)])
+    def lettered(self, part: Part, blocks: Blocks) -> Blocks:
+        """Blocks that start with a part's letter, such as (b)."""
+        return led_by((Span(f"({self.letter(part)})", FORMULA | BOLD),), blocks)
+
+    def with_answer(self, answer: Answer) -> "Question":
+        """The same question, which is not in parts, with another answer."""
+        (part,) = self.parts
+        return replace(self, parts=(replace(part, answer=answer),))
+
+    def named(self, explanations: Iterable[Explanation]) -> tuple[tuple[Mistake, ...], ...]:
+        """Explanations with the wording of their mistakes."""
+        return tuple([tuple([self.mistakes[each] for each in explanation]) for explanation in explanations])
+
+
+def name_mistakes(ways: Iterable[Iterable[Mistake]], lang: str) -> Spans:
+    """Alternative ways to reach one wrong answer, each a mistake or two made together, on one line."""
+    spans: list[Span] = []
+    for way in ways:
+        for place, mistake in enumerate(way):
+            if spans:
+                spans += (_WITH if place else _OR).spans(lang)
+            spans += mistake.name
+    return tuple(spans)

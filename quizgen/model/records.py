@@ -3,21 +3,13 @@
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
+from quizgen.model.answer import Answer, Explanation, mistakes_in
 from quizgen.model.content import plain_text
-from quizgen.model.question import Explanation, Question, mistakes_in
-from quizgen.model.values import (
-    Chain,
-    Grid,
-    Number,
-    Shape,
-    Value,
-    decimal_places,
-    format_number,
-    format_value,
-    with_unit,
-)
+from quizgen.model.marking import PartVerdict, response_in_parts
+from quizgen.model.question import Question
+from quizgen.model.values import Chain, Grid, Shape, decimal_places
 
 
 class OptionRecord(Struct, frozen=True, gc=False):
@@ -28,6 +20,13 @@ class OptionRecord(Struct, frozen=True, gc=False):
     explanations: tuple[Explanation, ...]
 
 
+class PartRecord(Struct, frozen=True, gc=False):
+    id: str
+    prompt: str
+    answer: str
+    points: float
+
+
 class QuestionRecord(Struct, frozen=True, kw_only=True, gc=False):
     template: str
     skill: str
@@ -36,8 +35,25 @@ class QuestionRecord(Struct, frozen=True, kw_only=True, gc=False):
     given: dict[str, Any]
     prompt: str
     answer: str
+    """The key as it can be typed. For a question in parts, a JSON object."""
     solution: str
     options: tuple[OptionRecord, ...]
+    parts: tuple[PartRecord, ...] | UnsetType = UNSET
+    """Only on a question in parts. Those that need a person are left out."""
+
+
+class PartResult(Struct, frozen=True, gc=False):
+    """How one part was marked."""
+
+    id: str
+    correct: bool
+    score: float
+    follows_through: bool
+    mistakes: tuple[str, ...]
+
+    @classmethod
+    def of(cls, verdict: PartVerdict) -> "PartResult":
+        return cls(verdict.part, verdict.correct, verdict.score, verdict.follows_through, verdict.mistakes)
 
 
 Record = TypeVar("Record", bound=QuestionRecord)
@@ -49,36 +65,42 @@ def record_of(question: Question) -> QuestionRecord:
 
 def extended_record(kind: type[Record], question: Question, **more: Any) -> Record:
     """A record of a type that adds fields of its own, given in `more`."""
+    lang = question.lang
+    parts = [
+        PartRecord(part.id, plain_text(part.prompt, lang), part.answer.text(part.answer.key), float(part.points))
+        for part in (question.typed_parts if question.in_parts else ())
+    ]
     return kind(
         template=question.template,
         skill=question.skill,
         topic=question.topic,
-        lang=question.lang,
+        lang=lang,
         given={name: json_value(value) for name, value in question.given.items()},
-        prompt=plain_text(question.prompt, question.lang),
-        answer=answer_text(question.answer, question.unit, question.decimals),
-        solution=plain_text(question.solution, question.lang),
-        options=tuple(
-            [
-                OptionRecord(
-                    option.label,
-                    answer_text(option.value, question.unit, question.decimals),
-                    option.correct,
-                    mistakes_in(option.explanations),
-                    option.explanations,
-                )
-                for option in question.options
-            ]
-        ),
+        prompt=plain_text(question.prompt, lang),
+        answer=key_text(question),
+        solution=plain_text(question.solution, lang),
+        options=() if question.in_parts else option_records(question.answer),
+        parts=tuple(parts) or UNSET,
         **more,
     )
 
 
-def answer_text(value: Value, unit: str = "", decimals: int | None = None) -> str:
-    """The value as it can be typed: a keyboard has no − sign."""
-    if isinstance(value, Number):
-        return with_unit(format_number(value, minus="-", decimals=decimals), unit)
-    return value if isinstance(value, str) else format_value(value).replace("−", "-")
+def key_text(question: Question) -> str:
+    """A response that is right."""
+    if not question.in_parts:
+        return question.answer.text(question.answer.key)
+    return response_in_parts({part.id: part.answer.text(part.answer.key) for part in question.typed_parts})
+
+
+def option_records(answer: Answer) -> tuple[OptionRecord, ...]:
+    return tuple(
+        [
+            OptionRecord(
+                each.label, answer.text(each.value), each.correct, mistakes_in(each.explanations), each.explanations
+            )
+            for each in answer.options
+        ]
+    )
 
 
 def json_value(value: object) -> object:

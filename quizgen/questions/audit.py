@@ -14,6 +14,7 @@ from quizgen.model.content import plain_text
 from quizgen.model.errors import UserError, suggestion
 from quizgen.model.question import Question
 from quizgen.model.seeds import Dice
+from quizgen.model.values import Value
 from quizgen.questions.build import build_question
 from quizgen.questions.examples import run_example, written_examples
 from quizgen.questions.guessing import TextCues, ValueCues, rule_hits
@@ -61,7 +62,7 @@ def blind_rates(questions: Sequence[Question]) -> dict[str, float]:
     index = {value: number for number, value in enumerate(numbering)}
     keys_first = (sorted(question.options, key=lambda option: not option.correct) for question in questions)
     sets = np.array([[index[option.value] for option in options] for options in keys_first]).T
-    if isinstance(questions[0].answer, str):
+    if isinstance(questions[0].answer.key, str):
         texts = [str(value).replace("\u2066", "").replace("\u2069", "") for value in index]
         cues = TextCues(texts, plain_text(questions[0].prompt))(sets)
     else:
@@ -94,8 +95,17 @@ def audit_template(
             for wording in template.wording.values():
                 for written in wording.passages:
                     attempt(partial(wording.compiled, written))
+            attempt(partial(_compile_parts, template))
             attempt(survey)
     return audit
+
+
+def _compile_parts(template: Template) -> None:
+    """Steps and hints are not drawn with a question, so a slip in their wording would show late."""
+    for part in template.parts:
+        for wording in (part.prompt, *part.hints):
+            for lang in wording.passages:
+                wording.compiled(lang)
 
 
 def _survey(template: Template, audit: Audit, draws: int, seed: int, only: str | None) -> Iterator[tuple[str, str]]:
@@ -108,7 +118,7 @@ def _survey(template: Template, audit: Audit, draws: int, seed: int, only: str |
     pooled = not (template.has_answer or template.lists_options or audit.keeps_order)
     draws = draws if random or pooled else 1
     questions = draw_questions(template, draws, seed, first)
-    worded = isinstance(questions[0].answer, str)
+    worded = isinstance(_last_key(questions[0]), str)
     # Only text gives different cues in another language.
     by_language = {
         lang: draw_questions(template, draws if worded else min(draws, _FEW_DRAWS), seed, lang) for lang in others
@@ -120,9 +130,7 @@ def _survey(template: Template, audit: Audit, draws: int, seed: int, only: str |
         "": questions,
         **{f" ({lang})": each for lang, each in by_language.items() if worded},
     }.items():
-        usual = [
-            q for q in drawn if len(q.options) == USUAL_OPTIONS and type(q.answer) is type(drawn[0].answer) and q.key
-        ]
+        usual = [q for q in drawn if _is_usual_choice(q, like=drawn[0])]
         if len(usual) > draws / 2 > 1 and not template.lists_options:
             rates |= {rule + suffix: rate for rule, rate in blind_rates(usual).items()}
     if rates:
@@ -139,7 +147,7 @@ def _survey(template: Template, audit: Audit, draws: int, seed: int, only: str |
     if not template.has_answer:
         audit.variants = len({(q.prompt, frozenset(option.value for option in q.options)) for q in questions})
         return
-    audit.variants = len({question.prompt for question in questions})
+    audit.variants = len({question.wording for question in questions})
     if not template.unit and (measure := _MEASURE.fullmatch(template.fields["answer"].source())) and worded:
         advice = f"Write 'answer: {measure[1]}' and, on the next line, 'unit: {measure[2]}'."
         yield "answer", f"this is read as text, so {measure[1]} alone is marked wrong. {advice}"
@@ -156,16 +164,31 @@ def _survey(template: Template, audit: Audit, draws: int, seed: int, only: str |
         yield "mistakes", f"never gives a wrong answer: {', '.join(audit.dead_mistakes)}. Widen the givens, or remove."
     if random and "table" not in template.fields and audit.variants < min(MIN_VARIANTS, MIN_VARIANTS * draws // 1000):
         yield "given", f"only {audit.variants} different questions in {draws:,} draws. Widen the givens."
-    answers = Counter(question.answer for question in questions)
+    answers = Counter(map(_last_key, questions))
     if random and max(answers.values()) > draws * (0.75 if len(questions[0].options) == 2 else MAX_SHARE_OF_ONE_ANSWER):
         yield "answer", f"one answer is right {max(answers.values()) / draws:.0%} of the time. Widen the givens."
     shown: dict[object, Question] = {}
     for question in questions if not template.asks_for_mistake else ():
-        if (other := shown.setdefault(question.prompt, question)).answer != question.answer:
+        if _keys(other := shown.setdefault(question.wording, question)) != _keys(question):
             raise template.fields["answer"].error(
                 "two draws read the same but have different answers. Show every given that the answer depends on, "
                 f"as {{{{ name }}}}. (seeds {other.seed} and {question.seed})"
             )
+
+
+def _keys(question: Question) -> list[Value]:
+    return [part.answer.key for part in question.typed_parts]
+
+
+def _last_key(question: Question) -> Value:
+    return _keys(question)[-1]
+
+
+def _is_usual_choice(question: Question, like: Question) -> bool:
+    """Four options with one right, whose values are of the same kind as another question's."""
+    if len(question.options) != USUAL_OPTIONS or not question.answer.right_option:
+        return False
+    return question.answer.typed_form.kind == like.answer.typed_form.kind
 
 
 def _dead_mistakes(template: Template, questions: Sequence[Question]) -> list[str]:
@@ -173,7 +196,7 @@ def _dead_mistakes(template: Template, questions: Sequence[Question]) -> list[st
     dead = list(template.mistake_ids)
     for question in questions[:MIN_VARIANTS]:
         if dead:
-            found = draw_instance(template, Dice(question.seed), 0).wrong_answers.values()
+            found = [*draw_instance(template, Dice(question.seed), 0).wrong_answers.values(), *question.traps]
             dead = [mistake for mistake in dead if not any((mistake,) in ways for ways in found)]
     return dead
 

@@ -70,11 +70,11 @@ def _fit_computed(template: Template) -> dict[Recipe, int]:
     rows = []
     for seed in range(INSTANCES):
         instance = draw_instance(template, Dice(seed, "balance"), 0)
-        results = (instance.answer, *instance.run(ingredients))
+        results = (instance.key, *instance.run(ingredients))
         rows.append([-1 if value is None else numbering.setdefault(value, len(numbering)) for value in results])
     table = np.array(rows)
     live = [n for n in range(len(ingredients)) if (table[:, n + 1] >= 0).mean() > 0.03]
-    if len(live) < USUAL_OPTIONS - 1 or isinstance(instance.answer, (str, bool)):
+    if len(live) < USUAL_OPTIONS - 1 or isinstance(instance.key, (str, bool)):
         return {}
     cues = ValueCues(list(numbering))
     odds = np.array([PAIR_ODDS ** (len(ingredient) - 1) for ingredient in ingredients])

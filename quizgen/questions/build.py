@@ -1,11 +1,17 @@
 """Building a question from a template and a seed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
+from quizgen.answers.choice import ChoiceAnswer
+from quizgen.answers.several import SeveralAnswer
+from quizgen.answers.text import TextAnswer
+from quizgen.answers.truth import TruthAnswer
+from quizgen.bank.logic import Values
 from quizgen.bank.template import Template
+from quizgen.model.answer import LABELS, Answer, Explanation, mistakes_behind
 from quizgen.model.content import (
     Block,
     Blocks,
@@ -15,25 +21,21 @@ from quizgen.model.content import (
     Spans,
     plain_spans,
     plain_text,
-    value_block,
     value_span,
 )
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import LABELS, Explanation, Option, Question, mistakes_behind
+from quizgen.model.question import Part, Question
 from quizgen.model.seeds import Dice
-from quizgen.model.values import Labels, Value
+from quizgen.model.values import Value
 from quizgen.questions.distractors import choose_distractors, choose_several_statements, choose_statements
-from quizgen.questions.instances import MAX_REDRAWS, USUAL_OPTIONS, Instance, draw_instance
+from quizgen.questions.instances import MAX_REDRAWS, USUAL_OPTIONS, Instance, draw_instance, typed_answer
+from quizgen.questions.parts import OwnValues, build_part
 
 MISDIAGNOSED = "misdiagnosed"
 CHOOSE_ALL = Phrase(
     en="More than one may be right. Choose every one that is.", ar="قد يكون أكثر من خيار صحيحاً. اختر كل خيار صحيح."
 )
 EACH_GIVES = Phrase(en="What each slip would give:", ar="ما يعطيه كل خطأ:")
-
-
-TRUE, FALSE = Phrase(en="True", ar="صواب"), Phrase(en="False", ar="خطأ")
-_TRUTH_WORDS = {True: "true t yes y صواب صح صحيح نعم", False: "false f no n خطأ خطا لا"}
 
 
 def build_question(
@@ -59,29 +61,30 @@ def build_question(
     left_open = options is None and several is None
     options = USUAL_OPTIONS if options is None else options
     instance = draw_instance(template, dice, options)
-    if left_open and isinstance(instance.answer, str) and len(instance.wrong_answers) < options - 1:
+    given = {name: instance.values[name] for name in template.logic.given}
+    if template.in_parts:
+        return _in_parts(template, seed, lang, given, instance.values)
+    if left_open and isinstance(instance.key, str) and len(instance.wrong_answers) < options - 1:
         # A known wrong word or two are there to be recognised, and would make a poor choice.
         options = 0
-    given = {name: instance.values[name] for name in template.logic.given}
-    if isinstance(instance.answer, bool):
-        return _true_or_false(template, seed, lang, bool(options), given, instance)
-    contents: dict[Value, Block] = {}
-    if options and (distractors := choose_distractors(instance, template.recipes, options - 1, dice)):
-        values = [instance.answer, *distractors]
-        # Options that number the rows of a table would be a puzzle of their own in any other order.
-        numbered = range(1, len(values) + 1)
-        ordered = numbered if set(values) == set(numbered) else dice.shuffled(values)
-        contents = {value: value_block(value, template.unit, template.logic.decimals) for value in ordered}
+    answer = typed_answer(template, instance, lang)
+    if offered := _values_to_offer(template, instance, answer, options, dice) if options else ():
+        answer = ChoiceAnswer.among(answer, {value: answer.block(value) for value in offered})
     else:
         instance.run_pairs()
-    question = _assemble(
-        template, seed, lang, given, instance.values, instance.answer, contents, instance.wrong_answers, explained
-    )
-    if not (instance.tolerance or instance.right_answers[1:]):
-        return question
-    return replace(
-        question, tolerance=instance.tolerance, spellings=dict.fromkeys(instance.right_answers[1:], instance.answer)
-    )
+    return _assemble(template, seed, lang, given, instance.values, answer, explained)
+
+
+def _values_to_offer(template: Template, instance: Instance, answer: Answer, count: int, dice: Dice) -> Sequence[Value]:
+    if isinstance(answer, TruthAnswer):
+        return answer.words
+    distractors = choose_distractors(instance, answer, template.recipes, count - 1, dice)
+    if not distractors:
+        return ()
+    values = [answer.key, *distractors]
+    # Options that number the rows of a table would be a puzzle of their own in any other order.
+    numbered = range(1, len(values) + 1)
+    return numbered if set(values) == set(numbered) else dice.shuffled(values)
 
 
 def option_count(template: Template, asked: int | None) -> int:
@@ -91,18 +94,15 @@ def option_count(template: Template, asked: int | None) -> int:
     return asked or USUAL_OPTIONS
 
 
-def truth_word(truth: bool, lang: str) -> str:
-    return (TRUE if truth else FALSE).text(lang)
-
-
-def _true_or_false(
-    template: Template, seed: int, lang: str, choice: bool, given: Mapping[str, object], instance: Instance
-) -> Question:
-    words, truth = {side: truth_word(side, lang) for side in (True, False)}, bool(instance.answer)
-    contents: dict[Value, Block] = {word: value_block(word) for word in words.values() if choice}
-    wrong: dict[Value, tuple[Explanation, ...]] = {words[not truth]: instance.wrong_answers.get(not truth, ())}
-    question = _assemble(template, seed, lang, given, instance.values, words[truth], contents, wrong)
-    return replace(question, spellings={each: words[side] for side in words for each in _TRUTH_WORDS[side].split()})
+def _in_parts(template: Template, seed: int, lang: str, given: Mapping[str, object], values: Values) -> Question:
+    parts = [build_part(template, part, values, lang) for part in template.parts if not part.is_step]
+    return replace(
+        _assemble(template, seed, lang, given, values, parts[0].answer),
+        parts=tuple(parts),
+        # Under follow-through, a mistake may show that does not on the key's own numbers.
+        mistakes={mistake: template.mistake(mistake, lang, values) for mistake in template.mistake_ids},
+        follow_through=OwnValues(template, values, lang),
+    )
 
 
 def _concept(
@@ -134,20 +134,15 @@ def _concept(
     wrong: dict[Value, tuple[Explanation, ...]] = {texts[each]: ((each.mistake,),) for each in ordered if each.mistake}
     given = {name: values[name] for name in template.logic.given} if values else {}
     given["statements"] = tuple(sorted(statement.id for statement in chosen))
-    question = _assemble(template, seed, lang, given, values, texts[chosen[0]], contents, wrong)
-    question = replace(question, shuffled=template.shuffled and not closing)
+    answer: Answer = ChoiceAnswer.among(TextAnswer(key=texts[chosen[0]], wrong=wrong), contents)
+    if several:
+        answer = SeveralAnswer.of(replace(option, correct=not option.explanations) for option in answer.options)
+    answer = replace(answer, shuffled=template.shuffled and not closing)
+    question = _assemble(template, seed, lang, given, values, answer)
     for right in (each for each in ordered if not each.mistake):
         if praise := template.wording.get(f"Mistake: {right.id}"):
             question = replace(question, solution=praise.render(lang, values) + question.solution)
-    if not several:
-        return question
-    marked = tuple(replace(option, correct=not option.explanations) for option in question.options)
-    return replace(
-        question,
-        prompt=(*question.prompt, Paragraph(CHOOSE_ALL.spans(lang))),
-        options=marked,
-        answer=Labels(tuple(option.label for option in marked if option.correct)),
-    )
+    return replace(question, prompt=(*question.prompt, Paragraph(CHOOSE_ALL.spans(lang)))) if several else question
 
 
 def _which_mistake(template: Template, seed: int, lang: str, options: int, dice: Dice) -> Question:
@@ -171,7 +166,8 @@ def _which_mistake(template: Template, seed: int, lang: str, options: int, dice:
     contents = _paragraphs((mistake.name for mistake in described.values()), lang)
     # Picking a slip's name is not making that slip, so it must not count as evidence of it.
     wrong: dict[Value, tuple[Explanation, ...]] = {texts[suspect]: ((MISDIAGNOSED,),) for suspect in innocent}
-    question = _assemble(template, seed, lang, given, values, texts[culprit], contents, wrong)
+    answer = ChoiceAnswer.among(TextAnswer(key=texts[culprit], wrong=wrong), contents)
+    question = _assemble(template, seed, lang, given, values, answer)
     return replace(question, solution=(*question.solution, Paragraph(EACH_GIVES.spans(lang)), outcomes))
 
 
@@ -185,14 +181,12 @@ def _assemble(
     lang: str,
     given: Mapping[str, object],
     values: Mapping[str, Any],
-    answer: Value,
-    contents: Mapping[Value, Block],
-    wrong_answers: Mapping[Value, tuple[Explanation, ...]],
+    answer: Answer,
     explained: bool = True,
 ) -> Question:
     wording = template.wording
     solution: Blocks = wording["Solution"].render(lang, values) if explained and "Solution" in wording else ()
-    named = mistakes_behind(wrong_answers) if explained else ()
+    named = mistakes_behind(answer.wrong) if explained else ()
     return Question(
         template=template.id,
         skill=template.skill,
@@ -202,16 +196,6 @@ def _assemble(
         given=given,
         prompt=wording["Question"].render(lang, values),
         solution=solution,
-        answer=answer,
-        unit=template.unit,
-        case_matters=template.case_matters,
-        decimals=template.logic.decimals if template.kind == "computed" else None,
-        options=tuple(
-            [
-                Option(label, value, content, value == answer, wrong_answers.get(value, ()))
-                for label, (value, content) in zip(LABELS, contents.items(), strict=False)
-            ]
-        ),
-        wrong_answers=wrong_answers,
+        parts=(Part(answer=answer),),
         mistakes={mistake: template.mistake(mistake, lang, values) for mistake in named},
     )

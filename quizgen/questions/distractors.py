@@ -2,26 +2,17 @@
 
 from quizgen.bank.recipes import Recipes
 from quizgen.bank.template import Statement, Template
+from quizgen.model.answer import Answer
 from quizgen.model.seeds import Dice
-from quizgen.model.values import Chain, Grid, Labels, Number, Shape, Value, format_value
+from quizgen.model.values import Value
 from quizgen.questions.instances import USUAL_OPTIONS, Instance
-from quizgen.questions.near_values import near_values
 
 MAX_RECIPE_DRAWS = 60
 
 
-def magnitude(value: Value) -> Number:
-    """What a reader would sort options by."""
-    if isinstance(value, Shape):
-        return value.size
-    if isinstance(value, Grid):
-        return sum(value.cells)
-    if isinstance(value, Chain):
-        return sum(value.items)
-    return len(format_value(value)) if isinstance(value, (str, Labels)) else value
-
-
-def choose_distractors(instance: Instance, recipes: Recipes | None, count: int, dice: Dice) -> list[Value]:
+def choose_distractors(
+    instance: Instance, answer: Answer, recipes: Recipes | None, count: int, dice: Dice
+) -> list[Value]:
     chosen: list[Value] = []
     for _ in range(MAX_RECIPE_DRAWS if recipes else 0):
         assert recipes
@@ -30,13 +21,16 @@ def choose_distractors(instance: Instance, recipes: Recipes | None, count: int, 
             # If the key hides among four, it hides among any of them.
             chosen = values if count >= len(values) else dice.shuffled(values)[:count]
             break
-    return chosen if len(chosen) == count else _fill_to_random_rank(instance, chosen, count, dice)
+    return chosen if len(chosen) == count else _fill_to_random_rank(instance, answer, chosen, count, dice)
 
 
-def _fill_to_random_rank(instance: Instance, chosen: list[Value], count: int, dice: Dice) -> list[Value]:
+def _fill_to_random_rank(
+    instance: Instance, answer: Answer, chosen: list[Value], count: int, dice: Dice
+) -> list[Value]:
     """Adds wrong options so that the key lands at a random rank among them. Single mistakes go before pairs."""
     instance.run_pairs()
-    explanations, key = instance.wrong_answers, magnitude(instance.answer)
+    explanations, magnitude = instance.wrong_answers, answer.magnitude
+    key = magnitude(answer.key)
     spare = [value for value in explanations if value not in chosen]
     spare.sort(key=lambda value: dice.unit() * len(explanations[value][0]) ** 3)
     below = [value for value in spare if magnitude(value) < key]
@@ -48,7 +42,7 @@ def _fill_to_random_rank(instance: Instance, chosen: list[Value], count: int, di
         chosen, lower, missing = [*chosen, *spare], lower - len(below), missing - len(spare)
         below, above = (
             [value for value in side if value not in chosen and _can_fill(instance, value)]
-            for side in near_values(instance.answer, instance.tolerance, dice)
+            for side in answer.near_values(dice)
         )
     lower = max(min(lower, missing, len(below)), missing - len(above), 0)
     return [*chosen, *below[:lower], *above[: missing - lower]]

@@ -1,15 +1,15 @@
 """A template's `examples`: givens with an answer that was worked without it."""
 
-from collections.abc import Callable, Sequence
-
+from quizgen.answers.kinds import kind_for
 from quizgen.bank.logic import Values
 from quizgen.bank.source import Node
 from quizgen.bank.template import Template
 from quizgen.model import reading
+from quizgen.model.answer import MAX_ANSWER_LENGTH, Unreadable
 from quizgen.model.errors import suggestion
-from quizgen.model.marking import MAX_ANSWER_LENGTH
-from quizgen.model.values import Chain, Grid, Shape, Value, format_value
+from quizgen.model.values import Value, format_value
 from quizgen.questions.instances import Instance
+from quizgen.questions.parts import step_of
 
 
 def written_examples(template: Template) -> list[Node]:
@@ -17,22 +17,24 @@ def written_examples(template: Template) -> list[Node]:
 
 
 def run_example(template: Template, example: Node) -> Values:
-    """The example's values. Raises if its answer is not the template's."""
-    fields, logic = dict(example.fields()), template.logic
-    if "answer" not in fields:
+    """The example's values. Raises if its answer, or a step that it gives a value for, is not the template's."""
+    fields, logic = example.fields(), template.logic
+    given = {name: node for name, node in fields.items() if name in logic.given}
+    expected = {name: node for name, node in fields.items() if name not in given}
+    for name, node in expected.items():
+        if name not in logic.names:
+            raise node.error(f"'{name}' is not a given or a step. {suggestion(name, logic.names)}")
+    if "answer" not in expected and not (template.in_parts and expected):
         raise example.error("an example needs its 'answer'.")
-    expected = fields.pop("answer")
-    for name, node in fields.items():
-        if name not in logic.given:
-            raise node.error(f"'{name}' is not a given. {suggestion(name, logic.given)}")
-    if missing := [name for name in logic.drawn if name not in fields]:
+    if missing := [name for name in logic.drawn if name not in given]:
         raise example.error(f"this example needs a value for: {', '.join(missing)}.")
-    values = logic.solve({name: _given(node) for name, node in fields.items()})
-    readings = _readings(expected.source().removesuffix(template.unit), values["answer"])
-    if not any(map(Instance(logic, values).is_right, readings)):
-        key = values["answer"]
-        actual = str(key).lower() if isinstance(key, bool) else format_value(key, template.unit)
-        raise expected.error(f"the example expects {expected.source()}, but the template gives {actual}. Check both.")
+    values = logic.solve({name: _given(node) for name, node in given.items()})
+    for name, node in expected.items():
+        step = step_of(template, name) if template.in_parts else name
+        key, unit = values[step], template.unit if step == "answer" else ""
+        if not any(map(Instance(logic, values, step).is_right, _readings(node.source().removesuffix(unit), key))):
+            actual = str(key).lower() if isinstance(key, bool) else format_value(key, unit)
+            raise node.error(f"the example expects {node.source()}, but the template gives {actual}. Check both.")
     return values
 
 
@@ -41,12 +43,11 @@ def _readings(text: str, like: Value) -> list[Value]:
         return [text.lower() == "true"] if text.lower() in ("true", "false") else []
     if isinstance(like, str):
         return [text]
-    readers: dict[type, Callable[[str], Sequence[Value]]] = {
-        Shape: reading.read_shapes,
-        Grid: reading.read_grids,
-        Chain: reading.read_chains,
-    }
-    return list(readers.get(type(like), reading.read_numbers)(reading.normalise(text[:MAX_ANSWER_LENGTH])))
+    kind = kind_for(like)
+    try:
+        return [kind(key=like).read(text[:MAX_ANSWER_LENGTH], "en")] if kind else []
+    except Unreadable:
+        return []
 
 
 def _given(node: Node) -> object:

@@ -1,11 +1,14 @@
 """One draw of a computed template, and the wrong answers that its mistakes lead to."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
+from msgspec.structs import replace
+
+from quizgen.answers.kinds import kind_for
+from quizgen.answers.number import within_tolerance
 from quizgen.bank.logic import ACCEPTED, TOLERANCE, Logic, Values
 from quizgen.bank.template import Template
-from quizgen.model.marking import within_tolerance
-from quizgen.model.question import Explanation
+from quizgen.model.answer import Answer, AnswerSettings, Explanation
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Number, Value
 
@@ -16,11 +19,15 @@ MAX_REDRAWS = 40
 class Instance:
     """Single mistakes are all run. Pairs are many, so each is run only when asked for."""
 
-    def __init__(self, logic: Logic, values: Values) -> None:
-        self.logic, self.values = logic, values
-        self.answer: Value = values["answer"]
-        self.tolerance: Number = values.get(TOLERANCE, 0)
-        self.right_answers: tuple[Value, ...] = (self.answer, *values.get(ACCEPTED, ()))
+    def __init__(
+        self, logic: Logic, values: Values, step: str = "answer", own: Mapping[str, Value] | None = None
+    ) -> None:
+        """It asks for the value of `step`, which a student's `own` values of earlier steps may have led to."""
+        self.logic, self.values, self.step, self._own = logic, values, step, own
+        self.key: Value = values[step]
+        self.tolerance: Number = values.get(TOLERANCE, 0) if step == "answer" else 0
+        self.accepted: tuple[Value, ...] = values.get(ACCEPTED, ()) if step == "answer" and not own else ()
+        self._right = (self.key, *self.accepted)
         self.wrong_answers: dict[Value, tuple[Explanation, ...]] = {}
         self._results: dict[Explanation, Value | None] = {}
         self.run(logic.singles)
@@ -30,7 +37,7 @@ class Instance:
         results, found = self._results, []
         for explanation in explanations:
             if explanation not in results:
-                value = self.logic.wrong_answer(self.values, explanation)
+                value = self.logic.rerun(self.values, explanation, self.step, self._own)
                 if value is not None and self.is_right(value):
                     value = None
                 elif value is not None:
@@ -44,11 +51,22 @@ class Instance:
 
     def is_right(self, value: Value) -> bool:
         if self.tolerance and isinstance(value, Number):
-            value = within_tolerance(value, self.right_answers, self.tolerance)
-        return value in self.right_answers
+            value = within_tolerance(value, self._right, self.tolerance)
+        return value in self._right
 
     def run_pairs(self) -> None:
         self.run(self.logic.pairs)
+
+
+def typed_answer(template: Template, instance: Instance, lang: str) -> Answer:
+    """The instance's answer, of the kind that its key calls for, with its wrong answers as they are found."""
+    kind = kind_for(instance.key)
+    if kind is None:
+        raise template.logic.definitions[instance.step].node.error("this step's value cannot be typed as an answer.")
+    settings = AnswerSettings(lang=lang, case_matters=template.case_matters)
+    if instance.step == "answer":
+        settings = replace(settings, unit=template.unit, decimals=template.logic.decimals, tolerance=instance.tolerance)
+    return kind.computed(instance.key, instance.accepted, instance.wrong_answers, settings)
 
 
 def draw_instance(template: Template, dice: Dice, options: int = USUAL_OPTIONS) -> Instance:
@@ -62,7 +80,7 @@ def draw_instance(template: Template, dice: Dice, options: int = USUAL_OPTIONS) 
         instance = Instance(logic, logic.draw(dice))
         if len(instance.wrong_answers) < needed:
             instance.run_pairs()
-        if len(instance.wrong_answers) >= needed or isinstance(instance.answer, bool):
+        if len(instance.wrong_answers) >= needed or isinstance(instance.key, bool):
             return instance
         if best is None or len(instance.wrong_answers) > len(best.wrong_answers):
             best = instance

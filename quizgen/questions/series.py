@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import cycle, islice
 
+from quizgen.answers.several import SeveralAnswer
 from quizgen.bank.template import Template
 from quizgen.model.content import Blocks
 from quizgen.model.question import Question
@@ -31,9 +32,11 @@ def _by_turns(templates: Sequence[Template], group: Callable[[Template], str]) -
 
 def identity(question: Question) -> Identity:
     """Questions with the same wording and the same answer are one question, whatever their wrong options."""
-    if question.several:
+    if question.in_parts:
+        return question.prompt, tuple([(part.prompt, part.answer.key) for part in question.parts])
+    if isinstance(question.answer, SeveralAnswer):
         return question.prompt, frozenset(option.value for option in question.options if option.correct)
-    return question.prompt, question.answer
+    return question.prompt, question.answer.key
 
 
 def form_of(mode: str) -> tuple[int | None, bool | None]:

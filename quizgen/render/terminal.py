@@ -91,7 +91,7 @@ def show_blocks(console: Console, blocks: Iterable[Block], lang: str, indent: in
 
 def show_question(console: Console, question: Question) -> None:
     """The prompt and the options, with no sign of which is right."""
-    show_blocks(console, question.prompt, question.lang)
+    show_blocks(console, question.wording, question.lang)
     if not question.options:
         return
     width = line_width(console)

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
-from quizgen.model.content import BOLD, Span, running_spans, value_span
+from quizgen.model.content import BOLD, Span, Spans, running_spans
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Question, name_mistakes
-from quizgen.model.values import format_value
+from quizgen.model.question import Part, Question, name_mistakes
 from quizgen.render.terminal import show_blocks, show_question, show_spans, styled, table_of
 
 if TYPE_CHECKING:
@@ -24,10 +23,14 @@ def _show_solved(console: Console, heading: str, question: Question) -> None:
     show_spans(console, (Span(heading, BOLD),), "en", "cyan")
     show_question(console, question)
     console.print()
-    label = f"{question.key.label}) " if question.key else ""
-    shown = running_spans(question.key.content) if question.key else (value_span(question.answer, question.unit),)
-    answer = (Span(label), *shown)
-    show_spans(console, ANSWER.spans(lang, answer=answer), lang, "bold green")
+    for part in question.typed_parts:
+        option = part.answer.right_option
+        key = (
+            (Span(f"{option.label}) "), *running_spans(option.content))
+            if option
+            else (part.answer.span(part.answer.key),)
+        )
+        show_spans(console, (*_part_name(part), *ANSWER.spans(lang, answer=key)), lang, "bold green")
     show_blocks(console, question.solution, lang)
     console.print()
 
@@ -36,18 +39,24 @@ def show_preview(console: Console, question: Question) -> None:
     """With the feedback that each wrong option, or each known wrong answer to a typed question, would get."""
     lang = question.lang
     _show_solved(console, f"{question.template}, seed {question.seed}", question)
-    wrong = {option.value: f"{option.label}) " for option in question.options if not option.correct}
-    if not question.options:
-        wrong = {
-            value: f"{format_value(value, question.unit, question.decimals)}: " for value in question.wrong_answers
-        }
-    for value, label in wrong.items():
-        ways = question.ways_to(value)
-        show_spans(console, (Span(label), *(name_mistakes(ways, lang) or NO_MISTAKE.spans(lang))), lang, "yellow")
-        for mistake in {mistake.id: mistake for way in ways for mistake in way}.values():
-            show_blocks(console, mistake.feedback, lang)
-    if wrong:
-        console.print()
+    for part in question.typed_parts:
+        answer = part.answer
+        if answer.options:
+            wrong = {option.value: f"{option.label}) " for option in answer.options if not option.correct}
+        else:
+            wrong = {value: f"{answer.span(value).text}: " for value in answer.wrong}
+        for value, label in wrong.items():
+            ways = question.named(answer.explain(value))
+            names = name_mistakes(ways, lang) or NO_MISTAKE.spans(lang)
+            show_spans(console, (*_part_name(part), Span(label), *names), lang, "yellow")
+            for mistake in {mistake.id: mistake for way in ways for mistake in way}.values():
+                show_blocks(console, mistake.feedback, lang)
+        if wrong:
+            console.print()
+
+
+def _part_name(part: Part) -> Spans:
+    return (Span(f"[{part.id}] "),) if part.id else ()
 
 
 def show_worked_question(console: Console, number: int, question: Question) -> None:
@@ -55,7 +64,7 @@ def show_worked_question(console: Console, number: int, question: Question) -> N
     _show_solved(console, f"{number}. {question.template}", question)
     for option in question.options:
         if option.explanations:
-            names = name_mistakes(question.ways_to(option.value), lang)
+            names = name_mistakes(question.named(option.explanations), lang)
             show_spans(console, (Span(f"{option.label}) "), *names), lang, "dim")
     if question.options:
         console.print()

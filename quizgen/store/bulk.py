@@ -11,7 +11,7 @@ from msgspec import json, structs
 from sqlalchemy import Connection, exists, func, select
 
 from quizgen.learning.days import local_now, study_day
-from quizgen.learning.log import Answer, Entry, Reminder, Undo, effective_answers, withdrawal
+from quizgen.learning.log import AnswerEntry, Entry, Reminder, Undo, effective_answers, withdrawal
 from quizgen.learning.papers import same_paper
 from quizgen.model.errors import UserError
 from quizgen.store import rows
@@ -85,7 +85,7 @@ def add_rows(
     return added
 
 
-def _other_paper(database: Database, counting: list[Answer], new: Rows, withdrawn: Set[str]) -> list[Answer]:
+def _other_paper(database: Database, counting: list[AnswerEntry], new: Rows, withdrawn: Set[str]) -> list[AnswerEntry]:
     """Those of the answers that count in an exam which are from another paper than the one that `new` brings."""
     if not counting:
         return []
@@ -112,7 +112,9 @@ def _revived(database: Database, new: Rows, sitting: str, spent: Set[str]) -> Ro
     return revived
 
 
-def _remind(database: Database, connection: Connection, name: str, before: list[Answer], after: list[Answer]) -> None:
+def _remind(
+    database: Database, connection: Connection, name: str, before: list[AnswerEntry], after: list[AnswerEntry]
+) -> None:
     """An exam's answers go in at its date. Practice since then must not pass for practice of what is news today."""
     known = {answer.question.template for answer in before if not answer.correct}
     if not (news := [answer for answer in after if not answer.correct and answer.question.template not in known]):
@@ -139,7 +141,7 @@ def _withdraw_earlier_gradings(database: Database, connection: Connection, name:
     _add(database, connection, name, _rows_by_time(map(withdrawal, outdated.values())))
 
 
-def _counting(database: Database, connection: Connection, learner: int, sitting: str) -> list[Answer]:
+def _counting(database: Database, connection: Connection, learner: int, sitting: str) -> list[AnswerEntry]:
     query = select(log.c.entry).where(
         log.c.learner_id == learner, log.c.sitting == sitting, log.c.id.not_in(rows.undone_ids(learner))
     )
@@ -150,7 +152,7 @@ def replace_sitting(
     database: Database,
     sitting: str,
     time: datetime,
-    answers: Mapping[str, Iterable[Answer]],
+    answers: Mapping[str, Iterable[AnswerEntry]],
     in_scope: Callable[[str], bool],
 ) -> tuple[int, int]:
     """Makes these the only answers of an exam that count, as when it is graded again.
@@ -161,7 +163,7 @@ def replace_sitting(
     A paper whose answers differ only in when they were `graded` is left alone.
     Returns how many answers were added and how many undone.
     """
-    wanted: dict[str, list[Iterable[Answer]]] = {}
+    wanted: dict[str, list[Iterable[AnswerEntry]]] = {}
     for name, own in answers.items():
         wanted.setdefault(learner_name(name), []).append(own)
     added = undone = 0
@@ -186,7 +188,7 @@ def replace_sitting(
     return added, undone
 
 
-def _ungraded(answers: Iterable[Answer]) -> list[bytes]:
+def _ungraded(answers: Iterable[AnswerEntry]) -> list[bytes]:
     stripped = (structs.replace(answer, id=answer.id.rsplit(".", 2)[0], graded=None) for answer in answers)
     return sorted(json.encode(answer, order="sorted") for answer in stripped)
 
@@ -196,7 +198,7 @@ def _unspent(stem: str, spent: Set[str]) -> str:
     return next(id for number in count(1) if (id := f"{stem}.{number}") not in spent)
 
 
-def _by_content(sitting: str, answers: Iterable[Answer]) -> Iterator[tuple[str, Answer]]:
+def _by_content(sitting: str, answers: Iterable[AnswerEntry]) -> Iterator[tuple[str, AnswerEntry]]:
     for answer in answers:
         answer = structs.replace(answer, sitting=sitting)
         yield f"{answer.id}.{blake2b(json.encode(answer, order='sorted'), digest_size=10).hexdigest()}", answer

@@ -8,7 +8,7 @@ from hashlib import blake2b
 from msgspec import DecodeError, json
 from sqlalchemy import Connection, bindparam, func, select
 
-from quizgen.learning.log import Answer, Entry, Undo, effective_answers, effective_entries
+from quizgen.learning.log import AnswerEntry, Entry, Undo, effective_answers, effective_entries
 from quizgen.learning.state import RULES_VERSION, UNDO_DEPTH, LearnerState, advance
 from quizgen.model.errors import UserError
 from quizgen.store import rows
@@ -99,7 +99,7 @@ class History:
         pages = rows.pages(self.database, learner, serial)
         return rows.decoded(self.database, (row.entry for page in pages for row in page))
 
-    def examples(self, mistakes: Collection[str]) -> dict[str, Answer]:
+    def examples(self, mistakes: Collection[str]) -> dict[str, AnswerEntry]:
         """For each mistake, the latest answer that showed it and has not been undone."""
         with self.database.transaction() as connection:
             if not mistakes or (learner := rows.find_learner(connection, self.learner)) is None:

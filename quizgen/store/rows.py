@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import DecodeError, json
 from sqlalchemy import Connection, Row, Select, Table, bindparam, func, or_, select
 
-from quizgen.learning.log import Answer, Entry, Undo
+from quizgen.learning.log import AnswerEntry, Entry, Undo
 from quizgen.store.database import Database
 from quizgen.store.tables import learners, log
 
@@ -63,7 +63,7 @@ def start_of_tail(connection: Connection, learner: int, most: int) -> int:
 
 def row_of(entry: Entry, position: int) -> dict[str, Any]:
     """Every column but the learner."""
-    answer = entry if isinstance(entry, Answer) else None
+    answer = entry if isinstance(entry, AnswerEntry) else None
     return {
         "id": entry.id,
         "position": position,

@@ -1,10 +1,15 @@
 """From the fields of a question's form to the line that a learner would type in a terminal."""
 
+from msgspec import Struct
 from werkzeug.datastructures import MultiDict
 
-from quizgen.model.content import FORMULA, Span, Spans
-from quizgen.model.marking import MAX_ANSWER_LENGTH, Unreadable
-from quizgen.model.question import Question
+from quizgen.answers.number import NumberAnswer
+from quizgen.answers.text import DIRECTIONS
+from quizgen.app.study.study_wording import HINT
+from quizgen.model.answer import MAX_ANSWER_LENGTH, Unreadable
+from quizgen.model.content import FORMULA, Blocks, Span, Spans, led_by
+from quizgen.model.marking import response_in_parts
+from quizgen.model.question import Part, Question
 from quizgen.model.reading import normalise, read_numbers
 from quizgen.model.values import Grid, Number, Value, format_value, grid_of
 from quizgen.web import wording
@@ -16,8 +21,46 @@ MAX_GRID_SIDE = 20
 Form = MultiDict[str, str]
 
 
+class Field(Struct, frozen=True, kw_only=True):
+    """Where one part is answered. It holds nothing that depends on the key, apart from its kind."""
+
+    name: str
+    part: str
+    letter: str
+    kind: str
+    prompt: Blocks
+    directions: Spans
+    unit: str
+    in_words: bool
+    kept: list[str]
+    """What had been typed or ticked when the form came back unmarked."""
+    hints: tuple[Blocks, ...]
+    has_more_hints: bool
+
+
+def field_of(question: Question, part: Part, form: Form, hints_given: int) -> Field:
+    answer = part.answer
+    return Field(
+        name=_field_name(part),
+        part=part.id,
+        letter=question.letter(part),
+        kind=answer.kind,
+        prompt=question.lettered(part, part.prompt),
+        directions=answer.directions(question.lang),
+        unit=answer.unit if isinstance(answer, NumberAnswer) else "",
+        in_words=isinstance(answer.key, str),
+        kept=form.getlist(_field_name(part)),
+        hints=tuple([led_by(HINT.spans(question.lang), hint) for hint in part.hints[:hints_given]]),
+        has_more_hints=hints_given < len(part.hints),
+    )
+
+
+def _field_name(part: Part) -> str:
+    return f"part-{part.id}" if part.id else "answer"
+
+
 def takes_grid(question: Question) -> bool:
-    return not question.options and isinstance(question.answer, Grid)
+    return not question.in_parts and question.answer.kind == "grid"
 
 
 def grid_cells(form: Form) -> list[list[str]]:
@@ -28,6 +71,11 @@ def grid_cells(form: Form) -> list[list[str]]:
 
 def typed_answer(question: Question, form: Form, lang: str) -> str:
     """A grid is written with its rows in brackets, so that it is marked at the size it was given."""
+    if question.in_parts:
+        texts = {part.id: form.get(_field_name(part), "") for part in question.typed_parts}
+        if not any(map(str.strip, texts.values())):
+            raise Unreadable(DIRECTIONS.spans(lang))
+        return response_in_parts(texts)
     if "answer" in form or not takes_grid(question):
         return " ".join(form.getlist("answer"))
     cells = grid_cells(form)
@@ -45,7 +93,7 @@ def typed_answer(question: Question, form: Form, lang: str) -> str:
 
 def size_note(question: Question, given: Value, lang: str) -> Spans:
     """Says so if a grid was given at the wrong size."""
-    sizes = [f"{grid.height} × {grid.width}" for grid in (given, question.answer) if isinstance(grid, Grid)]
+    sizes = [f"{grid.height} × {grid.width}" for grid in (given, question.answer.key) if isinstance(grid, Grid)]
     if len(set(sizes)) < 2:
         return ()
     given_size, right_size = ((Span(size, FORMULA),) for size in sizes)

@@ -15,13 +15,13 @@ from quizgen.app.study.due import due_report
 from quizgen.app.study.sitting import Asking, Marked
 from quizgen.app.study.sitting_state import Plan
 from quizgen.app.study.summary import summarise
-from quizgen.model.content import Figure, Grids, Image, Spans, value_block
-from quizgen.model.marking import MAX_ANSWER_LENGTH, Unreadable, answer_hint
-from quizgen.model.values import Labels
+from quizgen.model.answer import MAX_ANSWER_LENGTH, Unreadable
+from quizgen.model.content import Figure, Grids, Image, Spans
+from quizgen.model.question import Question
 from quizgen.render.html.charts import meter
 from quizgen.render.html.page import main_of
 from quizgen.web import wording
-from quizgen.web.answer_form import MAX_GRID_SIDE, grid_cells, size_note, takes_grid, typed_answer
+from quizgen.web.answer_form import MAX_GRID_SIDE, field_of, grid_cells, size_note, takes_grid, typed_answer
 from quizgen.web.language import language
 from quizgen.web.pages import show
 from quizgen.web.site import current_learner, current_site
@@ -143,9 +143,11 @@ def _take(visit: Visit, asking: Asking, action: str) -> ResponseReturnValue:
             try:
                 verdict = visit.sitting.answer(typed_answer(asking.question, request.form, language()))
             except Unreadable as unreadable:
-                return _ask_again(visit, _hint(asking, unreadable))
+                return _ask_again(visit, _advice(asking.question, unreadable), unreadable.part)
         case _:
-            abort(400)
+            part = next((each for each in asking.question.parts if action == f"hint-{each.id}"), None) or abort(400)
+            visit.sitting.hint(part)
+            return _ask_again(visit)
     if verdict and verdict.correct:
         visit.go_on()
     else:
@@ -153,18 +155,19 @@ def _take(visit: Visit, asking: Asking, action: str) -> ResponseReturnValue:
     return _back_to(visit)
 
 
-def _ask_again(visit: Visit, problem: Spans = ()) -> ResponseReturnValue:
+def _ask_again(visit: Visit, problem: Spans = (), part: str = "") -> ResponseReturnValue:
     fields = (field for field in request.form.items(multi=True) if field[0] not in ("csrf_token", "ticket"))
-    visit.ask_again(Draft(tuple(fields), problem))
+    visit.ask_again(Draft(tuple(fields), problem, part))
     return _back_to(visit)
 
 
-def _hint(asking: Asking, unreadable: Unreadable) -> Spans:
-    """The general hints for options and grids are about typing a line, which this form does not ask for."""
-    question = asking.question
-    if unreadable.hint == answer_hint(question) and (question.several or takes_grid(question)):
-        return (wording.PICK_ALL if question.several else wording.GRID_NUMBERS).spans(language())
-    return unreadable.hint
+def _advice(question: Question, unreadable: Unreadable) -> Spans:
+    """The directions for options and grids are about typing a line, which this form does not ask for."""
+    own_advice = {"several": wording.PICK_ALL, "grid": wording.GRID_NUMBERS}
+    if question.in_parts or unreadable.advice != question.answer.directions(question.lang):
+        return unreadable.advice
+    phrase = own_advice.get(question.answer.kind)
+    return phrase.spans(language()) if phrase else unreadable.advice
 
 
 def _back_to(visit: Visit, notice: str | None = None) -> ResponseReturnValue:
@@ -177,27 +180,27 @@ def question_page(visit: Visit, asking: Asking) -> str:
     """The template is given nothing that depends on the key, apart from the kind of value."""
     question, draft = asking.question, visit.saved.draft
     form = MultiDict(draft.fields)
+    hinted = visit.saved.progress.hints
+    fields = [field_of(question, part, form, hinted.count(part.id)) for part in question.typed_parts]
     return _show(
         visit,
-        "question.html",
+        "parts.html" if question.in_parts else "question.html",
         asking.title,
         **_heading(asking),
+        fields=fields,
+        field=fields[0],
         options=[(option.label, option.content) for option in question.options],
-        several=question.several,
         cells=grid_cells(form) if takes_grid(question) else None,
         max_side=MAX_GRID_SIDE,
-        in_words=isinstance(question.answer, str),
-        unit=question.unit,
-        hint=answer_hint(question),
         problem=draft.problem,
-        kept=form.getlist("answer"),
+        problem_part=draft.problem_part,
         max_length=MAX_ANSWER_LENGTH,
     )
 
 
 def explanation_page(visit: Visit, marked: Marked) -> str:
     question, verdict = marked.asking.question, marked.verdict
-    picked = verdict and (verdict.value.items if isinstance(verdict.value, Labels) else (verdict.label,))
+    value = verdict.parts[0].value if verdict and not question.in_parts else None
     return _show(
         visit,
         "explanation.html",
@@ -205,9 +208,9 @@ def explanation_page(visit: Visit, marked: Marked) -> str:
         **_heading(marked.asking),
         question=question,
         verdict=verdict,
-        picked=picked or (),
-        given=value_block(verdict.value, question.unit, question.decimals) if verdict else None,
-        size_note=size_note(question, verdict.value, language()) if verdict else (),
+        picked=() if value is None else question.answer.labels(value),
+        given=None if value is None else question.answer.block(value),
+        size_note=() if value is None else size_note(question, value, language()),
     )
 
 

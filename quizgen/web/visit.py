@@ -26,6 +26,7 @@ class Draft(Struct, frozen=True):
 
     fields: tuple[tuple[str, str], ...] = ()
     problem: Spans = ()
+    problem_part: str = ""
 
 
 NO_DRAFT = Draft()

@@ -43,6 +43,7 @@ GRID_KEYS = Phrase(
     ar="`Space` للخلية التالية، و`Enter` للصف التالي، و`Enter` مرة أخرى للتحقق.",
 )
 CELL = Phrase(en="Row {row}, column {column}", ar="الصف {row}، العمود {column}")
+HINT_FOR = Phrase(en="Hint for `({letter})`", ar="تلميح للجزء `({letter})`")
 GROW = Phrase(en="Larger grid", ar="شبكة أكبر")
 CHECK = Phrase(en="Check", ar="تحقّق")
 DONT_KNOW = Phrase(en="I don't know", ar="لا أعرف")

@@ -13,9 +13,10 @@ from hypothesis import strategies as st
 from quizgen.app.authoring.checking import check_bank
 from quizgen.app.catalog import Selection
 from quizgen.bank.functions import PLAIN, RANDOM, RULED
+from quizgen.model.answer import Unreadable
 from quizgen.model.content import plain_spans, plain_text
 from quizgen.model.errors import UserError
-from quizgen.model.marking import Unreadable, mark
+from quizgen.model.marking import mark
 from quizgen.model.records import record_of
 from quizgen.questions.build import build_question
 
@@ -74,7 +75,7 @@ def test_a_tolerance_covers_the_key_and_the_mistakes(template, tolerance):
 def test_a_checklist_is_shown_whole_with_its_feedback(template):
     question = build_question(template("shuffle: false", CHECKLIST), 1)
     assert [option.value for option in question.options] == ["Whale", "Shark", "Trout", "Squid", "Crab"]
-    ((mistake,),) = question.ways_to("Shark")
+    ((mistake,),) = question.named(question.answer.explain("Shark"))
     assert (plain_spans(mistake.name), plain_text(mistake.feedback)) == ("Chose “Shark”", "It breathes with gills.")
     assert verdicts(question, "a", "whale", "b") == [True, True, False]
 
@@ -90,7 +91,7 @@ def test_a_table_keeps_linked_values_together(template):
         "table:\n  - {place: Mars, g: 3.7}\n  - {place: the Moon, g: 1.6}\ngiven:\n  m: integer(2, 90)\nanswer: m * g"
     )
     drawn = [build_question(template(front, "{{ m }} kg on {{ place }}"), seed) for seed in range(20)]
-    assert {(q.given["place"], q.answer / q.given["m"]) for q in drawn} == {
+    assert {(q.given["place"], q.answer.key / q.given["m"]) for q in drawn} == {
         ("Mars", Fraction("3.7")),
         ("the Moon", Fraction("1.6")),
     }
@@ -109,7 +110,7 @@ def test_a_table_keeps_linked_values_together(template):
     ],
 )
 def test_irrational_answers_are_rounded(template, expression, value):
-    assert float(build_question(template(f"answer: {expression}\ndecimals: 4"), 1).answer) == round(value, 4)
+    assert float(build_question(template(f"answer: {expression}\ndecimals: 4"), 1).answer.key) == round(value, 4)
 
 
 @pytest.mark.parametrize(
@@ -123,7 +124,7 @@ def test_irrational_answers_are_rounded(template, expression, value):
     ],
 )
 def test_exact_results_stay_exact(template, expression, value):
-    assert build_question(template(f"answer: {expression}"), 1).answer == value
+    assert build_question(template(f"answer: {expression}"), 1).answer.key == value
 
 
 def test_an_unrounded_irrational_key_is_refused(template):
@@ -138,9 +139,9 @@ def test_near_values_fill_in_and_are_reported(template, answer):
     for seed in range(200):
         question = build_question(written, seed)
         assert len({option.value for option in question.options}) == 4
-        assert [option.value for option in question.options if option.correct] == [question.answer]
+        assert [option.value for option in question.options if option.correct] == [question.answer.key]
         if answer.startswith("n"):
-            places[sorted(option.value for option in question.options).index(question.answer)] += 1
+            places[sorted(option.value for option in question.options).index(question.answer.key)] += 1
     assert max(places.values(), default=0) < 70
     (audit,) = check_bank(Selection([written.path.parent]), 50, 0)
     assert audit.filled == 1 and any("near values" in warning for warning in audit.warnings)

@@ -50,7 +50,7 @@ def ask(tmp_path):
     ],
 )
 def test_keys_are_shown_and_typed_as_the_subject_writes_them(ask, front, shown, typed):
-    assert plain_text([ask(front).key.content]) == shown
+    assert plain_text([ask(front).answer.right_option.content]) == shown
     assert all(mark(ask(front, options=0), each).correct for each in typed)
 
 
@@ -68,7 +68,12 @@ def test_significant_figures_agree_with_printf(digits, power, figures):
 
 
 def test_an_export_takes_either_apostrophe(ask):
-    assert {each.text for each in texts(ask("answer: l’été")) if each.correct} == {"l’été", "l'été", "l’été.", "l'été."}
+    assert {each.text for each in texts(ask("answer: l’été").answer) if each.correct} == {
+        "l’été",
+        "l'été",
+        "l’été.",
+        "l'été.",
+    }
 
 
 def test_check_surveys_keys_with_powers_of_ten(ask, tmp_path):
@@ -79,8 +84,8 @@ def test_check_surveys_keys_with_powers_of_ten(ask, tmp_path):
 
 
 def test_a_tiny_key_is_exported_as_a_choice(ask):
-    assert typing_obstacle(ask("answer: 1.6e-19", options=0))
-    assert not typing_obstacle(ask("answer: 0", options=0))
+    assert typing_obstacle(ask("answer: 1.6e-19", options=0).answer)
+    assert not typing_obstacle(ask("answer: 0", options=0).answer)
 
 
 @pytest.mark.parametrize(
@@ -107,9 +112,9 @@ def test_a_slip_is_refused_with_its_line_and_its_fix(ask, front, body, message):
 
 
 def test_angles_that_are_converted_or_in_radians_pass(ask):
-    assert ask("answer: sin(radians(30))", "A 30° slope.").answer == Fraction(1, 2)
-    assert ask("answer: cos(0)", "At 0 rad, which is 0°.").answer == 1
-    assert ask("answer: 20 + cos(0)", "It is 20 °C.").answer == 21
+    assert ask("answer: sin(radians(30))", "A 30° slope.").answer.key == Fraction(1, 2)
+    assert ask("answer: cos(0)", "At 0 rad, which is 0°.").answer.key == 1
+    assert ask("answer: 20 + cos(0)", "It is 20 °C.").answer.key == 21
 
 
 @pytest.mark.parametrize(
@@ -148,7 +153,7 @@ def test_ticks_may_be_typed_loosely(ask):
 def test_a_file_loads_however_it_was_saved(tmp_path, text, name, saved):
     (tmp_path / name).write_bytes(saved)
     question = build_question(open_bank([tmp_path]).templates[0], 1)
-    assert question.answer == re.search("answer: (.*)", text)[1]
+    assert question.answer.key == re.search("answer: (.*)", text)[1]
     assert plain_text(question.prompt) == text.splitlines()[-1]
 
 

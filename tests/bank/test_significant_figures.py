@@ -27,7 +27,7 @@ def test_the_key_and_the_wording(write_template, number, shown):
     template = write_template(f"---\nid: q\nsteps:\n  x: significant({number}, 3)\nanswer: x\n---\nIs it {{{{ x }}}}?")
     question = pickle.loads(pickle.dumps(build_question(template, 1)))
     assert plain_text(question.prompt) == f"Is it {shown}?"
-    assert plain_text([question.key.content]) == shown
+    assert plain_text([question.answer.right_option.content]) == shown
     assert mark(question, shown).correct
 
 

@@ -174,5 +174,5 @@ def test_a_bank_for_another_subject_loads_as_it_stands(shared):
     assert run_example(template, *written_examples(template))["answer"] == 17.5
     for seed in range(200):
         question = build_question(template, seed)
-        assert question.answer == Fraction(question.given["base"] * question.given["height"], 2)
+        assert question.answer.key == Fraction(question.given["base"] * question.given["height"], 2)
         assert len({option.value for option in question.options}) == 4

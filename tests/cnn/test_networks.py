@@ -108,9 +108,9 @@ def test_questions_about_a_network_agree_with_its_table(name):
             rows = table.layers[question.given["first"] - 1 : question.given["last"]]
             assert table.name in plain_text(question.prompt)
             if template.id.endswith("shape"):
-                assert question.answer.dims == rows[-1].output
+                assert question.answer.key.dims == rows[-1].output
             elif not template.id.endswith("field"):
-                assert question.answer == sum(row.macs if "macs" in template.id else row.params for row in rows)
+                assert question.answer.key == sum(row.macs if "macs" in template.id else row.params for row in rows)
 
 
 def test_commands_take_a_network_file(quizgen, network_file):

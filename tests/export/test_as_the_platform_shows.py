@@ -11,7 +11,8 @@ from zipfile import ZipFile
 import pytest
 from PIL import Image
 
-from quizgen.model.marking import Unreadable, mark
+from quizgen.model.answer import Unreadable
+from quizgen.model.marking import mark
 from quizgen.questions.build import build_question
 
 NUMBER = r"[-+]?[\d.]+"

@@ -10,10 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from quizgen.answers.several import SeveralAnswer
+from quizgen.answers.text import TextAnswer
 from quizgen.app.catalog import open_bank
 from quizgen.formats.export import answers, moodle
 from quizgen.formats.export.items import Html, Pool
-from quizgen.model.values import Labels
 from quizgen.questions.build import build_question
 
 MOODLE_GRADES = {100, 50, 33.33333, 25, 20, 16.66667, 14.28571, 12.5}
@@ -87,14 +88,14 @@ def test_the_built_in_bank_in_arabic(quizgen, tmp_path):
 @given(st.lists(st.booleans(), min_size=2, max_size=8).filter(any))
 def test_shares_are_on_moodles_list(ticks):
     options = tuple(replace(SAMPLE.options[0], correct=tick) for tick in ticks)
-    grades = [float(share) for share in answers.percentages(replace(SAMPLE, options=options, answer=Labels(())))]
+    grades = [float(share) for share in answers.percentages(SAMPLE.with_answer(SeveralAnswer.of(options)))]
     assert {abs(grade) for grade in grades} <= MOODLE_GRADES
     assert [grade > 0 for grade in grades] == ticks
 
 
 @given(st.text(min_size=1) | st.sampled_from(["]]>", "\x00\x0b\uffff", "a/b"]))
 def test_any_text_gives_well_formed_xml(text):
-    question = replace(SAMPLE, options=(), answer=text, wrong_answers={})
+    question = SAMPLE.with_answer(TextAnswer(key=text))
     pool = Pool(collection=text, topic=text, template="t", first_id="t", title=text, questions=[question])
     assert len(ElementTree.fromstring(moodle.write([pool], lambda *_: Html(text), math.inf)[0])) == 2
 

@@ -10,8 +10,8 @@ from quizgen.app.history.transfer import export_history, import_history
 from quizgen.app.study.due import due_report
 from quizgen.app.study.learner import Learner
 from quizgen.app.study.sitting import Plan, Sitting
+from quizgen.model.answer import mistakes_in
 from quizgen.model.errors import UserError
-from quizgen.model.question import mistakes_in
 from quizgen.store.bulk import learner_names
 from quizgen.store.classes import Class, Member, save_members
 from quizgen.store.database import Database

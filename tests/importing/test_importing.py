@@ -35,7 +35,7 @@ def answer(text, fraction=100, rest=""):
 
 
 def keys(question):
-    return sorted(plain_text([each.content]) for each in question.options if each.correct) or [question.answer]
+    return sorted(plain_text([each.content]) for each in question.options if each.correct) or [question.answer.key]
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_either_of_two_right_options_is_not_both(bring):
 def test_a_broken_gift_question_is_listed_and_spares_the_rest(bring, broken, reason):
     first, (outcome, _), last = bring(f"First {{T}}\n\n// note\n{broken}\n\nLast {{F}}")
     assert (outcome.status, outcome.line) == ("skipped", 4) and reason in outcome.notes[0]
-    assert (first[1].answer, last[1].answer) == ("True", "False")
+    assert (first[1].answer.key, last[1].answer.key) == ("True", "False")
 
 
 def test_broken_xml_spares_the_rest_and_entities_are_never_read(bring):
@@ -246,7 +246,7 @@ def test_an_empty_formula_leaves_nothing(bring):
 def test_select_all_with_one_right_option_stays_select_all(bring):
     rest = "<single>false</single>" + answer("7") + answer("8", -50) + answer("9", -50)
     [(_, question)] = bring(xml("Tick every prime.", rest, "multichoice"))
-    assert question.several and keys(question) == ["7"]
+    assert question.answer.kind == "several" and keys(question) == ["7"]
 
 
 def test_either_of_two_options_that_others_refer_to(bring):
@@ -288,7 +288,7 @@ def test_a_workbooks_key_is_what_its_cell_shows(bring, tmp_path):
     book.save(tmp_path / "q.xlsx")
     (_, share), (_, rent), (dated, _) = bring(tmp_path / "q.xlsx")
     assert mark(share, "25%").correct and mark(share, "25").correct and not mark(share, "0.25%").correct
-    assert rent.answer == 1200 and dated.status == "skipped"
+    assert rent.answer.key == 1200 and dated.status == "skipped"
 
 
 def test_every_kind_of_question_prints_grades_and_gets_feedback_by_default(quizgen, tmp_path):
@@ -347,4 +347,4 @@ TAGS = ["p", "b", "i", "ul", "ol", "li", "table", "tr", "td", "pre", "code", "su
 def test_any_html_keeps_its_question(bring, pieces):
     [(outcome, question)] = bring(xml("Start " + "".join(pieces)))
     assert question, outcome
-    assert question.answer == "True"
+    assert question.answer.key == "True"

@@ -27,7 +27,7 @@ def load(bank, text, file="quiz.txt"):
 
 
 def live(bank):
-    return {each.id: build_question(each, 0).answer for each in open_bank([bank]).templates}
+    return {each.id: build_question(each, 0).answer.key for each in open_bank([bank]).templates}
 
 
 def contents(folder):

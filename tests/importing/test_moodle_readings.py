@@ -67,7 +67,9 @@ def check_typed(question, read):
 def test_tolerances_are_those_in_the_sample_file(shared, bring):
     questions = [each for _, each in bring(shared / "cases/moodle/gift/examples.txt") if each]
     bands = [
-        (each.answer, each.tolerance) for each in questions if not isinstance(each.answer, str) and not each.several
+        (each.answer.key, each.answer.typed_form.tolerance)
+        for each in questions
+        if each.answer.typed_form.kind == "number"
     ]
     assert [(float(key), float(margin)) for key, margin in bands] == [
         *((1822, 1), (1822, 0), (3.1415, 0.0005), (3.1415, 0.0005), (1822, 0), (4, 0), (1822, 5), (1822, 0))

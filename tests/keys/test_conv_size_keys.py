@@ -115,4 +115,4 @@ def test_key_matches_an_independent_count(bank, template_id):
     template = bank.find(template_id)
     for seed in range(100):
         question = build_question(template, seed)
-        assert question.answer == ORACLES[template_id](**question.given), question.given
+        assert question.answer.key == ORACLES[template_id](**question.given), question.given

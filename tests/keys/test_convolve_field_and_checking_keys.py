@@ -65,7 +65,7 @@ ORACLES = {
 def test_key(template_id):
     for question in questions(template_id):
         given = {name: plain(value) for name, value in question.given.items()}
-        assert np.array_equal(plain(question.answer), ORACLES[template_id](given)), question.seed
+        assert np.array_equal(plain(question.answer.key), ORACLES[template_id](given)), question.seed
 
 
 def stops(size, kernel, stride=1, padding=0):
@@ -117,9 +117,9 @@ def parameter_rows_that_hold(question, mistake=None):
 )
 def test_one_row_is_wrong_and_each_misconception_rejects_its_own_row(template_id, rows_that_hold):
     for question in questions(template_id):
-        assert list(rows_that_hold(question)) == [row != question.answer for row in (1, 2, 3, 4)]
+        assert list(rows_that_hold(question)) == [row != question.answer.key for row in (1, 2, 3, 4)]
         assert sorted(option.value for option in question.options) == [1, 2, 3, 4]
-        for row, ((mistake,),) in question.wrong_answers.items():
+        for row, ((mistake,),) in question.answer.wrong.items():
             assert not list(rows_that_hold(question, mistake))[row - 1]
 
 
@@ -183,4 +183,4 @@ def test_the_named_slip_alone_gives_the_students_result(template_id, slips):
         result = question.given["result"]
         result = getattr(result, "dims", plain(result))
         (culprit,) = [slip for slip, value in slips(question.given).items() if np.array_equal(value, result)]
-        assert question.answer == plain_spans(template.mistake(culprit, "en", {}).name, "en")
+        assert question.answer.key == plain_spans(template.mistake(culprit, "en", {}).name, "en")

@@ -178,4 +178,4 @@ def test_key_matches_the_count_from_arrays(bank, oracle):
     template = bank.find(oracle.__name__.replace("_", "-"))
     for seed in range(100):
         question = build_question(template, seed)
-        assert question.answer == oracle(**question.given), question.given
+        assert question.answer.key == oracle(**question.given), question.given

@@ -100,4 +100,4 @@ def test_key_matches_an_independent_oracle(template_id):
     for seed in range(100):
         question = build_question(template, seed)
         given = {name: plain(value) for name, value in question.given.items()}
-        assert plain(question.answer) == ORACLES[template_id](**given), given
+        assert plain(question.answer.key) == ORACLES[template_id](**given), given

@@ -18,14 +18,14 @@ def drawn(template):
 
 
 def rounds_to(question, exact):
-    return abs(float(question.answer) - float(exact)) <= 0.5 * 10**-question.decimals + 1e-9
+    return abs(float(question.answer.key) - float(exact)) <= 0.5 * 10**-question.answer.typed_form.decimals + 1e-9
 
 
 def test_either_event():
     for question in drawn("either-event"):
         tea, coffee, both = (question.given[name] for name in ("tea", "coffee", "both"))
         drinkers = set(range(tea)) | set(range(tea - both, tea - both + coffee))
-        assert question.answer == len(drinkers) <= 100
+        assert question.answer.key == len(drinkers) <= 100
 
 
 def test_conditional_from_table():
@@ -39,7 +39,7 @@ def test_independence():
         a, b, gap = (Fraction(question.given[name]) for name in ("a", "b", "gap"))
         both = a * b + gap
         assert min(both, a - both, b - both, 1 - a - b + both) > 0
-        assert question.answer == str(both / b == (a - both) / (1 - b))
+        assert question.answer.key == str(both / b == (a - both) / (1 - b))
 
 
 def test_binomial():
@@ -67,8 +67,8 @@ def test_margin_of_error(oracle):
     for question in drawn("margin-of-error"):
         level, sigma, n = (question.given[name] for name in ("level", "sigma", "n"))
         _, margin = norm.interval(level / 100, scale=sigma / n**0.5)
-        assert float(question.answer) == pytest.approx(margin, abs=0.007)
-        assert abs(float(question.answer) - margin) < question.tolerance
+        assert float(question.answer.key) == pytest.approx(margin, abs=0.007)
+        assert abs(float(question.answer.key) - margin) < question.answer.typed_form.tolerance
 
 
 def test_outlier_effects():

@@ -109,9 +109,11 @@ def test_every_mistake_of_a_template_is_found_by_choices(name):
         knowledge = Knowledge()
         for number in range(10):
             question = most_telling(knowledge, candidates(template, 100 * number))
-            label = next((each for each in question.options if (mistake,) in each.explanations), question.key).label
+            label = next(
+                (each for each in question.options if (mistake,) in each.explanations), question.answer.right_option
+            ).label
             verdict = mark(question, label)
-            entry = answer_entry(question, label, verdict, sitting="", number=number, local_time=NOON, seconds=1)
+            entry = answer_entry(question, label, verdict, id=f"-{number}", sitting="", local_time=NOON, seconds=1)
             learn(knowledge, template.skill, entry)
         assert [found for found, _ in held_mistakes(knowledge)] == [mistake]
 
@@ -123,6 +125,6 @@ def test_probing_keeps_the_key_and_without_evidence_changes_nothing():
         knowledge = Knowledge()
         knowledge.beliefs.chances = dict.fromkeys(list(drawn.mistakes)[-2:], 0.5)
         probed = most_telling(knowledge, [drawn])
-        assert [each for each in probed.options if each.correct] == [drawn.key]
+        assert [each for each in probed.options if each.correct] == [drawn.answer.right_option]
         assert len({each.content for each in probed.options}) == len(drawn.options)
         assert all(mark(probed, each.label).explanations == each.explanations for each in probed.options)

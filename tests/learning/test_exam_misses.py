@@ -13,7 +13,7 @@ from quizgen.learning.log import Reminder, withdrawal
 from quizgen.learning.papers import retracted_sitting, retraction, same_paper, student_mark
 from quizgen.learning.queue import Situation, Skill, review_queue
 from quizgen.learning.schedule import due_on
-from quizgen.model.question import mistakes_in
+from quizgen.model.answer import mistakes_in
 from quizgen.questions.build import build_question
 
 TODAY = NOON.date()
@@ -60,7 +60,7 @@ def test_the_question_shows_the_mistake_made_on_paper_if_any_can():
     template = open_bank().find("conv-output-shape")
     drawn = [build_question(template, seed) for seed in range(20)]
     for mistake in {
-        mistake for question in drawn for (mistake, *more), *_ in question.wrong_answers.values() if not more
+        mistake for question in drawn for (mistake, *more), *_ in question.answer.wrong.values() if not more
     }:
         assert any(mistake in mistakes_in(trap) for trap in most_telling(Knowledge(), drawn, mistake).traps)
     assert most_telling(Knowledge(), repeat(drawn[0]), "no-such-mistake") == drawn[0]

@@ -3,12 +3,15 @@ from fractions import Fraction
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from msgspec.structs import replace
 
+from quizgen.answers.choice import ChoiceAnswer
+from quizgen.answers.kinds import kind_for
+from quizgen.answers.several import SeveralAnswer
+from quizgen.model.answer import AnswerSettings, Option, Unreadable
 from quizgen.model.content import plain_spans, value_block
-from quizgen.model.marking import Unreadable, answer_hint, mark
-from quizgen.model.question import Option, Question
-from quizgen.model.records import answer_text
+from quizgen.model.marking import mark
+from quizgen.model.question import Part, Question
+from quizgen.model.records import key_text
 from quizgen.model.values import Chain, Labels, Shape, format_value, grid_of, round_half_up, scientific
 
 SHAPE = Shape((27, 27, 96))
@@ -17,21 +20,23 @@ MEANS = grid_of([[Fraction(13, 4), Fraction(21, 4)], [2, 2]])
 CHAIN = Chain((64, 62, 60, 30))
 
 
-def question(answer, *wrong, choice=False, **fields):
-    values = (answer, *wrong) if choice else ()
+def asking(answer):
+    fields = dict.fromkeys(("template", "skill", "topic"), "t")
     return Question(
-        **dict.fromkeys(("template", "skill", "topic"), "t"),
-        lang="en",
-        seed=0,
-        given={},
-        prompt=(),
-        solution=(),
-        answer=answer,
-        options=tuple(Option(label, v, value_block(v), v == answer) for label, v in zip("ABCD", values, strict=False)),
-        wrong_answers={value: ((f"slip-{index}",),) for index, value in enumerate(wrong)},
-        mistakes={},
-        **fields,
+        **fields, lang="en", seed=0, given={}, prompt=(), solution=(), parts=(Part(answer=answer),), mistakes={}
     )
+
+
+def question(key, *wrong, choice=False, accepted=(), **settings):
+    explained = {value: ((f"slip-{index}",),) for index, value in enumerate(wrong)}
+    answer = kind_for(key).computed(key, accepted, explained, AnswerSettings(**settings))
+    if choice:
+        answer = ChoiceAnswer.among(answer, {value: value_block(value) for value in (key, *wrong)[:4]})
+    return asking(answer)
+
+
+def value_of(asked, text):
+    return mark(asked, text).parts[0].value
 
 
 @pytest.mark.parametrize(
@@ -130,7 +135,7 @@ values = st.one_of(
 
 @given(values)
 def test_every_printed_key_is_accepted(value):
-    assert mark(question(value), answer_text(value)).correct
+    assert mark(question(value), key_text(question(value))).correct
     assert mark(question(value), format_value(value)).correct
 
 
@@ -144,9 +149,9 @@ def test_any_text_is_marked_or_asked_again(value, text):
     try:
         verdict = mark(question(value), text)
     except Unreadable as unreadable:
-        assert unreadable.hint
+        assert unreadable.advice
     else:
-        assert verdict.correct == (verdict.value == value)
+        assert verdict.correct == (verdict.parts[0].value == value)
 
 
 @pytest.mark.parametrize(("text", "is_rounding"), [("0.3", True), ("0.34", True), ("0.32", False), ("0", False)])
@@ -161,7 +166,7 @@ def test_only_a_rounding_of_an_endless_decimal_is_asked_again(text, is_rounding)
 
 def test_a_digit_is_doubted_only_where_it_could_number_an_option():
     asked = question(10, 20, 30, 40, choice=True)
-    assert [mark(asked, text).value for text in ("0", "5")] == [0, 5]
+    assert [value_of(asked, text) for text in ("0", "5")] == [0, 5]
     for text in ("1", "4"):
         with pytest.raises(Unreadable, match="A to D"):
             mark(asked, text)
@@ -169,10 +174,10 @@ def test_a_digit_is_doubted_only_where_it_could_number_an_option():
 
 def test_typed_rows_show_a_grids_size_and_a_single_line_does_not():
     key = grid_of([[1, 2, 3], [4, 5, 6]])
-    assert mark(question(key), "1 2; 3 4; 5 6").value == grid_of([[1, 2], [3, 4], [5, 6]])
-    assert mark(question(MAXIMA), "1 2 3; 4 5 6").value == key
+    assert value_of(question(key), "1 2; 3 4; 5 6") == grid_of([[1, 2], [3, 4], [5, 6]])
+    assert value_of(question(MAXIMA), "1 2 3; 4 5 6") == key
     assert mark(question(key), "1 2 3 4 5 6").correct
-    assert mark(question(key), "1 2 3 4").value == grid_of([[1, 2], [3, 4]])
+    assert value_of(question(key), "1 2 3 4") == grid_of([[1, 2], [3, 4]])
     with pytest.raises(Unreadable):
         mark(question(key), "1")
 
@@ -192,7 +197,7 @@ def test_a_tolerance_includes_both_its_ends(text, correct):
     ],
 )
 def test_the_hint_fits_the_answer(answer, hint):
-    assert hint in plain_spans(answer_hint(question(answer)))
+    assert hint in plain_spans(question(answer).answer.directions("en"))
 
 
 def test_rounding_to_hundreds_and_units_as_people_write_them():
@@ -201,9 +206,9 @@ def test_rounding_to_hundreds_and_units_as_people_write_them():
 
 
 def test_several_letters_must_each_be_an_option_and_come_once():
-    asked = replace(question("w", "x", "y", "z", choice=True), answer=Labels(("A", "C")))
+    asked = asking(SeveralAnswer.of(Option(label, label, value_block(label), label in "AC") for label in "ABCD"))
     assert mark(asked, "c and a").correct
-    assert mark(asked, "abcd").value == Labels(tuple("ABCD"))
+    assert value_of(asked, "abcd") == Labels(tuple("ABCD"))
     for text in ("", "aa", "ae"):
         with pytest.raises(Unreadable, match="every right option"):
             mark(asked, text)
@@ -219,13 +224,13 @@ def test_of_two_readings_the_one_that_means_something_counts():
 
 
 def test_zero_needs_no_percent_sign():
-    assert mark(question(75, unit="%"), "0").value == 0
+    assert value_of(question(75, unit="%"), "0") == 0
 
 
 def test_any_word_is_an_answer_except_to_true_or_false():
-    assert not mark(question("Paris", spellings={"Lutetia": "Paris"}), "Rome").correct
+    assert not mark(question("Paris", accepted=("Lutetia",)), "Rome").correct
     with pytest.raises(Unreadable, match="Type an answer"):
-        mark(question("True", "False", spellings={"yes": "True", "no": "False"}), "maybe")
+        mark(question(True), "maybe")
 
 
 def test_powers_of_ten_start_at_sixteen_digits_and_hold_ten_figures():
@@ -236,4 +241,32 @@ def test_powers_of_ten_start_at_sixteen_digits_and_hold_ten_figures():
 @pytest.mark.parametrize("rows", [[[6, 8, 3, 4]], [[6], [8], [3], [4]], [[6, 8]], [[6]]])
 def test_a_grid_with_bracketed_rows_is_taken_at_its_own_size(rows):
     verdict = mark(question(MAXIMA), str(rows))
-    assert (verdict.correct, verdict.value) == (False, grid_of(rows))
+    assert (verdict.correct, verdict.parts[0].value) == (False, grid_of(rows))
+
+
+@pytest.mark.parametrize(
+    ("key", "typed"),
+    [
+        ("مُعَلِّم", "معلم"),
+        ("معلم", "مُعَلِّم"),
+        ("مُعَلِّم", "معلّم"),
+        ("معلم", "معـــلم"),
+        ("أحمد", "احمد"),
+        ("الإسكندرية", "الاسكندريه"),
+        ("مستشفى", "مستشفي"),
+        ("مسؤول", "مسئول"),
+        ("كيمياء", "کیمیاء"),
+    ],
+)
+def test_ordinary_arabic_spellings_of_one_word_are_equal(key, typed):
+    assert mark(question(key), typed).correct
+
+
+def test_arabic_words_that_differ_in_their_marks_stay_apart():
+    assert not mark(question("مُعَلِّم"), "مُعَلَّم").correct
+    assert not mark(question("معلم"), "عالم").correct
+    asked = question("عِلْم", "عَلَم")
+    assert mark(asked, "عَلم").mistakes == ("slip-0",)
+    assert mark(question("على", "علي"), "علي").mistakes == ("slip-0",)
+    with pytest.raises(Unreadable, match="vowel marks"):
+        mark(asked, "علم")

@@ -10,11 +10,15 @@ import zxingcpp
 from msgspec.structs import replace
 from PIL import Image, ImageFilter
 
+from quizgen.answers.choice import ChoiceAnswer
+from quizgen.answers.number import NumberAnswer
+from quizgen.answers.several import SeveralAnswer
 from quizgen.cnn.figures import chain_figure
 from quizgen.exams.paper import Copy, Cover, Item, NumberGrid, Student
 from quizgen.exams.sheets import Place, SheetCode, decode_code, plan_sheets
+from quizgen.model.answer import Option
 from quizgen.model.content import FORMULA, GridPicture, Grids, Paragraph, Span
-from quizgen.model.question import Option, Question
+from quizgen.model.question import Part, Question
 from quizgen.model.values import Labels
 from quizgen.render.pdf.document import Document
 from quizgen.render.pdf.exam import exam_pages, key_pages, key_rows, solution_pages
@@ -33,13 +37,13 @@ def question(words="Which shape?", texts=SHAPES, style=FORMULA, right="A", answe
         Option(label, text, Paragraph((Span(text, style),)), label in right)
         for label, text in zip("ABCD", texts, strict=False)
     )
+    typed = NumberAnswer(key=answer)
+    single = ChoiceAnswer(key=answer, options=options, typed=typed) if options else typed
     return Question(
         **{"template": "t", "skill": "s", "topic": "t", "lang": "en", "seed": 1, "given": {}},
         prompt=(Paragraph((Span(words),)), drawing),
         solution=(Paragraph((Span("Working."),)),),
-        answer=answer,
-        options=options,
-        wrong_answers={},
+        parts=(Part(answer=SeveralAnswer.of(options) if isinstance(answer, Labels) else single),),
         mistakes={},
     )
 

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from quizgen.cnn.figures import Window, sweep_figure
+from quizgen.model.answer import Option
 from quizgen.model.content import (
     BOLD,
     FORMULA,
@@ -18,7 +19,6 @@ from quizgen.model.content import (
     Span,
     Table,
 )
-from quizgen.model.question import Option
 from quizgen.model.shapes import Label, Line, Panel, Rectangle
 from quizgen.render.pdf.blocks import rows_of
 from quizgen.render.pdf.document import Document

@@ -10,7 +10,8 @@ from quizgen.app.catalog import open_bank
 from quizgen.cnn.mistakes import WRONG_RULES
 from quizgen.model.content import FORMULA, Bullets, Paragraph, Table, plain_text
 from quizgen.model.marking import mark
-from quizgen.model.records import answer_text, record_of
+from quizgen.model.records import key_text, record_of
+from quizgen.model.values import format_value
 from quizgen.questions.audit import audit_template, blind_rates, draw_questions
 from quizgen.questions.build import build_question
 from quizgen.questions.examples import run_example, written_examples
@@ -39,7 +40,7 @@ def test_no_blind_rule_pays_over_a_whole_kind(kind):
     gains, letters = defaultdict(float), Counter()
     for template in templates:
         questions = [build_question(template, seed, explained=False) for seed in range(2100, 2400)]
-        letters.update(question.key.label for question in questions)
+        letters.update(question.answer.right_option.label for question in questions)
         for rule, rate in blind_rates(questions).items():
             gains[rule] += (rate - 0.25) / len(templates)
     assert 0.25 + max(gains.values()) <= 0.30
@@ -63,11 +64,11 @@ def test_options_are_distinct_with_one_key_and_each_wrong_one_explained(template
 def test_a_typed_question_has_the_same_numbers_and_names_its_wrong_answers(template):
     for choice in sample(template, 10):
         typed = build_question(template, choice.seed, options=0)
-        assert (typed.prompt, typed.answer) == (choice.prompt, choice.answer)
+        assert (typed.prompt, typed.answer.key) == (choice.prompt, choice.answer.key)
         assert bool(typed.options) == (template.kind == "concept")
-        assert mark(typed, answer_text(typed.answer, typed.unit)).correct
+        assert mark(typed, key_text(typed)).correct
         for option in choice.options:
-            assert mark(typed, answer_text(option.value, typed.unit)).correct == option.correct
+            assert mark(typed, typed.answer.text(option.value)).correct == option.correct
 
 
 @every_template
@@ -103,7 +104,7 @@ def test_arabic_asks_the_same_question_with_formulas_kept_apart(template):
 
 def test_the_lectures_numbers_are_examples():
     answers = {
-        answer_text(run_example(t, each)["answer"], t.unit) for t in BANK.templates for each in written_examples(t)
+        format_value(run_example(t, each)["answer"], t.unit) for t in BANK.templates for each in written_examples(t)
     }
     assert answers >= {
         *("112 × 112 × 64", "27 × 27 × 96", "28 × 28 × 128", "75%", "1,216", "760"),

@@ -62,7 +62,10 @@ def template(folder, last="Kale", stem="Which?", feedback="No.", more=""):
 
 def keeps_order(template, lang="en"):
     questions = [build_question(template, seed, lang, options=3) for seed in range(6)]
-    return all(len(each.options) == 5 and each.key.label == "E" and not each.shuffled for each in questions)
+    return all(
+        len(each.options) == 5 and each.answer.right_option.label == "E" and not each.answer.shuffled
+        for each in questions
+    )
 
 
 @pytest.mark.parametrize("option", REFERRING + ORDINARY)
@@ -94,7 +97,7 @@ def test_none_of_the_above_comes_last_in_a_pool(tmp_path):
     wrong = "".join(f"# Wrong: w{each}\n{each}\n" for each in ("Tin", "Zinc", "Lead"))
     (tmp_path / "q.md").write_text(f"---\nid: q\n---\nA gas?\n# Right: r\nNone of the above\n{wrong}", encoding="utf-8")
     [pool] = open_bank([tmp_path]).templates
-    assert {build_question(pool, seed).key.label for seed in range(8)} == {"D"}
+    assert {build_question(pool, seed).answer.right_option.label for seed in range(8)} == {"D"}
 
 
 def test_a_pool_with_both_a_and_b_keeps_its_order_and_check_says_so(quizgen, tmp_path):

@@ -43,12 +43,13 @@ def test_every_option_has_the_same_places_and_is_read_as_written(write_template)
     template = write_template(QUARTER)
     for seed in range(30):
         question = build_question(template, seed)
-        (spare,) = question.wrong_answers.keys() - {option.value for option in question.options}
-        question = question.offering(next(each.label for each in question.options if not each.correct), spare)
+        (spare,) = question.answer.wrong.keys() - {option.value for option in question.options}
+        label = next(each.label for each in question.options if not each.correct)
+        question = question.with_answer(question.answer.offering(label, spare))
         for option, record in zip(question.options, record_of(question).options, strict=True):
             assert re.fullmatch(r"\d+\.\d{3} m", record.text)
             assert plain_text([option.content]) == record.text
-            assert mark(question, record.text).label == option.label
+            assert mark(question, record.text).parts[0].value == option.value
 
 
 def test_a_typed_answer_is_shown_with_its_zeros(write_template, quizgen):

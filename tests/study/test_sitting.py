@@ -15,8 +15,10 @@ from quizgen.app.study.summary import summarise
 from quizgen.learning.knowledge import held_mistakes
 from quizgen.learning.log import answer_entry, effective_answers
 from quizgen.learning.memory import recall
-from quizgen.model.marking import Unreadable, mark
-from quizgen.model.records import answer_text
+from quizgen.model.answer import Unreadable
+from quizgen.model.marking import mark
+from quizgen.model.records import key_text
+from quizgen.model.values import format_value
 from quizgen.questions.build import build_question
 from quizgen.store.database import Database
 
@@ -51,12 +53,12 @@ def learner(tmp_path, clock):
 
 
 def rightly(question):
-    return answer_text(question.answer, question.unit)
+    return key_text(question)
 
 
 def forgetting_one(question):
-    wrong = question.wrong_answers
-    return answer_text(next((value for value in wrong if ("forgot-plus-one",) in wrong[value]), question.answer))
+    wrong = question.answer.wrong
+    return format_value(next((value for value in wrong if ("forgot-plus-one",) in wrong[value]), question.answer.key))
 
 
 def sit(learner, reply=rightly, seconds=10, **plan):
@@ -130,7 +132,9 @@ def test_exam_answers_that_arrive_later_open_the_next_review(learner, clock):
     clock.move(days=30)
     question = build_question(BANK.find("padded-pool-shape"), 1, options=0)
     typed, when = forgetting_one(question), clock() - timedelta(days=3)
-    entry = answer_entry(question, typed, mark(question, typed), sitting="exam", number=1, local_time=when, seconds=0)
+    entry = answer_entry(
+        question, typed, mark(question, typed), id="exam-1", sitting="exam", local_time=when, seconds=0
+    )
     learner().history.append(entry)
     first = Sitting(learner(), Plan(seed=1)).next_question().question
     assert not entry.correct and first.template == question.template and forgetting_one(first) != rightly(first)

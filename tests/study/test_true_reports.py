@@ -19,7 +19,6 @@ from quizgen.app.study.sitting_state import Plan
 from quizgen.app.study.summary import summarise
 from quizgen.formats.roster import Person
 from quizgen.learning.log import answer_entry
-from quizgen.model.records import answer_text
 from quizgen.questions.build import build_question
 from quizgen.store.classes import Class, save_members
 from quizgen.store.database import Database
@@ -46,8 +45,8 @@ def course(tmp_path):
 
 def reply(sitting, mistake=None):
     question = sitting.next_question().question
-    wrong = [value for value, ways in question.wrong_answers.items() if (mistake,) in ways]
-    sitting.answer(answer_text([*wrong, question.answer][0], question.unit))
+    wrong = [value for value, ways in question.answer.wrong.items() if (mistake,) in ways]
+    sitting.answer(question.answer.text([*wrong, question.answer.key][0]))
 
 
 @pytest.mark.parametrize(("mode", "typed"), [("choice", "B"), ("typed", "2")])
@@ -70,7 +69,7 @@ def test_an_exams_miss_on_a_closed_topic_is_reviewed_until_it_is_right(course):
     learner = course.learner(["history"], opened=["history"])
     change_settings(learner, {"new_skills": 0})
     question = build_question(BANK.find("pool-output-shape"), 1)
-    missed = answer_entry(question, None, None, sitting="exam-1", number=1, local_time=course.time, seconds=0)
+    missed = answer_entry(question, None, None, id="exam-1-1", sitting="exam-1", local_time=course.time, seconds=0)
     learner.history.append(replace(missed, graded=course.time))
     assert due_report(learner).skills == ["pool-shape"]
     assert Sitting(learner, Plan(count=1)).next_question().question.topic == "history"

@@ -3,10 +3,11 @@
 from datetime import UTC, datetime
 from uuid import uuid4
 
+from quizgen.answers.number import NumberAnswer
 from quizgen.learning.log import answer_entry, effective_entries
 from quizgen.learning.state import LearnerState, advance
 from quizgen.model.marking import mark
-from quizgen.model.question import Question
+from quizgen.model.question import Part, Question
 from quizgen.store.bulk import add_rows
 from quizgen.store.names import position_at
 from quizgen.store.rows import row_of
@@ -26,12 +27,11 @@ def answer(typed=RIGHT, when=NOON, skill="skill", wrong_answers=WRONG_ANSWERS):
         given={"n": 5},
         prompt=(),
         solution=(),
-        answer=10,
-        wrong_answers=wrong_answers,
+        parts=(Part(answer=NumberAnswer(key=10, wrong=wrong_answers)),),
         mistakes={},
     )
     verdict = None if typed is None else mark(question, typed)
-    return answer_entry(question, typed, verdict, sitting=uuid4().hex, number=1, local_time=when, seconds=2)
+    return answer_entry(question, typed, verdict, id=uuid4().hex, sitting=uuid4().hex, local_time=when, seconds=2)
 
 
 def not_guessing(when=NOON, skill="skill"):

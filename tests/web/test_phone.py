@@ -76,7 +76,7 @@ def pages_of(app, templates, lang):
         visit = Visit.begin(Plan(count=1, lang=lang), None)
         for template in templates:
             chosen, typed = build_question(template, 1, lang), build_question(template, 2, lang, 0, None)
-            wrong = None if typed.options else next(iter(typed.wrong_answers), None)
+            wrong = None if typed.options else next(iter(typed.answer.wrong), None)
             verdict = None if wrong is None else mark(typed, format_value(wrong))
             question = study.question_page(visit, Asking(chosen, template.title(lang), 1, 1, "new"))
             marked = Marked(Asking(typed, template.title(lang), 1, 1, "new"), verdict)
@@ -116,7 +116,7 @@ def test_progress_is_whole_and_draws_its_grids(app, show, lang):
         sitting = Visit.begin(Plan(count=30, mode="typed", lang=lang, seed=1), ["pooling"]).sitting
         while asking := sitting.next_question():
             question = asking.question
-            wrong = [value for value in question.wrong_answers if hasattr(value, "rows")]
+            wrong = [value for value in question.answer.wrong if hasattr(value, "rows")]
             sitting.answer(format_value(wrong[0])) if wrong and not question.options else sitting.dont_know()
     tab = show(lang, {"progress": main_of(app.test_client().get(f"/progress?lang={lang}").text)})
     assert tab.locator("blockquote .bad .grid").count() > 0

@@ -13,7 +13,8 @@ from werkzeug.datastructures import MultiDict
 
 from quizgen.app.catalog import open_bank
 from quizgen.learning.log import effective_answers
-from quizgen.model.marking import Unreadable, mark
+from quizgen.model.answer import Unreadable
+from quizgen.model.marking import mark
 from quizgen.questions.build import build_question
 from quizgen.store.database import Database
 from quizgen.store.history import History
@@ -213,14 +214,16 @@ def test_changing_language_keeps_the_question(database, bank):
 @pytest.fixture(scope="module")
 def grid_question(bank):
     questions = (build_question(template, 1, "en", 0, None) for template in bank.select(["pooling"]))
-    return next(question for question in questions if hasattr(question.answer, "rows"))
+    return next(question for question in questions if hasattr(question.answer.key, "rows"))
 
 
 @given(st.integers(2, 5), st.integers(2, 5), st.data())
 def test_a_typed_grid_is_read_as_laid_out_and_a_gap_is_asked_again(grid_question, height, width, data):
     rows = [[data.draw(st.integers(-99, 99)) for _ in range(width)] for _ in range(height)]
     form = MultiDict({f"cell-{y}-{x}": str(cell) for y, row in enumerate(rows) for x, cell in enumerate(row)})
-    assert [list(row) for row in mark(grid_question, typed_answer(grid_question, form, "en")).value.rows] == rows
+    assert [
+        list(row) for row in mark(grid_question, typed_answer(grid_question, form, "en")).parts[0].value.rows
+    ] == rows
     del form[data.draw(st.sampled_from(sorted(form)))]
     with pytest.raises(Unreadable):
         typed_answer(grid_question, form, "en")

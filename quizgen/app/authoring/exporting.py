@@ -99,11 +99,13 @@ def _pool(template: Template, request: Request, seed: int, target: Format, notic
         note(f"Not written in '{request.lang}', so left in '{lang}'")
     first_id = (*template.formerly, template.id)[0]
     questions, drawn = [], 0
-    for question in _variants(template, request, derive_seed(seed, "export"), lang):
+    if template.in_parts:
+        note("Left out, because a question in parts cannot be exported")
+    for question in () if template.in_parts else _variants(template, request, derive_seed(seed, "export"), lang):
         drawn += 1
-        obstacle = None if question.options else target.obstacle(question)
-        prefers_choices = request.mode == "auto" and isinstance(question.answer, str)
-        if not question.options and (obstacle or prefers_choices or question.true_or_false):
+        obstacle = None if question.options else target.obstacle(question.answer)
+        prefers_choices = request.mode == "auto" and isinstance(question.answer.key, str)
+        if not question.options and (obstacle or prefers_choices or question.answer.kind == "truth"):
             question = build_question(template, question.seed, lang)
         if obstacle and not question.options:
             note(f"Left out, because {obstacle} and there are no wrong answers to offer as choices (add 'mistakes')")

@@ -21,8 +21,9 @@ from quizgen.formats.importing.foreign import Foreign, Skipped, Unusable
 from quizgen.formats.importing.naming import folders_for, id_for
 from quizgen.formats.importing.reading import read_questions
 from quizgen.formats.importing.revisions import Pairing, Revision, is_current, is_replaceable, read_revision, stamped
+from quizgen.model.answer import Unreadable
 from quizgen.model.errors import UserError
-from quizgen.model.marking import Unreadable, mark
+from quizgen.model.marking import mark
 from quizgen.questions.audit import audit_template
 from quizgen.questions.build import build_question
 

@@ -7,7 +7,7 @@ from json import detect_encoding
 
 from msgspec import DecodeError, Raw, Struct, ValidationError, json, structs
 
-from quizgen.learning.log import Answer, Entry, Undo
+from quizgen.learning.log import AnswerEntry, Entry, Undo
 from quizgen.model.errors import UserError
 from quizgen.store.names import MAX_ID_LENGTH, learner_name
 
@@ -80,7 +80,7 @@ def _parse(text: str) -> Line:
     ids = [entry.id]
     if isinstance(entry, Undo):
         ids.append(entry.answer)
-    if isinstance(entry, Answer):
+    if isinstance(entry, AnswerEntry):
         ids.append(entry.sitting)
         if entry.graded and entry.graded.tzinfo is None:
             raise ValueError("its time of grading has no time zone; end it with Z for UTC")

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from quizgen.app.study.learner import Learner
 from quizgen.learning.knowledge import held_mistakes, predict
-from quizgen.learning.log import Answer
+from quizgen.learning.log import AnswerEntry
 from quizgen.learning.queue import Skill, review_queue
 from quizgen.learning.schedule import due_on
 from quizgen.learning.state import LearnerState
@@ -173,7 +173,7 @@ def _topic(
     )
 
 
-def _example(answer: Answer) -> Example:
+def _example(answer: AnswerEntry) -> Example:
     question, typed = answer.question, (answer.typed or "").strip()
     # A letter means nothing without its options.
     alike = {option.label: option.text for option in question.options if option.explanations == answer.explanations}

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from quizgen.app.history.history_lines import encode_line, read_lines
 from quizgen.app.saving import saving, write_errors
-from quizgen.learning.log import Answer
+from quizgen.learning.log import AnswerEntry
 from quizgen.learning.papers import retracted_sitting
 from quizgen.model.errors import UserError, suggestion
 from quizgen.model.files import read_errors
@@ -76,7 +76,7 @@ def import_history(
         for number, line in read_lines(file, label):
             rows.setdefault(line.learner, []).append(row_of(line.entry, line.position))
             numbers[line.learner, line.entry.id] = number
-            if isinstance(line.entry, Answer) and line.entry.graded:
+            if isinstance(line.entry, AnswerEntry) and line.entry.graded:
                 exams.add(line.entry.sitting)
             elif sitting := retracted_sitting(line.entry):
                 exams.add(sitting)

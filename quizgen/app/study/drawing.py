@@ -6,14 +6,15 @@ from functools import lru_cache
 from hashlib import blake2b
 from itertools import count
 
+from quizgen.answers.choice import ChoiceAnswer
 from quizgen.app.study.learner import Learner, introduction, traps_of
 from quizgen.bank.template import Template
 from quizgen.learning.knowledge import most_telling, ready_to_type
 from quizgen.learning.queue import Pick, Turn
 from quizgen.learning.state import LearnerState
 from quizgen.model.question import Question
-from quizgen.model.records import answer_text
 from quizgen.model.seeds import Dice, derive_seed
+from quizgen.model.values import Value, format_value
 from quizgen.questions.build import build_question
 from quizgen.questions.series import form_of, identity
 
@@ -55,7 +56,7 @@ def draw_question(
 
 
 def offered_in(question: Question) -> tuple[str, ...]:
-    return tuple(answer_text(option.value) for option in question.options)
+    return tuple(_plain(option.value) for option in question.options)
 
 
 # A server needs each open question again to show it, to mark it and to explain it.
@@ -63,15 +64,22 @@ def offered_in(question: Question) -> tuple[str, ...]:
 def redraw_question(template: Template, seed: int, lang: str, mode: str, offered: tuple[str, ...]) -> Question | None:
     """A question as it was shown, with any wrong options that were exchanged for the learner's sake, or None."""
     question = build_question(template, seed, lang, *form_of(mode if offered else "typed"))
-    known = {answer_text(value): value for value in question.wrong_answers}
-    if len(offered) != len(question.options):
+    if offered == offered_in(question):
+        return question
+    if len(offered) != len(question.options) or not isinstance(choice := question.answer, ChoiceAnswer):
         return None
+    known = {_plain(value): value for value in choice.wrong}
     for option, text in zip(question.options, offered, strict=True):
-        if text != answer_text(option.value):
+        if text != _plain(option.value):
             if option.correct or text not in known:
                 return None
-            question = question.offering(option.label, known[text])
-    return question
+            choice = choice.offering(option.label, known[text])
+    return question.with_answer(choice)
+
+
+def _plain(value: Value) -> str:
+    """Without a unit, so that it is the same in every language."""
+    return value if isinstance(value, str) else format_value(value).replace("−", "-")
 
 
 def _template(learner: Learner, state: LearnerState, pick: Pick, uses: Counter[str], seed: int) -> Template:

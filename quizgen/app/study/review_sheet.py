@@ -9,7 +9,7 @@ from quizgen.app.study.drawing import draw_question
 from quizgen.app.study.due import due_report
 from quizgen.app.study.learner import Learner
 from quizgen.app.study.sitting_state import Plan
-from quizgen.app.study.study_wording import SHEET_NOTE, answer_blocks, due_spans
+from quizgen.app.study.study_wording import SHEET_NOTE, due_spans
 from quizgen.learning.queue import first_review, review_queue
 from quizgen.learning.settings import Changes
 from quizgen.model.errors import UserError
@@ -31,12 +31,11 @@ def write_review_sheet(learner: Learner, plan: Plan, path: Path, changes: Change
     picks = first_review(review_queue(now), state, plan.minutes)
     questions = [draw_question(learner, state, pick, mode=plan.mode, lang=lang, seed=plan.seed) for pick in picks]
     note = SHEET_NOTE.spans(lang) if questions else due_spans(due_report(learner, state), lang)
-    solved = [q if q.options else replace(q, solution=(*q.solution, *answer_blocks(q))) for q in questions]
     layout = Layout(Typesetter(), PageStyle(), lang)
     with saving_pdf(path, "review sheet") as staged:
         document = Document(staged, TITLE.text(lang), lang)
         document.add(question_pages(layout, now.today, note, questions), TITLE.text(lang))
-        if solved:
-            document.add(solution_pages(layout, now.today, solved), SOLUTIONS.text(lang))
+        if questions:
+            document.add(solution_pages(layout, now.today, questions), SOLUTIONS.text(lang))
         document.save()
     return questions

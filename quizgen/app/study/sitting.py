@@ -17,8 +17,10 @@ from quizgen.learning.pace import LONGEST_SECONDS
 from quizgen.learning.queue import Pick, Reason, next_in_drill, review_queue, within_budget
 from quizgen.learning.schedule import due_on
 from quizgen.learning.state import LearnerState
-from quizgen.model.marking import Unreadable, Verdict, mark
-from quizgen.model.question import Explanation, Question
+from quizgen.model.answer import Explanation, Unreadable
+from quizgen.model.content import Blocks
+from quizgen.model.marking import Verdict, mark
+from quizgen.model.question import Part, Question
 from quizgen.questions.build import build_question
 from quizgen.questions.series import form_of
 
@@ -102,6 +104,14 @@ class Sitting:
         """Counts as a miss, but as evidence of no particular mistake. It has no verdict of its own."""
         return self._record(None)
 
+    def hint(self, part: Part) -> Blocks:
+        """The next hint for a part of the open question, or nothing once they are used up. It is logged as help."""
+        used = self.progress.hints
+        if used.count(part.id) >= len(part.hints):
+            return ()
+        used.append(part.id)
+        return part.hints[used.count(part.id) - 1]
+
     def skip(self) -> None:
         """Leaves the history and the schedule as they are."""
         self._end_turn(None)
@@ -119,7 +129,7 @@ class Sitting:
             return False
         self.state = undo_answer(self.learner, turns[last].entry)
         self._tick()
-        self.progress.open = turns[last].drawn
+        self.progress.open, self.progress.hints = turns[last].drawn, [*turns[last].hints]
         self.progress.step += 1
         del turns[last:]
         self._rebuild_question()
@@ -198,7 +208,7 @@ class Sitting:
         if drawn and (question := self._redraw(drawn)):
             self._asking = self._present(question, drawn, len(self.progress.turns) + 1)
         else:
-            self.progress.open = None
+            self.progress.open, self.progress.hints = None, []
 
     def _redraw(self, drawn: Drawn) -> Question | None:
         template = self._template(drawn.template)
@@ -228,8 +238,9 @@ class Sitting:
             question,
             typed,
             verdict,
+            id=progress.entry_id,
             sitting=progress.id,
-            number=progress.step,
+            help=["hint"] * len(progress.hints),
             local_time=now,
             seconds=now.timestamp() - progress.clock.timestamp(),
             rollover_hour=self.state.settings.rollover_hour,
@@ -258,6 +269,8 @@ class Sitting:
                 typed=typed,
                 explanations=explanations,
                 held=self.held,
+                hints=tuple(progress.hints),
             )
         )
+        progress.hints = []
         progress.open = self._asking = None

@@ -6,8 +6,8 @@ from msgspec import Struct, field
 
 from quizgen.learning.queue import Reason, Turn
 from quizgen.learning.settings import check_minutes
+from quizgen.model.answer import Explanation
 from quizgen.model.errors import UserError
-from quizgen.model.question import Explanation
 from quizgen.model.seeds import random_seed
 
 MAX_QUESTIONS = 10_000
@@ -53,6 +53,7 @@ class Done(Turn, frozen=True, kw_only=True):
     explanations: tuple[Explanation, ...] = ()
     held: tuple[str, ...] = ()
     """The mistakes held once it was over."""
+    hints: tuple[str, ...] = ()
 
 
 class Progress(Struct, kw_only=True):
@@ -68,6 +69,8 @@ class Progress(Struct, kw_only=True):
     """Rises with each question opened, also after an undo."""
     turns: list[Done] = []
     open: Drawn | None = None
+    hints: list[str] = []
+    """For each hint given on the open question, the id of its part."""
     topics: frozenset[str] = frozenset()
     """Those that it began with."""
 

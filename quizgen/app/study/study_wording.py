@@ -5,7 +5,19 @@ from datetime import date
 
 from quizgen.app.study.due import Due
 from quizgen.app.study.summary import Diagnosis, Summary
-from quizgen.model.content import BOLD, FORMULA, Block, Blocks, Bullets, Paragraph, Span, Spans, value_block
+from quizgen.model.answer import Answer
+from quizgen.model.content import (
+    BOLD,
+    FORMULA,
+    Block,
+    Blocks,
+    Bullets,
+    Paragraph,
+    Span,
+    Spans,
+    bold,
+    led_by,
+)
 from quizgen.model.marking import Verdict
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Question, name_mistakes
@@ -17,6 +29,9 @@ NUMBER = Phrase(en="Question {number} of {total}", ar="السؤال {number} م�
 NOT_READ = Phrase(en="Not marked. {hint}", ar="لم تُحتسب الإجابة. {hint}")
 RIGHT = Phrase(en="Right.", ar="إجابة صحيحة.")
 WRONG = Phrase(en="Not quite.", ar="إجابة غير صحيحة.")
+FOLLOWS_THROUGH = Phrase(en="Right, given your earlier answer.", ar="صحيحة بناءً على إجابتك السابقة.")
+HINT = Phrase(en="Hint:", ar="تلميح:")
+NO_HINT = Phrase(en="There is no further hint.", ar="لا يوجد تلميح آخر.")
 KEYS = Phrase(
     en="Type `?` if you don't know, `s` to skip, `u` to undo, `q` to quit.",
     ar="اكتب `?` إن لم تعرف الإجابة، أو `s` للتخطي، أو `u` للتراجع، أو `q` للخروج.",
@@ -84,25 +99,45 @@ TOMORROW = Phrase(en="tomorrow", ar="غداً")
 
 
 def answer_blocks(question: Question) -> Blocks:
-    key = question.key
-    label = (Span(f"{key.label})", FORMULA | BOLD), Span(" ")) if key else ()
-    content = key.content if key else value_block(question.answer, question.unit, question.decimals)
+    """The right answer, or that of each part."""
+    if not question.in_parts:
+        return _key_blocks(question.answer, question.lang)
+    keys = [question.lettered(part, _key_blocks(part.answer, question.lang)) for part in question.typed_parts]
+    return tuple([block for blocks in keys for block in blocks])
+
+
+def _key_blocks(answer: Answer, lang: str) -> Blocks:
+    option = answer.right_option
+    label = (Span(f"{option.label})", FORMULA | BOLD), Span(" ")) if option else ()
+    content = option.content if option else answer.block(answer.key)
     if isinstance(content, Paragraph):
-        return (Paragraph(ANSWER.spans(question.lang, answer=(*label, *_bold(content.spans)))),)
-    return (Paragraph(ANSWER.spans(question.lang, answer=label)), content)
+        return (Paragraph(ANSWER.spans(lang, answer=(*label, *bold(content.spans)))),)
+    return (Paragraph(ANSWER.spans(lang, answer=label)), content)
+
+
+def part_verdict_blocks(question: Question, verdict: Verdict) -> Blocks:
+    """How each part went, with its right answer unless that was given."""
+    blocks: list[Block] = []
+    for part, marked in zip(question.typed_parts, verdict.parts, strict=True):
+        phrase = FOLLOWS_THROUGH if marked.follows_through else RIGHT if marked.correct else WRONG
+        lead = (Span("✓ " if marked.correct else "✗ "), *phrase.spans(question.lang))
+        on_key = marked.correct and not marked.follows_through
+        blocks += question.lettered(part, led_by(lead, () if on_key else _key_blocks(part.answer, question.lang)))
+    return tuple(blocks)
 
 
 def feedback_sections(question: Question, verdict: Verdict) -> list[tuple[Spans, Blocks]]:
     """A heading and the feedback for each mistake that leads to this answer."""
-    parts: list[tuple[Spans, Blocks]] = []
+    sections: list[tuple[Spans, Blocks]] = []
     explained: set[str] = set()
-    for way in question.ways_to(verdict.value)[:MAX_EXPLANATIONS]:
-        for place, mistake in enumerate(way):
-            phrase = SECOND_MISTAKE if place else OTHER_MISTAKE if parts else MISTAKE
-            feedback = () if mistake.id in explained else mistake.feedback
-            parts.append((phrase.spans(question.lang, name=mistake.name), feedback))
-            explained.add(mistake.id)
-    return parts
+    for part in verdict.parts:
+        for rank, way in enumerate(question.named(part.explanations[:MAX_EXPLANATIONS])):
+            for place, mistake in enumerate(way):
+                phrase = SECOND_MISTAKE if place else OTHER_MISTAKE if rank else MISTAKE
+                feedback = () if mistake.id in explained else mistake.feedback
+                sections.append((phrase.spans(question.lang, name=mistake.name), feedback))
+                explained.add(mistake.id)
+    return sections
 
 
 def summary_blocks(summary: Summary, lang: str) -> Blocks:
@@ -119,7 +154,7 @@ def summary_blocks(summary: Summary, lang: str) -> Blocks:
     causes = ((TOPIC_CLOSED, summary.topic_closed), (ALL_SUSPENDED, summary.all_suspended))
     return (
         *(Paragraph(cause.spans(lang)) for cause, happened in causes if happened),
-        Paragraph((*_bold(score), *skipped)),
+        Paragraph((*bold(score), *skipped)),
         *_section(IMPROVED, improved, lang),
         *_section(CLEARED, summary.cleared, lang),
         *_section(MISTAKES_SHOWN, mistakes, lang),
@@ -175,8 +210,4 @@ def day_spans(day: date, today: date, lang: str) -> Spans:
 def _section(heading: Phrase, items: list[Spans], lang: str) -> list[Block]:
     if len(items) > MAX_LISTED + 1:
         items = [*items[:MAX_LISTED], MORE.spans(lang, count=len(items) - MAX_LISTED)]
-    return [Paragraph(_bold(heading.spans(lang))), Bullets(tuple(items))] if items else []
-
-
-def _bold(spans: Spans) -> Spans:
-    return tuple(Span(span.text, span.style | BOLD) for span in spans)
+    return [Paragraph(bold(heading.spans(lang))), Bullets(tuple(items))] if items else []

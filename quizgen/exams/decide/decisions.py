@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from quizgen.answers.choice import ARABIC_LABELS
 from quizgen.exams.decide.papers import Matching, Paper
 from quizgen.exams.decide.responses import answer_hint, best_reading, fits, readings_of, responses_of
 from quizgen.exams.decide.scheme import MarkingScheme
@@ -16,7 +17,6 @@ from quizgen.exams.gradebook.review import BLANK, IGNORE, NOBODY, OK, SHARED, De
 from quizgen.exams.gradebook.store import Gradebook, now
 from quizgen.exams.keys import read_number
 from quizgen.model.errors import UserError
-from quizgen.model.marking import ARABIC_LABELS
 from quizgen.model.values import format_number
 
 UNDO = "undo"

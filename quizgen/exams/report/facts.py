@@ -6,7 +6,7 @@ from msgspec import Struct, json
 
 from quizgen.exams.keys import BareCopy, BareQuestion
 from quizgen.exams.results import GradedAnswer, GradedCopy
-from quizgen.model.question import Explanation, mistakes_in
+from quizgen.model.answer import Explanation, mistakes_in
 
 Explanations = tuple[Explanation, ...]
 Rival = Explanation | str

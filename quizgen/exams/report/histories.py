@@ -14,9 +14,9 @@ from quizgen.exams.paper import Recipient
 from quizgen.exams.print.folder import copy_file_name
 from quizgen.exams.results import GradedAnswer, GradedCopy
 from quizgen.exams.score.grades import Grade, Results
-from quizgen.learning.log import Answer, Undo, marked_entry
+from quizgen.learning.log import AnswerEntry, Undo, marked_entry
 from quizgen.learning.papers import EXAM_SITTING, paper_of, retraction, student_mark
-from quizgen.model.question import Explanation
+from quizgen.model.answer import Explanation
 from quizgen.model.records import OptionRecord, QuestionRecord
 from quizgen.store.names import DEFAULT_LEARNER, position_at
 
@@ -51,7 +51,7 @@ class Histories:
         ]
         before = _first_entry(path, self._sitting) if path.exists() else None
         if not answers:
-            if isinstance(before, Answer):
+            if isinstance(before, AnswerEntry):
                 self._put(path, _line(retraction(before, self._now)))
         elif not before or path.read_bytes() != _history_file(answers, _graded_on(before)):
             self._put(path, _history_file(answers, self._now))
@@ -63,7 +63,7 @@ class Histories:
             copy, mark = paper_of(first, self._sitting)
             if (mark or copy) in self._graded:
                 path.unlink(missing_ok=True)
-            elif isinstance(first, Answer):
+            elif isinstance(first, AnswerEntry):
                 self._put(path, _line(retraction(first, self._now)))
                 retracted.append(path.name)
         return retracted
@@ -81,7 +81,7 @@ class Histories:
 
 def exam_answers(
     exam: PrintedCopy, copy: GradedCopy, sitting: str, local_time: datetime, graded: datetime
-) -> Iterator[Answer]:
+) -> Iterator[AnswerEntry]:
     """Without the questions' seeds, from which a small exam seed, and so every other copy, could be found."""
     for answer in copy.answers:
         written = answer.form == "written"
@@ -135,27 +135,27 @@ def _traps(printed: PrintedQuestion, answer: GradedAnswer) -> list[tuple[Explana
     return [*traps, tuple(way for way in answer.explanations if way not in known)]
 
 
-def _history_file(answers: list[Answer], graded: datetime) -> bytes:
+def _history_file(answers: list[AnswerEntry], graded: datetime) -> bytes:
     return b"".join(
         [_line(structs.replace(each, id=f"{each.id}.{position_at(graded)}", graded=graded)) for each in answers]
     )
 
 
-def _line(entry: Answer | Undo) -> bytes:
+def _line(entry: AnswerEntry | Undo) -> bytes:
     return encode_line(DEFAULT_LEARNER, position_at(entry.time), json.encode(entry).decode())
 
 
-def _first_entry(path: Path, sitting: str) -> Answer | Undo | None:
+def _first_entry(path: Path, sitting: str) -> AnswerEntry | Undo | None:
     """None for a file that grading this exam did not write."""
     with path.open("rb") as file:
         try:
             entry = json.decode(file.readline(), type=Line).entry
         except (DecodeError, UnicodeError):
             return None
-    if isinstance(entry, Answer):
+    if isinstance(entry, AnswerEntry):
         return entry if entry.sitting == sitting and entry.graded else None
     return entry if isinstance(entry, Undo) and entry.answer == sitting else None
 
 
-def _graded_on(entry: Answer | Undo) -> datetime:
-    return entry.graded if isinstance(entry, Answer) and entry.graded else entry.time
+def _graded_on(entry: AnswerEntry | Undo) -> datetime:
+    return entry.graded if isinstance(entry, AnswerEntry) and entry.graded else entry.time

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from quizgen.exams.report.histories import exam_answers, sitting_of
 from quizgen.exams.score.grades import Grade, Results
-from quizgen.learning.log import Answer
+from quizgen.learning.log import AnswerEntry
 
 if TYPE_CHECKING:
     from quizgen.store.database import Database
@@ -35,7 +35,7 @@ def record_histories(results: Results, database: "Database", classes: Sequence[s
 
     now = max(datetime.now(UTC), results.graded_at)
 
-    def answers_of(grade: Grade) -> Iterator[Answer]:
+    def answers_of(grade: Grade) -> Iterator[AnswerEntry]:
         """Worked out only when the database comes to this student."""
         local_time = results.graded_at.astimezone()
         yield from exam_answers(*results.marked(grade), sitting_of(results), local_time, now)

@@ -6,18 +6,18 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from quizgen.answers.number import NumberAnswer
 from quizgen.bank.logic import Values
 from quizgen.bank.source import TemplateError
 from quizgen.bank.template import Template
 from quizgen.exams.keys import BareQuestion, Key, read_number
+from quizgen.model.answer import Explanation
 from quizgen.model.content import plain_spans, plain_text
 from quizgen.model.errors import UserError
-from quizgen.model.question import Explanation
-from quizgen.model.records import answer_text, json_value
+from quizgen.model.records import json_value
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Chain, Grid, Number, Shape, Value, divide
-from quizgen.questions.build import truth_word
-from quizgen.questions.instances import Instance, draw_instance
+from quizgen.questions.instances import Instance, draw_instance, typed_answer
 
 _TRAILING_ZEROS = re.compile(r"(?<=\d)(?:(\.\d*[1-9])0+|\.0+)\b")
 """Older exams were printed without them."""
@@ -49,21 +49,23 @@ def _same_value(key: Key, printed: Key) -> bool:
 
 def _computed_key(template: Template, question: BareQuestion, instance: Instance) -> Key:
     instance.run_pairs()
-    answer = truth_word(instance.answer, question.lang) if isinstance(instance.answer, bool) else instance.answer
+    typed = typed_answer(template, instance, question.lang)
+    answer, text = typed.key, typed.text(typed.key)
     number = str(answer) if isinstance(answer, Number) else None
-    text = answer_text(answer, template.unit, template.logic.decimals)
     if not question.options:
         numbers = {str(value): ways for value, ways in instance.wrong_answers.items() if isinstance(value, Number)}
-        accepted = tuple(str(value) for value in instance.right_answers[1:] if isinstance(value, Number))
+        accepted = tuple(str(value) for value in instance.accepted if isinstance(value, Number))
         return Key(text, number, (), numbers, str(instance.tolerance), accepted)
 
     def label_of(value: Value) -> str | None:
         # In the unit that was printed, which the correction may have changed. Older exams have no trailing zeros.
-        texts = answer_text(value, question.unit, question.decimals), answer_text(value, question.unit)
+        printed = NumberAnswer(key=0, unit=question.unit, decimals=question.decimals)
+        forms = (printed, replace(printed, decimals=None)) if isinstance(value, Number) else (typed,)
+        texts = [form.text(value) for form in forms]
         return next((option.label for option in question.options if option.text in texts), None)
 
-    wrong = {label: ways for value, ways in instance.wrong_answers.items() if (label := label_of(value))}
-    rights = sorted({label for value in (answer, *instance.right_answers[1:]) if (label := label_of(value))})
+    wrong = {label: ways for value, ways in typed.wrong.items() if (label := label_of(value))}
+    rights = sorted({label for value in (answer, *instance.accepted) if (label := label_of(value))})
     if instance.tolerance:
         rights = [
             option.label
@@ -77,7 +79,7 @@ def _computed_key(template: Template, question: BareQuestion, instance: Instance
 def _culprit_key(template: Template, question: BareQuestion, instance: Instance) -> Key:
     result = question.given.get("result")
     culprits = [way[0] for value, ways in instance.wrong_answers.items() if json_value(value) == result for way in ways]
-    values = instance.values | {"result": instance.answer}
+    values = instance.values | {"result": instance.key}
     names = {
         plain_spans(template.mistake(mistake, question.lang, values).name, question.lang): mistake
         for mistake in template.mistake_ids

@@ -8,7 +8,7 @@ from quizgen.exams.decide.scheme import PLACES, MarkingScheme
 from quizgen.exams.keys import BareQuestion
 from quizgen.exams.paper import Student
 from quizgen.exams.results import GradedAnswer, GradedCopy
-from quizgen.model.question import mistakes_in
+from quizgen.model.answer import mistakes_in
 
 
 def score_copy(scheme: MarkingScheme, student: Student | None, responses: Mapping[int, str]) -> GradedCopy:

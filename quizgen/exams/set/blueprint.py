@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from quizgen.exams.paper import Form
 from quizgen.exams.sheets import MAX_ID_DIGITS
+from quizgen.model.answer import LABELS
 from quizgen.model.errors import UserError, suggestion
-from quizgen.model.question import LABELS
 
 USUAL_QUESTIONS = 10
 MAX_QUESTIONS = 500

@@ -27,7 +27,7 @@ def draw_copy(outline: Outline, templates: Mapping[str, Template], recipient: Re
             if question is None:
                 return None
             written = slot.form == "written"
-            short = not section.form and isinstance(question.answer, str)
+            short = not section.form and isinstance(question.answer.key, str)
             lines = 0 if not written else 1 if short else WRITTEN_LINES
             item = Item(
                 slot=number,
@@ -48,7 +48,7 @@ def draw_copy(outline: Outline, templates: Mapping[str, Template], recipient: Re
 def _in_arabic(template: Template, question: Question, options: int) -> Question | None:
     if not {"en", "ar"} <= set(template.languages):
         return None
-    return build_question(template, question.seed, "ar", options, question.several)
+    return build_question(template, question.seed, "ar", options, question.answer.kind == "several")
 
 
 def fingerprints(copy: Copy) -> frozenset[bytes]:

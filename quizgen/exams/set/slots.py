@@ -81,11 +81,11 @@ def draw_question(
 
 def _suits(question: Question, template: Template, slot: Slot, grid: NumberGrid) -> bool:
     if not slot.options:
-        return slot.form == "written" or fits(question.answer, grid)
+        return slot.form == "written" or fits(question.answer.key, grid)
     # Options that are words are as many as their author wrote.
-    worded = template.kind == "computed" and isinstance(question.answer, str)
+    worded = template.kind == "computed" and isinstance(question.answer.key, str)
     least = 2 if worded or template.lists_options or template.is_single_question else slot.options
-    return len(question.options) >= least and question.several == (slot.form == "several")
+    return len(question.options) >= least and (question.answer.kind == "several") == (slot.form == "several")
 
 
 def outline(sections: Sequence[Section], pools: Sequence[Sequence[Template]], seed: int) -> Outline:
@@ -157,6 +157,8 @@ class _Chooser:
     def _objection(self, template: Template) -> str:
         """What rules the template out before anything is drawn from it."""
         section = self.section
+        if template.in_parts:
+            return "a question in parts cannot be set in an exam"
         if section.difficulty and template.difficulty not in section.difficulty:
             return f"not of difficulty {' or '.join(map(str, section.difficulty))}"
         if section.form == "several" and not template.has_several_rights:

@@ -71,4 +71,4 @@ def write(pools: Sequence[Pool], draw: Draw, _max_bytes: float) -> list[bytes]:
 
 
 # The learner does the marking, so anything can be asked without options.
-FORMAT = Format(write=write, obstacle=lambda question: None, image_folder="", tex=True)
+FORMAT = Format(write=write, obstacle=lambda answer: None, image_folder="", tex=True)

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Context
 from fractions import Fraction
-from typing import Literal
 
 from msgspec import Struct
 
-from quizgen.model.marking import Unreadable, mark
+from quizgen.answers.number import NumberAnswer
+from quizgen.answers.text import TextAnswer
+from quizgen.model.answer import Answer, Unreadable
 from quizgen.model.question import Question
 from quizgen.model.values import Number, Value, decimal_places, format_number, format_value
 
@@ -17,8 +18,6 @@ from quizgen.model.values import Number, Value, decimal_places, format_number, f
 LARGEST_TYPED = 10**13
 _RECURRING_MARGIN = Fraction(1, 200)
 _WILDCARD = re.compile(r"(?<!\\)\*")
-
-Kind = Literal["single", "several", "truth", "number", "text"]
 
 
 class Typed(Struct, frozen=True):
@@ -30,18 +29,10 @@ class Typed(Struct, frozen=True):
     margin: Number = 0
 
 
-def kind_of(question: Question) -> Kind:
-    if question.true_or_false:
-        return "truth"
-    if question.options:
-        return "several" if question.several else "single"
-    return "text" if isinstance(question.answer, str) else "number"
-
-
-def margin_of(question: Question) -> Number:
-    """No program rounds what is typed, so whatever would round to the key must fall within its margin."""
-    rounding = 0 if question.decimals is None else Fraction(10) ** -question.decimals / 2
-    return max(question.tolerance, rounding)
+def kind_of(question: Question) -> str:
+    """Other programs have a type of their own for true or false, with or without options."""
+    answer = question.answer
+    return "truth" if answer.typed_form.kind == "truth" else answer.kind
 
 
 def decimal_text(number: Number) -> str:
@@ -50,13 +41,13 @@ def decimal_text(number: Number) -> str:
     return format_number(number, "", "-")
 
 
-def typing_obstacle(question: Question) -> str | None:
-    if isinstance(question.answer, str):
+def typing_obstacle(answer: Answer) -> str | None:
+    if isinstance(answer.key, str):
         return None
-    for value in (question.answer, *question.spellings):
-        if not isinstance(value, Number):
-            return "a shape, grid or chain can be typed in too many ways"
-        if decimal_places(value) is None and not margin_of(question):
+    if not isinstance(answer, NumberAnswer):
+        return "a shape, grid or chain can be typed in too many ways"
+    for value in _numbers_among((answer.key, *answer.accepted)):
+        if decimal_places(value) is None and not answer.margin:
             return "the answer is a fraction with no exact decimal"
         if max(value, -value) >= LARGEST_TYPED:
             return "the answer has too many digits"
@@ -65,42 +56,44 @@ def typing_obstacle(question: Question) -> str | None:
     return None
 
 
-def numbers(question: Question) -> list[Typed]:
-    """Right ones first, so that a mistake's margin never hides the key's."""
-    margin, right = margin_of(question), (question.answer, *question.spellings)
+def numbers(answer: NumberAnswer) -> list[Typed]:
+    """Right ones first, so that a mistake's margin never hides the key's. No program rounds what is typed."""
     return [
         Typed(
             value,
             decimal_text(value),
-            value in right,
-            margin or (_RECURRING_MARGIN if decimal_places(value) is None else 0),
+            answer.score(value) == 1,
+            answer.margin or (_RECURRING_MARGIN if decimal_places(value) is None else 0),
         )
-        for value in (*right, *question.wrong_answers)
-        if isinstance(value, Number)
+        for value in _numbers_among((answer.key, *answer.accepted, *answer.wrong))
     ]
+
+
+def _numbers_among(values: tuple[Value, ...]) -> list[Number]:
+    return [value for value in values if isinstance(value, Number)]
 
 
 def is_pattern(spelling: Value) -> bool:
     return bool(_WILDCARD.search(format_value(spelling)))
 
 
-def texts(question: Question) -> list[Typed]:
+def texts(answer: TextAnswer) -> list[Typed]:
     """With `*` for anything and `\\*` for a star. As in the drill, an exact match goes before a pattern."""
 
     def literal(value: Value, correct: bool) -> Typed:
         return Typed(value, format_value(value).replace("*", "\\*"), correct)
 
-    accepted = [Typed(question.answer, format_value(spelling), True) for spelling in question.spellings]
+    accepted = [Typed(answer.key, format_value(spelling), True) for spelling in answer.accepted]
     listed = [
-        literal(question.answer, True),
+        literal(answer.key, True),
         *(each for each in accepted if not is_pattern(each.text)),
-        *(literal(value, False) for value in question.wrong_answers),
+        *(literal(value, False) for value in answer.wrong),
         *(each for each in accepted if is_pattern(each.text)),
     ]
-    return [Typed(each.value, text, each.correct) for each in listed for text in _ways_to_type(each, question)]
+    return [Typed(each.value, text, each.correct) for each in listed for text in _ways_to_type(each, answer)]
 
 
-def _ways_to_type(listed: Typed, question: Question) -> Iterator[str]:
+def _ways_to_type(listed: Typed, answer: TextAnswer) -> Iterator[str]:
     """Other programs compare letter by letter, so each usual spelling that the marker takes as the same is listed."""
     text = listed.text
     yield text
@@ -114,7 +107,7 @@ def _ways_to_type(listed: Typed, question: Question) -> Iterator[str]:
     with_full_stop = [f"{each}." for each in spellings if listed.correct]
     for other in (*spellings, *with_full_stop):
         with suppress(Unreadable):
-            if other != text and mark(question, other).value == listed.value:
+            if other != text and answer.read(other, "en") == listed.value:
                 yield other
 
 
@@ -123,7 +116,7 @@ def percentages(question: Question) -> list[str]:
 
     Moodle rejects a file over one share that is not on its list, which has every 100/n up to n = 10, to five places.
     """
-    if not question.several:
+    if question.answer.kind != "several":
         return ["100" if option.correct else "0" for option in question.options]
     right = sum(option.correct for option in question.options)
     shares = (100 / (right if option.correct else right - len(question.options)) for option in question.options)

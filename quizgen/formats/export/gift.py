@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from quizgen.answers.number import NumberAnswer
+from quizgen.answers.text import TextAnswer
 from quizgen.formats.export import answers, wording
 from quizgen.formats.export.items import Draw, Format, Pool, legal
 from quizgen.formats.export.moodle import category
 from quizgen.formats.export.splitting import split
 from quizgen.formats.seals import sealed_text
+from quizgen.model.answer import Answer
 from quizgen.model.content import Block
 from quizgen.model.question import Question
 from quizgen.model.values import CURRENCIES, Value
@@ -32,24 +35,24 @@ def _question(question: Question, name: str, draw: Draw) -> Iterator[str]:
     def feedback(value: Value) -> str:
         return html(wording.feedback(question, value), "#")
 
-    kind = answers.kind_of(question)
+    kind, answer = answers.kind_of(question), question.answer
     # GIFT cannot turn shuffling off. Options that must keep their order go in the question, and a letter is picked.
-    by_letter = kind in ("single", "several") and not question.shuffled
+    by_letter = kind != "truth" and not answer.shuffled
     prompt = wording.prompt(question) + (wording.labelled_options(question) if by_letter else ())
     yield f"::{_escaped(name)}::{html(prompt)}" + ("{#" if kind == "number" else "{")
     if kind == "truth":
         true, false = question.options
         yield f"TRUE{feedback(false.value)}" if true.correct else f"FALSE{feedback(true.value)}"
-    elif kind == "number":
-        for each in answers.numbers(question):
+    elif isinstance(answer, NumberAnswer):
+        for each in answers.numbers(answer):
             yield f"=%{100 * each.correct}%{each.text}:{answers.decimal_text(each.margin)}{feedback(each.value)}"
-    elif kind == "text":
-        for each in answers.texts(question):
+    elif isinstance(answer, TextAnswer):
+        for each in answers.texts(answer):
             yield f"=%{100 * each.correct}%{_escaped(each.text)}{feedback(each.value)}"
     else:
         for option, share in zip(question.options, answers.percentages(question), strict=True):
             # One "=" anywhere would make it a single choice.
-            sign = f"~%{share}%" if question.several else "=" if option.correct else "~"
+            sign = f"~%{share}%" if kind == "several" else "=" if option.correct else "~"
             content = wording.option_name(option.label, question.lang) if by_letter else option.content
             yield sign + html([content]) + feedback(option.value)
     yield html(question.solution, "####") + "}"
@@ -59,14 +62,14 @@ def _escaped(text: str) -> str:
     return legal(text).translate(_ESCAPES)
 
 
-def obstacle(question: Question) -> str | None:
-    if question.unit in CURRENCIES:
+def obstacle(answer: Answer) -> str | None:
+    if isinstance(answer, NumberAnswer) and answer.unit in CURRENCIES:
         return "Moodle would mark an amount wrong that has its currency sign"
-    if not isinstance(question.answer, str):
-        return answers.typing_obstacle(question)
-    if question.case_matters:
+    if not isinstance(answer, TextAnswer):
+        return answers.typing_obstacle(answer)
+    if answer.case_matters:
         return "GIFT cannot say that case matters"
-    if any("->" in each.text for each in answers.texts(question)):
+    if any("->" in each.text for each in answers.texts(answer)):
         return "GIFT takes '->' in an answer for a matching question"
     return None
 

@@ -6,6 +6,7 @@ from html import escape
 
 from msgspec import Struct
 
+from quizgen.model.answer import Answer
 from quizgen.model.content import Block
 from quizgen.model.question import Question
 
@@ -46,7 +47,7 @@ class Format(Struct, frozen=True, kw_only=True):
 
     write: Callable[[Sequence[Pool], Draw, float], list[bytes]]
     """Gives the content of each file. A format that can be split keeps each within the given number of bytes."""
-    obstacle: Callable[[Question], str | None]
+    obstacle: Callable[[Answer], str | None]
     """Why the program could not mark this question as quizgen does, were it typed."""
     image_folder: str | None
     """What goes before an image's name in its address. With None, the address holds the image itself."""

@@ -3,6 +3,8 @@
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 
+from quizgen.answers.number import NumberAnswer
+from quizgen.answers.text import TextAnswer
 from quizgen.formats.export import answers, units, wording
 from quizgen.formats.export.items import Draw, Format, Html, Pool, legal, xml_text
 from quizgen.formats.export.splitting import split
@@ -11,7 +13,7 @@ from quizgen.model.question import Question
 from quizgen.model.values import Number
 
 _TYPES = {
-    "single": "multichoice",
+    "choice": "multichoice",
     "several": "multichoice",
     "truth": "truefalse",
     "number": "numerical",
@@ -49,10 +51,10 @@ def _question(question: Question, name: str, draw: Draw) -> Iterator[str]:
     yield _element("questiontext", draw(wording.prompt(question), lang))
     yield _element("generalfeedback", draw(question.solution, lang))
     yield f"<defaultgrade>1</defaultgrade><penalty>{1 if kind == 'truth' else 0.3333333}</penalty><hidden>0</hidden>"
-    if kind == "number":
-        yield from _numbers(question, draw)
-    elif kind == "text":
-        yield from _texts(question, draw)
+    if isinstance(question.answer, NumberAnswer):
+        yield from _numbers(question, question.answer, draw)
+    elif isinstance(question.answer, TextAnswer):
+        yield from _texts(question, question.answer, draw)
     else:
         yield from _choices(question, kind == "truth", draw)
     yield "</question>"
@@ -60,10 +62,10 @@ def _question(question: Question, name: str, draw: Draw) -> Iterator[str]:
 
 def _choices(question: Question, truth: bool, draw: Draw) -> Iterator[str]:
     if not truth:
-        yield f"<single>{str(not question.several).lower()}</single>"
-        shuffled = question.shuffled and not _counts_from_one(question)
+        yield f"<single>{str(question.answer.kind == 'choice').lower()}</single>"
+        shuffled = question.answer.shuffled and not _counts_from_one(question)
         yield f"<shuffleanswers>{str(shuffled).lower()}</shuffleanswers>"
-        yield f"<answernumbering>{'abc' if question.shuffled else 'ABCD'}</answernumbering>"
+        yield f"<answernumbering>{'abc' if question.answer.shuffled else 'ABCD'}</answernumbering>"
     for place, (option, share) in enumerate(zip(question.options, answers.percentages(question), strict=True)):
         text = f"<text>{('true', 'false')[place]}</text>" if truth else _content(draw([option.content], question.lang))
         feedback = _element("feedback", draw(wording.feedback(question, option.value), question.lang))
@@ -75,24 +77,24 @@ def _counts_from_one(question: Question) -> bool:
     return all(option.value == place for place, option in enumerate(question.options, 1))
 
 
-def _numbers(question: Question, draw: Draw) -> Iterator[str]:
+def _numbers(question: Question, answer: NumberAnswer, draw: Draw) -> Iterator[str]:
     def tolerance(margin: Number) -> str:
         return f"<tolerance>{answers.decimal_text(margin)}</tolerance>"
 
-    for value, margin in units.wrong_unit_answers(question):
-        feedback = draw(wording.wrong_unit(question), question.lang)
+    for value, margin in units.wrong_unit_answers(answer):
+        feedback = draw(wording.wrong_unit(answer.unit, question.lang), question.lang)
         yield _typed(answers.decimal_text(value), False, feedback, tolerance(margin), units.MARK)
-    for each in answers.numbers(question):
+    for each in answers.numbers(answer):
         feedback = draw(wording.feedback(question, each.value), question.lang)
         yield _typed(each.text, each.correct, feedback, tolerance(each.margin))
-    if question.unit:
-        yield from units.unit_elements(question)
+    if answer.unit:
+        yield from units.unit_elements(answer)
 
 
-def _texts(question: Question, draw: Draw) -> Iterator[str]:
-    for each in answers.texts(question):
+def _texts(question: Question, answer: TextAnswer, draw: Draw) -> Iterator[str]:
+    for each in answers.texts(answer):
         yield _typed(each.text, each.correct, draw(wording.feedback(question, each.value), question.lang))
-    yield f"<usecase>{int(question.case_matters)}</usecase>"
+    yield f"<usecase>{int(answer.case_matters)}</usecase>"
 
 
 def _typed(text: str, correct: bool, feedback: Html, tolerance: str = "", mark: str = "") -> str:

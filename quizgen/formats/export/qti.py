@@ -4,17 +4,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from hashlib import blake2b
 
+from quizgen.answers.number import NumberAnswer
+from quizgen.answers.text import TextAnswer
 from quizgen.formats.export import answers, wording
 from quizgen.formats.export.items import Draw, Format, Pool, xml_text
 from quizgen.formats.seals import sealed_zip
+from quizgen.model.answer import Answer, Option
 from quizgen.model.content import Block, Blocks
-from quizgen.model.question import Option, Question
+from quizgen.model.question import Question
 from quizgen.model.values import Number
 
 CANVAS_DECIMALS = 4
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _TYPES = {
-    "single": "multiple_choice_question",
+    "choice": "multiple_choice_question",
     "several": "multiple_answers_question",
     "truth": "true_false_question",
     "number": "numerical_question",
@@ -99,7 +102,7 @@ def _item(question: Question, ident: str, name: str, draw: Draw, images: dict[st
             for key, content in zip(options, contents, strict=True)
         )
         response = (
-            f'<response_lid ident="response1" rcardinality="{"Multiple" if question.several else "Single"}">'
+            f'<response_lid ident="response1" rcardinality="{"Multiple" if kind == "several" else "Single"}">'
             f"<render_choice>{labels}</render_choice></response_lid>"
         )
     else:
@@ -142,20 +145,21 @@ def _item(question: Question, ident: str, name: str, draw: Draw, images: dict[st
 
 def _option_content(question: Question, option: Option) -> Blocks:
     """Canvas shows no letters, and wording may refer to them."""
-    return (option.content,) if question.shuffled else wording.labelled(option)
+    return (option.content,) if question.answer.shuffled else wording.labelled(option)
 
 
 def _right(question: Question, keys: Sequence[str]) -> Iterator[str]:
     """Conditions, any one of which earns the mark."""
     marked = [(_test(key), option.correct) for key, option in zip(keys, question.options, strict=True)]
-    if question.several:
+    answer = question.answer
+    if answer.kind == "several":
         yield "<and>" + "".join(test if right else f"<not>{test}</not>" for test, right in marked) + "</and>"
     elif marked:
         yield from (test for test, right in marked if right)
-    elif isinstance(question.answer, str):
-        yield "".join(_test(each.text.replace("\\*", "*")) for each in answers.texts(question) if each.correct)
-    else:
-        for each in answers.numbers(question):
+    elif isinstance(answer, TextAnswer):
+        yield "".join(_test(each.text.replace("\\*", "*")) for each in answers.texts(answer) if each.correct)
+    elif isinstance(answer, NumberAnswer):
+        for each in answers.numbers(answer):
             if each.correct and isinstance(each.value, Number):
                 low, high = (answers.decimal_text(each.value + side * each.margin) for side in (-1, 1))
                 yield f"<or>{_test(each.text)}<and>{_test(low, 'vargte')}{_test(high, 'varlte')}</and></or>"
@@ -184,15 +188,15 @@ def _ident(*parts: object) -> str:
     return "q" + blake2b(repr(parts).encode(), digest_size=16).hexdigest()
 
 
-def obstacle(question: Question) -> str | None:
-    if isinstance(question.answer, str):
-        if question.case_matters:
+def obstacle(answer: Answer) -> str | None:
+    if isinstance(answer, TextAnswer):
+        if answer.case_matters:
             return "Canvas ignores case"
-        return "Canvas has no wildcards" if any(map(answers.is_pattern, question.spellings)) else None
+        return "Canvas has no wildcards" if any(map(answers.is_pattern, answer.accepted)) else None
     step = Fraction(1, 10**CANVAS_DECIMALS)
-    if isinstance(question.answer, Number) and question.answer % step and answers.margin_of(question) < step:
+    if isinstance(answer, NumberAnswer) and answer.key % step and answer.margin < step:
         return f"Canvas keeps only {CANVAS_DECIMALS} decimals"
-    return answers.typing_obstacle(question)
+    return answers.typing_obstacle(answer)
 
 
 FORMAT = Format(write=write, obstacle=obstacle, image_folder="%24IMS-CC-FILEBASE%24/images/", tex=False)

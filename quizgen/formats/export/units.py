@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
 
+from quizgen.answers.number import NumberAnswer
 from quizgen.formats.export.answers import decimal_text, numbers
 from quizgen.formats.export.items import xml_text
-from quizgen.model.question import Question
 from quizgen.model.reading import normalise
 from quizgen.model.values import CURRENCIES, Number
 
@@ -32,11 +32,11 @@ _ALIKE = (
 )
 
 
-def wrong_unit_answers(question: Question) -> Iterator[tuple[Number, Number]]:
+def wrong_unit_answers(answer: NumberAnswer) -> Iterator[tuple[Number, Number]]:
     """The value and margin at which Moodle finds each right number that was typed with a wrong unit."""
-    if not _wrong_units(question.unit):
+    if not _wrong_units(answer.unit):
         return
-    right = [each for each in numbers(question) if each.correct]
+    right = [each for each in numbers(answer) if each.correct]
     for each in right:
         assert isinstance(each.value, Number)
         value, margin = each.value * _SCALE, each.margin * _SCALE
@@ -45,13 +45,13 @@ def wrong_unit_answers(question: Question) -> Iterator[tuple[Number, Number]]:
             yield value, margin
 
 
-def unit_elements(question: Question) -> Iterator[str]:
+def unit_elements(answer: NumberAnswer) -> Iterator[str]:
     """The unit may be typed or left out, at no cost."""
-    unit, leads = question.unit, question.unit in CURRENCIES
-    multipliers: dict[str, Number] = {unit: 1} | dict.fromkeys(_wrong_units(question.unit), Fraction(1, _SCALE))
+    unit, leads = answer.unit, answer.unit in CURRENCIES
+    multipliers: dict[str, Number] = {unit: 1} | dict.fromkeys(_wrong_units(answer.unit), Fraction(1, _SCALE))
     if leads:
         # Moodle reads -$5 as 5, in the unit -$.
-        is_debt = isinstance(question.answer, Number) and question.answer < 0
+        is_debt = answer.key < 0
         multipliers[f"-{unit}"] = -1 if is_debt else Fraction(1, _SCALE)
     yield "<units>"
     for name, multiplier in multipliers.items():

@@ -1,11 +1,10 @@
 """What a student reads around an exported question."""
 
-from collections.abc import Iterable
-
-from quizgen.formats.export.answers import kind_of
-from quizgen.model.content import BOLD, FORMULA, Block, Blocks, Paragraph, Span, Spans, value_block
+from quizgen.answers.number import NumberAnswer
+from quizgen.model.answer import Option, mistakes_in
+from quizgen.model.content import BOLD, FORMULA, Block, Blocks, Paragraph, Span, bold, led_by
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Option, Question, mistakes_in
+from quizgen.model.question import Question
 from quizgen.model.values import Value
 
 # Some versions of Moodle read 1,200 as 1.2.
@@ -22,15 +21,15 @@ EITHER = Phrase(en="More than one slip can lead here.", ar="قد يؤدي إلى
 
 
 def prompt(question: Question) -> Blocks:
-    if kind_of(question) != "number":
+    if not isinstance(answer := question.answer, NumberAnswer):
         return question.prompt
-    unit = UNIT.spans(question.lang, unit=question.unit) if question.unit else ()
+    unit = UNIT.spans(question.lang, unit=answer.unit) if answer.unit else ()
     return (*question.prompt, Paragraph(NUMBER_ONLY.spans(question.lang) + unit))
 
 
 def feedback(question: Question, value: Value) -> Blocks:
     """The name and explanation of each mistake that leads to a value."""
-    ways = question.explain(value)
+    ways = question.answer.explain(value)
     blocks: list[Block] = []
     if len(ways) > 1 or any(len(way) > 1 for way in ways):
         blocks.append(Paragraph((EITHER if len(ways) > 1 else TOGETHER).spans(question.lang)))
@@ -38,13 +37,13 @@ def feedback(question: Question, value: Value) -> Blocks:
         mistake = question.mistakes[name]
         # A checklist's wrong option is a mistake named "template.n", whose name only repeats the option.
         if not name.startswith(f"{question.template}."):
-            blocks.append(Paragraph(_bold(mistake.name)))
+            blocks.append(Paragraph(bold(mistake.name)))
         blocks += mistake.feedback
     return tuple(blocks)
 
 
-def wrong_unit(question: Question) -> Blocks:
-    return (Paragraph(WRONG_UNIT.spans(question.lang, unit=question.unit)),)
+def wrong_unit(unit: str, lang: str) -> Blocks:
+    return (Paragraph(WRONG_UNIT.spans(lang, unit=unit)),)
 
 
 def option_name(label: str, lang: str) -> Block:
@@ -52,7 +51,7 @@ def option_name(label: str, lang: str) -> Block:
 
 
 def labelled(option: Option) -> Blocks:
-    return _after((Span(f"{option.label})", FORMULA | BOLD),), option.content)
+    return led_by((Span(f"{option.label})", FORMULA | BOLD),), (option.content,))
 
 
 def labelled_options(question: Question, only_right: bool = False) -> Blocks:
@@ -61,31 +60,21 @@ def labelled_options(question: Question, only_right: bool = False) -> Blocks:
 
 
 def answer(question: Question) -> Blocks:
-    heading = _bold(ANSWER.spans(question.lang))
+    heading = bold(ANSWER.spans(question.lang))
     if question.options:
         return (Paragraph(heading), *labelled_options(question, only_right=True))
-    return _after(heading, value_block(question.answer, question.unit, question.decimals))
+    return led_by(heading, (question.answer.block(question.answer.key),))
 
 
 def diagnoses(question: Question) -> Blocks:
     """Wrong answers with their feedback, for a program that cannot pick the one that applies."""
-    wrong = {option.value: option.content for option in question.options if not option.correct} or {
-        value: value_block(value, question.unit, question.decimals)
-        for value, ways in question.wrong_answers.items()
-        if len(ways[0]) == 1
-    }
+    if question.options:
+        wrong = {option.value: option.content for option in question.options if not option.correct}
+    else:
+        singles = [value for value, ways in question.answer.wrong.items() if ways and len(ways[0]) == 1]
+        wrong = {value: question.answer.block(value) for value in singles}
     blocks: list[Block] = []
     for value, content in wrong.items():
         if explanation := feedback(question, value):
-            blocks += (*_after(IF_YOU_ANSWERED.spans(question.lang), content), *explanation)
+            blocks += (*led_by(IF_YOU_ANSWERED.spans(question.lang), (content,)), *explanation)
     return tuple(blocks)
-
-
-def _after(lead: Spans, block: Block) -> Blocks:
-    if isinstance(block, Paragraph):
-        return (Paragraph((*lead, Span(" "), *block.spans)),)
-    return Paragraph(lead), block
-
-
-def _bold(spans: Iterable[Span]) -> Spans:
-    return tuple([Span(span.text, span.style | BOLD) for span in spans])

@@ -13,9 +13,9 @@ from quizgen.bank.references import names_an_option, speaks_of_the_rest
 from quizgen.formats.importing.foreign import ANYTHING, FULL, Answer, Foreign, Text, Unusable, number
 from quizgen.formats.importing.languages import language_of, versions
 from quizgen.formats.importing.wording import Rewriter, without_controls
+from quizgen.model.answer import LABELS
 from quizgen.model.content import LANGUAGES
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import LABELS
 from quizgen.model.values import scientific
 
 IF_WRONG = Phrase(en="If your answer was wrong:", ar="إن كانت إجابتك خاطئة:")

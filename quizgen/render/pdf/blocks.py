@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from quizgen.model.content import (
-    BOLD,
     CODE,
     FORMULA,
     Block,
@@ -19,11 +18,12 @@ from quizgen.model.content import (
     Span,
     Spans,
     Table,
+    bold,
 )
 from quizgen.render.pdf.boxes import Box, beside, gap, rectangle, rule, spaced, stack
 from quizgen.render.pdf.figures import figure_rows
 from quizgen.render.pdf.grids import picture_box
-from quizgen.render.pdf.layout import UNLIMITED, Layout, styled
+from quizgen.render.pdf.layout import UNLIMITED, Layout
 from quizgen.render.pdf.shared import image
 
 _PIXEL = 0.75
@@ -98,10 +98,6 @@ def _code_rows(layout: Layout, code: Code, width: float) -> list[Box]:
     return [
         Box(width, row.height, rectangle(0, 0, width, row.height + 0.2, fill=0.95) + row.at(margin, 0)) for row in rows
     ]
-
-
-def bold(spans: Spans) -> Spans:
-    return styled(spans, BOLD)
 
 
 def numeral(number: int, style: int = 0) -> Spans:

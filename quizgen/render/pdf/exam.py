@@ -11,10 +11,10 @@ from msgspec import Struct
 
 from quizgen.exams.paper import Copy, Cover, Item, Student
 from quizgen.exams.sheets import SheetPlan
-from quizgen.model.content import BOLD, FORMULA, Grids, Span, Spans, running_spans, value_block
+from quizgen.model.content import BOLD, FORMULA, Grids, Span, Spans, bold, running_spans
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf import answer_sheet
-from quizgen.render.pdf.blocks import bold, numeral
+from quizgen.render.pdf.blocks import numeral
 from quizgen.render.pdf.boxes import Box, beside, gap, rule, stack
 from quizgen.render.pdf.cover import COPY, as_typed, cover_rows, title_rows, underline
 from quizgen.render.pdf.finished import Page
@@ -126,8 +126,8 @@ def _fitting(layout: Layout, first: Spans, *others: Spans) -> Spans:
 
 
 def _key_entry(layout: Layout, number: int, item: Item, width: float, with_points: bool) -> Box:
-    question, key = item.question, item.question.key
-    content = key.content if key else value_block(question.answer, question.unit, question.decimals)
+    question, key = item.question, item.question.answer.right_option
+    content = key.content if key else question.answer.block(question.answer.key)
     spans = (Span(short_answer(question), FORMULA),) if isinstance(content, Grids) else running_spans(content)
     marker = _key_marker(layout, number, key.label if key else "")
     indent = (3.8 if key else 2.5) * layout.em

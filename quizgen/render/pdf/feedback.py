@@ -6,10 +6,11 @@ from quizgen.exams.manifest import PrintedCopy, PrintedQuestion
 from quizgen.exams.manifest_file import ManifestFile
 from quizgen.exams.paper import Cover
 from quizgen.exams.results import GradedAnswer, GradedCopy
-from quizgen.model.content import BOLD, FORMULA, Span, Spans
+from quizgen.model.answer import Option
+from quizgen.model.content import BOLD, FORMULA, Span, Spans, bold
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Option, name_mistakes
-from quizgen.render.pdf.blocks import bold, numeral, rows_of
+from quizgen.model.question import name_mistakes
+from quizgen.render.pdf.blocks import numeral, rows_of
 from quizgen.render.pdf.boxes import Box, gap, rectangle
 from quizgen.render.pdf.cover import title_rows, underline
 from quizgen.render.pdf.exam import copy_footer, whose

@@ -8,7 +8,7 @@ from quizgen.model.content import BOLD, FORMULA, ITALIC, Span
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.boxes import Box, gap, rule, stack
 from quizgen.render.pdf.layout import Layout
-from quizgen.render.pdf.questions import NOTE_SCALE, body_width, numbered, question_parts, solution_parts
+from quizgen.render.pdf.questions import NOTE_SCALE, body_width, numbered, question_parts, solution_parts, takes_several
 
 DIRECTIONS = {
     "several": Phrase(en="Mark every right option.", ar="ظلّل كل الخيارات الصحيحة."),
@@ -46,7 +46,7 @@ def item_groups(layout: Layout, items: Sequence[Item], solved: bool = False) -> 
         else:
             prompt, options = question_parts(layout, item.question, item.translation, width, several)
             # A question with several right options says so itself.
-            form: str = "" if item.question.several else item.form
+            form: str = "" if takes_several(item.question) else item.form
             if form == "written" and item.lines == 1:
                 form = "short"
             directions = _directions(layout, form, 0 if penalty else item.penalty, width)

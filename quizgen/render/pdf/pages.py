@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from quizgen.model.content import BOLD, Span, Spans
+from quizgen.model.content import BOLD, Span, Spans, bold
 from quizgen.model.phrases import Phrase
-from quizgen.render.pdf.blocks import bold
 from quizgen.render.pdf.boxes import Box, gap, rule, stack
 from quizgen.render.pdf.finished import Page, page_of
 from quizgen.render.pdf.layout import LARGE_PRINT, Layout

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
+from quizgen.model.answer import Option
 from quizgen.model.content import BOLD, FORMULA, Equation, Grids, Image, Paragraph, Span
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Option, Question, name_mistakes
-from quizgen.model.values import format_value
+from quizgen.model.question import Part, Question, name_mistakes
 from quizgen.render.pdf.bilingual import paired_rows
 from quizgen.render.pdf.blocks import block_rows, equation_box, image_box, numeral
 from quizgen.render.pdf.boxes import Box, beside, circle, rectangle, spaced, stack
@@ -33,11 +33,15 @@ def numbered(layout: Layout, number: int, parts: Sequence[Sequence[Box]]) -> lis
 
 
 def question_rows(layout: Layout, number: int, question: Question) -> list[Box]:
-    return numbered(layout, number, question_parts(layout, question, None, body_width(layout), question.several))
+    return numbered(layout, number, question_parts(layout, question, None, body_width(layout), takes_several(question)))
 
 
 def solution_rows(layout: Layout, number: int, question: Question) -> list[Box]:
-    return numbered(layout, number, solution_parts(layout, question, None, body_width(layout), question.several))
+    return numbered(layout, number, solution_parts(layout, question, None, body_width(layout), takes_several(question)))
+
+
+def takes_several(question: Question) -> bool:
+    return not question.in_parts and question.answer.kind == "several"
 
 
 def question_parts(
@@ -51,7 +55,7 @@ def question_parts(
     """The prompt and the options. `several` is what the student is told, even where just one option is right."""
     translated = translation.options if translation else ()
     return [
-        paired_rows(layout, question.prompt, translation.prompt if translation else None, width),
+        paired_rows(layout, question.wording, translation.wording if translation else None, width),
         option_rows(layout, question.options, width, filled, translated, square=several),
     ]
 
@@ -70,7 +74,13 @@ def solution_parts(
 
 def short_answer(question: Question) -> str:
     """The answer as running text, even if it is a grid."""
-    return format_value(question.answer, question.unit, question.decimals)
+    if question.in_parts:
+        return "; ".join([f"({question.letter(part)}) {_key_text(part)}" for part in question.typed_parts])
+    return _key_text(question.parts[0])
+
+
+def _key_text(part: Part) -> str:
+    return part.answer.span(part.answer.key).text
 
 
 def option_rows(

@@ -1,0 +1,1 @@
+"""The kinds of answer. Each file here holds one, which reads, marks, shows and records it."""

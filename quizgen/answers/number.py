@@ -1,0 +1,157 @@
+"""A number, perhaps with a unit, a rounding and a tolerance."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any, Self
+
+from quizgen.model.answer import AMBIGUOUS, Answer, AnswerSettings, Explanation, Unreadable, WrongAnswers
+from quizgen.model.content import Span, Spans, value_span
+from quizgen.model.phrases import Phrase
+from quizgen.model.reading import normalise, read_numbers
+from quizgen.model.seeds import Dice
+from quizgen.model.values import (
+    CURRENCIES,
+    Number,
+    Value,
+    decimal_places,
+    divide,
+    format_number,
+    round_half_up,
+    with_unit,
+    written_like,
+)
+
+DIRECTIONS = Phrase(
+    en="Type one number, such as `1200`, `2.5` or `5/2`.", ar="اكتب عدداً واحداً، مثل `1200` أو `2.5` أو `5/2`."
+)
+NEED_EXACT = Phrase(
+    en="Give the exact value, as a fraction such as `2/3`.", ar="اكتب القيمة الدقيقة على صورة كسر، مثل `2/3`."
+)
+NEED_PERCENT = Phrase(en="Give a percentage, with the `%` sign.", ar="اكتب نسبة مئوية مع العلامة `%`.")
+_NEAR_VALUES = 8
+
+
+class NumberAnswer(Answer, frozen=True, kw_only=True):
+    kind = "number"
+    value_types = (int, Fraction)
+
+    key: Number
+    unit: str = ""
+    decimals: int | None = None
+    """Numbers are shown to this many places, and a response is rounded to it before it is compared."""
+    tolerance: Number = 0
+    """How far a response may be from the key, or from a known wrong answer, and still count as it."""
+
+    @classmethod
+    def computed(cls, key: Any, accepted: tuple[Value, ...], wrong: WrongAnswers, settings: AnswerSettings) -> Self:
+        unit, decimals, tolerance = settings.unit, settings.decimals, settings.tolerance
+        return cls(key=key, accepted=accepted, wrong=wrong, unit=unit, decimals=decimals, tolerance=tolerance)
+
+    @property
+    def margin(self) -> Number:
+        """How far from a value a response counts as it, through either rounding or the tolerance."""
+        rounding = 0 if self.decimals is None else Fraction(10) ** -self.decimals / 2
+        return max(self.tolerance, rounding)
+
+    def counted_as(self, number: Number) -> Number:
+        """The right or known wrong value that a number is close enough to, or else the number, rounded."""
+        if self.tolerance:
+            targets = (self.key, *self.accepted, *self.wrong)
+            if (close := within_tolerance(number, targets, self.tolerance)) in targets:
+                return close
+        return number if self.decimals is None else round_half_up(number, self.decimals)
+
+    def directions(self, lang: str) -> Spans:
+        return DIRECTIONS.spans(lang)
+
+    def readings(self, text: str, lang: str) -> Sequence[Value]:
+        bare = self._without_unit(text)
+        if bare == format_number(self.key, minus="-"):
+            return [self.key]
+        exact = read_numbers(bare)
+        known = (self.key, *self.accepted, *self.wrong)
+        numbers = [counted if (counted := self.counted_as(number)) in known else number for number in exact]
+        if self.key in numbers:
+            return numbers
+        # In much of Europe, 1.216 is a thousand and more.
+        if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", bare) and int(bare.replace(".", "")) in known:
+            raise Unreadable(AMBIGUOUS.spans(lang))
+        if self.unit == "%" and bare == text and any(0 < number < 1 for number in exact):
+            raise Unreadable(NEED_PERCENT.spans(lang))
+        if decimal_places(self.key) is None and any(_approximates(number, self.key) for number in numbers):
+            raise Unreadable(NEED_EXACT.spans(lang))
+        return numbers
+
+    def _without_unit(self, text: str) -> str:
+        unit = normalise(self.unit)
+        if unit == "%" or unit in CURRENCIES:
+            text = re.sub(rf"^(-?){re.escape(unit)}", r"\1", text)
+        return text.removesuffix(unit).strip()
+
+    def score(self, value: Value) -> float:
+        return float(isinstance(value, Number) and self.counted_as(value) in (self.key, *self.accepted))
+
+    def explain(self, value: Value) -> tuple[Explanation, ...]:
+        return self.wrong.get(self.counted_as(value), ()) if isinstance(value, Number) else ()
+
+    def can_carry(self, value: Value) -> bool:
+        """Zero would make most later parts trivial."""
+        return value != 0
+
+    def span(self, value: Value) -> Span:
+        return value_span(value, self.unit, self.decimals)
+
+    def text(self, value: Value) -> str:
+        assert isinstance(value, Number)
+        return with_unit(format_number(value, minus="-", decimals=self.decimals), self.unit)
+
+    @staticmethod
+    def magnitude(value: Any) -> Number:
+        number: Number = value
+        return number
+
+    def near_values(self, dice: Dice) -> tuple[Sequence[Value], Sequence[Value]]:
+        sides = _numbers_near(self.key, self.tolerance, dice)
+        below, above = ([written_like(self.key, number) for number in side] for side in sides)
+        return below, above
+
+
+def within_tolerance(number: Number, targets: Iterable[Value], tolerance: Number) -> Number:
+    """The first target that the number is close enough to, or else the number."""
+    close = (each for each in targets if isinstance(each, Number) and -tolerance <= number - each <= tolerance)
+    return next(close, number)
+
+
+def lists_near(numbers: tuple[Number, ...], dice: Dice) -> tuple[list[tuple[Number, ...]], list[tuple[Number, ...]]]:
+    """Copies of a list in which one number, drawn at random, is a little lower, and copies in which it is higher."""
+    place = dice.below(len(numbers))
+    before, after = numbers[:place], numbers[place + 1 :]
+    below, above = _numbers_near(numbers[place], 0, dice)
+    return [(*before, each, *after) for each in below], [(*before, each, *after) for each in above]
+
+
+def _numbers_near(key: Number, tolerance: Number, dice: Dice) -> tuple[list[Number], list[Number]]:
+    """They are evenly spaced, so that the key is not their centre."""
+    step = _step_between_options(key, dice)
+    while step <= 2 * tolerance:
+        step *= 2
+    distances = [step * count for count in range(1, _NEAR_VALUES + 1)]
+    below = [key - distance for distance in distances if distance < key or key <= 0]
+    return below, [key + distance for distance in distances]
+
+
+def _approximates(number: Number, target: Number) -> bool:
+    places = decimal_places(number)
+    return places is not None and places > 0 and -1 < (number - target) * 10**places < 1
+
+
+def _step_between_options(key: Number, dice: Dice) -> Number:
+    """Up to a tenth of the key, in units of its last digit, so that the other options are as round as it is."""
+    places, size = decimal_places(key), max(key, -key)
+    unit = divide(1, key.denominator if places is None else 10**places)
+    while key and key % (10 * unit) == 0:
+        unit *= 10
+    tenth = size // unit // 10
+    step = unit * (1 + dice.below(tenth) if tenth else 1)
+    return divide(step, 10) if step >= 10 and size < 3 * step else step

@@ -1,0 +1,61 @@
+"""Every right option of a list."""
+
+import re
+from collections.abc import Iterable
+from typing import Self
+
+from quizgen.answers.choice import read_label
+from quizgen.model.answer import Answer, Explanation, Option, Unreadable
+from quizgen.model.content import Spans
+from quizgen.model.phrases import Phrase
+from quizgen.model.reading import normalise
+from quizgen.model.values import Labels, Value
+
+DIRECTIONS = Phrase(
+    en="Type the letter of every right option, from `A` to `{last}`.",
+    ar="اكتب حرف كل خيار صحيح، من `A` إلى `{last}`.",
+)
+
+
+class SeveralAnswer(Answer, frozen=True, kw_only=True):
+    """An option whose value is `accepted` counts for those who picked it, and against nobody."""
+
+    kind = "several"
+
+    key: Labels
+    partial_credit: bool = False
+    """If so, the score is the share of right options picked less the share of wrong ones, and at least 0."""
+
+    @classmethod
+    def of(cls, options: Iterable[Option], partial_credit: bool = False, shuffled: bool = True) -> Self:
+        options = tuple(options)
+        key = Labels(tuple([option.label for option in options if option.correct]))
+        wrong = {option.value: option.explanations for option in options if not option.correct}
+        return cls(key=key, wrong=wrong, options=options, partial_credit=partial_credit, shuffled=shuffled)
+
+    def directions(self, lang: str) -> Spans:
+        return DIRECTIONS.spans(lang, last=self.options[-1].label)
+
+    def read(self, typed: str, lang: str) -> Value:
+        letters = re.sub(r"\band\b|[\W_ـ]", "", normalise(typed))
+        picked = set(map(read_label, letters))
+        if not picked or len(picked) < len(letters) or not picked <= {option.label for option in self.options}:
+            raise Unreadable(self.directions(lang))
+        return Labels(tuple(sorted(picked)))
+
+    def score(self, value: Value) -> float:
+        assert isinstance(value, Labels)
+        picked = set(value.items)
+        optional = {option.label for option in self.options if option.value in self.accepted}
+        rights = set(self.key.items) | (optional & picked)
+        wrongs = {option.label for option in self.options} - rights - optional
+        if picked == rights or not self.partial_credit or not rights:
+            return float(picked == rights)
+        return max(0.0, len(picked & rights) / len(rights) - len(picked & wrongs) / max(1, len(wrongs)))
+
+    def explain(self, value: Value) -> tuple[Explanation, ...]:
+        """Each wrong option that was picked has explanations of its own."""
+        if not isinstance(value, Labels):
+            return self.wrong.get(value, ())
+        picked = [option.value for option in self.options if option.label in value.items]
+        return tuple({way: None for each in picked for way in self.wrong.get(each, ())})

@@ -1,0 +1,140 @@
+"""A template's `# Part`, `# Step` and `# Rubric` sections."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from itertools import zip_longest
+
+from msgspec import Struct
+
+from quizgen.bank.source import Node, Passage, Section, TemplateError
+from quizgen.bank.wording import Translations
+from quizgen.model.errors import suggestion
+from quizgen.model.question import MAX_PARTS
+from quizgen.model.values import Number, divide
+
+_POINTS = r"\d{1,3}(?:\.\d{1,2})?"
+_CRITERION = re.compile(rf"[-*+] +({_POINTS}) *: *(.+)")
+
+Passages = Mapping[str, Passage]
+"""By language."""
+
+
+class PartTemplate(Struct, frozen=True, kw_only=True):
+    """A part, which is always asked, or a step, which is asked when the learner works in steps."""
+
+    name: str
+    is_step: bool
+    is_open: bool
+    """It names no value, so a person marks it."""
+    prompt: Translations
+    hints: tuple[Translations, ...]
+    rubric: tuple[tuple[Number, Translations], ...]
+    points: Number
+    skill: str
+
+
+def read_parts(
+    sections: Sequence[Section],
+    fields: Mapping[str, Node],
+    names: Sequence[str],
+    wording: Callable[[Passages], Translations],
+) -> tuple[PartTemplate, ...]:
+    """In the file's order. `names` are those of the values that can be asked for, in the order they are worked out."""
+    asked = {each.argument: each for each in sections if each.kind in ("Part", "Step")}
+    rubrics = {each.argument: each for each in sections if each.kind == "Rubric"}
+    _check_names([each for each in sections if each.kind in ("Part", "Step")], rubrics, names)
+    if len(asked) > MAX_PARTS:
+        raise _error([*asked.values()][MAX_PARTS], f"a template may have at most {MAX_PARTS} parts and steps.")
+    points = _by_name(fields, "points", [name for name in asked if name in names])
+    skills = _by_name(fields, "skills", list(asked))
+    parts = []
+    for name, section in asked.items():
+        prompts, hints = _split_hints(section)
+        rubric = _criteria(rubrics[name]) if name in rubrics else []
+        parts.append(
+            PartTemplate(
+                name=name,
+                is_step=section.kind == "Step",
+                is_open=name not in names,
+                prompt=wording(prompts),
+                hints=tuple(map(wording, hints)),
+                rubric=tuple((worth, wording(passages)) for worth, passages in rubric),
+                points=_points(points[name]) if name in points else sum(worth for worth, _ in rubric) or 1,
+                skill=skills[name].text() if name in skills else "",
+            )
+        )
+    return tuple(parts)
+
+
+def _check_names(asked: Sequence[Section], rubrics: Mapping[str, Section], names: Sequence[str]) -> None:
+    latest = -1
+    for section in asked:
+        name = section.argument
+        if name not in names and (section.kind == "Step" or name not in rubrics):
+            open_part = f" For an open question, add '# Rubric: {name}'." if section.kind == "Part" else ""
+            raise _error(section, f"there is no step '{name}' to ask for. {suggestion(name, names)}{open_part}")
+        if name in names:
+            if names.index(name) <= latest:
+                raise _error(section, "ask for each step once, in the order of 'steps'.")
+            latest = names.index(name)
+    open_parts = [section.argument for section in asked if section.argument not in names]
+    for name, section in rubrics.items():
+        if name not in open_parts:
+            raise _error(section, f"a rubric belongs to a '# Part: {name}' that names no step.")
+
+
+def _by_name(fields: Mapping[str, Node], key: str, known: Sequence[str]) -> Mapping[str, Node]:
+    entries = fields[key].fields() if key in fields else {}
+    for name, node in entries.items():
+        if name not in known:
+            raise node.error(f"'{name}' is not asked for. {suggestion(name, known)}")
+    return entries
+
+
+def _points(node: Node) -> Number:
+    if not re.fullmatch(_POINTS, node.text()) or not Fraction(node.text()):
+        raise node.error("points are a number above 0, such as 2 or 0.5.")
+    return divide(Fraction(node.text()), 1)
+
+
+def _split_hints(section: Section) -> tuple[Passages, list[Passages]]:
+    """The prompt, and the quoted lines that end the section, each of which is a hint."""
+    prompts, ladders = {}, {}
+    for lang, passage in section.passages.items():
+        lines = passage.text.split("\n")
+        end = len(lines)
+        while end and (lines[end - 1].startswith(">") or not lines[end - 1].strip()):
+            end -= 1
+        if not end:
+            raise TemplateError(passage.path, passage.line, "write the question above its hints.")
+        prompts[lang] = Passage(passage.path, passage.line, "\n".join(lines[:end]))
+        quoted = [(number, line[1:].strip()) for number, line in enumerate(lines[end:], passage.line + end)]
+        ladders[lang] = [Passage(passage.path, number, text) for number, text in quoted if text]
+    return prompts, _side_by_side(ladders)
+
+
+def _criteria(section: Section) -> list[tuple[Number, Passages]]:
+    lists: dict[str, list[Passage]] = {}
+    worths: dict[str, list[Number]] = {}
+    for lang, passage in section.passages.items():
+        for number, line in enumerate(passage.text.split("\n"), passage.line):
+            if criterion := _CRITERION.fullmatch(line.strip()):
+                lists.setdefault(lang, []).append(Passage(passage.path, number, criterion[2]))
+                worths.setdefault(lang, []).append(divide(Fraction(criterion[1]), 1))
+            elif line.strip():
+                raise TemplateError(passage.path, number, "write each criterion on one line, as '- 1: Says no'.")
+    first, *others = worths.values()
+    if any(other != first for other in others):
+        raise _error(section, "give the same criteria, with the same points, in each language.")
+    return list(zip(first, _side_by_side(lists), strict=True))
+
+
+def _side_by_side(lists: Mapping[str, Sequence[Passage]]) -> list[Passages]:
+    """The first entry in each language, then the second, and so on."""
+    rows = zip_longest(*lists.values())
+    return [{lang: passage for lang, passage in zip(lists, row, strict=True) if passage} for row in rows]
+
+
+def _error(section: Section, problem: str) -> TemplateError:
+    return TemplateError(next(iter(section.passages.values())).path, section.line, problem)
