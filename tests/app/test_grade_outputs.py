@@ -23,7 +23,9 @@ PLUS_ONE = "forgot-plus-one"
 @pytest.fixture
 def exam(quizgen, tmp_path):
     (tmp_path / "class.csv").write_text("id,name,lang\n1001,Zoë Muñoz,en\n1002,ليلى الحداد,ar\n", encoding="utf-8")
-    quizgen("exam", "--topic", "pooling", "-n", 16, "--roster", "class.csv", "--seed", 987654321, "--out", "exam")
+    # Two of these offer the mistake, often enough to rule out guessing.
+    templates = [f"--template={name}" for name in ("pool-output-shape", "pool-share-dropped", "max-pool-negatives")]
+    quizgen("exam", *templates, "-n", 16, "--roster", "class.csv", "--seed", 987654321, "--out", "exam")
     return open_manifest(tmp_path / "exam/manifest.json")
 
 
