@@ -17,9 +17,9 @@ LINEAR = 1.2
 """How much dearer a copy may be among many."""
 
 
-def run(copies, *options, watch_memory=False):
+def run(copies, *options, watch_memory=False, program=QUIZGEN):
     with tempfile.TemporaryDirectory() as folder:
-        command = [QUIZGEN, "exam", "-n", 20, "--copies", copies, "--out", Path(folder, "exam"), *options]
+        command = [program, "exam", "-n", 20, "--copies", copies, "--out", Path(folder, "exam"), *options]
         return measure(*command, db=Path(folder, "history.db"), watch_memory=watch_memory)
 
 
@@ -27,6 +27,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peer", nargs="?", type=Path, metavar="PEER_SCRIPT")
     parser.add_argument("--repeats", type=int, default=5, help="runs of 300 copies, of which the median is taken")
+    parser.add_argument(
+        "--baseline", type=Path, metavar="QUIZGEN", help="an earlier release's command, to time in turn"
+    )
     arguments = parser.parse_args()
     met = []
 
@@ -41,6 +44,13 @@ def main():
     report(f"{COPIES} copies, English", english)
     ratio = arabic.wall / english.wall
     report(f"{COPIES} copies, Arabic", arabic, f"{ratio:.2f} × English (at most {ARABIC_RATIO})", ratio <= ARABIC_RATIO)
+    if arguments.baseline:
+        # In turn, so that both meet the same load.
+        programs = (QUIZGEN, arguments.baseline)
+        pairs = [[run(COPIES, "--seed", seed, program=each) for each in programs] for seed in range(arguments.repeats)]
+        ours, theirs = map(median_run, zip(*pairs, strict=True))
+        ratio = ours.cpu / theirs.cpu
+        report("The earlier release", theirs, f"ours takes {ratio:.2f} × its CPU (at most 1)", ratio <= 1)
     if arguments.peer:
         peer = float(subprocess.check_output([sys.executable, arguments.peer, str(COPIES)]))
         ratio = peer / english.wall

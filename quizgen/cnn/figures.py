@@ -1,6 +1,7 @@
 """The pictures of this subject."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from quizgen.model.content import Cells, Figure, nested_text
@@ -21,7 +22,7 @@ def sweep_figure(source: Cells, result: Cells, windows: Sequence[Window]) -> Fig
     """A window slid over `source`. Window i gives cell i of `result`, counting row by row."""
     across = len(result[0])
     frames = [Rectangle(top, left, height, width, key) for key, (top, left, height, width, _) in enumerate(windows)]
-    inputs = [Panel(source, tuple(group), role="input") for group in _apart(frames)]
+    inputs = [Panel(source, group, role="input") for group in _apart(tuple(frames))]
     marks = [Rectangle(key // across, key % across, 1, 1, key) for key in range(len(windows))]
     return Figure(
         panels=(*inputs, Panel(result, tuple(marks), follows=True, role="output")),
@@ -31,7 +32,8 @@ def sweep_figure(source: Cells, result: Cells, windows: Sequence[Window]) -> Fig
     )
 
 
-def _apart(frames: Iterable[Rectangle]) -> list[list[Rectangle]]:
+@lru_cache(maxsize=256)
+def _apart(frames: tuple[Rectangle, ...]) -> list[tuple[Rectangle, ...]]:
     """In groups that do not overlap, so that each group can be drawn on one copy of the source."""
     groups: list[tuple[set[tuple[int, int]], list[Rectangle]]] = []
     for frame in frames:
@@ -43,7 +45,7 @@ def _apart(frames: Iterable[Rectangle]) -> list[list[Rectangle]]:
                 break
         else:
             groups.append((set(cells), [frame]))
-    return [group for _, group in groups]
+    return [tuple(group) for _, group in groups]
 
 
 def chain_figure(boxes: Iterable[Sequence[str]]) -> Figure:

@@ -143,6 +143,7 @@ def _table_rows(layout: Layout, table: Table, width: float) -> list[Box]:
     return [layout.row(row, width) for row in rows]
 
 
+@lru_cache(maxsize=4096)
 def _natural_width(layout: Layout, spans: Spans) -> float:
     return layout.em * max([line.width for line in layout.typesetter.lines(spans, UNLIMITED, layout.right_to_left)])
 
