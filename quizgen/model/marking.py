@@ -104,7 +104,7 @@ def _texts_of_parts(question: Question, typed: str) -> list[str]:
     ids = [part.id for part in question.typed_parts]
     try:
         texts = json.decode(typed, type=dict[str, str | int | float | None])
-    except DecodeError:
+    except (DecodeError, RecursionError):
         texts = {}
     if not texts or not texts.keys() <= set(ids):
         raise Unreadable(NEED_PARTS.spans(question.lang, ids=", ".join(ids)))
@@ -113,6 +113,6 @@ def _texts_of_parts(question: Question, typed: str) -> list[str]:
 
 def _judge(part: str, answer: Answer, value: Value | None) -> PartVerdict:
     if value is None:
-        return PartVerdict(part=part, value=None, score=0)
+        return PartVerdict(part=part, value=None, score=0.0)
     score = answer.score(value)
     return PartVerdict(part=part, value=value, score=score, explanations=answer.explain(value) if score < 1 else ())

@@ -163,8 +163,8 @@ def format_value(value: Value, unit: str = "", decimals: int | None = None) -> s
         return " → ".join([format_number(item, "") for item in value.items])
     if isinstance(value, Labels):
         return ", ".join(value.items)
-    if isinstance(value, str):
-        return value
+    if not isinstance(value, Number):
+        return str(value)
     if unit not in CURRENCIES:
         return with_unit(scientific(value) or format_number(value, decimals=decimals), unit)
     cents = 2 if decimals is None and value.denominator > 1 else decimals

@@ -14,7 +14,7 @@ from quizgen.model.content import plain_text
 from quizgen.model.errors import UserError, suggestion
 from quizgen.model.question import Question
 from quizgen.model.seeds import Dice
-from quizgen.model.values import Value
+from quizgen.model.values import Chain, Grid, Number, Shape, Value
 from quizgen.questions.build import build_question
 from quizgen.questions.examples import run_example, written_examples
 from quizgen.questions.guessing import TextCues, ValueCues, rule_hits
@@ -62,7 +62,7 @@ def blind_rates(questions: Sequence[Question]) -> dict[str, float]:
     index = {value: number for number, value in enumerate(numbering)}
     keys_first = (sorted(question.options, key=lambda option: not option.correct) for question in questions)
     sets = np.array([[index[option.value] for option in options] for options in keys_first]).T
-    if isinstance(questions[0].answer.key, str):
+    if not isinstance(questions[0].answer.key, Number | Shape | Grid | Chain):
         texts = [str(value).replace("\u2066", "").replace("\u2069", "") for value in index]
         cues = TextCues(texts, plain_text(questions[0].prompt))(sets)
     else:
