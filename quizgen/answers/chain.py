@@ -11,10 +11,7 @@ from quizgen.model.reading import read_chains
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Chain, Number, Value
 
-DIRECTIONS = Phrase(
-    en="Type {count} numbers in order, with spaces between them.",
-    ar="اكتب الأعداد بالترتيب وبينها مسافات، وعددها {count}.",
-)
+DIRECTIONS = Phrase("Type {count} number.", "Type {count} numbers in order, with spaces between them.")
 
 
 class ChainAnswer(Answer, frozen=True, kw_only=True):

@@ -11,7 +11,7 @@ from quizgen.model.phrases import Phrase
 from quizgen.model.reading import normalise
 from quizgen.model.values import Labels, Value, format_value
 
-DIRECTIONS = Phrase(en="Type a letter from `A` to `{last}`.", ar="اكتب حرفاً من `A` إلى `{last}`.")
+DIRECTIONS = Phrase("Type a letter from `A` to `{last}`.")
 ARABIC_LABELS = {"أ": "A", "ا": "A", "ب": "B", "ج": "C", "د": "D", "ه": "E", "هـ": "E", "و": "F", "ز": "G", "ح": "H"}
 
 

@@ -12,10 +12,7 @@ from quizgen.model.reading import read_grids
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Grid, Number, Value, grid_of
 
-DIRECTIONS = Phrase(
-    en="Type the grid row by row, with `;` between rows, such as `1 2; 3 4`.",
-    ar="اكتب الشبكة صفاً بعد صف، وافصل بين الصفوف بالعلامة `;` مثل `1 2; 3 4`.",
-)
+DIRECTIONS = Phrase("Type the grid row by row, with `;` between rows, such as `1 2; 3 4`.")
 
 
 class GridAnswer(Answer, frozen=True, kw_only=True):

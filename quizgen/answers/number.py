@@ -22,13 +22,9 @@ from quizgen.model.values import (
     written_like,
 )
 
-DIRECTIONS = Phrase(
-    en="Type one number, such as `1200`, `2.5` or `5/2`.", ar="اكتب عدداً واحداً، مثل `1200` أو `2.5` أو `5/2`."
-)
-NEED_EXACT = Phrase(
-    en="Give the exact value, as a fraction such as `2/3`.", ar="اكتب القيمة الدقيقة على صورة كسر، مثل `2/3`."
-)
-NEED_PERCENT = Phrase(en="Give a percentage, with the `%` sign.", ar="اكتب نسبة مئوية مع العلامة `%`.")
+DIRECTIONS = Phrase("Type one number, such as `1200`, `2.5` or `5/2`.")
+NEED_EXACT = Phrase("Give the exact value, as a fraction such as `2/3`.")
+NEED_PERCENT = Phrase("Give a percentage, with the `%` sign.")
 _NEAR_VALUES = 8
 
 

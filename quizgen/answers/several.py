@@ -11,10 +11,7 @@ from quizgen.model.phrases import Phrase
 from quizgen.model.reading import normalise
 from quizgen.model.values import Labels, Value
 
-DIRECTIONS = Phrase(
-    en="Type the letter of every right option, from `A` to `{last}`.",
-    ar="اكتب حرف كل خيار صحيح، من `A` إلى `{last}`.",
-)
+DIRECTIONS = Phrase("Type the letter of every right option, from `A` to `{last}`.")
 
 
 class SeveralAnswer(Answer, frozen=True, kw_only=True):

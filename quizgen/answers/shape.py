@@ -11,7 +11,7 @@ from quizgen.model.reading import read_shapes
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Number, Shape, Value
 
-DIRECTIONS = Phrase(en="Type the shape as `{form}`.", ar="اكتب الشكل على الصورة `{form}`.")
+DIRECTIONS = Phrase("Type the shape as `{form}`.")
 _FORMS = {2: "height x width", 3: "height x width x channels"}
 
 

@@ -11,11 +11,8 @@ from quizgen.model.phrases import Phrase
 from quizgen.model.reading import normalise
 from quizgen.model.values import Value, format_value
 
-DIRECTIONS = Phrase(en="Type an answer.", ar="اكتب إجابة.")
-NEED_MARKS = Phrase(
-    en="That could be more than one word. Type it with its hamza, dots and vowel marks.",
-    ar="قد تُقرأ هذه الكلمة بأكثر من وجه. اكتبها بهمزتها ونقاطها وحركاتها.",
-)
+DIRECTIONS = Phrase("Type an answer.")
+NEED_MARKS = Phrase("That could be more than one word. Type it with its hamza, dots and vowel marks.")
 
 # Letters that everyday Arabic writing, and the Persian keyboard, swap. A tatweel only stretches a word.
 _ARABIC_LETTERS = str.maketrans("أإآٱىیةؤئک", "ااااييهءءك", "ـ")

@@ -10,8 +10,8 @@ from quizgen.model.phrases import Phrase
 from quizgen.model.reading import normalise
 from quizgen.model.values import Value
 
-TRUE, FALSE = Phrase(en="True", ar="صواب"), Phrase(en="False", ar="خطأ")
-_OTHER_WORDS = ("true t yes y صواب صح صحيح نعم", "false f no n خطأ خطا لا")
+TRUE, FALSE = Phrase("True"), Phrase("False")
+_OTHER_WORDS = (Phrase("true, t, yes, y", context="typed"), Phrase("false, f, no, n", context="typed"))
 
 
 class TruthAnswer(Answer, frozen=True, kw_only=True):
@@ -35,4 +35,4 @@ class TruthAnswer(Answer, frozen=True, kw_only=True):
 
     def readings(self, text: str, lang: str) -> Sequence[Value]:
         sides = zip(self.words, _OTHER_WORDS, strict=True)
-        return [word for word, others in sides if text == normalise(word) or text in others.split()]
+        return [word for word, others in sides if text == normalise(word) or others.lists(text, lang)]

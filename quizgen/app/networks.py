@@ -17,18 +17,16 @@ from quizgen.questions.build import build_question
 
 _TRIAL_DRAWS = 5
 
-LAYER = Phrase(en="Layer", ar="الطبقة")
-SETTINGS = Phrase(en="Settings", ar="الإعدادات")
-OUTPUT = Phrase(en="Output", ar="الخرج")
-PARAMETERS = Phrase(en="Parameters", ar="parameters")
-MACS = Phrase(en="MACs", ar="MACs")
-FIELD = Phrase(en="Field", ar="receptive field")
-TOTAL = Phrase(en="Total", ar="المجموع")
-HEADING = Phrase(en="{name}, on an input of {shape}", ar="{name}، والدخل {shape}")
+LAYER = Phrase("Layer")
+SETTINGS = Phrase("Settings")
+OUTPUT = Phrase("Output")
+PARAMETERS = Phrase("Parameters")
+MACS = Phrase("MACs")
+FIELD = Phrase("Field")
+TOTAL = Phrase("Total")
+HEADING = Phrase("{name}, on an input of {shape}")
 CONVENTIONS = Phrase(
-    en="Parameters are the trainable ones. MACs count conv and dense weights, for one image. "
-    "Field is the receptive field.",
-    ar="تُعدّ parameters القابلة للتدريب فقط. وتشمل MACs أوزان طبقات conv وdense لصورة واحدة.",
+    "Parameters are the trainable ones. MACs count conv and dense weights, for one image. Field is the receptive field."
 )
 _WORKING = {"output": OUTPUT, "params": PARAMETERS, "macs": MACS, "receptive_field": FIELD}
 
@@ -121,7 +119,7 @@ def about_network(templates: Sequence[Template], name: str) -> list[Template]:
     fitting = [each for template in takers if _can_ask(each := template.with_givens(network=network, extra=0))]
     if not fitting:
         raise UserError(
-            f"The chosen templates find nothing to ask about {network.name}. Try a network with more layers."
+            "The chosen templates find nothing to ask about {name}. Try a network with more layers.", name=network.name
         )
     return fitting
 

@@ -20,7 +20,7 @@ def saving(
     """An existing file is replaced only if `supersedes(old, new)` or by force. `otherwise` words the refusal."""
     with write_errors(path):
         if path.is_dir():
-            raise UserError(f"{path} is a folder. Give the name of a file.")
+            raise UserError("{path} is a folder. Give the name of a file.", path=path)
         if path.exists() and not path.is_file():
             # A pipe or a device, which must not be renamed over.
             with path.open("wb") as stream:
@@ -28,7 +28,7 @@ def saving(
             return
         target = Path(os.path.realpath(path))
         if target.exists() and _is_database(target):
-            raise UserError(f"{path} is a database, which is never replaced. Give another name.")
+            raise UserError("{path} is a database, which is never replaced. Give another name.", path=path)
         with replacing(target, private) as new:
             with new.open("wb") as file:
                 yield file
@@ -37,7 +37,9 @@ def saving(
 
 
 def _refusal(path: Path, reason: str) -> UserError:
-    return UserError(f"{path} exists and {reason}. Give another name, or --force to replace it.")
+    return UserError(
+        "{path} exists and {reason}. Give another name, or --force to replace it.", path=path, reason=reason
+    )
 
 
 def save_sealed(path: Path, content: bytes, kind: str, force: bool) -> None:
@@ -69,7 +71,11 @@ def saving_pdf(path: Path, kind: str) -> Iterator[Path]:
     with write_errors(path), replacing(Path(os.path.realpath(path))) as new:
         yield new
         if path.exists() and not (path.is_file() and is_unedited(path, kind)):
-            raise UserError(f"{path} exists and is not an unedited {kind}. Give another name, or delete that file.")
+            raise UserError(
+                "{path} exists and is not an unedited {kind}. Give another name, or delete that file.",
+                path=path,
+                kind=kind,
+            )
         new.write_bytes(sealed(new.read_bytes(), PDF_COMMENT, kind))
 
 
@@ -112,5 +118,7 @@ def write_errors(what: object) -> Iterator[None]:
         raise
     except OSError as error:
         raise UserError(
-            f"Cannot write {what}: {error.strerror or error}. Put that right, or write it elsewhere."
+            "Cannot write {what}: {reason}. Put that right, or write it elsewhere.",
+            what=what,
+            reason=error.strerror or error,
         ) from None

@@ -27,16 +27,24 @@ def stem(path: Path) -> str:
 def _markdown_files(folder: Path) -> Iterator[tuple[str, Path]]:
     """Each with the name of its folder, in the same order on every system."""
     if not folder.is_dir():
-        raise UserError(f"The bank '{folder}' is not a folder. Give the folder that holds the .md templates.")
+        raise UserError(
+            "The bank '{folder}' is not a folder. Give the folder that holds the .md templates.", folder=folder
+        )
     root, waiting, seen = folder.resolve(), [folder], 0
     while waiting:
         parent = waiting.pop()
         try:
             entries = sorted(os.scandir(parent), key=lambda entry: entry.name)
         except OSError as error:
-            raise UserError(f"Cannot read the folder {parent}: {error.strerror}.") from None
+            raise UserError(
+                "Cannot read the folder {parent}: {reason}.", parent=parent, reason=error.strerror
+            ) from None
         if (seen := seen + len(entries)) > MAX_FILES:
-            raise UserError(f"'{folder}' holds more than {MAX_FILES:,} files. Give the bank's own folder.")
+            raise UserError(
+                "'{folder}' holds more than {max_files:,} files. Give the bank's own folder.",
+                folder=folder,
+                max_files=MAX_FILES,
+            )
         topic = root.name if parent is folder else parent.name
         for entry in entries:
             name = entry.name.lower()
@@ -72,7 +80,9 @@ class Bank:
                 fallback | {stem(path): path for topic, path in files if topic == "mistakes"}, folder
             )
             if all(topic == "mistakes" for topic, _ in files):
-                raise UserError(f"There are no templates in '{folder}'. Save each as plain text, named NAME.md.")
+                raise UserError(
+                    "There are no templates in '{folder}'. Save each as plain text, named NAME.md.", folder=folder
+                )
             for topic, path in files:
                 try:
                     if topic != "mistakes":
@@ -100,7 +110,9 @@ class Bank:
         for name in (template.id, *template.formerly):
             other = self._by_id.setdefault(name, template)
             if other is not template:
-                raise template.fields["id"].error(f"the id '{name}' is also used by {other.path}. Change one.")
+                raise template.fields["id"].error(
+                    "the id '{name}' is also used by {path}. Change one.", name=name, path=other.path
+                )
         return template
 
     def find(self, identifier: str) -> Template | None:
@@ -113,11 +125,13 @@ class Bank:
         wanted = {topic.casefold() for topic in topics or ()}
         for topic in topics or ():
             if topic.casefold() not in known:
-                raise UserError(f"There is no topic '{topic}'. {suggestion(topic, known)}")
+                raise UserError("There is no topic '{topic}'. {advice}", topic=topic, advice=suggestion(topic, known))
         named = set()
         for name in templates or ():
             if not (template := self.find(name) or self.find(name.lower())):
-                raise UserError(f"There is no template '{name}'. {suggestion(name, self._by_id)}")
+                raise UserError(
+                    "There is no template '{name}'. {advice}", name=name, advice=suggestion(name, self._by_id)
+                )
             named.add(template)
         if not wanted and not named:
             return list(self.templates)
@@ -151,6 +165,6 @@ def _prerequisites_first(templates: list[Template]) -> tuple[Template, ...]:
         cycle = error.args[1]
         culprit = next(template for template in templates if template.skill == cycle[1] and template.prerequisites)
         raise culprit.fields["prerequisites"].error(
-            f"prerequisites go in a circle: {' → '.join(cycle)}. Remove one."
+            "prerequisites go in a circle: {cycle}. Remove one.", cycle=" → ".join(cycle)
         ) from None
     return tuple(sorted(templates, key=lambda each: (depth[each.skill], each.difficulty, each.kind, each.id)))

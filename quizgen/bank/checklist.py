@@ -35,7 +35,9 @@ def _split(passage: Passage) -> tuple[Passage, list[tuple[bool, Passage, Passage
                 "the options come last. Start one with '- [ ]' or '- [x]', and its feedback with '>'.",
             )
     if len(options) > MAX_OPTIONS:
-        raise TemplateError(passage.path, options[0][1], f"a list may hold at most {MAX_OPTIONS} options.")
+        raise TemplateError(
+            passage.path, options[0][1], "a list may hold at most {max_options} options.", max_options=MAX_OPTIONS
+        )
     return Passage(passage.path, passage.line, "\n".join(lines[:start]).rstrip()), [
         (
             ticked,

@@ -71,7 +71,9 @@ class Expression(Struct, frozen=True):
 def translate(node: Node, names: Collection[str], allow_random: bool = False) -> Expression:
     source = node.source()
     if len(source) > MAX_LENGTH:
-        raise node.error(f"an expression may have at most {MAX_LENGTH} characters. Split it into steps.")
+        raise node.error(
+            "an expression may have at most {max_length} characters. Split it into steps.", max_length=MAX_LENGTH
+        )
     parts = _STRING.split(source if _STRING.search(source) else source.translate(_STRAIGHT_QUOTES))
     parts[::2] = [
         POWER.sub(lambda power: f"**({power[0].translate(FROM_SUPERSCRIPT)})", part.translate(_TYPED_SIGNS))
@@ -87,9 +89,13 @@ def translate(node: Node, names: Collection[str], allow_random: bool = False) ->
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source, mode="eval")
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise node.error(f"cannot read the expression '{node.source()}'. {_likely_fix(source)}") from None
+        raise node.error(
+            "cannot read the expression '{source}'. {other_source}",
+            source=node.source(),
+            other_source=_likely_fix(source),
+        ) from None
     if isinstance(tree.body, ast.Tuple) and re.search(r"\d,\d", source) and not source.startswith("("):
-        raise node.error(f"'{source}' has a comma in a number. Write numbers as 3.5 or 1000.")
+        raise node.error("'{source}' has a comma in a number. Write numbers as 3.5 or 1000.", source=source)
     translator = _Translator(node, source, names, allow_random)
     python = translator.python(tree.body, 0)
     return Expression(node, python, frozenset(translator.used), translator.random, translator.ruled)
@@ -117,7 +123,11 @@ def translate_answer(node: Node, names: Collection[str]) -> Expression:
     if not names and text.lower() in ("true", "false"):
         return constant(node, text.lower() == "true")
     if not names and _RANGE_OR_DATE.fullmatch(text):
-        raise node.error(f"'{text}' could be arithmetic or text. For arithmetic, put spaces in it. {_AS_TEXT}")
+        raise node.error(
+            "'{text}' could be arithmetic or text. For arithmetic, put spaces in it. {as_text}",
+            text=text,
+            as_text=_AS_TEXT,
+        )
     if not names and _WORDS.fullmatch(text) and not re.fullmatch(r"pi|-?[\d.]+e-?\d+|(['\"]).*\1", text):
         return constant(node, text)
     return translate(node, names)
@@ -135,7 +145,9 @@ class _Translator:
 
     def python(self, tree: ast.expr, depth: int) -> str:
         if depth > MAX_DEPTH:
-            raise self.node.error(f"an expression may nest at most {MAX_DEPTH} deep. Split it into steps.")
+            raise self.node.error(
+                "an expression may nest at most {max_depth} deep. Split it into steps.", max_depth=MAX_DEPTH
+            )
 
         def inner(child: ast.expr) -> str:
             return self.python(child, depth + 1)
@@ -172,17 +184,21 @@ class _Translator:
                 return f"{inner(items)}[{inner(index)}]"
             case ast.Attribute(owner, name):
                 if name not in functions.ATTRIBUTES:
-                    raise self.node.error(f"unknown attribute '{name}'. {suggestion(name, functions.ATTRIBUTES)}")
+                    raise self.node.error(
+                        "unknown attribute '{name}'. {advice}", name=name, advice=suggestion(name, functions.ATTRIBUTES)
+                    )
                 return f"{inner(owner)}.{name}"
             case ast.Call(ast.Name(name), arguments, keywords) if all(keyword.arg for keyword in keywords):
                 if len({keyword.arg for keyword in keywords}) < len(keywords):
-                    raise self.node.error(f"an argument of {name} is given twice.")
+                    raise self.node.error("an argument of {name} is given twice.", name=name)
                 listed = [f"*walked({inner(a.value)})" if isinstance(a, ast.Starred) else inner(a) for a in arguments]
                 named = [f"**{{{keyword.arg!r}: {inner(keyword.value)}}}" for keyword in keywords]
                 return f"f_{name}({', '.join([*self._hidden_arguments(name), *listed, *named])})"
         advice = "Multiply with *, as in 2 * (a + 1)." if isinstance(tree, ast.Call) else "Write it another way."
         raise self.node.error(
-            f"'{ast.get_source_segment(self.source, tree)}' is not allowed in an expression. {advice}"
+            "'{source}' is not allowed in an expression. {advice}",
+            source=ast.get_source_segment(self.source, tree),
+            advice=advice,
         )
 
     def _name(self, name: str) -> str:
@@ -192,18 +208,20 @@ class _Translator:
         if name in _CONSTANTS:
             return _CONSTANTS[name]
         advice = suggestion(name, self.names) if self.names else _AS_TEXT
-        raise self.node.error(f"'{name}' is not defined above this line. {advice}")
+        raise self.node.error("'{name}' is not defined above this line. {advice}", name=name, advice=advice)
 
     def _hidden_arguments(self, name: str) -> list[str]:
         if name not in _FUNCTIONS:
             if name in self.names:
-                raise self.node.error(f"'{name}' is not a function. To multiply, write {name} * (...).")
+                raise self.node.error("'{name}' is not a function. To multiply, write {name} * (...).", name=name)
             if name.lower() in ("random", "rand", "randint", "randbetween", "range", "decimal"):
-                raise self.node.error(f"unknown function '{name}'. Draw with integer(2, 9) or integer(1, 5, 0.1).")
-            raise self.node.error(f"unknown function '{name}'. {suggestion(name, _FUNCTIONS)}")
+                raise self.node.error(
+                    "unknown function '{name}'. Draw with integer(2, 9) or integer(1, 5, 0.1).", name=name
+                )
+            raise self.node.error("unknown function '{name}'. {advice}", name=name, advice=suggestion(name, _FUNCTIONS))
         if name in functions.RANDOM:
             if not self.allow_random:
-                raise self.node.error(f"{name} draws at random, so it belongs under 'given'.")
+                raise self.node.error("{name} draws at random, so it belongs under 'given'.", name=name)
             self.random = True
             return ["dice"]
         self.ruled |= name in functions.RULED

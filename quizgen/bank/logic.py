@@ -91,7 +91,8 @@ class Logic:
                 if thread_time() - started > MAX_DRAW_SECONDS:
                     break
         raise self._conditions[unmet].node.error(
-            f"none of {tried:,} draws met 'require'. Loosen this condition or widen the ranges under 'given'."
+            "none of {tried:,} draws met 'require'. Loosen this condition or widen the ranges under 'given'.",
+            tried=tried,
         )
 
     def solve(self, given: Values) -> Values:
@@ -128,28 +129,36 @@ class Logic:
 
     def _read_conditions(self, key: str) -> list[Expression]:
         if len(nodes := self._items(key)) > MAX_CONDITIONS:
-            raise self._fields[key].error(f"'{key}' may list at most {MAX_CONDITIONS} conditions.")
+            raise self._fields[key].error(
+                "'{key}' may list at most {max_conditions} conditions.", key=key, max_conditions=MAX_CONDITIONS
+            )
         return [translate(node, self.names) for node in nodes]
 
     def _define(self, key: str) -> None:
         for name, node in (self._fields[key].fields() if key in self._fields else {}).items():
             if key == "given" and (ends := re.fullmatch(r"(\d+)(?:[-–]|\.\.+| to )(\d+)", node.source())):
                 raise node.error(
-                    f"for a whole number from {ends[1]} to {ends[2]}, write integer({ends[1]}, {ends[2]})."
+                    "for a whole number from {ends} to {other_ends}, write integer({ends}, {other_ends}).",
+                    ends=ends[1],
+                    other_ends=ends[2],
                 )
             self._add(name, translate(node, self.definitions, allow_random=key == "given"))
 
     def _add(self, name: str, expression: Expression) -> None:
         node = expression.node
         if name == "answer" or iskeyword(name):
-            raise node.error(f"'{name}' cannot be a name, as it has a meaning of its own. Choose another word.")
+            raise node.error(
+                "'{name}' cannot be a name, as it has a meaning of its own. Choose another word.", name=name
+            )
         # Python would read a name such as v₀ as v0.
         if not (re.fullmatch(r"[^\W\d_]\w*", name) and name.isidentifier() and is_normalized("NFKC", name)):
-            raise node.error(f"'{name}' cannot be a name. Use letters, plain digits and _, as in molar_mass or v0.")
+            raise node.error(
+                "'{name}' cannot be a name. Use letters, plain digits and _, as in molar_mass or v0.", name=name
+            )
         if name in self.definitions:
-            raise node.error(f"'{name}' is already defined. Choose another name.")
+            raise node.error("'{name}' is already defined. Choose another name.", name=name)
         if len(self.definitions) >= MAX_NAMES:
-            raise node.error(f"a template may define at most {MAX_NAMES} names.")
+            raise node.error("a template may define at most {max_names} names.", max_names=MAX_NAMES)
         self.definitions[name] = expression
 
     def _read_table(self) -> None:
@@ -157,7 +166,7 @@ class Logic:
         rows = [row.fields() for row in self._items("table")]
         for row, node in zip(rows, self._items("table"), strict=True):
             if row.keys() != rows[0].keys() or not row:
-                raise node.error(f"each row needs the same names as the first: {', '.join(rows[0])}.")
+                raise node.error("each row needs the same names as the first: {names}.", names=", ".join(rows[0]))
         for place, (name, node) in enumerate(rows[0].items() if rows else ()):
             column = tuple(_cell(row[name].text()) for row in rows)
             index = "row" if place else f"(row := dice.below({len(rows)}))"
@@ -181,7 +190,7 @@ class Logic:
     def _read_decimals(self) -> int | None:
         node = self._fields.get("decimals")
         if node and node.text() not in map(str, range(MAX_DECIMALS + 1)):
-            raise node.error(f"decimals is a whole number from 0 to {MAX_DECIMALS}.")
+            raise node.error("decimals is a whole number from 0 to {max_decimals}.", max_decimals=MAX_DECIMALS)
         return int(node.text()) if node else None
 
     def _read_mistakes(self) -> None:
@@ -189,13 +198,14 @@ class Logic:
             entries = {item.text(): Node(item.path, item.line, "")} if isinstance(item.value, str) else item.fields()
             for mistake, node in entries.items():
                 if mistake in self._overrides:
-                    raise node.error(f"the mistake '{mistake}' appears twice.")
+                    raise node.error("the mistake '{mistake}' appears twice.", mistake=mistake)
                 if len(self._overrides) >= MAX_MISTAKES:
-                    raise node.error(f"a template may list at most {MAX_MISTAKES} mistakes.")
+                    raise node.error("a template may list at most {max_mistakes} mistakes.", max_mistakes=MAX_MISTAKES)
                 if not node.fields() and mistake not in WRONG_RULES:
                     raise node.error(
-                        f"'{mistake}' is not a built-in rule, so say below it which step it changes. "
-                        + suggestion(mistake, WRONG_RULES)
+                        "'{mistake}' is not a built-in rule, so say below it which step it changes. {advice}",
+                        mistake=mistake,
+                        advice=suggestion(mistake, WRONG_RULES),
                     )
                 self.mistake_nodes[mistake] = node
                 self._overrides[mistake] = {name: self._override(name, new) for name, new in node.fields().items()}
@@ -203,7 +213,9 @@ class Logic:
     def _override(self, name: str, node: Node) -> Expression:
         """It sees the names above the one it replaces, that name's own right value, and every given."""
         if name not in self.names:
-            raise node.error(f"there is no step '{name}' to change. {suggestion(name, self.names)}")
+            raise node.error(
+                "there is no step '{name}' to change. {advice}", name=name, advice=suggestion(name, self.names)
+            )
         if self._fixed_question and not re.search(r"\banswer\b", node.source()):
             return translate_answer(node, ())
         return translate(node, {*self.given, *self.names[: self.names.index(name) + 1]})
@@ -248,7 +260,9 @@ class Logic:
         if isinstance(key, _NUMBERS) and self.decimals is None and _too_long(key):
             # Two decimals would make a small key 0.
             advice = "Write it as significant(..., 3)" if -1 < 10 * key < 1 else "Add 'decimals: 2'"
-            raise self._answer.error(f"the answer, {float(key):.6g}..., is too long to type. {advice}.")
+            raise self._answer.error(
+                "the answer, {key:.6g}..., is too long to type. {advice}.", key=float(key), advice=advice
+            )
         if type(key) is not str and not all(_same_kind(other, key) for other in accepted):
             raise self._fields["accept"].error("these must be the same kind of value as the answer.")
 
@@ -344,4 +358,4 @@ def _located(error: Exception, lines: list[_Line]) -> TemplateError:
         if numbers
         else ". Fix the expression."
     )
-    return lines[frame.tb_lineno - 2][1].error(f"{problem}{advice}")
+    return lines[frame.tb_lineno - 2][1].error("{problem}{advice}", problem=problem, advice=advice)

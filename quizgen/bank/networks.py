@@ -58,7 +58,13 @@ def _whole_numbers(node: Node, least: int, counts: tuple[int, ...]) -> tuple[int
     dims = shapes[0].dims if shapes else ()
     if len(dims) not in counts or not all(least <= dim <= MAX_SETTING for dim in dims):
         wanted = " or ".join(map(str, sorted(counts))) + " whole number" + "s" * (counts != (1,))
-        raise node.error(f"expected {wanted} from {least} to {MAX_SETTING:,}, not '{node.source()[:40]}'.")
+        raise node.error(
+            "expected {wanted} from {least} to {max_setting:,}, not '{source}'.",
+            wanted=wanted,
+            least=least,
+            max_setting=MAX_SETTING,
+            source=node.source()[:40],
+        )
     return dims
 
 
@@ -75,7 +81,7 @@ def _padding(node: Node) -> layers.Padding:
 def _flag(node: Node) -> bool:
     word = node.text().lower()
     if word not in ("true", "yes", "1", "false", "no", "0"):
-        raise node.error(f"expected true or false, not '{word}'.")
+        raise node.error("expected true or false, not '{word}'.", word=word)
     return word in ("true", "yes", "1")
 
 
@@ -130,7 +136,11 @@ def load_network(name: str) -> graph.Network:
     if matches and not path.is_file():
         return built_in_network(matches[0])
     if not path.suffix and len(path.parts) < 2 and not path.exists():
-        raise UserError(f"There is no network or file '{name}'. The built-in networks are: {', '.join(known)}.")
+        raise UserError(
+            "There is no network or file '{name}'. The built-in networks are: {known}.",
+            name=name,
+            known=", ".join(known),
+        )
     return _read_network(path, decode_text(read_bytes(path, MAX_BYTES), path))
 
 
@@ -139,7 +149,7 @@ def _lower_keys(node: Node) -> dict[str, Node]:
     for written, value in node.fields().items():
         key = _KEY_ALIASES.get(written.lower(), written.lower())
         if key in fields:
-            raise value.error(f"'{key}' is given twice.")
+            raise value.error("'{key}' is given twice.", key=key)
         if value.value not in ("", "null"):
             fields[key] = value
     return fields
@@ -153,7 +163,7 @@ def _read_network(path: Path, text: str) -> graph.Network:
     if not {"input", "layers"} <= fields.keys() or not isinstance(entries := fields["layers"].value, list):
         raise root.error("a network file holds one network: 'input', such as [32, 32, 3], and a list of 'layers'.")
     if not 1 <= len(entries) <= MAX_LAYERS:
-        raise fields["layers"].error(f"a network has from 1 to {MAX_LAYERS:,} layers.")
+        raise fields["layers"].error("a network has from 1 to {max_layers:,} layers.", max_layers=MAX_LAYERS)
     numbers = {"input": 0}
     kinds: Counter[str] = Counter()
     settings = [{"type": entry} if isinstance(entry.value, str) else _lower_keys(entry) for entry in entries]
@@ -166,7 +176,7 @@ def _read_network(path: Path, text: str) -> graph.Network:
         while "name" not in each and name in chosen:
             name += "'"
         if name in numbers:
-            raise entry.error(f"the name '{name}' is already taken.")
+            raise entry.error("the name '{name}' is already taken.", name=name)
         nodes.append(graph.Node(name, layer, _read_sources(entry, each, layer, numbers)))
         numbers[name] = len(nodes)
     name = fields["name"].text() if "name" in fields else path.stem
@@ -174,7 +184,7 @@ def _read_network(path: Path, text: str) -> graph.Network:
     try:
         graph.trace(network)
     except graph.LayerDoesNotFit as error:
-        raise entries[error.number - 1].error(f"{error}.") from None
+        raise entries[error.number - 1].error("{error}.", error=error) from None
     return network
 
 
@@ -187,13 +197,16 @@ def _read_input(fields: dict[str, Node], in_pytorch_terms: bool) -> Shape:
     if stated := fields.get("data_format"):
         order = _squeezed(stated.text())
         if order not in _CHANNELS_FIRST:
-            raise stated.error(f"expected channels_first or channels_last, not '{stated.text()}'.")
+            raise stated.error("expected channels_first or channels_last, not '{stated}'.", stated=stated.text())
         return Shape((middle, last, first) if _CHANNELS_FIRST[order] else dims)
     plainly_last = first == middle or last <= _IMAGE_CHANNELS < first
     if not plainly_last and (middle == last or first <= _IMAGE_CHANNELS or in_pytorch_terms):
         raise fields["input"].error(
-            f"the channels of {format_value(Shape(dims))} may be the {first} or the last {last}. Add the line "
-            "'data_format: channels_first' (PyTorch's order) or 'data_format: channels_last' (Keras's)."
+            "the channels of {dims} may be the {first} or the last {last}. Add the line 'data_format: "
+            "channels_first' (PyTorch's order) or 'data_format: channels_last' (Keras's).",
+            dims=format_value(Shape(dims)),
+            first=first,
+            last=last,
         )
     return Shape(dims)
 
@@ -217,11 +230,13 @@ def _read_layer(entry: Node, fields: dict[str, Node]) -> tuple[str, layers.Layer
     allowed = ("type", "name", "from", *ignored, *needed, *optional)
     for key, node in fields.items():
         if key not in allowed:
-            raise node.error(f"a {kind} layer has no setting '{key}'. {suggestion(key, allowed)}")
+            raise node.error(
+                "a {kind} layer has no setting '{key}'. {advice}", kind=kind, key=key, advice=suggestion(key, allowed)
+            )
     if "activation" in fields and _squeezed(fields["activation"].source()) in _UNCOUNTED_ACTIVATIONS:
         raise fields["activation"].error("this activation has parameters or changes the shape, which cannot be traced.")
     if missing := [key for key in needed if key not in fields]:
-        raise entry.error(f"this {kind} layer needs '{missing[0]}'.")
+        raise entry.error("this {kind} layer needs '{missing}'.", kind=kind, missing=missing[0])
     return kind, make(**{key: _SETTINGS[key](node) for key, node in fields.items() if key in _SETTINGS})
 
 
@@ -229,7 +244,9 @@ def _read_sources(entry: Node, fields: dict[str, Node], layer: object, numbers: 
     sources = []
     for node in fields["from"].items() if "from" in fields else ():
         if node.text() not in numbers:
-            raise node.error(f"no layer above is named '{node.text()}'. {suggestion(node.text(), numbers)}")
+            raise node.error(
+                "no layer above is named '{node}'. {advice}", node=node.text(), advice=suggestion(node.text(), numbers)
+            )
         sources.append(numbers[node.text()])
     previous = len(numbers) - 1
     if not isinstance(layer, graph.Merge):
@@ -237,5 +254,5 @@ def _read_sources(entry: Node, fields: dict[str, Node], layer: object, numbers: 
             raise entry.error("only add and concatenate take several layers in 'from'.")
         return tuple(sources) or (previous,)
     if not sources:
-        raise entry.error(f"say what to {layer.kind}, as in 'from: [conv1, conv3]'.")
+        raise entry.error("say what to {kind}, as in 'from: [conv1, conv3]'.", kind=layer.kind)
     return tuple(sources) if len(sources) > 1 else (previous, *sources)

@@ -88,7 +88,7 @@ def _by_name(fields: Mapping[str, Node], key: str, known: Sequence[str]) -> Mapp
     entries = fields[key].fields() if key in fields else {}
     for name, node in entries.items():
         if name not in known:
-            raise node.error(f"'{name}' is not asked for. {suggestion(name, known)}")
+            raise node.error("'{name}' is not asked for. {advice}", name=name, advice=suggestion(name, known))
     return entries
 
 

@@ -48,7 +48,7 @@ def read_recipes(path: Path, ingredients: Iterable[tuple[str, ...]]) -> Recipes 
     try:
         weights = msgspec.json.decode(read_text(path), type=_Weights)
     except msgspec.DecodeError as error:
-        raise TemplateError(path, 1, f"{error}. Delete it, and run 'quizgen bank balance' again.") from None
+        raise TemplateError(path, 1, "{error}. Delete it, and run 'quizgen bank balance' again.", error=error) from None
     known = {"+".join(sorted(ingredient)): ingredient for ingredient in ingredients}
     usable = {
         tuple([known[name] for name in names]): weight

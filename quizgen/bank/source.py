@@ -12,8 +12,8 @@ from unicodedata import normalize
 import yaml
 from msgspec import Struct
 
-from quizgen.model.content import LANGUAGES
 from quizgen.model.errors import UserError, suggestion
+from quizgen.model.languages import ENGLISH, LANGUAGES
 from quizgen.model.phrases import Message
 
 BUILT_IN = Path(import_module("quizgen.question_bank").__path__[0], "cnn")
@@ -38,7 +38,7 @@ _YAML_ADVICE = (
 )
 # Taken for wording, `#Solution` or `## Solution` would print the working as part of the question.
 _HEADING = re.compile(r"(?:#[ \t\xa0]|##?\s*(?=(?i:(?:question|solution|title)\s*:?$|mistake\s*:)))([^:]+)(?::(.*))?")
-_LANGUAGE_HEADING = re.compile(r"##[ \t]+([A-Za-z]{2})[ \t]*")
+_LANGUAGE_HEADING = re.compile(rf"(?i)##[ \t]+([a-z]{{2}}|{'|'.join(map(re.escape, LANGUAGES))})[ \t]*")
 
 
 class TemplateError(UserError):
@@ -48,9 +48,8 @@ class TemplateError(UserError):
 
     def __init__(self, path: Path, line: int, problem: str | Message, plural: str = "", /, **slots: object) -> None:
         self.path, self.line = path, line
-        said = problem if isinstance(problem, Message) else Message(problem, plural, **slots)
-        self.problem = str(said)
-        super().__init__("{place}: {problem}", place=f"{path}:{line}", problem=said)
+        self.problem = problem if isinstance(problem, Message) else Message(problem, plural, **slots)
+        super().__init__("{place}: {problem}", place=f"{path}:{line}", problem=self.problem)
 
 
 class Node(Struct, frozen=True, gc=False):
@@ -105,7 +104,7 @@ class Section(Struct, frozen=True):
 
 def require_inside(path: Path, bank: Path) -> None:
     if not Path(os.path.realpath(path)).is_relative_to(bank.resolve()):
-        raise UserError(f"{path} links to a file outside its bank. Copy that file in instead.")
+        raise UserError("{path} links to a file outside its bank. Copy that file in instead.", path=path)
 
 
 def read_text(path: Path) -> str:
@@ -114,9 +113,16 @@ def read_text(path: Path) -> str:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}. Check the name and its permissions.") from None
+        raise UserError(
+            "Cannot read {path}: {reason}. Check the name and its permissions.", path=path, reason=error.strerror
+        ) from None
     if len(content) > MAX_FILE_BYTES:
-        raise TemplateError(path, 1, f"a bank file may hold at most {MAX_FILE_BYTES:,} bytes. Split it up.")
+        raise TemplateError(
+            path,
+            1,
+            "a bank file may hold at most {max_file_bytes:,} bytes. Split it up.",
+            max_file_bytes=MAX_FILE_BYTES,
+        )
     try:
         text = content.decode(detect_encoding(content))
     except UnicodeDecodeError as error:
@@ -161,9 +167,11 @@ def parse_fields(path: Path, first_line: int, text: str, only: Collection[str] |
         for line in (noticed, max(noticed - 1, 0)):
             for pattern, advice in _YAML_ADVICE:
                 if line < len(lines) and re.search(pattern, lines[line][:200]):
-                    raise TemplateError(path, first_line + line, f"cannot read this line. {advice}") from None
+                    raise TemplateError(
+                        path, first_line + line, "cannot read this line. {advice}", advice=advice
+                    ) from None
         advice = "Check brackets and commas, indent with spaces, and quote a value that holds ': '."
-        raise TemplateError(path, first_line + noticed, f"{problem}. {advice}") from None
+        raise TemplateError(path, first_line + noticed, "{problem}. {advice}", problem=problem, advice=advice) from None
 
 
 def _build(path: Path, first_line: int, events: Iterator[Any], wanted: set[str] | None) -> Node:
@@ -181,7 +189,7 @@ def _build(path: Path, first_line: int, events: Iterator[Any], wanted: set[str] 
                 too_deep = len(open_nodes) > MAX_NESTING
                 open_nodes.append((line, []))
             if too_deep:
-                raise TemplateError(path, line, f"values may nest at most {MAX_NESTING} deep.")
+                raise TemplateError(path, line, "values may nest at most {max_nesting} deep.", max_nesting=MAX_NESTING)
         elif kind in _ENDS:
             line, children = open_nodes.pop()
             open_nodes[-1][1].append(Node(path, line, _paired(children) if kind is yaml.MappingEndEvent else children))
@@ -223,7 +231,7 @@ def _paired(children: list[Node]) -> dict[str, Node]:
                 "inside { }, a comma ends a value. Write numbers as 3.5 or 1000, and quote a formula that has commas."
             )
         if name in fields:
-            raise key.error(f"'{name}' appears twice. Remove or rename one.")
+            raise key.error("'{name}' appears twice. Remove or rename one.", name=name)
         fields[name] = Node(key.path, key.line, value.value)
     return fields
 
@@ -243,25 +251,39 @@ def split_sections(body: Passage, kinds: tuple[str, ...]) -> list[Section]:
         if not fenced and not subheading and (heading := _HEADING.fullmatch(text.rstrip())):
             kind = heading[1].strip().capitalize()
             if kind not in kinds:
-                raise TemplateError(body.path, line, f"unknown section '{heading[1]}'. {suggestion(kind, kinds)}")
-            chunks.append((Section(kind, (heading[2] or "").strip(), line, {}), LANGUAGES[0], line + 1, []))
+                raise TemplateError(
+                    body.path,
+                    line,
+                    "unknown section '{heading}'. {advice}",
+                    heading=heading[1],
+                    advice=suggestion(kind, kinds),
+                )
+            chunks.append((Section(kind, (heading[2] or "").strip(), line, {}), ENGLISH, line + 1, []))
             continue
         if not chunks and text.strip():
-            chunks.append((Section(kinds[0], "", line, {}), LANGUAGES[0], line, []))
+            chunks.append((Section(kinds[0], "", line, {}), ENGLISH, line, []))
         if not fenced and (heading := _LANGUAGE_HEADING.fullmatch(text)):
             if heading[1].lower() not in LANGUAGES:
-                advice = "Only '## en' and '## ar' start one. Wording in any other language needs no heading."
-                raise TemplateError(body.path, line, f"unknown language. {advice}")
+                raise TemplateError(
+                    body.path,
+                    line,
+                    "unknown language. Only {headings} start one. Wording in any other language needs no heading.",
+                    headings=", ".join(f"'## {lang}'" for lang in LANGUAGES),
+                )
             chunks.append((chunks[-1][0], heading[1].lower(), line + 1, []))
         elif chunks:
             chunks[-1][3].append(text)
     for section, lang, line, lines in chunks:
         if wording := "\n".join(lines).rstrip():
             if lang in section.passages:
-                raise TemplateError(body.path, line - 1, f"this section has '{lang}' wording twice. Remove one.")
+                raise TemplateError(
+                    body.path, line - 1, "this section has '{lang}' wording twice. Remove one.", lang=lang
+                )
             section.passages[lang] = Passage(body.path, line, wording)
     sections = list({section.line: section for section, *_ in chunks}.values())
     for section in sections:
         if not section.passages:
-            raise TemplateError(body.path, section.line, f"the '{section.kind}' section is empty. Fill or remove it.")
+            raise TemplateError(
+                body.path, section.line, "the '{kind}' section is empty. Fill or remove it.", kind=section.kind
+            )
     return sections

@@ -26,9 +26,10 @@ from quizgen.bank.source import (
 )
 from quizgen.bank.wording import Translations
 from quizgen.model.answer import LABELS
-from quizgen.model.content import LANGUAGES, Span, Spans, plain_spans, running_spans, value_span
+from quizgen.model.content import Span, Spans, plain_spans, running_spans, value_span
 from quizgen.model.errors import suggestion
-from quizgen.model.phrases import Phrase
+from quizgen.model.languages import LANGUAGES
+from quizgen.model.phrases import Message, Phrase
 from quizgen.model.question import Mistake
 
 _LISTING_KEYS = ("id", "skill", "formerly", "difficulty", "prerequisites", "calculator", "ask")
@@ -48,8 +49,8 @@ _CONVERTS_ANGLES = re.compile(r"(radians|degrees) *\(|\bpi\b|π|[*/×÷] *180|18
 _IN_DEGREES = re.compile(r"[°º](?!\s?[CF]\b)|\^\{?\\circ|\bdegr[eé]e?s\b(?! (?:[CF]|of))")
 
 
-ANSWERED = Phrase(en="Answered “{answer}”", ar="الإجابة «{answer}»")
-CHOSE = Phrase(en="Chose “{option}”", ar="اختيار «{option}»")
+ANSWERED = Phrase("Answered “{answer}”")
+CHOSE = Phrase("Chose “{option}”")
 
 
 class Statement(Struct, frozen=True):
@@ -113,12 +114,12 @@ class Template:
         fields = parse_fields(self.path, self._front.line, self._front.text).fields()
         for key, node in fields.items():
             if key not in _KEYS:
-                raise node.error(f"unknown key '{key}'. {_key_advice(key, fields)}")
+                raise node.error("unknown key '{key}'. {advice}", key=key, advice=_key_advice(key, fields))
         if self.in_parts:
             fields["answer"] = self._last_part(fields)
         for key, node in fields.items():
             if key in (*_ANSWER_KEYS, "ask") and "answer" not in fields:
-                raise node.error(f"a template with '{key}' needs an 'answer' too.")
+                raise node.error("a template with '{key}' needs an 'answer' too.", key=key)
         return fields
 
     @cached_property
@@ -155,7 +156,9 @@ class Template:
             if heading in seen and section.kind != "Wrong":
                 raise TemplateError(self.path, section.line, "this section appears twice. Join the two.")
             if section.kind not in ("Question", "Title", "Solution") and not _IDENTIFIER.fullmatch(section.argument):
-                raise TemplateError(self.path, section.line, f"give it an id, such as '# {section.kind}: some-name'.")
+                raise TemplateError(
+                    self.path, section.line, "give it an id, such as '# {kind}: some-name'.", kind=section.kind
+                )
             seen.add(heading)
         question = next((section for section in sections if (section.kind, section.argument) == ("Question", "")), None)
         if question is None:
@@ -299,7 +302,13 @@ class Template:
         for section in self.sections:
             if section.kind == "Mistake" and section.argument not in self.mistake_ids and not self.lists_options:
                 hint = suggestion(section.argument, self.mistake_ids)
-                raise TemplateError(self.path, section.line, f"no mistake '{section.argument}' is listed. {hint}")
+                raise TemplateError(
+                    self.path,
+                    section.line,
+                    "no mistake '{section}' is listed. {hint}",
+                    section=section.argument,
+                    hint=hint,
+                )
             if section.kind in ("Question", "Solution", "Mistake"):
                 key = f"Mistake: {section.argument}" if section.kind == "Mistake" else section.kind
                 wording[key] = Translations(section.passages, self.names, self.library.root)
@@ -332,7 +341,7 @@ class Template:
         return read_recipes(self.recipes_path, {(name,) for name in self.statements})
 
 
-def _key_advice(key: str, fields: Mapping[str, Node]) -> str:
+def _key_advice(key: str, fields: Mapping[str, Node]) -> str | Message:
     keys = list(fields)
     above = keys[keys.index(key) - 1]
     if above in ("given", "steps", "mistakes") and not fields[above].value:
@@ -342,7 +351,9 @@ def _key_advice(key: str, fields: Mapping[str, Node]) -> str:
 
 def _identifier(node: Node) -> str:
     if not _IDENTIFIER.fullmatch(text := node.text()):
-        raise node.error(f"'{text}' cannot be an id. Use up to 100 letters, digits and hyphens, without spaces.")
+        raise node.error(
+            "'{text}' cannot be an id. Use up to 100 letters, digits and hyphens, without spaces.", text=text
+        )
     return text
 
 
@@ -355,7 +366,7 @@ def _choice(node: Node | None, *words: str) -> str:
     if node is None:
         return words[0]
     if (word := node.text().lower()) not in words:
-        raise node.error(f"expected one of: {', '.join(sorted(words))}.")
+        raise node.error("expected one of: {names}.", names=", ".join(sorted(words)))
     return word
 
 

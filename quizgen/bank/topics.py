@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from quizgen.bank.source import parse_fields, read_text, require_inside
-from quizgen.model.content import LANGUAGES
 from quizgen.model.errors import suggestion
+from quizgen.model.languages import LANGUAGES
 
 
 def read_topic_titles(folder: Path) -> dict[tuple[str, str], str]:
@@ -17,6 +17,8 @@ def read_topic_titles(folder: Path) -> dict[tuple[str, str], str]:
     for topic, translations in parse_fields(path, 1, read_text(path)).fields().items():
         for lang, title in translations.fields().items():
             if lang not in LANGUAGES:
-                raise title.error(f"there is no language '{lang}'. {suggestion(lang, LANGUAGES)}")
+                raise title.error(
+                    "there is no language '{lang}'. {advice}", lang=lang, advice=suggestion(lang, LANGUAGES)
+                )
             titles[topic.casefold(), lang] = title.text()
     return titles

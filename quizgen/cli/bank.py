@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from quizgen.cli import importing, options
-from quizgen.cli.options import Language, Mode
+from quizgen.cli.options import Mode
+from quizgen.model.languages import Language
 
 MAX_QUESTIONS = 1_000_000
 MAX_PREVIEWS = 200
@@ -44,7 +45,7 @@ def generate(
     templates: options.Templates = None,
     banks: options.Banks = None,
     network: options.Network = None,
-    lang: options.Lang = Language.en,
+    lang: options.Lang = "en",
     seed: options.Seed = None,
     as_json: options.Json = False,
 ) -> None:
@@ -53,7 +54,7 @@ def generate(
     from quizgen.app.generate import generate_questions
 
     selection = Selection(banks, topics, templates, network)
-    questions = generate_questions(selection, count, seed, lang.value, mode.value)
+    questions = generate_questions(selection, count, seed, lang, mode.value)
     if as_json:
         from msgspec.json import Encoder
 
@@ -77,7 +78,7 @@ def list_templates(
     topics: options.Topics = None,
     templates: options.Templates = None,
     banks: options.Banks = None,
-    lang: options.Lang = Language.en,
+    lang: options.Lang = "en",
     as_json: options.Json = False,
 ) -> None:
     """List the templates, by topic."""
@@ -85,7 +86,7 @@ def list_templates(
 
     from quizgen.app.catalog import list_bank
 
-    entries = list_bank(banks, topics, templates, lang.value)
+    entries = list_bank(banks, topics, templates, lang)
     if as_json:
         print(*(encode(entry).decode() for entry in entries), sep="\n")
         return
@@ -142,7 +143,7 @@ def preview(
     topics: options.Topics = None,
     templates: options.Templates = None,
     banks: options.Banks = None,
-    lang: options.Lang = Language.en,
+    lang: options.Lang = "en",
     seed: Annotated[int | None, typer.Option(metavar="N", help="Start at this draw, as named by 'bank check'.")] = None,
 ) -> None:
     """Show questions with the key, the working and each mistake."""
@@ -150,11 +151,11 @@ def preview(
     from quizgen.app.catalog import Selection
 
     selection = Selection([*filter(None, [source]), *(banks or ())], topics, templates)
-    questions = preview_questions(selection, count, seed, lang.value)
+    questions = preview_questions(selection, count, seed, lang)
     if pdf:
         from quizgen.app.authoring.preview_pdf import write_preview
 
-        write_preview(list(questions), pdf, lang.value)
+        write_preview(list(questions), pdf, lang)
         print(pdf)
         return
     from quizgen.render.terminal import make_console
@@ -194,7 +195,7 @@ def check(
     from quizgen.render.terminal_bank import show_audits
 
     selection = Selection([*filter(None, [source]), *(banks or ())], topics, templates)
-    audits = check_bank(selection, draws, seed or 0, lang and lang.value)
+    audits = check_bank(selection, draws, seed or 0, lang)
     if as_json:
         print(*(encode(audit).decode() for audit in audits), sep="\n")
     else:

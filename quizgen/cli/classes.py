@@ -11,8 +11,9 @@ from typer import Argument, Option
 
 from quizgen.cli.exam import parse_column
 from quizgen.cli.learner_options import Db, LearnerName
-from quizgen.cli.options import Banks, Encoding, Json, Language
+from quizgen.cli.options import Banks, Encoding, Json
 from quizgen.model.errors import UserError
+from quizgen.model.languages import Language
 
 if TYPE_CHECKING:
     from quizgen.app.hosting.link_files import LinkFolder
@@ -54,7 +55,7 @@ def create(
     ] = None,
     lang: Annotated[
         Language, Option("--lang", case_sensitive=False, help="For those whose language the roster does not give.")
-    ] = Language.en,
+    ] = "en",
     columns: Columns = None,
     encoding: Encoding = None,
     banks: Banks = None,
@@ -68,7 +69,7 @@ def create(
     from quizgen.store.database import Database
 
     opened = bank_topics(open_bank(banks), topics) if topics else None
-    new = Class(name=class_name(name), url=site_address(url or LOCAL_URL), lang=lang.value, topics=opened)
+    new = Class(name=class_name(name), url=site_address(url or LOCAL_URL), lang=lang, topics=opened)
     people = _people(roster, columns, encoding)
     with closing(Database(db)) as database, _link_folder(database, new, out) as folder:
         if instructor_learner(new.name) not in folder.recovered:

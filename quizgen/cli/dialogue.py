@@ -12,19 +12,18 @@ from quizgen.app.study.summary import Summary, summarise
 from quizgen.model.answer import Unreadable
 from quizgen.model.content import FORMULA, Blocks, Span, Spans, plain_spans, plain_text
 from quizgen.model.marking import Verdict, mark_values, read_part, response_in_parts
+from quizgen.model.phrases import Phrase
 from quizgen.model.question import Part, Question
 from quizgen.model.reading import normalise
 from quizgen.model.records import PartResult, key_text, record_of
 
-DONT_KNOW = frozenset(
-    {"?", "؟", "idk", "i don't know", "i dont know", "don't know", "dont know", "لا أعرف", "لا اعرف", "لا أدري"}
-)
-SKIP = frozenset({"s", "skip", "تخطي", "تخطى", "تخط"})
-UNDO = frozenset({"u", "undo", "تراجع"})
-SUSPEND = frozenset({"suspend", "تعليق"})
-HINT = frozenset({"hint", "تلميح"})
-HELP = frozenset({"help", "مساعدة"})
-QUIT = frozenset({"q", "quit", "exit", "خروج"})
+DONT_KNOW = Phrase("?, idk, i don't know, i dont know, don't know, dont know", context="typed")
+SKIP = Phrase("s, skip", context="typed")
+UNDO = Phrase("u, undo", context="typed")
+SUSPEND = Phrase("suspend", context="typed")
+HINT = Phrase("hint", context="typed")
+HELP = Phrase("help", context="typed")
+QUIT = Phrase("q, quit, exit", context="typed")
 
 
 class Screen(Protocol):
@@ -70,9 +69,9 @@ def hold_sitting(sitting: Sitting, screen: Screen) -> None:
             if not _take_reply(sitting, asking.question, screen):
                 break
             word = normalise(screen.pause()) if len(sitting.progress.turns) > turns else ""
-            if word in QUIT:
+            if QUIT.lists(word, sitting.plan.lang):
                 break
-            if word in UNDO:
+            if UNDO.lists(word, sitting.plan.lang):
                 screen.undone(sitting.undo())
     screen.finish(summarise(sitting), asked)
 
@@ -87,27 +86,27 @@ def _take_reply(sitting: Sitting, question: Question, screen: Screen) -> bool:
     while True:
         typed = screen.read()
         word = _command_word(typed, waiting[0])
-        if word in QUIT:
+        if QUIT.lists(word, sitting.plan.lang):
             return False
-        if word in HELP:
+        if HELP.lists(word, sitting.plan.lang):
             screen.ask_again(KEYS.spans(sitting.plan.lang))
-        elif word in HINT:
+        elif HINT.lists(word, sitting.plan.lang):
             hints = (sitting.hint(part) for part in (waiting[:1] if by_part else waiting))
             screen.hint(next(filter(None, hints), ()))
-        elif word in UNDO:
+        elif UNDO.lists(word, sitting.plan.lang):
             screen.undone(done := sitting.undo())
             if done:
                 return True
-        elif word in SUSPEND:
+        elif SUSPEND.lists(word, sitting.plan.lang):
             sitting.suspend()
             screen.suspended(question.skill)
             return True
-        elif word in SKIP:
+        elif SKIP.lists(word, sitting.plan.lang):
             sitting.skip()
             screen.skipped()
             return True
         else:
-            response = None if word in DONT_KNOW else typed
+            response = None if DONT_KNOW.lists(word, sitting.plan.lang) else typed
             try:
                 if by_part:
                     if response is not None:

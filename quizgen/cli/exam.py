@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from quizgen.cli.options import Banks, Encoding, Network, Seed, Templates, Topics
 from quizgen.model.errors import UserError
+from quizgen.model.languages import PAPER_LANGUAGES
 
 commands = typer.Typer()
 _COPIES_WORTH_A_PROGRESS_BAR = 50
@@ -49,7 +50,7 @@ def exam(
     duration: Annotated[str | None, _value("--duration", "TEXT", "Such as '60 minutes'.")] = None,
     instructions: Annotated[str | None, _value("--instructions", "TEXT", "Printed above the questions.")] = None,
     logo: Annotated[str | None, _value("--logo", "FILE", "A PNG or JPEG for the first page.")] = None,
-    lang: Annotated[str | None, _value("--lang", "en|ar|en+ar", "By default, en.")] = None,
+    lang: Annotated[str | None, _value("--lang", "|".join(PAPER_LANGUAGES), "By default, en.")] = None,
     paper: Annotated[str | None, _value("--paper", "a4|letter", "By default, a4.")] = None,
     large_print: Annotated[bool | None, _switch("large-print", "Large type on every copy.")] = None,
     fonts: Annotated[list[str] | None, _value("--font", "FILE", "For letters that ours lack. Repeatable.")] = None,
@@ -138,5 +139,5 @@ def blueprint(file: Annotated[Path, Argument(metavar="FILE", help="Never overwri
 def parse_column(text: str) -> tuple[str, str]:
     meaning, _, header = text.partition("=")
     if not header:
-        raise UserError(f"--column takes MEANING=HEADER, such as id=Matric, not '{text}'.")
+        raise UserError("--column takes MEANING=HEADER, such as id=Matric, not '{text}'.", text=text)
     return meaning.strip().lower(), header.strip()

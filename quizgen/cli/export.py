@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from quizgen.cli import options
-from quizgen.cli.options import Language, Mode
+from quizgen.cli.options import Mode
 
 MAX_VARIANTS = 10_000
 
@@ -38,7 +38,7 @@ def export(
     templates: options.Templates = None,
     banks: options.Banks = None,
     network: options.Network = None,
-    lang: options.Lang = Language.en,
+    lang: options.Lang = "en",
     seed: options.Seed = None,
     one_file: Annotated[
         bool, typer.Option("--one-file", help="Do not split a moodle or gift export into files of under 2 MB.")
@@ -53,7 +53,7 @@ def export(
     from quizgen.app.catalog import Selection
 
     selection = Selection(banks, topics, templates, network)
-    request = Request(target.value, selection, variants, lang.value, mode.value, seed, one_file)
+    request = Request(target.value, selection, variants, lang, mode.value, seed, one_file)
     done = export_questions(request, out, force)
     for notice in done.notices:
         print(notice, file=sys.stderr)

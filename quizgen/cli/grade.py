@@ -13,8 +13,9 @@ from typer import Argument, Option
 
 from quizgen.cli.exam import parse_column
 from quizgen.cli.learner_options import Db
-from quizgen.cli.options import Banks, Encoding, Language
+from quizgen.cli.options import Banks, Encoding
 from quizgen.model.errors import UserError
+from quizgen.model.languages import Language
 
 if TYPE_CHECKING:
     from quizgen.exams.gradebook.store import Gradebook
@@ -106,7 +107,7 @@ def settle(
     for text in decisions or ():
         name, _, value = text.partition("=")
         if not value.strip():
-            raise UserError(f"A decision is ITEM=DECISION, such as c12-q7=B or c12-q7=blank, not '{text}'.")
+            raise UserError("A decision is ITEM=DECISION, such as c12-q7=B or c12-q7=blank, not '{text}'.", text=text)
         chosen.append(Choice(name.strip(), value.strip()))
     with _opened(folder) as book:
         if chosen:
@@ -266,7 +267,7 @@ def _update(
     _tell(settled_lines(book, done.review_lists))
     if not isinstance(done.value, UserError):
         show(done.value)
-    if outputs := write_results(book, done, partial(_progress, "Feedback"), lang.value if lang else None):
+    if outputs := write_results(book, done, partial(_progress, "Feedback"), lang):
         _tell(output_lines(book, outputs))
         if not recording and is_database_behind(book):
             _tell(["The database still has an earlier grading. To update it, grade with --record as before."])

@@ -128,13 +128,13 @@ def import_(
         write_json({"learners": results})
         return
     for result, state in zip(results, states, strict=True):
-        language = lang.value if lang else state.settings.lang
+        language = lang or state.settings.lang
         phrase = wording.ADDED if result.source == result.learner else wording.ADDED_FROM
         print(phrase.text(language, **asdict(result)))
         if name is None and len(results) == 1 and result.learner != DEFAULT_LEARNER:
             print(wording.UNDER_A_NAME.text(language, learner=result.learner), file=sys.stderr)
     if not results:
-        print(wording.EMPTY.text(lang.value if lang else "en"))
+        print(wording.EMPTY.text(lang or "en"))
 
 
 @history.command(epilog="Example: quizgen history rebuild")

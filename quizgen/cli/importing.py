@@ -65,7 +65,9 @@ def _named_columns(columns: list[str]) -> dict[str, str]:
 
     named = {meaning.strip().lower(): header for meaning, _, header in (each.partition("=") for each in columns)}
     if not named.keys() <= HEADERS.keys():
-        raise UserError(f"Write --column MEANING=HEADER, where MEANING is one of: {', '.join(HEADERS)}.")
+        raise UserError(
+            "Write --column MEANING=HEADER, where MEANING is one of: {headers}.", headers=", ".join(HEADERS)
+        )
     return named
 
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from quizgen.cli.options import Banks, Language, Network, Templates, Topics
+from quizgen.cli.options import Banks, Network, Templates, Topics
+from quizgen.model.languages import Language
 
 if TYPE_CHECKING:
     from quizgen.app.study.learner import Learner
@@ -47,4 +48,4 @@ def open_learner(
 
 
 def language_of(learner: "Learner", lang: Language | None) -> str:
-    return lang.value if lang else learner.history.state().settings.lang
+    return lang or learner.history.state().settings.lang

@@ -9,10 +9,10 @@ from typing import Annotated, NoReturn
 import typer
 from typer.main import get_command
 
-from quizgen.cli import bank, classes, exam, export, grade, history, options, serve, study, trace
+from quizgen.cli import bank, classes, exam, export, grade, history, serve, study, trace
 from quizgen.cli.language import choose_language, message_language, say
 from quizgen.model.errors import UserError
-from quizgen.model.languages import ENGLISH
+from quizgen.model.languages import ENGLISH, Language
 
 
 def _show_version(asked: bool) -> None:
@@ -28,7 +28,7 @@ def _own_options(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
     ] = False,
     lang: Annotated[
-        options.Language | None,
+        Language | None,
         typer.Option(
             "--lang", case_sensitive=False, help="Of help and messages. By default, QUIZGEN_LANG or the locale's."
         ),
@@ -82,7 +82,7 @@ def run() -> None:
 
 def _prepare_streams() -> None:
     if sys.stdout is None:
-        raise UserError(f"Standard output is closed. To discard the output, send it to {os.devnull}.")
+        raise UserError("Standard output is closed. To discard the output, send it to {devnull}.", devnull=os.devnull)
     # Filling a closed descriptor keeps a file that is opened later from taking its place.
     sys.stdin = sys.stdin or Path(os.devnull).open()  # noqa: SIM115
     sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115

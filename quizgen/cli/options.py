@@ -7,11 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from quizgen.cli import completion
-
-
-class Language(StrEnum):
-    en = "en"
-    ar = "ar"
+from quizgen.model.languages import Language
 
 
 class Mode(StrEnum):

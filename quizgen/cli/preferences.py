@@ -7,7 +7,8 @@ from typer import Argument, Option, Typer
 
 from quizgen.cli import completion
 from quizgen.cli.learner_options import Db, LearnerName, StudyLang, language_of, open_learner
-from quizgen.cli.options import Banks, Json, Language, Templates, Topics
+from quizgen.cli.options import Banks, Json, Templates, Topics
+from quizgen.model.languages import Language
 
 if TYPE_CHECKING:
     from quizgen.app.study.learner import Learner
@@ -51,7 +52,7 @@ def settings(
         "retention": retention,
         "minutes": minutes,
         "new_skills": new_skills,
-        "lang": lang.value if lang else None,
+        "lang": lang,
         "rollover_hour": rollover_hour,
     }
     with open_learner(db, name) as learner:

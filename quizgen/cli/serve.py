@@ -48,7 +48,7 @@ def serve(
     from quizgen.web.access import Exposure, is_loopback
 
     exposure = Exposure(host, site_address(url) if url else None, proxy)
-    options = server.Options(db=db, banks=banks, learner=name, lang=lang.value if lang else None, exposure=exposure)
+    options = server.Options(db=db, banks=banks, learner=name, lang=lang, exposure=exposure)
     with closing(Database(db)) as database:
         # A bad bank or database is reported once, here, and not by each worker.
         options.build(database)

@@ -15,8 +15,8 @@ from quizgen.model.phrases import Phrase
 from quizgen.model.question import Part, Question
 from quizgen.render.terminal import line_width, make_console, show_blocks, show_question, show_spans
 
-HINT_OFFER = Phrase(en="For a hint, type `hint`.", ar="اكتب `hint` لتحصل على تلميح.")
-GO_ON = Phrase(en="Press Enter to go on, or type `u` to undo a slip.", ar="اضغط `Enter` للمتابعة، أو اكتب `u` للتراجع.")
+HINT_OFFER = Phrase("For a hint, type `hint`.")
+GO_ON = Phrase("Press Enter to go on, or type `u` to undo a slip.")
 
 
 class TerminalScreen:

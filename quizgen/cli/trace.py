@@ -21,7 +21,7 @@ def trace(
         ),
     ],
     working: Annotated[bool, typer.Option("--working", help="Show each layer's sums.")] = False,
-    lang: options.Lang = options.Language.en,
+    lang: options.Lang = "en",
     as_json: options.Json = False,
 ) -> None:
     """Work through a network, layer by layer.
@@ -38,4 +38,4 @@ def trace(
     else:
         from quizgen.render.terminal import make_console, show_blocks
 
-        show_blocks(make_console(), table_blocks(table, lang.value, working), lang.value)
+        show_blocks(make_console(), table_blocks(table, lang, working), lang)

@@ -65,7 +65,7 @@ class PrintedQuestion(QuestionRecord, frozen=True, kw_only=True, gc=False):
     feedback: dict[str, str]
     """For each mistake behind an option or a wrong answer, its key in `Manifest.mistakes`."""
     translation: "PrintedQuestion | None" = None
-    """The same question in Arabic, on a copy in both languages."""
+    """The same question in the second language of a copy that has two."""
 
 
 class _CopyFacts(Struct, frozen=True):
@@ -253,7 +253,12 @@ def read_manifest(path: Path) -> Manifest:
 
 def check_format(content: bytes | memoryview, path: Path) -> None:
     if (found := msgspec.json.decode(content, type=_Format).format) != FORMAT:
-        raise UserError(f"{path} has format {found}, and this quizgen reads format {FORMAT}. Upgrade quizgen.")
+        raise UserError(
+            "{path} has format {found}, and this quizgen reads format {format}. Upgrade quizgen.",
+            path=path,
+            found=found,
+            format=FORMAT,
+        )
 
 
 @contextmanager
@@ -261,6 +266,10 @@ def reading_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}. Name the folder that quizgen exam wrote.") from error
+        raise UserError(
+            "Cannot read {path}: {reason}. Name the folder that quizgen exam wrote.", path=path, reason=error.strerror
+        ) from error
     except (msgspec.DecodeError, UnicodeDecodeError, KeyError) as error:
-        raise UserError(f"{path} is damaged or is not an exam's manifest ({error}). Restore it.") from error
+        raise UserError(
+            "{path} is damaged or is not an exam's manifest ({error}). Restore it.", path=path, error=error
+        ) from error

@@ -128,7 +128,7 @@ class _Sections(Struct):
 def _rows_at_once(path: Path) -> Iterator[Row]:
     content = path.read_bytes().removeprefix(BOM_UTF8)
     if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-        raise UserError(f"{path} has been saved as UTF-16. Save it as UTF-8.")
+        raise UserError("{path} has been saved as UTF-16. Save it as UTF-8.", path=path)
     yield _header_row(content, path)
     sections = json.decode(content, type=_Sections)
     for copy in sections.copies:

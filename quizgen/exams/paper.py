@@ -9,8 +9,7 @@ from quizgen.model.phrases import Phrase
 from quizgen.model.question import Question
 
 Form = Literal["single", "several", "number", "written"]
-BOTH = "en+ar"
-DEFAULT_TITLE = Phrase(en="Exam", ar="اختبار")
+DEFAULT_TITLE = Phrase("Exam")
 
 
 class Cover(Struct, frozen=True):
@@ -62,7 +61,7 @@ class Item(Struct, frozen=True, kw_only=True):
     """From 1: which question this is, wherever shuffling has put it."""
     question: Question
     translation: Question | None = None
-    """The same question in Arabic, on a copy in both languages."""
+    """The same question in the second language of a copy that has two."""
     form: Form = "single"
     points: float = 1
     penalty: float = 0
@@ -80,7 +79,7 @@ class Copy(Struct, frozen=True):
     items: tuple[Item, ...]
     student: Student | None = None
     lang: str = "en"
-    """`en`, `ar` or `en+ar`."""
+    """One language, such as `ar`, or two, such as `en+ar`."""
     large_print: bool = False
 
 
@@ -94,4 +93,9 @@ class Recipient(Struct, frozen=True):
 
 
 def main_language(lang: str) -> str:
-    return "en" if lang == BOTH else lang
+    return lang.partition("+")[0]
+
+
+def second_language(lang: str) -> str:
+    """Empty for a copy in one language."""
+    return lang.partition("+")[2]

@@ -134,7 +134,11 @@ def decode_code(text: str) -> SheetCode | None:
 def plan_sheets(places: Sequence[Place], paper: tuple[float, float], id_digits: int = 10) -> SheetPlan:
     """`places` has one entry for each question number. Give `id_digits=0` when every copy names its student."""
     if not 0 <= id_digits <= MAX_ID_DIGITS:
-        raise UserError(f"An answer sheet cannot hold an id of {id_digits} digits. Ask for {MAX_ID_DIGITS} or fewer.")
+        raise UserError(
+            "An answer sheet cannot hold an id of {id_digits} digits. Ask for {max_id_digits} or fewer.",
+            id_digits=id_digits,
+            max_id_digits=MAX_ID_DIGITS,
+        )
     width, height = paper
     right, top = width - MARGIN, height - MARGIN - HEAD_HEIGHT
     id_area = _area(right - id_digits * PITCH, top, id_digits * PITCH, GRID_HEIGHT) if id_digits else None
@@ -202,8 +206,11 @@ class _Planner:
             columns = grid.sign + grid.digits + grid.decimals
             if columns > MAX_COLUMNS:
                 raise UserError(
-                    f"Question {number} needs {columns} columns of digits, and an answer sheet holds {MAX_COLUMNS}. "
-                    "Ask it in another form."
+                    "Question {number} needs {columns} columns of digits, and an answer sheet holds "
+                    "{max_columns}. Ask it in another form.",
+                    number=number,
+                    columns=columns,
+                    max_columns=MAX_COLUMNS,
                 )
             width = columns * PITCH + _POINT_WIDTH * bool(grid.decimals)
             if used + width > self.width:

@@ -73,9 +73,13 @@ def open_gradebook(folder: Path, waiting: Callable[[], None] = lambda: None) -> 
         try:
             yield _open(folder, stack)
         except sqlite3.OperationalError as error:
-            raise UserError(f"Cannot use {folder / GRADEBOOK}: {error}. See that the disk has room.") from None
+            raise UserError(
+                "Cannot use {path}: {error}. See that the disk has room.", path=folder / GRADEBOOK, error=error
+            ) from None
         except sqlite3.DatabaseError as error:
-            raise UserError(f"{folder / GRADEBOOK} is damaged ({error}). Restore it from a backup.") from None
+            raise UserError(
+                "{path} is damaged ({error}). Restore it from a backup.", path=folder / GRADEBOOK, error=error
+            ) from None
 
 
 def _open(folder: Path, stack: ExitStack) -> Gradebook:
@@ -83,13 +87,24 @@ def _open(folder: Path, stack: ExitStack) -> Gradebook:
     stamped = _load(stamp_file, _Stamp).format if stamp_file.exists() else 0
     version = _version(path)
     if (found := max(stamped, version)) > FORMAT:
-        raise UserError(f"{path.parent} has format {found}, and this quizgen reads {FORMAT}. Upgrade quizgen.")
+        raise UserError(
+            "{parent} has format {found}, and this quizgen reads {format}. Upgrade quizgen.",
+            parent=path.parent,
+            found=found,
+            format=FORMAT,
+        )
     if stamped == FORMAT and not version:
         raise UserError(
-            f"{path} is missing. Restore it from a backup, or delete {path.parent} to grade from the start."
+            "{path} is missing. Restore it from a backup, or delete {parent} to grade from the start.",
+            path=path,
+            parent=path.parent,
         )
     if stamped == 1 and version == FORMAT:
-        raise UserError(f"{stamp_file} is of an older grading than {path}. Move away the one that should not count.")
+        raise UserError(
+            "{stamp_file} is of an older grading than {path}. Move away the one that should not count.",
+            stamp_file=stamp_file,
+            path=path,
+        )
     if is_new := FORMAT not in (stamped, version):
         path.unlink(missing_ok=True)
     database = stack.enter_context(closing(sqlite3.connect(path, timeout=60)))
@@ -119,14 +134,19 @@ def _version(path: Path) -> int:
 
 def _check_exam(path: Path, found: str, exam_id: str) -> None:
     if found != exam_id:
-        raise UserError(f"{path} belongs to another exam, {found}. Move {GRADING} back to its folder.")
+        raise UserError(
+            "{path} belongs to another exam, {found}. Move {grading} back to its folder.",
+            path=path,
+            found=found,
+            grading=GRADING,
+        )
 
 
 def _load(path: Path, kind: type[Kind]) -> Kind:
     try:
         return json.decode(path.read_bytes(), type=kind)
     except (OSError, DecodeError, UnicodeDecodeError) as error:
-        raise UserError(f"Cannot read {path} ({error}). Restore it from a backup.") from None
+        raise UserError("Cannot read {path} ({error}). Restore it from a backup.", path=path, error=error) from None
 
 
 def _create(database: sqlite3.Connection, folder: Path, exam_id: str) -> None:

@@ -113,8 +113,10 @@ def read_responses(
                 skipped.append(f"{table.source} has no header. Its columns were read as {who}, then the answers.")
     if not any(headers):
         raise NoResponses(
-            f"{path} has no answers: its first row has {list_headers(tables[0].rows[0])}. "
-            "Head the columns copy or student_id, then Q1, Q2 and so on, or one column answers."
+            "{path} has no answers: its first row has {rows}. Head the columns copy or student_id, then "
+            "Q1, Q2 and so on, or one column answers.",
+            path=path,
+            rows=list_headers(tables[0].rows[0]),
         )
     for table, header in zip(tables, headers, strict=True):
         if header is None:
@@ -129,7 +131,7 @@ def read_responses(
             else:
                 rows.append(_response(table, row, layout, question_count))
     if not rows:
-        raise NoResponses(f"{path} has headers but nobody's answers. Check that it is the right file.")
+        raise NoResponses("{path} has headers but nobody's answers. Check that it is the right file.", path=path)
     return Responses(tuple(rows), tuple(skipped))
 
 
@@ -203,8 +205,11 @@ def _layout(table: Table, header: Row, named: Mapping[str, str]) -> _Layout:
         for column, cell in enumerate(header.cells):
             if (number := _question_of(cell, kind)) and found.setdefault(number, column) != column:
                 raise UserError(
-                    f"{table.place(header)}: columns {found[number] + 1} and {column + 1} are both for "
-                    f"question {number}. Rename or remove one."
+                    "{header}: columns {found} and {column} are both for question {number}. Rename or remove one.",
+                    header=table.place(header),
+                    found=found[number] + 1,
+                    column=column + 1,
+                    number=number,
                 )
         return found
 
@@ -223,7 +228,7 @@ def _refuse_doubtful_points(table: Table, body: tuple[Row, ...], layout: _Layout
     if any(re.fullmatch(r"-?\d+,\d\d?", cell) for _, cell in typed):
         for row, cell in typed:
             if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cell):
-                raise UserError(f"{table.place(row)}: {cell!r} {_TWO_WAYS}")
+                raise UserError("{row}: {cell!r} {two_ways}", row=table.place(row), cell=cell, two_ways=_TWO_WAYS)
 
 
 def _reason_to_skip(row: Row, layout: _Layout) -> str | None:
@@ -250,18 +255,24 @@ def _reason_to_skip(row: Row, layout: _Layout) -> str | None:
 def _response(table: Table, row: Row, layout: _Layout, question_count: int | None) -> Response:
     place, who = table.place(row), layout.who
     if any(row.cells[len(layout.header.cells) :]):
-        raise UserError(f"{place} has more cells than the header. Put quotation marks around a cell with a comma.")
+        raise UserError(
+            "{place} has more cells than the header. Put quotation marks around a cell with a comma.", place=place
+        )
     if len(row.cells) <= max(layout.answers.values(), default=-1):
-        raise UserError(f"{place} has fewer cells than the header. Give each question a cell, with - for a blank.")
+        raise UserError(
+            "{place} has fewer cells than the header. Give each question a cell, with - for a blank.", place=place
+        )
     if not any(folded(row.cell(who.get(meaning))) for meaning in _WHO):
-        raise UserError(f"{place} has answers but does not say whose. Fill in its copy or student_id.")
+        raise UserError("{place} has answers but does not say whose. Fill in its copy or student_id.", place=place)
     cells = {number: table.plain(row, column) for number, column in layout.answers.items()}
     if together := table.exact(row, layout.all_answers):
         apart = cells.keys() | layout.points.keys()
         listed = dict(enumerate(_split_answers(together, question_count, set(apart), place), 1))
         for number in listed.keys() & cells.keys():
             if cells[number] and not re.fullmatch(_BLANK, listed[number]):
-                raise UserError(f"{place} answers question {number} in two columns. Remove one.")
+                raise UserError(
+                    "{place} answers question {number} in two columns. Remove one.", place=place, number=number
+                )
         cells = cells | listed | {number: cell for number, cell in cells.items() if cell}
     parts = filter(None, (row.cell(who.get("first")), row.cell(who.get("last"))))
     name = row.cell(who.get("name")) or " ".join(parts)
@@ -316,8 +327,12 @@ def _split_answers(text: str, count: int | None, apart: set[int], place: str) ->
         if len(answers) <= count and apart >= set(range(len(answers) + 1, count + 1)):
             return answers
     raise UserError(
-        f"{place}: {text[:60]!r} has {len(readings[0])} answers, and the exam has {count} questions. "
-        "Write - for a blank and [AC] for two letters, as in B-[AC]D."
+        "{place}: {text!r} has {count} answers, and the exam has {other_count} questions. Write - "
+        "for a blank and [AC] for two letters, as in B-[AC]D.",
+        place=place,
+        text=text[:60],
+        count=len(readings[0]),
+        other_count=count,
     )
 
 
@@ -336,11 +351,15 @@ def _answer(cell: str, place: str) -> str:
 def _number(cell: str, place: str) -> Number | None:
     numbers = set(reading.read_numbers(reading.normalise(cell))) if len(cell) < 100 else set()
     if len(numbers) > 1:
-        raise UserError(f"{place}: {cell!r} {_TWO_WAYS}")
+        raise UserError("{place}: {cell!r} {two_ways}", place=place, cell=cell, two_ways=_TWO_WAYS)
     return numbers.pop() if numbers else None
 
 
 def _points(cell: str, place: str) -> float:
     if "/" in cell or (number := _number(cell, place)) is None:
-        raise UserError(f"{place}: {cell[:40]!r} is not a number of points. Write one such as 2.5, or nothing yet.")
+        raise UserError(
+            "{place}: {cell!r} is not a number of points. Write one such as 2.5, or nothing yet.",
+            place=place,
+            cell=cell[:40],
+        )
     return float(number)

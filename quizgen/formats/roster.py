@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from functools import cache
+from itertools import product
 from pathlib import Path
 
 from msgspec import Struct
@@ -22,6 +24,8 @@ from quizgen.formats.tables import (
     reads_as,
 )
 from quizgen.model.errors import UserError, suggestion
+from quizgen.model.languages import ENGLISH, LANGUAGES, PAPER_LANGUAGES
+from quizgen.model.phrases import LANGUAGE_NAME, LANGUAGE_SPELLINGS, listed
 
 MAX_NAME_LENGTH = 200
 _GARBLED = re.compile(r"\ufffd|\?\?|\w\?\w|(?<!\S)\?\w|[ÃÅ][\x80-\x9f¡-¿]")
@@ -61,7 +65,7 @@ def read_roster(path: Path, columns: Mapping[str, str] = {}, encoding: str | Non
         # Teams lists a student once for each assignment.
         listed = list({person if person.id else row.number: (row, person) for row, person in listed}.values())
     if not listed:
-        raise UserError(f"{table.source} lists no students. Check that it is the right file.")
+        raise UserError("{source} lists no students. Check that it is the right file.", source=table.source)
     _refuse_repeats(table, listed)
     notes += _notes_on_ids(table, listed, found)
     return Roster(tuple(person for _, person in listed), tuple(notes))
@@ -78,9 +82,13 @@ def _choose_sheet(path: Path, tables: list[Table], sheet: str | None, named: Map
     if len(candidates) == 1:
         return candidates[0]
     if not tables[0].sheet:
-        raise UserError(f"{path} has no sheets. Leave out --column sheet.")
+        raise UserError("{path} has no sheets. Leave out --column sheet.", path=path)
     sheets = ", ".join(repr(table.sheet) for table in candidates or tables)
-    raise UserError(f"Which sheet of {path} is the class list? Choose from {sheets} with --column sheet=NAME.")
+    raise UserError(
+        "Which sheet of {path} is the class list? Choose from {sheets} with --column sheet=NAME.",
+        path=path,
+        sheets=sheets,
+    )
 
 
 def _layout(table: Table, named: Mapping[str, str]) -> tuple[Row, dict[str, int]]:
@@ -91,7 +99,7 @@ def _layout(table: Table, named: Mapping[str, str]) -> tuple[Row, dict[str, int]
         return _headless_layout(table, named)
     body = [row for row in table.rows if row.number > header.number]
     if not body:
-        raise UserError(f"{table.source} has headers but no students. Check that it is the right file.")
+        raise UserError("{source} has headers but no students. Check that it is the right file.", source=table.source)
     headers = [folded(cell) for cell in header.cells]
     is_canvas = {"sisuserid", "sisloginid"} & set(headers) or any(
         reads_as("pointspossible", cell) for row in body[:3] for cell in row.cells
@@ -143,8 +151,13 @@ def _cannot_tell(table: Table, header: Row, what: str, advice: str) -> UserError
     empty = [cell for column, cell in enumerate(header.cells) if cell and not any(row.cell(column) for row in body)]
     unfilled = f" There is nothing below {list_headers(Row(0, tuple(empty)))}." if body and empty else ""
     return UserError(
-        f"Cannot tell which column of {table.source} holds {what}. "
-        f"Row {header.number} has {list_headers(header)}.{unfilled} Use {advice}."
+        "Cannot tell which column of {source} holds {what}. Row {number} has {header}.{unfilled} Use {advice}.",
+        source=table.source,
+        what=what,
+        number=header.number,
+        header=list_headers(header),
+        unfilled=unfilled,
+        advice=advice,
     )
 
 
@@ -169,11 +182,17 @@ def _person(table: Table, header: Row, row: Row, found: Mapping[str, int]) -> Pe
         text["name"] = ", ".join(filter(None, row.cells))
     elif any(row.cells[len(header.cells) :]):
         raise UserError(
-            f"{table.place(row)} has more cells than the header. Put quotation marks around a name with a comma."
+            "{row} has more cells than the header. Put quotation marks around a name with a comma.",
+            row=table.place(row),
         )
     for meaning in (*words.NAMES, *words.IDS):
         if len(text[meaning]) > MAX_NAME_LENGTH:
-            raise UserError(f"{table.place(row)}: the {meaning} is over {MAX_NAME_LENGTH} characters. Shorten it.")
+            raise UserError(
+                "{row}: the {meaning} is over {max_name_length} characters. Shorten it.",
+                row=table.place(row),
+                meaning=meaning,
+                max_name_length=MAX_NAME_LENGTH,
+            )
     # Brightspace writes # before ids and logins.
     school_id, canvas_id = (identifier(table, row, found.get(key)).removeprefix("#") for key in ("id", "canvas_id"))
     login = text["login"].removeprefix("#")
@@ -181,8 +200,10 @@ def _person(table: Table, header: Row, row: Row, found: Mapping[str, int]) -> Pe
     name, first, last = _names(text["name"], text["first"], f"{text['last']} {text['second_last']}".strip())
     if _GARBLED.search(name):
         raise UserError(
-            f"{table.place(row)}: {name!r} was garbled when the file was saved. Type the name again, and save the file "
-            'as xlsx or "CSV UTF-8".'
+            "{row}: {name!r} was garbled when the file was saved. Type the name again, and save the file "
+            'as xlsx or "CSV UTF-8".',
+            row=table.place(row),
+            name=name,
         )
     return Person(
         id=best_id,
@@ -217,14 +238,30 @@ def _names(whole: str, first: str, last: str) -> tuple[str, str, str]:
     return f"{first} {last}", first, last
 
 
+@cache
+def _language_spellings() -> dict[str, str]:
+    """Each way to name a paper's language, folded, with its code."""
+    names = {lang: [lang, LANGUAGE_NAME.text(lang), *listed(LANGUAGE_SPELLINGS.text(lang))] for lang in LANGUAGES}
+    for lang in LANGUAGES[1:]:
+        pairs = [*product(names[ENGLISH], names[lang]), *product(names[lang], names[ENGLISH])]
+        names[f"{ENGLISH}+{lang}"] = [joint.join(pair) for pair in pairs for joint in ("", "and")]
+    if len(LANGUAGES) == 2:
+        names[PAPER_LANGUAGES[-1]] += ["both", "bilingual"]
+    return {folded(name): lang for lang in reversed(names) for name in names[lang]}
+
+
 def _language(text: str, place: str) -> str | None:
     if not folded(text):
         return None
-    for lang, pattern in words.LANGUAGES.items():
-        if reads_as(pattern, text):
-            return lang
+    spellings = _language_spellings()
+    # A region, as in en-GB, makes no difference.
+    if lang := spellings.get(folded(text)) or spellings.get(folded(re.sub(r"[-_ (]+[A-Za-z]{2}[)]?$", "", text))):
+        return lang
     raise UserError(
-        f"{place}: exams cannot be printed in {text!r}. Write en, ar or en+ar, or ignore the column: --column lang="
+        "{place}: exams cannot be printed in {text!r}. Write one of {known}, or ignore the column: --column lang=",
+        place=place,
+        text=text,
+        known=", ".join(PAPER_LANGUAGES),
     )
 
 
@@ -235,7 +272,9 @@ def _large_print(text: str, header: str, place: str) -> bool:
         return True
     if reads_as(words.NO, text):
         return False
-    raise UserError(f"{place}: cannot tell whether {text!r} asks for large print. Write yes or no.")
+    raise UserError(
+        "{place}: cannot tell whether {text!r} asks for large print. Write yes or no.", place=place, text=text
+    )
 
 
 def _refuse_repeats(table: Table, listed: list[tuple[Row, Person]]) -> None:
@@ -243,8 +282,12 @@ def _refuse_repeats(table: Table, listed: list[tuple[Row, Person]]) -> None:
     for row, person in listed:
         if person.id and (earlier := seen.setdefault(person.id.casefold(), row)) is not row:
             raise UserError(
-                f"{table.source}: the id {person.id!r} is in both row {earlier.number} and row {row.number}. "
-                "Correct or remove one, or choose another column with --column id=HEADER."
+                "{source}: the id {id!r} is in both row {number} and row {other_number}. Correct or remove "
+                "one, or choose another column with --column id=HEADER.",
+                source=table.source,
+                id=person.id,
+                number=earlier.number,
+                other_number=row.number,
             )
 
 

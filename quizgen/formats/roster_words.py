@@ -51,11 +51,6 @@ HEADERS: Headers = {
     ],
 }
 
-LANGUAGES = {
-    "en": "en(us|gb)?|eng|english|anglais|englisch|ingles|(ال)?ان[جك]ليزيه?",
-    "ar": "ar(sa|eg|ae)?|ara|arabic|arabe|arabisch|(ال)?عربيه?",
-    "en+ar": "enar|aren|both|bilingual|english(and)?arabic|arabic(and)?english",
-}
 YES = "y|yes|true|1|x|oui|vrai|ja|wahr|si|verdadero|نعم|large|largeprint"
 NO = "|n|no|false|0|none|na|non|faux|nein|falsch|falso|لا|normal|standard|regular"
 

@@ -74,8 +74,14 @@ class Table(Struct, frozen=True):
 
         cause = "A spreadsheet makes one of an entry such as 3/4. " if hidden == DATE else ""
         raise UserError(
-            f"{self.place(row)}: cell {get_column_letter(column + 1)}{row.number} shows {row.cell(column)!r} but holds "
-            f"{hidden}. {cause}Format the cell as text, and type what is meant."
+            "{row}: cell {column}{number} shows {other_column!r} but holds {hidden}. {cause}Format the "
+            "cell as text, and type what is meant.",
+            row=self.place(row),
+            column=get_column_letter(column + 1),
+            number=row.number,
+            other_column=row.cell(column),
+            hidden=hidden,
+            cause=cause,
         )
 
     def plain(self, row: Row, column: int | None) -> str:
@@ -99,22 +105,32 @@ def read_tables(path: Path, encoding: str | None = None) -> list[Table]:
             tables = [replace(tables[0], notes=(note,))]
     if filled := [table for table in tables if table.rows]:
         return filled
-    raise UserError(f"{path} is empty. Check that it is the right file.")
+    raise UserError("{path} is empty. Check that it is the right file.", path=path)
 
 
 def _too_large(path: Path) -> UserError:
     return UserError(
-        f"{path} is over the limit of {MAX_ROWS:,} rows, {MAX_CELLS:,} cells, {MAX_CHARACTERS:,} characters or "
-        f"{MAX_UNPACKED_BYTES:,} bytes unpacked. Copy the rows and columns that you need into a new file."
+        "{path} is over the limit of {max_rows:,} rows, {max_cells:,} cells, {max_characters:,} "
+        "characters or {max_unpacked_bytes:,} bytes unpacked. Copy the rows and columns that you "
+        "need into a new file.",
+        path=path,
+        max_rows=MAX_ROWS,
+        max_cells=MAX_CELLS,
+        max_characters=MAX_CHARACTERS,
+        max_unpacked_bytes=MAX_UNPACKED_BYTES,
     )
 
 
 def _read_delimited(text: str, path: Path) -> Table:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise UserError(f"{path}, row {line} holds a NUL character. Save the file from a spreadsheet as CSV or xlsx.")
+        raise UserError(
+            "{path}, row {line} holds a NUL character. Save the file from a spreadsheet as CSV or xlsx.",
+            path=path,
+            line=line,
+        )
     if re.match(r"\s*(%PDF|<[!?a-zA-Z]|\{\\rtf)", text):
-        raise UserError(f"{path} is not a table. Save it from a spreadsheet as CSV or xlsx.")
+        raise UserError("{path} is not a table. Save it from a spreadsheet as CSV or xlsx.", path=path)
     if declared := re.match(r'"?sep=(.)"?[,;\t ]*\n', text, re.IGNORECASE):
         separator, text = declared[1], text[declared.end() - 1 :]
     else:
@@ -130,7 +146,12 @@ def _read_delimited(text: str, path: Path) -> Table:
             rows.append(Row(start, tuple(map(_cell_text, cells))))
             start = reader.line_num + 1
     except csv.Error as error:
-        raise UserError(f"{path}, row {start}: {error}. Check that its quotation marks come in pairs.") from None
+        raise UserError(
+            "{path}, row {start}: {error}. Check that its quotation marks come in pairs.",
+            path=path,
+            start=start,
+            error=error,
+        ) from None
     return Table(str(path), tuple(row for row in rows if any(row.cells)))
 
 
@@ -148,7 +169,7 @@ def _read_workbook(content: bytes, path: Path) -> list[Table]:
         raise _too_large(path) from None
     except Exception:  # A damaged file fails in zipfile, zlib, expat, openpyxl or xlrd, each with errors of its own.
         raise UserError(
-            f"{path} is damaged, has a password or is not a spreadsheet. Save it again as CSV or xlsx."
+            "{path} is damaged, has a password or is not a spreadsheet. Save it again as CSV or xlsx.", path=path
         ) from None
     tables = []
     for name, numbered in sheets.items():
@@ -172,12 +193,16 @@ def identifier(table: Table, row: Row, column: int | None) -> str:
     """A cell that holds an id, without what spreadsheets add to numbers."""
     text = table.exact(row, column).removeprefix("'")
     if re.fullmatch(r"#(N/A|[A-Z/0]+[!?]|#+)", text):
-        raise UserError(f"{table.place(row)}: the id is the spreadsheet's error {text}. Type the id itself.")
+        raise UserError(
+            "{row}: the id is the spreadsheet's error {text}. Type the id itself.", row=table.place(row), text=text
+        )
     text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
     if re.fullmatch(r"\d([.,]\d+E\+?|E\+)\d+", text, re.IGNORECASE):
         raise UserError(
-            f"{table.place(row)}: a spreadsheet has rounded the id to {text}, and its digits are lost. "
-            "Download the file again, and use it unopened or import that column as text."
+            "{row}: a spreadsheet has rounded the id to {text}, and its digits are lost. Download the "
+            "file again, and use it unopened or import that column as text.",
+            row=table.place(row),
+            text=text,
         )
     if re.fullmatch(r"\d{1,3}([, \xa0\u202f]\d{3})+(\.00?)?", text):
         return re.sub(r"\.0+$|\D", "", text)
@@ -244,9 +269,15 @@ def find_columns(table: Table, header: Row, known: Headers, named: Mapping[str, 
         for rival in rivals:
             if any(row.cell(first) != row.cell(rival) for row in body):
                 raise UserError(
-                    f"{table.place(header)}: both {header.cell(first)!r} (column {first + 1}) and "
-                    f"{header.cell(rival)!r} (column {rival + 1}) could hold the {meaning}. "
-                    f"The headers are {list_headers(header)}. Choose with --column {meaning}=HEADER."
+                    "{header}: both {first!r} (column {other_first}) and {rival!r} (column {other_rival}) could "
+                    "hold the {meaning}. The headers are {other_header}. Choose with --column {meaning}=HEADER.",
+                    header=table.place(header),
+                    first=header.cell(first),
+                    other_first=first + 1,
+                    rival=header.cell(rival),
+                    other_rival=rival + 1,
+                    meaning=meaning,
+                    other_header=list_headers(header),
                 )
         columns[meaning] = first
     return columns
@@ -260,10 +291,19 @@ def _named_column(table: Table, header: Row, name: str) -> int:
     if len(matches) == 1:
         return matches[0]
     if matches:
-        raise UserError(f"{table.place(header)}: several columns are headed {name!r}. Give the column's number.")
+        raise UserError(
+            "{header}: several columns are headed {name!r}. Give the column's number.",
+            header=table.place(header),
+            name=name,
+        )
     if re.fullmatch(r"\d{1,5}", name) and 1 <= int(name) <= len(header.cells):
         return int(name) - 1
-    raise UserError(f"{table.source} has no column {name!r}. Give --column a number or one of: {list_headers(header)}.")
+    raise UserError(
+        "{source} has no column {name!r}. Give --column a number or one of: {header}.",
+        source=table.source,
+        name=name,
+        header=list_headers(header),
+    )
 
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:

@@ -6,8 +6,8 @@ from datetime import date
 from msgspec import Struct, convert, to_builtins
 
 from quizgen.learning.days import ROLLOVER_HOUR
-from quizgen.model.content import LANGUAGES
 from quizgen.model.errors import UserError
+from quizgen.model.languages import LANGUAGES
 
 MAX_MINUTES = 600
 MAX_NEW_SKILLS = 100
@@ -19,7 +19,11 @@ Changes = dict[str, int | float | str | None]
 
 def check_minutes(minutes: float) -> None:
     if not 0 < minutes <= MAX_MINUTES:
-        raise UserError(f"Cannot study for {minutes:g} minutes. Give --minutes a number above 0, up to {MAX_MINUTES}.")
+        raise UserError(
+            "Cannot study for {minutes:g} minutes. Give --minutes a number above 0, up to {max_minutes}.",
+            minutes=minutes,
+            max_minutes=MAX_MINUTES,
+        )
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -34,13 +38,17 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         check_minutes(self.minutes)
         if not LOWEST_RETENTION <= self.retention <= HIGHEST_RETENTION:
-            raise UserError(f"Give --retention a number from {LOWEST_RETENTION} to {HIGHEST_RETENTION}, such as 0.9.")
+            raise UserError(
+                "Give --retention a number from {lowest_retention} to {highest_retention}, such as 0.9.",
+                lowest_retention=LOWEST_RETENTION,
+                highest_retention=HIGHEST_RETENTION,
+            )
         if not 0 <= self.new_skills <= MAX_NEW_SKILLS:
-            raise UserError(f"Give --new-skills a count from 0 to {MAX_NEW_SKILLS}.")
+            raise UserError("Give --new-skills a count from 0 to {max_new_skills}.", max_new_skills=MAX_NEW_SKILLS)
         if not 0 <= self.rollover_hour <= 23:
             raise UserError("Give --rollover-hour an hour from 0 to 23.")
         if self.lang not in LANGUAGES:
-            raise UserError(f"Give --lang one of: {', '.join(LANGUAGES)}.")
+            raise UserError("Give --lang one of: {languages}.", languages=", ".join(LANGUAGES))
 
     def changed(self, changes: Mapping[str, object]) -> "Settings":
         return convert({**to_builtins(self), **changes}, Settings)

@@ -16,6 +16,8 @@ from quizgen.model.languages import DIRECTION, SHIPPED
 
 # Calls whose literal arguments are a message and its plural. So are those of the subclasses of UserError.
 _CALLS = {"Phrase", "Message", "say", "UserError", "error", "_error"}
+# Babel fills these with placeholders, or with what changes on every run.
+_IDLE_HEADERS = re.compile(rb'(?m)^"(Project-Id|Report-Msgid|POT?-|Last-Translator|Language-Team|Generated-By).*\n')
 
 
 def message_calls() -> Iterator[tuple[str, ast.Call]]:
@@ -62,6 +64,6 @@ def update(path: Path, template: Catalog) -> int:
     catalog.update(template, update_creation_date=False)
     written = io.BytesIO()
     write_po(written, catalog, width=0, ignore_obsolete=True, include_lineno=False)
-    path.write_bytes(written.getvalue())
+    path.write_bytes(_IDLE_HEADERS.sub(b"", written.getvalue()))
     forms = [(each, each.string if each.pluralizable else [each.string]) for each in catalog if each.id]
     return sum(each.fuzzy or not all(strings or [""]) for each, strings in forms)

@@ -16,10 +16,7 @@ from quizgen.model.values import Labels, Number, Value, format_value
 LABELS = "ABCDEFGH"
 MAX_ANSWER_LENGTH = 1000
 
-AMBIGUOUS = Phrase(
-    en="That can be read in two ways. Leave out thousands separators, and use `.` for decimals.",
-    ar="يمكن قراءة هذا بطريقتين. احذف فواصل الآلاف واستخدم `.` للكسور العشرية.",
-)
+AMBIGUOUS = Phrase("That can be read in two ways. Leave out thousands separators, and use `.` for decimals.")
 
 Explanation = tuple[str, ...]
 """The ids of one mistake, or of two made together, that lead to a wrong answer."""

@@ -7,11 +7,9 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from quizgen.model.languages import is_right_to_left
 from quizgen.model.shapes import Panel, Rectangle
 from quizgen.model.values import Grid, Number, Value, format_number, format_value
-
-LANGUAGES = ("en", "ar")
-RIGHT_TO_LEFT = frozenset({"ar"})
 
 BOLD, ITALIC = 1, 2
 FORMULA = 4
@@ -191,7 +189,7 @@ def led_by(lead: Spans, blocks: Blocks) -> Blocks:
 
 def plain_spans(spans: Iterable[Span], lang: str = "en") -> str:
     """Text without styles. In a right-to-left language, formulas sit between Unicode isolates. LaTeX is in `$`."""
-    isolated, parts = FORMULA if lang in RIGHT_TO_LEFT else 0, []
+    isolated, parts = FORMULA if is_right_to_left(lang) else 0, []
     for span in spans:
         part = f"${span.text}$" if span.style & MATHS else span.text
         parts.append(f"\u2066{part}\u2069" if span.style & isolated else part)
@@ -232,7 +230,7 @@ def _plain_block(block: Block, lang: str) -> str:
         case Grids():
             return "\n".join(plain_spans(_grid_spans(picture), lang) for picture in block.pictures)
         case Figure():
-            line = "\u2066{}\u2069" if lang in RIGHT_TO_LEFT else "{}"
+            line = "\u2066{}\u2069" if is_right_to_left(lang) else "{}"
             return "\n".join(map(line.format, (*block.legend, *block.text)))
 
 

@@ -27,11 +27,7 @@ def _restored(kind: type[UserError], message: Message) -> UserError:
     return kind.__new__(kind, message)
 
 
-def suggestion(name: str, known: Iterable[str]) -> str:
-    return str(_suggestion(name, known))
-
-
-def _suggestion(name: str, known: Iterable[str]) -> Message:
+def suggestion(name: str, known: Iterable[str]) -> Message:
     """A sentence that offers the nearest known name, or lists them when none is near."""
     from difflib import get_close_matches
 

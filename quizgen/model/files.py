@@ -26,14 +26,20 @@ def read_errors(what: object) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise UserError(f"Cannot read {what}: {error.strerror}. Check the name and try again.") from None
+        raise UserError(
+            "Cannot read {what}: {reason}. Check the name and try again.", what=what, reason=error.strerror
+        ) from None
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
     with read_errors(path), path.open("rb") as file:
         content = file.read(limit + 1)
     if len(content) > limit:
-        raise UserError(f"{path} is larger than the limit of {limit:,} bytes. Check that it is the right file.")
+        raise UserError(
+            "{path} is larger than the limit of {limit:,} bytes. Check that it is the right file.",
+            path=path,
+            limit=limit,
+        )
     return content
 
 
@@ -43,9 +49,15 @@ def decode_text(content: bytes, path: Path, encoding: str | None = None) -> str:
     try:
         text = content.decode(encoding)
     except LookupError:
-        raise UserError(f"There is no encoding called {encoding!r}. Give one such as cp1252 or mac-roman.") from None
+        raise UserError(
+            "There is no encoding called {encoding!r}. Give one such as cp1252 or mac-roman.", encoding=encoding
+        ) from None
     except UnicodeError:
-        raise UserError(f"{path} is not text in {encoding}. Give another --encoding, or save it as UTF-8.") from None
+        raise UserError(
+            "{path} is not text in {encoding}. Give another --encoding, or save it as UTF-8.",
+            path=path,
+            encoding=encoding,
+        ) from None
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -72,15 +84,17 @@ def find_encoding(content: bytes, path: Path, given: str | None = None) -> str:
                 readings.setdefault(sample.decode(encoding, "ignore"), (encoding, guess["confidence"]))
     likely = [(text, *found) for text, found in readings.items() if not _is_garbled(text)]
     if not likely:
-        raise UserError(f"{path} is not text in a known encoding. Save it as UTF-8, or name its --encoding.")
+        raise UserError("{path} is not text in a known encoding. Save it as UTF-8, or name its --encoding.", path=path)
     _, best, confidence = likely[0]
     lead = _USUAL_LEAD if len(sample.split()) > 2 or best == "cp1252" else _ONE_NAME_LEAD
     if all(confidence >= _LEADS.get(rival, lead) * chance for _, rival, chance in likely[1:]):
         return best
     choices = "; ".join(f"{text[:40]!r} with --encoding {encoding}" for text, encoding, _ in likely[:4])
     raise UserError(
-        f"{path} is ambiguous: it has too little text to tell its encoding. It reads {choices}. "
-        'Choose one, or save the file as UTF-8 (in Excel, "CSV UTF-8").'
+        "{path} is ambiguous: it has too little text to tell its encoding. It reads {choices}. "
+        'Choose one, or save the file as UTF-8 (in Excel, "CSV UTF-8").',
+        path=path,
+        choices=choices,
     )
 
 

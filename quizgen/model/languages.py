@@ -5,16 +5,24 @@ import os
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 ENGLISH = "en"
 SHIPPED = Path(__file__).parents[1] / "locale"
 _FOLDERS = [SHIPPED, *map(Path, filter(None, [os.environ.get("QUIZGEN_CATALOGUES")]))]
 _FILES = {path.stem.lower().replace("_", "-"): path for folder in _FOLDERS for path in sorted(folder.glob("*.po"))}
 LANGUAGES = tuple(dict.fromkeys([ENGLISH, *_FILES]))
-BILINGUAL = tuple(f"{ENGLISH}+{lang}" for lang in LANGUAGES[1:])
-"""What a printed copy may be in, besides one language."""
+PAPER_LANGUAGES = (*LANGUAGES, *(f"{ENGLISH}+{lang}" for lang in LANGUAGES[1:]))
+"""A printed copy is in one language, or in English and another."""
 DIRECTION = ("text direction: ltr or rtl", "ltr")
 """The context and text of the entry by which a catalogue says which way its language runs."""
+
+# For typer and msgspec, which take their choices from a type.
+if TYPE_CHECKING:
+    Language = str
+    PaperLanguage = str
+else:
+    Language, PaperLanguage = Literal[LANGUAGES], Literal[PAPER_LANGUAGES]
 
 
 @cache

@@ -10,9 +10,7 @@ from quizgen.model.phrases import Phrase
 from quizgen.model.question import Part, Question
 from quizgen.model.values import Value
 
-NEED_PARTS = Phrase(
-    en="Answer with a JSON object that has these parts: `{ids}`.", ar="أجب بكائن `JSON` فيه هذه الأجزاء: `{ids}`."
-)
+NEED_PARTS = Phrase("Answer with a JSON object that has these parts: `{ids}`.")
 
 
 class PartVerdict(Struct, frozen=True, kw_only=True, gc=False):

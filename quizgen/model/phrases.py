@@ -1,7 +1,7 @@
 """Wording that is written in English and looked up in the reader's catalogue. See docs/languages.md."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from string import Formatter
 from typing import Any
@@ -28,16 +28,12 @@ class Phrase(Struct, frozen=True):
     chooses the form. A `context` tells apart two meanings of one English text.
     """
 
-    english: str = ""
+    english: str
     plural: str = ""
     context: str = ""
-    en: str = ""
-    ar: str = ""
 
     def wording(self, lang: str, count: Any = 1) -> str:
         """The text in a language, with its slots still empty."""
-        if self.en:
-            return self.ar if lang == "ar" else self.en
         # To gettext, empty text names the catalogue's header.
         found = catalogue(lang if self.english else ENGLISH)
         if not self.plural:
@@ -62,16 +58,16 @@ class Phrase(Struct, frozen=True):
     def text(self, lang: str, **slots: object) -> str:
         return plain_spans(self.spans(lang, **slots), lang)
 
-    def words(self) -> Iterator[str]:
-        """For a phrase that lists what a user may type, with commas between: the words of every language."""
-        for lang in LANGUAGES:
-            yield from listed(self.wording(lang))
+    def lists(self, word: str, lang: str) -> bool:
+        """For a list of words to type: whether one is in it, in English, in `lang`, or in any other alphabet."""
+        languages = (ENGLISH, lang) if word.isascii() else LANGUAGES
+        return any(word in listed(self.wording(each)) for each in languages)
 
     def fitting(self, lang: str, slots: dict[str, object]) -> str:
         """The translation, or the English if a slip has given the translation a slot that the English lacks."""
         count = slots.get("count", 1)
         wording = self.wording(lang, count)
-        if lang == ENGLISH or self.en or slots_in(wording) <= slots_in(self.english + self.plural):
+        if lang == ENGLISH or slots_in(wording) <= slots_in(self.english + self.plural):
             return wording
         return self.wording(ENGLISH, count)
 

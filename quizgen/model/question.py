@@ -13,8 +13,8 @@ from quizgen.model.values import Number, Value
 
 MAX_PARTS = len(ascii_lowercase)
 
-_WITH = Phrase(en=", with: ", ar="، مع: ")
-_OR = Phrase(en="; or: ", ar="؛ أو: ")
+_WITH = Phrase(", with: ")
+_OR = Phrase("; or: ")
 
 
 class Mistake(Struct, frozen=True, gc=False):

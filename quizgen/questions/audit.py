@@ -49,7 +49,9 @@ def draw_question(template: Template, seed: int, lang: str) -> Question:
     try:
         return build_question(template, seed, lang)
     except TemplateError as error:
-        raise TemplateError(error.path, error.line, f"{error.problem} (seed {seed})") from None
+        raise TemplateError(
+            error.path, error.line, "{problem} (seed {seed})", problem=error.problem, seed=seed
+        ) from None
 
 
 def draw_questions(template: Template, draws: int, seed: int, lang: str = "en") -> list[Question]:
@@ -171,8 +173,10 @@ def _survey(template: Template, audit: Audit, draws: int, seed: int, only: str |
     for question in questions if not template.asks_for_mistake else ():
         if _keys(other := shown.setdefault(question.wording, question)) != _keys(question):
             raise template.fields["answer"].error(
-                "two draws read the same but have different answers. Show every given that the answer depends on, "
-                f"as {{{{ name }}}}. (seeds {other.seed} and {question.seed})"
+                "two draws read the same but have different answers. Show every given that the answer "
+                "depends on, as {{{{ name }}}}. (seeds {seed} and {other_seed})",
+                seed=other.seed,
+                other_seed=question.seed,
             )
 
 

@@ -32,10 +32,8 @@ from quizgen.questions.instances import MAX_REDRAWS, USUAL_OPTIONS, Instance, dr
 from quizgen.questions.parts import OwnValues, build_part
 
 MISDIAGNOSED = "misdiagnosed"
-CHOOSE_ALL = Phrase(
-    en="More than one may be right. Choose every one that is.", ar="قد يكون أكثر من خيار صحيحاً. اختر كل خيار صحيح."
-)
-EACH_GIVES = Phrase(en="What each slip would give:", ar="ما يعطيه كل خطأ:")
+CHOOSE_ALL = Phrase("More than one may be right. Choose every one that is.")
+EACH_GIVES = Phrase("What each slip would give:")
 
 
 def build_question(
@@ -130,7 +128,9 @@ def _concept(
         if len(contents) == len(chosen):
             break
     else:
-        raise template.fields["id"].error(f"two of these options read the same: {', '.join(texts.values())}.")
+        raise template.fields["id"].error(
+            "two of these options read the same: {names}.", names=", ".join(texts.values())
+        )
     wrong: dict[Value, tuple[Explanation, ...]] = {texts[each]: ((each.mistake,),) for each in ordered if each.mistake}
     given = {name: values[name] for name in template.logic.given} if values else {}
     given["statements"] = tuple(sorted(statement.id for statement in chosen))

@@ -23,18 +23,24 @@ def run_example(template: Template, example: Node) -> Values:
     expected = {name: node for name, node in fields.items() if name not in given}
     for name, node in expected.items():
         if name not in logic.names:
-            raise node.error(f"'{name}' is not a given or a step. {suggestion(name, logic.names)}")
+            raise node.error(
+                "'{name}' is not a given or a step. {advice}", name=name, advice=suggestion(name, logic.names)
+            )
     if "answer" not in expected and not (template.in_parts and expected):
         raise example.error("an example needs its 'answer'.")
     if missing := [name for name in logic.drawn if name not in given]:
-        raise example.error(f"this example needs a value for: {', '.join(missing)}.")
+        raise example.error("this example needs a value for: {missing}.", missing=", ".join(missing))
     values = logic.solve({name: _given(node) for name, node in given.items()})
     for name, node in expected.items():
         step = step_of(template, name) if template.in_parts else name
         key, unit = values[step], template.unit if step == "answer" else ""
         if not any(map(Instance(logic, values, step).is_right, _readings(node.source().removesuffix(unit), key))):
             actual = str(key).lower() if isinstance(key, bool) else format_value(key, unit)
-            raise node.error(f"the example expects {node.source()}, but the template gives {actual}. Check both.")
+            raise node.error(
+                "the example expects {source}, but the template gives {actual}. Check both.",
+                source=node.source(),
+                actual=actual,
+            )
     return values
 
 

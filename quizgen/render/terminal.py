@@ -13,7 +13,6 @@ from quizgen.model.content import (
     FORMULA,
     ITALIC,
     MATHS,
-    RIGHT_TO_LEFT,
     Block,
     Bullets,
     Code,
@@ -30,6 +29,7 @@ from quizgen.model.content import (
     reads_right_to_left,
     running_spans,
 )
+from quizgen.model.languages import is_right_to_left
 from quizgen.model.question import Question
 from quizgen.model.shapes import Panel, key_letter
 from quizgen.render.terminal_grids import Drawing, draw_panel, key_style, side_by_side
@@ -180,7 +180,7 @@ def _figure(console: Console, figure: Figure, width: int) -> Drawing:
 
 
 def _cell(spans: Spans, lang: str) -> Text:
-    return styled(spans, "ar" if reads_right_to_left(spans, lang in RIGHT_TO_LEFT) else lang)
+    return styled(spans, "ar" if reads_right_to_left(spans, is_right_to_left(lang)) else lang)
 
 
 def _hang(mark: Text, lines: Drawing) -> Drawing:
@@ -191,7 +191,7 @@ def _wrap(console: Console, spans: Spans, lang: str, width: int, style: str = ""
     """Lines that break between words, and inside a formula only when it is too long for one line."""
     width = max(width, 10)
     # A line that states no direction runs left to right, so formulas need isolates only in right-to-left text.
-    lang = "ar" if reads_right_to_left(spans, lang in RIGHT_TO_LEFT) else "en"
+    lang = "ar" if reads_right_to_left(spans, is_right_to_left(lang)) else "en"
     glued = [
         Span(span.text.replace(" ", _GLUE), span.style) if span.style & FORMULA and len(span.text) < width - 2 else span
         for span in map(_readable, spans)
@@ -201,7 +201,7 @@ def _wrap(console: Console, spans: Spans, lang: str, width: int, style: str = ""
     for index, line in enumerate(lines):
         line.rstrip()
         line.plain = line.plain.replace(_GLUE, " ")
-        if lang in RIGHT_TO_LEFT and line.plain:
+        if is_right_to_left(lang) and line.plain:
             # A terminal orders each line alone, so each states its direction and closes its own isolates.
             opening = "\u2067\u2066" if inside_formula else "\u2067"
             inside_formula = (opening + line.plain).count("\u2066") > line.plain.count("\u2069")

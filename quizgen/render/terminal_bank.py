@@ -14,8 +14,8 @@ from quizgen.render.terminal import show_blocks, show_question, show_spans, styl
 if TYPE_CHECKING:
     from quizgen.questions.audit import Audit
 
-ANSWER = Phrase(en="Answer: {answer}", ar="الإجابة: {answer}")
-NO_MISTAKE = Phrase(en="No listed mistake gives this", ar="لا ينتج هذا عن أي خطأ مذكور")
+ANSWER = Phrase("Answer: {answer}")
+NO_MISTAKE = Phrase("No listed mistake gives this")
 
 
 def _show_solved(console: Console, heading: str, question: Question) -> None:

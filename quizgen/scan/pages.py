@@ -65,7 +65,7 @@ def _count(path: Path) -> int:
                 # The further frames of a phone's JPEG are previews and depth maps.
                 count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
     if count > MAX_PAGES:
-        raise UserError(f"It has over {MAX_PAGES:,} pages. Split it.")
+        raise UserError("It has over {max_pages:,} pages. Split it.", max_pages=MAX_PAGES)
     return count
 
 
@@ -85,7 +85,7 @@ def _opening() -> Iterator[None]:
         raise UserError(_TOO_LARGE) from None
     except Exception as error:  # The decoders raise nearly anything on damaged data.
         if isinstance(error, OSError) and error.strerror:
-            raise UserError(f"It cannot be opened: {error.strerror}.") from None
+            raise UserError("It cannot be opened: {reason}.", reason=error.strerror) from None
         if isinstance(error, pdfium.PdfiumError) and "password" in str(error).lower():
             raise UserError("It needs a password. Save it without one.") from None
         raise UserError("It is damaged or incomplete. Copy or scan it again.") from None

@@ -28,6 +28,8 @@ def back_up(file: Path, revision: str) -> None:
         with suppress(OSError):
             partial.unlink()
         raise UserError(
-            f"The database {file} needs upgrading, but its backup could not be written ({error}). "
-            "It has been left as it is. Check that its folder is writable and has room for a copy."
+            "The database {file} needs upgrading, but its backup could not be written ({error}). It has "
+            "been left as it is. Check that its folder is writable and has room for a copy.",
+            file=file,
+            error=error,
         ) from None

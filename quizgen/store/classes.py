@@ -107,7 +107,9 @@ def refuse_used_names(database: Database, people: Collection[Member]) -> None:
     with database.transaction() as connection:
         query = select(learners.c.name).where(exists().where(log.c.learner_id == learners.c.id))
         for name in {member.learner for member in people}.intersection(connection.scalars(query)):
-            raise UserError(f"This database already has a learner called '{name}'. Give the class another name.")
+            raise UserError(
+                "This database already has a learner called '{name}'. Give the class another name.", name=name
+            )
 
 
 def exam_days(database: Database, class_name: str, prefix: str) -> Mapping[tuple[str, date], int]:

@@ -135,18 +135,20 @@ class Database:
                 connection.exec_driver_sql("VACUUM")
         except DBAPIError as error:
             raise UserError(
-                f"The rows are erased, but the free space of {self.name} could not be cleared ({error.orig}). "
-                "Put that right, and run VACUUM on it with sqlite3."
+                "The rows are erased, but the free space of {name} could not be cleared ({orig}). Put that "
+                "right, and run VACUUM on it with sqlite3.",
+                name=self.name,
+                orig=error.orig,
             ) from error
 
     def damaged(self) -> UserError:
-        return UserError(f"The database {self.name} {_DAMAGED}")
+        return UserError("The database {name} {damaged}", name=self.name, damaged=_DAMAGED)
 
     def close(self) -> None:
         self._engine.dispose()
 
     def _failure(self, error: DBAPIError) -> UserError:
-        return UserError(f"The database {self.name} {_problem(error)}")
+        return UserError("The database {name} {error}", name=self.name, error=_problem(error))
 
     def _prepare_schema(self) -> None:
         latest = migrations.REVISIONS[-1]
@@ -172,8 +174,10 @@ class Database:
             back_up(self._file, revision)
         elif os.environ.get("QUIZGEN_BACKED_UP") != revision:
             raise UserError(
-                f"The database {self.name} needs upgrading, and quizgen can back up only SQLite files. "
-                f"Back it up with pg_dump, then run this command once with QUIZGEN_BACKED_UP={revision}."
+                "The database {name} needs upgrading, and quizgen can back up only SQLite files. Back it up "
+                "with pg_dump, then run this command once with QUIZGEN_BACKED_UP={revision}.",
+                name=self.name,
+                revision=revision,
             )
 
     def _sqlite_file(self) -> Path | None:
@@ -193,8 +197,10 @@ class Database:
             raise self.damaged()
         if revision not in migrations.REVISIONS:
             raise UserError(
-                f"The database {self.name} was written by a newer release of quizgen and has been left as it is. "
-                f"Upgrade quizgen, or {ELSEWHERE}."
+                "The database {name} was written by a newer release of quizgen and has been left as it is. "
+                "Upgrade quizgen, or {elsewhere}.",
+                name=self.name,
+                elsewhere=ELSEWHERE,
             )
         return revision
 

@@ -80,7 +80,8 @@ def _postgresql_engine(url: URL) -> Engine:
         )
     except ImportError:
         raise UserError(
-            f"PostgreSQL needs the driver psycopg. Install it with: pip install 'psycopg[binary]', or {ELSEWHERE}."
+            "PostgreSQL needs the driver psycopg. Install it with: pip install 'psycopg[binary]', or {elsewhere}.",
+            elsewhere=ELSEWHERE,
         ) from None
     event.listen(engine, "connect", _configure_postgresql)
     return engine
@@ -90,8 +91,9 @@ def _configure_postgresql(driver_connection: Any, _record: object) -> None:
     if (encoding := driver_connection.info.parameter_status("server_encoding")) != "UTF8":
         driver_connection.close()
         raise UserError(
-            f"That PostgreSQL database is encoded in {encoding}, and quizgen needs UTF8. "
-            "Make one with: createdb --encoding=UTF8 --template=template0 NAME"
+            "That PostgreSQL database is encoded in {encoding}, and quizgen needs UTF8. Make one with: "
+            "createdb --encoding=UTF8 --template=template0 NAME",
+            encoding=encoding,
         )
     driver_connection.execute(f"SET lock_timeout = '{LOCK_WAIT_SECONDS}s'")
     driver_connection.commit()

@@ -20,7 +20,10 @@ def learner_name(typed: str | None) -> str:
     visible = "".join(character for character in typed if unicodedata.category(character) != "Cf")
     name = unicodedata.normalize("NFC", " ".join(visible.split()).casefold())
     if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()):
-        raise UserError(f"A learner's name needs 1 to {MAX_NAME_LENGTH} printable characters, as in --learner sara.")
+        raise UserError(
+            "A learner's name needs 1 to {max_name_length} printable characters, as in --learner sara.",
+            max_name_length=MAX_NAME_LENGTH,
+        )
     return name
 
 

@@ -48,7 +48,9 @@ class Exposure(Struct, frozen=True):
         try:
             ip_address(self.proxy or "::1")
         except ValueError:
-            raise UserError(f"--proxy takes the proxy's IP address, such as 10.0.0.5, not '{self.proxy}'.") from None
+            raise UserError(
+                "--proxy takes the proxy's IP address, such as 10.0.0.5, not '{proxy}'.", proxy=self.proxy
+            ) from None
 
     @property
     def private(self) -> bool:

@@ -6,7 +6,7 @@ from uuid import uuid4
 from flask import g, request, session
 
 from quizgen.learning.log import SettingsChange
-from quizgen.model.content import LANGUAGES
+from quizgen.model.languages import ENGLISH, LANGUAGES
 from quizgen.store.classes import Member
 from quizgen.web.site import current_learner, current_site
 
@@ -45,7 +45,7 @@ def restore_choice(member: Member) -> None:
 
 def _usual_language() -> str:
     if not g.get("learner_name"):
-        return request.accept_languages.best_match(LANGUAGES, LANGUAGES[0])
+        return request.accept_languages.best_match(LANGUAGES, ENGLISH)
     if "usual_lang" not in session:
         # Remembered, so that later pages need not read the history for it.
         session["usual_lang"] = current_learner().history.state().settings.lang

@@ -13,9 +13,10 @@ from flask_wtf.csrf import CSRFError
 from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
 from werkzeug.exceptions import HTTPException, SecurityError
 
-from quizgen.model.content import LANGUAGES, Blocks, plain_text
+from quizgen.model.content import Blocks, plain_text
 from quizgen.model.errors import UserError
-from quizgen.model.phrases import Phrase
+from quizgen.model.languages import ENGLISH, LANGUAGES
+from quizgen.model.phrases import LANGUAGE_NAME, Phrase
 from quizgen.render.html.page import direction_of, environment
 from quizgen.web import wording
 from quizgen.web.language import language, remember_choice
@@ -35,7 +36,8 @@ def install(app: Flask) -> None:
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
     jinja.loader = ChoiceLoader([PackageLoader("quizgen.web"), PackageLoader("quizgen.render.html")])
     jinja.filters.update(environment().filters)
-    jinja.globals.update(asset=_asset, ui=wording, flow=_flow)
+    names = {lang: LANGUAGE_NAME.text(lang) for lang in LANGUAGES}
+    jinja.globals.update(asset=_asset, ui=wording, flow=_flow, language_names=names)
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR
     app.context_processor(lambda: {"lang": language(), "direction": direction_of(language())})
     app.add_url_rule("/static/page.css", "static_page_style", _page_style)
@@ -89,5 +91,5 @@ def _refused(error: HTTPException) -> HTTPException | tuple[str, int, list[tuple
 def _failed(error: UserError) -> tuple[str, int]:
     """The cause may name files and templates, so it goes to whoever runs the server."""
     current_app.logger.error("%s", error)
-    g.setdefault("lang", session.get("lang") or current_site().lang or LANGUAGES[0])
+    g.setdefault("lang", session.get("lang") or current_site().lang or ENGLISH)
     return show("error.html", wording.SORRY, message=wording.FAILED), 503

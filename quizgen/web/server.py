@@ -92,7 +92,12 @@ def _free_address(host: str, port: int) -> tuple[str, int]:
             return trial.getsockname()[0], trial.getsockname()[1]
     except (OSError, ValueError) as error:
         cause = (getattr(error, "strerror", None) or "no such address").partition(" (while")[0]
-        raise UserError(f"Cannot listen on {host}, port {port} ({cause}). Choose another --port or --host.") from None
+        raise UserError(
+            "Cannot listen on {host}, port {port} ({cause}). Choose another --port or --host.",
+            host=host,
+            port=port,
+            cause=cause,
+        ) from None
 
 
 def _allow_connections() -> None:

@@ -28,7 +28,9 @@ _SHORT_SEEDS = 100_000
 def _open_file(path: Path) -> Template:
     """One template alone. Its bank is its folder, or the folder above if that has a folder of mistakes."""
     if not path.name.lower().endswith(SUFFIXES):
-        raise UserError(f"A template's name ends in .md. Rename {path}, or convert it with 'quizgen bank import'.")
+        raise UserError(
+            "A template's name ends in .md. Rename {path}, or convert it with 'quizgen bank import'.", path=path
+        )
     folder = path.parent.resolve()
     root = next((each for each in (folder, folder.parent) if (each / "mistakes").is_dir()), folder)
     require_inside(path, root)
@@ -44,7 +46,9 @@ def _open(selection: Selection, faults: list[TemplateError] | None = None) -> tu
     paths = [saved if not path.exists() and (saved := Path(f"{path}.txt")).is_file() else path for path in paths]
     for path in paths:
         if not path.exists():
-            raise UserError(f"There is no file or folder '{path}'. Check the name, or start with 'quizgen bank new'.")
+            raise UserError(
+                "There is no file or folder '{path}'. Check the name, or start with 'quizgen bank new'.", path=path
+            )
     folders = [path for path in paths if not path.is_file()]
     chosen: list[Template] = []
     skills: set[str] = set()
@@ -105,14 +109,18 @@ def balance_bank(selection: Selection) -> Iterator[Path]:
     for path in selection.banks:
         if locate(path) != path:
             raise UserError(
-                f"'{path}' comes with quizgen, balanced. To change it, run: quizgen bank copy {path} my-bank"
+                "'{path}' comes with quizgen, balanced. To change it, run: quizgen bank copy {path} my-bank", path=path
             )
     for template in _open(selection)[0]:
         if weights := fit_recipes(template):
             path = template.recipes_path
             if path.is_symlink():
-                raise UserError(f"{path} is a link, which is never written through. Delete it, and run this again.")
+                raise UserError(
+                    "{path} is a link, which is never written through. Delete it, and run this again.", path=path
+                )
             if path.exists() and not is_unedited_balance(path):
-                raise UserError(f"{path} is not an unedited balance file. Move or delete it, and run this again.")
+                raise UserError(
+                    "{path} is not an unedited balance file. Move or delete it, and run this again.", path=path
+                )
             write_whole(path, encode_recipes(weights))
             yield path

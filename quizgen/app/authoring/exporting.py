@@ -14,8 +14,9 @@ from quizgen.bank.images import shrunk
 from quizgen.bank.template import Template
 from quizgen.formats.export.items import Draw, Format, Html, Pool
 from quizgen.formats.seals import EXPORT
-from quizgen.model.content import RIGHT_TO_LEFT, Block, Blocks, Image, images_in
+from quizgen.model.content import Block, Blocks, Image, images_in
 from quizgen.model.errors import UserError
+from quizgen.model.languages import is_right_to_left
 from quizgen.model.question import Question
 from quizgen.model.seeds import derive_seed, random_seed
 from quizgen.questions.build import build_question
@@ -56,11 +57,19 @@ class Exported(Struct, frozen=True):
 def export_questions(request: Request, out: Path, force: bool) -> Exported:
     fitting = _SUFFIXES[request.target]
     if any(out.suffix.lower() in suffixes for suffixes in _SUFFIXES.values() if suffixes is not fitting):
-        raise UserError(f"{out} is named like another format. For {request.target}, end the name in {fitting[0]}.")
+        raise UserError(
+            "{out} is named like another format. For {target}, end the name in {fitting}.",
+            out=out,
+            target=request.target,
+            fitting=fitting[0],
+        )
     target: Format = import_module(f"quizgen.formats.export.{request.target}").FORMAT
     _, templates = request.selection.open()
     if sum(request.variants if template.varies else 1 for template in templates) > MAX_QUESTIONS:
-        raise UserError(f"That is over {MAX_QUESTIONS:,} questions. Ask for fewer --variants, or choose a --topic.")
+        raise UserError(
+            "That is over {max_questions:,} questions. Ask for fewer --variants, or choose a --topic.",
+            max_questions=MAX_QUESTIONS,
+        )
     # A deck must keep its cards when exported again, while a test's questions must not be there for anyone to redraw.
     default_seed = 0 if request.target == "anki" else random_seed()
     seed = default_seed if request.seed is None else request.seed
@@ -158,7 +167,7 @@ def _drawing(target: Format, image_bytes: int | None = None) -> Draw:
         if not blocks:
             return Html("")
         # The page around it may run either way.
-        direction = "rtl" if lang in RIGHT_TO_LEFT else "auto"
+        direction = "rtl" if is_right_to_left(lang) else "auto"
         body = str(blocks_html(blocks, address, maths, has_our_styles=False)).strip()
         # Canvas drops <bdi>, which would turn 20 × 10 × 96 round in Arabic. A span with a direction isolates as well.
         body = body.replace("<bdi>", '<span dir="auto">').replace("<bdi ", "<span ").replace("</bdi>", "</span>")

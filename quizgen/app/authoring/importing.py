@@ -53,7 +53,7 @@ class Imported(Struct, frozen=True):
 def import_questions(file: Path, out: Path, columns: Mapping[str, str], encoding: str | None = None) -> Imported:
     entries = read_questions(file, columns, encoding)
     if out.exists() and not out.is_dir():
-        raise UserError(f"{out} is a file. Give --out a folder.")
+        raise UserError("{out} is a file. Give --out a folder.", out=out)
     name = "".join(filter(str.isprintable, file.name))
     try:
         with write_errors(out):
@@ -102,7 +102,7 @@ def _problem(draft: Draft, folder: Path) -> str:
         else:
             kept = sum(option.correct for option in question.options) == draft.right_count
     except TemplateError as error:
-        return error.problem
+        return str(error.problem)
     except Unreadable:
         kept = False
     return "" if kept else "its key would not be marked right. Write this one by hand."
@@ -125,7 +125,11 @@ class _Import:
         self._pairing = Pairing(bank, list(self._incoming.values()))
         added = len(self._incoming) - len(self._pairing.earlier)
         if sum(1 for _ in zip(out.rglob("*"), range(MAX_FILES), strict=False)) + added >= MAX_FILES:
-            raise UserError(f"A bank may hold {MAX_FILES:,} files, and '{out}' would hold more. Give --out a new one.")
+            raise UserError(
+                "A bank may hold {max_files:,} files, and '{out}' would hold more. Give --out a new one.",
+                max_files=MAX_FILES,
+                out=out,
+            )
 
     def run(self) -> Imported:
         outcomes = [self._outcome(source, draft) for source, draft in self._drafts]
@@ -213,7 +217,9 @@ def _read_bank(folder: Path) -> tuple[list[Revision], set[str]]:
 def _refuse_links(path: Path, bank: Path) -> None:
     for folder in path.relative_to(bank).parents[:-1]:
         if (bank / folder).is_symlink():
-            raise UserError(f"{bank / folder} is a link, which a bank does not follow. Make it a folder of the bank.")
+            raise UserError(
+                "{path} is a link, which a bank does not follow. Make it a folder of the bank.", path=bank / folder
+            )
 
 
 def _is_free(path: Path) -> bool:

@@ -21,7 +21,7 @@ _TITLE = "quizgen preview"
 def write_preview(questions: Sequence[Question], path: Path, lang: str) -> None:
     """Replaces an earlier preview that is unedited, and no other file."""
     if path.suffix.lower() != ".pdf":
-        raise UserError(f"{path} does not end in .pdf. Try --pdf preview.pdf.")
+        raise UserError("{path} does not end in .pdf. Try --pdf preview.pdf.", path=path)
     layout = Layout(Typesetter(), PageStyle(), lang)
     groups = [solution_rows(layout, number, _captioned(each)) for number, each in enumerate(questions, 1)]
     with saving_pdf(path, "preview") as staged:

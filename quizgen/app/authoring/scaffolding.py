@@ -21,7 +21,7 @@ def write_template(target: Path, kind: str) -> Path:
     named = target.suffix.lower() == ".md"
     folder = target.parent if named else target
     if folder.name == "mistakes" or (named and target.stem.lower() in ("readme", "license", "changelog")):
-        raise UserError(f"A bank does not read {target} as a template. Choose another name.")
+        raise UserError("A bank does not read {target} as a template. Choose another name.", target=target)
     stem = "-".join(re.findall(r"\w+", target.stem.lower()))[:90] if named else ""
     identifier = _free_id(stem or _PLACEHOLDER, folder)
     path = target if named else folder / f"{identifier}.md"
@@ -31,9 +31,13 @@ def write_template(target: Path, kind: str) -> Path:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
     except FileExistsError as error:
-        raise UserError(f"{error.filename} exists, and is never overwritten. Choose another name.") from None
+        raise UserError(
+            "{filename} exists, and is never overwritten. Choose another name.", filename=error.filename
+        ) from None
     except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
+        raise UserError(
+            "Cannot write {path}: {reason}. Choose another place.", path=path, reason=error.strerror
+        ) from None
     return path
 
 
@@ -47,14 +51,18 @@ def _free_id(wanted: str, folder: Path) -> str:
 
 def copy_bank(name: str, folder: Path) -> None:
     if name not in SHIPPED:
-        raise UserError(f"No bank called '{name}' comes with quizgen. {suggestion(name, SHIPPED)}")
+        raise UserError(
+            "No bank called '{name}' comes with quizgen. {advice}", name=name, advice=suggestion(name, SHIPPED)
+        )
     try:
         if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-            raise UserError(f"{folder} exists, and is never overwritten. Name a new folder.")
+            raise UserError("{folder} exists, and is never overwritten. Name a new folder.", folder=folder)
         # Not `copytree`, which would keep the permissions of a read-only installation.
         for source in SHIPPED[name].rglob("*.*"):
             copy = folder / source.relative_to(SHIPPED[name])
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(copy_of_balance(source) if source.name.endswith(".balance.json") else source.read_bytes())
     except OSError as error:
-        raise UserError(f"Cannot write {folder}: {error.strerror}. Choose another place.") from None
+        raise UserError(
+            "Cannot write {folder}: {reason}. Choose another place.", folder=folder, reason=error.strerror
+        ) from None

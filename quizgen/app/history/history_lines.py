@@ -40,8 +40,9 @@ def read_lines(file: BufferedReader, name: str) -> Iterator[tuple[int, Line]]:
     """Each good line with its number. Bad ones are reported together, after the last good one."""
     if file.peek().startswith(b"SQLite format 3\0"):
         raise UserError(
-            f"{name} is a database, not a history file. Import what this writes: "
-            f'quizgen history export other.jsonl --db "{name}"'
+            "{name} is a database, not a history file. Import what this writes: quizgen history export "
+            'other.jsonl --db "{name}"',
+            name=name,
         )
     text = TextIOWrapper(file, detect_encoding(file.peek(4)[:4]), errors="surrogateescape")
     problems: list[str] = []

@@ -11,7 +11,7 @@ from quizgen.app.saving import save_sealed
 from quizgen.app.study.learner import Learner
 from quizgen.app.study.study_wording import TODAY
 from quizgen.formats.seals import MARKUP_COMMENT, sealed
-from quizgen.model.content import RIGHT_TO_LEFT
+from quizgen.model.languages import is_right_to_left
 from quizgen.render.html.charts import Point, column_chart, heat_map, meter
 from quizgen.render.html.page import render_page
 
@@ -31,7 +31,7 @@ def stats_page(learner: Learner, stats: Stats, lang: str) -> str:
         stats=stats,
         words=words,
         meter=meter,
-        right_to_left=RIGHT_TO_LEFT,
+        is_right_to_left=is_right_to_left,
         feedback={id: mistake.feedback if mistake else () for id, mistake in known.items()},
         calendar=_calendar(stats, weeks, lang),
         calendar_key=words.calendar_key(stats, weeks[0][0], lang),

@@ -9,56 +9,41 @@ from quizgen.app.study.study_wording import day_spans
 from quizgen.model.content import BOLD, FORMULA, Block, Bullets, Paragraph, Span, Spans, Table, logged_spans
 from quizgen.model.phrases import Phrase
 
-TITLE = Phrase(en="Study progress", ar="التقدّم في الدراسة")
-NO_HISTORY = Phrase(
-    en="No answers yet for the learner '{learner}'. Start with `'quizgen drill'`.",
-    ar="لا إجابات بعد للمتعلم «{learner}». ابدأ بالأمر `'quizgen drill'`.",
-)
-ANSWERS = Phrase(en="Answers", ar="الإجابات")
-RIGHT = Phrase(en="Right", ar="الصحيح")
-SKILLS_STARTED = Phrase(en="Skills started", ar="المهارات التي بدأتها")
-STREAK = Phrase(en="Days in a row", ar="الأيام المتتالية")
-LONGEST = Phrase(en="Longest streak", ar="أطول سلسلة أيام")
+TITLE = Phrase("Study progress")
+NO_HISTORY = Phrase("No answers yet for the learner '{learner}'. Start with `'quizgen drill'`.")
+ANSWERS = Phrase("Answers")
+RIGHT = Phrase("Right")
+SKILLS_STARTED = Phrase("Skills started", context="by you")
+STREAK = Phrase("Days in a row")
+LONGEST = Phrase("Longest streak")
 
-BY_TOPIC = Phrase(en="Mastery by topic", ar="الإتقان حسب الموضوع")
-MASTERY_MEANS = Phrase(
-    en="Mastery is your estimated chance of a right answer. A skill not yet started counts as 0.",
-    ar="الإتقان هو الاحتمال المقدَّر لإجابتك إجابة صحيحة. والمهارة التي لم تبدأها تُحسب صفراً.",
-)
-TOPIC = Phrase(en="Topic", ar="الموضوع")
-MASTERY = Phrase(en="Mastery", ar="الإتقان")
-STARTED = Phrase(en="Started", ar="ما بدأته")
-DUE_NOW = Phrase(en="Due now", ar="المستحق الآن")
+BY_TOPIC = Phrase("Mastery by topic")
+MASTERY_MEANS = Phrase("Mastery is your estimated chance of a right answer. A skill not yet started counts as 0.")
+TOPIC = Phrase("Topic")
+MASTERY = Phrase("Mastery")
+STARTED = Phrase("Started")
+DUE_NOW = Phrase("Due now")
 
-MISTAKES_HELD = Phrase(en="Mistakes to watch", ar="أخطاء عليك الانتباه إليها")
-NO_MISTAKES = Phrase(en="No mistake stands out at present.", ar="لا يبرز أي خطأ في الوقت الحالي.")
-LIKELY = Phrase(en="({probability:.0%} likely)", ar="(باحتمال {probability:.0%})")
-SEEN_ON = Phrase(en="Last seen on {day}:", ar="آخر ظهور له في {day}:")
-YOU_GAVE = Phrase(en="Your answer: {answer}", ar="إجابتك: {answer}")
-RIGHT_ANSWER = Phrase(en="Right answer: {answer}", ar="الإجابة الصحيحة: {answer}")
+MISTAKES_HELD = Phrase("Mistakes to watch")
+NO_MISTAKES = Phrase("No mistake stands out at present.")
+LIKELY = Phrase("({probability:.0%} likely)")
+SEEN_ON = Phrase("Last seen on {day}:")
+YOU_GAVE = Phrase("Your answer: {answer}")
+RIGHT_ANSWER = Phrase("Right answer: {answer}")
 
-CALENDAR = Phrase(en="Study calendar", ar="تقويم الدراسة")
-CALENDAR_KEY = Phrase(
-    en="From {first} to {last}. Most answers in a day: {most:,}.",
-    ar="من {first} إلى {last}. أكبر عدد من الإجابات في يوم: {most:,}.",
-)
-WEEKDAYS = Phrase(en="Mon Tue Wed Thu Fri Sat Sun", ar="الاثنين الثلاثاء الأربعاء الخميس الجمعة السبت الأحد")
-MONTHS = Phrase(
-    en="Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec",
-    ar="يناير فبراير مارس أبريل مايو يونيو يوليو أغسطس سبتمبر أكتوبر نوفمبر ديسمبر",
-)
-LOAD = Phrase(en="Coming reviews", ar="المراجعات القادمة")
-LOAD_MEANS = Phrase(
-    en="Each started skill counts once, on the day it is next due.",
-    ar="تُحسب كل مهارة بدأتها مرة واحدة، في يوم استحقاقها التالي.",
-)
-NO_LOAD = Phrase(en="Nothing is due by {day}.", ar="لا شيء مستحق حتى {day}.")
+CALENDAR = Phrase("Study calendar")
+CALENDAR_KEY = Phrase("From {first} to {last}. Most answers in a day: {most:,}.")
+WEEKDAYS = Phrase("Mon Tue Wed Thu Fri Sat Sun")
+MONTHS = Phrase("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec")
+LOAD = Phrase("Coming reviews")
+LOAD_MEANS = Phrase("Each started skill counts once, on the day it is next due.")
+NO_LOAD = Phrase("Nothing is due by {day}.")
 
-SKILLS = Phrase(en="Skills", ar="المهارات")
-SKILL = Phrase(en="Skill", ar="المهارة")
-DUE = Phrase(en="Due", ar="الموعد")
-SUSPENDED = Phrase(en="suspended", ar="معلّقة")
-ORPHANS = Phrase(en="Kept in your history, but not in this bank", ar="محفوظة في سجلّك وليست في بنك الأسئلة هذا")
+SKILLS = Phrase("Skills")
+SKILL = Phrase("Skill")
+DUE = Phrase("Due")
+SUSPENDED = Phrase("suspended")
+ORPHANS = Phrase("Kept in your history, but not in this bank")
 
 _WEEKS, _BAR, _SHADES = 16, 12, "·░▒▓█"
 

@@ -37,7 +37,12 @@ def chosen_learners(database: Database, name: str | None) -> list[str]:
     if name is None:
         return names
     if (name := learner_name(name)) not in names:
-        raise UserError(f"There is no history for the learner '{name}' in {database.name}. {suggestion(name, names)}")
+        raise UserError(
+            "There is no history for the learner '{name}' in {other_name}. {advice}",
+            name=name,
+            other_name=database.name,
+            advice=suggestion(name, names),
+        )
     return [name]
 
 
@@ -85,14 +90,20 @@ def import_history(
         added = bulk.add_rows(database, {learner: rows[own] for learner, own in sources.items()}, exams, replace)
     except bulk.OtherPaper as error:
         raise UserError(
-            f"Nothing was imported from {label}. {error} If this file is a classmate's, leave it out, or give it "
-            "a history of its own with --learner NAME. If the earlier file was the wrong one, add --replace."
+            "Nothing was imported from {label}. {error} If this file is a classmate's, leave it out, or "
+            "give it a history of its own with --learner NAME. If the earlier file was the wrong one, "
+            "add --replace.",
+            label=label,
+            error=error,
         ) from None
     except bulk.Conflict as conflict:
         number = numbers[sources[conflict.learner], conflict.entry_id]
         raise UserError(
-            f"Nothing was imported, because of line {number} of {label}. {conflict} "
-            "Entries never change, so one of the two has been edited. Delete that line and import again."
+            "Nothing was imported, because of line {number} of {label}. {conflict} Entries never change, "
+            "so one of the two has been edited. Delete that line and import again.",
+            number=number,
+            label=label,
+            conflict=conflict,
         ) from None
     return [
         Imported(learner=learner, source=own, added=added[learner], already_there=len(rows[own]) - added[learner])
@@ -107,8 +118,11 @@ def _sources(in_file: Sequence[str], name: str | None, source: str | None, label
     picked = in_file[0] if source is None and len(in_file) == 1 else learner_name(name if source is None else source)
     if picked not in in_file:
         raise UserError(
-            f"Nothing was imported: {label} has no learner '{picked}'. Say whose entries to take with --from NAME. "
-            + suggestion(picked, in_file)
+            "Nothing was imported: {label} has no learner '{name}'. Say whose entries to take with --from NAME. "
+            "{advice}",
+            label=label,
+            name=picked,
+            advice=suggestion(picked, in_file),
         )
     return {picked if name is None else learner_name(name): picked}
 

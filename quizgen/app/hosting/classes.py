@@ -24,8 +24,11 @@ def class_name(typed: str) -> str:
     fits = 0 < len(name) <= MAX_CLASS_NAME and name[0].isalnum() and all(c.isalnum() or c in " -_." for c in name)
     if not fits or name.casefold() == NO_CLASS:
         raise UserError(
-            f"'{typed}' cannot name a class. Use up to {MAX_CLASS_NAME} letters, digits, spaces and hyphens, "
-            f"as in cnn-fall, and not '{NO_CLASS}'."
+            "'{typed}' cannot name a class. Use up to {max_class_name} letters, digits, spaces and "
+            "hyphens, as in cnn-fall, and not '{no_class}'.",
+            typed=typed,
+            max_class_name=MAX_CLASS_NAME,
+            no_class=NO_CLASS,
         )
     return name
 
@@ -54,7 +57,9 @@ def find_class(database: Database, typed: str) -> Class:
     known = {learner_name(each.name): each for each in classes.all_classes(database)}
     if (name := learner_name(class_name(typed))) not in known:
         advice = suggestion(name, known) if known else "Make one with 'quizgen class create'."
-        raise UserError(f"There is no class '{name}' in {database.name}. {advice}")
+        raise UserError(
+            "There is no class '{name}' in {other_name}. {advice}", name=name, other_name=database.name, advice=advice
+        )
     return known[name]
 
 
@@ -67,10 +72,14 @@ def find_students(database: Database, group: Class, wanted: Sequence[str]) -> li
             each for each in students if text and text in (each.name.casefold(), each.email.casefold())
         ]
         if not matches:
-            raise UserError(f"'{group.name}' has no student '{typed}'. See 'quizgen class list \"{group.name}\"'.")
+            raise UserError(
+                "'{name}' has no student '{typed}'. See 'quizgen class list \"{name}\"'.", name=group.name, typed=typed
+            )
         if matches[1:]:
             ids = ", ".join(each.student_id for each in matches)
-            raise UserError(f"Several students are called '{typed}'. Give one of their ids: {ids}.")
+            raise UserError(
+                "Several students are called '{typed}'. Give one of their ids: {ids}.", typed=typed, ids=ids
+            )
         found[matches[0].id] = matches[0]
     return list(found.values())
 
@@ -78,7 +87,9 @@ def find_students(database: Database, group: Class, wanted: Sequence[str]) -> li
 def founding_links(database: Database, group: Class, people: Sequence[Person]) -> list[Link]:
     """The instructor's and the students'. Nothing is saved yet."""
     if any(learner_name(each.name) == learner_name(group.name) for each in classes.all_classes(database)):
-        raise UserError(f"The class '{group.name}' exists. Add to it with 'quizgen class add', or give another name.")
+        raise UserError(
+            "The class '{name}' exists. Add to it with 'quizgen class add', or give another name.", name=group.name
+        )
     instructor = Member(learner=instructor_learner(group.name), role=INSTRUCTOR, class_name=group.name, lang=group.lang)
     classes.refuse_used_names(database, [instructor])
     return [new_link(instructor, group.url), *joining_links(database, group, people)]
@@ -90,7 +101,7 @@ def joining_links(database: Database, group: Class, people: Sequence[Person]) ->
     for person in people:
         learner = student_learner(group.name, person.id or person.name)
         if learner in listed:
-            raise UserError(f"Two students go by '{person.id or person.name}'. Give each an id of their own.")
+            raise UserError("Two students go by '{id}'. Give each an id of their own.", id=person.id or person.name)
         listed[learner] = Member(
             learner=learner,
             role=STUDENT,
@@ -110,7 +121,10 @@ def joining_links(database: Database, group: Class, people: Sequence[Person]) ->
         if member.learner not in learners and (member.student_id.lstrip("0"), member.name) not in unpadded
     ]
     if len(enrolled) + len(joining) > MAX_STUDENTS:
-        raise UserError(f"A class can have {MAX_STUDENTS:,} students. Split the roster into several classes.")
+        raise UserError(
+            "A class can have {max_students:,} students. Split the roster into several classes.",
+            max_students=MAX_STUDENTS,
+        )
     classes.refuse_used_names(database, joining)
     return [new_link(member, group.url) for member in joining]
 
@@ -123,7 +137,7 @@ def owner(database: Database, name: str | None) -> Member:
     """Whoever runs the server, as one of the learners of its terminal."""
     learner = learner_name(name)
     if belongs_to_a_class(learner, classes.all_classes(database)):
-        raise UserError(f"'{learner}' belongs to a class. Use 'quizgen class links' for its people.")
+        raise UserError("'{learner}' belongs to a class. Use 'quizgen class links' for its people.", learner=learner)
     known = (member for member in classes.members_of(database, None, OWNER) if member.learner == learner)
     return next(known, Member(learner=learner, role=OWNER, class_name=None, lang=""))
 

@@ -68,7 +68,9 @@ class LinkFolder:
         saved = {holder[0].learner for each in hashes if (holder := classes.holder_of(self._database, each))}
         for path in sorted(set(self._stage.iterdir()) - {self._hashes}) if saved else ():
             if os.path.lexists(target := self._folder / path.name):
-                raise UserError(f"{target} is in the way of links that are ready. Move it, and run this again.")
+                raise UserError(
+                    "{target} is in the way of links that are ready. Move it, and run this again.", target=target
+                )
             self.files.append(path.rename(target))
         shutil.rmtree(self._stage)
         return saved

@@ -40,7 +40,8 @@ def site_address(typed: str) -> str:
     parts = re.fullmatch(r"(https?)://([a-z0-9][a-z0-9.-]{0,150}|\[[0-9a-f:]+\])(?::([0-9]{1,5}))?", address)
     if not parts or int(parts[3] or 0) > 65535:
         raise UserError(
-            f"--url takes the address that people open, with no path, as in https://quiz.example.edu, not '{typed}'."
+            "--url takes the address that people open, with no path, as in https://quiz.example.edu, not '{typed}'.",
+            typed=typed,
         )
     return address.removesuffix(":443" if parts[1] == "https" else ":80")
 

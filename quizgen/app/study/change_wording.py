@@ -8,19 +8,19 @@ from quizgen.learning.settings import Settings
 from quizgen.model.content import FORMULA, Blocks, Bullets, Paragraph, Span, Table
 from quizgen.model.phrases import Phrase
 
-COLUMNS = (Phrase(en="Setting", ar="الإعداد"), Phrase(en="Value", ar="القيمة"), Phrase(en="Option", ar="الخيار"))
+COLUMNS = (Phrase("Setting"), Phrase("Value"), Phrase("Option"))
 SETTINGS = {
-    "retention": Phrase(en="Recall to keep", ar="نسبة التذكر"),
-    "minutes": Phrase(en="Minutes a review", ar="دقائق المراجعة"),
-    "new_skills": Phrase(en="New skills a day", ar="مهارات جديدة يومياً"),
-    "lang": Phrase(en="Language", ar="اللغة"),
-    "rollover_hour": Phrase(en="Hour a day starts", ar="ساعة بدء اليوم"),
-    "exam_date": Phrase(en="Exam date", ar="موعد الاختبار"),
+    "retention": Phrase("Recall to keep"),
+    "minutes": Phrase("Minutes a review"),
+    "new_skills": Phrase("New skills a day"),
+    "lang": Phrase("Language"),
+    "rollover_hour": Phrase("Hour a day starts"),
+    "exam_date": Phrase("Exam date"),
 }
-UNDONE = Phrase(en="Undone: your answer to “{title}”: `{typed}`", ar="تم التراجع عن إجابتك في «{title}»: `{typed}`")
-SUSPENDED = Phrase(en="Suspended skills:", ar="المهارات المعلّقة:")
-NONE_SUSPENDED = Phrase(en="No skill is suspended.", ar="لا توجد مهارات معلّقة.")
-SKILL = Phrase(en="`{id}`: {title}", ar="`{id}`: {title}")
+UNDONE = Phrase("Undone: your answer to “{title}”: `{typed}`")
+SUSPENDED = Phrase("Suspended skills:")
+NONE_SUSPENDED = Phrase("No skill is suspended.")
+SKILL = Phrase("`{id}`: {title}")
 
 
 def settings_blocks(settings: Settings) -> Blocks:

@@ -20,7 +20,9 @@ def undo_answer(learner: Learner, answer: str) -> LearnerState:
 def undo_last_answer(learner: Learner) -> Undoable:
     latest = learner.history.state().latest
     if not latest:
-        raise UserError(f"The learner '{learner.history.learner}' has no answer to undo. An exam's answers stay.")
+        raise UserError(
+            "The learner '{learner}' has no answer to undo. An exam's answers stay.", learner=learner.history.learner
+        )
     undo_answer(learner, latest[-1].id)
     return latest[-1]
 
@@ -50,9 +52,13 @@ def exam_date_change(learner: Learner, typed: str | None) -> Changes:
     except (ValueError, TypeError, OverflowError):
         day = None
     if day is None or day.year < 1000:
-        raise UserError(f"Cannot read the date '{typed}'. Give --exam-date as year-month-day, like {today}, or 'none'.")
+        raise UserError(
+            "Cannot read the date '{typed}'. Give --exam-date as year-month-day, like {today}, or 'none'.",
+            typed=typed,
+            today=today,
+        )
     if day < today:
-        raise UserError(f"{day} has passed. Give --exam-date a day from {today} on, or 'none'.")
+        raise UserError("{day} has passed. Give --exam-date a day from {today} on, or 'none'.", day=day, today=today)
     return {"exam_date": day.isoformat()}
 
 
@@ -67,7 +73,7 @@ def find_skills(learner: Learner, names: Sequence[str], topics: Sequence[str] | 
         elif template := bank.find(name):
             skills.append(template.skill)
         elif any(template.topic.casefold() == name.casefold() for template in bank.templates):
-            raise UserError(f"'{name}' is a topic, not a skill. For all of its skills, give --topic {name}.")
+            raise UserError("'{name}' is a topic, not a skill. For all of its skills, give --topic {name}.", name=name)
         else:
-            raise UserError(f"There is no skill '{name}'. {suggestion(name, known)}")
+            raise UserError("There is no skill '{name}'. {advice}", name=name, advice=suggestion(name, known))
     return list(dict.fromkeys(skills))

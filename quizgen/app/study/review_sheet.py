@@ -24,7 +24,7 @@ from quizgen.render.pdf.text import Typesetter
 def write_review_sheet(learner: Learner, plan: Plan, path: Path, changes: Changes) -> list[Question]:
     """`changes` apply to this sheet only. With nothing due it says so, so that an old sheet is never left to print."""
     if path.suffix.lower() != ".pdf":
-        raise UserError(f"A sheet is a PDF, but {path} does not end in .pdf. Try --sheet tonight.pdf.")
+        raise UserError("A sheet is a PDF, but {path} does not end in .pdf. Try --sheet tonight.pdf.", path=path)
     state = learner.history.state()
     state = replace(state, settings=state.settings.changed(changes))
     now, lang = learner.situation(state), plan.lang

@@ -25,7 +25,11 @@ class Plan(Struct, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if self.count is not None and not 1 <= self.count <= MAX_QUESTIONS:
-            raise UserError(f"Cannot ask {self.count} questions. Give -n a count from 1 to {MAX_QUESTIONS:,}.")
+            raise UserError(
+                "Cannot ask {count} questions. Give -n a count from 1 to {max_questions:,}.",
+                count=self.count,
+                max_questions=MAX_QUESTIONS,
+            )
         if self.minutes is not None:
             check_minutes(self.minutes)
 

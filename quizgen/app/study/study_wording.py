@@ -25,77 +25,61 @@ from quizgen.model.question import Question, name_mistakes
 MAX_EXPLANATIONS = 3
 MAX_LISTED = 6
 
-NUMBER = Phrase(en="Question {number} of {total}", ar="السؤال {number} من {total}")
-NOT_READ = Phrase(en="Not marked. {hint}", ar="لم تُحتسب الإجابة. {hint}")
-RIGHT = Phrase(en="Right.", ar="إجابة صحيحة.")
-WRONG = Phrase(en="Not quite.", ar="إجابة غير صحيحة.")
-FOLLOWS_THROUGH = Phrase(en="Right, given your earlier answer.", ar="صحيحة بناءً على إجابتك السابقة.")
-HINT = Phrase(en="Hint:", ar="تلميح:")
-NO_HINT = Phrase(en="There is no further hint.", ar="لا يوجد تلميح آخر.")
-KEYS = Phrase(
-    en="Type `?` if you don't know, `s` to skip, `u` to undo, `q` to quit.",
-    ar="اكتب `?` إن لم تعرف الإجابة، أو `s` للتخطي، أو `u` للتراجع، أو `q` للخروج.",
-)
-SKIPPED = Phrase(en="Skipped.", ar="تم تخطي السؤال.")
-UNDONE = Phrase(en="Your last answer no longer counts.", ar="لم تعد إجابتك الأخيرة محتسبة.")
-NOTHING_TO_UNDO = Phrase(en="This sitting has no answer to undo.", ar="لا توجد في هذه الجلسة إجابة للتراجع عنها.")
-SUSPENDED = Phrase(
-    en="Suspended. To bring it back, run `'quizgen resume {skill}'`.",
-    ar="عُلّقت المهارة. لاستئنافها شغّل `'quizgen resume {skill}'`.",
-)
+NUMBER = Phrase("Question {number} of {total}")
+NOT_READ = Phrase("Not marked. {hint}")
+RIGHT = Phrase("Right.")
+WRONG = Phrase("Not quite.")
+FOLLOWS_THROUGH = Phrase("Right, given your earlier answer.")
+HINT = Phrase("Hint:")
+NO_HINT = Phrase("There is no further hint.")
+KEYS = Phrase("Type `?` if you don't know, `s` to skip, `u` to undo, `q` to quit.")
+SKIPPED = Phrase("Skipped.")
+UNDONE = Phrase("Your last answer no longer counts.")
+NOTHING_TO_UNDO = Phrase("This sitting has no answer to undo.")
+SUSPENDED = Phrase("Suspended. To bring it back, run `'quizgen resume {skill}'`.")
 REASONS = {
-    "new": Phrase(en="new", ar="جديد"),
-    "exam": Phrase(en="missed in an exam", ar="فاتك في اختبار"),
-    "retry": Phrase(en="second try", ar="محاولة ثانية"),
-    "mistake": Phrase(en="checking an earlier mistake", ar="للتحقق من خطأ سابق"),
+    "new": Phrase("new"),
+    "exam": Phrase("missed in an exam"),
+    "retry": Phrase("second try"),
+    "mistake": Phrase("checking an earlier mistake"),
 }
-WORKING = Phrase(en="Working", ar="خطوات الحل")
-ANSWER = Phrase(en="Right answer: {answer}", ar="الإجابة الصحيحة: {answer}")
-MISTAKE = Phrase(en="Likely mistake: {name}", ar="الخطأ المرجّح: {name}")
-OTHER_MISTAKE = Phrase(en="Or else: {name}", ar="أو ربما: {name}")
-SECOND_MISTAKE = Phrase(en="Together with: {name}", ar="ومعه: {name}")
+WORKING = Phrase("Working")
+ANSWER = Phrase("Right answer: {answer}")
+MISTAKE = Phrase("Likely mistake: {name}")
+OTHER_MISTAKE = Phrase("Or else: {name}")
+SECOND_MISTAKE = Phrase("Together with: {name}")
 
-SCORE = Phrase(en="{right} of {answered} right in `{time}`.", ar="الإجابات الصحيحة: {right} من {answered} في `{time}`.")
-NO_ANSWERS = Phrase(en="No answers this time.", ar="لا إجابات هذه المرة.")
-SKIPPED_COUNT = Phrase(en=" Skipped: {count}.", ar=" الأسئلة المتخطاة: {count}.")
-MISTAKES_SHOWN = Phrase(en="Mistakes that showed", ar="الأخطاء التي ظهرت")
-IMPROVED = Phrase(en="Improved", ar="مهارات تحسّنت")
-COMES_BACK = Phrase(en="{title} (next: {when})", ar="{title} (الموعد التالي: {when})")
-CLEARED = Phrase(en="Mistakes you seem to have left behind", ar="أخطاء يبدو أنك تجاوزتها")
-MORE = Phrase(en="and {count} more", ar="و{count} غيرها")
-TO_PRACTISE = Phrase(en="To practise again", ar="مهارات تحتاج إلى تدريب آخر")
+SCORE = Phrase("{right} of {count} right in `{time}`.", "{right} of {count} right in `{time}`.")
+NO_ANSWERS = Phrase("No answers this time.")
+SKIPPED_COUNT = Phrase(" Skipped: {count}.")
+MISTAKES_SHOWN = Phrase("Mistakes that showed")
+IMPROVED = Phrase("Improved")
+COMES_BACK = Phrase("{title} (next: {when})")
+CLEARED = Phrase("Mistakes you seem to have left behind")
+MORE = Phrase("and {count} more", "and {count} more")
+TO_PRACTISE = Phrase("To practise again")
 
 DUE_NOW = Phrase(
-    en="Due now: {due}. New: {new}. About {minutes} min. Run `'quizgen review'`.",
-    ar="المستحق الآن: {due}. الجديد: {new}. نحو {minutes} د. شغّل `'quizgen review'`.",
+    "Due now: {due}. New: {new}. About {count} min. Run `'quizgen review'`.",
+    "Due now: {due}. New: {new}. About {count} min. Run `'quizgen review'`.",
 )
-LEFT_TODAY = Phrase(en="Still waiting today: {due} due, {new} new.", ar="المتبقي اليوم: المستحق {due}، والجديد {new}.")
+LEFT_TODAY = Phrase("Still waiting today: {due} due, {new} new.")
 TOMORROW_HOLDS = Phrase(
-    en="Tomorrow: {due} due, {new} new, about {minutes} min.", ar="غداً: المستحق {due}، والجديد {new}، نحو {minutes} د."
+    "Tomorrow: {due} due, {new} new, about {count} min.", "Tomorrow: {due} due, {new} new, about {count} min."
 )
-EXAM_ON = Phrase(en="Exam: {when}.", ar="الاختبار: {when}.")
-NOTHING_DUE = Phrase(en="Nothing is due. Next review: {when}.", ar="لا شيء مستحق الآن. المراجعة التالية: {when}.")
-NOTHING_AHEAD = Phrase(en="Nothing is scheduled.", ar="لا مراجعات مجدولة.")
-WHERE_TO_LOOK = Phrase(
-    en=" See `'quizgen resume'` for suspended skills and `'quizgen settings'` for new ones.",
-    ar=" انظر `'quizgen resume'` للمهارات المعلّقة و`'quizgen settings'` للمهارات الجديدة.",
-)
-AMONG_CHOSEN = Phrase(en="Among the skills you chose: ", ar="من بين المهارات التي اخترتها: ")
-NOTHING_CHOSEN_DUE = Phrase(en="None of the skills you chose is due.", ar="لا شيء مستحق من المهارات التي اخترتها.")
+EXAM_ON = Phrase("Exam: {when}.")
+NOTHING_DUE = Phrase("Nothing is due. Next review: {when}.")
+NOTHING_AHEAD = Phrase("Nothing is scheduled.")
+WHERE_TO_LOOK = Phrase(" See `'quizgen resume'` for suspended skills and `'quizgen settings'` for new ones.")
+AMONG_CHOSEN = Phrase("Among the skills you chose: ")
+NOTHING_CHOSEN_DUE = Phrase("None of the skills you chose is due.")
 TOPIC_CLOSED = Phrase(
-    en="Your instructor has closed a topic of this sitting, so no more of it will be asked. Your answers count.",
-    ar="أغلق مدرّسك موضوعاً من هذه الجلسة، فلن تُطرح منه أسئلة أخرى. إجاباتك محتسبة.",
+    "Your instructor has closed a topic of this sitting, so no more of it will be asked. Your answers count."
 )
-ALL_SUSPENDED = Phrase(
-    en="Every skill of this sitting is suspended, so there is nothing to ask until you resume one.",
-    ar="كل مهارات هذه الجلسة معلّقة، فلا أسئلة حتى تستأنف إحداها.",
-)
-SHEET_NOTE = Phrase(
-    en="The solutions are at the back. Work on paper does not change your schedule.",
-    ar="الحلول في الصفحات الأخيرة. الحل على الورق لا يغيّر جدول مراجعتك.",
-)
-TODAY = Phrase(en="today", ar="اليوم")
-TOMORROW = Phrase(en="tomorrow", ar="غداً")
+ALL_SUSPENDED = Phrase("Every skill of this sitting is suspended, so there is nothing to ask until you resume one.")
+SHEET_NOTE = Phrase("The solutions are at the back. Work on paper does not change your schedule.")
+TODAY = Phrase("today")
+TOMORROW = Phrase("tomorrow")
 
 
 def answer_blocks(question: Question) -> Blocks:
@@ -143,7 +127,7 @@ def feedback_sections(question: Question, verdict: Verdict) -> list[tuple[Spans,
 def summary_blocks(summary: Summary, lang: str) -> Blocks:
     minutes, seconds = divmod(round(summary.seconds), 60)
     score = (SCORE if summary.answered else NO_ANSWERS).spans(
-        lang, right=summary.right, answered=summary.answered, time=f"{minutes}:{seconds:02}"
+        lang, right=summary.right, count=summary.answered, time=f"{minutes}:{seconds:02}"
     )
     skipped = SKIPPED_COUNT.spans(lang, count=summary.skipped) if summary.skipped else ()
     mistakes = [_tally_line(diagnosis, count, lang) for diagnosis, count in summary.mistakes]
@@ -175,7 +159,7 @@ def due_spans(due: Due, lang: str) -> Spans:
     """For a terminal: it may name commands."""
     scope = AMONG_CHOSEN.spans(lang) if due.narrowed else ()
     if due.due or due.new:
-        return (*scope, *DUE_NOW.spans(lang, due=due.due, new=due.new, minutes=due.minutes))
+        return (*scope, *DUE_NOW.spans(lang, due=due.due, new=due.new, count=due.minutes))
     return (*scope, *nothing_due_spans(due, lang), *(() if due.next_review else WHERE_TO_LOOK.spans(lang)))
 
 
@@ -189,7 +173,7 @@ def _outlook(due: Due, lang: str) -> Iterator[Spans]:
     if due.due or due.new:
         yield LEFT_TODAY.spans(lang, due=due.due, new=due.new)
     if due.tomorrow.due or due.tomorrow.new:
-        yield TOMORROW_HOLDS.spans(lang, due=due.tomorrow.due, new=due.tomorrow.new, minutes=due.tomorrow.minutes)
+        yield TOMORROW_HOLDS.spans(lang, due=due.tomorrow.due, new=due.tomorrow.new, count=due.tomorrow.minutes)
     elif not (due.due or due.new):
         yield nothing_due_spans(due, lang)
     if due.exam_date:

@@ -36,7 +36,7 @@ class Choice(Struct, frozen=True):
 
     def refusal(self, reason: object) -> UserError:
         where = f"{self.place}: " if self.place else ""
-        return UserError(f"{where}{self.item}: {reason} Nothing was settled.")
+        return UserError("{where}{item}: {reason} Nothing was settled.", where=where, item=self.item, reason=reason)
 
 
 class Settled(Struct, frozen=True):
@@ -135,7 +135,7 @@ def _page_choice(book: Gradebook, value: str, page: Reading) -> str:
     if value.lower() == IGNORE:
         return IGNORE
     if page.foreign:
-        raise UserError(f"it is another exam's sheet, so it can only be set to {IGNORE}.")
+        raise UserError("it is another exam's sheet, so it can only be set to {ignore}.", ignore=IGNORE)
     return copy_named(book, value)
 
 
@@ -143,7 +143,9 @@ def copy_named(book: Gradebook, value: str) -> str:
     copy = value.lower().removeprefix("copy").removeprefix("c").strip().lstrip("0")
     if copy not in book.exam.people.recipients:
         raise UserError(
-            f"'{value}' is not a copy of this exam. Give a number from 1 to {len(book.exam.people.recipients)}."
+            "'{value}' is not a copy of this exam. Give a number from 1 to {count}.",
+            value=value,
+            count=len(book.exam.people.recipients),
         )
     return copy
 
@@ -157,10 +159,10 @@ def _copy_decision(book: Gradebook, name: str, value: str, papers: dict[str, Pap
     if match["question"]:
         number, questions = int(match["question"]), book.exam.copy(paper.copy).questions
         if not 1 <= number <= len(questions) or match["question"] != str(number):
-            raise UserError(f"the questions are q1 to q{len(questions)}.")
+            raise UserError("the questions are q1 to q{count}.", count=len(questions))
         question = questions[number - 1]
         if value.lower() == OK and not (value := best_reading(question, number, readings_of(paper, number))):
-            raise UserError(f"it has no best reading to accept. Give {answer_hint(question)}.")
+            raise UserError("it has no best reading to accept. Give {question}.", question=answer_hint(question))
         if value.lower() in (BLANK, "-"):
             answer = "0" if question.form == "written" else ""
         elif question.options:
@@ -170,12 +172,14 @@ def _copy_decision(book: Gradebook, name: str, value: str, papers: dict[str, Pap
             read = read_number(value)
             answer = "?" if read is None else format_number(read, "", "-")
         if not fits(question, answer):
-            raise UserError(f"'{value}' does not fit. Give {answer_hint(question)}.")
+            raise UserError("'{value}' does not fit. Give {question}.", value=value, question=answer_hint(question))
         seen = {each.answers[number] for each in readings_of(paper, number)}
         return Decision(name, answer, now(), tuple(sorted(seen)))
     if match["sheet"]:
         if value.lower() != BLANK or int(match["sheet"]) - 1 not in book.exam.sheet_of.values():
-            raise UserError(f"add the sheet's scan, or set it to {BLANK} to count its questions as unanswered.")
+            raise UserError(
+                "add the sheet's scan, or set it to {blank} to count its questions as unanswered.", blank=BLANK
+            )
         return Decision(name, BLANK, now())
     # Those of a copy that is now left out or shared count too.
     claims = {claim for each in papers.values() if each.copy == paper.copy for claim in each.claims}
@@ -187,7 +191,7 @@ def _copy_decision(book: Gradebook, name: str, value: str, papers: dict[str, Pap
     student = book.exam.people.find([value])
     if not student and not re.fullmatch(r"\+\S+( .+)?", value):
         raise UserError(
-            f"{book.exam.people.why_not_found([value])} Give their id with its zeros, "
-            "or '+ID Name' for someone who is not on the list."
+            "{value} Give their id with its zeros, or '+ID Name' for someone who is not on the list.",
+            value=book.exam.people.why_not_found([value]),
         )
     return Decision(name, identity(student) if student and value[:1] != "+" else value, now(), tuple(sorted(claims)))

@@ -92,7 +92,9 @@ def take_review_lists(book: Gradebook) -> dict[Path, Settled]:
         try:
             found = read_review_list(path) if path.stat().st_size else ReviewList([], False, False)
             if found is None:
-                raise UserError(f"{path} has lost its item or decision column. Put it back, or delete the file.")
+                raise UserError(
+                    "{path} has lost its item or decision column. Put it back, or delete the file.", path=path
+                )
         except UserError:
             if path in written:
                 raise

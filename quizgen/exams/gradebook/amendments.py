@@ -9,7 +9,6 @@ from quizgen.exams.results import Slot
 from quizgen.model.content import FORMULA, Span
 from quizgen.model.errors import UserError, suggestion
 from quizgen.model.phrases import Phrase
-from quizgen.model.values import counted
 
 
 class Void(Struct, frozen=True, tag="void"):
@@ -52,19 +51,16 @@ class Amendment(Struct, frozen=True):
     """When, if ever."""
 
 
-_SLOT = Phrase(en="slot {slot} ({template})", ar="السؤال {slot} ({template})")
-_AND = Phrase(en=", ", ar="، ")
-_TOTAL = Phrase(en="the total", ar="المجموع")
-_VOIDED = Phrase(en="Voided {which}.", ar="أُلغي {which}.")
-_ACCEPTED = Phrase(en="Also accepted '{answer}' for {which}.", ar="قُبلت أيضاً الإجابة «{answer}» في {which}.")
-_ACCEPTED_ON = Phrase(
-    en="Also accepted '{answer}' for {which} on copy {copy}.",
-    ar="قُبلت أيضاً الإجابة «{answer}» في {which} في النسخة {copy}.",
-)
+_SLOT = Phrase("slot {slot} ({template})")
+_AND = Phrase(", ")
+_TOTAL = Phrase("the total")
+_VOIDED = Phrase("Voided {which}.")
+_ACCEPTED = Phrase("Also accepted '{answer}' for {which}.")
+_ACCEPTED_ON = Phrase("Also accepted '{answer}' for {which} on copy {copy}.")
 _REKEYED = Phrase(
-    en="Re-keyed {which}: the key changed on {copies}.", ar="صُحّح مفتاح {which}. النسخ التي تغيّر مفتاحها: {count}."
+    "Re-keyed {which}: the key changed on {count:,} copy.", "Re-keyed {which}: the key changed on {count:,} copies."
 )
-_SET = Phrase(en="Set {which} of copy {copy} to {points:g}.", ar="حُدّدت درجة {which} في النسخة {copy}: {points:g}.")
+_SET = Phrase("Set {which} of copy {copy} to {points:g}.")
 
 
 def describe(change: Change, slots: Sequence[Slot], lang: str = "en") -> str:
@@ -81,7 +77,7 @@ def describe(change: Change, slots: Sequence[Slot], lang: str = "en") -> str:
             shown = Span(answer, FORMULA) if answer.isascii() else answer
             return (_ACCEPTED_ON if copy else _ACCEPTED).text(lang, answer=shown, which=which, copy=copy)
         case Rekey(keys=keys):
-            return _REKEYED.text(lang, which=which, copies=counted(len(keys), "copy", "copies"), count=len(keys))
+            return _REKEYED.text(lang, which=which, count=len(keys))
         case Override(copy=copy, points=points):
             return _SET.text(lang, which=which or _TOTAL.spans(lang), copy=copy, points=points)
 
@@ -98,8 +94,9 @@ def slots_named(name: str, slots: Sequence[Slot]) -> tuple[int, ...]:
         return tuple(found)
     if wanted.removeprefix("q").isdecimal():
         raise UserError(
-            f"Question {name} is a different question on each copy. Name its template or its slot, such as slot-1. "
-            "To see them in one copy's order, run: quizgen amend questions EXAM_DIR --copy N"
+            "Question {name} is a different question on each copy. Name its template or its slot, such "
+            "as slot-1. To see them in one copy's order, run: quizgen amend questions EXAM_DIR --copy N",
+            name=name,
         )
     known = [*(slot.template for slot in slots), *(f"slot-{slot.slot}" for slot in slots)]
-    raise UserError(f"This exam has no question '{name}'. {suggestion(name, known)}")
+    raise UserError("This exam has no question '{name}'. {advice}", name=name, advice=suggestion(name, known))

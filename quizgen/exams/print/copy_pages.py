@@ -81,7 +81,8 @@ def _draw(maker: CopyMaker, recipient: Recipient, printed: Set[bytes]) -> tuple[
     if copy and all(template.is_single_question for template in plan.templates.values()):
         return copy, marks
     raise UserError(
-        f"Only {recipient.number - 1:,} different copies could be drawn from "
-        f"{listed([slot.template for slot in plan.outline.slots])}. "
-        "Ask for fewer copies, or choose more topics or templates."
+        "Only {number:,} different copies could be drawn from {value}. Ask for fewer copies, or "
+        "choose more topics or templates.",
+        number=recipient.number - 1,
+        value=listed([slot.template for slot in plan.outline.slots]),
     )

@@ -22,7 +22,8 @@ from quizgen.exams.print.folder import (
     unused_folder,
 )
 from quizgen.exams.set.plan import Plan
-from quizgen.model.content import LANGUAGES, Image
+from quizgen.model.content import Image
+from quizgen.model.languages import LANGUAGES
 from quizgen.model.question import Mistake
 from quizgen.render.pdf.document import Document
 

@@ -66,7 +66,11 @@ def staged(folder: Path) -> Iterator[Path]:
         # On the destination's own file system, so that moving is renaming.
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
         if not nearest.is_dir():
-            raise UserError(f"Cannot write the exam to {folder}: {nearest} is a file. Name a folder with --out.")
+            raise UserError(
+                "Cannot write the exam to {folder}: {nearest} is a file. Name a folder with --out.",
+                folder=folder,
+                nearest=nearest,
+            )
         for abandoned in nearest.glob(f"{_UNFINISHED}*"):
             # A run that is still going holds its lock.
             with suppress(OSError):
@@ -84,15 +88,19 @@ def staged(folder: Path) -> Iterator[Path]:
             _clear_up(work)
     except OSError as error:
         raise UserError(
-            f"Cannot write the exam to {folder}: {error.strerror or error}. Name another folder with --out."
+            "Cannot write the exam to {folder}: {reason}. Name another folder with --out.",
+            folder=folder,
+            reason=error.strerror or error,
         ) from error
 
 
 def _refuse_existing_exam(folder: Path) -> None:
     if found := [name for name in FILES if os.path.lexists(folder / name)]:
         raise UserError(
-            f"{folder} already holds an exam ({', '.join(found)}), and an exam is never overwritten. "
-            "Name another folder with --out, or leave --out off to get a new one."
+            "{folder} already holds an exam ({found}), and an exam is never overwritten. Name another "
+            "folder with --out, or leave --out off to get a new one.",
+            folder=folder,
+            found=", ".join(found),
         )
 
 

@@ -68,7 +68,7 @@ def _scans_in(book: Gradebook, folder: Path, intake: Intake, named: set[Path]) -
     intake.unnamed_tables += [file for file in files if file.suffix.lower() in _TABLES and file.resolve() not in named]
     if scans := [file for file in files if file.suffix.lower() not in (*_TABLES, *_NEVER_SCANS)]:
         return scans
-    raise UserError(f"There are no scans in {folder}. Check the name.")
+    raise UserError("There are no scans in {folder}. Check the name.", folder=folder)
 
 
 def _is_ours(file: Path, folder: Path) -> bool:
@@ -85,5 +85,7 @@ def _forget(book: Gradebook, path: Path) -> None:
     named = [source for source in book.sources.values() if Path(source.path).name == str(path)]
     if not sources and len({source.path for source in named}) != 1:
         known = "\n".join(sorted({source.path for source in named or book.sources.values()})[:20]) or "none"
-        raise UserError(f"'{path}' is not one of the files that were read. Those include:\n{known}")
+        raise UserError(
+            "'{path}' is not one of the files that were read. Those include:\n{known}", path=path, known=known
+        )
     book.remove_sources(sources or named)

@@ -64,7 +64,10 @@ def _row(book: Gradebook, row: Response) -> Reading:
     forms = book.exam.forms
     if beyond := [number for number, answer in row.answers.items() if number not in forms and answer]:
         raise UserError(
-            f"{row.place} answers question {beyond[0]}, and this exam has {len(forms)}. Is it the right file?"
+            "{place} answers question {beyond}, and this exam has {count}. Is it the right file?",
+            place=row.place,
+            beyond=beyond[0],
+            count=len(forms),
         )
     answers = {
         number: answer
@@ -76,8 +79,10 @@ def _row(book: Gradebook, row: Response) -> Reading:
             answers[number] = f"{points:g}"
         elif number not in row.answers:
             raise UserError(
-                f"{row.place} gives points for question {number}, which is not a written one. "
-                "Give its answer instead, or set its points with quizgen amend override."
+                "{place} gives points for question {number}, which is not a written one. Give its answer "
+                "instead, or set its points with quizgen amend override.",
+                place=row.place,
+                number=number,
             )
     ids = tuple(filter(None, (row.student_id, row.custom_id, row.login, row.email)))
     # Named by its content, so that a decision about it outlasts edits to other rows.

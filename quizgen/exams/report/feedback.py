@@ -18,7 +18,7 @@ from quizgen.app.parallel import parallel_map, unchanged
 from quizgen.exams.keys import bare
 from quizgen.exams.manifest import PrintedCopy
 from quizgen.exams.manifest_file import ManifestFile
-from quizgen.exams.paper import main_language
+from quizgen.exams.paper import main_language, second_language
 from quizgen.exams.print.folder import content_digest, kept_fonts
 from quizgen.exams.report.facts import CopyFacts, facts_of
 from quizgen.exams.report.histories import Histories
@@ -38,6 +38,7 @@ _LAYOUT_PACKAGES = (
     "fontpkg-ibm-plex-mono",
     "fontpkg-ibm-plex-sans",
     "fontpkg-ibm-plex-sans-arabic",
+    "manimgx-fonts",
     "noto-cjk-sans-jp-regular",
     "ziamath",
 )
@@ -84,8 +85,10 @@ class FeedbackWriter:
     def _pages(self, printed: PrintedCopy, graded: GradedCopy) -> tuple[list[Page], str]:
         pages, bookmark = feedback_pages(self._layout, self._manifest, printed, graded)
         if any(question.translation for question in printed.questions):
-            arabic = replace(printed, questions=tuple([each.translation or each for each in printed.questions]))
-            pages += feedback_pages(self._layout, self._manifest, arabic, replace(graded, lang="ar"))[0]
+            second = replace(printed, questions=tuple([each.translation or each for each in printed.questions]))
+            pages += feedback_pages(
+                self._layout, self._manifest, second, replace(graded, lang=second_language(printed.lang))
+            )[0]
         return pages, bookmark
 
     @cached_property

@@ -63,16 +63,23 @@ def _check_choice(chosen: Sequence[str], matches: dict[str, Matches]) -> None:
     if len(differing) > len(agreeing):
         student, member = min(differing.items(), key=lambda pair: pair[0].id)
         raise UserError(
-            f"Nothing was recorded: these are not the students of '{member.class_name}'. {student.id} is "
-            f"{student.name} in the exam and {member.name} in the class. Check --class."
+            "Nothing was recorded: these are not the students of '{class_name}'. {id} is {name} in the "
+            "exam and {other_name} in the class. Check --class.",
+            class_name=member.class_name,
+            id=student.id,
+            name=student.name,
+            other_name=member.name,
         )
     for name, other in matches.items():
         if agreeing or name in chosen or len(other) <= len(pairs):
             continue
         if all(student in other and not _same_name(member.name, other[student].name) for student, member in pairs):
             raise UserError(
-                f"Nothing was recorded: the class '{name}' has {len(other)} of this exam's ids, and the class "
-                f"that you named only {len(pairs)} of those, as other people. Check --class."
+                "Nothing was recorded: the class '{name}' has {count} of this exam's ids, and the class that "
+                "you named only {other_count} of those, as other people. Check --class.",
+                name=name,
+                count=len(other),
+                other_count=len(pairs),
             )
 
 
@@ -88,8 +95,10 @@ def _only_class(matches: dict[str, Matches], students: int) -> str:
         fitting = [name for name, found in matches.items() if len(matches) == 1 and 2 * len(found) > students]
     if len(fitting) != 1:
         raise UserError(
-            f"The exam is graded, but not recorded: its students' ids are in {', '.join(map(repr, matches))}, and "
-            f"their names do not settle it. Say which class sat it with --class NAME, or --class {NO_CLASS}."
+            "The exam is graded, but not recorded: its students' ids are in {names}, and their names do "
+            "not settle it. Say which class sat it with --class NAME, or --class {no_class}.",
+            names=", ".join(map(repr, matches)),
+            no_class=NO_CLASS,
         )
     return fitting[0]
 

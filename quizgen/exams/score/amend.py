@@ -71,7 +71,7 @@ def rekey(
     slots = slots_named(printed, every)
     template = open_bank(banks).find(printed)
     if template is None:
-        raise UserError(f"The bank has no template '{printed}'. Name the corrected bank with --bank.")
+        raise UserError("The bank has no template '{printed}'. Name the corrected bank with --bank.", printed=printed)
     if network:
         template = about_network([template], network)[0]
     keys: dict[str, dict[int, Key]] = {}
@@ -84,8 +84,9 @@ def rekey(
                     unanswerable[name] = None
     if not keys and not any(isinstance(each, Rekey) and each.slots == slots for each in book.changes):
         raise UserError(
-            f"{template.path} gives the key that was printed, on every copy. "
-            "Correct the template first, and name its bank with --bank."
+            "{path} gives the key that was printed, on every copy. Correct the template first, and name "
+            "its bank with --bank.",
+            path=template.path,
         )
     return replace(_add(book, Rekey(slots, keys), reason), unanswerable=list(unanswerable))
 
@@ -114,9 +115,11 @@ def override(
     slots = _one_slot(book, question) if question else ()
     most = sum(slot.points for slot in book.exam.slots() if slot.slot in slots) if slots else found[0].maximum
     if not 0 <= points <= most:
-        raise UserError(f"Give points from 0 to {most:g}.")
+        raise UserError("Give points from 0 to {most:g}.", most=most)
     if slots and found[0].status == "missing":
-        raise UserError(f"Copy {found[0].copy} has no answers yet. Add them, or leave out --question to set its total.")
+        raise UserError(
+            "Copy {copy} has no answers yet. Add them, or leave out --question to set its total.", copy=found[0].copy
+        )
     who = identity(found[0].student) if found[0].student else ""
     follows_student = student is not None and not slots
     return _add(book, Override(slots, found[0].copy, points, who, follows_student), reason)
@@ -124,7 +127,9 @@ def override(
 
 def withdraw(book: Gradebook, number: int) -> Effect:
     if not 1 <= number <= len(book.amendments) or book.amendments[number - 1].withdrawn:
-        raise UserError(f"No amendment {number} is in force. See: quizgen amend list {book.folder}")
+        raise UserError(
+            "No amendment {number} is in force. See: quizgen amend list {folder}", number=number, folder=book.folder
+        )
     return _apply(book, replace(book.amendments[number - 1], withdrawn=now()))
 
 
@@ -144,7 +149,7 @@ def _add(book: Gradebook, change: Change, reason: str) -> Effect:
     # A key or a score can be set back to an earlier value, so only the last of those counts as a repeat.
     for earlier in alike[-1:] if isinstance(change, Override | Rekey) else alike:
         if earlier.change == change:
-            raise UserError(f"That is already amendment {earlier.number}, and it is in force.")
+            raise UserError("That is already amendment {number}, and it is in force.", number=earlier.number)
     return _apply(book, Amendment(len(book.amendments) + 1, change, now(), reason))
 
 

@@ -116,8 +116,10 @@ def _values(template: Template, question: BareQuestion) -> Values:
     logic = template.logic
     if unknown := [name for name in logic.drawn if name not in question.given]:
         raise UserError(
-            f"{template.path} now draws '{unknown[0]}', which the printed questions did not have. "
-            "Keep the names under 'given' as they were printed, and correct only the steps and the answer."
+            "{path} now draws '{unknown}', which the printed questions did not have. Keep the names "
+            "under 'given' as they were printed, and correct only the steps and the answer.",
+            path=template.path,
+            unknown=unknown[0],
         )
     sample = draw_instance(template, Dice(question.seed, template.id), 0).values
     printed = {name: question.given[name] for name in logic.given if name in question.given}
@@ -125,12 +127,15 @@ def _values(template: Template, question: BareQuestion) -> Values:
         return logic.solve({name: _restored(stored, sample[name]) for name, stored in printed.items()})
     except (TypeError, ValueError, TemplateError) as error:
         if "network" in printed:
-            raise UserError(f"{error}\nIf the exam was printed with --network, give the same again.") from None
+            raise UserError(
+                "{error}\nIf the exam was printed with --network, give the same again.", error=error
+            ) from None
         if isinstance(error, TemplateError):
             raise
         raise UserError(
-            f"The printed numbers no longer fit what {template.path} has under 'given'. "
-            "Put that part back as it was printed, and correct only the steps and the answer."
+            "The printed numbers no longer fit what {path} has under 'given'. Put that part back as it "
+            "was printed, and correct only the steps and the answer.",
+            path=template.path,
         ) from None
 
 

@@ -12,6 +12,7 @@ from quizgen.exams.paper import Form
 from quizgen.exams.sheets import MAX_ID_DIGITS
 from quizgen.model.answer import LABELS
 from quizgen.model.errors import UserError, suggestion
+from quizgen.model.languages import PAPER_LANGUAGES, PaperLanguage
 
 USUAL_QUESTIONS = 10
 MAX_QUESTIONS = 500
@@ -79,7 +80,7 @@ class Blueprint(Struct, frozen=True, kw_only=True):
     encoding: Annotated[str, Meta(description='a code page, such as "cp1250"')] = ""
     spares: Annotated[int, _whole(0, MAX_COPIES)] = 0
     id_digits: Annotated[int, _whole(0, MAX_ID_DIGITS)] | None = None
-    lang: Annotated[Literal["en", "ar", "en+ar"], Meta(description='"en", "ar" or "en+ar"')] = "en"
+    lang: Annotated[PaperLanguage, Meta(description=" or ".join(f'"{lang}"' for lang in PAPER_LANGUAGES))] = "en"
     paper: Annotated[Literal["a4", "letter"], Meta(description='"a4" or "letter"')] = "a4"
     large_print: Switch = False
     solutions: Switch = False
@@ -109,19 +110,27 @@ def blueprint_from(document: Mapping[str, Any], source: str) -> Blueprint:
     tables = top.pop("section", [{}])
     tables = [tables] if isinstance(tables, dict) else tables
     if not tables or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
-        raise UserError(f"{source}: start each section with a line that reads [[section]].")
+        raise UserError("{source}: start each section with a line that reads [[section]].", source=source)
     settings = _checked_table(top, _TOP_KEYS | _RULE_KEYS, source, "section")
     shared = {key: settings.pop(key) for key in _RULE_KEYS if key in settings}
     if len(tables) > 1 and "questions" in shared:
-        raise UserError(f"{source}: with several sections, give 'questions' in each of them, not at the top.")
+        raise UserError(
+            "{source}: with several sections, give 'questions' in each of them, not at the top.", source=source
+        )
     sections = []
     for number, table in enumerate(tables, 1):
         where = f"{source}, section {number}"
         if misplaced := [key for key in table if key in _TOP_KEYS and key not in _SECTION_KEYS]:
-            raise UserError(f"{where}: '{misplaced[0]}' is about the whole exam. Move it above the first [[section]].")
+            raise UserError(
+                "{where}: '{misplaced}' is about the whole exam. Move it above the first [[section]].",
+                where=where,
+                misplaced=misplaced[0],
+            )
         sections.append(_changed(_changed(Section(), shared), _checked_table(table, _SECTION_KEYS, where)))
     if "copies" in settings and settings.get("roster"):
-        raise UserError(f"{source}: give 'copies' or 'roster', not both. For unnamed extra copies, give 'spares'.")
+        raise UserError(
+            "{source}: give 'copies' or 'roster', not both. For unnamed extra copies, give 'spares'.", source=source
+        )
     return Blueprint(**settings, sections=tuple(sections))
 
 
@@ -151,13 +160,24 @@ def overridden(blueprint: Blueprint, **flags: object) -> Blueprint:
 
 def check_size(questions: int, copies: int) -> None:
     if questions > MAX_QUESTIONS:
-        raise UserError(f"The sections hold {questions:,} questions, and the limit is {MAX_QUESTIONS}. Ask for fewer.")
+        raise UserError(
+            "The sections hold {questions:,} questions, and the limit is {max_questions}. Ask for fewer.",
+            questions=questions,
+            max_questions=MAX_QUESTIONS,
+        )
     if copies > MAX_COPIES:
-        raise UserError(f"An exam cannot have {copies:,} copies. Split the class into groups of up to {MAX_COPIES:,}.")
+        raise UserError(
+            "An exam cannot have {copies:,} copies. Split the class into groups of up to {max_copies:,}.",
+            copies=copies,
+            max_copies=MAX_COPIES,
+        )
     if questions * copies > MAX_PRINTED_QUESTIONS:
         raise UserError(
-            f"{copies:,} copies of {questions} questions are more than the {MAX_PRINTED_QUESTIONS:,} questions "
-            "that one exam can hold. Lower -n or --copies."
+            "{copies:,} copies of {questions} questions are more than the {max_printed_questions:,} "
+            "questions that one exam can hold. Lower -n or --copies.",
+            copies=copies,
+            questions=questions,
+            max_printed_questions=MAX_PRINTED_QUESTIONS,
         )
 
 
@@ -170,7 +190,11 @@ def _changed(section: Section, rules: Mapping[str, Any]) -> Section:
 def _shared_out(total: int, sections: tuple[Section, ...]) -> list[int]:
     """In proportion to the sections' own sizes, and at least one each."""
     if total < len(sections):
-        raise UserError(f"-n {total} is too few for the blueprint's {len(sections)} sections. Raise it, or drop one.")
+        raise UserError(
+            "-n {total} is too few for the blueprint's {count} sections. Raise it, or drop one.",
+            total=total,
+            count=len(sections),
+        )
     counts = [1] * len(sections)
     for _ in range(total - len(sections)):
         counts[max(range(len(counts)), key=lambda index: sections[index].most_questions / (counts[index] + 0.5))] += 1
@@ -180,7 +204,12 @@ def _shared_out(total: int, sections: tuple[Section, ...]) -> list[int]:
 def _checked_table(table: Mapping[str, Any], kinds: Mapping[str, Any], where: str, *more_keys: str) -> dict[str, Any]:
     for key in table:
         if key not in kinds:
-            raise UserError(f"{where}: there is no key '{key}'. {suggestion(key, [*kinds, *more_keys])}")
+            raise UserError(
+                "{where}: there is no key '{key}'. {advice}",
+                where=where,
+                key=key,
+                advice=suggestion(key, [*kinds, *more_keys]),
+            )
     return {key: _checked(key, value, kinds[key], f"{where}: '{key}'") for key, value in table.items()}
 
 
@@ -190,7 +219,13 @@ def _checked(key: str, value: object, kind: Any, name: str) -> Any:
     except (msgspec.ValidationError, UnicodeError):
         wanted = (kind if hasattr(kind, "__metadata__") else kind.__args__[0]).__metadata__[0].description
         shown = str(value).lower() if isinstance(value, bool) else repr(value) if isinstance(value, str) else str(value)
-        raise UserError(f"{name} takes {wanted}, not {shown[:40]}{'...' * (len(shown) > 40)}.") from None
+        raise UserError(
+            "{name} takes {wanted}, not {shown}{value}.",
+            name=name,
+            wanted=wanted,
+            shown=shown[:40],
+            value="..." * (len(shown) > 40),
+        ) from None
 
 
 def _as_meant(key: str, value: object) -> object:

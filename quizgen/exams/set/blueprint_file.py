@@ -32,7 +32,7 @@ copies = 2                   # all different; or, in place of this, a class list
 # encoding = "cp1250"        # of the roster, only if it cannot be told
 # id_digits = 10             # columns of the id grid on unnamed copies
 
-lang = "en"                  # "en", "ar" or "en+ar"
+lang = "en"                  # or another, such as "ar", or two, as "en+ar"
 paper = "a4"                 # or "letter"
 large_print = false
 solutions = true             # also write solutions.pdf
@@ -85,11 +85,13 @@ def read_blueprint(path: Path) -> Blueprint:
         document = tomllib.loads(decode_text(read_bytes(path, MAX_BYTES), path).replace("\xa0", " "))
     except (ValueError, RecursionError) as error:
         raise UserError(
-            f'{path} is not valid TOML: {error}. Give each key once, as key = value, with text in "straight quotes", '
-            "decimals as 0.5, and / between folders."
+            "{path} is not valid TOML: {error}. Give each key once, as key = value, with text in "
+            '"straight quotes", decimals as 0.5, and / between folders.',
+            path=path,
+            error=error,
         ) from None
     if not document:
-        raise UserError(f"{path} sets nothing. Start a blueprint with: quizgen blueprint NEW-FILE.toml")
+        raise UserError("{path} sets nothing. Start a blueprint with: quizgen blueprint NEW-FILE.toml", path=path)
     blueprint = blueprint_from(document, str(path))
 
     def beside(name: str) -> str:
@@ -114,4 +116,4 @@ def write_scaffold(path: Path) -> None:
             file.write(SCAFFOLD)
     except OSError as error:
         reason = "it exists, and is never overwritten" if path.exists() else error.strerror
-        raise UserError(f"Cannot write {path}: {reason}. Choose another name.") from None
+        raise UserError("Cannot write {path}: {reason}. Choose another name.", path=path, reason=reason) from None

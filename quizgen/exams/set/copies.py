@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from hashlib import blake2b
 
 from quizgen.bank.template import Template
-from quizgen.exams.paper import BOTH, Copy, Item, Recipient, main_language
+from quizgen.exams.paper import Copy, Item, Recipient, main_language, second_language
 from quizgen.exams.set.slots import Outline, draw_question
 from quizgen.model.content import plain_text
+from quizgen.model.languages import ENGLISH
 from quizgen.model.question import Question
 from quizgen.model.seeds import Dice, derive_seed
 from quizgen.questions.build import build_question
@@ -32,7 +33,7 @@ def draw_copy(outline: Outline, templates: Mapping[str, Template], recipient: Re
             item = Item(
                 slot=number,
                 question=question,
-                translation=_in_arabic(template, question, slot.options) if recipient.lang == BOTH else None,
+                translation=_translation(template, question, slot.options, second_language(recipient.lang)),
                 form=slot.form,
                 points=section.points,
                 penalty=0 if written else section.penalty,
@@ -45,10 +46,10 @@ def draw_copy(outline: Outline, templates: Mapping[str, Template], recipient: Re
     return Copy(str(recipient.number), tuple(items), recipient.student, recipient.lang, recipient.large_print)
 
 
-def _in_arabic(template: Template, question: Question, options: int) -> Question | None:
-    if not {"en", "ar"} <= set(template.languages):
+def _translation(template: Template, question: Question, options: int, lang: str) -> Question | None:
+    if not {ENGLISH, lang} <= set(template.languages):
         return None
-    return build_question(template, question.seed, "ar", options, question.answer.kind == "several")
+    return build_question(template, question.seed, lang, options, question.answer.kind == "several")
 
 
 def fingerprints(copy: Copy) -> frozenset[bytes]:

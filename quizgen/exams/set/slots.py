@@ -117,7 +117,9 @@ class _Chooser:
     def __init__(self, sections: Sequence[Section], index: int, pool: Sequence[Template]) -> None:
         self.section, self.index, self.name = sections[index], index, _section_name(sections, index)
         if self.section.form == "several" and self.section.options == 2:
-            raise UserError(f'{self.name} has the form "several", which needs 3 options or more. Raise the options.')
+            raise UserError(
+                '{name} has the form "several", which needs 3 options or more. Raise the options.', name=self.name
+            )
         self.named = {each.lower() for each in self.section.templates}
         self.left_out: dict[str, list[str]] = {}
         self.available = [template for template in pool if self._passes(template, self._objection(template))]
@@ -149,7 +151,12 @@ class _Chooser:
 
     def _passes(self, template: Template, objection: str) -> bool:
         if objection and self._is_named(template):
-            raise UserError(f"{self.name} cannot use the template '{template.id}': {objection}. Change one of the two.")
+            raise UserError(
+                "{name} cannot use the template '{id}': {objection}. Change one of the two.",
+                name=self.name,
+                id=template.id,
+                objection=objection,
+            )
         if objection:
             self.left_out.setdefault(objection, []).append(template.id)
         return not objection

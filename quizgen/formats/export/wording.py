@@ -8,16 +8,14 @@ from quizgen.model.question import Question
 from quizgen.model.values import Value
 
 # Some versions of Moodle read 1,200 as 1.2.
-NUMBER_ONLY = Phrase(
-    en="Type the number alone, without thousands separators.", ar="اكتب العدد وحده بالأرقام `0-9`، دون فواصل الآلاف."
-)
-UNIT = Phrase(en=" Its unit is: `{unit}`", ar=" وحدته: `{unit}`")
-WRONG_UNIT = Phrase(en="The unit is `{unit}`.", ar="الوحدة هي `{unit}`.")
-OPTION = Phrase(en="Option `{label}`", ar="الخيار `{label}`")
-ANSWER = Phrase(en="Answer:", ar="الإجابة:")
-IF_YOU_ANSWERED = Phrase(en="If you answered:", ar="إن كانت إجابتك:")
-TOGETHER = Phrase(en="Two slips together lead here.", ar="يؤدي إلى هذه الإجابة خطآن معاً.")
-EITHER = Phrase(en="More than one slip can lead here.", ar="قد يؤدي إلى هذه الإجابة أكثر من خطأ.")
+NUMBER_ONLY = Phrase("Type the number alone, without thousands separators.")
+UNIT = Phrase(" Its unit is: `{unit}`")
+WRONG_UNIT = Phrase("The unit is `{unit}`.")
+OPTION = Phrase("Option `{label}`")
+ANSWER = Phrase("Answer:")
+IF_YOU_ANSWERED = Phrase("If you answered:")
+TOGETHER = Phrase("Two slips together lead here.")
+EITHER = Phrase("More than one slip can lead here.")
 
 
 def prompt(question: Question) -> Blocks:

@@ -14,12 +14,12 @@ from quizgen.formats.importing.foreign import ANYTHING, FULL, Answer, Foreign, T
 from quizgen.formats.importing.languages import language_of, versions
 from quizgen.formats.importing.wording import Rewriter, without_controls
 from quizgen.model.answer import LABELS
-from quizgen.model.content import LANGUAGES
+from quizgen.model.languages import ENGLISH
 from quizgen.model.phrases import Phrase
 from quizgen.model.values import scientific
 
-IF_WRONG = Phrase(en="If your answer was wrong:", ar="إن كانت إجابتك خاطئة:")
-IF_ANSWERED = Phrase(en="If you answered {answer}:", ar="إن كانت إجابتك {answer}:")
+IF_WRONG = Phrase("If your answer was wrong:")
+IF_ANSWERED = Phrase("If you answered {answer}:")
 _MOST_EXACT_PLACES = 10
 _TINY, _TEN_FIGURES = Decimal("1e-6"), Context(prec=10)
 """A key below this is shown with a power of ten, to at most ten figures."""
@@ -42,7 +42,7 @@ class Draft:
     def text(self) -> str:
         sections: dict[str, list[str]] = {}
         for version in self._versions:
-            plain = len(self._versions) == 1 and version.lang == LANGUAGES[0]
+            plain = len(self._versions) == 1 and version.lang == ENGLISH
             for heading, wording in version.sections:
                 if wording:
                     sections.setdefault(heading, []).append(wording if plain else f"## {version.lang}\n{wording}")

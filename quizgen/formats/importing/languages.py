@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from quizgen.formats.importing.foreign import Foreign, Text
-from quizgen.model.content import LANGUAGES
+from quizgen.model.languages import ENGLISH, LANGUAGES
 
 # Moodle's two filters: {mlang en}...{mlang}, and <span lang="en" class="multilang">...</span>, once written <lang>.
 _NO_SPAN = r"(?:[^<]++|<(?!/?(?:span|lang)\b))"
@@ -27,7 +27,7 @@ def language_of(wording: str) -> str:
     words = re.findall(r"[^\W\d_]{2,}", re.sub(r"(?s)!\[.*?\)|\\\(.*?\\\)|(``+).*?\1", " ", wording[:2000]))
     arabic = [bool(_ARABIC.match(word)) for word in words]
     framed = "؟" in wording or (any(arabic[:1]) and "?" not in wording)
-    return "ar" if 2 * sum(arabic) > len(words) or (any(arabic) and framed) else LANGUAGES[0]
+    return "ar" if 2 * sum(arabic) > len(words) or (any(arabic) and framed) else ENGLISH
 
 
 def versions(question: Foreign) -> dict[str, Foreign]:
@@ -37,7 +37,7 @@ def versions(question: Foreign) -> dict[str, Foreign]:
     marked = dict.fromkeys(code for text in texts for each in _VERSION.finditer(text.content) for code in _codes(each))
     # Wording in a language that we lack needs no heading, so it takes the default's place.
     foreign = [code for code in marked if code not in LANGUAGES]
-    default = LANGUAGES[0] if LANGUAGES[0] in marked or not foreign else "other" if "other" in foreign else foreign[0]
+    default = ENGLISH if ENGLISH in marked or not foreign else "other" if "other" in foreign else foreign[0]
     codes = {lang: code for lang, code in zip(LANGUAGES, (default, *LANGUAGES[1:]), strict=True) if code in marked}
     if lost := [code for code in foreign if code not in (default, "other")]:
         question = replace(question, losses=[*question.losses, f"its wording in {', '.join(lost)} is not kept."])
@@ -55,7 +55,7 @@ def versions(question: Foreign) -> dict[str, Foreign]:
     }
 
 
-def in_language(content: str, code: str = LANGUAGES[0]) -> str:
+def in_language(content: str, code: str = ENGLISH) -> str:
     """Each run of versions gives way to that in the language, else to the one for `other`, else to the first."""
     pieces, end = [], 0
     for run in _runs(content):

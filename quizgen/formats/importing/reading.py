@@ -31,9 +31,13 @@ def read_questions(path: Path, columns: Mapping[str, str], encoding: str | None)
         for question in questions:
             found.append((source, question))
             if len(found) > MAX_QUESTIONS:
-                raise UserError(f"{path} is over the limit of {MAX_QUESTIONS:,} questions. Import it in parts.")
+                raise UserError(
+                    "{path} is over the limit of {max_questions:,} questions. Import it in parts.",
+                    path=path,
+                    max_questions=MAX_QUESTIONS,
+                )
     if not found:
-        raise UserError(f"There are no questions in {path}. Check that it is the right file.")
+        raise UserError("There are no questions in {path}. Check that it is the right file.", path=path)
     return found
 
 

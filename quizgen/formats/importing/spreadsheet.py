@@ -75,8 +75,9 @@ def read_spreadsheet(table: Table, named: Mapping[str, str]) -> Iterator[Foreign
     columns = find_columns(table, header, HEADERS, named) if header else {}
     if not header or not columns.keys() >= {"question", "answer"}:
         raise UserError(
-            f"{table.source} is not GIFT, Aiken, Moodle XML or a table with filled 'Question' and 'Answer' columns. "
-            "For other headers, give --column question=HEADER --column answer=HEADER."
+            "{source} is not GIFT, Aiken, Moodle XML or a table with filled 'Question' and 'Answer' "
+            "columns. For other headers, give --column question=HEADER --column answer=HEADER.",
+            source=table.source,
         )
     layout = _layout(header, columns)
     used = {*columns.values(), *layout.options.values(), *layout.feedback.values(), *layout.wrong}
@@ -146,7 +147,9 @@ def _layout(header: Row, columns: dict[str, int]) -> _Layout:
     def labelled(pattern: re.Pattern[str]) -> dict[int, int]:
         found = [(_place(match[1]), column) for column, name in names.items() if (match := pattern.fullmatch(name))]
         if len(dict(found)) < len(found):
-            raise UserError(f"Row {header.number}: two option columns have the same letter or number. Rename one.")
+            raise UserError(
+                "Row {number}: two option columns have the same letter or number. Rename one.", number=header.number
+            )
         return dict(found)
 
     options = labelled(_OPTION)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from markupsafe import Markup
 from msgspec import Struct, structs
 
-from quizgen.model.content import RIGHT_TO_LEFT
+from quizgen.model.languages import is_right_to_left
 from quizgen.render.html.page import macro
 
 WIDTH = 800
@@ -66,7 +66,7 @@ def heat_map(
 def _chart(
     kind: str, height: int, boxes: Sequence[_Box], texts: Sequence[tuple[float, float, str]], label: str, lang: str
 ) -> Markup:
-    if lang in RIGHT_TO_LEFT:
+    if is_right_to_left(lang):
         boxes = [structs.replace(box, x=WIDTH - box.x - box.width) for box in boxes]
         texts = [(WIDTH - x, y, text) for x, y, text in texts]
     return macro("charts.html", "chart", kind, WIDTH, height, boxes, texts, label)

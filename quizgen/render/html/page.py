@@ -20,7 +20,6 @@ from quizgen.model.content import (
     FORMULA,
     ITALIC,
     MATHS,
-    RIGHT_TO_LEFT,
     Block,
     Image,
     Span,
@@ -28,6 +27,7 @@ from quizgen.model.content import (
     logged_spans,
     reads_right_to_left,
 )
+from quizgen.model.languages import is_right_to_left
 from quizgen.model.phrases import Phrase
 from quizgen.model.shapes import key_letter
 from quizgen.render.html.logged import logged_blocks
@@ -51,7 +51,7 @@ def render_page(template: str, lang: str, **values: object) -> str:
 
 
 def direction_of(lang: str) -> str:
-    return "rtl" if lang in RIGHT_TO_LEFT else "ltr"
+    return "rtl" if is_right_to_left(lang) else "ltr"
 
 
 def main_of(page: str) -> Markup:
@@ -121,7 +121,7 @@ def blocks_html(
     lang: str = "en",
 ) -> Markup:
     """Well-formed XML too, and legible with no stylesheet, so that it can go inside another program's page."""
-    return _Embedding(image_url, maths, has_our_styles, lang in RIGHT_TO_LEFT).draw(blocks)
+    return _Embedding(image_url, maths, has_our_styles, is_right_to_left(lang)).draw(blocks)
 
 
 def macro(template: str, name: str, *arguments: object, **named: object) -> Markup:

@@ -15,22 +15,17 @@ from quizgen.render.pdf.pages import dotted
 from quizgen.render.pdf.qr import qr_code
 from quizgen.render.pdf.shared import shared
 
-ANSWER_SHEET = Phrase(en="Answer sheet", ar="ورقة الإجابة")
-SHEET_OF = Phrase(en="Answer sheet {sheet} of {sheets}", ar="ورقة الإجابة {sheet} من {sheets}")
+ANSWER_SHEET = Phrase("Answer sheet")
+SHEET_OF = Phrase("Answer sheet {sheet} of {sheets}")
 FILL = Phrase(
-    en="Fill each circle fully with dark pen or pencil. Erase changes cleanly. Keep the corners and the code clear.",
-    ar="ظلّل الدائرة كاملة بقلم داكن، وامسح ما تغيّره جيدًا. لا تكتب على الزوايا أو الرمز.",
+    "Fill each circle fully with dark pen or pencil. Erase changes cleanly. Keep the corners and the code clear."
 )
-FILL_ID = Phrase(
-    en="Write your ID in the boxes from the left, and fill one circle below each digit.",
-    ar="اكتب رقمك في المربعات بدءًا من اليسار، وظلّل دائرة واحدة تحت كل خانة.",
-)
-FILL_SEVERAL = Phrase(en="`*` Mark every right option.", ar="`*` ظلّل كل الخيارات الصحيحة.")
+FILL_ID = Phrase("Write your ID in the boxes from the left, and fill one circle below each digit.")
+FILL_SEVERAL = Phrase("`*` Mark every right option.")
 FILL_NUMBER = Phrase(
-    en="Write a number one digit to a box, with the units in the box with the heavy frame, and fill the circles below.",
-    ar="اكتب العدد رقمًا في كل مربع، والآحاد في المربع ذي الإطار السميك، ثم ظلّل الدوائر تحته.",
+    "Write a number one digit to a box, with the units in the box with the heavy frame, and fill the circles below."
 )
-LIKE_THIS = Phrase(en="Like this:", ar="هكذا:")
+LIKE_THIS = Phrase("Like this:")
 TYPE_SIZE = 11
 LETTER_GREY, RING_GREY = 0.62, 0.3
 """Letters are pale, so that a pencil mark is far darker than an empty bubble."""

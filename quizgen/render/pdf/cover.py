@@ -13,28 +13,17 @@ from quizgen.render.pdf.layout import Layout, styled
 from quizgen.render.pdf.pages import dotted
 from quizgen.render.pdf.shared import image, shared
 
-COPY = Phrase(en="Copy `{copy}`", ar="النسخة `{copy}`")
-NAME = Phrase(en="Name", ar="الاسم")
-STUDENT_ID = Phrase(en="Student ID", ar="رقم الطالب")
-DATE = Phrase(en="Date", ar="التاريخ")
-TOTALS = Phrase(
-    en="Questions: `{count}`. Total points: `{points}`.", ar="عدد الأسئلة: `{count}`. مجموع الدرجات: `{points}`."
-)
-BRACKETS = Phrase(en="Each question's points are in brackets.", ar="درجة كل سؤال مبيّنة بين قوسين.")
-ON_SHEET = Phrase(en="Mark your answers on the answer sheet.", ar="ظلّل إجاباتك في ورقة الإجابة.")
-MOSTLY_ON_SHEET = Phrase(
-    en="Mark your answers on the answer sheet, unless a question says otherwise.",
-    ar="ظلّل إجاباتك في ورقة الإجابة، ما لم يذكر السؤال غير ذلك.",
-)
-ONE_RIGHT = Phrase(en="Each question has one right option.", ar="لكل سؤال خيار صحيح واحد.")
-ROUND_ONE_RIGHT = Phrase(
-    en="Where the options have round letters, just one is right.",
-    ar="إذا كانت حروف الخيارات داخل دوائر فالصحيح منها واحد فقط.",
-)
-PENALTY = Phrase(
-    en="Points off for a wrong answer on the sheet: `{points}`; for a blank: none.",
-    ar="الخصم على الإجابة الخاطئة في ورقة الإجابة: `{points}`، ولا خصم على تركها فارغة.",
-)
+COPY = Phrase("Copy `{copy}`")
+NAME = Phrase("Name")
+STUDENT_ID = Phrase("Student ID")
+DATE = Phrase("Date")
+TOTALS = Phrase("Questions: `{count}`. Total points: `{points}`.")
+BRACKETS = Phrase("Each question's points are in brackets.")
+ON_SHEET = Phrase("Mark your answers on the answer sheet.")
+MOSTLY_ON_SHEET = Phrase("Mark your answers on the answer sheet, unless a question says otherwise.")
+ONE_RIGHT = Phrase("Each question has one right option.")
+ROUND_ONE_RIGHT = Phrase("Where the options have round letters, just one is right.")
+PENALTY = Phrase("Points off for a wrong answer on the sheet: `{points}`; for a blank: none.")
 _LABEL_SCALE = 0.8
 _LOGO_ROOM = (110, 54)
 

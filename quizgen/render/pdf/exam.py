@@ -23,8 +23,8 @@ from quizgen.render.pdf.layout import LARGE_PRINT, Layout
 from quizgen.render.pdf.pages import FOOTER_SCALE, blank_body, dotted, footed, page_bodies, paginate
 from quizgen.render.pdf.questions import short_answer
 
-KEY = Phrase(en="Answer key", ar="مفتاح الإجابات")
-SOLUTIONS = Phrase(en="Worked solutions", ar="الحلول المفصّلة")
+KEY = Phrase("Answer key")
+SOLUTIONS = Phrase("Worked solutions")
 
 
 class CopyPages(Struct, frozen=True):

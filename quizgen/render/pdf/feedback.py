@@ -20,43 +20,26 @@ from quizgen.render.pdf.layout import LARGE_PRINT, Layout
 from quizgen.render.pdf.pages import FOOTER_SCALE, blank_body, dotted, footed, page_bodies
 from quizgen.render.pdf.questions import NOTE_SCALE, body_width, numbered, option_rows
 
-FEEDBACK = Phrase(en="Feedback", ar="ملاحظات التصحيح")
-SCORE = Phrase(en="Score: `{score}` out of `{maximum}`", ar="الدرجة: `{score}` من `{maximum}`")
-POINTS = Phrase(en="Points: `{earned}` of `{possible}`", ar="الدرجة: `{earned}` من `{possible}`")
-LEGEND = Phrase(
-    en="Each question with your answer and points. The shaded ones are explained below.",
-    ar="كل سؤال مع إجابتك ودرجتك. الأسئلة المظلّلة مشروحة أدناه.",
-)
-OPTION_LEGEND = Phrase(
-    en="There, a filled letter is one that you marked, and a tick stands by each right option.",
-    ar="الحرف المملوء هناك هو ما ظلّلته أنت، وعلامة الصح بجانب كل خيار صحيح.",
-)
-ALL_RIGHT = Phrase(en="Every answer is right.", ar="كل الإجابات صحيحة.")
-TOTAL_SET = Phrase(
-    en="Your instructor set this score, so it need not be the sum of the points below.",
-    ar="حدّد المدرّس هذه الدرجة، فقد لا تساوي مجموع الدرجات أدناه.",
-)
-FLOORED = Phrase(en="A score never goes below zero.", ar="لا تنزل الدرجة عن الصفر.")
-VOID = Phrase(en="void", ar="ملغى")
-VOIDED = Phrase(
-    en="This question was withdrawn. It counts neither for you nor against you.",
-    ar="أُلغي هذا السؤال، فلا يُحسب لك ولا عليك.",
-)
-REKEYED = Phrase(
-    en="The key to this question was corrected after printing. Ignore any earlier solution to it.",
-    ar="صُحّح مفتاح هذا السؤال بعد الطباعة. تجاهل أي حل سابق له.",
-)
-ALSO_ACCEPTED = Phrase(en="Your instructor accepted another answer too.", ar="قبِل المدرّس إجابة أخرى أيضًا.")
-POINTS_SET = Phrase(en="Your instructor set these points.", ar="حدّد المدرّس هذه الدرجة.")
-YOURS = Phrase(en="Your answer: `{answer}`", ar="إجابتك: `{answer}`")
-LEFT_BLANK = Phrase(en="You left this blank", ar="تركت هذا السؤال دون إجابة")
-RIGHT = Phrase(en="Right answer: {answer}", ar="الإجابة الصحيحة: {answer}")
-OR = Phrase(en=" or ", ar=" أو ")
-JUST_ONE = Phrase(
-    en="You marked several options, and this question takes one.", ar="ظلّلت عدة خيارات، والمطلوب خيار واحد."
-)
-MISTAKE = Phrase(en="Likely mistake: {mistakes}", ar="الخطأ المرجّح: {mistakes}")
-WORKING = Phrase(en="Working", ar="خطوات الحل")
+FEEDBACK = Phrase("Feedback")
+SCORE = Phrase("Score: `{score}` out of `{maximum}`")
+POINTS = Phrase("Points: `{earned}` of `{possible}`")
+LEGEND = Phrase("Each question with your answer and points. The shaded ones are explained below.")
+OPTION_LEGEND = Phrase("There, a filled letter is one that you marked, and a tick stands by each right option.")
+ALL_RIGHT = Phrase("Every answer is right.")
+TOTAL_SET = Phrase("Your instructor set this score, so it need not be the sum of the points below.")
+FLOORED = Phrase("A score never goes below zero.")
+VOID = Phrase("void")
+VOIDED = Phrase("This question was withdrawn. It counts neither for you nor against you.")
+REKEYED = Phrase("The key to this question was corrected after printing. Ignore any earlier solution to it.")
+ALSO_ACCEPTED = Phrase("Your instructor accepted another answer too.")
+POINTS_SET = Phrase("Your instructor set these points.")
+YOURS = Phrase("Your answer: `{answer}`")
+LEFT_BLANK = Phrase("You left this blank")
+RIGHT = Phrase("Right answer: {answer}")
+OR = Phrase(" or ")
+JUST_ONE = Phrase("You marked several options, and this question takes one.")
+MISTAKE = Phrase("Likely mistake: {mistakes}")
+WORKING = Phrase("Working")
 
 
 def feedback_pages(

@@ -9,7 +9,7 @@ from quizgen.render.pdf.boxes import Box, beside, circle, rectangle, spaced, sta
 from quizgen.render.pdf.grids import CAPTION_SCALE, cell_size, grid_box
 from quizgen.render.pdf.layout import Layout
 
-ROLES = {"input": Phrase(en="Input", ar="الدخل"), "output": Phrase(en="Output", ar="الخرج")}
+ROLES = {"input": Phrase("Input"), "output": Phrase("Output")}
 _BADGE_RADIUS, _SPACE = 0.47, 1.8
 """In ems."""
 _KEY_GREYS, _SHADE = (0.84, 0.93), 0.92

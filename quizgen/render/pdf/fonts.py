@@ -78,9 +78,13 @@ def add_font(path: Path) -> str:
         with path.open("rb") as file:
             data = file.read(_MAX_FONT_BYTES + 1)
     except OSError as error:
-        raise UserError(f"The font {path} cannot be read: {error.strerror}. Check the path.") from None
+        raise UserError(
+            "The font {path} cannot be read: {reason}. Check the path.", path=path, reason=error.strerror
+        ) from None
     if len(data) > _MAX_FONT_BYTES or not {"glyf", "CFF "} & set(hb.Face(data).table_tags):
-        raise UserError(f"{path} is not a font that can be embedded. Give a .ttf, .otf or .ttc file of up to 200 MB.")
+        raise UserError(
+            "{path} is not a font that can be embedded. Give a .ttf, .otf or .ttc file of up to 200 MB.", path=path
+        )
     key = "U" + blake2b(data, digest_size=3).hexdigest()
     _ADDED[key] = Face(f"Fallback{key}", "", str(path.resolve()), 400)
     return key
@@ -94,7 +98,7 @@ def font_of(key: str) -> hb.Font:
         # Found without importing the package, whose code is of no use here.
         package = find_spec(face.package)
         if not package or not package.origin:
-            raise UserError(f"The font package {face.package} is missing. Install quizgen again.")
+            raise UserError("The font package {package} is missing. Install quizgen again.", package=face.package)
         path = Path(package.origin).parent / path
     font = hb.Font(hb.Face(path.read_bytes()))
     font.scale = (EM, EM)

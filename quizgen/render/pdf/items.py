@@ -11,12 +11,12 @@ from quizgen.render.pdf.layout import Layout
 from quizgen.render.pdf.questions import NOTE_SCALE, body_width, numbered, question_parts, solution_parts, takes_several
 
 DIRECTIONS = {
-    "several": Phrase(en="Mark every right option.", ar="ظلّل كل الخيارات الصحيحة."),
-    "number": Phrase(en="Mark the digits on the answer sheet.", ar="ظلّل الأرقام في ورقة الإجابة."),
-    "short": Phrase(en="Answer here.", ar="أجب هنا."),
-    "written": Phrase(en="Answer here, and show your working.", ar="أجب هنا مع توضيح خطوات الحل."),
+    "several": Phrase("Mark every right option."),
+    "number": Phrase("Mark the digits on the answer sheet."),
+    "short": Phrase("Answer here."),
+    "written": Phrase("Answer here, and show your working."),
 }
-PENALTY = Phrase(en="Points off for a wrong answer: `{points}`.", ar="الخصم على الإجابة الخاطئة: `{points}`.")
+PENALTY = Phrase("Points off for a wrong answer: `{points}`.")
 _POINTS_GUTTER, _LINE_HEIGHT = 2.8, 2.2
 
 

@@ -8,7 +8,8 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from quizgen.model.content import BOLD, RIGHT_TO_LEFT, Span, Spans
+from quizgen.model.content import BOLD, Span, Spans
+from quizgen.model.languages import is_right_to_left
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.boxes import Box, beside, rule, spaced
 from quizgen.render.pdf.text import Line, Typesetter, direction_of
@@ -48,7 +49,7 @@ class Layout:
         self.variant = lru_cache(maxsize=None)(self._variant)
         self.second = self.variant(second, style.type_size) if second else None
         self.voices = (self, self.second) if self.second else (self,)
-        self.right_to_left = self.lang in RIGHT_TO_LEFT
+        self.right_to_left = is_right_to_left(self.lang)
         self.em = style.type_size
         self.leading = self.em * (1.65 if self.right_to_left else 1.45)
         self.paragraph = lru_cache(maxsize=5_000)(self._paragraph)

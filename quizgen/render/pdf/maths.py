@@ -53,7 +53,7 @@ def set_formula(tex: str, display: bool, words: Words) -> Formula:
     try:
         root = Math(tree, size=_EM * _SIZE).node
     except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError):
-        raise UserError(f"The formula '{tex[:60]}' cannot be typeset. Write it another way.") from None
+        raise UserError("The formula '{tex}' cannot be typeset. Write it another way.", tex=tex[:60]) from None
     left, right, low, high = [edge / _EM for edge in root.bbox]
     left = min(left, 0) - 0.05
     drawn = "".join(_drawn(root, -left * _EM, 0, words))

@@ -10,8 +10,8 @@ from quizgen.render.pdf.finished import Page, page_of
 from quizgen.render.pdf.layout import LARGE_PRINT, Layout
 from quizgen.render.pdf.text import DOT
 
-PAGE_OF = Phrase(en="Page {page} of {pages}", ar="صفحة {page} من {pages}")
-BLANK = Phrase(en="This page is blank on purpose.", ar="تُركت هذه الصفحة فارغة عمدًا.")
+PAGE_OF = Phrase("Page {page} of {pages}")
+BLANK = Phrase("This page is blank on purpose.")
 _SMALLEST_SCALE = 0.75
 """How far a group may shrink to stay on one page. Below that it is harder to read than to turn the page."""
 FOOTER_SCALE = 0.82

@@ -13,9 +13,9 @@ from quizgen.render.pdf.boxes import Box, beside, circle, rectangle, spaced, sta
 from quizgen.render.pdf.grids import picture_box
 from quizgen.render.pdf.layout import Layout
 
-ANSWER = Phrase(en="Answer: `{label}`", ar="الإجابة: `{label}`")
-WRONG_OPTION = Phrase(en="`{label}`: {mistakes}", ar="`{label}`: {mistakes}")
-WRONG_OPTIONS = Phrase(en="The mistakes behind the other options", ar="الأخطاء وراء الخيارات الأخرى")
+ANSWER = Phrase("Answer: `{label}`")
+WRONG_OPTION = Phrase("`{label}`: {mistakes}")
+WRONG_OPTIONS = Phrase("The mistakes behind the other options")
 
 _NUMBER_INDENT, _OPTION_INDENT, _TICK_WIDTH = 2.4, 1.9, 1.2
 NOTE_SCALE = 0.88

@@ -13,7 +13,7 @@ from quizgen.render.pdf.layout import Layout
 from quizgen.render.pdf.pages import heading, paginate
 from quizgen.render.pdf.questions import question_rows, solution_rows
 
-TITLE = Phrase(en="Review", ar="مراجعة")
+TITLE = Phrase("Review")
 
 
 def question_pages(layout: Layout, day: date, note: Spans, questions: Sequence[Question]) -> list[Page]:

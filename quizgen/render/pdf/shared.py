@@ -62,7 +62,9 @@ def image(source: "Path | bytes | Image", width: float, height: float) -> Box:
     from PIL import Image, ImageOps
 
     name = f"The image {source}" if isinstance(source, Path) else "The image"
-    too_large = UserError(f"{name} has more than {MAX_PIXELS:,} pixels. Save a smaller version of it.")
+    too_large = UserError(
+        "{name} has more than {max_pixels:,} pixels. Save a smaller version of it.", name=name, max_pixels=MAX_PIXELS
+    )
     try:
         with warnings.catch_warnings(action="ignore"):
             if isinstance(source, Path | bytes):
@@ -75,7 +77,7 @@ def image(source: "Path | bytes | Image", width: float, height: float) -> Box:
         raise too_large from None
     except (OSError, ValueError, SyntaxError) as error:
         reason = getattr(error, "strerror", None) or "it is damaged or not a bitmap"
-        raise UserError(f"{name} cannot be read: {reason}. Use a PNG or JPEG file.") from None
+        raise UserError("{name} cannot be read: {reason}. Use a PNG or JPEG file.", name=name, reason=reason) from None
     across, down = int(entries["Width"]), int(entries["Height"])
     scale = min(width / across, height / down)
     width, height = across * scale, down * scale

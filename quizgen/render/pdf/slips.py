@@ -15,11 +15,9 @@ from quizgen.render.pdf.pages import dotted
 from quizgen.render.pdf.qr import qr_code
 from quizgen.render.pdf.text import Typesetter
 
-TITLE = Phrase(en="Sign-in slips", ar="بطاقات تسجيل الدخول")
-HOW = Phrase(
-    en="Scan the square, or open this address and type the code.", ar="امسح المربع، أو افتح هذا العنوان واكتب الرمز."
-)
-PRIVATE = Phrase(en="Keep this to yourself: it signs in as you.", ar="احتفظ بهذه البطاقة لنفسك: فهي تسجّل الدخول باسمك.")
+TITLE = Phrase("Sign-in slips")
+HOW = Phrase("Scan the square, or open this address and type the code.")
+PRIVATE = Phrase("Keep this to yourself: it signs in as you.")
 # Six fit on both A4 and Letter.
 _PER_PAGE, _WIDTH, _HEIGHT, _CODE, _PADDING = 6, 520, 120, 88, 16
 
