@@ -9,20 +9,21 @@ from typing import NamedTuple
 import numpy as np
 
 from quizgen.exams.sheets import Area, SheetPlan
-from quizgen.scan.locating import FoundCode, Square
-from quizgen.scan.placement import Placement, Point
+from quizgen.scan.landmarks import FoundCode, Square
+from quizgen.scan.placement import Placement, Position
 
 _MOST_SQUARES = 9
 _CODE_SLACK = 22.0
 """Points between where the code is and where the corners put it."""
-_PEEP = 120.0
+_PILE_OVERHANG = 120.0
 """Points by which the sheets below may stick out of a pile."""
 
 Pairs = Sequence[tuple[Area, Square]]
+"""Corners of the plan, each with the square in the picture that is taken for it."""
 
 
 class Guess(NamedTuple):
-    """Only the printed circles can confirm one."""
+    """A way in which the sheet may lie. Only the printed circles can confirm it."""
 
     placement: Placement
     corners: int
@@ -30,8 +31,8 @@ class Guess(NamedTuple):
 
 
 def guesses(squares: Sequence[Square], code: FoundCode | None, plan: SheetPlan) -> Iterator[Guess]:
-    """Those with the most corners come first. Fewer than three need the code. One that repeats another is left out."""
-    earlier: list[list[Point]] = []
+    """The distinct guesses, those with the most corners first. With fewer than three, the code is needed."""
+    earlier: list[list[Position]] = []
     for count in (4, 3, 2, 1, 0) if code else (4, 3):
         for placement in _placements(squares, count, code, plan):
             pixels = [placement.pixel(corner.centre) for corner in plan.corners]
@@ -41,7 +42,7 @@ def guesses(squares: Sequence[Square], code: FoundCode | None, plan: SheetPlan) 
                 yield Guess(placement, count)
 
 
-def in_a_mirror(squares: Sequence[Square], code: FoundCode, plan: SheetPlan) -> int:
+def count_mirrored(squares: Sequence[Square], code: FoundCode, plan: SheetPlan) -> int:
     """How many corners fit a mirror image of the sheet."""
     for count in (4, 3):
         for pairs in _pairings(squares, count, plan, clockwise=False):
@@ -51,7 +52,7 @@ def in_a_mirror(squares: Sequence[Square], code: FoundCode, plan: SheetPlan) -> 
 
 
 def look_like_corners(squares: Sequence[Square], plan: SheetPlan) -> bool:
-    """Whether two of them are as far apart, for their size, as a sheet's corners."""
+    """Whether two of the squares are as far apart, for their size, as a sheet's corners."""
     width = math.dist(plan.corners[0].centre, plan.corners[1].centre) / plan.corners[0].width
     return any(
         one.side < 1.4 * other.side and 0.75 < math.dist(one.centre, other.centre) / one.side / width < 2.2
@@ -60,27 +61,28 @@ def look_like_corners(squares: Sequence[Square], plan: SheetPlan) -> bool:
 
 
 def show_another_sheet(squares: Sequence[Square], placement: Placement, plan: SheetPlan) -> bool:
-    """Shadows on the desk are too small or pale to count, and the rest of a pile hardly shows."""
+    """Whether the corners of a second sheet lie further outside this one than the rest of a pile would."""
     least = 0.6 * plan.corners[0].width * placement.scale(plan.code.centre)
     middle = np.array(plan.paper) / 2
-    beyond = {
+    # Shadows on the desk are too small or pale to count.
+    past_edge = {
         square: (abs(placement.point(square.centre) - middle) - middle).max()
         for square in squares
         if square.side > least and square.ink > 0.55
     }
-    outside = [square for square in beyond if beyond[square] > 0]
-    return look_like_corners(outside, plan) and max(beyond.values()) > _PEEP
+    outside = [square for square in past_edge if past_edge[square] > 0]
+    return look_like_corners(outside, plan) and max(past_edge.values()) > _PILE_OVERHANG
 
 
 def _outermost(squares: Sequence[Square]) -> list[Square]:
-    """Some filled bubbles and parts of the code pass for squares, but they are smaller and further in."""
+    """The squares likeliest to be corners. Filled bubbles and parts of the code are smaller and further in."""
     centres = np.array([square.centre for square in squares] or [(0, 0)])
     middle = (centres.min(axis=0) + centres.max(axis=0)) / 2
     return sorted(squares, key=lambda square: -(square.side**2) * math.dist(square.centre, middle))[:_MOST_SQUARES]
 
 
 def _placements(squares: Sequence[Square], count: int, code: FoundCode | None, plan: SheetPlan) -> list[Placement]:
-    """Those that put the code nearest to where it is come first."""
+    """The placements that rest on `count` squares. Those that put the code nearest to where it is come first."""
     fitting = []
     for pairs in _pairings_by_code(squares, count, code, plan) if code else _pairings(squares, count, plan):
         ways = [_through(pairs, plan)] if count >= 3 else []
@@ -94,7 +96,7 @@ def _placements(squares: Sequence[Square], count: int, code: FoundCode | None, p
 
 
 def _pairings(squares: Sequence[Square], count: int, plan: SheetPlan, clockwise: bool = True) -> Iterator[Pairs]:
-    """Every way round."""
+    """Each set of `count` squares with the corners, in every rotation that is in proportion."""
     for chosen in combinations(_outermost(squares), count):
         x, y = np.mean([square.centre for square in chosen], axis=0)
         ring = sorted(
@@ -131,12 +133,13 @@ def _in_proportion(pairs: Pairs) -> bool:
 
 
 def _through(pairs: Pairs, plan: SheetPlan) -> Placement:
+    """The placement through three or four corners."""
     points, pixels = [corner.centre for corner, _ in pairs], [square.centre for _, square in pairs]
     return Placement(points, pixels) if len(pairs) == 4 else _seen_squarely(points, pixels, plan)
 
 
 def _with_code(pairs: Pairs, code: FoundCode, plan: SheetPlan) -> list[Placement]:
-    """The code is small and tells little of the far end of the sheet, so the stiffest fit comes first."""
+    """Placements through the corners and the code. The code tells little of the far end, so the stiffest is first."""
     area = plan.code
     right = area.x + area.width
     points = [corner.centre for corner, _ in pairs]
@@ -150,15 +153,15 @@ def _with_code(pairs: Pairs, code: FoundCode, plan: SheetPlan) -> list[Placement
     return [rigid, _seen_squarely(points, pixels, plan), Placement(points, pixels)]
 
 
-def _seen_squarely(points: Sequence[Point], pixels: Sequence[Point], plan: SheetPlan) -> Placement:
-    """Without perspective."""
+def _seen_squarely(points: Sequence[Position], pixels: Sequence[Position], plan: SheetPlan) -> Placement:
+    """The placement without perspective that best takes the points to the pixels."""
     terms = np.linalg.lstsq(np.column_stack([points, np.ones(len(points))]), np.array(pixels))[0]
     corners = [corner.centre for corner in plan.corners]
     return Placement(corners, (np.column_stack([corners, np.ones(4)]) @ terms).tolist())
 
 
 def _agrees(placement: Placement, pairs: Pairs, code: FoundCode | None, plan: SheetPlan) -> bool:
-    """With the sizes of the squares and the place of the code."""
+    """Whether the placement agrees with the sizes of the squares and the place of the code."""
     centre = plan.code.centre
     if code and math.dist(placement.pixel(centre), code.centre) > _CODE_SLACK * abs(placement.scale(centre)):
         return False

@@ -12,6 +12,7 @@ _LEAST_ALTERNATION = 0.06
 
 
 def is_two_tone(picture: Image.Image) -> bool:
+    """Whether the print is all black, with hardly any grey at its edges."""
     grey = np.asarray(picture.resize((300, 300), Image.Resampling.NEAREST))
     paper = float(np.quantile(grey, 0.9))
     dark = grey < 0.75 * paper

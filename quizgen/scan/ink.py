@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from quizgen.exams.sheets import Bubble
 from quizgen.scan.pixels import Array, spread
-from quizgen.scan.sampling import HALF, SCALE
+from quizgen.scan.samples import HALF, SCALE
 from quizgen.scan.streaks import streaks
 
 Y, X = np.mgrid[-HALF : HALF + 1, -HALF : HALF + 1] / SCALE
@@ -30,7 +30,7 @@ _MOST_CHANCE, _EVEN_PAPER = 0.04, 0.012
 
 
 class Ink(Struct, frozen=True, kw_only=True):
-    """The arrays have an entry for each bubble. Areas are in square points."""
+    """The ink of a sheet's bubbles. The arrays have an entry for each bubble. Areas are in square points."""
 
     excess: Array
     """Its patch, less the print."""
@@ -54,7 +54,7 @@ class Ink(Struct, frozen=True, kw_only=True):
 
 
 def measure(patches: Array, seen: Array, bubbles: Sequence[Bubble], no_greys: bool) -> Ink | None:
-    """None if nearly every bubble is marked, which leaves no empty one to judge by."""
+    """The ink of each bubble, or None if nearly all are marked, which leaves no empty one to judge by."""
     means = patches[:, _INSIDE].mean(axis=1)
     empty = seen & (means < min(np.quantile(means[seen], 0.15), 0.25) + 0.06)
     if not empty.any():
@@ -69,7 +69,8 @@ def measure(patches: Array, seen: Array, bubbles: Sequence[Bubble], no_greys: bo
     if under_streaks.any():
         patches = np.where(under_streaks, np.minimum(patches, usual), patches)
     inside, clean = patches[:, _INSIDE], patches[empty]
-    labels, margins = np.array([bubble.label for bubble in bubbles]), patches[:, _INSIDE & ~_LETTER].mean(axis=1)
+    labels = np.array([bubble.label for bubble in bubbles])
+    margins = patches[:, _INSIDE & ~_LETTER].mean(axis=1)
     tones, _ = _above_alike(inside.mean(axis=1), empty, labels)
     # A faint mark may wipe out the letter, and so add no ink on the whole.
     tones = np.maximum(tones, np.minimum(margins - np.median(margins[empty]), FAINT_TONE))
@@ -101,7 +102,8 @@ def _printed(clean: Array, ordered: Array) -> Array:
     # In black and white, one letter may be whole where most have vanished.
     letters, untouched = clean[:, _LETTER].max(axis=1), clean[:, _BARE].max(axis=1) < _CLEAN_PAPER
     letter = np.quantile(letters[untouched], 0.97, method="lower") if untouched.any() else np.median(letters)
-    return np.asarray(np.maximum(np.maximum(spread(usual, 1) * (DISTANCE > 5.5), most), letter * _LETTER))
+    ring = np.where(DISTANCE > 5.5, spread(usual, 1), 0)
+    return np.asarray(np.maximum(np.maximum(ring, most), np.where(_LETTER, letter, 0)))
 
 
 def _above_alike(values: Array, empty: Array, labels: Array) -> tuple[Array, Array]:
@@ -116,7 +118,10 @@ def _above_alike(values: Array, empty: Array, labels: Array) -> tuple[Array, Arr
 
 
 def _tints(patches: Array, empty: Array, labels: Array) -> tuple[Array, bool]:
-    """A mark too pale for a black-and-white scan still darkens the print beneath it, which then comes out bold."""
+    """Which bubbles have bolder print than their like, and whether the scan is too noisy to tell.
+
+    A mark too pale for a black-and-white scan still darkens the print beneath it, which then comes out bold.
+    """
     paper = np.median(patches[:, _AROUND], axis=1)
     evenly_lit = np.ptp(np.quantile(paper[empty], [0.02, 0.98])) < _EVEN_PAPER
     tinted, chances = np.zeros(len(patches), bool), []

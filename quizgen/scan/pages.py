@@ -11,6 +11,7 @@ import pypdfium2 as pdfium  # type: ignore[import-untyped]
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from quizgen.model.errors import UserError
+from quizgen.model.phrases import Message
 from quizgen.scan.readings import PageRef, UnreadableFile
 
 MAX_PAGES = 50_000
@@ -22,11 +23,11 @@ _CLUTTER = frozenset({"thumbs.db", "desktop.ini", "__macosx"})
 ENOUGH_SIDE = 1500
 """Larger pictures are shrunk by a whole factor, as long as their shorter side keeps this many pixels."""
 _RENDERED_SIDE = 2100
-_TOO_LARGE = f"It has over {MAX_PIXELS // 10**6} million pixels. Scan it at 200 or 300 dpi."
+_TOO_LARGE = Message("It has over {millions} million pixels. Scan it at 200 or 300 dpi.", millions=MAX_PIXELS // 10**6)
 
 
 def list_pages(paths: Iterable[Path]) -> tuple[list[PageRef], list[UnreadableFile]]:
-    """No pixels are decoded."""
+    """The pages of the files, and the files that cannot be opened. No pixels are decoded."""
     pages: list[PageRef] = []
     unreadable = []
     for path in {path.resolve(): path for path in paths}.values():
@@ -34,7 +35,7 @@ def list_pages(paths: Iterable[Path]) -> tuple[list[PageRef], list[UnreadableFil
             count = _count(path)
             pages += [PageRef(str(path), index, count) for index in range(count)]
         except UserError as error:
-            unreadable.append(UnreadableFile(str(path), str(error)))
+            unreadable.append(UnreadableFile(str(path), error.message))
     return pages, unreadable
 
 
@@ -45,7 +46,7 @@ def load_page(page: PageRef) -> Image.Image:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """To any depth and in counting order, without hidden files and those that systems and editors leave."""
+    """A folder's files to any depth, in counting order, less those that are hidden or that systems leave."""
     found = [
         file
         for file in folder.rglob("*")
@@ -71,6 +72,7 @@ def _count(path: Path) -> int:
 
 @contextmanager
 def _opening() -> Iterator[None]:
+    """Turns whatever a decoder raises into a UserError that says what to do."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -108,6 +110,7 @@ def _image_page(path: Path, index: int) -> Image.Image:
 
 
 def _decoded(image: Image.Image) -> Image.Image:
+    """The current frame, upright and in 8-bit grey on white."""
     _check_size(*image.size)
     image.draft("L", (ENOUGH_SIDE, ENOUGH_SIDE))
     image.load()
@@ -131,7 +134,8 @@ def _pdf_page(path: Path, index: int) -> Image.Image:
         for image in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
             _check_size(*image.get_px_size())
         if scan := _only_scan(page):
-            return _extracted(scan)
+            extracted: Image.Image = scan.get_bitmap().to_pil()
+            return extracted.convert("L")
         rendered: Image.Image = page.render(_RENDERED_SIDE / max(page.get_size()), grayscale=True).to_pil()
         return rendered.copy()
 
@@ -152,12 +156,6 @@ def _only_scan(page: pdfium.PdfPage) -> pdfium.PdfImage | None:
     a, b, c, d, _, _ = shown[0].get_matrix().get()
     width, height = shown[0].get_px_size()
     # A flipped picture, or a fax with its oblong pixels, is only right as drawn.
-    return (
-        shown[0]
-        if a * d > b * c and math.isclose(math.hypot(a, b) * height, math.hypot(c, d) * width, rel_tol=0.1)
-        else None
-    )
-
-
-def _extracted(scan: pdfium.PdfImage) -> Image.Image:
-    return scan.get_bitmap().to_pil().convert("L")  # type: ignore[no-any-return]
+    flipped = a * d <= b * c
+    in_proportion = math.isclose(math.hypot(a, b) * height, math.hypot(c, d) * width, rel_tol=0.1)
+    return shown[0] if in_proportion and not flipped else None

@@ -40,10 +40,12 @@ def blobs(mask: Array, least: int) -> list[tuple[slice, slice]]:
     starts, ends = edges[::2], edges[1::2]
     if not len(starts):
         return []
+    # Each run of pixels in a row is paired with the runs that it touches in the row above.
     first, last = np.searchsorted(ends, starts - width, "right"), np.searchsorted(starts, ends - width)
     counts = np.maximum(last - first, 0)
     lower = np.repeat(np.arange(len(starts)), counts)
     upper = np.arange(len(lower)) - np.repeat(np.cumsum(counts) - counts - first, counts)
+    # Touching runs take the least of their labels, until each part has one.
     labels = np.arange(len(starts))
     while (labels[lower] != labels[upper]).any():
         one, other = labels[lower], labels[upper]

@@ -9,7 +9,8 @@ from PIL import Image
 from quizgen.exams.sheets import Area
 from quizgen.scan.pixels import Array
 
-Point = tuple[float, float]
+Position = tuple[float, float]
+"""On the sheet in points, or in a picture in pixels."""
 _CELL = 24
 """Pixels. A bent sheet is cut in cells that are each taken to be flat."""
 
@@ -17,21 +18,21 @@ _CELL = 24
 class Placement:
     """The perspective that takes points on the sheet to pixels."""
 
-    def __init__(self, points: Sequence[Point], pixels: Sequence[Point]) -> None:
+    def __init__(self, points: Sequence[Position], pixels: Sequence[Position]) -> None:
         rows = []
         for (x, y), (u, v) in zip(points, pixels, strict=True):
             rows += [[x, y, 1, 0, 0, 0, -u * x, -u * y], [0, 0, 0, x, y, 1, -v * x, -v * y]]
         self.matrix = np.append(np.linalg.lstsq(np.array(rows), np.ravel(pixels))[0], 1).reshape(3, 3)
 
-    def pixel(self, point: Point) -> Point:
+    def pixel(self, point: Position) -> Position:
         x, y, depth = self.matrix @ (*point, 1)
         return x / depth, y / depth
 
-    def point(self, pixel: Point) -> Point:
+    def point(self, pixel: Position) -> Position:
         x, y, depth = np.linalg.pinv(self.matrix) @ (*pixel, 1)
         return x / depth, y / depth
 
-    def scale(self, point: Point) -> float:
+    def scale(self, point: Position) -> float:
         """Pixels to a point. It is negative if the sheet is mirrored there."""
         stretch = -np.linalg.det(self.matrix) / (self.matrix[2] @ (*point, 1)) ** 3
         return math.copysign(math.sqrt(abs(stretch)), stretch)
@@ -51,7 +52,7 @@ class BentPlacement(Placement):
         self.matrix, self._points, self._moves = flat.matrix, points, moves
 
     def moves(self, places: Array) -> Array:
-        """A plane is fitted to the moves of the points near each place."""
+        """How far the paper has moved at each place, from a plane fitted to the moves of the points near it."""
         apart = self._points - places[:, None]
         squared = (apart**2).sum(axis=2)
         nearest = squared.min(axis=1, keepdims=True)

@@ -1,4 +1,4 @@
-"""One page to its reading."""
+"""The reading of one page: find the sheet, line it up, judge its bubbles and spell its answers."""
 
 import io
 import math
@@ -11,30 +11,32 @@ from PIL import Image, ImageFilter, ImageOps
 
 from quizgen.exams.sheets import HEAD_HEIGHT, MARGIN, Area, Bubble, SheetCode, SheetPlan
 from quizgen.model.errors import UserError
-from quizgen.scan import corners, locating
-from quizgen.scan.aligning import Aligned, align
+from quizgen.model.phrases import Message
+from quizgen.scan import corners, landmarks
+from quizgen.scan.alignment import Aligned, align
 from quizgen.scan.answers import read_grid, read_options
 from quizgen.scan.greys import is_dithered, is_two_tone
-from quizgen.scan.judging import Kind, judge
-from quizgen.scan.locating import FoundCode, Square
+from quizgen.scan.handwriting import writing_above, writing_beside
+from quizgen.scan.judgement import MarkKind, judge
+from quizgen.scan.landmarks import FoundCode, Square
 from quizgen.scan.pages import ENOUGH_SIDE, load_page
 from quizgen.scan.placement import Placement
-from quizgen.scan.readings import Marks, PageReading, PageRef, Status
+from quizgen.scan.readings import Marks, PageReading, PageRef, PageStatus
 from quizgen.scan.streaks import without_hairlines
-from quizgen.scan.writing import writing_above, writing_beside
 
 _LEAST_SIDE, _THUMBNAIL_SIDE = 400, 1200
 _MOST_OBLONG = 5
 """How many times as long as it is wide a picture of a page may be."""
 _DOTS_ACROSS = 1700
+"""The width in pixels at which a dithered scan is blurred by one pixel."""
 _NAME_HEIGHT, _LETTER_WIDTH = 56.0, 14.0
-_TWO_SHEETS = "The picture holds more than one answer sheet. Take one picture of each."
-_CROPPED = "This looks like part of an answer sheet. Scan it again, with its code and corner squares showing."
-_NO_CODE = "The code cannot be read. Say which copy this is: its number is printed at the top and the foot."
+_TWO_SHEETS = Message("The picture holds more than one answer sheet. Take one picture of each.")
+_CROPPED = Message("This looks like part of an answer sheet. Scan it again, with its code and corner squares showing.")
+_NO_CODE = Message("The code cannot be read. Say which copy this is: its number is printed at the top and the foot.")
 
 
 def read_page(page: PageRef, plan: SheetPlan, exam_id: str, show: Collection[int] = ()) -> PageReading:
-    """A bad file gives an unreadable page, not an error.
+    """Reads one page of a file. A bad file gives an unreadable page, not an error.
 
     The questions in `show` (0 is the id grid) get a picture even if they are clear. To compare two differing scans of
     one sheet, read both again with the questions on which they differ.
@@ -42,22 +44,22 @@ def read_page(page: PageRef, plan: SheetPlan, exam_id: str, show: Collection[int
     try:
         return replace(read_picture(load_page(page), plan, exam_id, show), source=page.source)
     except UserError as error:
-        reason = str(error)
+        reason = error.message
     except (ValueError, ArithmeticError, IndexError) as error:
         # Geometry can break down on a picture that is no page, which must not cost the pile its grades.
-        reason = f"The picture could not be measured ({error}). Scan it again."
+        reason = Message("The picture could not be measured ({error}). Scan it again.", error=error)
     return PageReading(source=page.source, status="unreadable", reason=reason)
 
 
 def read_picture(picture: Image.Image, plan: SheetPlan, exam_id: str, show: Collection[int] = ()) -> PageReading:
-    def refused(reason: str, code: SheetCode | None = None, status: Status = "unreadable") -> PageReading:
+    def refused(reason: Message, code: SheetCode | None = None, status: PageStatus = "unreadable") -> PageReading:
         whole = _png(picture.reduce(math.ceil(max(picture.size) / _THUMBNAIL_SIDE)))
         return PageReading(source="", status=status, reason=reason, code=code, picture=whole)
 
     if min(picture.size) < _LEAST_SIDE:
-        return refused("The picture is too small to read. Scan at 150 dpi or more.")
+        return refused(Message("The picture is too small to read. Scan at 150 dpi or more."))
     if max(picture.size) > _MOST_OBLONG * min(picture.size):
-        return refused("The picture is too long and narrow to be one page. Scan each sheet by itself.")
+        return refused(Message("The picture is too long and narrow to be one page. Scan each sheet by itself."))
     picture = without_hairlines(picture)
     two_tone = is_two_tone(picture)
     no_greys = two_tone and not is_dithered(picture)
@@ -66,25 +68,28 @@ def read_picture(picture: Image.Image, plan: SheetPlan, exam_id: str, show: Coll
     elif two_tone:
         # A dithered scan has its greys in the density of its dots.
         picture = picture.filter(ImageFilter.BoxBlur(min(picture.size) / _DOTS_ACROSS))
-    factor = locating.search_factor(picture)
+    factor = landmarks.search_factor(picture)
     small = picture.reduce(factor)
-    squares = locating.find_squares(small, factor)
-    codes = locating.find_codes(small, factor) or locating.find_codes(picture)
+    squares = landmarks.find_squares(small, factor)
+    codes = landmarks.find_codes(small, factor) or landmarks.find_codes(picture)
     if len({found.code for found in codes}) > 1:
         return refused(_TWO_SHEETS)
     found = codes[0] if codes else None
     if not found and not corners.look_like_corners(squares, plan):
         if np.quantile(np.asarray(small)[::4, ::4], 0.95) < 40:
-            return refused("The picture is too dark to read. Scan it again.")
-        if locating.shows_circles(small):
+            return refused(Message("The picture is too dark to read. Scan it again."))
+        if landmarks.shows_circles(small):
             return refused(_CROPPED)
         return PageReading(source="", status="not a sheet")
     found = found or _code_by_corners(picture, squares, plan)
     code = found.code if found else None
     if code and code.exam_id != exam_id:
-        return refused(f"The sheet belongs to exam {code.exam_id}, and this is exam {exam_id}.", code, "other exam")
+        reason = Message(
+            "The sheet belongs to exam {other}, and this is exam {exam}.", other=code.exam_id, exam=exam_id
+        )
+        return refused(reason, code, "other exam")
     aligned = align(picture, squares, found, plan)
-    if isinstance(aligned, str):
+    if isinstance(aligned, Message):
         return refused(aligned, code)
     if len(codes) > 1 or corners.show_another_sheet(squares, aligned.placement, plan):
         return refused(_TWO_SHEETS)
@@ -101,12 +106,12 @@ def read_picture(picture: Image.Image, plan: SheetPlan, exam_id: str, show: Coll
 
 
 def _code_by_corners(picture: Image.Image, squares: list[Square], plan: SheetPlan) -> FoundCode | None:
-    """A blurred or slanted code often reads once it is straightened and sharpened."""
+    """Looks for the code where the corners put it. A blurred or slanted one often reads once straightened."""
     area, scale = _widened(plan.code, 20), 3
     for placement, _ in islice(corners.guesses(squares, None, plan), 8):
         flat = ImageOps.autocontrast(placement.cut(picture, area, scale))
         for attempt in (ImageFilter.UnsharpMask(4, 150, 0), ImageFilter.GaussianBlur(1.5)):
-            if codes := locating.find_codes(flat.filter(attempt)):
+            if codes := landmarks.find_codes(flat.filter(attempt)):
                 points = [(area.x + x / scale, area.top - y / scale) for x, y in codes[0].corners]
                 return FoundCode(codes[0].code, tuple(map(placement.pixel, points)))
     return None
@@ -115,22 +120,22 @@ def _code_by_corners(picture: Image.Image, squares: list[Square], plan: SheetPla
 def _read_marks(
     picture: Image.Image, aligned: Aligned, plan: SheetPlan, show: Collection[int], no_greys: bool
 ) -> PageReading:
+    """The answers and the id on an aligned sheet, with a picture of each that is in doubt."""
     placement, sheet, bubbles, samples = aligned
-    patches, seen = samples.patches, samples.seen
-    judgement = judge(patches, seen, bubbles, no_greys)
-    judged: dict[int, list[tuple[Bubble, Kind]]] = {}
+    judgement = judge(samples.patches, samples.seen, bubbles, no_greys)
+    judged: dict[int, list[tuple[Bubble, MarkKind]]] = {}
     for bubble, kind in zip(bubbles, judgement.kinds, strict=True):
         judged.setdefault(bubble.question, []).append((bubble, kind))
 
     def marks(question: int, form: str, area: Area) -> Marks:
         own = judged[question]
         if form == "number":
-            read = read_grid(question, own, judgement.hiding)
+            read = read_grid(question, own, judgement.visibility)
             # A missing id is raised later, if the copy needs one.
             if not read.doubt and (question or read.text):
                 read = replace(read, doubt=writing_above(picture, placement, area, own))
         else:
-            read = read_options(question, own, form == "several", judgement.hiding)
+            read = read_options(question, own, form == "several", judgement.visibility)
             if not read.doubt and not read.labels:
                 read = replace(read, doubt=writing_beside(picture, placement, own))
                 area = replace(area, width=area.width + _LETTER_WIDTH)

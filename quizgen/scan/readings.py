@@ -1,15 +1,15 @@
-"""What the scanner hands over. Every record survives `msgspec.json`, and importing this module is cheap.
-
-Readings come from `quizgen.scan.pages.list_pages` and `quizgen.scan.reader.read_page`.
-"""
+"""What the scanner hands over for each page. Importing this module loads no image library."""
 
 from typing import Literal
 
 from msgspec import Struct
 
 from quizgen.exams.sheets import SheetCode
+from quizgen.model.phrases import Message
 
-Status = Literal["sheet", "not a sheet", "other exam", "unidentified", "unreadable"]
+NO_DOUBT = Message("")
+
+PageStatus = Literal["sheet", "not a sheet", "other exam", "unidentified", "unreadable"]
 """Only "not a sheet" (a question page, a blank back) may be passed over in silence.
 
 "unidentified" has marks but no code: someone need only say which copy it is.
@@ -18,6 +18,8 @@ Status = Literal["sheet", "not a sheet", "other exam", "unidentified", "unreadab
 
 
 class PageRef(Struct, frozen=True):
+    """One page of a file of scans."""
+
     path: str
     index: int = 0
     """From 0."""
@@ -30,12 +32,14 @@ class PageRef(Struct, frozen=True):
 
 
 class UnreadableFile(Struct, frozen=True):
+    """A file whose pages cannot even be counted."""
+
     path: str
-    reason: str
+    reason: Message
 
 
-class Marks(Struct, frozen=True, omit_defaults=True):
-    """One question, or the id grid. It is blank when it has no labels, no text and no doubt."""
+class Marks(Struct, frozen=True):
+    """What is marked for one question, or in the id grid. It is blank when it has no labels, text or doubt."""
 
     question: int
     """From 1. The id grid is 0."""
@@ -43,7 +47,7 @@ class Marks(Struct, frozen=True, omit_defaults=True):
     """The options marked."""
     text: str = ""
     """What a grid spells: "-12.5", or an id with its leading zeros. Empty if the grid is malformed."""
-    doubt: str = ""
+    doubt: Message = NO_DOUBT
     """Why a person must look, such as "B is faint". `labels` and `text` are then only a guess.
 
     Two marks on a single-choice question and a malformed grid are doubts too.
@@ -54,10 +58,12 @@ class Marks(Struct, frozen=True, omit_defaults=True):
     """Where there is a doubt and no option is marked: the only one with any ink."""
 
 
-class PageReading(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class PageReading(Struct, frozen=True, kw_only=True):
+    """What one page turned out to be, and what is marked on it."""
+
     source: str
-    status: Status
-    reason: str = ""
+    status: PageStatus
+    reason: Message = NO_DOUBT
     """For "other exam", "unidentified" and "unreadable": what is wrong and what to do."""
     code: SheetCode | None = None
     sheet: int | None = None

@@ -7,7 +7,7 @@ from PIL import Image
 
 from quizgen.exams.sheets import Bubble
 from quizgen.scan.pixels import Array
-from quizgen.scan.sampling import HALF, SCALE, centres
+from quizgen.scan.samples import HALF, SCALE, centres
 
 _PALEST_INK, _FIRM_INK = 0.04, 0.1
 _WIDEST = 4.5
@@ -36,6 +36,7 @@ def without_hairlines(picture: Image.Image) -> Image.Image:
 
 
 def _hairlines(grey: Array) -> list[int]:
+    """The columns that are darker than those on both sides for most of their length."""
     darker = np.minimum(grey[:, :-4], grey[:, 4:]) - grey[:, 2:-2] > 20
     return [int(place) + 2 for place in np.flatnonzero(darker.mean(axis=0) > 0.7)]
 
@@ -79,6 +80,7 @@ def _upright_streaks(patches: Array, x: Array, y: Array, fewest: int) -> tuple[A
 
 
 def _widened(values: Array) -> Array:
+    """Each pixel raised to the greater of its left and right neighbours."""
     wide = values.copy()
     np.maximum(wide[..., 1:], values[..., :-1], out=wide[..., 1:])
     np.maximum(wide[..., :-1], values[..., 1:], out=wide[..., :-1])

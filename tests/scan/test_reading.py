@@ -51,7 +51,7 @@ def test_without_greys_an_unmarked_circle_that_would_count_is_raised(exam, tmp_p
     (reading,) = exam.read_file(tmp_path / name)
     assert said(reading) == ANSWERS | dict.fromkeys([5, 7, 8, 9, 10], "?")
     assert (reading.answers[6].labels, reading.answers[8].text) == (("B", "D"), "7")
-    assert (reading.student_id.text, reading.student_id.doubt) == (STUDENT, "")
+    assert (reading.student_id.text, str(reading.student_id.doubt)) == (STUDENT, "")
 
 
 @pytest.mark.parametrize("size", [(1200, 1), (1, 1200), (1, 1), (40_000, 3), (400, 30_000), (401, 401), (2000, 400)])
@@ -119,7 +119,7 @@ def test_a_mark_lost_in_glare_is_not_a_blank(exam):
 
 def test_a_gap_in_an_id_is_raised(exam):
     student = exam.read(filled_sheet(exam.folder, "1", {}, "04 9")).student_id
-    assert (student.text, student.doubt) == ("", "a column between two digits is empty")
+    assert (student.text, str(student.doubt)) == ("", "a column between two digits is empty")
 
 
 def test_a_number_that_misses_the_units_is_raised(exam):
@@ -157,11 +157,11 @@ def test_a_tiff_that_breaks_off_is_reported(exam, tmp_path):
     path, sheet = tmp_path / "a.tif", exam.sheet()
     sheet.save(path, save_all=True, append_images=[sheet, sheet], compression="tiff_lzw")
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    assert "damaged" in list_pages([path])[1][0].reason
+    assert "damaged" in str(list_pages([path])[1][0].reason)
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.pdf"])
 def test_the_pixel_limit(exam, tmp_path, monkeypatch, name):
     monkeypatch.setattr(pages, "MAX_PIXELS", 10**6)
     exam.sheet().save(tmp_path / name)
-    assert "pixels" in exam.read_file(tmp_path / name)[0].reason
+    assert "pixels" in str(exam.read_file(tmp_path / name)[0].reason)

@@ -42,4 +42,4 @@ def said(reading):
 
 def assert_read(reading, status="sheet"):
     assert (reading.status, said(reading)) == (status, ANSWERS), reading.reason
-    assert (reading.student_id.text, reading.student_id.doubt) == (STUDENT, "")
+    assert (reading.student_id.text, str(reading.student_id.doubt)) == (STUDENT, "")

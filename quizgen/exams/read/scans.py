@@ -104,9 +104,9 @@ def _sheet(book: Gradebook, name: str, page: PageRef, reading: PageReading) -> R
         sheet=code.sheet if code else reading.sheet,
         ids=(grid.text,) if grid and grid.text else (),
         answers={marks.question: _value(marks) for marks in answers},
-        doubts={marks.question: marks.doubt for marks in every if marks.doubt},
+        doubts={marks.question: str(marks.doubt) for marks in every if marks.doubt},
         guesses={marks.question: marks.guess for marks in answers if marks.guess},
         foreign=foreign,
-        problem="" if reading.status == "sheet" else reading.reason or reading.status,
+        problem="" if reading.status == "sheet" else str(reading.reason or reading.status),
         pictures={number: book.add_crop(png) for number, png in pictures.items() if png},
     )

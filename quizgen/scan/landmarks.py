@@ -9,7 +9,7 @@ from PIL import Image
 
 from quizgen.exams.sheets import SheetCode, decode_code
 from quizgen.scan.pixels import Array, blobs, paper_under, spread
-from quizgen.scan.placement import Point
+from quizgen.scan.placement import Position
 
 _QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 _SEARCH_SIDE = 720
@@ -20,25 +20,29 @@ _LEAST_CIRCLES = 8
 
 
 class Square(Struct, frozen=True):
-    centre: Point
+    """A solid square in a picture, which may be a sheet's corner. In pixels."""
+
+    centre: Position
     side: float
     ink: float = 1
     """From 0, the paper round it, to 1, black."""
 
 
 class FoundCode(Struct, frozen=True):
+    """A sheet's code, and where it is in a picture."""
+
     code: SheetCode
-    corners: tuple[Point, ...]
+    corners: tuple[Position, ...]
     """Clockwise from the code's own top left."""
 
     @property
-    def centre(self) -> Point:
+    def centre(self) -> Position:
         _, (x, y), _, (u, v) = self.corners
         return (x + u) / 2, (y + v) / 2
 
 
 def find_codes(picture: Image.Image, factor: int = 1) -> list[FoundCode]:
-    """`factor` is how many times `picture` has been shrunk."""
+    """The sheets' codes in a picture that has been shrunk `factor` times, placed in the full-size one."""
     found = []
     for barcode in zxingcpp.read_barcodes(picture, _QR, try_rotate=False, try_invert=False):
         if code := decode_code(barcode.text):
@@ -49,13 +53,18 @@ def find_codes(picture: Image.Image, factor: int = 1) -> list[FoundCode]:
 
 
 def search_factor(picture: Image.Image) -> int:
+    """How many times a picture is shrunk to look for its code and squares."""
     return max(1, round(min(picture.size) / _SEARCH_SIDE))
+
+
+def _grey_and_paper(small: Image.Image) -> tuple[Array, Array]:
+    grey = np.asarray(small)
+    return grey, paper_under(grey, max(8, min(grey.shape) // 36))
 
 
 def find_squares(small: Image.Image, factor: int) -> list[Square]:
     """Solid squares that stand clear on the paper, the largest first."""
-    grey = np.asarray(small)
-    paper = paper_under(grey, max(8, min(grey.shape) // 36))
+    grey, paper = _grey_and_paper(small)
     dark = (grey < paper - paper // 3) & (paper > grey.max() // 5)
     # Opening takes off a pen stroke that touches a square, but rounds a small one that stands on a corner.
     opened = spread(spread(dark, 2, np.minimum), 2)
@@ -75,6 +84,7 @@ def find_squares(small: Image.Image, factor: int) -> list[Square]:
 
 
 def _as_square(mask: Array, least: int) -> Square | None:
+    """The square that the mask shows, judged by its moments, if it has `least` pixels."""
     if np.count_nonzero(mask) < least:
         return None
     ys, xs = np.nonzero(mask)
@@ -90,8 +100,7 @@ def _as_square(mask: Array, least: int) -> Square | None:
 
 def shows_circles(small: Image.Image) -> bool:
     """Whether circles of one size stand in rows and columns, as close together as bubbles do."""
-    grey = np.asarray(small)
-    paper = paper_under(grey, max(8, min(grey.shape) // 36))
+    grey, paper = _grey_and_paper(small)
     inked = grey < paper - paper // 7
     circles = []
     for rows, columns in blobs(inked, 10)[:_MOST_BLOBS]:

@@ -12,19 +12,23 @@ from PIL import Image
 from quizgen.exams.sheets import RADIUS, Area
 from quizgen.scan.pixels import Array, spread, squares_at
 from quizgen.scan.placement import Placement
-from quizgen.scan.sampling import PALEST, SCALE, circle, ink_round, pixels_of
+from quizgen.scan.samples import PALEST, SCALE, circle, ink_round, pixels_of
 
 _REACH = 48
 """How many pixels a circle may have moved."""
-_STRAIN, _MOST_STEP, _STEP_COST = 0.12, 12, 0.02
-"""Neighbours may differ by this share of their distance, up to so many pixels, and at this cost for each."""
+_STRAIN, _MOST_STEP = 0.12, 12
+"""The moves of two neighbours may differ by this share of their distance, up to this many pixels."""
+_STEP_COST = 0.02
+"""What each pixel of that difference takes off the score."""
 _ROUND = 15
 """Pixels that hold a circle and the paper round it."""
 _ELSEWHERE = 14
 """Pixels: half way to the next circle."""
 
 
-class Match(NamedTuple):
+class CircleMatch(NamedTuple):
+    """Where the circles are. All but `spare` have an entry for each bubble."""
+
     moves: Array
     """In points."""
     found: Array
@@ -35,8 +39,8 @@ class Match(NamedTuple):
     """Where there are circles that no bubble accounts for."""
 
 
-def match(picture: Image.Image, placement: Placement, points: Array, printed: int) -> Match:
-    """The points after the first `printed` may not be on this copy."""
+def match(picture: Image.Image, placement: Placement, points: Array, printed: int) -> CircleMatch:
+    """Finds the circle of each bubble at `points`. Those after the first `printed` may not be on this copy."""
     # Twice the reach, to show the circles that a slipped match leaves over.
     ink, area = ink_round(picture, placement, points, 2 * _REACH + _ROUND)
     rows, columns = pixels_of(points, area)
@@ -49,7 +53,7 @@ def match(picture: Image.Image, placement: Placement, points: Array, printed: in
     # A circle at the end of its reach may belong further off.
     leads[abs(places - _REACH).max(axis=1) >= _REACH - 1] = 0
     moves = np.column_stack([across, -down]) / SCALE
-    return Match(moves, found, leads, _spare(likeness, rows, columns, area))
+    return CircleMatch(moves, found, leads, _spare(likeness, rows, columns, area))
 
 
 def _likeness(ink: Array, rows: Array, columns: Array) -> Array:
@@ -91,7 +95,7 @@ def _best_together(scores: Array, points: Array) -> tuple[Array, Array]:
 
 
 def _shortest_tree(points: Array) -> list[tuple[int, int, int]]:
-    """Each point but the first, with an earlier one that it hangs from and the pixels by which they may differ."""
+    """A minimum spanning tree, as (child, parent, pixels by which their moves may differ), parents first."""
     distances = np.linalg.norm(points[:, None] - points, axis=2)
     gaps, parents, waiting = distances[0].copy(), np.zeros(len(points), int), np.arange(len(points)) > 0
     links = []
@@ -105,7 +109,7 @@ def _shortest_tree(points: Array) -> list[tuple[int, int, int]]:
 
 
 def _loosened(scores: Array, steps: int) -> Array:
-    """The best that can be had within so many steps of each place."""
+    """For each place, the best score within `steps` pixels of it, less the cost of those steps."""
     result = scores.copy()
     for lines in (result, result.T):
         for _ in range(steps):
@@ -120,6 +124,7 @@ def _square(centre: Array, radius: int) -> tuple[slice, ...]:
 
 
 def _spare(likeness: Array, rows: Array, columns: Array, area: Area) -> Array:
+    """The places, in points, of the circles that are far from every matched one."""
     taken = np.zeros(likeness.shape, bool)
     taken[rows, columns] = True
     places = []

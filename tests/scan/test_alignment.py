@@ -1,9 +1,9 @@
 """Sheets are found and lined up however they lie, or raised."""
 
+import pickle
 import random
 from itertools import combinations
 
-import msgspec
 import numpy as np
 import pytest
 from awkward_scans import SHAPES, bent, cut_short, off_the_glass, on_a_pile, photo, without_corners
@@ -17,7 +17,6 @@ from quizgen.exams.set.blueprint import Section
 from quizgen.exams.sheets import SheetCode
 from quizgen.scan.pixels import paper_under
 from quizgen.scan.reader import read_picture
-from quizgen.scan.readings import PageReading
 
 
 @settings(max_examples=10)
@@ -41,7 +40,8 @@ def test_a_torn_code_leaves_the_marks(exam, corner_too):
     reading = exam.read((cover(sheet, exam.plan, exam.plan.corners[1]) if corner_too else sheet).rotate(180))
     assert_read(reading, "unidentified")
     assert reading.picture
-    assert msgspec.json.decode(msgspec.json.encode(reading), type=PageReading) == reading
+    # Readings come back from the workers by pickle.
+    assert pickle.loads(pickle.dumps(reading)) == reading
 
 
 @pytest.mark.parametrize("lost", [(0,), *combinations(range(4), 2)])
@@ -132,11 +132,11 @@ def test_a_shadow_at_the_border_is_not_ink():
 @pytest.mark.parametrize("angle", [0, 30])
 def test_the_middle_of_a_sheet_is_not_a_question_page(exam, angle):
     middle = exam.sheet().crop((100, 400, 1140, 1500)).rotate(angle, Image.BILINEAR, fillcolor=255)
-    assert "part of an answer sheet" in exam.read(middle).reason
+    assert "part of an answer sheet" in str(exam.read(middle).reason)
 
 
 def test_mirrored_and_foreign_sheets_are_raised(exam):
-    assert "mirror" in exam.read(ImageOps.mirror(exam.sheet())).reason
+    assert "mirror" in str(exam.read(ImageOps.mirror(exam.sheet())).reason)
     assert exam.read(ImageOps.mirror(cover(exam.sheet(), exam.plan, exam.plan.code))).status == "unreadable"
     assert read_picture(exam.sheet(), exam.plan, "OTHER").status == "other exam"
 

@@ -37,13 +37,13 @@ def test_a_digit_that_is_only_written_is_raised(exam, marked, written):
     write_in_boxes(exam, sheet, 9, written)
     reading = read(exam, sheet)
     assert said(reading) == ANSWERS | {9: "?"}
-    assert "its box is written in" in reading.answers[8].doubt
+    assert "its box is written in" in str(reading.answers[8].doubt)
 
 
 def test_an_id_whose_last_digit_is_only_written_is_raised(exam):
     sheet = exam.sheet()
     write_in_boxes(exam, sheet, 0, STUDENT + "5")
-    assert read(exam, sheet).student_id.doubt.startswith("column 5: its box is written in")
+    assert str(read(exam, sheet).student_id.doubt).startswith("column 5: its box is written in")
 
 
 @pytest.mark.parametrize(("question", "expected"), [(5, "?"), (4, "C")])

@@ -9,10 +9,10 @@ from msgspec import Struct
 from quizgen.exams.sheets import PITCH, Bubble, Digit
 from quizgen.scan.ink import DISTANCE, FAINT_TONE, LINE_INK, OUTSIDE, Ink, X, Y, measure
 from quizgen.scan.pixels import Array
-from quizgen.scan.sampling import SCALE
+from quizgen.scan.samples import SCALE
 from quizgen.scan.spurs import touched_by_spurs
 
-Kind = Literal["empty", "trace", "faint", "stray", "fill", "stroke", "struck", "hidden"]
+MarkKind = Literal["empty", "trace", "faint", "stray", "fill", "stroke", "struck", "hidden"]
 """A trace is what a good erasure or a speck leaves. A stroke is a tick or a cross. Struck is filled and crossed out."""
 
 _TRACE_TONE, _PALEST_HABIT, _FILL_TONE, _SURE_TONE = 0.055, 0.17, 0.25, 0.52
@@ -33,17 +33,19 @@ _RIM = OUTSIDE & (DISTANCE < 8.6)
 _NEAR = DISTANCE <= 7.5
 
 
-Hiding = Literal["", "no greys", "barely show"]
-"""Why a mark might not show at all: the scan drops what is pale, or this student's other marks barely show."""
+Visibility = Literal["clear", "no greys", "barely show"]
+"""Whether every mark can be expected to show. A scan may drop what is pale, and a student may write too lightly."""
 
 
 class Judgement(Struct):
-    kinds: list[Kind]
-    hiding: Hiding
+    """The kind of mark in each bubble, and whether others may have been lost."""
+
+    kinds: list[MarkKind]
+    visibility: Visibility
 
 
-class _Shape(NamedTuple):
-    """Of the lines in a bubble. Lengths are in points."""
+class _Lines(NamedTuple):
+    """The form of the lines drawn in a bubble. Lengths are in points."""
 
     darkness: float
     narrow: float
@@ -58,6 +60,7 @@ class _Shape(NamedTuple):
 
 
 def judge(patches: Array, seen: Array, bubbles: Sequence[Bubble], no_greys: bool) -> Judgement:
+    """Judges all the bubbles of a sheet. `seen` says which of them were found in the picture."""
     ink = measure(patches, seen, bubbles, no_greys)
     if ink is None:
         return Judgement(["hidden"] * len(patches), "barely show")
@@ -71,17 +74,16 @@ def judge(patches: Array, seen: Array, bubbles: Sequence[Bubble], no_greys: bool
     groups = _groups(bubbles)
     habitual = _habitual(ink, shapes, groups)
     # Dust and show-through are on every bubble, and a slight mark must stand out from them.
-    speck, hairline, dust = (
-        least + 2 * float(np.quantile(areas[~marked], 0.8)) if not marked.all() else least
-        for least, areas in ((_SPECK_AREA, ink.inner), (_HAIRLINE_AREA, ink.hairlines), (_BESIDE_AREA, ink.outer))
-    )
+    speck = _SPECK_AREA + _noise(ink.inner[~marked])
+    hairline = _HAIRLINE_AREA + _noise(ink.hairlines[~marked])
+    dust = _BESIDE_AREA + _noise(ink.outer[~marked])
 
     sticking_out = np.sum([(ink.excess[:, arm] > LINE_INK).any(axis=1) for arm in _ARMS], axis=0) >= 3
     slight = (tones >= _TRACE_TONE) | (ink.inner >= speck) | (ink.hairlines >= hairline) | ink.tinted
     slight |= touched_by_spurs(ink.excess, filled, points)
 
     def own_lines(index: int) -> Array:
-        """Those outside the ring, less what spills over from a neighbour's mark."""
+        """The lines outside a bubble's ring, less what spills over from a neighbour's mark."""
         own = (ink.excess[index] > LINE_INK) & OUTSIDE
         gaps = np.hypot(*(points - points[index]).T)
         for other in np.flatnonzero(marked & (gaps > 0) & (gaps < 30)):
@@ -92,7 +94,7 @@ def judge(patches: Array, seen: Array, bubbles: Sequence[Bubble], no_greys: bool
             own &= np.hypot(X - x, Y + y) > (_NEAT_SPILL if neat else _SPILL)
         return np.asarray(own)
 
-    def kind(index: int) -> Kind:
+    def kind(index: int) -> MarkKind:
         tone = tones[index]
         if not seen[index]:
             return "hidden"
@@ -120,11 +122,16 @@ def judge(patches: Array, seen: Array, bubbles: Sequence[Bubble], no_greys: bool
     patchy = not marked.any() or "faint" in kinds or bool(np.quantile(ink.covered[marked], 0.1) < 0.55)
     if (ink.greys_lost and (patchy or ink.noisy)) or _mostly_unclear(kinds, groups):
         return Judgement(kinds, "barely show")
-    return Judgement(kinds, "no greys" if ink.greys_lost else "")
+    return Judgement(kinds, "no greys" if ink.greys_lost else "clear")
+
+
+def _noise(areas: Array) -> float:
+    """The area of ink that an unmarked bubble may have by chance."""
+    return 2 * float(np.quantile(areas, 0.8)) if len(areas) else 0
 
 
 def _filled(ink: Ink, usual: float) -> Array:
-    """`usual` is the tone of the student's fills, or 0 if there are none."""
+    """Which bubbles are filled in. `usual` is the tone of the student's fills, or 0 if there are none."""
     least = np.clip(_PENCIL_TO_PEN * usual, _FILL_TONE, _SURE_TONE)
     filled = (ink.tones >= least) & (ink.covered > np.where(ink.tones > _ROUGH_TONE, _ROUGH, _SOLID))
     if ink.greys_lost and usual:
@@ -149,18 +156,19 @@ def _groups(bubbles: Sequence[Bubble]) -> list[list[int]]:
     return list(groups.values())
 
 
-def _shapes(excess: Array, indices: Array) -> dict[int, _Shape]:
+def _shapes(excess: Array, indices: Array) -> dict[int, _Lines]:
     near = excess[indices][:, _NEAR]
     lines, places = near > LINE_INK, (X + 1j * Y)[_NEAR]
     pixels = lines.sum(axis=1)
     centre, squared, distance = ((lines * each).sum(axis=1) / pixels for each in (places, places**2, abs(places) ** 2))
+    # The sum of the variances along the two principal axes, and their difference.
     both, stretch = distance - abs(centre) ** 2, abs(squared - centre**2)
     darkness = np.sort(near, axis=1)[np.arange(len(near)), -1 - pixels // 5]
     columns = darkness, np.sqrt(abs(both - stretch) / 2), np.sqrt((both + stretch) / 2), abs(centre)
-    return dict(zip(indices.tolist(), map(_Shape._make, np.column_stack(columns).tolist()), strict=True))
+    return dict(zip(indices.tolist(), map(_Lines._make, np.column_stack(columns).tolist()), strict=True))
 
 
-def _habitual(ink: Ink, shapes: dict[int, _Shape], groups: list[list[int]]) -> set[int]:
+def _habitual(ink: Ink, shapes: dict[int, _Lines], groups: list[list[int]]) -> set[int]:
     """Marks that are like most of the student's answers. So slashes or light pencil count, if used throughout."""
     possible = {
         index
@@ -170,8 +178,8 @@ def _habitual(ink: Ink, shapes: dict[int, _Shape], groups: list[list[int]]) -> s
         and shape.off_centre < 4.2
         and not ink.streaked[index]
     }
-    rivals = [own for group in groups if (own := [index for index in group if index in shapes])]
-    answers = [max(own, key=lambda index: ink.tones[index]) for own in rivals]
+    inked_groups = [[index for index in group if index in shapes] for group in groups]
+    answers = [max(inked, key=lambda index: ink.tones[index]) for inked in inked_groups if inked]
     if len(answers) < _FEWEST_FOR_A_HABIT:
         return set()
     tone, darkness, area = np.quantile(
@@ -195,7 +203,8 @@ def _is_struck(outside: Array) -> bool:
     return all(arm.sum() >= 2 for arm in arms) and not outside[_SIDES].any()
 
 
-def _mostly_unclear(kinds: list[Kind], groups: list[list[int]]) -> bool:
+def _mostly_unclear(kinds: list[MarkKind], groups: list[list[int]]) -> bool:
+    """Whether most of the rows and columns that have any ink lack a firm mark."""
     found = [{kinds[index] for index in group} - {"empty"} for group in groups]
     unclear = sum(bool(own) and own.isdisjoint(("fill", "stroke", "struck")) for own in found)
     return unclear >= 2 and 2 * unclear > sum(map(bool, found))

@@ -95,7 +95,7 @@ def test_an_erasure_that_black_and_white_turns_nearly_solid_is_raised(exam):
     exam.mark(sheet, 5, "B", "fill", 122)
     grainy = np.asarray(sheet) + np.random.default_rng(1).normal(0, 8, sheet.size[::-1])
     reading = exam.read(Image.fromarray(grainy > 128).convert("L"))
-    assert "erased" in reading.answers[4].doubt
+    assert "erased" in str(reading.answers[4].doubt)
     assert [said(reading)[question] for question in (1, 2, 3, 4, 6)] == ["A", "D", "B", "C", "A"]
 
 

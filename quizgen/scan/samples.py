@@ -24,6 +24,8 @@ _ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 
 
 class Samples(Struct):
+    """The patch of ink round each bubble, and how well its ring was found."""
+
     patches: Array
     rings: Array
     """For each bubble, the share of its ring that is inked, by the printer or by a mark."""
@@ -53,6 +55,7 @@ class Samples(Struct):
 
 
 def sample(picture: Image.Image, placement: Placement, bubbles: Sequence[Bubble]) -> Samples:
+    """Cuts out each bubble, a few pixels from where the placement puts it if its ring is there."""
     points = centres(bubbles)
     ink, area = ink_round(picture, placement, points, HALF + _SEARCH)
     wide = squares_at(ink, *pixels_of(points, area), HALF + _SEARCH)
@@ -77,11 +80,12 @@ def ink_round(picture: Image.Image, placement: Placement, points: Array, reach: 
 
 
 def pixels_of(points: Array, area: Area) -> tuple[Array, Array]:
-    """Their rows and columns."""
+    """The rows and columns of the points in the ink of that area."""
     return ((area.top - points[:, 1]) * SCALE).astype(int), ((points[:, 0] - area.x) * SCALE).astype(int)
 
 
 def ink_in(picture: Image.Image, placement: Placement, area: Area) -> Array:
+    """The ink of an area of the sheet, upright and at `SCALE`."""
     flat = placement.cut(picture, area, SCALE)
     # Averaging first keeps the grain from raising the paper's level.
     paper = paper_under(np.asarray(flat.reduce(3)), 6).repeat(3, axis=0).repeat(3, axis=1)
@@ -90,11 +94,15 @@ def ink_in(picture: Image.Image, placement: Placement, area: Area) -> Array:
 
 
 def circle(radius: float) -> Array:
+    """The rows and columns, from its centre, of pixels along a circle whose radius is in points."""
     return np.asarray(np.rint(radius * SCALE * np.array([np.sin(_ANGLES), np.cos(_ANGLES)])), int)
 
 
 def _shifts(wide: Array, points: Array) -> tuple[Array, Array, Array]:
-    """Neighbours decide together, since a mark hides its own ring."""
+    """The row and column at which each patch starts, and its ring's clarity.
+
+    Neighbours decide together, since a mark hides its own ring.
+    """
     side = 2 * _SEARCH + 1
     stacked = np.ascontiguousarray(wide.transpose(1, 2, 0))
 
