@@ -2,7 +2,8 @@
 
 A learner with a mistake follows it 80% of the time when it can show, and is asked the computed templates that have it.
 Otherwise everyone slips on 5% of answers, to any wrong option or, when typing, to any known wrong answer.
-Targets: 97% of namings right, and a mistake named for under 1% of sound learners and under 5% of guessers.
+Targets: named within 5 choice or 3.5 typed questions on average, 97% of namings right, and a mistake named for
+under 1% of sound learners and under 5% of guessers. A figure that misses its target is marked so.
 """
 
 import sys
@@ -15,8 +16,10 @@ from statistics import fmean
 from time import process_time
 
 from quizgen.app.catalog import open_bank
-from quizgen.learning.knowledge import Knowledge, held_mistakes, learn, most_telling
+from quizgen.learning.diagnosis import Beliefs
+from quizgen.learning.knowledge import Knowledge, held_mistakes, learn
 from quizgen.learning.log import answer_entry
+from quizgen.learning.probing import most_telling
 from quizgen.model.marking import mark_values
 from quizgen.questions.build import build_question
 
@@ -43,7 +46,7 @@ def examine(templates, options, mistake, slips, dice, questions=QUESTIONS, right
     for number in range(1 - right_first, questions + 1):
         template = dice.choice(templates if number > 0 else computed_templates())
         question = most_telling(
-            knowledge, (instance(template, dice.randrange(INSTANCES), "en", options) for _ in count())
+            knowledge.beliefs, (instance(template, dice.randrange(INSTANCES), "en", options) for _ in count())
         )
         value = respond(question, mistake, slips, dice) if number > 0 else question.answer.key
         verdict = mark_values(question, {"": value})
@@ -63,8 +66,12 @@ def computed_templates():
 def milliseconds_to_pick(templates, options):
     start = process_time()
     for template in templates:
-        most_telling(Knowledge(), (build_question(template, seed, "en", options) for seed in count()))
+        most_telling(Beliefs(), (build_question(template, seed, "en", options) for seed in count()))
     return (process_time() - start) * 1000 / len(templates)
+
+
+def against(target, met):
+    return f"(target {target}{'' if met else ': MISSED'})"
 
 
 def main():
@@ -76,25 +83,29 @@ def main():
             relevant[mistake].append(template)
     mistakes = sorted(relevant)
     print(f"Simulation: {len(mistakes)} mistakes, {len(templates)} templates, {learners} learners a line")
-    for form, options in (("choice", 4), ("typed", 0)):
+    for form, options, target in (("choice", 4, 5), ("typed", 0, 3.5)):
         dice = Random(1)
         cohort = [mistakes[number % len(mistakes)] for number in range(learners)]
         print(f"{form}: {milliseconds_to_pick(templates, options):.1f} ms to pick a question")
         for start, right_first in (("from the first answer", 0), ("after 3 right answers", 3)):
             results = [examine(relevant[each], options, each, SLIPS, dice, right_first=right_first) for each in cohort]
             named = [held == found for held, (found, _) in zip(cohort, results, strict=True) if found]
+            asked, right = fmean(asked for _, asked in results), fmean(named)
             print(
-                f"    {start}: {fmean(asked for _, asked in results):.2f} questions, "
-                f"{fmean(named):.1%} of namings right, {1 - len(named) / learners:.1%} not named in {QUESTIONS}"
+                f"    {start}: {asked:.2f} questions {against(target, asked <= target)}, {right:.1%} of namings right "
+                f"{against('97%', right >= 0.97)}, {1 - len(named) / learners:.1%} not named in {QUESTIONS}"
             )
-        for kind, slips, questions in (
-            ("sound", SLIPS, QUESTIONS),
-            ("careless", 0.15, QUESTIONS),
-            ("guessing", GUESSES, QUESTIONS),
-            ("guessing", GUESSES, LONG_RUN),
+        for kind, slips, questions, right_first, limit in (
+            ("sound learners", SLIPS, QUESTIONS, 0, 0.01),
+            ("careless learners", 0.15, QUESTIONS, 0, None),
+            ("guessers", GUESSES, QUESTIONS, 0, 0.05),
+            ("guessers", GUESSES, LONG_RUN, 0, 0.05),
+            ("guessers after 10 right answers", GUESSES, QUESTIONS, 10, 0.05),
         ):
-            blamed = fmean(bool(examine(relevant[each], options, None, slips, dice, questions)[0]) for each in cohort)
-            print(f"    {kind} learners ({slips:.0%} slips) ever blamed in {questions} questions: {blamed:.1%}")
+            results = [examine(relevant[each], options, None, slips, dice, questions, right_first) for each in cohort]
+            blamed = fmean(bool(found) for found, _ in results)
+            verdict = against(f"under {limit:.0%}", blamed < limit) if limit else ""
+            print(f"    {kind} ({slips:.0%} slips) ever blamed in {questions} questions: {blamed:.1%} {verdict}")
 
 
 if __name__ == "__main__":

@@ -26,12 +26,16 @@ MOST_CERTAIN = 7
 
 
 class SkillRecord(Struct, array_like=True):
+    """What one skill adds to the odds."""
+
     offset: float = 0
     known: float = 0
     """Right answers, each counted by the chance that it was not a guess."""
 
 
 class Ability(Struct):
+    """One learner's offsets: overall, by occasion, for today and by skill."""
+
     answers: int = 0
     overall: float = 0
     occasions: dict[int, float] = {}
@@ -67,7 +71,9 @@ def adjust(ability: Ability, skill: str, memory: Memory | None, day: date, expec
 
 
 def _occasion(memory: Memory | None, day: date) -> int:
-    return UNSEEN if memory is None else LATER_DAY if day > memory.last_day else SAME_DAY
+    if memory is None:
+        return UNSEEN
+    return LATER_DAY if day > memory.last_day else SAME_DAY
 
 
 def _form(ability: Ability, day: date) -> float:

@@ -27,8 +27,10 @@ _FOLLOWED_ODDS = FOLLOWED / (1 - FOLLOWED)
 
 
 class Beliefs(Struct):
+    """What a learner's answers suggest about the mistakes that they hold."""
+
     chances: dict[str, float] = {}
-    """That each mistake is held, supposing that the learner is not guessing."""
+    """The chance that each mistake is held, supposing that the learner is not guessing."""
     named: list[str] = []
     slip_rate: float = SLIP_RATE
     answers: int = 0
@@ -52,7 +54,7 @@ class _Causes:
         return singles + self._of_pairs(pulls)
 
     def total(self, pulls: Mapping[str, float]) -> float:
-        """Following no mistake has a pull of 1."""
+        """The pull towards all answers together. Following no mistake has a pull of 1."""
         return 1 + sum([pulls[mistake] for mistake in self._options]) + self._of_pairs(pulls)
 
     def chance(self, unprompted: float, supposed: Mapping[str, float]) -> float:
@@ -65,8 +67,9 @@ class _Causes:
 
 
 def revise(beliefs: Beliefs, answer: AnswerEntry) -> None:
-    """Each mistake that could have shown competes for the answer with the others, and with a slip or a guess."""
-    if answer.typed is None:
+    """Updates the beliefs: each mistake that could have shown competes with the others, a slip and a guess."""
+    # A hint steers the learner round a mistake, so avoiding it then says nothing.
+    if answer.typed is None or (answer.help and not answer.mistakes):
         return
     causes, shown = _Causes(answer, beliefs.chances), answer.mistakes
     toward_answer, total = causes.toward_answer(causes.pulls), causes.total(causes.pulls)
@@ -79,6 +82,8 @@ def revise(beliefs: Beliefs, answer: AnswerEntry) -> None:
             ratio = causes.chance(unprompted, {mistake: _FOLLOWED_ODDS}) / causes.chance(unprompted, {mistake: 0})
         else:
             ratio = (total - pull) / (total - pull + _FOLLOWED_ODDS)
+        if answer.help and ratio < 1:
+            continue
         belief = LOWEST + (HIGHEST - LOWEST) * _updated(beliefs.chances.get(mistake, PRIOR), ratio)
         beliefs.chances[mistake] = belief
         if belief < CLEARED and mistake in beliefs.named:
@@ -91,7 +96,7 @@ def revise(beliefs: Beliefs, answer: AnswerEntry) -> None:
 
 
 def _chance_if_working(answer: AnswerEntry, causes: _Causes, slip_rate: float) -> float:
-    """To be a fair rival to a guesser's, these chances must not add up to more than 1 over the possible answers."""
+    """The chance of this answer from someone who is not guessing. Over all answers it adds up to at most 1."""
     share = min(TYPED_SLIP_SHARE, 1 / max(1, len(answer.traps)))
     unprompted, pulls = _chance_unprompted(answer, min(slip_rate, WORKING_SLIP_RATE), share), causes.pulls
     other_pairs = [way for trap in answer.traps if trap != answer.explanations for way in trap if len(way) > 1]
@@ -100,10 +105,11 @@ def _chance_if_working(answer: AnswerEntry, causes: _Causes, slip_rate: float) -
 
 
 def _name_mistakes(beliefs: Beliefs, shown: Collection[str]) -> None:
-    """One that has just shown needs the learner to be working now. Any other needs them not to have guessed before."""
-    guessing = beliefs.guessing
-    for mistake in [each for each, belief in beliefs.chances.items() if belief >= NAMED and each not in beliefs.named]:
-        if beliefs.chances[mistake] * (guessing.working if mistake in shown else guessing.never) >= NAMED:
+    """Names the mistakes that are likely enough once guessing is allowed for."""
+    for mistake, belief in beliefs.chances.items():
+        # The evidence for a mistake that did not show just now is older, so any earlier guess counts against it.
+        in_earnest = beliefs.guessing.working if mistake in shown else beliefs.guessing.never
+        if belief * in_earnest >= NAMED and mistake not in beliefs.named:
             beliefs.named.append(mistake)
 
 

@@ -6,9 +6,8 @@ from msgspec import Struct
 
 from quizgen.learning.log import AnswerEntry
 
-BLIND_AT_FIRST, REPEATING_AT_FIRST = 0.7, 0.1
-"""Before any answer. These are cautious, not estimates: to be 85% sure that a learner works, their answers must be
-20 times likelier from a worker than from a blind guesser. By Ville's inequality, at most 1 guesser in 20 gets there."""
+BLIND_AT_FIRST, REPEATING_AT_FIRST = 0.4, 0.1
+"""Before any answer, a learner is taken to be as likely to guess as to work."""
 STARTS_GUESSING, STARTS_WORKING = 0.1, 0.0002
 """The chances of a change between two answers of one sitting. Anyone may tire, or meet a question beyond them."""
 RETURNS_GUESSING, RETURNS_WORKING = 0.2, 0.02
@@ -20,6 +19,8 @@ TYPED_LUCK, LONG_TYPED_LUCK = 0.25, 0.1
 
 
 class Guessing(Struct):
+    """The chances that the learner is guessing now, and the last reply, against which a repeat is seen."""
+
     blind: float = BLIND_AT_FIRST
     """The chance that each reply is picked at random."""
     repeating: float = REPEATING_AT_FIRST
@@ -36,18 +37,19 @@ class Guessing(Struct):
         return 1 - self.blind - self.repeating
 
     def observe(self, answer: AnswerEntry, if_working: float) -> None:
-        """`if_working` is the chance of this answer from someone who works the question out."""
+        """Updates the chances. `if_working` is the chance of this answer from someone who works the question out."""
         if answer.sitting == self.last_sitting:
             self._drift(STARTS_GUESSING, STARTS_WORKING)
         elif self.last_reply:
             self._drift(RETURNS_GUESSING, RETURNS_WORKING)
-        reply, question = (answer.typed or "").strip("(). ").casefold(), crc32(answer.question.prompt.encode())
+        reply = (answer.typed or "").strip("(). ").casefold()
+        question = crc32(answer.question.prompt.encode())
         # A typed answer that no mistake explains is as likely either way.
         if answer.option_count or answer.correct or answer.explanations:
             if_blind = if_repeating = _chance_of_guess(answer, reply)
             # Typing the same again is only to be expected where the question is the same.
             if self.last_reply and (answer.option_count or question != self.last_question):
-                if_repeating = REPEATS * (reply == self.last_reply) + (1 - REPEATS) * if_blind
+                if_repeating = (REPEATS if reply == self.last_reply else 0) + (1 - REPEATS) * if_blind
             total = self.working * if_working + self.blind * if_blind + self.repeating * if_repeating
             self.never *= if_working / total
             self.blind *= if_blind / total
@@ -55,7 +57,7 @@ class Guessing(Struct):
         self.last_reply, self.last_question, self.last_sitting = reply, question, answer.sitting
 
     def _drift(self, to_guessing: float, to_working: float) -> None:
-        """A guesser also changes from one way of guessing to the other."""
+        """Allows for a change between working and guessing, or between the two ways of guessing."""
         into_each = to_guessing / 2
         kept = 1 - to_guessing - to_working
         self.never *= 1 - to_guessing
@@ -64,7 +66,7 @@ class Guessing(Struct):
 
 
 def _chance_of_guess(answer: AnswerEntry, reply: str) -> float:
-    """The typed guesser is the one hardest to tell from a worker: every wrong guess is a known wrong answer."""
+    """The chance of this answer from a blind guesser. One who types is assumed to hit only known wrong answers."""
     if answer.option_count:
         return 1 / answer.option_count
     if answer.correct:

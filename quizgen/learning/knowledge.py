@@ -6,14 +6,13 @@ from math import exp
 
 from msgspec import Struct, field
 
-from quizgen.learning import diagnosis, probing
+from quizgen.learning import diagnosis
 from quizgen.learning.ability import Ability, adjust, chance_right
 from quizgen.learning.diagnosis import Beliefs
 from quizgen.learning.log import AnswerEntry
 from quizgen.learning.memory import Memory, days_until, recall, reviewed
-from quizgen.model.question import Question
 
-MODEL_VERSION = 7
+MODEL_VERSION = 8
 """Raise this whenever `learn` would give another result, so that cached knowledge is rebuilt."""
 
 TYPED_AFTER = 2
@@ -24,6 +23,8 @@ FAMILIAR_FROM, FAMILIAR_AT = 0.7, 0.9
 
 
 class Knowledge(Struct, kw_only=True):
+    """All that the model has concluded about one learner."""
+
     skills: dict[str, Memory] = {}
     ability: Ability = field(default_factory=Ability)
     beliefs: Beliefs = field(default_factory=Beliefs)
@@ -34,7 +35,8 @@ class Knowledge(Struct, kw_only=True):
 
 
 def learn(knowledge: Knowledge, skill: str, answer: AnswerEntry) -> None:
-    practise(knowledge, skill, answer.question.topic, answer.day, answer.correct, answer.option_count)
+    """Takes in an answer. One that was right only after help counts as a miss."""
+    practise(knowledge, skill, answer.question.topic, answer.day, answer.right_unaided, answer.option_count)
     diagnosis.revise(knowledge.beliefs, answer)
 
 
@@ -43,14 +45,14 @@ def practise(knowledge: Knowledge, skill: str, topic: str, day: date, correct: b
     memory = knowledge.skills.get(skill)
     expected = predict(knowledge, skill, day)
     guess = 1 / option_count if option_count else 0
-    known = correct * expected / (expected + (1 - expected) * guess)
+    known = expected / (expected + (1 - expected) * guess) if correct else 0
     adjust(knowledge.ability, skill, memory, day, expected, known)
     if memory is None:
         known_before, asked = knowledge.first_sights.get(topic, (0, 0))
         knowledge.first_sights[topic] = (known_before + known, asked + 1)
     elif day > memory.last_day and memory.right_in_a_row:
         remembered = recall(memory, day, knowledge.durability)
-        surprise = correct - (remembered + (1 - remembered) * guess)
+        surprise = float(correct) - (remembered + (1 - remembered) * guess)
         durability = knowledge.durability * exp(DURABILITY_STEP * surprise)
         knowledge.durability = min(max(durability, LEAST_DURABLE), MOST_DURABLE)
     never_missed = memory is None or (memory.right == memory.answers and day > memory.last_day)
@@ -64,7 +66,7 @@ def predict(knowledge: Knowledge, skill: str, day: date) -> float:
 
 
 def due_day(knowledge: Knowledge, skill: str, retention: float) -> date:
-    """For a skill that has been answered. A missed one stays due."""
+    """The day on which a started skill's recall falls to `retention`. A missed one stays due."""
     memory = knowledge.skills[skill]
     if not memory.right_in_a_row:
         return memory.last_day
@@ -78,7 +80,7 @@ def ready_to_type(knowledge: Knowledge, skill: str) -> bool:
 
 
 def held_mistakes(knowledge: Knowledge) -> list[tuple[str, float]]:
-    """Likeliest first."""
+    """The named mistakes with their chances, likeliest first."""
     beliefs = knowledge.beliefs
     return sorted(((each, beliefs.chances[each]) for each in beliefs.named), key=lambda item: (-item[1], item[0]))
 
@@ -89,17 +91,8 @@ def suspicion(knowledge: Knowledge, mistake_ids: Iterable[str]) -> float:
     return sum([max(0.0, chances.get(each, 0) - diagnosis.PRIOR) for each in sorted(set(mistake_ids))])
 
 
-def most_telling(knowledge: Knowledge, candidates: Iterable[Question], mistake: str | None = None) -> Question:
-    """One of the first few candidates, perhaps with a wrong option exchanged for one that tests more.
-
-    It can show `mistake`, if any of them can.
-    """
-    if mistake is None:
-        return probing.pick(knowledge.beliefs, candidates)
-    return probing.pick_showing(knowledge.beliefs, candidates, mistake)
-
-
 def _familiarity(knowledge: Knowledge, topic: str) -> float:
+    """From 0 to 1: how well the learner knew the topic before studying it here."""
     known, asked = knowledge.first_sights.get(topic, (0, 0))
     share = (known + 0.5) / (asked + 1)
     return min(max((share - FAMILIAR_FROM) / (FAMILIAR_AT - FAMILIAR_FROM), 0), 1)

@@ -14,6 +14,8 @@ from quizgen.model.records import PartResult, QuestionRecord, record_of
 
 
 class Stamped(Struct, frozen=True, kw_only=True, tag_field="kind"):
+    """What every entry has."""
+
     id: str
     """Unique across machines, so that histories can merge and a repeated submission is stored once."""
     time: datetime
@@ -23,6 +25,8 @@ class Stamped(Struct, frozen=True, kw_only=True, tag_field="kind"):
 
 
 class AnswerEntry(Stamped, frozen=True, kw_only=True, omit_defaults=True, tag="answer"):
+    """One answer, with the question as it was asked."""
+
     sitting: str
     utc_offset_minutes: int
     duration_ms: int
@@ -45,6 +49,11 @@ class AnswerEntry(Stamped, frozen=True, kw_only=True, omit_defaults=True, tag="a
     """For each known wrong answer that the learner could have given, what leads to it."""
     graded: datetime | None = None
     """Only on an exam's answer, which the learner cannot undo. A later grading of its sitting replaces it."""
+
+    @property
+    def right_unaided(self) -> bool:
+        """Only such an answer is evidence that the skill is known."""
+        return self.correct and not self.help
 
     @property
     def mistakes(self) -> tuple[str, ...]:

@@ -15,6 +15,8 @@ _FACTOR = 0.9 ** (1 / _DECAY) - 1
 
 
 class Memory(Struct, frozen=True, kw_only=True):
+    """FSRS's state for one skill, and counts of its answers. A helped answer is not counted as right."""
+
     stability: float
     """Days until recall falls to 90%."""
     difficulty: float
@@ -25,7 +27,7 @@ class Memory(Struct, frozen=True, kw_only=True):
 
 
 def reviewed(memory: Memory | None, day: date, correct: bool, known: float, ease: float) -> Memory:
-    """FSRS's outcomes, averaged: `known` is the chance that the answer was known, and `ease` that it was then easy."""
+    """The memory after an answer. `known` is the chance that it was known, and `ease` that it was then easy."""
     day = latest_day(memory.last_day if memory else None, day)
     card, stability, difficulty = _card(memory), 0.0, 0.0
     for rating, chance in ((Rating.Again, 1 - known), (Rating.Good, known * (1 - ease)), (Rating.Easy, known * ease)):
@@ -42,7 +44,7 @@ def reviewed(memory: Memory | None, day: date, correct: bool, known: float, ease
         difficulty=difficulty,
         last_day=day,
         answers=answers + 1,
-        right=right + correct,
+        right=right + 1 if correct else right,
         right_in_a_row=in_a_row + 1 if correct else 0,
     )
 
@@ -54,7 +56,7 @@ def recall(memory: Memory, day: date, durability: float = 1) -> float:
 
 
 def days_until(memory: Memory, retention: float, durability: float = 1) -> int:
-    """From the last answer until `recall` falls to `retention`."""
+    """Days from the last answer until `recall` falls to `retention`."""
     days = memory.stability * durability * (retention ** (1 / _DECAY) - 1) / _FACTOR
     return int(min(max(1, round(days)), _SCHEDULER.maximum_interval))
 

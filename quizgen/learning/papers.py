@@ -11,7 +11,7 @@ EXAM_SITTING = "exam-"
 
 
 def student_mark(sitting: str, student: str) -> str:
-    """It tells apart those who sat photocopies of one copy, and names nobody."""
+    """A short hash that tells apart students who sat photocopies of one copy, and names nobody."""
     return "~" + blake2b(f"{sitting} {student}".encode(), digest_size=4).hexdigest() if student else ""
 
 
@@ -21,9 +21,10 @@ def paper_of(entry: AnswerEntry | Undo, sitting: str) -> tuple[str, str]:
 
 
 def same_paper(one: AnswerEntry, other: AnswerEntry | Undo) -> bool:
-    """In one exam. By the student where both say, since a regrade may give a student another copy."""
-    copies, marks = zip(paper_of(one, one.sitting), paper_of(other, one.sitting), strict=True)
-    return len(set(marks if all(marks) else copies)) == 1
+    """Whether two entries of one exam are from one paper: by student if both say, as a regrade may change the copy."""
+    copy, mark = paper_of(one, one.sitting)
+    other_copy, other_mark = paper_of(other, one.sitting)
+    return mark == other_mark if mark and other_mark else copy == other_copy
 
 
 def retraction(answer: AnswerEntry, graded: datetime) -> Undo:
@@ -34,4 +35,5 @@ def retraction(answer: AnswerEntry, graded: datetime) -> Undo:
 
 
 def retracted_sitting(entry: Entry) -> str | None:
+    """The exam's sitting, if the entry is a `retraction`."""
     return entry.answer if isinstance(entry, Undo) and entry.id.startswith(f"{entry.answer}-") else None

@@ -16,14 +16,27 @@ SURE_ENOUGH = 0.6
 """Beliefs are capped at this, so that a mistake we are sure of is still put in the learner's way."""
 
 
-def pick(beliefs: Beliefs, candidates: Iterable[Question]) -> Question:
-    """The greatest expected information gain. It looks further while the chief suspect has not shown on its own."""
-    stream = (_sharpened(question, beliefs.chances) for question in candidates)
+def most_telling(beliefs: Beliefs, candidates: Iterable[Question], mistake: str | None = None) -> Question:
+    """One of the first few candidates, perhaps with a wrong option exchanged for one that tests more.
+
+    It can show `mistake` if any of them can, however little that is suspected.
+    """
+    if mistake is None:
+        return _greatest_gain(beliefs.chances, candidates)
+    chances = beliefs.chances | {mistake: 1}
+    questions = [_sharpened(question, chances) for question in islice(candidates, MOST_CANDIDATES)]
+    showing = [question for question in questions if any(mistake in mistakes_in(trap) for trap in question.traps)]
+    return _greatest_gain(chances, showing or questions)
+
+
+def _greatest_gain(believed: Mapping[str, float], candidates: Iterable[Question]) -> Question:
+    """The candidate expected to tell most. More are looked at while the chief suspect has not shown on its own."""
+    stream = (_sharpened(question, believed) for question in candidates)
     questions = [next(stream)]
     questions += islice(stream, (CHOICE_CANDIDATES if questions[0].options else TYPED_CANDIDATES) - 1)
     splits = [_split(question) for question in questions]
     named = [each for question in questions for part in question.parts for each in mistakes_behind(part.answer.wrong)]
-    chances = {each: beliefs.chances.get(each, PRIOR) for each in named}
+    chances = {each: believed.get(each, PRIOR) for each in named}
     chief = max(chances, key=chances.__getitem__, default="")
     if chances.get(chief, 0) >= SUSPECTED and not any((chief,) in split for split in splits):
         for question in islice(stream, MOST_CANDIDATES - len(questions)):
@@ -38,16 +51,8 @@ def pick(beliefs: Beliefs, candidates: Iterable[Question]) -> Question:
     return questions[gains.index(max(gains, key=lambda gain: round(gain, 9)))]
 
 
-def pick_showing(beliefs: Beliefs, candidates: Iterable[Question], mistake: str) -> Question:
-    """The most telling of those on which a given mistake would show, however little it is suspected."""
-    suspecting = Beliefs(beliefs.chances | {mistake: 1})
-    questions = [_sharpened(question, suspecting.chances) for question in islice(candidates, MOST_CANDIDATES)]
-    showing = [question for question in questions if any(mistake in mistakes_in(trap) for trap in question.traps)]
-    return pick(suspecting, showing or questions)
-
-
 def _sharpened(question: Question, chances: Mapping[str, float]) -> Question:
-    """Some mistakes are seldom drawn as options, so the least likely wrong option gives way to a likelier mistake.
+    """The question with its least likely wrong options exchanged for likelier mistakes, which may be seldom drawn.
 
     Equal beliefs change nothing, which leaves the options as they were balanced against guessing.
     """
@@ -62,14 +67,13 @@ def _sharpened(question: Question, chances: Mapping[str, float]) -> Question:
         # Statements, and options that number the rows of a table, stand or fall together.
         if isinstance(choice.key, str) or offered == set(range(1, len(offered) + 1)):
             break
-        spare = [item for item in choice.wrong.items() if item[0] not in offered and len(item[1][0]) == 1]
+        spare = {value: ways for value, ways in choice.wrong.items() if value not in offered and len(ways[0]) == 1}
         if not spare:
             break
-        value, ways = max(spare, key=lambda item: likeliest(item[1]))
-        weakest = min(
-            (each for each in choice.options if not each.correct), key=lambda each: likeliest(each.explanations)
-        )
-        if likeliest(ways) < WORTH_EXCHANGING * likeliest(weakest.explanations):
+        value = max(spare, key=lambda each: likeliest(spare[each]))
+        wrong_options = [option for option in choice.options if not option.correct]
+        weakest = min(wrong_options, key=lambda option: likeliest(option.explanations))
+        if likeliest(spare[value]) < WORTH_EXCHANGING * likeliest(weakest.explanations):
             break
         choice = choice.offering(weakest.label, value)
     return question.with_answer(choice)

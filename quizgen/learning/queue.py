@@ -25,6 +25,8 @@ Reason = Literal["exam", "mistake", "retry", "due", "new", "practice"]
 
 
 class Skill(Struct, frozen=True):
+    """What is scheduled: one thing to know, asked by one or more templates."""
+
     id: str
     topic: str
     prerequisites: tuple[str, ...] = ()
@@ -36,6 +38,8 @@ class Skill(Struct, frozen=True):
 
 
 class Pick(Struct, frozen=True):
+    """A skill to ask, and why."""
+
     skill: Skill
     reason: Reason
     mistake: str | None = None
@@ -52,9 +56,18 @@ class Turn(Struct, frozen=True):
     correct: bool | None
     """None when it was skipped."""
     mistake: str | None = None
+    hints: tuple[str, ...] = ()
+    """For each hint that was given, the id of its part."""
+
+    @property
+    def missed(self) -> bool:
+        """Whether it was answered wrongly, or only with help."""
+        return self.correct is not None and (not self.correct or bool(self.hints))
 
 
 class Situation(Struct, frozen=True):
+    """All that the queue depends on: the skills on offer, the learner's state and the day."""
+
     skills: Sequence[Skill]
     state: LearnerState
     today: date
@@ -65,8 +78,8 @@ class Situation(Struct, frozen=True):
     def started(self) -> list[Skill]:
         return [skill for skill in self.skills if skill.id in self.state.knowledge.skills]
 
-    def value(self, skill: Skill) -> tuple[bool, float]:
-        """Those last missed, then the likeliest to be missed. Suspect mistakes and dependent skills add weight."""
+    def priority(self, skill: Skill) -> tuple[bool, float]:
+        """Highest if last missed, then by the risk of a miss. Suspect mistakes and dependent skills add weight."""
         knowledge = self.state.knowledge
         risk = 1 - predict(knowledge, skill.id, self.today) + suspicion(knowledge, self.state.traps.get(skill.id, ()))
         return skill.id in self.state.missed, risk * (1 + log1p(skill.dependents) / 4)
@@ -96,13 +109,14 @@ def first_review(queue: Sequence[Pick], state: LearnerState, minutes: float | No
 
 
 def next_in_drill(now: Situation, turns: Sequence[Turn]) -> Pick:
+    """What a review would ask, or else the skill asked least. No skill comes twice running if there are others."""
     previous = turns[-1].skill if turns else None
     others = [skill for skill in now.skills if skill.id != previous] or now.skills
     if queue := [pick for pick in _queue(now, turns, LOOK_AHEAD) if pick.skill in others]:
         return queue[0]
     asked = Counter(turn.skill for turn in turns)
     fewest = min(asked[skill.id] for skill in others)
-    return Pick(max((skill for skill in others if asked[skill.id] == fewest), key=now.value), "practice")
+    return Pick(max((skill for skill in others if asked[skill.id] == fewest), key=now.priority), "practice")
 
 
 def _queue(now: Situation, turns: Sequence[Turn], new_limit: int) -> list[Pick]:
@@ -110,12 +124,13 @@ def _queue(now: Situation, turns: Sequence[Turn], new_limit: int) -> list[Pick]:
     by_id = {skill.id: skill for skill in now.skills}
     since = {turn.skill: len(turns) - 1 - index for index, turn in enumerate(turns)}
     # One second try each, so that a review always ends.
-    missed = [by_id[t.skill] for t in turns if t.correct is False and asked[t.skill] == 1 and t.skill in by_id]
+    missed = [by_id[t.skill] for t in turns if t.missed and asked[t.skill] == 1 and t.skill in by_id]
     urgent = {skill: Pick(skill, "retry") for skill in missed} | {pick.skill: pick for pick in _exam_checks(now, turns)}
     for check in islice(_mistake_checks(now, turns), MISTAKES_AT_ONCE):
         urgent.setdefault(check.skill, check)
-    due = [s for s in now.started if not asked[s.id] and s not in urgent and _is_due(now, s)]
-    due.sort(key=now.value, reverse=True)
+    unasked = [skill for skill in now.started if not asked[skill.id] and skill not in urgent]
+    due = [skill for skill in unasked if due_on(now.state, skill.id, now.today) <= now.today]
+    due.sort(key=now.priority, reverse=True)
     queue = [pick for skill, pick in urgent.items() if since.get(skill.id, RETRY_GAP) >= RETRY_GAP]
     topic = by_id[turns[-1].skill].topic if turns and turns[-1].skill in by_id else None
     while due:
@@ -131,10 +146,6 @@ def _queue(now: Situation, turns: Sequence[Turn], new_limit: int) -> list[Pick]:
     return queue
 
 
-def _is_due(now: Situation, skill: Skill) -> bool:
-    return due_on(now.state, skill.id, now.today) <= now.today
-
-
 def _exam_checks(now: Situation, turns: Sequence[Turn]) -> list[Pick]:
     """One for each skill with a wrong answer on paper still to practise, those with the likeliest mistakes first."""
     chances = now.state.knowledge.beliefs.chances
@@ -148,7 +159,7 @@ def _exam_checks(now: Situation, turns: Sequence[Turn]) -> list[Pick]:
         if skill.id not in skipped and (misses := now.state.unpractised(skill.id)):
             ways = [Pick(skill, "exam", each, miss.template) for miss in misses for each in miss.mistakes or (None,)]
             picks.append(max(ways, key=belief))
-    return sorted(picks, key=lambda pick: (belief(pick), now.value(pick.skill)), reverse=True)
+    return sorted(picks, key=lambda pick: (belief(pick), now.priority(pick.skill)), reverse=True)
 
 
 def _mistake_checks(now: Situation, turns: Sequence[Turn]) -> Iterator[Pick]:
@@ -161,7 +172,7 @@ def _mistake_checks(now: Situation, turns: Sequence[Turn]) -> Iterator[Pick]:
         if checked[mistake] >= CHECKS_PER_MISTAKE:
             continue
         skills = [skill for skill in usable if mistake in now.state.traps.get(skill.id, ())]
-        skills.sort(key=lambda skill: (-asked[skill.id], now.value(skill)), reverse=True)
+        skills.sort(key=lambda skill: (-asked[skill.id], now.priority(skill)), reverse=True)
         skill = next((skill for skill in skills if now.can_show(skill.id, mistake)), None)
         if skill and skill.id not in taken:
             taken.add(skill.id)

@@ -15,7 +15,7 @@ _STABILITY_PER_DAY_EARLIER = 15
 
 
 def due_on(state: LearnerState, skill: str, today: date) -> date:
-    """For a skill that has been started, under the learner's settings."""
+    """The day on which a started skill is next due, under the learner's settings."""
     memory, exam = state.knowledge.skills[skill], state.settings.exam_date
     # Answered in the future, by a clock that has since been put right. A day can be a change of time zone.
     if (memory.last_day - today).days > 1:
@@ -32,7 +32,7 @@ def due_on(state: LearnerState, skill: str, today: date) -> date:
 
 
 def new_allowance(state: LearnerState, today: date, unseen: int) -> int:
-    """Skills that turn out to be known already are free, up to as many again."""
+    """How many more skills may start today. Those found to be known are free, up to a day's allowance again."""
     started, known = state.new_skills_on(today)
     a_day, exam = state.settings.new_skills, state.settings.exam_date
     if a_day and exam and exam > today:

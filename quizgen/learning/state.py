@@ -18,6 +18,8 @@ UNDO_DEPTH = 20
 
 
 class Undoable(Struct, frozen=True, array_like=True):
+    """A recent answer, which can be taken back."""
+
     id: str
     skill: str
     typed: str | None
@@ -33,6 +35,8 @@ class ExamMiss(Struct, array_like=True):
 
 
 class LearnerState(Struct, kw_only=True):
+    """What a learner's log adds up to. The store caches it."""
+
     answers: int = 0
     right: int = 0
     answers_by_day: dict[date, int] = {}
@@ -43,7 +47,7 @@ class LearnerState(Struct, kw_only=True):
     traps: dict[str, set[str]] = {}
     """For each skill, the mistakes that its questions have shown or could have."""
     missed: dict[str, str] = {}
-    """For each skill whose last answer was wrong, the template that was asked."""
+    """For each skill whose last answer was wrong or helped, the template that was asked."""
     exam_misses: dict[str, list[ExamMiss]] = {}
     """By skill."""
     known_at_sight: dict[str, int] = {}
@@ -62,7 +66,7 @@ class LearnerState(Struct, kw_only=True):
         return [miss for miss in self.exam_misses.get(skill, ()) if not miss.practised]
 
     def unresolved_misses(self) -> list[tuple[str, ExamMiss]]:
-        """Each with its skill: not yet practised, wrong again since, or showing a mistake that is still held."""
+        """Exam misses, with their skills, that are unpractised, wrong again since, or show a mistake still held."""
         held = set(self.knowledge.beliefs.named)
         return [
             (skill, miss)
@@ -100,15 +104,17 @@ def _count_answer(state: LearnerState, answer: AnswerEntry, skill: str) -> None:
     new, known = state.new_skills_on(answer.day)
     if skill not in state.knowledge.skills:
         topic = answer.question.topic
-        run = state.known_at_sight[topic] = state.known_at_sight.get(topic, 0) + 1 if answer.correct else 0
-        new, known = new + 1, known + (run > 1)
+        state.known_at_sight[topic] = state.known_at_sight.get(topic, 0) + 1 if answer.right_unaided else 0
+        new += 1
+        if state.knows_topic(topic):
+            known += 1
     state.new_on_last_day, state.known_on_last_day = new, known
     state.last_day = latest_day(state.last_day, answer.day)
     state.answers += 1
-    state.right += answer.correct
+    state.right += int(answer.right_unaided)
     state.answers_by_day[answer.day] = state.answers_by_day.get(answer.day, 0) + 1
     state.traps.setdefault(skill, set()).update(answer.possible_mistakes, answer.mistakes)
-    if answer.correct:
+    if answer.right_unaided:
         state.missed.pop(skill, None)
     else:
         state.missed[skill] = answer.question.template
@@ -126,7 +132,7 @@ def _count_answer(state: LearnerState, answer: AnswerEntry, skill: str) -> None:
 
 
 def _practise_exam_misses(waiting: list[ExamMiss], template: str) -> None:
-    """Another template of the skill stands in for the first that waits, which may have left the bank."""
+    """Marks the misses on this template as practised, or else the first one, whose template may be gone."""
     if waiting and all(miss.template != template for miss in waiting):
         template = waiting[0].template
     for miss in waiting:

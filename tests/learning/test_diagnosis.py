@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from quizgen.app.catalog import open_bank
 from quizgen.learning.diagnosis import Beliefs, revise
-from quizgen.learning.knowledge import Knowledge, held_mistakes, learn, most_telling, suspicion
+from quizgen.learning.knowledge import Knowledge, held_mistakes, learn, suspicion
 from quizgen.learning.log import answer_entry
+from quizgen.learning.probing import most_telling
 from quizgen.model.marking import mark
 from quizgen.questions.build import build_question
 
@@ -108,7 +109,7 @@ def test_every_mistake_of_a_template_is_found_by_choices(name):
     for (mistake,) in template.logic.singles:
         knowledge = Knowledge()
         for number in range(10):
-            question = most_telling(knowledge, candidates(template, 100 * number))
+            question = most_telling(knowledge.beliefs, candidates(template, 100 * number))
             label = next(
                 (each for each in question.options if (mistake,) in each.explanations), question.answer.right_option
             ).label
@@ -121,10 +122,10 @@ def test_every_mistake_of_a_template_is_found_by_choices(name):
 def test_probing_keeps_the_key_and_without_evidence_changes_nothing():
     for template in BANK.templates:
         drawn = build_question(template, 1)
-        assert most_telling(Knowledge(), [drawn]) == drawn
+        assert most_telling(Beliefs(), [drawn]) == drawn
         knowledge = Knowledge()
         knowledge.beliefs.chances = dict.fromkeys(list(drawn.mistakes)[-2:], 0.5)
-        probed = most_telling(knowledge, [drawn])
+        probed = most_telling(knowledge.beliefs, [drawn])
         assert [each for each in probed.options if each.correct] == [drawn.answer.right_option]
         assert len({each.content for each in probed.options}) == len(drawn.options)
         assert all(mark(probed, each.label).explanations == each.explanations for each in probed.options)

@@ -8,9 +8,10 @@ from made_up_answers import NOON, OTHER, RIGHT, SHARED, SLIP, answer, replay
 from msgspec.structs import replace
 
 from quizgen.app.catalog import open_bank
-from quizgen.learning.knowledge import Knowledge, most_telling
+from quizgen.learning.diagnosis import Beliefs
 from quizgen.learning.log import Reminder, withdrawal
 from quizgen.learning.papers import retracted_sitting, retraction, same_paper, student_mark
+from quizgen.learning.probing import most_telling
 from quizgen.learning.queue import Situation, Skill, review_queue
 from quizgen.learning.schedule import due_on
 from quizgen.model.answer import mistakes_in
@@ -62,14 +63,14 @@ def test_the_question_shows_the_mistake_made_on_paper_if_any_can():
     for mistake in {
         mistake for question in drawn for (mistake, *more), *_ in question.answer.wrong.values() if not more
     }:
-        assert any(mistake in mistakes_in(trap) for trap in most_telling(Knowledge(), drawn, mistake).traps)
-    assert most_telling(Knowledge(), repeat(drawn[0]), "no-such-mistake") == drawn[0]
+        assert any(mistake in mistakes_in(trap) for trap in most_telling(Beliefs(), drawn, mistake).traps)
+    assert most_telling(Beliefs(), repeat(drawn[0]), "no-such-mistake") == drawn[0]
 
     # Where no option can be exchanged, it is the choice of question that must show it.
     typed = build_question(template, 0, options=0)
     telling = replace(typed, wrong_answers={1: (("x",),), 2: (("y",),)})
     showing = replace(typed, wrong_answers={1: (("x", "z"),), 2: (("x", "y"),)})
-    assert most_telling(Knowledge(), [telling, showing], "z") == showing
+    assert most_telling(Beliefs(), [telling, showing], "z") == showing
 
 
 @pytest.mark.parametrize(

@@ -99,7 +99,7 @@ def test_a_second_try_is_queued_once_and_three_questions_on(between, place):
 
 def test_a_skill_weighs_more_the_more_depends_on_it():
     now = Situation(SKILLS, LearnerState(), TODAY)
-    alone, relied_on = (now.value(Skill("a", "topic", dependents=count))[1] for count in (0, 9))
+    alone, relied_on = (now.priority(Skill("a", "topic", dependents=count))[1] for count in (0, 9))
     assert relied_on / alone == pytest.approx(1 + log(10) / 4)
 
 

@@ -9,7 +9,8 @@ from itertools import count
 from quizgen.answers.choice import ChoiceAnswer
 from quizgen.app.study.learner import Learner, introduction, traps_of
 from quizgen.bank.template import Template
-from quizgen.learning.knowledge import most_telling, ready_to_type
+from quizgen.learning.knowledge import ready_to_type
+from quizgen.learning.probing import most_telling
 from quizgen.learning.queue import Pick, Turn
 from quizgen.learning.state import LearnerState
 from quizgen.model.question import Question
@@ -49,7 +50,8 @@ def draw_question(
     form = "typed" if mode == "auto" and seems_known else mode
     own_seed = derive_seed(seed, template.id, uses[template.id])
     made_on_paper = pick.mistake if pick.reason == "exam" else None
-    chosen = most_telling(state.knowledge, _candidates(template, own_seed, lang, form, shown), made_on_paper)
+    candidates = _candidates(template, own_seed, lang, form, shown)
+    chosen = most_telling(state.knowledge.beliefs, candidates, made_on_paper)
     question = redraw_question(template, chosen.seed, lang, mode, offered_in(chosen))
     assert question is not None
     return question

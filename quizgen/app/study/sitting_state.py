@@ -57,7 +57,6 @@ class Done(Turn, frozen=True, kw_only=True):
     explanations: tuple[Explanation, ...] = ()
     held: tuple[str, ...] = ()
     """The mistakes held once it was over."""
-    hints: tuple[str, ...] = ()
 
 
 class Progress(Struct, kw_only=True):

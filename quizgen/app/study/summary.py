@@ -17,6 +17,8 @@ Diagnosis = tuple[tuple[Mistake, ...], ...]
 
 
 class Summary(Struct, frozen=True, kw_only=True):
+    """What the learner is told at the end of a sitting."""
+
     answered: int
     right: int
     skipped: int
@@ -28,7 +30,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     mistakes: list[tuple[Diagnosis, int]]
     """What went wrong and how often, commonest first."""
     to_practise: list[str]
-    """Titles of the skills whose last answer was wrong."""
+    """Titles of the skills whose last answer was wrong or helped."""
     due: Due
     """Over all that is open, whatever the sitting was about."""
     topic_closed: bool
@@ -42,7 +44,7 @@ def summarise(sitting: Sitting) -> Summary:
     learner, state, progress, lang = sitting.learner, sitting.state, sitting.progress, sitting.plan.lang
     due = due_report(learner.unnarrowed(), state)
     answered = [turn for turn in progress.turns if turn.correct is not None]
-    last_results = {turn.skill: turn.correct for turn in answered}
+    last_results = {turn.skill: turn for turn in answered}
     due_before = {turn.skill: turn.drawn.due_before or due.today for turn in reversed(answered)}
     due_now = {skill: due_on(state, skill, due.today) for skill in last_results if skill in state.knowledge.skills}
     ever_held = dict.fromkeys(chain(progress.held_before, *(turn.held for turn in answered)))
@@ -62,7 +64,7 @@ def summarise(sitting: Sitting) -> Summary:
             (tuple(tuple(Mistake(id, learner.mistake_name(id, lang), ()) for id in way) for way in ways), count)
             for ways, count in shown.most_common()
         ],
-        to_practise=[learner.skill_title(skill, lang) for skill, right in last_results.items() if not right],
+        to_practise=[learner.skill_title(skill, lang) for skill, turn in last_results.items() if turn.missed],
         due=due,
         topic_closed=sitting.topic_closed,
         all_suspended=bool(learner.templates) and learner.templates.keys() <= state.suspended,
