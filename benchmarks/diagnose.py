@@ -19,7 +19,7 @@ from quizgen.app.catalog import open_bank
 from quizgen.learning.diagnosis import Beliefs
 from quizgen.learning.knowledge import Knowledge, held_mistakes, learn
 from quizgen.learning.log import answer_entry
-from quizgen.learning.probing import most_telling
+from quizgen.learning.probes import most_telling
 from quizgen.model.marking import mark_values
 from quizgen.questions.build import build_question
 

@@ -6,8 +6,8 @@ from typing import Protocol
 
 from msgspec import json
 
-from quizgen.app.study.sitting import Asking, Sitting
-from quizgen.app.study.study_wording import KEYS, NO_HINT, NOTHING_TO_UNDO, empty_sitting_lines
+from quizgen.app.study.sitting import AskedQuestion, Sitting
+from quizgen.app.study.study_phrases import KEYS, NO_HINT, NOTHING_TO_UNDO, empty_sitting_lines
 from quizgen.app.study.summary import Summary, summarise
 from quizgen.model.answer import Unreadable
 from quizgen.model.content import FORMULA, Blocks, Span, Spans, plain_spans, plain_text
@@ -30,7 +30,7 @@ class Screen(Protocol):
     asks_each_part: bool
     """Whether the parts of a question are answered one at a time."""
 
-    def ask(self, asking: Asking) -> None: ...
+    def ask(self, asking: AskedQuestion) -> None: ...
 
     def ask_part(self, question: Question, part: Part) -> None: ...
 
@@ -142,7 +142,7 @@ class JsonScreen:
     def __init__(self, lang: str) -> None:
         self._lang = lang
 
-    def ask(self, asking: Asking) -> None:
+    def ask(self, asking: AskedQuestion) -> None:
         write_json(record_of(asking.question))
 
     def ask_part(self, question: Question, part: Part) -> None:

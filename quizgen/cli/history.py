@@ -42,8 +42,8 @@ def stats(
     as_json: Json = False,
 ) -> None:
     """Show your mastery, mistakes, streak and coming reviews."""
-    from quizgen.app.history.progress import stats_report
-    from quizgen.app.history.stats_wording import stats_blocks
+    from quizgen.app.history.stats import stats_report
+    from quizgen.app.history.stats_phrases import stats_blocks
     from quizgen.cli.dialogue import write_json
 
     with open_learner(db, name, banks, topics, templates) as learner:

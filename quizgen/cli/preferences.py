@@ -45,7 +45,7 @@ def settings(
     as_json: Json = False,
 ) -> None:
     """Show your settings, or change the ones you name."""
-    from quizgen.app.study.change_wording import settings_blocks
+    from quizgen.app.study.change_phrases import settings_blocks
     from quizgen.app.study.changes import change_settings, exam_date_change
 
     named = {
@@ -66,7 +66,7 @@ def undo(
     banks: Banks = None, lang: StudyLang = None, name: LearnerName = None, db: Db = None, as_json: Json = False
 ) -> None:
     """Take back your last answer. Repeat it to go further back."""
-    from quizgen.app.study.change_wording import undone_blocks
+    from quizgen.app.study.change_phrases import undone_blocks
     from quizgen.app.study.changes import undo_last_answer
 
     with open_learner(db, name, banks) as learner:
@@ -116,7 +116,7 @@ def resume(
 
 
 def _set_suspended(learner: "Learner", skills: Collection[str], suspended: bool, lang: str, as_json: bool) -> None:
-    from quizgen.app.study.change_wording import suspended_blocks
+    from quizgen.app.study.change_phrases import suspended_blocks
     from quizgen.app.study.changes import set_suspended
 
     state = set_suspended(learner, sorted(skills), suspended) if skills else learner.history.state()

@@ -13,7 +13,7 @@ from quizgen.model.errors import UserError
 
 if TYPE_CHECKING:
     from quizgen.app.study.learner import Learner
-    from quizgen.app.study.sitting_state import Plan
+    from quizgen.app.study.sitting_state import SittingPlan
 
 commands = typer.Typer()
 commands.add_typer(preferences.commands)
@@ -105,7 +105,7 @@ def due(
 ) -> None:
     """Say how many skills are due for review."""
     from quizgen.app.study.due import due_report
-    from quizgen.app.study.study_wording import due_spans
+    from quizgen.app.study.study_phrases import due_spans
     from quizgen.model.content import plain_spans
 
     with open_learner(db, name, banks, topics, templates) as learner:
@@ -120,14 +120,16 @@ def due(
         print(report.due if count else plain_spans(due_spans(report, language), language))
 
 
-def _plan(count: int | None, minutes: float | None, mode: Mode, lang: str, seed: int | None) -> "Plan":
-    from quizgen.app.study.sitting_state import Plan
+def _plan(count: int | None, minutes: float | None, mode: Mode, lang: str, seed: int | None) -> "SittingPlan":
+    from quizgen.app.study.sitting_state import SittingPlan
     from quizgen.model.seeds import random_seed
 
-    return Plan(count=count, minutes=minutes, mode=mode.value, lang=lang, seed=random_seed() if seed is None else seed)
+    return SittingPlan(
+        count=count, minutes=minutes, mode=mode.value, lang=lang, seed=random_seed() if seed is None else seed
+    )
 
 
-def _sit(learner: "Learner", plan: "Plan", as_json: bool) -> None:
+def _sit(learner: "Learner", plan: "SittingPlan", as_json: bool) -> None:
     from quizgen.app.study.sitting import Sitting
     from quizgen.cli.dialogue import JsonScreen, hold_sitting
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from quizgen.app.study import study_wording as wording
-from quizgen.app.study.sitting import Asking
+from quizgen.app.study import study_phrases as wording
+from quizgen.app.study.sitting import AskedQuestion
 from quizgen.app.study.summary import Summary
 from quizgen.model.answer import MAX_ANSWER_LENGTH
 from quizgen.model.content import Blocks, Span, Spans, led_by
@@ -33,7 +33,7 @@ class TerminalScreen:
             with suppress(ImportError):
                 import readline  # noqa: F401
 
-    def ask(self, asking: Asking) -> None:
+    def ask(self, asking: AskedQuestion) -> None:
         self._showed_working = False
         if asking.number == 1:
             self._say(wording.KEYS.spans(self._lang), "dim")

@@ -6,7 +6,7 @@ from math import prod
 
 from msgspec import Struct, field
 
-from quizgen.learning.guessing import Guessing
+from quizgen.learning.guesses import Guessing
 from quizgen.learning.log import AnswerEntry
 
 PRIOR = 0.04

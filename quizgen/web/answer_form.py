@@ -5,7 +5,7 @@ from werkzeug.datastructures import MultiDict
 
 from quizgen.answers.number import NumberAnswer
 from quizgen.answers.text import DIRECTIONS
-from quizgen.app.study.study_wording import HINT
+from quizgen.app.study.study_phrases import HINT
 from quizgen.model.answer import MAX_ANSWER_LENGTH, Unreadable
 from quizgen.model.content import FORMULA, Blocks, Span, Spans, led_by
 from quizgen.model.marking import response_in_parts

@@ -10,8 +10,8 @@ from typing import Any
 from flask import Blueprint, abort, g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from quizgen.app.history import stats_wording
-from quizgen.app.history.progress import stats_report
+from quizgen.app.history import stats_phrases
+from quizgen.app.history.stats import stats_report
 from quizgen.app.hosting import sign_in
 from quizgen.app.hosting.class_progress import ClassProgress, StudentProgress, class_progress, progress_csv
 from quizgen.render.html.charts import meter
@@ -54,7 +54,7 @@ def overview() -> str:
         order=order,
         topic_title=learner.bank.topic_title,
         mistake_names={mistake: learner.mistake_name(mistake, language()) for mistake in progress.holders},
-        stats_ui=stats_wording,
+        stats_ui=stats_phrases,
         meter=meter,
     )
 
@@ -85,7 +85,7 @@ def student(number: int) -> str:
         new_link=link.url if link.member == member else None,
         link_stamp=_link_stamp(member),
         renewal=token_hex(8),
-        stats_ui=stats_wording,
+        stats_ui=stats_phrases,
         meter=meter,
     )
 

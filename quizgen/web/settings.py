@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quizgen.app.study import change_wording
+from quizgen.app.study import change_phrases
 from quizgen.app.study.changes import change_settings, exam_date_change, set_suspended
 from quizgen.learning.settings import MAX_MINUTES, MAX_NEW_SKILLS, Changes
 from quizgen.model.errors import UserError
@@ -31,7 +31,7 @@ def page(refused: bool = False) -> str:
         refused=refused,
         max_minutes=MAX_MINUTES,
         max_new_skills=MAX_NEW_SKILLS,
-        words=change_wording,
+        words=change_phrases,
     )
 
 

@@ -7,13 +7,13 @@ from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 from werkzeug.datastructures import MultiDict
 
-from quizgen.app.history import stats_wording
-from quizgen.app.history.progress import stats_report
+from quizgen.app.history import stats_phrases
+from quizgen.app.history.stats import stats_report
 from quizgen.app.history.stats_page import stats_page
-from quizgen.app.study import study_wording
+from quizgen.app.study import study_phrases
 from quizgen.app.study.due import due_report
-from quizgen.app.study.sitting import Asking, Marked
-from quizgen.app.study.sitting_state import Plan
+from quizgen.app.study.sitting import AskedQuestion, MarkedQuestion
+from quizgen.app.study.sitting_state import SittingPlan
 from quizgen.app.study.summary import summarise
 from quizgen.model.answer import MAX_ANSWER_LENGTH, Unreadable
 from quizgen.model.content import Figure, Grids, Image, Spans
@@ -31,17 +31,17 @@ COUNTS = (5, 10, 20, 50)
 MAX_COUNT = 200
 """A sitting is read and written whole with each answer."""
 NOTICES = {
-    "skipped": study_wording.SKIPPED,
+    "skipped": study_phrases.SKIPPED,
     "suspended": wording.SUSPENDED,
-    "undone": study_wording.UNDONE,
-    "no-undo": study_wording.NOTHING_TO_UNDO,
+    "undone": study_phrases.UNDONE,
+    "no-undo": study_phrases.NOTHING_TO_UNDO,
     "stale": wording.STALE,
 }
 
 blueprint = Blueprint("study", __name__)
 blueprint.add_app_template_test(lambda block: isinstance(block, Figure) and bool(block.legend), "stepped")
 blueprint.add_app_template_test(lambda block: isinstance(block, Grids | Image), "picture")
-blueprint.context_processor(lambda: {"words": study_wording, "meter": meter})
+blueprint.context_processor(lambda: {"words": study_phrases, "meter": meter})
 
 
 @blueprint.get("/")
@@ -66,12 +66,12 @@ def progress() -> str:
     if g.member and g.member.name:
         stats = replace(stats, learner=g.member.name)
     content = main_of(stats_page(learner, stats, language())) if stats.answers else None
-    return show("progress.html", stats_wording.TITLE, content=content)
+    return show("progress.html", stats_phrases.TITLE, content=content)
 
 
 @blueprint.post("/review")
 def start_review() -> ResponseReturnValue:
-    return _back_to(Visit.begin(Plan(lang=language()), None))
+    return _back_to(Visit.begin(SittingPlan(lang=language()), None))
 
 
 @blueprint.post("/practice")
@@ -83,7 +83,7 @@ def start_practice() -> ResponseReturnValue:
         abort(400)
     if not set(topics) <= set(current_site().among(g.open_topics)):
         return show("error.html", wording.SORRY, message=wording.NOT_OPEN), 404
-    return _back_to(Visit.begin(Plan(count=count, mode=mode, lang=language()), topics or None))
+    return _back_to(Visit.begin(SittingPlan(count=count, mode=mode, lang=language()), topics or None))
 
 
 @blueprint.get("/sitting/<sitting_id>")
@@ -103,7 +103,7 @@ def sitting(sitting_id: str) -> ResponseReturnValue:
             visit.go_on()
         if saved.stage != "over" and (asking := visit.sitting.next_question()):
             return question_page(visit, asking)
-        summary = study_wording.summary_blocks(summarise(visit.sitting), language())
+        summary = study_phrases.summary_blocks(summarise(visit.sitting), language())
         return _show(visit, "summary.html", wording.SUMMARY.text(language()), summary=summary)
 
 
@@ -125,7 +125,7 @@ def reply(sitting_id: str) -> ResponseReturnValue:
             return _take(visit, asking, action)
 
 
-def _take(visit: Visit, asking: Asking, action: str) -> ResponseReturnValue:
+def _take(visit: Visit, asking: AskedQuestion, action: str) -> ResponseReturnValue:
     match action:
         case "grow":
             return _ask_again(visit)
@@ -176,7 +176,7 @@ def _back_to(visit: Visit, notice: str | None = None) -> ResponseReturnValue:
     return redirect(url_for(".sitting", sitting_id=saved.progress.id, notice=notice, at=notice and saved.ticket), 303)
 
 
-def question_page(visit: Visit, asking: Asking) -> str:
+def question_page(visit: Visit, asking: AskedQuestion) -> str:
     """The template is given nothing that depends on the key, apart from the kind of value."""
     question, draft = asking.question, visit.saved.draft
     form = MultiDict(draft.fields)
@@ -198,7 +198,7 @@ def question_page(visit: Visit, asking: Asking) -> str:
     )
 
 
-def explanation_page(visit: Visit, marked: Marked) -> str:
+def explanation_page(visit: Visit, marked: MarkedQuestion) -> str:
     question, verdict = marked.asking.question, marked.verdict
     value = verdict.parts[0].value if verdict and not question.in_parts else None
     return _show(
@@ -214,12 +214,12 @@ def explanation_page(visit: Visit, marked: Marked) -> str:
     )
 
 
-def _heading(asking: Asking) -> dict[str, object]:
+def _heading(asking: AskedQuestion) -> dict[str, object]:
     question = asking.question
     return {
         "number": asking.number,
         "total": asking.total,
-        "reason": study_wording.REASONS.get(asking.reason),
+        "reason": study_phrases.REASONS.get(asking.reason),
         "prompt": question.prompt,
         "written_in": question.lang,
     }
@@ -229,7 +229,7 @@ def _show(visit: Visit, template: str, title: str, **values: object) -> str:
     progress = visit.saved.progress
     notice = NOTICES.get(request.args.get("notice", "")) if request.args.get("at") == visit.saved.ticket else None
     if visit.sitting.topic_closed and visit.saved.stage != "over":
-        notice = notice or study_wording.TOPIC_CLOSED
+        notice = notice or study_phrases.TOPIC_CLOSED
     return show(
         template,
         title,

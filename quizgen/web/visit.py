@@ -10,7 +10,7 @@ from flask import abort, g
 from msgspec import DecodeError, Struct, json
 
 from quizgen.app.study.sitting import Sitting
-from quizgen.app.study.sitting_state import Plan, Progress
+from quizgen.app.study.sitting_state import SittingPlan, SittingProgress
 from quizgen.model.content import Spans
 from quizgen.store.web_state import latest_sitting, load_sitting, save_sitting
 from quizgen.web.site import current_learner, current_site
@@ -33,7 +33,7 @@ NO_DRAFT = Draft()
 
 
 class Saved(Struct, kw_only=True):
-    progress: Progress
+    progress: SittingProgress
     topics: list[str] | None
     stage: Stage = "asking"
     draft: Draft = NO_DRAFT
@@ -46,7 +46,7 @@ class Visit:
         self.sitting, self.saved = sitting, saved
 
     @classmethod
-    def begin(cls, plan: Plan, topics: list[str] | None) -> "Visit":
+    def begin(cls, plan: SittingPlan, topics: list[str] | None) -> "Visit":
         sitting = Sitting(current_learner(topics), plan)
         visit = cls(sitting, Saved(progress=sitting.progress, topics=topics))
         visit.go_on()

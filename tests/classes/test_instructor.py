@@ -6,7 +6,7 @@ from bs4 import BeautifulSoup
 from made_up_results import results_of
 from sqlalchemy import func, select
 
-from quizgen.app.history.progress import stats_report
+from quizgen.app.history.stats import stats_report
 from quizgen.exams.manifest_file import open_manifest
 from quizgen.exams.report.recorded_answers import record_histories
 from quizgen.learning.days import local_now

@@ -9,7 +9,7 @@ from quizgen.app.catalog import open_bank
 from quizgen.app.history.transfer import export_history, import_history
 from quizgen.app.study.due import due_report
 from quizgen.app.study.learner import Learner
-from quizgen.app.study.sitting import Plan, Sitting
+from quizgen.app.study.sitting import Sitting, SittingPlan
 from quizgen.model.answer import mistakes_in
 from quizgen.model.errors import UserError
 from quizgen.store.bulk import learner_names
@@ -57,10 +57,10 @@ def test_one_wrong_answer_opens_the_next_review_and_only_that_one(make_exam, dat
     exam, learner = make_exam("--topic", "pooling", "-n", 20), pooling_learner(database)
     question, mistakes = one_wrong_answer(exam, 1)
     if drilled:
-        answer_rightly(Sitting(learner, Plan(count=drilled, mode="choice", seed=1)))
+        answer_rightly(Sitting(learner, SittingPlan(count=drilled, mode="choice", seed=1)))
     import_history(database, histories(exam)[0])
     assert due_report(learner).skills[:1] == [question["skill"]]
-    first, *rest = answer_rightly(Sitting(learner, Plan(mode="choice", seed=1)))
+    first, *rest = answer_rightly(Sitting(learner, SittingPlan(mode="choice", seed=1)))
     assert (first.reason, first.question.template) == ("exam", question["template"])
     assert {each for trap in first.question.traps for each in mistakes_in(trap)} & set(mistakes)
     assert "exam" not in [asking.reason for asking in rest]
@@ -73,7 +73,7 @@ def test_every_kind_of_question_missed_is_asked(make_exam, database):
     exam, learner = make_exam("--topic", "pooling", "-n", 20), pooling_learner(database)
     exam.grade(exam.table((1, "", {number: exam.wrong(1, number) for number in range(1, 21)})))
     import_history(database, histories(exam)[0])
-    asked = answer_rightly(Sitting(learner, Plan(mode="choice", seed=1, minutes=600)))
+    asked = answer_rightly(Sitting(learner, SittingPlan(mode="choice", seed=1, minutes=600)))
     again = [asking.question.template for asking in asked if asking.reason == "exam"]
     assert sorted(again) == sorted({question["template"] for question in exam.questions(1)})
 
@@ -155,7 +155,7 @@ def test_a_classmates_export_is_refused_though_it_holds_practice_too(make_exam, 
     exam.grade(exam.table((1, 11, exam.right(1)), (2, 12, {1: "-", 2: "-"})))
     with closing(Database("sqlite://")) as classmates:
         import_history(classmates, histories(exam)[1])
-        answer_rightly(Sitting(pooling_learner(classmates), Plan(count=1, mode="choice", seed=1)))
+        answer_rightly(Sitting(pooling_learner(classmates), SittingPlan(count=1, mode="choice", seed=1)))
         export_history(classmates, tmp_path / "classmate.jsonl")
     import_history(database, histories(exam)[0])
     before = History(database).entries()

@@ -5,7 +5,7 @@ import pytest
 from made_up_answers import NOON, SLIP, answer, not_guessing
 
 from quizgen.app.catalog import open_bank
-from quizgen.app.history.progress import stats_report, streaks
+from quizgen.app.history.stats import stats_report, streaks
 from quizgen.app.study.learner import Learner
 from quizgen.learning.log import Suspension, Undo
 from quizgen.store.database import Database

@@ -9,7 +9,7 @@ from quizgen.app.catalog import open_bank
 from quizgen.learning.diagnosis import Beliefs, revise
 from quizgen.learning.knowledge import Knowledge, held_mistakes, learn, suspicion
 from quizgen.learning.log import answer_entry
-from quizgen.learning.probing import most_telling
+from quizgen.learning.probes import most_telling
 from quizgen.model.marking import mark
 from quizgen.questions.build import build_question
 

@@ -11,7 +11,7 @@ from quizgen.app.catalog import open_bank
 from quizgen.learning.diagnosis import Beliefs
 from quizgen.learning.log import Reminder, withdrawal
 from quizgen.learning.papers import retracted_sitting, retraction, same_paper, student_mark
-from quizgen.learning.probing import most_telling
+from quizgen.learning.probes import most_telling
 from quizgen.learning.queue import Situation, Skill, review_queue
 from quizgen.learning.schedule import due_on
 from quizgen.model.answer import mistakes_in
@@ -68,8 +68,8 @@ def test_the_question_shows_the_mistake_made_on_paper_if_any_can():
 
     # Where no option can be exchanged, it is the choice of question that must show it.
     typed = build_question(template, 0, options=0)
-    telling = replace(typed, wrong_answers={1: (("x",),), 2: (("y",),)})
-    showing = replace(typed, wrong_answers={1: (("x", "z"),), 2: (("x", "y"),)})
+    telling = typed.with_answer(replace(typed.answer, wrong={1: (("x",),), 2: (("y",),)}))
+    showing = typed.with_answer(replace(typed.answer, wrong={1: (("x", "z"),), 2: (("x", "y"),)}))
     assert most_telling(Beliefs(), [telling, showing], "z") == showing
 
 

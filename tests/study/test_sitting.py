@@ -10,7 +10,7 @@ from quizgen.app.study.changes import change_settings, set_suspended, undo_last_
 from quizgen.app.study.due import due_report
 from quizgen.app.study.learner import Learner
 from quizgen.app.study.sitting import Sitting
-from quizgen.app.study.sitting_state import Plan, Progress
+from quizgen.app.study.sitting_state import SittingPlan, SittingProgress
 from quizgen.app.study.summary import summarise
 from quizgen.learning.knowledge import held_mistakes
 from quizgen.learning.log import answer_entry, effective_answers
@@ -62,7 +62,7 @@ def forgetting_one(question):
 
 
 def sit(learner, reply=rightly, seconds=10, **plan):
-    sitting, asked = Sitting(learner, Plan(**{"seed": 1} | plan)), []
+    sitting, asked = Sitting(learner, SittingPlan(**{"seed": 1} | plan)), []
     while asking := sitting.next_question():
         asked.append(asking)
         learner.now.move(seconds=seconds)
@@ -108,7 +108,7 @@ def test_auto_moves_from_choices_to_typing_with_new_numbers(learner):
 
 
 def test_unreadable_and_skipped_answers_are_not_stored(learner):
-    sitting = Sitting(learner(), Plan(count=2, mode="choice"))
+    sitting = Sitting(learner(), SittingPlan(count=2, mode="choice"))
     asking = sitting.next_question()
     with pytest.raises(Unreadable):
         sitting.answer("")
@@ -136,7 +136,7 @@ def test_exam_answers_that_arrive_later_open_the_next_review(learner, clock):
         question, typed, mark(question, typed), id="exam-1", sitting="exam", local_time=when, seconds=0
     )
     learner().history.append(entry)
-    first = Sitting(learner(), Plan(seed=1)).next_question().question
+    first = Sitting(learner(), SittingPlan(seed=1)).next_question().question
     assert not entry.correct and first.template == question.template and forgetting_one(first) != rightly(first)
 
 
@@ -164,7 +164,7 @@ def test_undo_returns_schedule_ability_and_beliefs_together(learner):
 
 
 def test_undo_in_a_sitting_asks_again_and_counts_the_new_answer(learner):
-    sitting = Sitting(learner(), Plan())
+    sitting = Sitting(learner(), SittingPlan())
     first = sitting.next_question()
     assert not sitting.undo()
     sitting.dont_know()
@@ -175,11 +175,11 @@ def test_undo_in_a_sitting_asks_again_and_counts_the_new_answer(learner):
 
 
 def test_a_sitting_resumes_anywhere_and_a_second_submission_changes_nothing(learner, clock):
-    sitting = Sitting(learner(), Plan())
+    sitting = Sitting(learner(), SittingPlan())
     for _ in range(8):
         asking, saved = sitting.next_question(), json.encode(sitting.progress)
         clock.move(seconds=7)
-        sitting, twin = (Sitting(learner(), json.decode(saved, type=Progress)) for _ in range(2))
+        sitting, twin = (Sitting(learner(), json.decode(saved, type=SittingProgress)) for _ in range(2))
         assert sitting.next_question() == asking
         assert sitting.dont_know() is None and twin.answer(rightly(asking.question)) is None
         assert twin.progress == sitting.progress
@@ -232,7 +232,7 @@ def test_history_survives_a_template_reworded_moved_renamed_and_removed(learner,
         (tmp_path / folder / "a.md").write_text(SUM.format(id=id, more=more, ask=ask), encoding="utf-8")
         return learner(bank=open_bank([tmp_path / folder]))
 
-    sitting = Sitting(version("first", "old"), Plan(mode="typed"))
+    sitting = Sitting(version("first", "old"), SittingPlan(mode="typed"))
     sitting.next_question()
     sitting.dont_know()
     sitting.next_question()

@@ -8,14 +8,14 @@ import pytest
 from msgspec.structs import replace
 
 from quizgen.app.catalog import open_bank
-from quizgen.app.history.progress import stats_report
+from quizgen.app.history.stats import stats_report
 from quizgen.app.hosting.class_progress import class_progress
 from quizgen.app.hosting.classes import founding_links
 from quizgen.app.study.changes import change_settings, set_suspended
 from quizgen.app.study.due import due_report
 from quizgen.app.study.learner import Learner
 from quizgen.app.study.sitting import Sitting
-from quizgen.app.study.sitting_state import Plan
+from quizgen.app.study.sitting_state import SittingPlan
 from quizgen.app.study.summary import summarise
 from quizgen.formats.roster import Person
 from quizgen.learning.log import answer_entry
@@ -72,8 +72,8 @@ def test_an_exams_miss_on_a_closed_topic_is_reviewed_until_it_is_right(course):
     missed = answer_entry(question, None, None, id="exam-1-1", sitting="exam-1", local_time=course.time, seconds=0)
     learner.history.append(replace(missed, graded=course.time))
     assert due_report(learner).skills == ["pool-shape"]
-    assert Sitting(learner, Plan(count=1)).next_question().question.topic == "history"
-    sitting = Sitting(learner, Plan(mode="typed"))
+    assert Sitting(learner, SittingPlan(count=1)).next_question().question.topic == "history"
+    sitting = Sitting(learner, SittingPlan(mode="typed"))
     assert (sitting.next_question().reason, sitting.next_question().question.template) == ("exam", question.template)
     sitting.dont_know()
     reply(Sitting(learner, sitting.progress))
@@ -92,7 +92,9 @@ def test_a_skill_of_two_topics_counts_under_the_open_one_for_student_and_instruc
     group = Class(name="a", url="http://localhost", lang="en", topics=("parameters",))
     members = [link.member for link in founding_links(course.database, group, [Person("1", "Ana")])]
     save_members(course.database, members, group)
-    reply(Sitting(course.learner(templates=["grouped-conv-parameters"], name="a/1"), Plan(count=1, mode="typed")))
+    reply(
+        Sitting(course.learner(templates=["grouped-conv-parameters"], name="a/1"), SittingPlan(count=1, mode="typed"))
+    )
     (own,) = stats_report(course.learner(group.topics, opened=group.topics, name="a/1"), "en").topics
     (row,) = class_progress(course.learner(), group).students
     assert own.mastery and row.mastery == {"parameters": pytest.approx(own.mastery, abs=1e-4)}
@@ -106,7 +108,7 @@ def test_the_promised_minutes_are_those_of_one_review(course):
 
 
 def test_time_away_is_not_charged_to_the_review_or_the_pace(course):
-    sitting = Sitting(course.learner(), Plan(minutes=4, mode="typed"))
+    sitting = Sitting(course.learner(), SittingPlan(minutes=4, mode="typed"))
     usual = sitting.state.pace.overall
     sitting.next_question()
     course.wait(hours=1)
@@ -121,7 +123,7 @@ def test_time_away_is_not_charged_to_the_review_or_the_pace(course):
 
 
 def test_a_mistake_gained_and_lost_in_one_sitting_is_left_behind(course):
-    sitting = Sitting(course.learner(templates=["pool-output-shape"]), Plan(count=30, mode="typed", seed=1))
+    sitting = Sitting(course.learner(templates=["pool-output-shape"]), SittingPlan(count=30, mode="typed", seed=1))
     while not sitting.held:
         reply(sitting, "forgot-plus-one")
     sitting.undo()
@@ -134,7 +136,7 @@ def test_a_mistake_gained_and_lost_in_one_sitting_is_left_behind(course):
 
 @pytest.mark.parametrize("leave", [Sitting.skip, Sitting.suspend])
 def test_skipping_new_skills_does_not_lengthen_a_review(course, leave):
-    sitting, totals = Sitting(course.learner(), Plan(seed=1)), []
+    sitting, totals = Sitting(course.learner(), SittingPlan(seed=1)), []
     while asking := sitting.next_question():
         totals.append(asking.total)
         leave(sitting)
@@ -143,7 +145,7 @@ def test_skipping_new_skills_does_not_lengthen_a_review(course, leave):
 
 def test_skills_suspended_from_elsewhere_are_not_asked(course):
     learner = course.learner(["pooling"])
-    sitting = Sitting(learner, Plan(count=5, mode="choice"))
+    sitting = Sitting(learner, SittingPlan(count=5, mode="choice"))
     sitting.next_question()
     set_suspended(learner, learner.templates, True)
     sitting.answer("A")

@@ -8,7 +8,7 @@ from browsing import PHONE
 from PIL import Image
 
 from quizgen.app.catalog import open_bank
-from quizgen.app.study.sitting import Asking, Marked, Plan
+from quizgen.app.study.sitting import AskedQuestion, MarkedQuestion, SittingPlan
 from quizgen.bank.source import BUILT_IN
 from quizgen.model.content import FORMULA, Equation, Span, Table
 from quizgen.model.marking import mark
@@ -73,13 +73,13 @@ def pages_of(app, templates, lang):
     """For each template, its question with options, and the explanation of a typed answer."""
     pages = {}
     with asking_in(app, lang):
-        visit = Visit.begin(Plan(count=1, lang=lang), None)
+        visit = Visit.begin(SittingPlan(count=1, lang=lang), None)
         for template in templates:
             chosen, typed = build_question(template, 1, lang), build_question(template, 2, lang, 0, None)
             wrong = None if typed.options else next(iter(typed.answer.wrong), None)
             verdict = None if wrong is None else mark(typed, format_value(wrong))
-            question = study.question_page(visit, Asking(chosen, template.title(lang), 1, 1, "new"))
-            marked = Marked(Asking(typed, template.title(lang), 1, 1, "new"), verdict)
+            question = study.question_page(visit, AskedQuestion(chosen, template.title(lang), 1, 1, "new"))
+            marked = MarkedQuestion(AskedQuestion(typed, template.title(lang), 1, 1, "new"), verdict)
             pages[template.id] = main_of(question)
             pages[f"{template.id} working"] = main_of(study.explanation_page(visit, marked))
     return pages
@@ -113,7 +113,7 @@ def test_a_long_equation_shrinks_to_fit(show):
 @pytest.mark.parametrize("lang", ["en", "ar"])
 def test_progress_is_whole_and_draws_its_grids(app, show, lang):
     with asking_in(app, lang):
-        sitting = Visit.begin(Plan(count=30, mode="typed", lang=lang, seed=1), ["pooling"]).sitting
+        sitting = Visit.begin(SittingPlan(count=30, mode="typed", lang=lang, seed=1), ["pooling"]).sitting
         while asking := sitting.next_question():
             question = asking.question
             wrong = [value for value in question.answer.wrong if hasattr(value, "rows")]
@@ -142,14 +142,14 @@ def test_in_arabic_channels_and_formulas_run_left_to_right(app, bank, show):
 
 def test_a_shape_typed_in_arabic_digits_keeps_its_order(app, bank, show):
     with asking_in(app, "ar"):
-        asking = Asking(
+        asking = AskedQuestion(
             build_question(next(each for each in bank.templates if each.skill == "conv-shape"), 1, "ar", 0, None),
             "",
             1,
             1,
             "new",
         )
-        page = study.question_page(Visit.begin(Plan(count=1), None), asking)
+        page = study.question_page(Visit.begin(SittingPlan(count=1), None), asking)
     field = show("ar", {"question": main_of(page)}).locator(".typed input")
 
     def left_edge(text):

@@ -17,7 +17,7 @@ MAX_NAMED = 10
 _YEARS = range(1970, 9000)
 
 
-class Line(Struct, forbid_unknown_fields=True, gc=False):
+class HistoryLine(Struct, forbid_unknown_fields=True, gc=False):
     format: int
     learner: str
     position: int
@@ -28,7 +28,7 @@ class _Version(Struct):
     format: int
 
 
-_decode = json.Decoder(Line).decode
+_decode = json.Decoder(HistoryLine).decode
 
 
 def encode_line(learner: str, position: int, entry: str) -> bytes:
@@ -36,7 +36,7 @@ def encode_line(learner: str, position: int, entry: str) -> bytes:
     return json.encode({"format": FORMAT, "learner": learner, "position": position, "entry": Raw(entry)}) + b"\n"
 
 
-def read_lines(file: BufferedReader, name: str) -> Iterator[tuple[int, Line]]:
+def read_lines(file: BufferedReader, name: str) -> Iterator[tuple[int, HistoryLine]]:
     """Each good line with its number. Bad ones are reported together, after the last good one."""
     if file.peek().startswith(b"SQLite format 3\0"):
         raise UserError(
@@ -69,7 +69,7 @@ def read_lines(file: BufferedReader, name: str) -> Iterator[tuple[int, Line]]:
         )
 
 
-def _parse(text: str) -> Line:
+def _parse(text: str) -> HistoryLine:
     line = _decode(text)
     entry = line.entry
     if line.format != FORMAT:

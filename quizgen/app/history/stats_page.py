@@ -5,11 +5,11 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from quizgen.app.history import stats_wording as words
-from quizgen.app.history.progress import Stats
+from quizgen.app.history import stats_phrases as words
+from quizgen.app.history.stats import Stats
 from quizgen.app.saving import save_sealed
 from quizgen.app.study.learner import Learner
-from quizgen.app.study.study_wording import TODAY
+from quizgen.app.study.study_phrases import TODAY
 from quizgen.formats.seals import MARKUP_COMMENT, sealed
 from quizgen.model.languages import is_right_to_left
 from quizgen.render.html.charts import Point, column_chart, heat_map, meter

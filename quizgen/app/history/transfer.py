@@ -23,7 +23,7 @@ from quizgen.store.rows import row_of
 STANDARD_STREAM = Path("-")
 
 
-class Imported(Struct, frozen=True, kw_only=True):
+class ImportTally(Struct, frozen=True, kw_only=True):
     learner: str
     source: str
     """The learner's name in the file."""
@@ -65,7 +65,7 @@ def portable_history(database: Database, name: str) -> Iterator[bytes]:
 
 def import_history(
     database: Database, path: Path, name: str | None = None, source: str | None = None, replace: bool = False
-) -> list[Imported]:
+) -> list[ImportTally]:
     """`source` picks one of the file's learners, and `name` says whose history it joins here.
 
     With `replace`, an exam's file takes the place of another student's that was imported by mistake.
@@ -106,7 +106,7 @@ def import_history(
             conflict=conflict,
         ) from None
     return [
-        Imported(learner=learner, source=own, added=added[learner], already_there=len(rows[own]) - added[learner])
+        ImportTally(learner=learner, source=own, added=added[learner], already_there=len(rows[own]) - added[learner])
         for learner, own in sources.items()
     ]
 

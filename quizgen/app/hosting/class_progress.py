@@ -5,7 +5,7 @@ from statistics import fmean
 
 from msgspec import Struct
 
-from quizgen.app.history.progress import mastery_by_topic
+from quizgen.app.history.stats import mastery_by_topic
 from quizgen.app.study.learner import Learner
 from quizgen.bank.bank import Bank
 from quizgen.formats.tables import csv_bytes

@@ -5,11 +5,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from quizgen.app.saving import saving_pdf
-from quizgen.app.study.drawing import draw_question
+from quizgen.app.study.draw import draw_question
 from quizgen.app.study.due import due_report
 from quizgen.app.study.learner import Learner
-from quizgen.app.study.sitting_state import Plan
-from quizgen.app.study.study_wording import SHEET_NOTE, due_spans
+from quizgen.app.study.sitting_state import SittingPlan
+from quizgen.app.study.study_phrases import SHEET_NOTE, due_spans
 from quizgen.learning.queue import first_review, review_queue
 from quizgen.learning.settings import Changes
 from quizgen.model.errors import UserError
@@ -21,7 +21,7 @@ from quizgen.render.pdf.review_sheet import TITLE, question_pages, solution_page
 from quizgen.render.pdf.text import Typesetter
 
 
-def write_review_sheet(learner: Learner, plan: Plan, path: Path, changes: Changes) -> list[Question]:
+def write_review_sheet(learner: Learner, plan: SittingPlan, path: Path, changes: Changes) -> list[Question]:
     """`changes` apply to this sheet only. With nothing due it says so, so that an old sheet is never left to print."""
     if path.suffix.lower() != ".pdf":
         raise UserError("A sheet is a PDF, but {path} does not end in .pdf. Try --sheet tonight.pdf.", path=path)

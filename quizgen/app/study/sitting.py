@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.app.study.changes import set_suspended, undo_answer
-from quizgen.app.study.drawing import draw_question, fingerprint, offered_in, redraw_question
+from quizgen.app.study.draw import draw_question, fingerprint, offered_in, redraw_question
 from quizgen.app.study.learner import Learner
-from quizgen.app.study.sitting_state import Done, Drawn, Plan, Progress
+from quizgen.app.study.sitting_state import DrawnQuestion, FinishedTurn, SittingPlan, SittingProgress
 from quizgen.bank.template import Template
 from quizgen.learning.knowledge import held_mistakes
 from quizgen.learning.log import answer_entry
@@ -25,7 +25,7 @@ from quizgen.questions.build import build_question
 from quizgen.questions.series import form_of
 
 
-class Asking(Struct, frozen=True):
+class AskedQuestion(Struct, frozen=True):
     """A question and its place in the sitting."""
 
     question: Question
@@ -36,24 +36,24 @@ class Asking(Struct, frozen=True):
     reason: Reason
 
 
-class Marked(Struct, frozen=True):
-    asking: Asking
+class MarkedQuestion(Struct, frozen=True):
+    asking: AskedQuestion
     verdict: Verdict | None
     """None for "I don't know"."""
 
 
 class Sitting:
-    def __init__(self, learner: Learner, start: Plan | Progress) -> None:
+    def __init__(self, learner: Learner, start: SittingPlan | SittingProgress) -> None:
         """Begins a sitting from a plan, or resumes one from its `progress`."""
         self.learner = learner
         self._state: LearnerState | None = None
-        if isinstance(start, Plan):
+        if isinstance(start, SittingPlan):
             learner.history.check_writable()
-            start = Progress(
+            start = SittingProgress(
                 id=uuid4().hex, plan=start, held_before=self.held, clock=learner.now(), topics=self._topics
             )
         self.progress, self.plan = start, start.plan
-        self._asking: Asking | None = None
+        self._asking: AskedQuestion | None = None
         self._rebuild_question()
 
     # Not a cached_property: Python 3.11 gives that one lock for all sittings, which deadlocks with the database's.
@@ -84,7 +84,7 @@ class Sitting:
         """The learner is back from elsewhere, so the time since the last event was not spent here."""
         self.progress.clock = self.learner.now()
 
-    def next_question(self) -> Asking | None:
+    def next_question(self) -> AskedQuestion | None:
         """The same question until it is answered or skipped, and None when the sitting is over."""
         if self._asking is None:
             self._tick()
@@ -144,7 +144,7 @@ class Sitting:
             progress.open = replace(drawn, lang=lang, options=offered_in(question), fingerprint=fingerprint(question))
             self._asking = self._present(question, drawn, len(progress.turns) + 1)
 
-    def last_marked(self) -> Marked | None:
+    def last_marked(self) -> MarkedQuestion | None:
         """The last turn, unless it was skipped or the bank has changed its question."""
         turns = self.progress.turns
         if not turns or (turn := turns[-1]).correct is None or not (asked := self._redraw(turn.drawn)):
@@ -157,7 +157,7 @@ class Sitting:
                 again = None if turn.typed is None else mark(other, turn.typed)
                 if not again or (again.correct, again.explanations) == (turn.correct, turn.explanations):
                     question, verdict = other, again
-        return Marked(self._present(question, turn.drawn, len(turns)), verdict)
+        return MarkedQuestion(self._present(question, turn.drawn, len(turns)), verdict)
 
     @property
     def _question(self) -> Question:
@@ -189,7 +189,7 @@ class Sitting:
             learner, state, pick, mode=plan.mode, lang=plan.lang, seed=plan.seed, turns=turns, shown=shown
         )
         progress.step += 1
-        progress.open = Drawn(
+        progress.open = DrawnQuestion(
             template=question.template,
             seed=question.seed,
             lang=plan.lang,
@@ -210,12 +210,12 @@ class Sitting:
         else:
             self.progress.open, self.progress.hints = None, []
 
-    def _redraw(self, drawn: Drawn) -> Question | None:
+    def _redraw(self, drawn: DrawnQuestion) -> Question | None:
         template = self._template(drawn.template)
         question = template and redraw_question(template, drawn.seed, drawn.lang, self.plan.mode, drawn.options)
         return question if question and fingerprint(question) == drawn.fingerprint else None
 
-    def _translated(self, drawn: Drawn, lang: str) -> Question:
+    def _translated(self, drawn: DrawnQuestion, lang: str) -> Question:
         template, mode = self._template(drawn.template), self.plan.mode if drawn.options else "typed"
         assert template is not None
         # Options in words differ between languages, so they are drawn afresh.
@@ -226,10 +226,10 @@ class Sitting:
         """The chosen ones come first, as `--network` changes them. The bank still has those of a closed topic."""
         return next((each for each in (*self.learner.chosen, *self.learner.bank.templates) if each.id == id), None)
 
-    def _present(self, question: Question, drawn: Drawn, number: int) -> Asking:
+    def _present(self, question: Question, drawn: DrawnQuestion, number: int) -> AskedQuestion:
         template = self._template(drawn.template)
         assert template is not None
-        return Asking(question, template.title(self.plan.lang), number, drawn.total, drawn.reason)
+        return AskedQuestion(question, template.title(self.plan.lang), number, drawn.total, drawn.reason)
 
     def _record(self, typed: str | None) -> Verdict | None:
         question, progress, now = self._question, self.progress, self.learner.now()
@@ -259,7 +259,7 @@ class Sitting:
         assert drawn is not None
         self._tick()
         progress.turns.append(
-            Done(
+            FinishedTurn(
                 skill,
                 drawn.template,
                 correct,

@@ -13,7 +13,7 @@ from quizgen.model.seeds import random_seed
 MAX_QUESTIONS = 10_000
 
 
-class Plan(Struct, frozen=True, kw_only=True):
+class SittingPlan(Struct, frozen=True, kw_only=True):
     """A drill has a `count`. A review has none: it asks what is due."""
 
     count: int | None = None
@@ -34,7 +34,7 @@ class Plan(Struct, frozen=True, kw_only=True):
             check_minutes(self.minutes)
 
 
-class Drawn(Struct, frozen=True, kw_only=True):
+class DrawnQuestion(Struct, frozen=True, kw_only=True):
     """Enough to build a question again."""
 
     template: str
@@ -48,10 +48,10 @@ class Drawn(Struct, frozen=True, kw_only=True):
     due_before: date | None
 
 
-class Done(Turn, frozen=True, kw_only=True):
+class FinishedTurn(Turn, frozen=True, kw_only=True):
     """A finished turn, with enough to show it again or undo it."""
 
-    drawn: Drawn
+    drawn: DrawnQuestion
     entry: str
     typed: str | None = None
     explanations: tuple[Explanation, ...] = ()
@@ -59,19 +59,19 @@ class Done(Turn, frozen=True, kw_only=True):
     """The mistakes held once it was over."""
 
 
-class Progress(Struct, kw_only=True):
+class SittingProgress(Struct, kw_only=True):
     """All that a sitting remembers. It leads to the open question's key, so it must not reach the learner."""
 
     id: str
-    plan: Plan
+    plan: SittingPlan
     held_before: tuple[str, ...]
     clock: datetime
     """When the open question was asked, or else when the last one ended."""
     seconds: float = 0
     step: int = 0
     """Rises with each question opened, also after an undo."""
-    turns: list[Done] = []
-    open: Drawn | None = None
+    turns: list[FinishedTurn] = []
+    open: DrawnQuestion | None = None
     hints: list[str] = []
     """For each hint given on the open question, the id of its part."""
     topics: frozenset[str] = frozenset()

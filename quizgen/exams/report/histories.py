@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import DecodeError, json, structs
 
-from quizgen.app.history.history_lines import Line, encode_line
+from quizgen.app.history.history_lines import HistoryLine, encode_line
 from quizgen.exams.gradebook.class_list import identity
 from quizgen.exams.manifest import PrintedCopy, PrintedQuestion
 from quizgen.exams.paper import Recipient
@@ -149,7 +149,7 @@ def _first_entry(path: Path, sitting: str) -> AnswerEntry | Undo | None:
     """None for a file that grading this exam did not write."""
     with path.open("rb") as file:
         try:
-            entry = json.decode(file.readline(), type=Line).entry
+            entry = json.decode(file.readline(), type=HistoryLine).entry
         except (DecodeError, UnicodeError):
             return None
     if isinstance(entry, AnswerEntry):

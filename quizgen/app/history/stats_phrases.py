@@ -4,8 +4,8 @@ import re
 from datetime import date, timedelta
 from math import ceil
 
-from quizgen.app.history.progress import Example, SkillReport, Stats
-from quizgen.app.study.study_wording import day_spans
+from quizgen.app.history.stats import Example, SkillReport, Stats
+from quizgen.app.study.study_phrases import day_spans
 from quizgen.model.content import BOLD, FORMULA, Block, Bullets, Paragraph, Span, Spans, Table, logged_spans
 from quizgen.model.phrases import Phrase
 
