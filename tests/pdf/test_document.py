@@ -16,10 +16,9 @@ from PIL import Image
 from quizgen.app import parallel
 from quizgen.model.content import BOLD, Span
 from quizgen.model.errors import UserError
-from quizgen.render.pdf import document, shared
+from quizgen.render.pdf import document, xobjects
 from quizgen.render.pdf.boxes import Box, stack
-from quizgen.render.pdf.document import Document
-from quizgen.render.pdf.finished import page_of
+from quizgen.render.pdf.document import Document, page_of
 from quizgen.render.pdf.text import Typesetter
 
 VIETNAMESE = "Nguyễn Thị Minh Khai"
@@ -113,8 +112,8 @@ def furnished_page(furniture, name):
 
 
 def furniture(_):
-    logo = shared.image(Image.new("RGB", (8, 8), "red"), 20, 20)
-    return shared.shared(stack([shared.shared(line("Quartz")), logo]))
+    logo = xobjects.image(Image.new("RGB", (8, 8), "red"), 20, 20)
+    return xobjects.shared(stack([xobjects.shared(line("Quartz")), logo]))
 
 
 def test_pages_from_other_processes_make_the_same_file(tmp_path, monkeypatch):
@@ -167,7 +166,7 @@ def test_a_students_file_does_not_depend_on_other_students(tmp_path):
     ids=["transparent", "palette", "cmyk", "16 bits", "1 bit"],
 )
 def test_images_keep_their_colour_and_proportions(tmp_path, data, colour):
-    box = shared.image(data, 100, 100)
+    box = xobjects.image(data, 100, 100)
     assert (box.width, box.height) == (100, 50)
     picture = first_page(tmp_path, box).render().to_pil().convert("RGB")
     assert picture.getpixel((60, 35)) == pytest.approx(colour, abs=3)
@@ -176,7 +175,7 @@ def test_images_keep_their_colour_and_proportions(tmp_path, data, colour):
 def test_a_photo_is_turned_upright():
     exif = Image.Exif()
     exif[0x0112] = 6
-    assert shared.image(encoded(Image.new("RGB", (40, 20)), "JPEG", exif=exif), 100, 100).width == 50
+    assert xobjects.image(encoded(Image.new("RGB", (40, 20)), "JPEG", exif=exif), 100, 100).width == 50
 
 
 @pytest.mark.parametrize(
@@ -191,4 +190,4 @@ def test_a_photo_is_turned_upright():
 )
 def test_a_bad_image_is_refused(source, message):
     with pytest.raises(UserError, match=message):
-        shared.image(source, 10, 10)
+        xobjects.image(source, 10, 10)

@@ -13,8 +13,8 @@ from quizgen.exams.set.slots import listed
 from quizgen.model.errors import UserError
 from quizgen.model.seeds import derive_seed
 from quizgen.render.pdf.boxes import Box
+from quizgen.render.pdf.document import Page
 from quizgen.render.pdf.exam import copy_name, exam_pages, key_pages, key_rows, solution_pages
-from quizgen.render.pdf.finished import Page
 from quizgen.render.pdf.layout import Layout, PageStyle
 from quizgen.render.pdf.text import Typesetter
 

@@ -24,11 +24,11 @@ from quizgen.exams.report.facts import CopyFacts, facts_of
 from quizgen.exams.report.histories import Histories
 from quizgen.exams.results import GradedCopy
 from quizgen.exams.score.grades import Grade, mark
+from quizgen.render.pdf.document import Page
 from quizgen.render.pdf.feedback import feedback_pages
-from quizgen.render.pdf.finished import Page
 from quizgen.render.pdf.layout import Layout, PageStyle
-from quizgen.render.pdf.shared import XObject
 from quizgen.render.pdf.text import Typesetter
+from quizgen.render.pdf.xobjects import XObject
 
 _COPIES_TO_A_POOL = 300
 """Then fresh workers take over, as a typesetter's memory creeps up with every new name and number."""

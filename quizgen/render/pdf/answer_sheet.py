@@ -13,7 +13,7 @@ from quizgen.render.pdf.cover import COPY, STUDENT_ID, as_typed, identity
 from quizgen.render.pdf.layout import Layout
 from quizgen.render.pdf.pages import dotted
 from quizgen.render.pdf.qr import qr_code
-from quizgen.render.pdf.shared import shared
+from quizgen.render.pdf.xobjects import shared
 
 ANSWER_SHEET = Phrase("Answer sheet")
 SHEET_OF = Phrase("Answer sheet {sheet} of {sheets}")

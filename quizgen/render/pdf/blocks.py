@@ -24,7 +24,7 @@ from quizgen.render.pdf.boxes import Box, beside, gap, rectangle, rule, spaced, 
 from quizgen.render.pdf.figures import figure_rows
 from quizgen.render.pdf.grids import picture_box
 from quizgen.render.pdf.layout import UNLIMITED, Layout
-from quizgen.render.pdf.shared import image
+from quizgen.render.pdf.xobjects import image
 
 _PIXEL = 0.75
 """In points, as on a web page."""

@@ -16,8 +16,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from quizgen.render.pdf.fonts import face_of, font_of
 from quizgen.render.pdf.glyphs import character_map
-from quizgen.render.pdf.shared import XObject
 from quizgen.render.pdf.subsets import subset_of
+from quizgen.render.pdf.xobjects import XObject
 
 _objects: Any = pdfdoc
 

@@ -11,7 +11,7 @@ from quizgen.render.pdf.boxes import Box, beside, gap, rectangle, rule, stack
 from quizgen.render.pdf.items import common_penalty, points_text, shows_points
 from quizgen.render.pdf.layout import Layout, styled
 from quizgen.render.pdf.pages import dotted
-from quizgen.render.pdf.shared import image, shared
+from quizgen.render.pdf.xobjects import image, shared
 
 COPY = Phrase("Copy `{copy}`")
 NAME = Phrase("Name")

@@ -1,15 +1,17 @@
-"""A PDF file of finished pages, written by reportlab's Canvas."""
+"""Finished pages, and the PDF file that reportlab's Canvas writes of them."""
 
 import logging
 import unicodedata
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 
-from quizgen.render.pdf.finished import Page
-from quizgen.render.pdf.fonts import added_faces
-from quizgen.render.pdf.glyphs import MISSING, glyphs_by_face
-from quizgen.render.pdf.shared import XObject
+from msgspec import Struct
+
+from quizgen.render.pdf.fonts import Face, added_faces
+from quizgen.render.pdf.glyphs import MISSING, Glyphs, glyphs_by_face, split_notes
+from quizgen.render.pdf.xobjects import XObject, xobjects_in
 
 _IN_MEMORY = 500_000
 """Bytes of pages beyond which they wait on disk."""
@@ -20,10 +22,29 @@ _reported: set[str] = set()
 """Missing characters already warned of, as an exam's files share most of their text."""
 
 
+class Page(Struct, frozen=True, gc=False):
+    """A finished page. It carries all that a `Document` needs, so any process may lay it out."""
+
+    paper: tuple[float, float]
+    deflated: bytes
+    """The page's operators."""
+    glyphs: Glyphs
+    xobjects: tuple[XObject, ...]
+    faces: dict[str, Face]
+    """Those beyond quizgen's own."""
+
+
+def page_of(paper: tuple[float, float], operators: str) -> Page:
+    """A page whose operators start from its top left corner."""
+    operators, glyphs = split_notes(operators)
+    deflated = zlib.compress(f"1 0 0 1 0 {paper[1]} cm {operators}".encode("ascii"), 1)
+    return Page(paper, deflated, glyphs, xobjects_in(operators), added_faces())
+
+
 class Document:
     """`add` pages from any process, then `save`. The same pages give the same bytes, wherever they were laid out.
 
-    A page brings its own glyphs, images and shared drawings (see `shared.py`), and the file holds each once. For a
+    A page brings its own glyphs, images and shared drawings (see `xobjects.py`), and the file holds each once. For a
     file per student, add the same pages to a `Document` each: it embeds only what those pages show.
     """
 

@@ -17,7 +17,7 @@ from quizgen.render.pdf import answer_sheet
 from quizgen.render.pdf.blocks import numeral
 from quizgen.render.pdf.boxes import Box, beside, gap, rule, stack
 from quizgen.render.pdf.cover import COPY, as_typed, cover_rows, title_rows, underline
-from quizgen.render.pdf.finished import Page
+from quizgen.render.pdf.document import Page
 from quizgen.render.pdf.items import item_groups, points_label, shows_points
 from quizgen.render.pdf.layout import LARGE_PRINT, Layout
 from quizgen.render.pdf.pages import FOOTER_SCALE, blank_body, dotted, footed, page_bodies, paginate

@@ -13,8 +13,8 @@ from quizgen.model.question import name_mistakes
 from quizgen.render.pdf.blocks import numeral, rows_of
 from quizgen.render.pdf.boxes import Box, gap, rectangle
 from quizgen.render.pdf.cover import title_rows, underline
+from quizgen.render.pdf.document import Page
 from quizgen.render.pdf.exam import copy_footer, whose
-from quizgen.render.pdf.finished import Page
 from quizgen.render.pdf.items import points_text
 from quizgen.render.pdf.layout import LARGE_PRINT, Layout
 from quizgen.render.pdf.pages import FOOTER_SCALE, blank_body, dotted, footed, page_bodies

@@ -6,7 +6,7 @@ from functools import lru_cache
 from quizgen.model.content import BOLD, Span, Spans, bold
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.boxes import Box, gap, rule, stack
-from quizgen.render.pdf.finished import Page, page_of
+from quizgen.render.pdf.document import Page, page_of
 from quizgen.render.pdf.layout import LARGE_PRINT, Layout
 from quizgen.render.pdf.text import DOT
 

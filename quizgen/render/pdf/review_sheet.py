@@ -7,8 +7,8 @@ from quizgen.model.content import FORMULA, Span, Spans
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Question
 from quizgen.render.pdf.boxes import Box, gap, rule
+from quizgen.render.pdf.document import Page
 from quizgen.render.pdf.exam import SOLUTIONS
-from quizgen.render.pdf.finished import Page
 from quizgen.render.pdf.layout import Layout
 from quizgen.render.pdf.pages import heading, paginate
 from quizgen.render.pdf.questions import question_rows, solution_rows

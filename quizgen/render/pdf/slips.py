@@ -8,8 +8,7 @@ from msgspec import Struct
 from quizgen.model.content import BOLD, CODE, FORMULA, Span
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.boxes import Box, beside, gap, rectangle, stack
-from quizgen.render.pdf.document import Document
-from quizgen.render.pdf.finished import page_of
+from quizgen.render.pdf.document import Document, page_of
 from quizgen.render.pdf.layout import A4, Layout, PageStyle
 from quizgen.render.pdf.pages import dotted
 from quizgen.render.pdf.qr import qr_code
