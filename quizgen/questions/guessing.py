@@ -4,6 +4,7 @@ Option sets are arrays of indexes into a list of values, one column a set, with 
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -179,7 +180,7 @@ def _spacing_cues(name: str, amounts: Floats) -> Cues:
 
 class TextCues:
     def __init__(self, texts: Sequence[str], prompt: str = "") -> None:
-        words = [_words(text) for text in texts]
+        words, ordered = [_words(text) for text in texts], sorted(texts)
         own: dict[str, list[float]] = {
             "length": [len(text) for text in texts],
             "words": [len(text.split()) for text in texts],
@@ -187,23 +188,25 @@ class TextCues:
             "numbers": [len(re.findall(r"\d+", text)) for text in texts],
             "long words": [sum(len(word) > 8 for word in each) for each in words],
             "words from the question": [len(each & _words(prompt)) for each in words],
-            "alphabetical order": [sorted(texts).index(text) for text in texts],
+            "alphabetical order": [bisect_left(ordered, text) for text in texts],
         }
         own |= {kind: [len(each & set(listed.split())) for each in words] for kind, listed in _WORD_KINDS.items()}
         own |= {f"any {kind}": [count > 0 for count in own[kind]] for kind in _WORD_KINDS}
         self._own = {name: np.array(column, float) for name, column in own.items()}
-        self._relations = {
-            "shared words": np.array([[len(one & other) for other in words] for one in words]),
-            "shared letters": np.array([[_similarity(*sorted((one, other))) for other in texts] for one in texts]),
-            "likeness": np.array([[len(one & other) / (len(one | other) or 1) for other in words] for one in words]),
-        }
+        self._texts, self._words = texts, words
 
     def __call__(self, sets: Indexes) -> Cues:
         cues = {name: column[sets] for name, column in self._own.items()}
         cues["distance from the mean length"] = np.abs(cues["length"] - cues["length"].mean(0)).round(9)
-        for name, table in self._relations.items():
-            cues |= _relation_cues(name, [table[sets[one], sets[other]] for one, other in _pairs(sets)], len(sets))
+        by_pair = np.array([[*map(self._relations, sets[one], sets[other])] for one, other in _pairs(sets)])
+        for place, name in enumerate(("shared words", "shared letters", "likeness")):
+            cues |= _relation_cues(name, [*by_pair[:, :, place]], len(sets))
         return cues
+
+    def _relations(self, one: int, other: int) -> tuple[int, float, float]:
+        shared, either = self._words[one] & self._words[other], self._words[one] | self._words[other]
+        letters = _similarity(*sorted((self._texts[one], self._texts[other])))
+        return len(shared), letters, len(shared) / (len(either) or 1)
 
 
 @lru_cache(maxsize=4096)

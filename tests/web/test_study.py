@@ -115,6 +115,20 @@ def test_a_sitting_is_marked_summarised_and_seen_by_the_terminal(sums, quizgen):
     assert "Mastery by topic" in sums.open("/progress").text
 
 
+def test_a_question_in_parts_has_hints_and_follow_through(database, write_template):
+    text = SUM.replace("answer: a + b", "steps:\n  total: a + b\n  double: 2 * total").replace("answer:", "total:")
+    text = text.replace("{{ answer }}", "{{ total }}") + "# Part: total\nThe sum?\n> Add.\n# Part: double\nTwice that?"
+    app = create_app(database, open_bank([write_template(text).path.parent]))
+    tab = Tab(app.test_client()).open("/practice").send(count="1")
+    assert "Add." not in tab.text and "(b) Twice that?" in tab.text
+    assert "Hint: Add." in tab.send(action="hint-total", **{"part-double": "14"}).text
+    assert tab.page.select_one("[name=part-double]")["value"] == "14"
+    tab.send(**{"part-total": "seven", "part-double": "14"})
+    assert tab.page.select_one("[aria-invalid]")["name"] == "part-total" and not answers(database)
+    assert "(b) ✓ Right, given your earlier answer." in tab.send(**{"part-total": "7", "part-double": "14"}).text
+    assert [(each.score, each.help) for each in answers(database)] == [(0.5, ("hint",))]
+
+
 def test_nothing_of_the_key_reaches_the_browser_first(sums, database):
     progress = json.loads(latest_sitting(database, None))["progress"]
     with sums.client.session_transaction() as session:
