@@ -5,15 +5,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
+from urllib.parse import urlsplit
 
 import typer
 from typer import Argument, Option
 
 from quizgen.cli.exam import parse_column
+from quizgen.cli.language import say
 from quizgen.cli.learner_options import Db, LearnerName
 from quizgen.cli.options import Banks, Encoding, Json
 from quizgen.model.errors import UserError
 from quizgen.model.languages import Language
+from quizgen.model.phrases import Message
 
 if TYPE_CHECKING:
     from quizgen.app.hosting.link_files import LinkFolder
@@ -29,7 +32,7 @@ group = typer.Typer(
 )
 commands.add_typer(group, name="class")
 
-_NOT_ERASED = "Exam folders, link files and exports are yours to delete."
+_NOT_ERASED = Message("Exam folders, link files and exports are yours to delete.")
 
 Name = Annotated[str, Argument(metavar="CLASS", help="The class's name.")]
 Students = Annotated[list[str] | None, Argument(metavar="[STUDENT]...", help="An id, a name or an email.")]
@@ -66,15 +69,22 @@ def create(
     from quizgen.app.hosting.classes import bank_topics, class_name, founding_links, instructor_learner
     from quizgen.app.hosting.sign_in import LOCAL_URL, site_address
     from quizgen.store.classes import Class
-    from quizgen.store.database import Database
 
     opened = bank_topics(open_bank(banks), topics) if topics else None
     new = Class(name=class_name(name), url=site_address(url or LOCAL_URL), lang=lang, topics=opened)
     people = _people(roster, columns, encoding)
-    with closing(Database(db)) as database, _link_folder(database, new, out) as folder:
+    with _database(db) as database, _link_folder(database, new, out) as folder:
         if instructor_learner(new.name) not in folder.recovered:
             folder.hand_out(new, founding_links(database, new, people), new=True)
-    _tell(f"Made '{new.name}'. Students: {len(people):,}. Serve it with: quizgen serve{_serve_options(new.url)}")
+    command = f"quizgen serve{_serve_options(new.url)}"
+    _tell(
+        say(
+            "Made '{name}'. Students: {number:,}. Serve it with: {command}",
+            name=new.name,
+            number=len(people),
+            command=command,
+        )
+    )
 
 
 @group.command(epilog='Example: quizgen class add cnn-fall --name "Sara Haddad" --id 1042')
@@ -100,7 +110,7 @@ def add(
             folder.hand_out(chosen, new)
     listed = {student_learner(chosen.name, person.id or person.name) for person in people}
     added = len(new) + len(listed & folder.recovered)
-    _tell(f"Added: {added:,}. Already in the class: {len(people) - added:,}.")
+    _tell(say("Added: {added:,}. Already in the class: {others:,}.", added=added, others=len(people) - added))
 
 
 @group.command("list", epilog="Example: quizgen class list cnn-fall")
@@ -113,10 +123,9 @@ def list_(
     from quizgen.app.hosting.classes import find_class
     from quizgen.cli.dialogue import write_json
     from quizgen.store.classes import all_classes, members_of
-    from quizgen.store.database import Database
 
     rows: list[dict[str, object]]
-    with closing(Database(db)) as database:
+    with _database(db) as database:
         if name is None:
             rows = [
                 {"class": each.name, "students": len(members_of(database, each.name)), "url": each.url}
@@ -133,7 +142,7 @@ def list_(
                 for each in members_of(database, find_class(database, name).name)
             ]
     if not rows:
-        _tell("There are none yet. See 'quizgen class --help'.")
+        _tell(say("There are none yet. See 'quizgen class --help'."))
     elif as_json:
         for row in rows:
             write_json(row)
@@ -168,7 +177,7 @@ def links(
         with _link_folder(database, moved, out) as folder:
             done = folder.recovered if moved == chosen else set()
             folder.hand_out(moved, [new_link(member, moved.url) for member in people if member.learner not in done])
-    _tell(f"Links replaced: {len(people):,}.")
+    _tell(say("Links replaced: {number:,}.", number=len(people)))
 
 
 @group.command(epilog="Example: quizgen class revoke cnn-fall 1042")
@@ -181,7 +190,7 @@ def revoke(
     with _opened(db, name) as (database, chosen):
         people = _chosen(database, chosen, students, everyone, instructor)
         sign_in.revoke(database, people)
-    _tell(f"Links revoked: {len(people):,}. 'quizgen class links' makes new ones.")
+    _tell(say("Links revoked: {number:,}. 'quizgen class links' makes new ones.", number=len(people)))
 
 
 @group.command(epilog="Example: quizgen class topics cnn-fall pooling convolution")
@@ -198,16 +207,18 @@ def topics(
     from quizgen.app.hosting.classes import bank_topics
     from quizgen.store.classes import set_topics
 
-    if bool(opened) + everything + nothing > 1:
+    if [bool(opened), everything, nothing].count(True) > 1:
         raise UserError("Give only one of: topics, --all, --none.")
     bank = open_bank(banks)
     with _opened(db, name) as (database, chosen):
         current = chosen.topics
         if opened or everything or nothing:
-            current = bank_topics(bank, opened) if opened else () if nothing else None
+            named = bank_topics(bank, opened) if opened else ()
+            current = None if everything else named
             set_topics(database, chosen.name, current)
     for topic in sorted({*bank_topics(bank), *(current or ())}):
-        print("open  " if current is None or topic in current else "closed", _plain(topic))
+        is_open = current is None or topic in current
+        print(say("open   {topic}", topic=topic) if is_open else say("closed {topic}", topic=topic))
 
 
 @group.command("delete-student", epilog="Example: quizgen class delete-student cnn-fall 1042")
@@ -223,9 +234,12 @@ def delete_student(
 
     with _opened(db, name) as (database, chosen):
         (member,) = find_students(database, chosen, [student])
-        _confirm(f"Erase {member.name} ({member.learner}) and all their answers, for good?", yes)
+        _confirm(
+            say("Erase {name} ({learner}) and all their answers, for good?", name=member.name, learner=member.learner),
+            yes,
+        )
         erase(database, [member])
-    _tell(f"Erased {member.name}. {_NOT_ERASED}")
+    _tell(say("Erased {name}. {reminder}", name=member.name, reminder=_NOT_ERASED))
 
 
 @group.command(epilog="Example: quizgen class delete cnn-fall")
@@ -234,9 +248,9 @@ def delete(name: Name, yes: Yes = False, db: Db = None) -> None:
     from quizgen.app.hosting.classes import delete_class
 
     with _opened(db, name) as (database, chosen):
-        _confirm(f"Erase '{chosen.name}' and all its students' answers, for good?", yes)
+        _confirm(say("Erase '{name}' and all its students' answers, for good?", name=chosen.name), yes)
         delete_class(database, chosen)
-    _tell(f"Erased '{chosen.name}'. {_NOT_ERASED}")
+    _tell(say("Erased '{name}'. {reminder}", name=chosen.name, reminder=_NOT_ERASED))
 
 
 @group.command("owner-link", epilog="Example: quizgen class owner-link --url https://quiz.example.edu")
@@ -245,20 +259,24 @@ def owner_link(url: Url = None, name: LearnerName = None, db: Db = None) -> None
     from quizgen.app.hosting.classes import owner
     from quizgen.app.hosting.sign_in import LOCAL_URL, new_link, site_address
     from quizgen.store.classes import save_members
-    from quizgen.store.database import Database
 
-    with closing(Database(db)) as database:
+    with _database(db) as database:
         link = new_link(owner(database, name), site_address(url or LOCAL_URL))
         save_members(database, [link.member])
     print(link.url)
 
 
+def _database(db: str | None) -> "closing[Database]":
+    from quizgen.store.database import Database
+
+    return closing(Database(db))
+
+
 @contextmanager
 def _opened(db: str | None, name: str) -> Iterator[tuple["Database", "Class"]]:
     from quizgen.app.hosting.classes import find_class
-    from quizgen.store.database import Database
 
-    with closing(Database(db)) as database:
+    with _database(db) as database:
         yield database, find_class(database, name)
 
 
@@ -267,7 +285,7 @@ def _people(path: Path, columns: Columns, encoding: str | None) -> Sequence["Per
 
     roster = read_roster(path, dict(map(parse_column, columns or ())), encoding)
     for note in roster.skipped:
-        _tell(note)
+        _tell(say(note))
     return roster.people
 
 
@@ -293,15 +311,12 @@ def _link_folder(database: "Database", of: "Class", out: Out) -> Iterator["LinkF
     for path in folder.files:
         print(path)
     if folder.files and is_local(of.url):
-        _tell(
-            "These links open only on this computer. For others, run: "
-            f'quizgen class links "{of.name}" --all --instructor --url https://YOUR-SERVER'
-        )
+        command = f'quizgen class links "{of.name}" --all --instructor --url https://YOUR-SERVER'
+        _tell(say("These links open only on this computer. For others, run: {command}", command=command))
 
 
 def _serve_options(site: str) -> str:
-    from urllib.parse import urlsplit
-
+    """The options with which `quizgen serve` answers at that address."""
     from quizgen.app.hosting.sign_in import is_local
 
     if site.startswith("https:"):
@@ -311,7 +326,7 @@ def _serve_options(site: str) -> str:
 
 def _confirm(question: str, yes: bool) -> None:
     if not yes:
-        _tell(f"{question} Type yes to go on.")
+        _tell(f"{question} {say('Type yes to go on.')}")
         if sys.stdin.readline().strip().casefold() not in ("y", "yes"):
             raise UserError("Nothing was erased. Type yes, or give --yes.")
 
@@ -321,4 +336,4 @@ def _plain(text: str) -> str:
 
 
 def _tell(message: str) -> None:
-    print(_plain(message), file=sys.stderr)
+    print(message, file=sys.stderr)

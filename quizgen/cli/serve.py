@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from quizgen.cli.language import say
 from quizgen.cli.learner_options import Db, LearnerName, StudyLang
 from quizgen.cli.options import Banks
 
@@ -48,19 +49,27 @@ def serve(
     from quizgen.web.access import Exposure, is_loopback
 
     exposure = Exposure(host, site_address(url) if url else None, proxy)
-    options = server.Options(db=db, banks=banks, learner=name, lang=lang, exposure=exposure)
-    with closing(Database(db)) as database:
-        # A bad bank or database is reported once, here, and not by each worker.
-        options.build(database)
-        for_class = has_classes(database)
+    setup = server.Setup(db=db, banks=banks, learner=name, lang=lang, exposure=exposure)
 
     def announce(address: str) -> None:
         print(address, flush=True)
-        print("Open that address in a browser. Press Ctrl-C to stop.", file=sys.stderr)
-        if not exposure.private or for_class:
+        print(say("Open that address in a browser. Press Ctrl-C to stop."), file=sys.stderr)
+        if not alone:
             own = f"quizgen class owner-link --url {exposure.url or address}" + (f' --learner "{name}"' if name else "")
-            print(f"Everyone must sign in. For a link to your own history, run: {own}", file=sys.stderr)
+            print(
+                say("Everyone must sign in. For a link to your own history, run: {command}", command=own),
+                file=sys.stderr,
+            )
         if not is_loopback(host) and not exposure.secure:
-            print("Without a TLS proxy, others on this network can read the links as they are used.", file=sys.stderr)
+            print(
+                say("Without a TLS proxy, others on this network can read the links as they are used."), file=sys.stderr
+            )
 
-    server.serve(options, port, workers or server.default_workers(for_class), announce)
+    with closing(Database(db)) as database:
+        # A bad bank or database is reported once, here, and not by each worker.
+        app = setup.build(database)
+        for_class = has_classes(database)
+        alone = exposure.private and not for_class
+        if alone and not workers:
+            return server.serve_alone(app, host, port, announce)
+    server.serve(setup, port, workers or server.default_workers(for_class), announce)

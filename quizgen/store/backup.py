@@ -14,7 +14,7 @@ def backups_of(file: Path) -> list[Path]:
 
 
 def back_up(file: Path, revision: str) -> None:
-    """The caller holds the write lock and has written nothing yet."""
+    """Copies the file, whose schema is at `revision`. The caller holds the write lock and has written nothing yet."""
     backup = file.with_name(f"{file.name}.{revision}-{datetime.now():%Y%m%d-%H%M%S}.bak")
     partial = file.with_name(f"{file.name}.partial")
     try:

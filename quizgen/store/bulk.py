@@ -20,23 +20,31 @@ from quizgen.store.names import learner_name, name_order, position_at
 from quizgen.store.tables import learners, log, states
 
 Rows = Sequence[Mapping[str, Any]]
-"""From `rows.row_of`."""
+"""Entries as `rows.row_of` gives them."""
 _BATCH = 500
 
 
 class Conflict(UserError):
+    """Two different entries of one learner have the same id."""
+
     def __init__(self, learner: str, entry_id: str) -> None:
-        super().__init__(f"The learner '{learner}' already has a different entry with the id '{entry_id}'.")
+        super().__init__(
+            "The learner '{learner}' already has a different entry with the id '{id}'.", learner=learner, id=entry_id
+        )
         self.learner, self.entry_id = learner, entry_id
 
 
 class OtherPaper(UserError):
+    """A learner would have two students' papers in one exam."""
+
     def __init__(self, learner: str) -> None:
-        super().__init__(f"The learner '{learner}' already has the answers of another student's paper in this exam.")
+        super().__init__(
+            "The learner '{learner}' already has the answers of another student's paper in this exam.", learner=learner
+        )
 
 
 def learner_names(database: Database) -> list[str]:
-    """Those who have any history."""
+    """The learners who have any history, in alphabetical order."""
     with database.transaction() as connection:
         query = select(learners.c.name).where(exists().where(log.c.learner_id == learners.c.id))
         return sorted(connection.scalars(query), key=name_order)
@@ -115,7 +123,10 @@ def _revived(database: Database, new: Rows, sitting: str, spent: Set[str]) -> Ro
 def _remind(
     database: Database, connection: Connection, name: str, before: list[AnswerEntry], after: list[AnswerEntry]
 ) -> None:
-    """An exam's answers go in at its date. Practice since then must not pass for practice of what is news today."""
+    """Logs a reminder of newly recorded misses, if the learner has practised since the exam.
+
+    An exam's answers go in at its date, so that practice would otherwise count as having mended them.
+    """
     known = {answer.question.template for answer in before if not answer.correct}
     if not (news := [answer for answer in after if not answer.correct and answer.question.template not in known]):
         return
@@ -130,6 +141,7 @@ def _remind(
 
 
 def _withdraw_earlier_gradings(database: Database, connection: Connection, name: str, sitting: str) -> None:
+    """Undoes an exam's answers that a later grading has replaced or retracted."""
     learner = rows.lock_learner(connection, learner_name(name))
     counting = _counting(database, connection, learner, sitting)
     latest = max((answer.graded for answer in counting if answer.graded), default=None)
@@ -142,6 +154,7 @@ def _withdraw_earlier_gradings(database: Database, connection: Connection, name:
 
 
 def _counting(database: Database, connection: Connection, learner: int, sitting: str) -> list[AnswerEntry]:
+    """The learner's answers in a sitting that have not been undone."""
     query = select(log.c.entry).where(
         log.c.learner_id == learner, log.c.sitting == sitting, log.c.id.not_in(rows.undone_ids(learner))
     )
@@ -194,11 +207,12 @@ def _ungraded(answers: Iterable[AnswerEntry]) -> list[bytes]:
 
 
 def _unspent(stem: str, spent: Set[str]) -> str:
-    """An undo is for good, so an answer that comes back after one needs another id."""
+    """The first id with this stem that has not been undone. An undo is for good, so a returning answer needs one."""
     return next(id for number in count(1) if (id := f"{stem}.{number}") not in spent)
 
 
 def _by_content(sitting: str, answers: Iterable[AnswerEntry]) -> Iterator[tuple[str, AnswerEntry]]:
+    """Each answer, put in the sitting, after the stem of an id that changes with its content."""
     for answer in answers:
         answer = structs.replace(answer, sitting=sitting)
         yield f"{answer.id}.{blake2b(json.encode(answer, order='sorted'), digest_size=10).hexdigest()}", answer
@@ -209,6 +223,7 @@ def _rows_by_time(entries: Iterable[Entry]) -> Rows:
 
 
 def _add(database: Database, connection: Connection, name: str, additions: Rows) -> int:
+    """Inserts the rows that the learner lacks, and returns how many they were."""
     learner, added = rows.lock_learner(connection, learner_name(name)), 0
     for start in range(0, len(additions), _BATCH):
         batch, new = additions[start : start + _BATCH], []

@@ -23,6 +23,8 @@ _HOLDER = (
 
 
 class Class(Struct, frozen=True, kw_only=True):
+    """Students who practise on one server, under one instructor."""
+
     name: str
     """As it was typed. Classes are told apart without regard to case."""
     url: str
@@ -33,6 +35,8 @@ class Class(Struct, frozen=True, kw_only=True):
 
 
 class Member(Struct, frozen=True, kw_only=True):
+    """Someone who may sign in: a student, an instructor or the server's owner."""
+
     learner: str
     role: str
     class_name: str | None
@@ -57,13 +61,14 @@ def has_classes(database: Database) -> bool:
 
 
 def members_of(database: Database, class_name: str | None, role: str = STUDENT) -> list[Member]:
-    """In the roster's order."""
+    """The class's members in one role, in the roster's order."""
     query = select(members).where(members.c.class_name == class_name, members.c.role == role).order_by(members.c.id)
     with database.transaction() as connection:
         return [_member(row) for row in connection.execute(query)]
 
 
 def holder_of(database: Database, token_hash: str) -> tuple[Member, Class | None] | None:
+    """The member whose link has this token, and their class."""
     if (row := database.first(_HOLDER, {"hash": token_hash})) is None:
         return None
     member = _member(row[len(classes.c) :])
@@ -103,7 +108,7 @@ def set_url(database: Database, class_name: str, url: str) -> None:
 
 
 def refuse_used_names(database: Database, people: Collection[Member]) -> None:
-    """A newcomer's link must not open a history that was here before them."""
+    """Refuses newcomers whose links would open a history that was here before them."""
     with database.transaction() as connection:
         query = select(learners.c.name).where(exists().where(log.c.learner_id == learners.c.id))
         for name in {member.learner for member in people}.intersection(connection.scalars(query)):
@@ -128,7 +133,7 @@ def exam_days(database: Database, class_name: str, prefix: str) -> Mapping[tuple
 
 
 def count_attempt(database: Database, source: str, second: int, limit: int, window: int) -> bool:
-    """Whether it is within the limit. One that is not costs no write."""
+    """Counts an attempt to sign in, and says whether it is within the limit. One beyond it costs no write."""
     recent = select(func.count()).where(sign_ins.c.source == source, sign_ins.c.second > second - window)
     with database.transaction() as connection:
         if connection.execute(recent).scalar_one() >= limit:

@@ -1,4 +1,4 @@
-"""Opening a database, creating or upgrading its schema, and saying plainly what is wrong with it."""
+"""An open database: its transactions, and the creation or upgrade of its schema."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -7,49 +7,28 @@ from pathlib import Path
 from threading import RLock, local
 from typing import Any
 
-from sqlalchemy import (
-    Column,
-    Connection,
-    Executable,
-    MetaData,
-    PrimaryKeyConstraint,
-    Row,
-    String,
-    Table,
-    func,
-    inspect,
-    select,
-)
+from sqlalchemy import Column, Connection, Executable, MetaData, Row, String, Table, func, inspect, select
 from sqlalchemy.exc import DBAPIError
 
 from quizgen.model.errors import UserError
 from quizgen.store import migrations, tables
 from quizgen.store.backup import back_up, backups_of
-from quizgen.store.engines import ELSEWHERE, begin, engine_for
+from quizgen.store.engines import begin, engine_for
+from quizgen.store.failures import ELSEWHERE, damage, failure
+from quizgen.store.turns import ProcessLock
 
 _SCHEMA_LOCK = int.from_bytes(b"quizgen")
-_DAMAGED = f"is damaged or is not a quizgen database. It has been left as it is. Restore a backup, or {ELSEWHERE}."
-_SQLITE_PROBLEMS = {
-    "NOTADB": _DAMAGED,
-    "CORRUPT": _DAMAGED,
-    "READONLY": f"is read-only, so nothing was saved. Make it and its folder writable, or {ELSEWHERE}.",
-    "CANTOPEN": f"cannot be opened. Check that it is a file in a folder that you can write to, or {ELSEWHERE}.",
-    "FULL": "is on a full disk, so nothing was saved. Free some space and try again.",
-    "IOERR": "could not be read or written, so nothing was saved. Check that its disk has space and try again.",
-    "BUSY": "is locked by another program, so nothing was saved. Close that program and try again.",
-}
 
 # Alembic's own table, declared here so that a new or current database never imports Alembic.
 _version = Table(
     "alembic_version",
-    MetaData(),
-    Column("version_num", String(32)),
-    PrimaryKeyConstraint("version_num", name="alembic_version_pkc"),
+    MetaData(naming_convention={"pk": "%(table_name)s_pkc"}),
+    Column("version_num", String(32), primary_key=True),
 )
 
 
 class Database:
-    """Safe to use, and to create, from several threads and processes at once."""
+    """A SQLite file or a PostgreSQL database. Several threads and processes may use it, or create it, at once."""
 
     def __init__(self, location: str | None = None, *, upgrade: bool = True) -> None:
         """`location` is a file path or a SQLAlchemy URL. The default is a file in the user's data folder.
@@ -92,10 +71,10 @@ class Database:
                     connection.invalidate()
                     raise
         except DBAPIError as error:
-            raise self._failure(error) from error
+            raise failure(self.name, error) from error
 
     def first(self, query: Executable, values: Mapping[str, object] = {}) -> Row[Any] | None:
-        """One statement sees one moment by itself, so this saves beginning and ending a transaction."""
+        """The query's first row. One statement sees one moment by itself, so it needs no transaction."""
         if shared := getattr(self._thread, "shared", None):
             row: Row[Any] | None = shared.execute(query, values).first()
             return row
@@ -103,7 +82,7 @@ class Database:
             with self._turn, self._autocommit.connect() as connection:
                 return connection.execute(query, values).first()
         except DBAPIError as error:
-            raise self._failure(error) from error
+            raise failure(self.name, error) from error
 
     @contextmanager
     def one_commit(self) -> Iterator[None]:
@@ -114,6 +93,11 @@ class Database:
                 yield
             finally:
                 self._thread.shared = outer
+
+    def take_turns(self) -> None:
+        """Makes this process queue for a SQLite file with the others that call this. Not for Windows."""
+        if self._file:
+            self._turn = ProcessLock(self._file.with_name(f"{self._file.name}-queue"))
 
     def backups(self) -> list[Path]:
         """The copies of a SQLite file that were made before its upgrades."""
@@ -135,20 +119,14 @@ class Database:
                 connection.exec_driver_sql("VACUUM")
         except DBAPIError as error:
             raise UserError(
-                "The rows are erased, but the free space of {name} could not be cleared ({orig}). Put that "
-                "right, and run VACUUM on it with sqlite3.",
+                "The rows are erased, but the free space of {name} could not be cleared ({cause}). "
+                "Put that right, and run VACUUM on it with sqlite3.",
                 name=self.name,
-                orig=error.orig,
+                cause=error.orig,
             ) from error
-
-    def damaged(self) -> UserError:
-        return UserError("The database {name} {damaged}", name=self.name, damaged=_DAMAGED)
 
     def close(self) -> None:
         self._engine.dispose()
-
-    def _failure(self, error: DBAPIError) -> UserError:
-        return UserError("The database {name} {error}", name=self.name, error=_problem(error))
 
     def _prepare_schema(self) -> None:
         latest = migrations.REVISIONS[-1]
@@ -174,8 +152,8 @@ class Database:
             back_up(self._file, revision)
         elif os.environ.get("QUIZGEN_BACKED_UP") != revision:
             raise UserError(
-                "The database {name} needs upgrading, and quizgen can back up only SQLite files. Back it up "
-                "with pg_dump, then run this command once with QUIZGEN_BACKED_UP={revision}.",
+                "The database {name} needs upgrading, and quizgen can back up only SQLite files. "
+                "Back it up with pg_dump, then run this command once with QUIZGEN_BACKED_UP={revision}.",
                 name=self.name,
                 revision=revision,
             )
@@ -194,20 +172,12 @@ class Database:
             return None
         revision: str | None = connection.scalar(select(_version)) if _version.name in names else None
         if revision is None or tables.learners.name not in names:
-            raise self.damaged()
+            raise damage(self.name)
         if revision not in migrations.REVISIONS:
             raise UserError(
                 "The database {name} was written by a newer release of quizgen and has been left as it is. "
-                "Upgrade quizgen, or {elsewhere}.",
+                "Upgrade quizgen, or {alternative}.",
                 name=self.name,
-                elsewhere=ELSEWHERE,
+                alternative=ELSEWHERE,
             )
         return revision
-
-
-def _problem(error: DBAPIError) -> str:
-    code = getattr(error.orig, "sqlite_errorname", "_").split("_")[1]
-    cause = " ".join(str(error.orig).partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:").split())
-    if getattr(error.orig, "pgconn", None) or error.connection_invalidated:
-        return f"cannot be reached ({cause}). Check that its server is running, and the address, user and password."
-    return _SQLITE_PROBLEMS.get(code, f"cannot be used ({cause}). Put that right, or {ELSEWHERE}.")

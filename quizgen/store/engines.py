@@ -10,10 +10,10 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
 from quizgen.model.errors import UserError
+from quizgen.store.failures import ELSEWHERE
 
 LOCK_WAIT_SECONDS = 30
 CONNECT_WAIT_SECONDS = 5
-ELSEWHERE = "choose another database with --db or QUIZGEN_DB"
 # Part of such a password would be read as the host, and shown.
 _AT_SIGN_IN_PASSWORD = re.compile(r"://[^:/]*:[^@]*@.*@", re.DOTALL)
 
@@ -43,8 +43,10 @@ def _url_of(location: str | None) -> URL:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     except (OSError, RuntimeError) as error:
         raise UserError(
-            f"The folder for the database {path} cannot be made ({getattr(error, 'strerror', error)}). "
-            f"Put that right, or {ELSEWHERE}."
+            "The folder for the database {path} cannot be made ({cause}). Put that right, or {alternative}.",
+            path=path,
+            cause=getattr(error, "strerror", error),
+            alternative=ELSEWHERE,
         ) from None
     # SQLite would let everyone read a new file. If this fails, opening the database says why.
     with suppress(OSError):
@@ -80,8 +82,8 @@ def _postgresql_engine(url: URL) -> Engine:
         )
     except ImportError:
         raise UserError(
-            "PostgreSQL needs the driver psycopg. Install it with: pip install 'psycopg[binary]', or {elsewhere}.",
-            elsewhere=ELSEWHERE,
+            "PostgreSQL needs the driver psycopg. Install it with: pip install 'psycopg[binary]', or {alternative}.",
+            alternative=ELSEWHERE,
         ) from None
     event.listen(engine, "connect", _configure_postgresql)
     return engine

@@ -47,6 +47,8 @@ _DROP_STATE = states.delete().where(_one_state)
 
 
 class History:
+    """A learner's log, and the state that follows from it."""
+
     def __init__(self, database: Database, learner: str | None = None, renamed: Mapping[str, str] = {}) -> None:
         """`renamed` maps the former names of skills to today's."""
         self.database = database
@@ -55,7 +57,7 @@ class History:
         self._rules = blake2b(json.encode((RULES_VERSION, renamed), order="sorted"), digest_size=16).hexdigest()
 
     def state(self) -> LearnerState:
-        """A new object each time, which the caller may change."""
+        """The state after the last entry. It is a new object each time, which the caller may change."""
         if current := self.database.first(_CURRENT_STATE, {"name": self.learner, "rules": self._rules}):
             with suppress(DecodeError):
                 return json.decode(current.state, type=LearnerState)
@@ -122,7 +124,7 @@ class History:
         return dict(zip(found, effective_answers(rows.decoded(self.database, map(str, texts))), strict=True))
 
     def check_writable(self) -> None:
-        """Fail now, not after the learner has worked out an answer."""
+        """Fails now if an answer could not be saved, and not after the learner has worked one out."""
         with self.database.transaction(write=True) as connection:
             learner = rows.lock_learner(connection, self.learner)
             # A real change, because SQLite opens its journal only for one.
@@ -130,7 +132,7 @@ class History:
             connection.execute(learners.update().where(learners.c.id == learner).values(name=self.learner))
 
     def append(self, entry: Entry) -> LearnerState:
-        """Commit the entry and return the state after it. An entry that is already there changes nothing."""
+        """Commits the entry and returns the state after it. An entry that is already there changes nothing."""
         with self.database.transaction(write=True) as connection:
             learner = rows.lock_learner(connection, self.learner)
             known, previous = connection.execute(_KNOWN_AND_LAST_POSITION, {"learner": learner, "id": entry.id}).one()
@@ -138,12 +140,11 @@ class History:
                 row = rows.row_of(entry, max(position_at(entry.time), (previous or 0) + 1))
                 connection.execute(_ADD_ENTRY, row | {"learner_id": learner})
             serial = rows.last_serial(connection, learner)
-            # A first entry has no cached state before it.
-            state = (
-                self._fold(LearnerState(), [entry])
-                if previous is None
-                else self._from_cache(connection, learner, serial)
-            )
+            if previous is None:
+                # A first entry has no cached state before it.
+                state: LearnerState | None = self._fold(LearnerState(), [entry])
+            else:
+                state = self._from_cache(connection, learner, serial)
             if state:
                 self._cache(connection, learner, serial, state)
         return state or self.state()

@@ -42,4 +42,5 @@ def _base_letter(letter: str) -> str:
 
 
 def position_at(time: datetime) -> int:
+    """The place in a log of an entry made at that time: microseconds since 1970."""
     return (time - datetime(1970, 1, 1, tzinfo=UTC)) // timedelta(microseconds=1)

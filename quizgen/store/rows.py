@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, Select, Table, bindparam, func, or_, sel
 
 from quizgen.learning.log import AnswerEntry, Entry, Undo
 from quizgen.store.database import Database
+from quizgen.store.failures import damage
 from quizgen.store.tables import learners, log
 
 PAGE = 300
@@ -43,12 +44,16 @@ def last_serial(connection: Connection, learner: int) -> int:
 
 
 def undone_ids(learner: int) -> Select[Any]:
+    """A query for the ids that the learner's undos name."""
     # A range, unlike IS NOT NULL, is sure to use the index.
     return select(log.c.undoes).where(log.c.learner_id == learner, log.c.undoes > "")
 
 
 def start_of_tail(connection: Connection, learner: int, most: int) -> int:
-    """A serial after which entries arrived in the log's own order, come last in it, and are undone by none before."""
+    """The serial just before the log's tail, which can be replayed on top of the state before it.
+
+    The tail is at `most` that many of the last entries. They arrived in the log's order, and no earlier one undoes any.
+    """
     own = select(log.c.serial, log.c.id, log.c.undoes).where(log.c.learner_id == learner).limit(most)
     by_arrival = connection.execute(own.order_by(log.c.serial.desc())).all()
     by_position = connection.execute(own.order_by(log.c.position.desc(), log.c.id.desc())).all()
@@ -62,7 +67,7 @@ def start_of_tail(connection: Connection, learner: int, most: int) -> int:
 
 
 def row_of(entry: Entry, position: int) -> dict[str, Any]:
-    """Every column but the learner."""
+    """The entry as a row of the log, with every column but the learner."""
     answer = entry if isinstance(entry, AnswerEntry) else None
     return {
         "id": entry.id,
@@ -80,7 +85,7 @@ def decoded(database: Database, texts: Iterable[str]) -> list[Entry]:
     try:
         return [_decode(text) for text in texts]
     except DecodeError:
-        raise database.damaged() from None
+        raise damage(database.name) from None
 
 
 def pages(database: Database, learner: int, up_to_serial: int) -> Iterator[list[Row[Any]]]:

@@ -24,7 +24,7 @@ _PRUNE = sittings.delete().where(_own, sittings.c.id.not_in(_kept))
 
 
 def load_sitting(database: Database, name: str | None, sitting_id: str) -> str | None:
-    """None if this learner has no such sitting, even when another has."""
+    """The text of a saved sitting. None if this learner has no such sitting, even when another has."""
     if not sitting_id.isprintable():
         return None
     row = database.first(_LOAD, {"name": learner_name(name), "sitting": sitting_id})
@@ -47,7 +47,7 @@ def save_sitting(database: Database, name: str | None, sitting_id: str, text: st
 
 
 def server_secret(database: Database) -> bytes:
-    """Made by whichever process comes first, and the same for all after that."""
+    """The key that signs cookies. The first process makes it, and the rest read it."""
     query = select(secrets.c.value).where(secrets.c.name == "server")
     database.make_private()
     with database.transaction(write=True) as connection:

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
-from io import BytesIO
 from ipaddress import ip_address
 from socket import gethostname
 from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Blueprint, Flask, Response, g, redirect, request, send_file, session, url_for
+from flask import Blueprint, Flask, Response, g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 from werkzeug.exceptions import SecurityError, TooManyRequests
@@ -21,7 +20,7 @@ from quizgen.model.phrases import Phrase
 from quizgen.store import classes
 from quizgen.store.classes import Class, Member
 from quizgen.web import class_wording, wording
-from quizgen.web.language import remember_choice, restore_choice
+from quizgen.web.language import language, remember_choice, restore_choice
 from quizgen.web.pages import show
 from quizgen.web.site import current_site
 
@@ -54,6 +53,7 @@ class Exposure(Struct, frozen=True):
 
     @property
     def private(self) -> bool:
+        """Whether only this computer can reach it."""
         return is_loopback(self.host) and not self.url and not self.proxy
 
     @property
@@ -82,7 +82,13 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
+def bracketed(host: str) -> str:
+    """The host as a URL has it, with an IPv6 address in brackets."""
+    return f"[{host}]" if ":" in host else host
+
+
 def install(app: Flask, local_learner: str, exposure: Exposure) -> None:
+    """Adds the checks of host and sign-in. Where nobody need sign in, the visitor is the `local_learner`."""
     database = app.extensions["quizgen"].database
     sites = [exposure.url] if exposure.url else []
     hosts = [exposure.host]
@@ -91,7 +97,7 @@ def install(app: Flask, local_learner: str, exposure: Exposure) -> None:
         hosts += [gethostname().lower()]
     hosts += [urlsplit(site).hostname or "" for site in sites]
     app.config.update(
-        TRUSTED_HOSTS=[f"[{host}]" if ":" in host else host for host in ("localhost", "127.0.0.1", "::1", *hosts)],
+        TRUSTED_HOSTS=[bracketed(host) for host in ("localhost", "127.0.0.1", "::1", *hosts)],
         SESSION_COOKIE_SECURE=exposure.secure,
         PERMANENT_SESSION_LIFETIME=timedelta(days=SESSION_DAYS),
         SESSION_REFRESH_EACH_REQUEST=False,
@@ -106,7 +112,9 @@ def install(app: Flask, local_learner: str, exposure: Exposure) -> None:
     @app.before_request
     def admit() -> ResponseReturnValue | None:
         if isinstance(request.routing_exception, SecurityError):
-            raise SecurityError("This server does not answer to that name. Its owner can add it with --url.")
+            raise SecurityError(
+                Phrase("This server does not answer to that name. Its owner can add it with --url.").text(language())
+            )
         if request.endpoint in _ASSETS:
             return None
         g.member = g.group = None
@@ -148,14 +156,14 @@ def _is_direct() -> bool:
 
 @blueprint.get(sign_in.PATH)
 def sign_in_page() -> str:
-    """Changes nothing, so a mail scanner that opens a link does not spend it."""
+    """The page that a link opens. It changes nothing, so a mail scanner that opens the link does not spend it."""
     return _sign_in_form()
 
 
 @blueprint.get(f"{sign_in.PATH}<path:rest>")
 @blueprint.get(f"{sign_in.PATH}/<path:rest>")
 def mend_link(rest: str) -> ResponseReturnValue:
-    """Some mail systems escape a link's `#`, or take it out."""
+    """Redirects to the link as it was made, since some mail systems escape its `#` or take it out."""
     return redirect(url_for(".sign_in_page", _anchor=sign_in.token_in(sign_in.PATH + rest)), 303)
 
 
@@ -185,19 +193,14 @@ def own_history() -> ResponseReturnValue:
     return Response(lines, headers=headers, mimetype="application/jsonl")
 
 
-def download(content: BytesIO, name: str, media_type: str) -> ResponseReturnValue:
-    response = send_file(content, media_type, as_attachment=True, download_name=name, max_age=0)
-    response.headers["Cache-Control"] = "no-store"
-    return response
-
-
 def _sign_in_form(problem: Phrase | None = None) -> str:
     return show("sign_in.html", class_wording.SIGN_IN, problem=problem)
 
 
 def _begin_session(member: Member) -> None:
-    """Nothing of the last person's is kept, except that an instructor's other classes stay open."""
-    earlier, chosen_on_sign_in_page = dict(session), not session.permanent and session.get("lang")
+    """Signs the member in. Nothing of the last session is kept, except an instructor's other open classes."""
+    earlier = dict(session)
+    chosen_on_sign_in_page = None if session.permanent else session.get("lang")
     session.clear()
     session.permanent = True
     session["link"] = member.token_hash

@@ -7,7 +7,7 @@ from io import BytesIO
 from secrets import token_hex
 from typing import Any
 
-from flask import Blueprint, abort, g, redirect, request, session, url_for
+from flask import Blueprint, abort, g, redirect, request, send_file, session, url_for
 from flask.typing import ResponseReturnValue
 
 from quizgen.app.history import stats_phrases
@@ -20,12 +20,12 @@ from quizgen.store.classes import Member
 from quizgen.store.erasure import erase
 from quizgen.store.names import name_order
 from quizgen.web import class_wording as words
-from quizgen.web.access import download
 from quizgen.web.language import language
 from quizgen.web.pages import show
 from quizgen.web.site import current_site
 
 blueprint = Blueprint("instructor", __name__, url_prefix="/class")
+blueprint.context_processor(lambda: {"stats_ui": stats_phrases, "meter": meter})
 
 # Those who most need attention come first.
 _ORDERS: dict[str, Callable[[StudentProgress], Any]] = {
@@ -45,7 +45,7 @@ def instructors_only() -> None:
 @blueprint.get("")
 def overview() -> str:
     progress, learner = _progress(), current_site().learner(g.learner_name, None)
-    order = chosen if (chosen := request.args.get("sort", "")) in _ORDERS else "name"
+    order = request.args["sort"] if request.args.get("sort") in _ORDERS else "name"
     return show(
         "class.html",
         g.group.name,
@@ -54,14 +54,15 @@ def overview() -> str:
         order=order,
         topic_title=learner.bank.topic_title,
         mistake_names={mistake: learner.mistake_name(mistake, language()) for mistake in progress.holders},
-        stats_ui=stats_phrases,
-        meter=meter,
     )
 
 
 @blueprint.get("/progress.csv")
 def table() -> ResponseReturnValue:
-    return download(BytesIO(progress_csv(_progress())), f"{g.group.name}.csv", "text/csv")
+    content = BytesIO(progress_csv(_progress()))
+    response = send_file(content, "text/csv", as_attachment=True, download_name=f"{g.group.name}.csv", max_age=0)
+    response.headers["Cache-Control"] = "no-store"
+    return response
 
 
 @blueprint.post("/topics")
@@ -74,7 +75,7 @@ def open_topics() -> ResponseReturnValue:
 
 @blueprint.get("/students/<int:number>")
 def student(number: int) -> str:
-    """With `?renewal=`, it also shows the link that this browser's renewal made, while that link works."""
+    """A student's page. With `?renewal=` it shows the link that this browser made, while that link works."""
     member = _student(number)
     link = _renewed_link(member, request.args.get("renewal", ""))
     return show(
@@ -85,8 +86,6 @@ def student(number: int) -> str:
         new_link=link.url if link.member == member else None,
         link_stamp=_link_stamp(member),
         renewal=token_hex(8),
-        stats_ui=stats_phrases,
-        meter=meter,
     )
 
 
@@ -138,7 +137,7 @@ def _link_stamp(member: Member) -> str:
 
 
 def _renewed_link(member: Member, renewal: str) -> sign_in.Link:
-    """Derived from a key that only this browser holds, so that it can be shown again and is stored nowhere."""
+    """A link derived from a key that only this browser holds, so that it can be shown again yet is stored nowhere."""
     key = session.setdefault("renewal_key", token_hex(16))
     secret = hmac.digest(key.encode(), f"{member.id} {renewal}".encode(), "sha256")
     return sign_in.new_link(member, g.group.url, secret)

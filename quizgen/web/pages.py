@@ -52,7 +52,7 @@ def show(template: str, title: Phrase | str, **values: object) -> str:
 
 
 def _flow(blocks: Blocks) -> str:
-    """A bank may lack the page's language. `dir="auto"` will not do, since Arabic often starts with a Latin term."""
+    """The direction of a bank's text. `dir="auto"` will not do, since Arabic often starts with a Latin term."""
     return "rtl" if "AL" in map(bidirectional, plain_text(blocks)) else "ltr"
 
 
@@ -66,7 +66,7 @@ def _page_style() -> Response:
 
 @cache
 def _asset(name: str) -> str:
-    """The address changes with the content, so a browser can keep it."""
+    """The address of a static file. It changes with the content, so a browser can keep the file."""
     content = _page_css().encode() if name == "page.css" else (_STATIC / name).read_bytes()
     return url_for("static", filename=name, v=blake2b(content, digest_size=4).hexdigest())
 
@@ -89,7 +89,7 @@ def _refused(error: HTTPException) -> HTTPException | tuple[str, int, list[tuple
 
 
 def _failed(error: UserError) -> tuple[str, int]:
-    """The cause may name files and templates, so it goes to whoever runs the server."""
+    """The page for a failure. The cause may name files and templates, so it goes only to the server's log."""
     current_app.logger.error("%s", error)
     g.setdefault("lang", session.get("lang") or current_site().lang or ENGLISH)
     return show("error.html", wording.SORRY, message=wording.FAILED), 503

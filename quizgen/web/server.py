@@ -1,12 +1,12 @@
-"""Running the application under granian, which starts the worker processes and replaces any that crashes."""
+"""Serving the application: in this process for a lone learner, and in granian's worker processes for others."""
 
 import gc
+import logging
 import multiprocessing
 import os
 import socket
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from threading import Lock, Thread
@@ -14,20 +14,16 @@ from time import monotonic, sleep
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask
-from granian import Granian
-from granian.constants import HTTPModes, Interfaces
-from granian.http import HTTP1Settings
-from granian.log import LogLevels
 from msgspec import Struct
+from werkzeug.serving import make_server
 
 from quizgen.app.catalog import open_bank
 from quizgen.model.errors import UserError
-from quizgen.questions.build import build_question
+from quizgen.model.phrases import Message
 from quizgen.render.html.page import environment
-from quizgen.store.classes import has_classes
 from quizgen.store.database import Database
 from quizgen.web import create_app
-from quizgen.web.access import Exposure
+from quizgen.web.access import Exposure, bracketed
 
 THREADS = 8
 MOST_WORKERS_BY_DEFAULT = 4
@@ -35,14 +31,14 @@ MAX_CONNECTIONS = 2000
 """For each process. A browser opens up to six."""
 IDLE_SECONDS = 120
 PATIENCE_SECONDS = 0.05
-_WARMED_TEMPLATES = 300
+_SITTING_TEMPLATES = ("base.html", "sitting.html", "answer_fields.html", "question.html", "explanation.html")
 # Standard output holds only the address.
 _LOG_TO_STDERR = {
     "handlers": {name: {"class": "logging.StreamHandler", "formatter": "generic"} for name in ("console", "access")}
 }
 
 
-class Options(Struct, frozen=True, kw_only=True):
+class Setup(Struct, frozen=True, kw_only=True):
     """What each worker process builds its application from."""
 
     db: str | None
@@ -59,13 +55,28 @@ def default_workers(for_class: bool) -> int:
     return min(os.cpu_count() or 1, MOST_WORKERS_BY_DEFAULT) if for_class else 1
 
 
-def serve(options: Options, port: int, workers: int, announce: Callable[[str], None]) -> None:
+def serve_alone(app: Flask, host: str, port: int, announce: Callable[[str], None]) -> None:
+    """Serves one person on this computer until Ctrl-C. A worker process would only load everything a second time."""
+    ip, port = _free_address(host, port)
+    # Werkzeug would log each request.
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    server = make_server(ip, port, app, threaded=True)
+    gc.freeze()
+    announce(_url(host, port))
+    server.serve_forever()
+
+
+def serve(setup: Setup, port: int, workers: int, announce: Callable[[str], None]) -> None:
     """Serves until Ctrl-C. `announce` is given the address once it answers."""
-    host = options.exposure.host
+    from granian import Granian
+    from granian.constants import HTTPModes, Interfaces
+    from granian.http import HTTP1Settings
+    from granian.log import LogLevels
+
+    host = setup.exposure.host
     ip, port = _free_address(host, port)
     _allow_connections()
-    address = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
-    Thread(target=_when_listening, args=(ip, port, partial(announce, address)), daemon=True).start()
+    Thread(target=_when_listening, args=(ip, port, partial(announce, _url(host, port))), daemon=True).start()
     Granian(
         "quizgen",
         address=ip,
@@ -81,17 +92,21 @@ def serve(options: Options, port: int, workers: int, announce: Callable[[str], N
         workers_kill_timeout=2,
         log_level=LogLevels.error,
         log_dictconfig=_LOG_TO_STDERR,
-    ).serve(target_loader=partial(_start_worker, options), wrap_loader=False)
+    ).serve(target_loader=partial(_start_worker, setup, workers), wrap_loader=False)
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://{bracketed(host)}:{port}/"
 
 
 def _free_address(host: str, port: int) -> tuple[str, int]:
-    """Tried here for a clear error, and because granian would share a port with another of its servers."""
+    """The IP address and port to listen on. They are tried here, as granian would share a port with another server."""
     try:
         family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
         with socket.create_server(address, family=family) as trial:
             return trial.getsockname()[0], trial.getsockname()[1]
     except (OSError, ValueError) as error:
-        cause = (getattr(error, "strerror", None) or "no such address").partition(" (while")[0]
+        cause = (getattr(error, "strerror", None) or "").partition(" (while")[0] or Message("no such address")
         raise UserError(
             "Cannot listen on {host}, port {port} ({cause}). Choose another --port or --host.",
             host=host,
@@ -101,11 +116,12 @@ def _free_address(host: str, port: int) -> tuple[str, int]:
 
 
 def _allow_connections() -> None:
-    """Many systems let a process open only 256 or 1,024 files until it asks for more."""
+    """Raises the limit on open files, which on many systems starts at 256 or 1,024."""
     if sys.platform != "win32":
         import resource
 
-        (allowed, most), wanted = resource.getrlimit(resource.RLIMIT_NOFILE), MAX_CONNECTIONS + 100
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = MAX_CONNECTIONS + 100
         if 0 <= allowed < wanted:
             resource.setrlimit(resource.RLIMIT_NOFILE, (most if 0 <= most < wanted else wanted, most))
 
@@ -120,12 +136,16 @@ def _when_listening(ip: str, port: int, then: Callable[[], None]) -> None:
             sleep(0.02)
 
 
-def _start_worker(options: Options) -> WSGIApplication:
+def _start_worker(setup: Setup, workers: int) -> WSGIApplication:
     Thread(target=_end_with_parent, daemon=True).start()
-    database = Database(options.db)
-    app = options.build(database)
-    if has_classes(database):
-        _warm_up(app)
+    database = Database(setup.db)
+    if workers > 1 and sys.platform != "win32":
+        database.take_turns()
+    app = setup.build(database)
+    # A class's first requests would all wait for these to be compiled.
+    for name in _SITTING_TEMPLATES:
+        app.jinja_env.get_template(name)
+    environment().get_template("blocks.html")
     # What is loaded by now stays, so the collector need not walk it again.
     gc.freeze()
     gc.set_threshold(20_000)
@@ -133,21 +153,10 @@ def _start_worker(options: Options) -> WSGIApplication:
 
 
 def _end_with_parent() -> None:
-    """Granian's workers would outlive a parent that is killed, and keep its port."""
+    """Ends this worker when its parent is killed. Left to granian, it would live on and keep the port."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)
-
-
-def _warm_up(app: Flask) -> None:
-    """Compiles now what a class's first requests would all wait for."""
-    for jinja, loader in ((app.jinja_env, app.jinja_loader), (environment(), environment().loader)):
-        for name in loader.list_templates() if loader else ():
-            jinja.get_template(name)
-    for template in app.extensions["quizgen"].bank.templates[:_WARMED_TEMPLATES]:
-        # A faulty template is reported when it is asked.
-        with suppress(UserError):
-            build_question(template, 0)
 
 
 class _InTurn:

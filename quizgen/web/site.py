@@ -11,6 +11,8 @@ from quizgen.store.database import Database
 
 
 class Site:
+    """The database and the bank that are served, and the language that the server was given, if any."""
+
     def __init__(self, database: Database, bank: Bank, lang: str | None) -> None:
         self.database, self.bank, self.lang = database, bank, lang
         self.topics = tuple(dict.fromkeys(template.topic for template in bank.templates))
@@ -19,11 +21,11 @@ class Site:
     def learner(
         self, name: str | None, topics: Collection[str] | None, opened: Collection[str] | None = None
     ) -> Learner:
-        """Studying `topics`, in a class that has `opened` some. None stands for the whole bank."""
+        """A learner who studies `topics`, in a class that has `opened` some. None stands for the whole bank."""
         return self._learner_of(self.among(topics), self.among(opened)).classmate(name)
 
     def among(self, topics: Collection[str] | None) -> tuple[str, ...]:
-        """Those that the bank has, prerequisites first."""
+        """Those of the topics that the bank has, prerequisites first."""
         return tuple(topic for topic in self.topics if topics is None or topic in topics)
 
     def _describe(self, topics: tuple[str, ...], opened: tuple[str, ...]) -> Learner:

@@ -25,7 +25,7 @@ from quizgen.web.answer_form import MAX_GRID_SIDE, field_of, grid_cells, size_no
 from quizgen.web.language import language
 from quizgen.web.pages import show
 from quizgen.web.site import current_learner, current_site
-from quizgen.web.visit import Draft, Visit, resumed, unfinished
+from quizgen.web.visit import KeptForm, Visit, resumed, unfinished
 
 COUNTS = (5, 10, 20, 50)
 MAX_COUNT = 200
@@ -88,14 +88,14 @@ def start_practice() -> ResponseReturnValue:
 
 @blueprint.get("/sitting/<sitting_id>")
 def sitting(sitting_id: str) -> ResponseReturnValue:
-    """`?after=TICKET` leaves an explanation. It records nothing, so it is a link and costs one request."""
+    """The sitting's page. `?after=TICKET` leaves an explanation: that records nothing, so a link can do it."""
     with resumed(sitting_id) as visit:
         if "resumed" in request.args:
             visit.carry_on()
             return _back_to(visit)
         saved = visit.saved
         leaving = saved.stage == "explaining" and request.args.get("after") == saved.ticket
-        visit.speak(language())
+        visit.switch_language(language())
         explaining = not leaving and (saved.stage == "explaining" or "working" in request.args)
         if explaining and (marked := visit.sitting.last_marked()):
             return explanation_page(visit, marked)
@@ -157,12 +157,12 @@ def _take(visit: Visit, asking: AskedQuestion, action: str) -> ResponseReturnVal
 
 def _ask_again(visit: Visit, problem: Spans = (), part: str = "") -> ResponseReturnValue:
     fields = (field for field in request.form.items(multi=True) if field[0] not in ("csrf_token", "ticket"))
-    visit.ask_again(Draft(tuple(fields), problem, part))
+    visit.ask_again(KeptForm(tuple(fields), problem, part))
     return _back_to(visit)
 
 
 def _advice(question: Question, unreadable: Unreadable) -> Spans:
-    """The directions for options and grids are about typing a line, which this form does not ask for."""
+    """What to say of an unreadable answer. The usual advice is about typing a line, which ticks and grids are not."""
     own_advice = {"several": wording.PICK_ALL, "grid": wording.GRID_NUMBERS}
     if question.in_parts or unreadable.advice != question.answer.directions(question.lang):
         return unreadable.advice
@@ -171,13 +171,13 @@ def _advice(question: Question, unreadable: Unreadable) -> Spans:
 
 
 def _back_to(visit: Visit, notice: str | None = None) -> ResponseReturnValue:
-    """A notice names the ticket that it is about, so that going back to its address does not repeat it."""
+    """Redirects to the sitting. A notice names its ticket, so that going back to its address does not repeat it."""
     saved = visit.saved
     return redirect(url_for(".sitting", sitting_id=saved.progress.id, notice=notice, at=notice and saved.ticket), 303)
 
 
 def question_page(visit: Visit, asking: AskedQuestion) -> str:
-    """The template is given nothing that depends on the key, apart from the kind of value."""
+    """The page that asks. Its template is given nothing that depends on the key, apart from the kind of value."""
     question, draft = asking.question, visit.saved.draft
     form = MultiDict(draft.fields)
     hinted = visit.saved.progress.hints

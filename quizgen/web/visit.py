@@ -21,7 +21,7 @@ Stage = Literal["asking", "explaining", "over"]
 _LOCKS = [Lock() for _ in range(256)]
 
 
-class Draft(Struct, frozen=True):
+class KeptForm(Struct, frozen=True):
     """A form that is shown again as it was sent."""
 
     fields: tuple[tuple[str, str], ...] = ()
@@ -29,26 +29,30 @@ class Draft(Struct, frozen=True):
     problem_part: str = ""
 
 
-NO_DRAFT = Draft()
+BLANK_FORM = KeptForm()
 
 
-class Saved(Struct, kw_only=True):
+class SavedSitting(Struct, kw_only=True):
+    """A sitting as the database keeps it."""
+
     progress: SittingProgress
     topics: list[str] | None
     stage: Stage = "asking"
-    draft: Draft = NO_DRAFT
+    draft: KeptForm = BLANK_FORM
     ticket: str = ""
     """Random, and new with each change. A form counts only if it carries the current one."""
 
 
 class Visit:
-    def __init__(self, sitting: Sitting, saved: Saved) -> None:
+    """A sitting during one request. Each change is saved at once."""
+
+    def __init__(self, sitting: Sitting, saved: SavedSitting) -> None:
         self.sitting, self.saved = sitting, saved
 
     @classmethod
     def begin(cls, plan: SittingPlan, topics: list[str] | None) -> "Visit":
         sitting = Sitting(current_learner(topics), plan)
-        visit = cls(sitting, Saved(progress=sitting.progress, topics=topics))
+        visit = cls(sitting, SavedSitting(progress=sitting.progress, topics=topics))
         visit.go_on()
         return visit
 
@@ -71,17 +75,17 @@ class Visit:
         self.go_on()
         return True
 
-    def speak(self, lang: str) -> None:
+    def switch_language(self, lang: str) -> None:
         progress = self.sitting.progress
         if progress.plan.lang != lang or (progress.open and progress.open.lang != lang):
             self.sitting.switch_language(lang)
-            self.save(self.saved.stage, Draft(self.saved.draft.fields))
+            self.save(self.saved.stage, KeptForm(self.saved.draft.fields))
 
-    def ask_again(self, draft: Draft) -> None:
+    def ask_again(self, draft: KeptForm) -> None:
         self.saved.draft = draft
         self._store()
 
-    def save(self, stage: Stage, draft: Draft = NO_DRAFT) -> None:
+    def save(self, stage: Stage, draft: KeptForm = BLANK_FORM) -> None:
         saved = self.saved
         saved.stage, saved.draft, saved.ticket = stage, draft, token_hex(8)
         self._store()
@@ -91,25 +95,26 @@ class Visit:
         save_sitting(current_site().database, g.learner_name, saved.progress.id, json.encode(saved).decode())
 
     def _leap(self) -> None:
-        """If two processes move a sitting on at once, their questions must not share the id of an answer."""
+        """Jumps to a random step, so that two processes that move one sitting on give their answers different ids."""
         self.sitting.progress.step += randbelow(2**24)
 
 
 @contextmanager
 def resumed(sitting_id: str) -> Iterator[Visit]:
+    """The asker's sitting with that id, or a 404."""
     with _LOCKS[hash(sitting_id) % len(_LOCKS)]:
         saved = _decoded(load_sitting(current_site().database, g.learner_name, sitting_id)) or abort(404)
         yield Visit(Sitting(current_learner(saved.topics), saved.progress), saved)
 
 
-def unfinished() -> Saved | None:
+def unfinished() -> SavedSitting | None:
     saved = _decoded(latest_sitting(current_site().database, g.learner_name))
     return saved if saved and saved.stage != "over" else None
 
 
-def _decoded(text: str | None) -> Saved | None:
-    """Another release may have saved it. Its answers are in the log either way."""
+def _decoded(text: str | None) -> SavedSitting | None:
+    """None if another release saved it in a form that cannot be read. Its answers are in the log either way."""
     try:
-        return json.decode(text, type=Saved) if text else None
+        return json.decode(text, type=SavedSitting) if text else None
     except DecodeError:
         return None

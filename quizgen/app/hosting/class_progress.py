@@ -19,6 +19,8 @@ WEEK = timedelta(days=7)
 
 
 class StudentProgress(Struct, frozen=True, kw_only=True):
+    """One student's row on the instructor's page."""
+
     member: Member
     answers: int
     right: int
@@ -33,6 +35,8 @@ class StudentProgress(Struct, frozen=True, kw_only=True):
 
 
 class TopicProgress(Struct, frozen=True, kw_only=True):
+    """One topic's row on the instructor's page."""
+
     topic: str
     open: bool
     started: int
@@ -48,7 +52,7 @@ class ClassProgress(Struct, frozen=True, kw_only=True):
 
 
 def class_progress(anyone: Learner, group: Class) -> ClassProgress:
-    """`anyone` gives the database, the bank and the clock."""
+    """Reads every student's state. `anyone` is a learner who gives the database, the bank and the clock."""
     database, bank = anyone.history.database, anyone.bank
     anyone = Learner(database, None, bank, bank.templates, anyone.now, group.topics)
     every_topic = dict.fromkeys(template.topic for template in bank.templates)

@@ -8,6 +8,7 @@ from quizgen.app.hosting.sign_in import Link, new_link
 from quizgen.bank.bank import Bank
 from quizgen.formats.roster import Person
 from quizgen.model.errors import UserError, suggestion
+from quizgen.model.phrases import Message
 from quizgen.store import classes
 from quizgen.store.classes import INSTRUCTOR, OWNER, STUDENT, Class, Member
 from quizgen.store.database import Database
@@ -38,7 +39,7 @@ def instructor_learner(group: str) -> str:
 
 
 def student_learner(group: str, id_or_name: str) -> str:
-    """A class's name has no slash, so no two classes share a learner."""
+    """The name of a student's learner. A class's name has no slash, so no two classes share a learner."""
     name = f"{group}/{' '.join(id_or_name.split())}".casefold()
     if len(name) > MAX_NAME_LENGTH or not name.isprintable():
         name = f"{group}/{blake2b(name.encode(errors='replace'), digest_size=12).hexdigest()}"
@@ -56,15 +57,15 @@ def classless_learner(id_or_name: str, groups: Sequence[Class]) -> str:
 def find_class(database: Database, typed: str) -> Class:
     known = {learner_name(each.name): each for each in classes.all_classes(database)}
     if (name := learner_name(class_name(typed))) not in known:
-        advice = suggestion(name, known) if known else "Make one with 'quizgen class create'."
+        advice = suggestion(name, known) if known else Message("Make one with 'quizgen class create'.")
         raise UserError(
-            "There is no class '{name}' in {other_name}. {advice}", name=name, other_name=database.name, advice=advice
+            "There is no class '{name}' in {database}. {advice}", name=name, database=database.name, advice=advice
         )
     return known[name]
 
 
 def find_students(database: Database, group: Class, wanted: Sequence[str]) -> list[Member]:
-    """Each by id, else by name or email."""
+    """The students that were typed, each found by id, or else by name or email."""
     students, found = classes.members_of(database, group.name), {}
     for typed in wanted:
         learner, text = student_learner(group.name, typed), typed.strip().casefold()
@@ -75,7 +76,7 @@ def find_students(database: Database, group: Class, wanted: Sequence[str]) -> li
             raise UserError(
                 "'{name}' has no student '{typed}'. See 'quizgen class list \"{name}\"'.", name=group.name, typed=typed
             )
-        if matches[1:]:
+        if len(matches) > 1:
             ids = ", ".join(each.student_id for each in matches)
             raise UserError(
                 "Several students are called '{typed}'. Give one of their ids: {ids}.", typed=typed, ids=ids
@@ -85,7 +86,7 @@ def find_students(database: Database, group: Class, wanted: Sequence[str]) -> li
 
 
 def founding_links(database: Database, group: Class, people: Sequence[Person]) -> list[Link]:
-    """The instructor's and the students'. Nothing is saved yet."""
+    """Links for a new class's instructor and students. Nothing is saved yet."""
     if any(learner_name(each.name) == learner_name(group.name) for each in classes.all_classes(database)):
         raise UserError(
             "The class '{name}' exists. Add to it with 'quizgen class add', or give another name.", name=group.name
@@ -96,7 +97,7 @@ def founding_links(database: Database, group: Class, people: Sequence[Person]) -
 
 
 def joining_links(database: Database, group: Class, people: Sequence[Person]) -> list[Link]:
-    """For those who are not in the class already. Nothing is saved yet."""
+    """Links for the people who are not in the class already. Nothing is saved yet."""
     listed: dict[str, Member] = {}
     for person in people:
         learner = student_learner(group.name, person.id or person.name)
@@ -143,7 +144,7 @@ def owner(database: Database, name: str | None) -> Member:
 
 
 def bank_topics(bank: Bank, typed: Sequence[str] | None = None) -> tuple[str, ...]:
-    """Those typed, as the bank spells them, or all."""
+    """The topics that were typed, as the bank spells them, or all its topics."""
     return tuple(sorted({template.topic for template in bank.select(typed)}))
 
 

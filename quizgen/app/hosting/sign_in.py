@@ -21,6 +21,8 @@ WINDOW_SECONDS = 60
 
 
 class Link(Struct, frozen=True):
+    """A member's sign-in link, while its token is still known."""
+
     member: Member
     site: str
     token: str
@@ -31,11 +33,11 @@ class Link(Struct, frozen=True):
 
 
 class TooManyAttempts(Exception):
-    pass
+    """An address or a link has tried to sign in too often in the last minute."""
 
 
 def site_address(typed: str) -> str:
-    """As a browser would write it."""
+    """The address of a server, checked and spelled as a browser would spell it."""
     address = typed.strip().lower().removesuffix("/")
     parts = re.fullmatch(r"(https?)://([a-z0-9][a-z0-9.-]{0,150}|\[[0-9a-f:]+\])(?::([0-9]{1,5}))?", address)
     if not parts or int(parts[3] or 0) > 65535:
@@ -51,7 +53,7 @@ def is_local(site: str) -> bool:
 
 
 def new_link(member: Member, site: str, secret: bytes | None = None) -> Link:
-    """It works, and the member's old one stops, once `link.member` is saved. One `secret` gives one token."""
+    """A link that works, in place of the old one, once its `member` is saved. One `secret` gives one token."""
     token = b32encode((secret or secrets.token_bytes(16))[:16]).decode().rstrip("=").lower()
     return Link(structs.replace(member, token_hash=_digest(token)), site, token)
 
@@ -61,7 +63,7 @@ def revoke(database: Database, people: list[Member]) -> None:
 
 
 def sign_in(database: Database, typed: str, address: str) -> Member | None:
-    """`typed` is a token or a whole link.
+    """The member whose token or whole link was `typed`, if there is one.
 
     Wrong tokens count against their address and right ones against their link, so nobody can lock a neighbour out.
     """
@@ -73,7 +75,7 @@ def sign_in(database: Database, typed: str, address: str) -> Member | None:
 
 
 def token_in(typed: str) -> str:
-    """From a typed code or a link, which a mail system may have escaped, added to or wrapped in its own."""
+    """The token in a typed code, or in a link that a mail system may have escaped, added to or wrapped in its own."""
     unescaped = unquote(unquote(unquote(typed)))
     if link := re.search(rf"{PATH}.{{0,200}}?([a-z2-7]{{26}})(?![a-z0-9])", unescaped, re.IGNORECASE):
         return link[1].lower()
