@@ -71,5 +71,6 @@ def serve(
         for_class = has_classes(database)
         alone = exposure.private and not for_class
         if alone and not workers:
-            return server.serve_alone(app, host, port, announce)
+            server.serve_alone(app, host, port, announce)
+            return
     server.serve(setup, port, workers or server.default_workers(for_class), announce)

@@ -14,6 +14,7 @@ from quizgen.learning.days import local_now, study_day
 from quizgen.learning.log import AnswerEntry, Entry, Reminder, Undo, effective_answers, withdrawal
 from quizgen.learning.papers import same_paper
 from quizgen.model.errors import UserError
+from quizgen.model.phrases import Message
 from quizgen.store import rows
 from quizgen.store.database import Database
 from quizgen.store.names import learner_name, name_order, position_at
@@ -29,7 +30,7 @@ class Conflict(UserError):
 
     def __init__(self, learner: str, entry_id: str) -> None:
         super().__init__(
-            "The learner '{learner}' already has a different entry with the id '{id}'.", learner=learner, id=entry_id
+            Message("The learner '{name}' already has a different entry with the id '{id}'.", name=learner, id=entry_id)
         )
         self.learner, self.entry_id = learner, entry_id
 
@@ -39,7 +40,9 @@ class OtherPaper(UserError):
 
     def __init__(self, learner: str) -> None:
         super().__init__(
-            "The learner '{learner}' already has the answers of another student's paper in this exam.", learner=learner
+            Message(
+                "The learner '{name}' already has the answers of another student's paper in this exam.", name=learner
+            )
         )
 
 

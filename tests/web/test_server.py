@@ -44,6 +44,7 @@ def test_workers_serve_and_end_with_their_parent(tmp_path, ending):
     with serving(tmp_path, "--workers", "2") as (server, port), ThreadPoolExecutor(8) as pool:
         assert set(pool.map(status_at, [port] * 24)) == {200}
         assert len(workers_of(server)) == 2
+        assert (tmp_path / "served.db-queue").exists()
         server.send_signal(getattr(signal, ending))
         # Each worker holds the pipe open for as long as it lives.
         assert server.communicate(timeout=30)[0] == ""
@@ -52,7 +53,7 @@ def test_workers_serve_and_end_with_their_parent(tmp_path, ending):
 
 
 def test_a_worker_that_dies_is_replaced(tmp_path):
-    with serving(tmp_path) as (server, port):
+    with serving(tmp_path, "--workers", "1") as (server, port):
         (first,) = workers_of(server)
         first.kill()
         first.wait(30)
@@ -65,8 +66,19 @@ def test_a_worker_that_dies_is_replaced(tmp_path):
             pytest.fail("No worker came back.")
 
 
-def test_an_unconfigured_proxy_and_a_second_server_are_refused(tmp_path, quizgen):
-    with serving(tmp_path) as (_, port), socket.create_connection(("127.0.0.1", port)) as connection:
+@with_workers
+def test_a_lone_learner_is_served_by_one_quiet_process(tmp_path, capfd):
+    with serving(tmp_path) as (server, port):
+        assert status_at(port) == 200
+        assert server.children() == []
+        server.send_signal(signal.SIGINT)
+        assert server.wait(30) == 0
+    assert capfd.readouterr().err == "Open that address in a browser. Press Ctrl-C to stop.\n"
+
+
+@pytest.mark.parametrize("options", [(), ("--workers", "1")])
+def test_an_unconfigured_proxy_and_a_second_server_are_refused(tmp_path, quizgen, options):
+    with serving(tmp_path, *options) as (_, port), socket.create_connection(("127.0.0.1", port)) as connection:
         connection.sendall(b"GET / HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n")
         assert connection.recv(100).split()[1] == b"401"
         assert f"Cannot listen on 127.0.0.1, port {port}" in quizgen("serve", "--port", port, status=1).stderr
