@@ -18,9 +18,7 @@ def locate(folder: Path) -> Path:
 
 
 def open_bank(folders: Sequence[Path] | None = None, faults: list[TemplateError] | None = None) -> Bank:
-    if not folders:
-        return Bank([BUILT_IN], None, faults)
-    return Bank([locate(folder) for folder in folders], BUILT_IN / "mistakes", faults)
+    return Bank([locate(folder) for folder in folders or [BUILT_IN]], faults)
 
 
 class Selection(Struct, frozen=True):

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from quizgen.bank.networks import load_network
 from quizgen.bank.source import TemplateError
 from quizgen.bank.template import Template
-from quizgen.cnn.layers import Pair
-from quizgen.cnn.network import trace
 from quizgen.model.content import BOLD, FORMULA, Blocks, Bullets, Paragraph, Span, Spans, Table
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Phrase
 from quizgen.model.values import Shape, format_value
 from quizgen.questions.build import build_question
+from quizgen.subjects.cnn.layers import Pair
+from quizgen.subjects.cnn.network import trace
+from quizgen.subjects.cnn.network_file import load_network
 
 _TRIAL_DRAWS = 5
 

@@ -64,21 +64,13 @@ def _markdown_files(folder: Path) -> Iterator[tuple[str, Path]]:
 class Bank:
     """The templates of one or more folders, with prerequisites first."""
 
-    def __init__(
-        self, folders: Sequence[Path], shared_mistakes: Path | None = None, faults: list[TemplateError] | None = None
-    ) -> None:
-        """`shared_mistakes` describes the mistakes that the folders use without describing them.
-
-        Given a list of `faults`, a file that cannot be read is added to it and left out, instead of stopping the rest.
-        """
-        fallback = {stem(path): path for _, path in _markdown_files(shared_mistakes)} if shared_mistakes else {}
+    def __init__(self, folders: Sequence[Path], faults: list[TemplateError] | None = None) -> None:
+        """Given a list of `faults`, a file that cannot be read is added to it and left out, and the rest are read."""
         self._by_id: dict[str, Template] = {}
         templates = []
         for folder in {folder.resolve(): folder for folder in folders}.values():
             files = list(_markdown_files(folder))
-            library = MistakeLibrary(
-                fallback | {stem(path): path for topic, path in files if topic == "mistakes"}, folder
-            )
+            library = MistakeLibrary({stem(path): path for topic, path in files if topic == "mistakes"}, folder)
             if all(topic == "mistakes" for topic, _ in files):
                 raise UserError(
                     "There are no templates in '{folder}'. Save each as plain text, named NAME.md.", folder=folder

@@ -9,6 +9,7 @@ from fractions import Fraction
 from msgspec import Struct
 
 from quizgen.bank import functions, maths
+from quizgen.bank.registry import registry
 from quizgen.bank.source import Node
 from quizgen.model.errors import suggestion
 from quizgen.model.values import FROM_SUPERSCRIPT, POWER, divide
@@ -45,21 +46,22 @@ _COMPARISONS = {
     ast.In: "in",
     ast.NotIn: "not in",
 }
-_FUNCTIONS = functions.PLAIN | functions.RANDOM | functions.RULED
 
-NAMESPACE = {f"f_{name}": function for name, function in _FUNCTIONS.items()} | {
-    "__builtins__": {},
-    "bounded": functions.bounded,
-    "walked": functions.walked,
-    "divide": lambda top, bottom: divide(+top, +bottom),
-    "power": lambda base, exponent: maths.power(functions.bounded(+base), functions.bounded(+exponent)),
-    "Fraction": Fraction,
-}
-"""All that translated code can see. Its own names are `v_<name>`, `dice` and `rules`."""
+
+def namespace() -> dict[str, object]:
+    """All that translated code can see. Its own names are `v_<name>`, `dice` and `rules`."""
+    return {f"f_{name}": function for name, function in registry().functions.items()} | {
+        "__builtins__": {},
+        "bounded": functions.bounded,
+        "walked": functions.walked,
+        "divide": lambda top, bottom: divide(+top, +bottom),
+        "power": lambda base, exponent: maths.power(functions.bounded(+base), functions.bounded(+exponent)),
+        "Fraction": Fraction,
+    }
 
 
 class Expression(Struct, frozen=True):
-    """An expression as Python source, with the names it uses, and whether it draws or follows the CNN rules."""
+    """An expression as Python source, with the names it uses, and whether it draws or follows a subject's rules."""
 
     node: Node
     python: str
@@ -183,9 +185,11 @@ class _Translator:
             case ast.Subscript(items, index):
                 return f"{inner(items)}[{inner(index)}]"
             case ast.Attribute(owner, name):
-                if name not in functions.ATTRIBUTES:
+                if name not in registry().attributes:
                     raise self.node.error(
-                        "unknown attribute '{name}'. {advice}", name=name, advice=suggestion(name, functions.ATTRIBUTES)
+                        "unknown attribute '{name}'. {advice}",
+                        name=name,
+                        advice=suggestion(name, registry().attributes),
                     )
                 return f"{inner(owner)}.{name}"
             case ast.Call(ast.Name(name), arguments, keywords) if all(keyword.arg for keyword in keywords):
@@ -211,18 +215,22 @@ class _Translator:
         raise self.node.error("'{name}' is not defined above this line. {advice}", name=name, advice=advice)
 
     def _hidden_arguments(self, name: str) -> list[str]:
-        if name not in _FUNCTIONS:
+        if name not in registry().functions:
             if name in self.names:
                 raise self.node.error("'{name}' is not a function. To multiply, write {name} * (...).", name=name)
             if name.lower() in ("random", "rand", "randint", "randbetween", "range", "decimal"):
                 raise self.node.error(
                     "unknown function '{name}'. Draw with integer(2, 9) or integer(1, 5, 0.1).", name=name
                 )
-            raise self.node.error("unknown function '{name}'. {advice}", name=name, advice=suggestion(name, _FUNCTIONS))
+            raise self.node.error(
+                "unknown function '{name}'. {advice}", name=name, advice=suggestion(name, registry().functions)
+            )
         if name in functions.RANDOM:
             if not self.allow_random:
                 raise self.node.error("{name} draws at random, so it belongs under 'given'.", name=name)
             self.random = True
             return ["dice"]
-        self.ruled |= name in functions.RULED
-        return ["rules"] if name in functions.RULED else []
+        if subject := registry().subject_of_ruled.get(name):
+            self.ruled = True
+            return [f"rules[{subject!r}]"]
+        return []

@@ -1,17 +1,12 @@
-"""Everything that an expression can call. Each function checks what it is given and caps what it makes."""
+"""The functions that belong to no subject. Each function checks what it is given and caps what it makes."""
 
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from quizgen.bank import maths
-from quizgen.bank.maths import MAX_DIGITS
-from quizgen.bank.networks import built_in_network
-from quizgen.cnn import arithmetic, layers, sliding, stacks
-from quizgen.cnn.network import Network, part_of
-from quizgen.cnn.rules import Rules
+from quizgen.bank.maths import MAX_DIGITS, MAX_WHOLE, whole_number
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Chain, Grid, Number, Rounded, Shape, grid_of, round_half_up
 
@@ -19,7 +14,6 @@ MAX_ITEMS = 400
 MAX_LOOP = 2000
 MAX_CHARACTERS = 200_000
 MAX_GRID_SIDE = 12
-MAX_SIZE = 10**9
 _LIMIT = 10**MAX_DIGITS
 
 Item = TypeVar("Item")
@@ -68,24 +62,6 @@ def _of_list_or_values(function: Callable[[Any], Any]) -> Callable[..., Any]:
     return lambda first, *more: function((first, *more) if more else walked(first))
 
 
-def _size(value: Number, least: int = 1, most: int = MAX_SIZE) -> int:
-    if value.denominator != 1 or not least <= value <= most:
-        raise ValueError(f"{value} is not a whole number from {least:,} to {most:,}")
-    return value.numerator
-
-
-def _pair(value: Any, least: int = 1) -> layers.Pair:
-    if isinstance(value, tuple):
-        down, across = value
-        return _size(down, least), _size(across, least)
-    size = _size(value, least)
-    return size, size
-
-
-def _padding(value: Any) -> layers.Padding:
-    return "same" if value == "same" else _pair(0 if value == "valid" else value, 0)
-
-
 def _numbers(values: tuple[Number, ...]) -> tuple[Number, ...]:
     return tuple([+value for value in bounded(values)])
 
@@ -101,30 +77,30 @@ def one_of(dice: Dice, *choices: Item) -> Item:
 
 
 def random_grid(dice: Dice, height: int, width: int, low: int, high: int) -> Grid:
-    rows, columns = (range(_size(side, 1, MAX_GRID_SIDE)) for side in (height, width))
-    low, unit = _size(low, -MAX_SIZE), dice.unit
-    choices = _size(high, low) - low + 1
+    rows, columns = (range(whole_number(side, 1, MAX_GRID_SIDE)) for side in (height, width))
+    low, unit = whole_number(low, -MAX_WHOLE), dice.unit
+    choices = whole_number(high, low) - low + 1
     return Grid(tuple([tuple([low + int(unit() * choices) for _ in columns]) for _ in rows]))
 
 
 def random_list(dice: Dice, count: int, low: int, high: int) -> tuple[Number, ...]:
-    return tuple([integer(dice, low, high) for _ in range(_size(count, 1, MAX_ITEMS - 1))])
+    return tuple([integer(dice, low, high) for _ in range(whole_number(count, 1, MAX_ITEMS - 1))])
 
 
 def shape(*dims: Number) -> Shape:
-    _size(len(dims), 1, 5)
-    return Shape(tuple(map(_size, dims)))
+    whole_number(len(dims), 1, 5)
+    return Shape(tuple(map(whole_number, dims)))
 
 
 def grid(rows: tuple[tuple[Number, ...], ...]) -> Grid:
-    if len({_size(len(row), 1, MAX_GRID_SIDE) for row in rows}) != 1:
+    if len({whole_number(len(row), 1, MAX_GRID_SIDE) for row in rows}) != 1:
         raise ValueError("the rows of a grid need one length")
-    _size(len(rows), 1, MAX_GRID_SIDE)
+    whole_number(len(rows), 1, MAX_GRID_SIDE)
     return grid_of(map(_numbers, rows))
 
 
 def chain(*items: Number) -> Chain:
-    _size(len(items), 1, MAX_ITEMS)
+    whole_number(len(items), 1, MAX_ITEMS)
     return Chain(_numbers(items))
 
 
@@ -145,52 +121,6 @@ def differences(first: Grid, second: Grid) -> int:
     return sum([one != other for one, other in zip(first.cells, second.cells, strict=True)])
 
 
-@lru_cache(maxsize=1024)
-def conv(
-    filters: int, kernel: Any, stride: Any = 1, padding: Any = 0, dilation: Any = 1, groups: int = 1, bias: bool = True
-) -> layers.Conv:
-    return layers.Conv(
-        _size(filters), _pair(kernel), _pair(stride), _padding(padding), _pair(dilation), _size(groups), bool(bias)
-    )
-
-
-def conv_transpose(
-    filters: int, kernel: Any, stride: Any = 1, padding: Any = 0, output_padding: Any = 0, bias: bool = True
-) -> layers.ConvTranspose:
-    return layers.ConvTranspose(
-        _size(filters), _pair(kernel), _pair(stride), _padding(padding), (1, 1), 1, bool(bias), _pair(output_padding, 0)
-    )
-
-
-def _pooling(kind: Literal["max", "average"]) -> Callable[..., layers.Pool]:
-    @lru_cache(maxsize=256)
-    def pooling(kernel: Any, stride: Any = None, padding: Any = 0, ceil: bool = False) -> layers.Pool:
-        return layers.Pool(
-            kind, _pair(kernel), _pair(kernel if stride is None else stride), _padding(padding), bool(ceil)
-        )
-
-    return pooling
-
-
-def output_size(rules: Rules, size: int, kernel: int, stride: int = 1, padding: int = 0, dilation: int = 1) -> int:
-    return arithmetic.slid_size(rules, _size(size), _size(kernel), _size(stride), _size(padding, 0), _size(dilation))
-
-
-def kernel_span(rules: Rules, kernel: int, dilation: int) -> int:
-    return rules.span(_size(kernel), _size(dilation))
-
-
-@lru_cache(maxsize=256)
-def enlarged(network: Network | str, extra: int) -> Network:
-    """A network, or a built-in one by name, on an image `extra` pixels taller and wider than its own."""
-    if isinstance(network, str):
-        network = built_in_network(network)
-    if not _size(extra, 0):
-        return network
-    height, width, channels = network.input.dims
-    return Network(network.name, shape(height + extra, width + extra, channels), network.layers)
-
-
 PLAIN: dict[str, Callable[..., Any]] = {
     "abs": abs,
     "min": _of_list_or_values(min),
@@ -200,7 +130,7 @@ PLAIN: dict[str, Callable[..., Any]] = {
     "sorted": lambda items: tuple(sorted(walked(items))),
     "floor": math.floor,
     "ceil": math.ceil,
-    "round": lambda number, places=0: round_half_up(number, _size(places, -MAX_DIGITS, MAX_DIGITS)),
+    "round": lambda number, places=0: round_half_up(number, whole_number(places, -MAX_DIGITS, MAX_DIGITS)),
     "whole": lambda number: number.denominator == 1,
     **maths.FUNCTIONS,
     "shape": shape,
@@ -208,19 +138,6 @@ PLAIN: dict[str, Callable[..., Any]] = {
     "chain": chain,
     "shift": shift,
     "differences": differences,
-    "conv": conv,
-    "conv_transpose": conv_transpose,
-    "max_pool": _pooling("max"),
-    "avg_pool": _pooling("average"),
-    "global_pool": lambda: layers.GlobalPool(),
-    "batch_norm": layers.BatchNorm,
-    "relu": lambda: layers.Activation(),
-    "flatten": layers.Flatten,
-    "dense": lambda units, bias=True: layers.Dense(_size(units), bool(bias)),
-    "enlarged": enlarged,
-    "part_of": part_of,
-    "pool_working": sliding.pool_working,
-    "convolve_working": sliding.convolve_working,
 }
 RANDOM: dict[str, Callable[..., Any]] = {
     "integer": integer,
@@ -230,21 +147,5 @@ RANDOM: dict[str, Callable[..., Any]] = {
 }
 """Called with the dice first. Allowed under `given` only."""
 
-RULED: dict[str, Callable[..., Any]] = {
-    "output_size": output_size,
-    "kernel_span": kernel_span,
-    "output_shape": stacks.output_shape,
-    "widths": stacks.widths,
-    "parameters": stacks.parameters,
-    "macs": stacks.macs,
-    "receptive_field": stacks.receptive_field,
-    "pool": sliding.pool,
-    "convolve": sliding.convolve,
-}
-"""Called with the rules in force first, right or wrong."""
-
-ATTRIBUTES = frozenset(
-    {"height", "width", "channels", "size", "dims", "rows", "cells", "items"}
-    | {"name", "input", "output", "layers", "spatial", "diagram", "description"}
-    | {"size_working", "parameter_working", "mac_working", "field_working"}
-)
+ATTRIBUTES = frozenset({"height", "width", "channels", "size", "dims", "rows", "cells", "items"})
+"""What a template may read from a shape, a grid or a chain."""

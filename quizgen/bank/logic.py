@@ -12,10 +12,9 @@ from typing import Any, cast
 from unicodedata import is_normalized
 
 from quizgen.answers.kinds import kind_for
-from quizgen.bank.expressions import NAMESPACE, Expression, constant, translate, translate_answer
+from quizgen.bank.expressions import Expression, constant, namespace, translate, translate_answer
+from quizgen.bank.registry import RulesBySubject, registry
 from quizgen.bank.source import Node, TemplateError
-from quizgen.cnn.mistakes import WRONG_RULES, rules_with
-from quizgen.cnn.rules import RIGHT, Rules
 from quizgen.model.answer import Explanation
 from quizgen.model.errors import suggestion
 from quizgen.model.seeds import Dice
@@ -66,14 +65,15 @@ class Logic:
         self.mistake_nodes: dict[str, Node] = {}
         self._read_mistakes()
         self.singles: tuple[Explanation, ...] = tuple((mistake,) for mistake in self._overrides)
-        self._variants: dict[Explanation, tuple[Rules, int]] = {}
+        self._right_rules = registry().rules()
+        self._variants: dict[Explanation, tuple[RulesBySubject, int]] = {}
         self._reruns: dict[str, Callable[..., Any]] = {}
 
     @cached_property
     def pairs(self) -> tuple[Explanation, ...]:
         """Two mistakes can be made together unless they change the same step or rule."""
         changed = {
-            mistake: set(overrides) or {f"rule {slot}" for slot in WRONG_RULES[mistake]}
+            mistake: set(overrides) or registry().changed_rules(mistake)
             for mistake, overrides in self._overrides.items()
         }
         return tuple((one, other) for one, other in combinations(changed, 2) if changed[one].isdisjoint(changed[other]))
@@ -112,7 +112,7 @@ class Logic:
         if variant is None:
             ruled = [mistake for mistake in explanation if not self._overrides[mistake]]
             switches = sum(1 << index for index, mistake in enumerate(self._overrides) if mistake in explanation)
-            variant = self._variants[explanation] = rules_with(*ruled), switches
+            variant = self._variants[explanation] = registry().rules(*ruled), switches
         if step not in self._reruns:
             self._reruns[step] = self._compile_rerun(step)
         try:
@@ -201,11 +201,11 @@ class Logic:
                     raise node.error("the mistake '{mistake}' appears twice.", mistake=mistake)
                 if len(self._overrides) >= MAX_MISTAKES:
                     raise node.error("a template may list at most {max_mistakes} mistakes.", max_mistakes=MAX_MISTAKES)
-                if not node.fields() and mistake not in WRONG_RULES:
+                if not node.fields() and mistake not in registry().subject_of_mistake:
                     raise node.error(
                         "'{mistake}' is not a built-in rule, so say below it which step it changes. {advice}",
                         mistake=mistake,
-                        advice=suggestion(mistake, WRONG_RULES),
+                        advice=suggestion(mistake, registry().subject_of_mistake),
                     )
                 self.mistake_nodes[mistake] = node
                 self._overrides[mistake] = {name: self._override(name, new) for name, new in node.fields().items()}
@@ -245,7 +245,7 @@ class Logic:
 
         def solve(dice: Dice | None, fixed: Values) -> Values | int:
             try:
-                values: Values | int = compiled(dice, fixed, RIGHT)
+                values: Values | int = compiled(dice, fixed, self._right_rules)
             except _FAILURES as error:
                 raise _located(error, lines) from None
             if not isinstance(values, int):
@@ -268,12 +268,12 @@ class Logic:
 
     def is_possible(self, values: Values, answer: Value) -> bool:
         try:
-            return bool(self._allows(values, answer, RIGHT))
+            return bool(self._allows(values, answer, self._right_rules))
         except _FAILURES:
             return False
 
     @cached_property
-    def _allows(self) -> Callable[[Values, Value, Rules], Any]:
+    def _allows(self) -> Callable[[Values, Value, RulesBySubject], Any]:
         lines = [(f"v_{name} = values[{name!r}]", self._answer) for name in self.names[:-1]]
         return _compile("values, v_answer, rules", [*lines, *self._refusals(), ("return True", self._answer)])
 
@@ -328,11 +328,11 @@ def _cell(text: str) -> object:
 
 def _compile(parameters: str, lines: list[_Line]) -> Callable[..., Any]:
     """Only text written by `translate`, from its allow-list, reaches `exec`."""
-    namespace = dict(NAMESPACE)
+    names = namespace()
     source = f"def run({parameters}):\n" + "".join(f" {code}\n" for code, _ in lines)
     with warnings.catch_warnings(action="ignore"):
-        exec(compile(source, "<template>", "exec"), namespace)
-    return cast("Callable[..., Any]", namespace["run"])
+        exec(compile(source, "<template>", "exec"), names)
+    return cast("Callable[..., Any]", names["run"])
 
 
 def _located(error: Exception, lines: list[_Line]) -> TemplateError:

@@ -11,6 +11,7 @@ from quizgen.model.values import Number, divide, exponent_of, round_half_up, wit
 
 MAX_DIGITS = 60
 MAX_COUNT = 1000
+MAX_WHOLE = 10**9
 _WORKING, _KEPT = Context(prec=45), Context(prec=25)
 _FLOAT_PLACES = 13
 """Fewer than a float holds, so that the last bits, on which systems differ, do not show."""
@@ -72,10 +73,15 @@ def _through_floats(function: Callable[[float], float]) -> Callable[[Number], Nu
     return lambda number: round_half_up(Fraction(function(float(+number))), _FLOAT_PLACES)
 
 
+def whole_number(value: Number, least: int = 1, most: int = MAX_WHOLE) -> int:
+    """The value as an int, if it is a whole number within the limits."""
+    if value.denominator != 1 or not least <= value <= most:
+        raise ValueError(f"{value} is not a whole number from {least:,} to {most:,}")
+    return value.numerator
+
+
 def _count(number: Number) -> int:
-    if number.denominator != 1 or not 0 <= number <= MAX_COUNT:
-        raise ValueError(f"{number} is not a whole number from 0 to {MAX_COUNT:,}")
-    return number.numerator
+    return whole_number(number, 0, MAX_COUNT)
 
 
 def _exactly(function: Callable[[list[Fraction]], Fraction]) -> Callable[[Sequence[Number]], Number]:

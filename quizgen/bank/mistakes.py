@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from quizgen.bank.registry import registry
 from quizgen.bank.source import Passage, TemplateError, read_text, split_sections
 from quizgen.bank.wording import Translations
 from quizgen.model.question import Mistake
@@ -16,8 +17,8 @@ class MistakeLibrary:
     """The mistake files of a bank, each read when it is first needed."""
 
     def __init__(self, paths: Mapping[str, Path], root: Path | None = None) -> None:
-        """`root` is the bank's folder."""
-        self.paths, self.root = paths, root
+        """`root` is the bank's folder. The subjects' files describe the mistakes that `paths` does not."""
+        self.paths, self.root = {**registry().mistake_files, **paths}, root
         self._loaded: dict[tuple[str, str], Mistake] = {}
 
     def sections(self, mistake: str) -> dict[str, Translations]:

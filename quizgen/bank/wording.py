@@ -11,9 +11,10 @@ from jinja2 import TemplateError as JinjaError
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 
-from quizgen.bank.functions import ATTRIBUTES, MAX_CHARACTERS, walked
+from quizgen.bank.functions import MAX_CHARACTERS, walked
 from quizgen.bank.islands import BRACE, HOLE, ISLAND, MarkupError, hide_braces
 from quizgen.bank.markup import compile_markup
+from quizgen.bank.registry import registry
 from quizgen.bank.source import Passage, TemplateError
 from quizgen.model.content import Block, Blocks, GridPicture, Group, Paragraph, Span, Spans, cells_of
 from quizgen.model.errors import suggestion
@@ -181,7 +182,7 @@ class Wording:
             names, in_loop = names | {node.target.name, "loop"}, True
         for kind, field, known in (
             (nodes.Name, "name", names),
-            (nodes.Getattr, "attr", ATTRIBUTES | _LOOP_ATTRIBUTES),
+            (nodes.Getattr, "attr", registry().attributes | _LOOP_ATTRIBUTES),
             (nodes.Filter, "name", _FILTERS),
         ):
             if isinstance(node, kind) and (name := getattr(node, field)) not in known:

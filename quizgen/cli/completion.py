@@ -24,7 +24,7 @@ def skills(ctx: Context) -> list[str]:
 
 
 def networks() -> list[str]:
-    from quizgen.bank.networks import built_in_networks
+    from quizgen.subjects.cnn.network_file import built_in_networks
 
     return list(built_in_networks())
 

@@ -1,1 +1,1 @@
-"""Layer arithmetic under right and wrong rules. Pure and exact."""
+"""The former place of `exams.old_blocks`, until the manifest imports it from there."""

@@ -1,29 +1,5 @@
-"""Manifests from before there were figures hold `sweep` and `diagram` blocks."""
+"""See `quizgen.exams.old_blocks`."""
 
-import re
+from quizgen.exams.old_blocks import with_figures
 
-import msgspec
-
-from quizgen.cnn.figures import Window, chain_figure, sweep_figure
-
-_OLD_BLOCK = re.compile(rb'\[\s*"(?:sweep|diagram)"\s*,\s*\[')
-
-
-def with_figures(encoded: bytes) -> bytes:
-    """The same JSON, with a figure for each old block."""
-    if not _OLD_BLOCK.search(encoded):
-        return encoded
-    return msgspec.json.encode(_upgraded(msgspec.json.decode(encoded)))
-
-
-def _upgraded(value: object) -> object:
-    match value:
-        case ["sweep", list(source), list(result), list(windows)]:
-            return sweep_figure(tuple(source), tuple(result), [Window(*window) for window in windows])
-        case ["diagram", list(boxes)]:
-            return chain_figure(boxes)
-        case list():
-            return [_upgraded(item) for item in value]
-        case dict():
-            return {key: _upgraded(item) for key, item in value.items()}
-    return value
+__all__ = ["with_figures"]

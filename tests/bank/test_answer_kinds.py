@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from quizgen.app.authoring.checking import check_bank
 from quizgen.app.catalog import Selection
-from quizgen.bank.functions import PLAIN, RANDOM, RULED
+from quizgen.bank.registry import registry
 from quizgen.model.answer import Unreadable
 from quizgen.model.content import plain_spans, plain_text
 from quizgen.model.errors import UserError
@@ -272,7 +272,7 @@ def expressions(names):
 
 
 @settings(max_examples=400, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(expressions(sorted(PLAIN | RANDOM | RULED)))
+@given(expressions(sorted(registry().functions)))
 def test_any_expression_gives_a_question_that_accepts_its_key_or_a_message(template, expression):
     question = None
     with suppress(UserError):

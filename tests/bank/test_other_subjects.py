@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from quizgen.app.authoring.checking import check_bank
 from quizgen.app.catalog import Selection, open_bank
 from quizgen.bank.maths import significant
-from quizgen.bank.networks import load_network
 from quizgen.bank.source import TemplateError
 from quizgen.formats.export.answers import texts, typing_obstacle
 from quizgen.model.content import plain_text
@@ -21,6 +20,7 @@ from quizgen.model.marking import mark
 from quizgen.model.reading import normalise, read_numbers
 from quizgen.model.values import format_value
 from quizgen.questions.build import build_question
+from quizgen.subjects.cnn.network_file import load_network
 
 FRENCH = "---\nid: saison\nanswer: Été\n---\nÀ quelle saison fête-t-on le 14 juillet ? Ça coûte 5 €, à 30 °C.\n"
 ARABIC = "---\nid: capital\nanswer: القاهرة\n---\nما عاصمة جمهورية مصر العربية؟\n"

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from quizgen.cnn import layers, sliding, stacks
-from quizgen.cnn.rules import RIGHT
 from quizgen.model.values import Shape, grid_of
+from quizgen.subjects.cnn import layers, sliding, stacks
+from quizgen.subjects.cnn.rules import RIGHT
 
 
 @pytest.fixture(scope="module")

@@ -4,12 +4,12 @@ import pytest
 
 from quizgen.app.catalog import Selection
 from quizgen.app.networks import trace_network
-from quizgen.bank.networks import built_in_networks
-from quizgen.cnn import layers, stacks
-from quizgen.cnn.mistakes import rules_with
+from quizgen.bank.registry import rules_with
 from quizgen.model.content import plain_text
 from quizgen.model.errors import UserError
 from quizgen.questions.build import build_question
+from quizgen.subjects.cnn import SUBJECT, layers, stacks
+from quizgen.subjects.cnn.network_file import built_in_networks
 
 BRANCHED = """\
 name: Branches
@@ -93,8 +93,16 @@ def test_a_fault_in_a_network_is_named(network_file, old, new, message):
 def test_a_mistake_carries_through_a_whole_network():
     conv, pool = layers.Conv(1, (3, 3)), layers.Pool("max", (2, 2), (2, 2))
     vgg = [layer for convs in (2, 2, 3, 3, 3) for layer in (*[conv] * convs, pool)]
-    assert stacks.receptive_field(rules_with(), *vgg) == 212
-    assert stacks.receptive_field(rules_with("pooling-doubles-field"), *vgg) == 308
+    assert (
+        stacks.receptive_field(
+            rules_with(
+                SUBJECT,
+            ),
+            *vgg,
+        )
+        == 212
+    )
+    assert stacks.receptive_field(rules_with(SUBJECT, "pooling-doubles-field"), *vgg) == 308
 
 
 @pytest.mark.parametrize("name", built_in_networks())

@@ -2,13 +2,13 @@
 
 import pytest
 
-from quizgen.cnn import working
-from quizgen.cnn.arithmetic import layer_macs, layer_parameters, shape_after
-from quizgen.cnn.figures import Window
-from quizgen.cnn.layers import BatchNorm, Conv, ConvTranspose, Dense, DoesNotFit, Flatten, GlobalPool, Pool
-from quizgen.cnn.rules import RIGHT
-from quizgen.cnn.sliding import convolve, convolve_working, pool, pool_working
 from quizgen.model.values import Shape, grid_of
+from quizgen.subjects.cnn import working
+from quizgen.subjects.cnn.arithmetic import layer_macs, layer_parameters, shape_after
+from quizgen.subjects.cnn.figures import Window
+from quizgen.subjects.cnn.layers import BatchNorm, Conv, ConvTranspose, Dense, DoesNotFit, Flatten, GlobalPool, Pool
+from quizgen.subjects.cnn.rules import RIGHT
+from quizgen.subjects.cnn.sliding import convolve, convolve_working, pool, pool_working
 
 IMAGE = grid_of([[1, -2, 0, 3], [4, 5, -6, 2], [0, 1, 2, 3]])
 

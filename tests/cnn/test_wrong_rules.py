@@ -4,11 +4,13 @@ from fractions import Fraction
 
 import pytest
 
-from quizgen.cnn.arithmetic import field_after, layer_macs, layer_parameters, shape_after
-from quizgen.cnn.layers import BatchNorm, Conv, ConvTranspose, Dense, Flatten, GlobalPool, Pool
-from quizgen.cnn.mistakes import WRONG_RULES, rules_with
-from quizgen.cnn.sliding import convolve, pool
+from quizgen.bank.registry import rules_with
 from quizgen.model.values import Shape, grid_of
+from quizgen.subjects.cnn import SUBJECT
+from quizgen.subjects.cnn.arithmetic import field_after, layer_macs, layer_parameters, shape_after
+from quizgen.subjects.cnn.layers import BatchNorm, Conv, ConvTranspose, Dense, Flatten, GlobalPool, Pool
+from quizgen.subjects.cnn.mistakes import WRONG_RULES
+from quizgen.subjects.cnn.sliding import convolve, pool
 
 RIGHT = ()
 MAX_POOL, MEAN_POOL = Pool("max", (2, 2), (2, 2)), Pool("average", (2, 2), (2, 2))
@@ -271,7 +273,16 @@ PINNED = [(mistake, work, value) for work, values in CASES for mistake, value in
 
 @pytest.mark.parametrize(("mistake", "work", "value"), PINNED, ids=[each[0] or "right" for each in PINNED])
 def test_a_mistake_does_what_its_name_says(mistake, work, value):
-    assert work(rules_with(mistake) if mistake else rules_with()) == value
+    assert (
+        work(
+            rules_with(SUBJECT, mistake)
+            if mistake
+            else rules_with(
+                SUBJECT,
+            )
+        )
+        == value
+    )
 
 
 def test_every_wrong_rule_is_pinned():

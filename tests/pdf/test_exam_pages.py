@@ -13,7 +13,6 @@ from PIL import Image, ImageFilter
 from quizgen.answers.choice import ChoiceAnswer
 from quizgen.answers.number import NumberAnswer
 from quizgen.answers.several import SeveralAnswer
-from quizgen.cnn.figures import chain_figure
 from quizgen.exams.paper import Copy, Cover, Item, NumberGrid, Student
 from quizgen.exams.sheets import Place, SheetCode, decode_code, plan_sheets
 from quizgen.model.answer import Option
@@ -24,6 +23,7 @@ from quizgen.render.pdf.document import Document
 from quizgen.render.pdf.exam import exam_pages, key_pages, key_rows, solution_pages
 from quizgen.render.pdf.layout import A4, LETTER, Layout, PageStyle
 from quizgen.render.pdf.text import Typesetter
+from quizgen.subjects.cnn.figures import chain_figure
 
 COVER = Cover("Midterm", "2027-03-14", "CS 480", "90 minutes", "Closed book.", exam_id="7K2M9QXA")
 STUDENT = Student("00012345", "Zoë Muñoz")

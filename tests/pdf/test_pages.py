@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from quizgen.cnn.figures import Window, sweep_figure
 from quizgen.model.answer import Option
 from quizgen.model.content import (
     BOLD,
@@ -26,6 +25,7 @@ from quizgen.render.pdf.layout import A4, LETTER, Layout, PageStyle
 from quizgen.render.pdf.pages import paginate
 from quizgen.render.pdf.questions import option_rows
 from quizgen.render.pdf.text import Typesetter
+from quizgen.subjects.cnn.figures import Window, sweep_figure
 
 FOOTER_TOP = 58
 

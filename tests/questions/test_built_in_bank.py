@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from quizgen.app.catalog import open_bank
-from quizgen.cnn.mistakes import WRONG_RULES
 from quizgen.model.content import FORMULA, Bullets, Paragraph, Table, plain_text
 from quizgen.model.marking import mark
 from quizgen.model.records import key_text, record_of
@@ -15,6 +14,7 @@ from quizgen.model.values import format_value
 from quizgen.questions.audit import audit_template, blind_rates, draw_questions
 from quizgen.questions.build import build_question
 from quizgen.questions.examples import run_example, written_examples
+from quizgen.subjects.cnn.mistakes import WRONG_RULES
 
 BANK = open_bank()
 every_template = pytest.mark.parametrize("template", BANK.templates, ids=lambda template: template.id)

@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis.strategies import characters, text
 
 from quizgen.app.catalog import open_bank
-from quizgen.cnn.figures import Window, sweep_figure
 from quizgen.model.content import BOLD, FORMULA, Bullets, Figure, GridPicture, Grids, Paragraph, Span, Table
 from quizgen.model.shapes import Label, Line, Panel
 from quizgen.questions.build import build_question
 from quizgen.render.html.charts import Point, column_chart
 from quizgen.render.html.page import blocks_html
+from quizgen.subjects.cnn.figures import Window, sweep_figure
 
 
 def parsed(blocks):

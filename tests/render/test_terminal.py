@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.console import Console
 
-from quizgen.cnn.figures import Window, sweep_figure
 from quizgen.model.content import FORMULA, Figure, Paragraph, Span, Table
 from quizgen.model.shapes import Label, Line, Panel, Rectangle
 from quizgen.render.terminal import show_blocks
+from quizgen.subjects.cnn.figures import Window, sweep_figure
 
 
 def drawn(*blocks, lang="en", width=60, colour=None):

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from quizgen.bank.source import BUILT_IN, Node, parse_fields, read_text
-from quizgen.cnn import layers
-from quizgen.cnn import network as graph
 from quizgen.model import reading
 from quizgen.model.errors import UserError, suggestion
 from quizgen.model.files import decode_text, read_bytes
 from quizgen.model.values import Shape, format_value
+from quizgen.subjects.cnn import layers
+from quizgen.subjects.cnn import network as graph
 
 MAX_BYTES = 2_000_000
 MAX_LAYERS = 5000

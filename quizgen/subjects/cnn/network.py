@@ -6,13 +6,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from quizgen.cnn import working
-from quizgen.cnn.arithmetic import field_after, layer_macs, layer_parameters, shape_after
-from quizgen.cnn.figures import chain_figure
-from quizgen.cnn.layers import Activation, BatchNorm, Conv, ConvTranspose, Dense, DoesNotFit, Layer, Pair, Pool
-from quizgen.cnn.rules import RIGHT
 from quizgen.model.content import Figure
 from quizgen.model.values import Shape, format_value
+from quizgen.subjects.cnn import working
+from quizgen.subjects.cnn.arithmetic import field_after, layer_macs, layer_parameters, shape_after
+from quizgen.subjects.cnn.figures import chain_figure
+from quizgen.subjects.cnn.layers import Activation, BatchNorm, Conv, ConvTranspose, Dense, DoesNotFit, Layer, Pair, Pool
+from quizgen.subjects.cnn.rules import RIGHT
 
 MAX_PART_LAYERS = 6
 MAX_SIZE = 10**12

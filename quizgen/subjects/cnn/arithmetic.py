@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from quizgen.cnn.layers import (
+from quizgen.model.values import Number, Shape, format_value
+from quizgen.subjects.cnn.layers import (
     Activation,
     BatchNorm,
     Conv,
@@ -14,8 +15,7 @@ from quizgen.cnn.layers import (
     Layer,
     Pool,
 )
-from quizgen.cnn.rules import Rules
-from quizgen.model.values import Number, Shape, format_value
+from quizgen.subjects.cnn.rules import Rules
 
 
 def slid_size(

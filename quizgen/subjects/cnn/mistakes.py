@@ -1,15 +1,12 @@
 """Each mistake as the rules that it replaces. Its name and feedback are in the bank, in `mistakes/<id>.md`."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from math import isqrt
 from operator import add, floordiv
 from typing import Any
 
-from msgspec.structs import replace
-
-from quizgen.cnn.rules import RIGHT, Rows, Rules, ceildiv, mean
 from quizgen.model.values import Number, divide
+from quizgen.subjects.cnn.rules import RIGHT, Rows, ceildiv, mean
 
 
 def _transposed(rows: Rows) -> Rows:
@@ -170,8 +167,3 @@ WRONG_RULES: dict[str, dict[str, Any]] = {
     "field-forgot-centre": {"first_field": 0},
     "field-adds-padding": {"field_padding": lambda per_side: 2 * per_side},
 }
-
-
-@cache
-def rules_with(*mistakes: str) -> Rules:
-    return replace(RIGHT, **{slot: rule for mistake in mistakes for slot, rule in WRONG_RULES[mistake].items()})

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from quizgen.cnn.arithmetic import field_after, layer_macs, layer_parameters, shape_after
-from quizgen.cnn.layers import Activation, BatchNorm, Conv, ConvTranspose, DoesNotFit, Layer, Pool
-from quizgen.cnn.rules import Rules
 from quizgen.model.values import Chain, Shape
+from quizgen.subjects.cnn.arithmetic import field_after, layer_macs, layer_parameters, shape_after
+from quizgen.subjects.cnn.layers import Activation, BatchNorm, Conv, ConvTranspose, DoesNotFit, Layer, Pool
+from quizgen.subjects.cnn.rules import Rules
 
 
 def _passes(rules: Rules, shape: Shape, layers: tuple[Layer, ...]) -> Iterator[tuple[Layer, Shape, Shape]]:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from quizgen.cnn.layers import (
+from quizgen.model.values import Shape, counted
+from quizgen.subjects.cnn.layers import (
     Activation,
     BatchNorm,
     Conv,
@@ -15,8 +16,7 @@ from quizgen.cnn.layers import (
     Pair,
     Pool,
 )
-from quizgen.cnn.rules import RIGHT
-from quizgen.model.values import Shape, counted
+from quizgen.subjects.cnn.rules import RIGHT
 
 
 def _pair(pair: Pair | str) -> str:

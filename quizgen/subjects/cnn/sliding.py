@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from quizgen.cnn.arithmetic import slid_size
-from quizgen.cnn.figures import Window, sweep_figure
-from quizgen.cnn.layers import DoesNotFit, Pair, Pool
-from quizgen.cnn.rules import RIGHT, Rows, Rules
 from quizgen.model.content import Figure, cells_of
 from quizgen.model.values import Grid, Number, format_number
+from quizgen.subjects.cnn.arithmetic import slid_size
+from quizgen.subjects.cnn.figures import Window, sweep_figure
+from quizgen.subjects.cnn.layers import DoesNotFit, Pair, Pool
+from quizgen.subjects.cnn.rules import RIGHT, Rows, Rules
 
 MAX_PADDING = 4
 

@@ -1,0 +1,43 @@
+"""Convolutional networks: exact layer arithmetic under right and wrong rules."""
+
+from quizgen.bank.registry import Subject
+from quizgen.bank.source import BUILT_IN
+from quizgen.subjects.cnn import functions, layers, network, sliding, stacks
+from quizgen.subjects.cnn.mistakes import WRONG_RULES
+from quizgen.subjects.cnn.rules import RIGHT
+
+SUBJECT = Subject(
+    functions={
+        "conv": functions.conv,
+        "conv_transpose": functions.conv_transpose,
+        "max_pool": functions.pool_maker("max"),
+        "avg_pool": functions.pool_maker("average"),
+        "global_pool": lambda: layers.GlobalPool(),
+        "batch_norm": layers.BatchNorm,
+        "relu": lambda: layers.Activation(),
+        "flatten": layers.Flatten,
+        "dense": functions.dense,
+        "enlarged": functions.enlarged,
+        "part_of": network.part_of,
+        "pool_working": sliding.pool_working,
+        "convolve_working": sliding.convolve_working,
+    },
+    ruled_functions={
+        "output_size": functions.output_size,
+        "kernel_span": functions.kernel_span,
+        "output_shape": stacks.output_shape,
+        "widths": stacks.widths,
+        "parameters": stacks.parameters,
+        "macs": stacks.macs,
+        "receptive_field": stacks.receptive_field,
+        "pool": sliding.pool,
+        "convolve": sliding.convolve,
+    },
+    rules=RIGHT,
+    mistakes=WRONG_RULES,
+    mistakes_folder=BUILT_IN / "mistakes",
+    attributes=frozenset(
+        {"name", "input", "output", "layers", "spatial", "diagram", "description"}
+        | {"size_working", "parameter_working", "mac_working", "field_working"}
+    ),
+)
