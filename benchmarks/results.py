@@ -11,7 +11,6 @@ from tempfile import TemporaryDirectory
 from measuring import QUIZGEN, measure
 
 from quizgen.exams.decide.decisions import Choice, settle
-from quizgen.exams.keys import BareCopy
 from quizgen.exams.manifest_file import open_manifest
 from quizgen.exams.report.outputs import write_outputs
 from quizgen.exams.score.grades import assess
@@ -29,7 +28,7 @@ def print_and_sit(folder, students):
     manifest, random = open_manifest(exam / "manifest.json"), Random(1)
     rows = [["student_id", *(f"Q{number}" for number in range(1, QUESTIONS + 1))]]
     for name in manifest.copies:
-        copy, ability = manifest.copy_as(name, BareCopy), random.uniform(0.4, 0.95)
+        copy, ability = manifest.copy(name), random.uniform(0.4, 0.95)
         picks = [
             random.choice([each for each in question.options if each.correct == known]).label
             for question in copy.questions

@@ -130,7 +130,7 @@ def questions(
 
     with _opened(folder) as book:
         slots = {slot.slot: slot for slot in book.exam.slots(book.changes)}
-        order = [each.slot for each in book.exam.copy(copy_named(book, copy)).questions] if copy else list(slots)
+        order = [each.slot for each in book.exam.copy(copy_named(book, copy)).items] if copy else list(slots)
         for number, slot in enumerate(map(slots.__getitem__, order), 1):
             place = f"Q{number:<3} " if copy else ""
             _show([f"{place}slot-{slot.slot:<3} {slot.template}  {slot.form}, {slot.points:g}{', void' * slot.voided}"])

@@ -1,21 +1,25 @@
-"""The part of a printed copy that marking needs, and the key of each question."""
+"""A printed question's key as it is stored, and the `Answer` that marks by it."""
 
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any
 
-from msgspec import Struct, convert
+from msgspec import Struct
+from msgspec.structs import replace
 
-from quizgen.answers.number import within_tolerance
-from quizgen.exams.manifest import PrintedCopy, WrongAnswer
-from quizgen.exams.paper import Form, Student
+from quizgen.answers.choice import ChoiceAnswer
+from quizgen.answers.number import NumberAnswer
+from quizgen.answers.several import SeveralAnswer
+from quizgen.answers.text import TextAnswer
+from quizgen.answers.written import WrittenAnswer
+from quizgen.exams.paper import Form
 from quizgen.model import reading
-from quizgen.model.answer import Explanation
-from quizgen.model.records import OptionRecord
-from quizgen.model.values import Number, round_half_up
+from quizgen.model.answer import Answer, Explanation, Option, WrongAnswers
+from quizgen.model.content import Block
+from quizgen.model.values import Labels, Number, Value
 
 
 class Key(Struct, frozen=True, gc=False):
-    """A question's right answer, and the mistakes behind its wrong ones."""
+    """A question's right answer, and the mistakes behind its wrong ones. A re-key stores these."""
 
     text: str
     number: str | None
@@ -27,62 +31,75 @@ class Key(Struct, frozen=True, gc=False):
     accepted: tuple[str, ...] = ()
 
 
-class BareQuestion(Struct, frozen=True, gc=False):
-    """A `PrintedQuestion` without its wording."""
+class _Choice(ChoiceAnswer, frozen=True, kw_only=True):
+    """A manifest keeps an option's text and not its value. Two texts may be equal, so the value is the label."""
 
-    slot: int
-    template: str
-    skill: str
-    topic: str
-    section: str
-    difficulty: int
-    lang: str
-    seed: int
-    given: dict[str, Any]
-    form: Form
-    points: float
-    penalty: float
-    partial_credit: bool
-    unit: str
-    decimals: int | None
-    answer: str
-    number: str | None
-    options: tuple[OptionRecord, ...]
-    wrong_answers: tuple[WrongAnswer, ...]
-    feedback: dict[str, str]
-    tolerance: str = "0"
-    accepted: tuple[str, ...] = ()
+    texts: Mapping[Value, str]
 
-    def printed_key(self) -> Key:
-        wrong = {option.label: option.explanations for option in self.options if not option.correct}
-        wrong |= {each.number: each.explanations for each in self.wrong_answers if each.number}
-        rights = tuple([option.label for option in self.options if option.correct])
-        return Key(self.answer, self.number, rights, wrong, self.tolerance, self.accepted)
-
-    def exact(self, response: str, key: Key) -> str:
-        """A number in the form of `Key.number`: the key itself, or a known wrong answer, if it counts as one."""
-        number: Number = Fraction(response)
-        if key.number and key.tolerance != "0":
-            targets = [Fraction(each) for each in (key.number, *key.accepted, *key.wrong)]
-            number = within_tolerance(number, targets, Fraction(key.tolerance))
-        exact = str(number if self.decimals is None else round_half_up(number, self.decimals))
-        return key.number if key.number and exact in key.accepted else exact
+    def text(self, value: Value) -> str:
+        return self.texts.get(value, "")
 
 
-class CopyHeading(Struct, frozen=True, gc=False):
-    """A printed copy without its questions."""
+class _Several(SeveralAnswer, frozen=True, kw_only=True):
+    texts: Mapping[Value, str]
 
-    copy: str
-    student: Student | None
-    lang: str
-
-
-class BareCopy(CopyHeading, frozen=True):
-    questions: tuple[BareQuestion, ...]
+    def text(self, value: Value) -> str:
+        return super().text(value) if isinstance(value, Labels) else self.texts[value]
 
 
-def bare(copy: PrintedCopy) -> BareCopy:
-    return convert(copy, BareCopy, from_attributes=True)
+class _Written(WrittenAnswer, frozen=True, kw_only=True):
+    result: Answer
+
+    @property
+    def typed_form(self) -> Answer:
+        return self.result
+
+
+def answer_from(
+    key: Key, form: Form, options: Sequence[tuple[str, str, Block]], unit: str, decimals: int | None, partial: bool
+) -> Answer:
+    """Each of `options` is a label, a text and a block. `partial` is for partial credit."""
+    wrong: WrongAnswers = {each if options else Fraction(each): ways for each, ways in key.wrong.items()}
+    typed: Answer = TextAnswer(key=key.text, case_matters=True)
+    if key.number:
+        typed = NumberAnswer(
+            key=Fraction(key.number),
+            accepted=tuple(map(Fraction, key.accepted)),
+            wrong={} if options else wrong,
+            unit=unit,
+            decimals=decimals,
+            tolerance=0 if key.tolerance == "0" else Fraction(key.tolerance),
+        )
+    if not options:
+        return _Written(key=key.text, result=typed) if form == "written" else typed
+    texts: dict[Value, str] = {label: text for label, text, _ in options}
+    offered = tuple(
+        [Option(label, label, block, label in key.labels, wrong.get(label, ())) for label, _, block in options]
+    )
+    if form == "several":
+        return _Several(key=Labels(key.labels), wrong=wrong, options=offered, texts=texts, partial_credit=partial)
+    first, *others = key.labels or ("",)
+    return _Choice(key=first, accepted=tuple(others), wrong=wrong, options=offered, typed=typed, texts=texts)
+
+
+def rekeyed(printed: Answer, form: Form, key: Key) -> Answer:
+    options = [(each.label, printed.text(each.value), each.content) for each in printed.options]
+    number = number_form(printed)
+    partial = isinstance(printed, SeveralAnswer) and printed.partial_credit
+    return answer_from(key, form, options, number.unit, number.decimals, partial)
+
+
+def also_accepting(answer: Answer, values: Sequence[Value]) -> Answer:
+    options = [
+        replace(each, correct=True, explanations=()) if each.value in values else each for each in answer.options
+    ]
+    return replace(answer.accepting(values), options=tuple(options))
+
+
+def number_form(answer: Answer) -> NumberAnswer:
+    """How its numbers are shown and rounded. It is a plain zero for an answer that is no number."""
+    typed = answer.typed_form
+    return typed if isinstance(typed, NumberAnswer) else NumberAnswer(key=0)
 
 
 def read_number(text: str) -> Number | None:

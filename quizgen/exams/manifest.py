@@ -1,9 +1,10 @@
 """The record of what was printed. An exam is graded from this alone, whatever has happened to its bank since."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from hashlib import blake2b
+from itertools import repeat
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,18 +12,19 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from quizgen.answers.number import NumberAnswer
 from quizgen.cnn.old_figures import with_figures
-from quizgen.exams.paper import Copy, Form, Item, Recipient, Student
+from quizgen.exams.keys import Key, answer_from, number_form
+from quizgen.exams.paper import Copy, CopyHeading, Form, Item, Recipient
 from quizgen.exams.sheets import Bubble, SheetPlan
 from quizgen.model.answer import Explanation, mistakes_in
-from quizgen.model.content import Blocks
+from quizgen.model.content import Blocks, Paragraph
 from quizgen.model.errors import UserError
-from quizgen.model.question import Mistake
+from quizgen.model.question import Mistake, Part, Question
 from quizgen.model.records import QuestionRecord, extended_record
 from quizgen.model.values import Number, Value
 
 FORMAT = 1
+_NO_WORDING = Paragraph(())
 _encode = msgspec.json.Encoder().encode
 _IMAGE = re.compile(rb'(\[\s*"image",\s*"([0-9a-f]{16}\.[a-z]+)",\s*)("[^"]*")(?=,\s*\d)')
 """The start of an encoded `Image`. Text cannot look like this, because JSON escapes its quotes."""
@@ -68,10 +70,7 @@ class PrintedQuestion(QuestionRecord, frozen=True, kw_only=True, gc=False):
     """The same question in the second language of a copy that has two."""
 
 
-class _CopyFacts(Struct, frozen=True):
-    copy: str
-    student: Student | None
-    lang: str
+class _CopyFacts(CopyHeading, frozen=True):
     large_print: bool
     pages: tuple[int, ...]
     """Zero-based pages of exam.pdf."""
@@ -112,9 +111,6 @@ class Manifest(Header, frozen=True, kw_only=True):
     images: dict[str, bytes] = {}
     """Each once, by name. In the file, the blocks that show them have no data."""
 
-    def mistake(self, question: PrintedQuestion, mistake_id: str) -> Mistake:
-        return self.mistakes[question.feedback[mistake_id]]
-
 
 class Entry(Struct, frozen=True):
     """One copy's part of the manifest, as JSON. It depends on no other copy, so any process can make it."""
@@ -136,8 +132,7 @@ def entry_of(copy: Copy, difficulties: dict[str, int]) -> Entry:
 def _printed(item: Item, difficulty: int, wordings: dict[str, bytes]) -> PrintedQuestion:
     question = item.question
     translated = item.translation and replace(item, question=item.translation, translation=None)
-    answer, typed = question.answer, question.answer.typed_form
-    number = typed if isinstance(typed, NumberAnswer) else None
+    answer, typed, number = question.answer, question.answer.typed_form, number_form(question.answer)
     feedback = {}
     for explanations in question.traps:
         for mistake in mistakes_in(explanations):
@@ -155,10 +150,10 @@ def _printed(item: Item, difficulty: int, wordings: dict[str, bytes]) -> Printed
         penalty=item.penalty,
         partial_credit=item.partial_credit,
         difficulty=difficulty,
-        unit=number.unit if number else "",
-        decimals=number.decimals if number else None,
+        unit=number.unit,
+        decimals=number.decimals,
         number=_exact(answer.key),
-        tolerance=str(number.tolerance if number else 0),
+        tolerance=str(number.tolerance),
         accepted=tuple(filter(None, map(_exact, typed.accepted))),
         wrong_answers=()
         if answer.options
@@ -169,6 +164,39 @@ def _printed(item: Item, difficulty: int, wordings: dict[str, bytes]) -> Printed
         solution_blocks=question.solution,
         feedback=feedback,
         translation=_printed(translated, difficulty, wordings) if translated else None,
+    )
+
+
+def item_of(printed: PrintedQuestion, mistakes: Callable[[dict[str, str]], Mapping[str, Mistake]]) -> Item:
+    """A printed question as grading takes it. `mistakes` gives the wording for a question's `feedback`."""
+    wrong = {option.label: option.explanations for option in printed.options if not option.correct}
+    wrong |= {each.number: each.explanations for each in printed.wrong_answers if each.number}
+    rights = tuple([option.label for option in printed.options if option.correct])
+    key = Key(printed.answer, printed.number, rights, wrong, printed.tolerance, printed.accepted)
+    blocks = printed.option_blocks or repeat(_NO_WORDING)
+    options = [(option.label, option.text, block) for option, block in zip(printed.options, blocks, strict=False)]
+    answer = answer_from(key, printed.form, options, printed.unit, printed.decimals, printed.partial_credit)
+    question = Question(
+        template=printed.template,
+        skill=printed.skill,
+        topic=printed.topic,
+        lang=printed.lang,
+        seed=printed.seed,
+        given=printed.given,
+        prompt=printed.prompt_blocks,
+        parts=(Part(answer=answer),),
+        solution=printed.solution_blocks,
+        mistakes=mistakes(printed.feedback),
+    )
+    return Item(
+        slot=printed.slot,
+        question=question,
+        translation=item_of(printed.translation, mistakes).question if printed.translation else None,
+        form=printed.form,
+        points=printed.points,
+        penalty=printed.penalty,
+        partial_credit=printed.partial_credit,
+        section=printed.section,
     )
 
 

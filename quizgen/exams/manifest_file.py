@@ -3,16 +3,25 @@
 import os
 import sqlite3
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from hashlib import file_digest
 from pathlib import Path
 from typing import Any, TypeVar
 
-from msgspec import DecodeError, Raw, Struct, json
+from msgspec import DecodeError, Raw, Struct, defstruct, json
+from msgspec.structs import fields
 
 from quizgen.cnn.old_figures import with_figures
-from quizgen.exams.keys import CopyHeading
-from quizgen.exams.manifest import Header, PrintedCopy, PrintedQuestion, check_format, reading_errors, with_images
+from quizgen.exams.manifest import (
+    Header,
+    PrintedCopy,
+    PrintedQuestion,
+    check_format,
+    item_of,
+    reading_errors,
+    with_images,
+)
+from quizgen.exams.paper import Copy, CopyHeading
 from quizgen.model.errors import UserError
 from quizgen.model.question import Mistake
 
@@ -23,6 +32,29 @@ Row = tuple[str, str, bytes]
 _TABLE = "CREATE TABLE IF NOT EXISTS manifest (section TEXT, name TEXT, json BLOB, UNIQUE (section, name))"
 _INSERT = "INSERT INTO manifest VALUES (?, ?, ?)"
 _SECTION_STARTS = {b'],"mistakes":{': "mistakes", b'},"images":{': "images"}
+
+_WORDING = {"prompt_blocks": (), "option_blocks": (), "solution_blocks": (), "translation": None}
+_UNWORDED = [(each.name, each.type, each.default) for each in fields(PrintedQuestion) if each.name not in _WORDING]
+_UnwordedQuestion: Any = defstruct("_UnwordedQuestion", _UNWORDED, namespace=_WORDING, kw_only=True, gc=False)
+_UnwordedCopy: Any = defstruct(
+    "_UnwordedCopy", [("large_print", bool), ("questions", list[_UnwordedQuestion])], bases=(CopyHeading,)
+)
+
+
+class _Mistakes(Mapping[str, Mistake]):
+    """A question's mistakes, whose wording is read only when it is asked for."""
+
+    def __init__(self, keys: dict[str, str], wording: Callable[[str], Mistake]) -> None:
+        self._keys, self._wording = keys, wording
+
+    def __getitem__(self, mistake_id: str) -> Mistake:
+        return self._wording(self._keys[mistake_id])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)
 
 
 class ManifestFile:
@@ -42,14 +74,17 @@ class ManifestFile:
         self.copies = [recipient.copy for recipient in self.recipients]
 
     def copy(self, name: str) -> PrintedCopy:
-        return self.copy_as(name, PrintedCopy)
+        """A copy as the file records it."""
+        return self._decode("copies", name, PrintedCopy)
 
-    def copy_as(self, name: str, kind: type[Kind]) -> Kind:
-        """A `kind` with few fields is several times faster to read."""
-        return self._decode("copies", name, kind)
+    def paper(self, name: str, wording: bool = True) -> Copy:
+        """A copy with its questions. Marking needs no `wording`, which is most of the time to read one."""
+        printed: PrintedCopy = self._decode("copies", name, PrintedCopy if wording else _UnwordedCopy)
+        items = tuple([item_of(each, self._mistakes) for each in printed.questions])
+        return Copy(printed.copy, items, printed.student, printed.lang, printed.large_print)
 
-    def mistake(self, question: PrintedQuestion, mistake_id: str) -> Mistake:
-        return self.wording(question.feedback[mistake_id])
+    def _mistakes(self, keys: dict[str, str]) -> "_Mistakes":
+        return _Mistakes(keys, self.wording)
 
     def wording(self, key: str) -> Mistake:
         return self._decode("mistakes", key, Mistake)

@@ -41,6 +41,14 @@ class Student(Struct, frozen=True, gc=False):
     section: str = ""
 
 
+class CopyHeading(Struct, frozen=True, gc=False):
+    """A printed copy without its questions."""
+
+    copy: str
+    student: Student | None
+    lang: str
+
+
 class NumberGrid(Struct, frozen=True):
     """The columns in which a number is bubbled. All of an exam's number questions share one grid."""
 

@@ -20,14 +20,13 @@ class Slot(Struct, frozen=True, kw_only=True):
     section: str
     form: Form
     points: float
-    difficulty: int
     voided: bool = False
     """For the whole class."""
 
 
 class GradedAnswer(Struct, frozen=True, kw_only=True, gc=False):
     number: int
-    """From 1, as printed on this copy: its question is `manifest.copy(name).questions[number - 1]`."""
+    """From 1, as printed on this copy: its question is `Copy.items[number - 1]`."""
     slot: int
     template: str
     form: Form

@@ -144,40 +144,6 @@ def answer_entry(
     )
 
 
-def marked_entry(
-    question: QuestionRecord,
-    typed: str | None,
-    *,
-    correct: bool,
-    explanations: tuple[Explanation, ...],
-    traps: Iterable[tuple[Explanation, ...]],
-    id: str,
-    sitting: str,
-    local_time: datetime,
-    seed: int = 0,
-    seconds: float = 0,
-    rollover_hour: int = ROLLOVER_HOUR,
-    graded: datetime | None = None,
-) -> AnswerEntry:
-    """An answer given on screen or on paper."""
-    return AnswerEntry(
-        id=id,
-        sitting=sitting,
-        time=local_time.astimezone(UTC),
-        utc_offset_minutes=(local_time.utcoffset() or timedelta()) // timedelta(minutes=1),
-        day=study_day(local_time, rollover_hour),
-        duration_ms=max(0, round(seconds * 1000)),
-        question=question,
-        seed=seed,
-        typed=typed,
-        correct=correct,
-        explanations=explanations,
-        option_count=len(question.options),
-        traps=tuple(trap for trap in traps if trap),
-        graded=graded,
-    )
-
-
 def withdrawal(answer: AnswerEntry) -> Undo:
     """The same entry on every machine, so that histories which both withdrew an answer still merge."""
     return Undo(id=f"undo-{answer.id}", time=answer.time, day=answer.day, answer=answer.id)

@@ -105,7 +105,7 @@ def option_records(answer: Answer) -> tuple[OptionRecord, ...]:
 
 def json_value(value: object) -> object:
     match value:
-        case int() | str():
+        case int() | str() | float() | list():
             return value
         case Fraction():
             return str(value) if decimal_places(value) is None else float(value)

@@ -128,7 +128,7 @@ def test_an_unchanged_bank_rekeys_nothing_even_without_the_seed(make_exam):
 
     exam, bank = make_exam("-n", 120, "--calculator", "--copies", 2), open_bank()
     with open_gradebook(exam.folder) as book:
-        questions = [each for copy in "12" for each in book.exam.copy(copy).questions]
+        questions = [each.question for copy in "12" for each in book.exam.copy(copy).items]
     assert len({each.template for each in questions}) > 30
     assert [each.template for each in questions if corrected_key(bank.find(each.template), replace(each, seed=5))] == []
 

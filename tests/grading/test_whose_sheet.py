@@ -9,8 +9,7 @@ from quizgen.exams.decide.submissions import submissions_of
 from quizgen.exams.gradebook.amendments import Override
 from quizgen.exams.gradebook.class_list import ClassList
 from quizgen.exams.gradebook.readings import ID, NAME, WHOLE_PAGE, Reading, Source
-from quizgen.exams.keys import CopyHeading
-from quizgen.exams.paper import Student
+from quizgen.exams.paper import CopyHeading, Student
 
 ANN, BO = Student("11", "Ann Lee"), Student("22", "Bo Park")
 PEOPLE = ClassList([CopyHeading("1", ANN, "en"), CopyHeading("2", BO, "en"), CopyHeading("3", None, "en")])

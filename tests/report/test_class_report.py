@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from quizgen.app.catalog import open_bank
 from quizgen.exams.gradebook.amendments import Void
-from quizgen.exams.keys import bare
 from quizgen.exams.manifest_file import open_manifest
 from quizgen.exams.print.exam_files import publish
 from quizgen.exams.report.class_mistakes import class_mistakes
@@ -77,7 +76,7 @@ def sat(manifest, respond, students=None, changes=()):
 
 
 def facts(results):
-    return [facts_of(bare(copy), graded) for copy, graded in map(results.marked, results.graded)]
+    return [facts_of(copy, graded) for copy, graded in map(results.marked, results.graded)]
 
 
 def observed(results):

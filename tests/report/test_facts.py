@@ -6,7 +6,8 @@ from msgspec import json
 
 from quizgen.exams.decide.scheme import MarkingScheme
 from quizgen.exams.gradebook.amendments import Accept, Override, Rekey, Void
-from quizgen.exams.keys import BareCopy, Key
+from quizgen.exams.keys import Key
+from quizgen.exams.paper import Copy
 from quizgen.exams.report.class_mistakes import class_mistakes
 from quizgen.exams.report.facts import facts_of
 from quizgen.exams.report.observations import Observations
@@ -18,7 +19,7 @@ STATEMENTS = {"statements": ()}
 
 
 def copy_facts(questions, responses, *changes):
-    copy = BareCopy("1", None, "en", tuple(questions))
+    copy = Copy("1", tuple(questions))
     return facts_of(copy, score_copy(MarkingScheme(copy, changes), None, dict(enumerate(responses, 1))))
 
 
@@ -34,7 +35,7 @@ def votes(question, response, *changes):
 def observed(*papers):
     """Each paper is its letters for three questions, and its amendments."""
     words = dict.fromkeys(("template", "skill", "topic", "section"), "")
-    slots = [Slot(slot=slot, form="single", points=6, difficulty=1, **words) for slot in (1, 2, 3)]
+    slots = [Slot(slot=slot, form="single", points=6, **words) for slot in (1, 2, 3)]
     questions = [asked(slot=slot.slot) for slot in slots]
     return Observations(slots, len(papers), [copy_facts(questions, *paper) for paper in papers])
 

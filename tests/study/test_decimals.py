@@ -7,9 +7,9 @@ from fractions import Fraction
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from msgspec import convert
+from msgspec import json as json_codec
 
-from quizgen.exams.keys import BareQuestion
+from quizgen.exams.manifest import PrintedQuestion, item_of
 from quizgen.exams.score.corrected_keys import corrected_key
 from quizgen.model.content import plain_text
 from quizgen.model.marking import mark
@@ -70,6 +70,6 @@ def test_a_corrected_key_is_found_whether_or_not_the_exam_printed_zeros(write_te
         question["options"][0] | {"label": label, "text": text, "correct": label == "A"}
         for label, text in zip("AB", texts, strict=True)
     ]
-    question = convert(question, BareQuestion)
+    question = item_of(json_codec.decode(json.dumps(question), type=PrintedQuestion), dict).question
     assert corrected_key(write_template(printed), question) is None
     assert corrected_key(write_template(printed.replace("n / 4", "n * 0.5")), question).labels == ("B",)

@@ -1,8 +1,8 @@
 """One printed question and its score, for tests that need no exam."""
 
 from quizgen.exams.decide.scheme import MarkingScheme
-from quizgen.exams.keys import BareCopy, BareQuestion
-from quizgen.exams.manifest import WrongAnswer
+from quizgen.exams.manifest import PrintedQuestion, WrongAnswer, item_of
+from quizgen.exams.paper import Copy
 from quizgen.exams.score.marker import score_copy
 from quizgen.model.records import OptionRecord
 
@@ -30,11 +30,12 @@ def asked(form="single", rights="A", **fields):
         "wrong_answers": (WrongAnswer("20", "20", (("doubled",),)),) if form == "number" else (),
         "feedback": {},
     }
-    return BareQuestion(form=form, **(usual | fields))
+    wording = dict.fromkeys(("prompt_blocks", "option_blocks", "solution_blocks"), ()) | {"prompt": "", "solution": ""}
+    return item_of(PrintedQuestion(form=form, **(usual | wording | fields)), dict)
 
 
 def scored(question, response, *changes):
-    return score_copy(MarkingScheme(BareCopy("1", None, "en", (question,)), changes), None, {1: response})
+    return score_copy(MarkingScheme(Copy("1", (question,)), changes), None, {1: response})
 
 
 def graded(question, response, *changes):

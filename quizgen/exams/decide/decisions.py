@@ -157,7 +157,7 @@ def _copy_decision(book: Gradebook, name: str, value: str, papers: dict[str, Pap
         raise UserError("there is no such item. Names are as in review.csv, such as c12-q7.")
     paper = papers.get(owner) or Paper(match["copy"], [])
     if match["question"]:
-        number, questions = int(match["question"]), book.exam.copy(paper.copy).questions
+        number, questions = int(match["question"]), book.exam.copy(paper.copy).items
         if not 1 <= number <= len(questions) or match["question"] != str(number):
             raise UserError("the questions are q1 to q{count}.", count=len(questions))
         question = questions[number - 1]
@@ -165,7 +165,7 @@ def _copy_decision(book: Gradebook, name: str, value: str, papers: dict[str, Pap
             raise UserError("it has no best reading to accept. Give {question}.", question=answer_hint(question))
         if value.lower() in (BLANK, "-"):
             answer = "0" if question.form == "written" else ""
-        elif question.options:
+        elif question.question.options:
             letters = re.sub(r"[\s,;+ـ]", "", value)
             answer = "".join(sorted({ARABIC_LABELS.get(letter, letter.upper()) for letter in letters})) or "?"
         else:

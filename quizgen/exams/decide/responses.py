@@ -6,12 +6,15 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from quizgen.answers.text import TextAnswer
 from quizgen.exams.decide.papers import Paper
 from quizgen.exams.decide.scheme import MarkingScheme
 from quizgen.exams.gradebook.readings import WHOLE_PAGE, Reading, unsettled
 from quizgen.exams.gradebook.review import BLANK, IGNORE, Decision, ReviewItem
-from quizgen.exams.keys import BareCopy, BareQuestion, read_number
+from quizgen.exams.keys import number_form, read_number
 from quizgen.exams.manifest import Header
+from quizgen.exams.paper import Copy, Item
+from quizgen.model.answer import Answer
 from quizgen.model.reading import normalise
 from quizgen.model.values import format_number
 
@@ -35,32 +38,40 @@ def responses_of(
 ) -> tuple[dict[int, str], list[ReviewItem]]:
     responses, items, name = {}, [], paper.name
     unread: dict[int, list[int]] = defaultdict(list)
-    for number, question in enumerate(scheme.copy.questions, 1):
+    for number, asked in enumerate(scheme.copy.items, 1):
         readings = readings_of(paper, number)
         values = {each.answers[number] for each in readings}
         decision = decisions.get(f"{name}-q{number}")
         responses[number] = ""
         if decision and decision.value is not None and values <= {*decision.seen, decision.value}:
             responses[number] = decision.value
-        elif not readings and question.form != "written":
+        elif not readings and asked.form != "written":
             sheet = next(field.sheet for field in exam.sheet_plan.fields if field.question == number) + 1
-            if scheme.needs_answer(question) and f"{name}-sheet{sheet}" not in decisions:
+            if scheme.needs_answer(asked) and f"{name}-sheet{sheet}" not in decisions:
                 unread[sheet].append(number)
-        elif not (problem := _problem(question, number, readings, decision)):
-            responses[number] = without_unit(question, values.pop())
-        elif scheme.needs_answer(question):
-            kind = "points" if question.form == "written" else "answer"
-            guess = "" if decision else best_reading(question, number, readings)
+        elif asked.form == "written" and not decision and _spell_the_key(scheme.keyed(asked), values):
+            responses[number] = f"{asked.points:g}"
+        elif not (problem := _problem(asked, number, readings, decision)):
+            responses[number] = without_unit(asked, values.pop())
+        elif scheme.needs_answer(asked):
+            kind = "points" if asked.form == "written" else "answer"
+            guess = "" if decision else best_reading(asked, number, readings)
             items.append(
-                paper.item(f"q{number}", number, kind=kind, problem=problem, choices=answer_hint(question), guess=guess)
+                paper.item(f"q{number}", number, kind=kind, problem=problem, choices=answer_hint(asked), guess=guess)
             )
     for sheet, numbers in unread.items():
         items += _unread_items(scheme.copy, paper, sheet, numbers, decisions)
     return responses, items
 
 
+def _spell_the_key(answer: Answer, typed: set[str]) -> bool:
+    """Whether a table gives the very words of a short answer's key. Any other words are for a person to mark."""
+    key = answer.typed_form
+    return isinstance(key, TextAnswer) and typed == {key.key} and not _NUMBER.fullmatch(key.key)
+
+
 def _unread_items(
-    copy: BareCopy, paper: Paper, sheet: int, numbers: list[int], decisions: Mapping[str, Decision]
+    copy: Copy, paper: Paper, sheet: int, numbers: list[int], decisions: Mapping[str, Decision]
 ) -> list[ReviewItem]:
     """For the questions of one sheet that nothing answers."""
     questions = "Q" + ", Q".join(map(str, numbers))
@@ -84,24 +95,24 @@ def _unread_items(
             for page in pages
         ]
     typed = [each for source, each in paper.found if source.table]
-    bubbled = {number for number, question in enumerate(copy.questions, 1) if question.form != "written"}
+    bubbled = {number for number, asked in enumerate(copy.items, 1) if asked.form != "written"}
     if row := next((each for each in typed if not bubbled.isdisjoint(each.answers)), None):
         problem = f"The table has no column for {questions} ({row.place})."
         return [replace(item, problem=problem, choices=f"give the table again with what it lacks, or {BLANK}")]
     return [item]
 
 
-def best_reading(question: BareQuestion, number: int, readings: Sequence[Reading]) -> str:
+def best_reading(asked: Item, number: int, readings: Sequence[Reading]) -> str:
     """The decision that `ok` stands for. Empty unless the readings point to one answer that could be meant."""
     # That a doubted scan shows nothing is no reason to think the answer blank.
     guesses = {each.likely_answer(number) for each in readings if number in each.doubts} - {""}
     guesses |= {each.answers[number] for each in readings if number not in each.doubts}
-    if len(guesses) != 1 or not fits(question, guess := guesses.pop()):
+    if len(guesses) != 1 or not fits(asked, guess := guesses.pop()):
         return ""
-    return "" if question.form == "single" and len(guess) > 1 else guess or BLANK
+    return "" if asked.form == "single" and len(guess) > 1 else guess or BLANK
 
 
-def _problem(question: BareQuestion, number: int, readings: list[Reading], decision: Decision | None) -> str:
+def _problem(asked: Item, number: int, readings: list[Reading], decision: Decision | None) -> str:
     if not readings:
         return NO_POINTS
     values = [each.answers[number] for each in readings]
@@ -111,40 +122,40 @@ def _problem(question: BareQuestion, number: int, readings: list[Reading], decis
         return f"The readings differ: {'; '.join(told)}."
     if doubts := [each.doubts[number] for each in readings if number in each.doubts]:
         return doubts[0]
-    if question.unit == "%" and (share := read_number(values[0])) and str(share * 100) == question.number:
-        return f"'{values[0]}' may mean {question.answer}: the question asks for a percentage."
-    if not fits(question, without_unit(question, values[0])):
+    key = number_form(asked.question.answer)
+    if key.unit == "%" and (share := read_number(values[0])) and share * 100 == key.key:
+        return f"'{values[0]}' may mean {key.text(key.key)}: the question asks for a percentage."
+    if not fits(asked, without_unit(asked, values[0])):
         return f"'{values[0][:40]}' cannot be an answer to this question."
-    if question.form == "single" and len(values[0]) > 1:
+    if asked.form == "single" and len(values[0]) > 1:
         return f"More than one option is marked: {', '.join(values[0])}."
     return ""
 
 
-def without_unit(question: BareQuestion, value: str) -> str:
+def without_unit(asked: Item, value: str) -> str:
     """The number in `80%`, `12 cm` or `-$5`, if that is the question's own unit. Anything else is left as it is."""
-    if question.form != "number" or not question.unit:
+    if asked.form != "number" or not (unit := re.escape(normalise(number_form(asked.question.answer).unit))):
         return value
-    unit = re.escape(normalise(question.unit))
     found = re.fullmatch(rf"(-?){unit} ?(.+)|(.+?) ?{unit}", normalise(value))
     if found and (number := read_number("".join(found.groups("")))) is not None:
         return format_number(number, "", "-")
     return value
 
 
-def fits(question: BareQuestion, value: str) -> bool:
-    if question.options:
-        return set(value) <= {option.label for option in question.options}
-    if question.form == "written":
-        return bool(_NUMBER.fullmatch(value)) and "/" not in value and 0 <= float(value) <= question.points
+def fits(asked: Item, value: str) -> bool:
+    if asked.question.options:
+        return set(value) <= {option.label for option in asked.question.options}
+    if asked.form == "written":
+        return bool(_NUMBER.fullmatch(value)) and "/" not in value and 0 <= float(value) <= asked.points
     return not value or bool(_NUMBER.fullmatch(value))
 
 
-def answer_hint(question: BareQuestion) -> str:
-    if question.form == "written":
-        return f"points from 0 to {question.points:g}"
-    if question.form == "number":
+def answer_hint(asked: Item) -> str:
+    if asked.form == "written":
+        return f"points from 0 to {asked.points:g}"
+    if asked.form == "number":
         return f"the number, or {BLANK}"
-    letters = f"A to {question.options[-1].label}"
-    if question.form == "several":
+    letters = f"A to {asked.question.options[-1].label}"
+    if asked.form == "several":
         return f"letters from {letters} such as AC, or {BLANK}"
     return f"a letter from {letters}, {BLANK}, or two such as AC to count it wrong"

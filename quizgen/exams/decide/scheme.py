@@ -2,10 +2,16 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
+from quizgen.answers.number import NumberAnswer
 from quizgen.exams.gradebook.amendments import Accept, Change, Override, Rekey, Void
-from quizgen.exams.keys import BareCopy, BareQuestion, Key, read_number
+from quizgen.exams.keys import Key, also_accepting, number_form, read_number, rekeyed
+from quizgen.exams.paper import Copy, Item
+from quizgen.model.answer import Answer
+from quizgen.model.question import Question
 from quizgen.model.reading import normalise
-from quizgen.model.values import format_number
+from quizgen.model.values import Value, format_number
 
 PLACES = 4
 """The decimal places to which points are kept."""
@@ -14,7 +20,7 @@ PLACES = 4
 class MarkingScheme:
     """Of two amendments of a kind to one question, the later holds."""
 
-    def __init__(self, copy: BareCopy, changes: Sequence[Change]) -> None:
+    def __init__(self, copy: Copy, changes: Sequence[Change]) -> None:
         self.copy = copy
         self.voided: set[int] = set()
         self.keys: dict[int, Key] = {}
@@ -26,47 +32,60 @@ class MarkingScheme:
                 self.voided.update(change.slots)
             elif isinstance(change, Rekey):
                 self.keys = {slot: key for slot, key in self.keys.items() if slot not in change.slots}
-                self.keys |= change.keys.get(copy.copy, {})
-            elif isinstance(change, Accept) and change.copy in (None, copy.copy):
+                self.keys |= change.keys.get(copy.name, {})
+            elif isinstance(change, Accept) and change.copy in (None, copy.name):
                 for slot in change.slots:
                     self.accepted.setdefault(slot, []).append(change)
-            elif isinstance(change, Override) and change.copy == copy.copy:
+            elif isinstance(change, Override) and change.copy == copy.name:
                 self.points |= dict.fromkeys(change.slots, change.points)
                 self.total = self.total if change.slots else change.points
-        for question in copy.questions:
+        for item in copy.items:
             # After re-keying, the right answer may not have been on offer.
-            unanswerable = question.options and question.slot in self.keys and not self.keys[question.slot].labels
-            if unanswerable and question.slot not in self.points and not self.also_right(question):
-                self.voided.add(question.slot)
+            unanswerable = item.slot in self.keys and item.question.options and not self.keys[item.slot].labels
+            if unanswerable and item.slot not in self.points and not self.also_right(item):
+                self.voided.add(item.slot)
 
     @property
     def maximum(self) -> float:
-        return round(sum(each.points for each in self.copy.questions if each.slot not in self.voided), PLACES)
+        return round(sum(each.points for each in self.copy.items if each.slot not in self.voided), PLACES)
 
-    def needs_answer(self, question: BareQuestion) -> bool:
-        return question.slot not in self.voided and question.slot not in self.points
+    def needs_answer(self, item: Item) -> bool:
+        return item.slot not in self.voided and item.slot not in self.points
 
-    def key(self, question: BareQuestion) -> Key:
-        return self.keys.get(question.slot) or question.printed_key()
+    def keyed(self, item: Item) -> Answer:
+        """Its printed answer, or that of a re-key."""
+        key = self.keys.get(item.slot)
+        return rekeyed(item.question.answer, item.form, key) if key else item.question.answer
 
-    def also_right(self, question: BareQuestion) -> list[str]:
-        """Labels, or exact numbers."""
-        if not (accepted := self.accepted.get(question.slot)):
-            return []
-        return sorted({each for accept in accepted for each in _meant(accept, question, self.key(question))})
+    def also_right(self, item: Item) -> list[Value]:
+        """The labels or numbers that were accepted."""
+        accepted = self.accepted.get(item.slot, ())
+        return sorted({each for accept in accepted for each in _meant(accept, item, self.keyed(item))}, key=str)
+
+    def question(self, item: Item) -> Question:
+        """Its question with the answer that is in force. A re-key drops the printed working."""
+        if item.slot not in self.keys and item.slot not in self.accepted:
+            return item.question
+        answer = self.keyed(item)
+        if also := self.also_right(item):
+            # The tolerance is the key's, and does not extend to an accepted number.
+            answer = also_accepting(replace(answer, tolerance=0) if isinstance(answer, NumberAnswer) else answer, also)
+        question = item.question.with_answer(answer)
+        return replace(question, solution=()) if item.slot in self.keys else question
 
 
-def _meant(accept: Accept, question: BareQuestion, key: Key) -> list[str]:
-    if by_mistake := [response for response, ways in key.wrong.items() if (accept.answer,) in ways]:
+def _meant(accept: Accept, item: Item, answer: Answer) -> list[Value]:
+    if by_mistake := [value for value, ways in answer.wrong.items() if (accept.answer,) in ways]:
         return by_mistake
-    if accept.copy and accept.answer.upper() in [option.label for option in question.options]:
+    texts = {option.label: answer.text(option.value) for option in answer.options}
+    if accept.copy and accept.answer.upper() in texts:
         return [accept.answer.upper()]
     number = read_number(accept.answer)
-    if question.form == "number":
-        return [] if number is None else [question.exact(str(number), key)]
+    if item.form == "number":
+        return [] if number is None else [number_form(answer).counted_as(number)]
     return [
-        option.label
-        for option in question.options
-        if normalise(option.text) == normalise(accept.answer)
-        or (number is not None and (option.text == format_number(number) or read_number(option.text) == number))
+        label
+        for label, text in texts.items()
+        if normalise(text) == normalise(accept.answer)
+        or (number is not None and (text == format_number(number) or read_number(text) == number))
     ]

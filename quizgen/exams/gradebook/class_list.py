@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
-from quizgen.exams.keys import CopyHeading
-from quizgen.exams.paper import Student
+from quizgen.exams.paper import CopyHeading, Student
 from quizgen.model.reading import normalise
 
 _Index = dict[str, tuple[Student, ...]]

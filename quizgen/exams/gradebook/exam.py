@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from quizgen.exams.gradebook.amendments import Change, Void
 from quizgen.exams.gradebook.class_list import ClassList
-from quizgen.exams.keys import BareCopy
 from quizgen.exams.manifest_file import ManifestFile
+from quizgen.exams.paper import Copy
 from quizgen.exams.results import Slot
 
 
@@ -14,26 +14,26 @@ class Exam:
         self.manifest = manifest
         self.people = ClassList(manifest.recipients)
         first = self.copy(manifest.copies[0])
-        self.forms = {number: question.form for number, question in enumerate(first.questions, 1)}
-        self._questions = sorted(first.questions, key=lambda question: question.slot)
+        self.forms = {number: item.form for number, item in enumerate(first.items, 1)}
+        self._items = sorted(first.items, key=lambda item: item.slot)
         self.sheet_of = {field.question: field.sheet for field in manifest.header.sheet_plan.fields}
 
-    def copy(self, name: str) -> BareCopy:
-        return self.manifest.copy_as(name, BareCopy)
+    def copy(self, name: str) -> Copy:
+        """Without its wording."""
+        return self.manifest.paper(name, wording=False)
 
     def slots(self, changes: Sequence[Change] = ()) -> tuple[Slot, ...]:
         voided = {slot for change in changes if isinstance(change, Void) for slot in change.slots}
         return tuple(
             Slot(
                 slot=each.slot,
-                template=each.template,
-                skill=each.skill,
-                topic=each.topic,
+                template=each.question.template,
+                skill=each.question.skill,
+                topic=each.question.topic,
                 section=each.section,
                 form=each.form,
                 points=each.points,
-                difficulty=each.difficulty,
                 voided=each.slot in voided,
             )
-            for each in self._questions
+            for each in self._items
         )

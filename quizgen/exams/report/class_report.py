@@ -18,7 +18,6 @@ from msgspec.structs import replace
 
 from quizgen.bank.images import clean_image
 from quizgen.exams.gradebook.amendments import describe
-from quizgen.exams.manifest import PrintedQuestion
 from quizgen.exams.paper import DEFAULT_TITLE, main_language
 from quizgen.exams.report import analysis
 from quizgen.exams.report import class_report_phrases as words
@@ -30,7 +29,7 @@ from quizgen.exams.results import Slot
 from quizgen.exams.score.grades import Results
 from quizgen.model.content import FORMULA, Blocks, Image, Paragraph, Span, Spans, logged_spans
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Mistake, name_mistakes
+from quizgen.model.question import Mistake, Question, name_mistakes
 from quizgen.render.html.charts import Point, column_chart, meter
 from quizgen.render.html.page import render_page
 
@@ -42,7 +41,7 @@ _SMALL_CLASS = 30
 class _Example(Struct, frozen=True):
     copy: str
     number: int
-    question: PrintedQuestion
+    question: Question
     given: Blocks
     key: Blocks
     rightly_given: Blocks
@@ -154,7 +153,7 @@ def _featured(results: Results, mistake: ClassMistake, lang: str) -> tuple[Class
     _, slot, student = mistake.examples.get(lang) or min(mistake.examples.values())
     example = _example(results, slot, student)
     if example.question.lang == lang:
-        return mistake, _cleaned(results.manifest.mistake(example.question, mistake.id).feedback), example
+        return mistake, _cleaned(example.question.mistakes[mistake.id].feedback), example
     general = results.exam.general_mistakes.get(lang, {}).get(mistake.id)
     return mistake, general.feedback if general else (), example
 
@@ -168,11 +167,10 @@ def _miskey_example(results: Results, miskey: Miskey, lang: str) -> _Example:
 def _example(results: Results, slot: int, student: int) -> _Example:
     printed, graded = results.marked(results.graded[student])
     answer = next(each for each in graded.answers if each.slot == slot)
-    question = printed.questions[answer.number - 1]
-    shown_fields = ("prompt_blocks", "option_blocks", "solution_blocks")
-    question = replace(question, **{field: _cleaned(getattr(question, field)) for field in shown_fields})
+    question = printed.items[answer.number - 1].question
+    question = replace(question, prompt=_cleaned(question.prompt))
     if question.options:
-        shown = {option.label: block for option, block in zip(question.options, question.option_blocks, strict=True)}
+        shown = {option.label: _cleaned((option.content,))[0] for option in question.options}
         right = [label for label in answer.labels if label in answer.key]
         wrong = [label for label in answer.labels if label not in right]
         given, key, rightly = (tuple(shown[label] for label in labels) for labels in (wrong, answer.key, right))
@@ -189,13 +187,14 @@ def _cleaned(blocks: Blocks) -> Blocks:
     )
 
 
-def _name(results: Results, wordings: dict[str, dict[str, str]], lang: str, mistake_id: str) -> Spans:
+def _name(results: Results, wordings: dict[str, dict[str, tuple[str, int]]], lang: str, mistake_id: str) -> Spans:
     """In the page's language, unless the manifest has the mistake only in another."""
     if general := results.exam.general_mistakes.get(lang, {}).get(mistake_id):
         return general.name
     for keys in (wordings.get(lang, {}), *wordings.values()):
         if mistake_id in keys:
-            return results.manifest.wording(keys[mistake_id]).name
+            copy, place = keys[mistake_id]
+            return results.manifest.paper(copy, wording=False).items[place].question.mistakes[mistake_id].name
     return (Span(mistake_id, FORMULA),)
 
 

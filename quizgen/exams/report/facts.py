@@ -4,9 +4,11 @@ from typing import Literal
 
 from msgspec import Struct, json
 
-from quizgen.exams.keys import BareCopy, BareQuestion
+from quizgen.exams.paper import Copy
 from quizgen.exams.results import GradedAnswer, GradedCopy
 from quizgen.model.answer import Explanation, mistakes_in
+from quizgen.model.question import Question
+from quizgen.model.records import option_records
 
 Explanations = tuple[Explanation, ...]
 Rival = Explanation | str
@@ -68,30 +70,30 @@ class Variant(Fact, frozen=True):
 class CopyFacts(Struct, frozen=True):
     by_slot: dict[int, bytes]
     """A line of JSON for each fact, which a class can be counted by without decoding it."""
-    wordings: dict[str, dict[str, str]]
-    """By language and id, the manifest's key to each mistake that the copy offers."""
+    wordings: dict[str, dict[str, tuple[str, int]]]
+    """By language and id, a copy and a place on it that has the wording of each mistake."""
 
 
 _encode_lines = json.Encoder().encode_lines
 
 
-def facts_of(copy: BareCopy, graded: GradedCopy) -> CopyFacts:
+def facts_of(copy: Copy, graded: GradedCopy) -> CopyFacts:
     by_slot: dict[int, bytes] = {}
-    wordings: dict[str, dict[str, str]] = {}
+    wordings: dict[str, dict[str, tuple[str, int]]] = {}
     for answer in graded.answers:
-        question = copy.questions[answer.number - 1]
-        wordings.setdefault(question.lang, {}).update(question.feedback)
+        question = copy.items[answer.number - 1].question
+        wordings.setdefault(question.lang, {}).update(dict.fromkeys(question.mistakes, (copy.name, answer.number - 1)))
         if not answer.voided:
             by_slot[answer.slot] = _encode_lines(_facts(question, answer))
     return CopyFacts(by_slot, wordings)
 
 
-def _facts(question: BareQuestion, answer: GradedAnswer) -> list[Fact]:
+def _facts(question: Question, answer: GradedAnswer) -> list[Fact]:
     telling = not (answer.blank or answer.rekeyed or answer.form == "written")
     facts: list[Fact] = [Earned(answer.earned, answer.blank), Variant("lang", question.lang)]
     facts += [Given(name, value) for name, value in question.given.items() if isinstance(value, int | float | str)]
     if "statements" in question.given:
-        facts += [Variant("statement", option.text) for option in question.options if option.correct]
+        facts += [Variant("statement", question.answer.text(each.value)) for each in question.options if each.correct]
     picked, passed_over = _wrong_options(question, answer)
     wrong = [mistakes_in(option) for option in picked + passed_over]
     for mistake in answer.exposed:
@@ -107,19 +109,18 @@ def _facts(question: BareQuestion, answer: GradedAnswer) -> list[Fact]:
     return facts
 
 
-def _votes(question: BareQuestion, answer: GradedAnswer) -> dict[Rival, tuple[bool, bool]]:
+def _votes(question: Question, answer: GradedAnswer) -> dict[Rival, tuple[bool, bool]]:
     """For each rival on this copy, whether the student sided with it, and whether with the key."""
-    statements = question.options if "statements" in question.given else ()
+    options = option_records(question.answer)
+    statements = options if "statements" in question.given else ()
     if answer.form == "several":
         agreed = {
             each.text if statements else "": (each.label in answer.labels) == (each.label in answer.key)
-            for each in question.options
+            for each in options
         }
         return {text: (not (agrees or answer.correct), agrees or answer.correct) for text, agrees in agreed.items()}
     votes: dict[Rival, tuple[bool, bool]] = {
-        way: (way in answer.explanations, answer.correct)
-        for each in question.options or question.wrong_answers
-        for way in each.explanations
+        way: (way in answer.explanations, answer.correct) for ways in question.traps for way in ways
     }
     for each in statements:
         if each.label not in answer.key:
@@ -127,10 +128,10 @@ def _votes(question: BareQuestion, answer: GradedAnswer) -> dict[Rival, tuple[bo
     return votes
 
 
-def _wrong_options(question: BareQuestion, answer: GradedAnswer) -> tuple[list[Explanations], list[Explanations]]:
+def _wrong_options(question: Question, answer: GradedAnswer) -> tuple[list[Explanations], list[Explanations]]:
     """The explanations of each wrong option that was picked, and of each that was not."""
     if not question.options:
-        others = [each.explanations for each in question.wrong_answers if each.explanations != answer.explanations]
+        others = [ways for ways in question.answer.typed_form.wrong.values() if ways != answer.explanations]
         return [answer.explanations], others + [()] * _UNKNOWN_NUMBERS
     wrong = [option for option in question.options if option.label not in answer.key]
     picked = [option.explanations for option in wrong if option.label in answer.labels]

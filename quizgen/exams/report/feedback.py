@@ -15,10 +15,9 @@ from msgspec import DecodeError, Struct, msgpack
 from msgspec.structs import replace
 
 from quizgen.app.parallel import parallel_map, unchanged
-from quizgen.exams.keys import bare
-from quizgen.exams.manifest import PrintedCopy
+from quizgen.exams.decide.scheme import MarkingScheme
 from quizgen.exams.manifest_file import ManifestFile
-from quizgen.exams.paper import main_language, second_language
+from quizgen.exams.paper import Copy, main_language, second_language
 from quizgen.exams.print.folder import content_digest, kept_fonts
 from quizgen.exams.report.facts import CopyFacts, facts_of
 from quizgen.exams.report.histories import Histories
@@ -70,11 +69,10 @@ class FeedbackWriter:
 
     def write(self, grade: Grade) -> tuple[str, dict[str, bytes]]:
         """Gives the feedback's key, and the cache's entries for it and its drawings."""
-        printed = self._manifest.copy(grade.copy)
-        copy = bare(printed)
-        graded, _ = mark(self._manifest.header, copy, grade.submission)
-        self._histories.write(printed, graded)
-        key, facts = self.key(grade), facts_of(copy, graded)
+        printed = self._manifest.paper(grade.copy)
+        graded, _ = mark(self._manifest.header, printed, grade.submission)
+        self._histories.write(MarkingScheme(printed, grade.submission.changes), graded)
+        key, facts = self.key(grade), facts_of(printed, graded)
         pages, bookmark = self._pages(printed, graded)
         drawings = {each.name: msgpack.encode(each) for page in pages for each in page.xobjects}
         # The pages share most of their glyphs, so the first lists them all.
@@ -82,12 +80,15 @@ class FeedbackWriter:
         plain[0] = replace(plain[0], glyphs=frozenset().union(*[page.glyphs for page in pages]))
         return key, {key: msgpack.encode(Feedback(facts, plain, bookmark, list(drawings))), **drawings}
 
-    def _pages(self, printed: PrintedCopy, graded: GradedCopy) -> tuple[list[Page], str]:
-        pages, bookmark = feedback_pages(self._layout, self._manifest, printed, graded)
-        if any(question.translation for question in printed.questions):
-            second = replace(printed, questions=tuple([each.translation or each for each in printed.questions]))
+    def _pages(self, printed: Copy, graded: GradedCopy) -> tuple[list[Page], str]:
+        pages, bookmark = feedback_pages(self._layout, self._manifest.header, printed, graded)
+        if any(item.translation for item in printed.items):
+            second = replace(
+                printed,
+                items=tuple([replace(each, question=each.translation or each.question) for each in printed.items]),
+            )
             pages += feedback_pages(
-                self._layout, self._manifest, second, replace(graded, lang=second_language(printed.lang))
+                self._layout, self._manifest.header, second, replace(graded, lang=second_language(printed.lang))
             )[0]
         return pages, bookmark
 

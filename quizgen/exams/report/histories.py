@@ -8,16 +8,15 @@ from pathlib import Path
 from msgspec import DecodeError, json, structs
 
 from quizgen.app.history.history_lines import HistoryLine, encode_line
+from quizgen.exams.decide.scheme import MarkingScheme
 from quizgen.exams.gradebook.class_list import identity
-from quizgen.exams.manifest import PrintedCopy, PrintedQuestion
 from quizgen.exams.paper import Recipient
 from quizgen.exams.print.folder import copy_file_name
-from quizgen.exams.results import GradedAnswer, GradedCopy
+from quizgen.exams.results import GradedCopy
 from quizgen.exams.score.grades import Grade, Results
-from quizgen.learning.log import AnswerEntry, Undo, marked_entry
+from quizgen.exams.score.marker import verdict_on
+from quizgen.learning.log import AnswerEntry, Undo, answer_entry
 from quizgen.learning.papers import EXAM_SITTING, paper_of, retraction, student_mark
-from quizgen.model.answer import Explanation
-from quizgen.model.records import OptionRecord, QuestionRecord
 from quizgen.store.names import DEFAULT_LEARNER, position_at
 
 
@@ -42,12 +41,12 @@ class Histories:
     def path(self, copy: Grade | GradedCopy) -> Path:
         return self._folder / self._name(copy)
 
-    def write(self, printed: PrintedCopy, copy: GradedCopy) -> None:
+    def write(self, scheme: MarkingScheme, copy: GradedCopy) -> None:
         """A file whose answers are unchanged is left alone."""
         path, mark = self.path(copy), self._mark(copy)
         answers = [
             structs.replace(answer, id=answer.id + mark)
-            for answer in exam_answers(printed, copy, self._sitting, self.local_time, self._now)
+            for answer in exam_answers(scheme, copy, self._sitting, self.local_time, self._now)
         ]
         before = _first_entry(path, self._sitting) if path.exists() else None
         if not answers:
@@ -80,7 +79,7 @@ class Histories:
 
 
 def exam_answers(
-    exam: PrintedCopy, copy: GradedCopy, sitting: str, local_time: datetime, graded: datetime
+    scheme: MarkingScheme, copy: GradedCopy, sitting: str, local_time: datetime, graded: datetime
 ) -> Iterator[AnswerEntry]:
     """Without the questions' seeds, from which a small exam seed, and so every other copy, could be found."""
     for answer in copy.answers:
@@ -88,13 +87,14 @@ def exam_answers(
         # A blank is no evidence if it is unmarked written work, or a choice that the instructor scored directly.
         if answer.voided or (answer.blank and written != answer.overridden):
             continue
-        printed = exam.questions[answer.number - 1]
-        yield marked_entry(
-            _record(printed, answer),
-            None if answer.blank and not written else answer.response,
-            correct=answer.earned >= answer.possible if written else answer.correct,
-            explanations=answer.explanations,
-            traps=_traps(printed, answer),
+        item = scheme.copy.items[answer.number - 1]
+        question, typed = scheme.question(item), None if answer.blank and not written else answer.response
+        # The points of written work, even those of an override, are its response.
+        response = f"{answer.earned:f}" if written else "".join(answer.labels) or answer.response
+        yield answer_entry(
+            structs.replace(question, seed=0),
+            typed,
+            verdict_on(scheme, item, question, response),
             id=f"{sitting}-{copy.copy}-{answer.number:03}",
             sitting=sitting,
             local_time=local_time,
@@ -104,35 +104,6 @@ def exam_answers(
 
 def sitting_of(results: Results) -> str:
     return f"{EXAM_SITTING}{results.exam.exam_id}"
-
-
-def _record(printed: PrintedQuestion, answer: GradedAnswer) -> QuestionRecord:
-    record = QuestionRecord(**{field: getattr(printed, field) for field in QuestionRecord.__struct_fields__})
-    if not answer.amended and not answer.rekeyed:
-        return record
-    options = []
-    for option in record.options:
-        right = option.label in answer.key
-        options.append(OptionRecord(option.label, option.text, right, (), ()) if right or answer.rekeyed else option)
-    record = structs.replace(record, options=tuple(options))
-    if not answer.rekeyed:
-        return record
-    texts = [option.text for option in options if option.correct] if answer.form == "single" else []
-    return structs.replace(record, answer=texts[0] if texts else ", ".join(answer.key), solution="")
-
-
-def _traps(printed: PrintedQuestion, answer: GradedAnswer) -> list[tuple[Explanation, ...]]:
-    """Points for written work say whether it was right, and nothing about any mistake."""
-    traps: list[tuple[Explanation, ...]]
-    if answer.form == "written":
-        return []
-    if answer.rekeyed:
-        traps = [((mistake,),) for mistake in answer.exposed]
-    else:
-        traps = [option.explanations for option in printed.options if option.label not in answer.key]
-        traps += [wrong.explanations for wrong in printed.wrong_answers if wrong.text not in answer.key]
-    known = {way for trap in traps for way in trap}
-    return [*traps, tuple(way for way in answer.explanations if way not in known)]
 
 
 def _history_file(answers: list[AnswerEntry], graded: datetime) -> bytes:

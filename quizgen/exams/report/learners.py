@@ -5,8 +5,7 @@ from collections.abc import Collection, Sequence
 
 from quizgen.app.hosting.classes import NO_CLASS, find_class
 from quizgen.exams.gradebook.class_list import ClassList
-from quizgen.exams.keys import CopyHeading
-from quizgen.exams.paper import Student
+from quizgen.exams.paper import CopyHeading, Student
 from quizgen.formats.tables import folded
 from quizgen.model.errors import UserError
 from quizgen.store import classes

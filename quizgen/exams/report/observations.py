@@ -27,7 +27,7 @@ class Observations:
         self.students = students
         self.answers = 0
         """Those that are not void."""
-        self.wordings: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        self.wordings: defaultdict[str, dict[str, tuple[str, int]]] = defaultdict(dict)
         no_rows = partial(array, np.min_scalar_type(students).char)
         self._rows: dict[int, dict[bytes, array[int]]] = {slot.slot: defaultdict(no_rows) for slot in slots}
         for row, copy in enumerate(copies):

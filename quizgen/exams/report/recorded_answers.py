@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from quizgen.exams.decide.scheme import MarkingScheme
 from quizgen.exams.report.histories import exam_answers, sitting_of
 from quizgen.exams.score.grades import Grade, Results
 from quizgen.learning.log import AnswerEntry
@@ -38,7 +39,10 @@ def record_histories(results: Results, database: "Database", classes: Sequence[s
     def answers_of(grade: Grade) -> Iterator[AnswerEntry]:
         """Worked out only when the database comes to this student."""
         local_time = results.graded_at.astimezone()
-        yield from exam_answers(*results.marked(grade), sitting_of(results), local_time, now)
+        printed, graded = results.marked(grade)
+        yield from exam_answers(
+            MarkingScheme(printed, grade.submission.changes), graded, sitting_of(results), local_time, now
+        )
 
     named = [(copy.student, copy) for copy in results.graded if copy.student and (copy.student.id or copy.student.name)]
     students, known = [student for student, _ in named], all_classes(database)

@@ -46,11 +46,11 @@ def accept(book: Gradebook, question: str, answer: str, copy: str | None, reason
         scheme = MarkingScheme(
             book.exam.copy(name), [*(each for each in book.changes if isinstance(each, Rekey)), change]
         )
-        for each in scheme.copy.questions:
+        for each in scheme.copy.items:
             if each.slot in slots and each.form != "written":
                 if scheme.also_right(each):
                     return _add(book, change, reason)
-                mistakes |= {way[0] for ways in scheme.key(each).wrong.values() for way in ways if len(way) == 1}
+                mistakes |= {way[0] for ways in scheme.keyed(each).wrong.values() for way in ways if len(way) == 1}
     why = "A letter is another option on each copy, so it needs --copy. " if letter and not copy else ""
     raise UserError(
         f"No {'option' if copy else 'copy'} of {question} has the answer '{answer}'. {why}"
@@ -77,10 +77,10 @@ def rekey(
     keys: dict[str, dict[int, Key]] = {}
     unanswerable: dict[str, None] = {}
     for name in book.exam.people.recipients:
-        for each in book.exam.copy(name).questions:
-            if each.slot in slots and (key := corrected_key(template, each)):
+        for each in book.exam.copy(name).items:
+            if each.slot in slots and (key := corrected_key(template, each.question)):
                 keys.setdefault(name, {})[each.slot] = key
-                if each.options and not key.labels:
+                if each.question.options and not key.labels:
                     unanswerable[name] = None
     if not keys and not any(isinstance(each, Rekey) and each.slots == slots for each in book.changes):
         raise UserError(

@@ -10,11 +10,12 @@ from quizgen.answers.number import NumberAnswer
 from quizgen.bank.logic import Values
 from quizgen.bank.source import TemplateError
 from quizgen.bank.template import Template
-from quizgen.exams.keys import BareQuestion, Key, read_number
-from quizgen.model.answer import Explanation
+from quizgen.exams.keys import Key, number_form, read_number
+from quizgen.model.answer import Answer, Explanation
 from quizgen.model.content import plain_spans, plain_text
 from quizgen.model.errors import UserError
-from quizgen.model.records import json_value
+from quizgen.model.question import Question
+from quizgen.model.records import json_value, option_records
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Chain, Grid, Number, Shape, Value, divide
 from quizgen.questions.instances import Instance, draw_instance, typed_answer
@@ -23,31 +24,32 @@ _TRAILING_ZEROS = re.compile(r"(?<=\d)(?:(\.\d*[1-9])0+|\.0+)\b")
 """Older exams were printed without them."""
 
 
-def corrected_key(template: Template, question: BareQuestion) -> Key | None:
+def corrected_key(template: Template, question: Question) -> Key | None:
     """None when the printed key stands."""
     if "answer" not in template.fields:
         key = _statement_key(template, question)
     else:
         instance = Instance(template.logic, _values(template, question))
         key = (_culprit_key if template.asks_for_mistake else _computed_key)(template, question, instance)
-    printed = question.printed_key()
-    if key.labels == printed.labels and (question.options or _same_value(key, printed)):
+    printed = tuple([option.label for option in question.options if option.correct])
+    if key.labels == printed and (question.options or _same_value(key, question.answer.typed_form)):
         return None
     # Only the mistakes that were printed have their wording in the manifest.
     wrong = {
-        response: tuple([way for way in ways if question.feedback.keys() >= set(way)])
+        response: tuple([way for way in ways if set(way) <= set(question.mistakes)])
         for response, ways in key.wrong.items()
     }
     return replace(key, wrong=wrong)
 
 
-def _same_value(key: Key, printed: Key) -> bool:
-    if not key.number:
-        return key.text == printed.text
-    return (key.number, key.tolerance, key.accepted) == (printed.number, printed.tolerance, printed.accepted)
+def _same_value(key: Key, printed: Answer) -> bool:
+    if not key.number or not isinstance(printed, NumberAnswer):
+        return not key.number and key.text == printed.text(printed.key)
+    accepted = tuple(map(str, printed.accepted))
+    return (key.number, key.tolerance, key.accepted) == (str(printed.key), str(printed.tolerance), accepted)
 
 
-def _computed_key(template: Template, question: BareQuestion, instance: Instance) -> Key:
+def _computed_key(template: Template, question: Question, instance: Instance) -> Key:
     instance.run_pairs()
     typed = typed_answer(template, instance, question.lang)
     answer, text = typed.key, typed.text(typed.key)
@@ -57,26 +59,27 @@ def _computed_key(template: Template, question: BareQuestion, instance: Instance
         accepted = tuple(str(value) for value in instance.accepted if isinstance(value, Number))
         return Key(text, number, (), numbers, str(instance.tolerance), accepted)
 
+    printed = number_form(question.answer)
+
     def label_of(value: Value) -> str | None:
         # In the unit that was printed, which the correction may have changed. Older exams have no trailing zeros.
-        printed = NumberAnswer(key=0, unit=question.unit, decimals=question.decimals)
         forms = (printed, replace(printed, decimals=None)) if isinstance(value, Number) else (typed,)
         texts = [form.text(value) for form in forms]
-        return next((option.label for option in question.options if option.text in texts), None)
+        return next((option.label for option in option_records(question.answer) if option.text in texts), None)
 
     wrong = {label: ways for value, ways in typed.wrong.items() if (label := label_of(value))}
     rights = sorted({label for value in (answer, *instance.accepted) if (label := label_of(value))})
     if instance.tolerance:
         rights = [
             option.label
-            for option in question.options
-            if (shown := read_number(option.text.removesuffix(question.unit).replace(",", ""))) is not None
+            for option in option_records(question.answer)
+            if (shown := read_number(option.text.removesuffix(printed.unit).replace(",", ""))) is not None
             and instance.is_right(shown)
         ]
     return Key(text, number, tuple(rights), wrong)
 
 
-def _culprit_key(template: Template, question: BareQuestion, instance: Instance) -> Key:
+def _culprit_key(template: Template, question: Question, instance: Instance) -> Key:
     result = question.given.get("result")
     culprits = [way[0] for value, ways in instance.wrong_answers.items() if json_value(value) == result for way in ways]
     values = instance.values | {"result": instance.key}
@@ -84,34 +87,44 @@ def _culprit_key(template: Template, question: BareQuestion, instance: Instance)
         plain_spans(template.mistake(mistake, question.lang, values).name, question.lang): mistake
         for mistake in template.mistake_ids
     }
-    known = {option.label: names[option.text] in culprits for option in question.options if option.text in names}
+    known = {
+        option.label: names[option.text] in culprits
+        for option in option_records(question.answer)
+        if option.text in names
+    }
     return _key_of_options(question, known, {})
 
 
-def _statement_key(template: Template, question: BareQuestion) -> Key:
+def _statement_key(template: Template, question: Question) -> Key:
     """Statements are known by their wording, since moving one from wrong to right changes its id."""
     lang, values = question.lang, _values(template, question) if template.names else {}
     statements = {plain_text([each.wording.block(lang, values)], lang): each for each in template.statements.values()}
     statements = {_TRAILING_ZEROS.sub(r"\1", text): each for text, each in statements.items()} | statements
-    found = {option.label: statements[option.text] for option in question.options if option.text in statements}
+    found = {
+        option.label: statements[option.text] for option in option_records(question.answer) if option.text in statements
+    }
     wrong: dict[str, tuple[Explanation, ...]] = {
         label: ((each.mistake,),) for label, each in found.items() if each.mistake
     }
     return _key_of_options(question, {label: not each.mistake for label, each in found.items()}, wrong)
 
 
-def _key_of_options(question: BareQuestion, known: dict[str, bool], wrong: dict[str, tuple[Explanation, ...]]) -> Key:
+def _key_of_options(question: Question, known: dict[str, bool], wrong: dict[str, tuple[Explanation, ...]]) -> Key:
     """An option that the template no longer has stays as it was printed."""
-    rights = [option for option in question.options if known.get(option.label, option.correct)]
+    rights = [option for option in option_records(question.answer) if known.get(option.label, option.correct)]
     return Key(
         "; ".join([option.text for option in rights]),
         None,
         tuple([option.label for option in rights]),
-        {each.label: wrong.get(each.label, each.explanations) for each in question.options if each not in rights},
+        {
+            each.label: wrong.get(each.label, each.explanations)
+            for each in option_records(question.answer)
+            if each not in rights
+        },
     )
 
 
-def _values(template: Template, question: BareQuestion) -> Values:
+def _values(template: Template, question: Question) -> Values:
     """From the numbers that the student saw. JSON has lost their types, which a fresh draw supplies."""
     logic = template.logic
     if unknown := [name for name in logic.drawn if name not in question.given]:

@@ -15,10 +15,9 @@ from quizgen.exams.gradebook.amendments import Change
 from quizgen.exams.gradebook.exam import Exam
 from quizgen.exams.gradebook.review import ReviewItem
 from quizgen.exams.gradebook.store import Gradebook
-from quizgen.exams.keys import BareCopy, bare
-from quizgen.exams.manifest import Header, PrintedCopy
+from quizgen.exams.manifest import Header
 from quizgen.exams.manifest_file import ManifestFile
-from quizgen.exams.paper import Student
+from quizgen.exams.paper import Copy, Student
 from quizgen.exams.results import GradedCopy, Slot, Status, points_text
 from quizgen.exams.score.marker import score_copy
 
@@ -80,9 +79,9 @@ class Results(Struct, frozen=True, kw_only=True):
     def maximum(self) -> float:
         return sum(slot.points for slot in self.slots if not slot.voided)
 
-    def marked(self, grade: Grade) -> tuple[PrintedCopy, GradedCopy]:
-        printed = self.manifest.copy(grade.copy)
-        return printed, mark(self.exam, bare(printed), grade.submission)[0]
+    def marked(self, grade: Grade) -> tuple[Copy, GradedCopy]:
+        printed = self.manifest.paper(grade.copy)
+        return printed, mark(self.exam, printed, grade.submission)[0]
 
 
 class Assessment(Struct, frozen=True):
@@ -115,7 +114,7 @@ def _grade(exam: Exam, submission: Submission) -> Grade:
     return known[key]
 
 
-def mark(exam: Header, copy: BareCopy, submission: Submission) -> tuple[GradedCopy, list[ReviewItem]]:
+def mark(exam: Header, copy: Copy, submission: Submission) -> tuple[GradedCopy, list[ReviewItem]]:
     """A submission's marks, and the items that keep it pending."""
     paper, scheme = submission.paper, MarkingScheme(copy, submission.changes)
     if submission.absent and scheme.total is None:
@@ -133,7 +132,7 @@ def mark(exam: Header, copy: BareCopy, submission: Submission) -> tuple[GradedCo
 
 
 def grade_of(manifest: ManifestFile, submission: Submission) -> Grade:
-    graded, review = mark(manifest.header, manifest.copy_as(submission.paper.copy, BareCopy), submission)
+    graded, review = mark(manifest.header, manifest.paper(submission.paper.copy, wording=False), submission)
     answers = sorted(graded.answers, key=lambda answer: answer.slot)
     return Grade(
         submission=submission,

@@ -1,23 +1,28 @@
-"""Marking one answer, and adding up a copy's points."""
+"""Putting each response to the marker, and adding up a copy's points."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 
 from msgspec.structs import replace
 
+from quizgen.answers.choice import ChoiceAnswer
 from quizgen.exams.decide.scheme import PLACES, MarkingScheme
-from quizgen.exams.keys import BareQuestion
-from quizgen.exams.paper import Student
+from quizgen.exams.keys import number_form
+from quizgen.exams.paper import Item, Student
 from quizgen.exams.results import GradedAnswer, GradedCopy
-from quizgen.model.answer import mistakes_in
+from quizgen.model.answer import mistakes_behind
+from quizgen.model.marking import Verdict, mark_values
+from quizgen.model.question import Question
+from quizgen.model.values import Labels, Value
 
 
 def score_copy(scheme: MarkingScheme, student: Student | None, responses: Mapping[int, str]) -> GradedCopy:
     """`responses` are by question number: labels such as `AC`, a number, or a written answer's points."""
-    numbered = enumerate(scheme.copy.questions, 1) if responses else ()
-    answers = tuple([mark_answer(scheme, number, question, responses.get(number, "")) for number, question in numbered])
+    numbered = enumerate(scheme.copy.items, 1) if responses else ()
+    answers = tuple([mark_answer(scheme, number, item, responses.get(number, "")) for number, item in numbered])
     total = max(0.0, sum(answer.earned for answer in answers)) if scheme.total is None else scheme.total
     return GradedCopy(
-        copy=scheme.copy.copy,
+        copy=scheme.copy.name,
         student=student,
         lang=scheme.copy.lang,
         status="graded",
@@ -29,46 +34,49 @@ def score_copy(scheme: MarkingScheme, student: Student | None, responses: Mappin
     )
 
 
-def mark_answer(scheme: MarkingScheme, number: int, question: BareQuestion, response: str) -> GradedAnswer:
-    key, also = scheme.key(question), scheme.also_right(question)
-    labels = tuple(response) if question.options else ()
-    picked = labels or ((question.exact(response, key),) if response and question.form == "number" else ())
-    if question.form == "written":
-        share = float(response or 0) / question.points if question.points else 0.0
-    elif question.form == "several":
-        share = _share_of_several(question, set(labels), set(key.labels), set(also))
+def verdict_on(scheme: MarkingScheme, item: Item, question: Question, response: str) -> Verdict:
+    """`question` is the item's, as amended."""
+    value: Value | None
+    if not response:
+        value = None
+    elif item.form == "written":
+        value = Fraction(response) / Fraction(str(item.points)) if item.points else 0
+    elif item.form == "number":
+        value = number_form(scheme.keyed(item)).counted_as(Fraction(response))
+    elif isinstance(question.answer, ChoiceAnswer):
+        value = question.answer.picked(response)
     else:
-        share = float(len(picked) == 1 and picked[0] in (*key.labels, *also, key.number))
-    earned = share * question.points if share or not picked else 0.0 - question.penalty
-    # Two options for a single choice show no one mistake.
-    wrong = [each for each in picked if each not in also] if len(picked) == 1 or question.form == "several" else []
-    answer = GradedAnswer(
+        value = Labels(tuple(response))
+    return mark_values(question, {"": value})
+
+
+def mark_answer(scheme: MarkingScheme, number: int, item: Item, response: str) -> GradedAnswer:
+    question, also, rekey = scheme.question(item), scheme.also_right(item), scheme.keys.get(item.slot)
+    answer, written = question.answer, item.form == "written"
+    verdict = verdict_on(scheme, item, question, response)
+    is_penalised = response and not written and not verdict.score
+    earned = 0.0 - item.penalty if is_penalised else verdict.score * item.points
+    labels = tuple(response) if answer.options else ()
+    if answer.options:
+        key = [option.label for option in scheme.keyed(item).options if option.correct]
+    else:
+        key = [rekey.text if rekey else answer.text(answer.key)]
+    graded = GradedAnswer(
         number=number,
-        slot=question.slot,
+        slot=item.slot,
         template=question.template,
-        form=question.form,
+        form=item.form,
         labels=labels,
-        response="" if question.form == "written" else ", ".join(labels) or response,
-        earned=round(scheme.points.get(question.slot, earned), PLACES),
-        possible=question.points,
-        correct=share >= 1,
+        response="" if written else ", ".join(labels) or response,
+        earned=round(scheme.points.get(item.slot, earned), PLACES),
+        possible=item.points,
+        correct=verdict.correct,
         blank=not response,
-        amended=bool(also) or question.slot in scheme.keys or question.slot in scheme.points,
-        overridden=question.slot in scheme.points,
-        key=tuple(dict.fromkeys((*(key.labels if question.options else (key.text,)), *also))),
-        rekeyed=question.slot in scheme.keys,
-        explanations=tuple({way: None for each in wrong for way in key.wrong.get(each, ())}),
-        exposed=mistakes_in(tuple([way for each, ways in key.wrong.items() if each not in also for way in ways])),
+        amended=bool(also or rekey) or item.slot in scheme.points,
+        overridden=item.slot in scheme.points,
+        key=tuple(dict.fromkeys([*key, *map(str, also)])),
+        rekeyed=bool(rekey),
+        explanations=verdict.explanations,
+        exposed=mistakes_behind((answer.typed_form if written else answer).wrong),
     )
-    return replace(answer, earned=0.0, possible=0.0, voided=True) if question.slot in scheme.voided else answer
-
-
-def _share_of_several(question: BareQuestion, picked: set[str], rights: set[str], also: set[str]) -> float:
-    """An accepted option counts for those who picked it, and against nobody."""
-    if not picked:
-        return 0.0
-    wrongs = {option.label for option in question.options} - rights - also
-    rights = rights | (also & picked)
-    if picked == rights or not question.partial_credit or not rights:
-        return float(picked == rights)
-    return max(0.0, len(picked & rights) / len(rights) - len(picked & wrongs) / max(1, len(wrongs)))
+    return replace(graded, earned=0.0, possible=0.0, voided=True) if item.slot in scheme.voided else graded

@@ -198,7 +198,7 @@ class _Chooser:
         lines += [f"Left out {listed(ids)}: {reason}." for reason, ids in self.left_out.items()]
         excluded = {each for ids in self.left_out.values() for each in ids}
         if spent := [each.id for each in self.available if each not in chosen and each.id not in excluded]:
-            lines.append(f"Left out {listed(spent)}: other sections take all the different questions.")
+            lines.append(f"Left out {listed(spent)}: their different questions are all asked already.")
         return "\n".join([*lines, "Ask for fewer questions, or choose more topics, templates or difficulties."])
 
 

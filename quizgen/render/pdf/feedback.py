@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-from quizgen.exams.manifest import PrintedCopy, PrintedQuestion
-from quizgen.exams.manifest_file import ManifestFile
-from quizgen.exams.paper import Cover
+from quizgen.exams.manifest import Header
+from quizgen.exams.paper import Copy, Cover
 from quizgen.exams.results import GradedAnswer, GradedCopy
-from quizgen.model.answer import Option
 from quizgen.model.content import BOLD, FORMULA, Span, Spans, bold
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import name_mistakes
+from quizgen.model.question import Question, name_mistakes
 from quizgen.render.pdf.blocks import numeral, rows_of
 from quizgen.render.pdf.boxes import Box, gap, rectangle
 from quizgen.render.pdf.cover import title_rows, underline
@@ -42,11 +40,8 @@ MISTAKE = Phrase("Likely mistake: {mistakes}")
 WORKING = Phrase("Working")
 
 
-def feedback_pages(
-    layout: Layout, manifest: ManifestFile, printed: PrintedCopy, graded: GradedCopy
-) -> tuple[list[Page], str]:
+def feedback_pages(layout: Layout, exam: Header, printed: Copy, graded: GradedCopy) -> tuple[list[Page], str]:
     """An even number of pages, so that no leaf is shared by two students, and their bookmark."""
-    exam = manifest.header
     # The manifest has a bilingual copy's questions in its first language.
     page = layout.variant(graded.lang.partition("+")[0], LARGE_PRINT if printed.large_print else layout.style.type_size)
     cover, width = Cover(exam.title, exam.date, exam.course), page.style.text_width
@@ -54,7 +49,7 @@ def feedback_pages(
     top = [*title_rows(page, cover, FEEDBACK), gap(0.4 * page.em), *page.paragraph(bold(name), width, 1.05)]
     groups = [
         [*top, *underline(page), gap(page.em), *_summary(page, graded)],
-        *_details(page, manifest, printed, graded),
+        *_details(page, printed, graded),
     ]
     bodies = page_bodies(page, groups, 1.7 * page.em)
     bodies += [blank_body(page)] * (len(bodies) % 2)
@@ -102,34 +97,30 @@ def _signed(points: float) -> str:
     return points_text(points or 0).replace("-", "−")
 
 
-def _details(layout: Layout, manifest: ManifestFile, printed: PrintedCopy, graded: GradedCopy) -> list[list[Box]]:
+def _details(layout: Layout, printed: Copy, graded: GradedCopy) -> list[list[Box]]:
     return [
-        numbered(layout, answer.number, _parts(layout, manifest, printed.questions[answer.number - 1], answer))
+        numbered(layout, answer.number, _parts(layout, printed.items[answer.number - 1].question, answer))
         for answer in graded.answers
         if _needs_explaining(answer)
     ]
 
 
-def _parts(layout: Layout, manifest: ManifestFile, question: PrintedQuestion, answer: GradedAnswer) -> list[list[Box]]:
+def _parts(layout: Layout, question: Question, answer: GradedAnswer) -> list[list[Box]]:
     width = body_width(layout)
-    prompt = rows_of(layout, question.prompt_blocks, width)
+    prompt = rows_of(layout, question.prompt, width)
     if answer.voided:
         return [prompt, layout.say(VOIDED, width, 1, BOLD)]
-    options = [
-        Option(option.label, option.text, content, option.label in answer.key)
-        for option, content in zip(question.options, question.option_blocks, strict=True)
-    ]
     parts = [
         prompt,
-        option_rows(layout, options, width, answer.labels, square=answer.form == "several", ticked=answer.key),
+        option_rows(layout, question.options, width, answer.labels, square=answer.form == "several", ticked=answer.key),
         [*layout.paragraph(bold(_verdict(layout.lang, answer)), width), *_remarks(layout, answer)],
     ]
     if answer.correct:
         return parts
-    if answer.rekeyed or not question.solution_blocks:
-        return [*parts, _mistake_rows(layout, manifest, question, answer)]
-    working = [*layout.say(WORKING, width, 1, BOLD), *rows_of(layout, question.solution_blocks, width)]
-    return [*parts, _mistake_rows(layout, manifest, question, answer), working]
+    if answer.rekeyed or not question.solution:
+        return [*parts, _mistake_rows(layout, question, answer)]
+    working = [*layout.say(WORKING, width, 1, BOLD), *rows_of(layout, question.solution, width)]
+    return [*parts, _mistake_rows(layout, question, answer), working]
 
 
 def _verdict(lang: str, answer: GradedAnswer) -> Spans:
@@ -160,10 +151,10 @@ def _widened(answer: GradedAnswer) -> bool:
     return answer.form == "several" and answer.amended and not answer.rekeyed and not answer.overridden
 
 
-def _mistake_rows(layout: Layout, manifest: ManifestFile, question: PrintedQuestion, answer: GradedAnswer) -> list[Box]:
-    if not answer.explanations or not question.feedback.keys() >= set(answer.mistakes):
+def _mistake_rows(layout: Layout, question: Question, answer: GradedAnswer) -> list[Box]:
+    if not answer.explanations or not set(answer.mistakes) <= set(question.mistakes):
         return []
-    width, mistakes = body_width(layout), {each: manifest.mistake(question, each) for each in answer.mistakes}
+    width, mistakes = body_width(layout), {each: question.mistakes[each] for each in answer.mistakes}
     ways = [[mistakes[each] for each in way] for way in answer.explanations]
     # Each wrong pick among several has a mistake of its own, and those are not alternatives.
     lines = [[way] for way in ways] if len(answer.labels) > 1 else [ways]
