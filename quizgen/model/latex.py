@@ -6,6 +6,8 @@ from html import unescape
 from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
+from quizgen.model.phrases import Message
+
 MAX_LENGTH = 2000
 MAX_NESTING = 12
 _ARGUMENTS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "msubsup": 3, "munder": 2, "mover": 2, "munderover": 3}
@@ -41,7 +43,7 @@ def mathml_tree(tex: str, display: bool = False) -> Element:
     except Exception as error:  # The converter's errors share no base class, and their names are their messages.
         named = type(error).__module__.startswith("latex2mathml") and "NoAvailable" not in type(error).__name__
         words = re.sub(r"(?<=.)(?=[A-Z])", " ", type(error).__name__.removesuffix("Error")).lower()
-        raise LatexError(words if named else "a command lacks its argument") from None
+        raise LatexError(words if named else Message("a command lacks its argument")) from None
     for element in root.iter():
         _check_element(element)
         # The converter leaves character references in the text, for its own way of writing XML.
@@ -54,27 +56,27 @@ def mathml_tree(tex: str, display: bool = False) -> Element:
 
 def _check_source(tex: str) -> None:
     if len(tex) > MAX_LENGTH:
-        raise LatexError(f"a formula may hold at most {MAX_LENGTH:,} characters")
+        raise LatexError(Message("a formula may hold at most {limit:,} characters", limit=MAX_LENGTH))
     if command := _UNSUPPORTED.search(tex):
-        raise LatexError(f"{command[0]} is not supported")
+        raise LatexError(Message("{command} is not supported", command=command[0]))
     closers: list[str] = []
     for token in re.finditer(r"\\(begin|end)\s*\{([^{}]*)\}|\\(?:left|right)(?![A-Za-z])|\\.|[{}]", tex):
         if token[1] == "begin" and not (_ENVIRONMENTS.fullmatch(token[2]) or token[2] in ("aligned", "gathered")):
-            raise LatexError(f"there is no environment '{token[2]}'")
+            raise LatexError(Message("there is no environment '{name}'", name=token[2]))
         if token[1] == "begin" or token[0] in ("{", r"\left"):
             closers.append({"{": "}", r"\left": r"\right"}.get(token[0], rf"\end{{{token[2]}}}"))
         elif (token[1] or token[0] in ("}", r"\right")) and (not closers or closers.pop() != token[0]):
-            raise LatexError(f"{token[0]} closes nothing")
+            raise LatexError(Message("{bracket} closes nothing", bracket=token[0]))
         if len(closers) > MAX_NESTING:
-            raise LatexError(f"a formula may nest at most {MAX_NESTING} deep")
+            raise LatexError(Message("a formula may nest at most {limit} deep", limit=MAX_NESTING))
     if closers:
-        raise LatexError(f"{closers[-1]} is missing")
+        raise LatexError(Message("{bracket} is missing", bracket=closers[-1]))
 
 
 def _check_element(element: Element) -> None:
     if element.tag != "mtext" and re.match(r"\\[A-Za-z]", element.text or ""):
-        raise LatexError(f"there is no command {element.text}")
+        raise LatexError(Message("there is no command {command}", command=element.text))
     if len(element) < _ARGUMENTS.get(element.tag, 0):
-        raise LatexError("a command lacks its argument")
+        raise LatexError(Message("a command lacks its argument"))
     if element.tag == "mspace" and not _LENGTH.fullmatch(element.get("width", "")):
-        raise LatexError("a space is too wide")
+        raise LatexError(Message("a space is too wide"))

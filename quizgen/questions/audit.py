@@ -12,6 +12,8 @@ from quizgen.bank.source import TemplateError
 from quizgen.bank.template import Template
 from quizgen.model.content import plain_text
 from quizgen.model.errors import UserError, suggestion
+from quizgen.model.languages import ENGLISH
+from quizgen.model.phrases import Message, worded
 from quizgen.model.question import Question
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Chain, Grid, Number, Shape, Value
@@ -27,7 +29,13 @@ _FEW_DRAWS = 50
 _MEASURE = re.compile(r"(-?[\d.]+) (\S{1,4})")
 
 
+Finding = tuple[str, Message]
+"""The front-matter key that a warning is about, and what it says."""
+
+
 class Audit(Struct):
+    """What `bank check` found out about one template."""
+
     template: str
     kind: str = ""
     errors: list[str] = field(default_factory=list)
@@ -73,7 +81,12 @@ def blind_rates(questions: Sequence[Question]) -> dict[str, float]:
 
 
 def audit_template(
-    template: Template, skills: Collection[str], draws: int, seed: int, lang: str | None = None
+    template: Template,
+    skills: Collection[str],
+    draws: int,
+    seed: int,
+    lang: str | None = None,
+    message_lang: str = ENGLISH,
 ) -> Audit:
     """Each check runs even when another has failed, so that one run shows as many problems as it can."""
     audit = Audit(template.id, template.kind)
@@ -82,14 +95,16 @@ def audit_template(
         try:
             check()
         except UserError as error:
-            if not any(known.startswith(str(error)) or str(error).startswith(known) for known in audit.errors):
-                audit.errors.append(str(error))
+            # The same slip is found again, with its seed, when questions are drawn.
+            text = worded(error, message_lang)
+            if not any(known in text or text in known for known in audit.errors):
+                audit.errors.append(text)
             return False
         return True
 
     def survey() -> None:
         for key, problem in (*_survey(template, audit, draws, seed, lang), *_omissions(template, skills)):
-            audit.warnings.append(str(template.fields.get(key, template.fields["id"]).error(problem)))
+            audit.warnings.append(worded(template.fields.get(key, template.fields["id"]).error(problem), message_lang))
 
     if all([attempt(lambda: template.sections), attempt(lambda: template.names)]):
         audit.examples = sum(attempt(partial(run_example, template, each)) for each in written_examples(template))
@@ -110,68 +125,96 @@ def _compile_parts(template: Template) -> None:
                 wording.compiled(lang)
 
 
-def _survey(template: Template, audit: Audit, draws: int, seed: int, only: str | None) -> Iterator[tuple[str, str]]:
-    """Fills in the audit's figures, and yields each warning with the key that it is about."""
+def _survey(template: Template, audit: Audit, draws: int, seed: int, only: str | None) -> Iterator[Finding]:
+    """Draws questions in each language, and fills in the audit's figures."""
     first, *others = [only] if only else template.languages
     if first not in template.languages:
-        yield "id", f"there is no '{first}' wording. Add it to each section, under '## {first}'."
-    random = bool(template.names and template.logic.drawn)
+        yield "id", Message("there is no '{lang}' wording. Add it to each section, under '## {lang}'.", lang=first)
     audit.keeps_order = template.refers_to_options
     pooled = not (template.has_answer or template.lists_options or audit.keeps_order)
-    draws = draws if random or pooled else 1
+    draws = draws if _is_random(template) or pooled else 1
     questions = draw_questions(template, draws, seed, first)
-    worded = isinstance(_last_key(questions[0]), str)
-    # Only text gives different cues in another language.
-    by_language = {
-        lang: draw_questions(template, draws if worded else min(draws, _FEW_DRAWS), seed, lang) for lang in others
-    }
     template.title(first)
-
-    rates: dict[str, float] = {}
-    for suffix, drawn in {
-        "": questions,
-        **{f" ({lang})": each for lang, each in by_language.items() if worded},
-    }.items():
-        usual = [q for q in drawn if _is_usual_choice(q, like=drawn[0])]
-        if len(usual) > draws / 2 > 1 and not template.lists_options:
-            rates |= {rule + suffix: rate for rule, rate in blind_rates(usual).items()}
+    rates = _usual_rates(template, questions)
+    for lang in others:
+        if isinstance(_last_key(questions[0]), str):
+            translated = _usual_rates(template, draw_questions(template, draws, seed, lang))
+            rates |= {f"{rule} ({lang})": rate for rule, rate in translated.items()}
+        else:
+            # Numbers give the same cues in every language, so this only tries the wording.
+            draw_questions(template, min(draws, _FEW_DRAWS), seed, lang)
     if rates:
         audit.best_rule = max(rates, key=rates.__getitem__)
         audit.guessability = round(rates[audit.best_rule], 4)
         # The best of hundreds of rules is lucky in a small sample.
         if audit.guessability > max(MAX_GUESSABILITY, 1 / USUAL_OPTIONS + 2 / draws**0.5):
-            advice = "Add wrong answers that this rule would pick, then run 'quizgen bank balance'."
-            yield (
-                "mistakes",
-                f"picking by '{audit.best_rule}' finds the key {audit.guessability:.0%} of the time. {advice}",
+            problem = Message(
+                "picking by '{rule}' finds the key {rate:.0%} of the time. "
+                "Add wrong answers that this rule would pick, then run 'quizgen bank balance'.",
+                rule=audit.best_rule,
+                rate=audit.guessability,
             )
-
-    if not template.has_answer:
+            yield "mistakes", problem
+    if template.has_answer:
+        yield from _check_options(template, audit, questions)
+        yield from _check_variety(template, audit, questions)
+    else:
         audit.variants = len({(q.prompt, frozenset(option.value for option in q.options)) for q in questions})
-        return
-    audit.variants = len({question.wording for question in questions})
-    if not template.unit and (measure := _MEASURE.fullmatch(template.fields["answer"].source())) and worded:
-        advice = f"Write 'answer: {measure[1]}' and, on the next line, 'unit: {measure[2]}'."
-        yield "answer", f"this is read as text, so {measure[1]} alone is marked wrong. {advice}"
-    wrong = [option for question in questions for option in question.options if not option.correct]
-    if wrong and not worded and (filled := sum(not option.explanations for option in wrong)):
-        audit.filled = round(filled / len(wrong), 4)
-        advice = "Add mistakes, so that they can be named and explained."
-        yield (
-            "mistakes",
-            f"{filled / len(wrong):.0%} of the wrong options are near values, filled in for want of mistakes. {advice}",
+
+
+def _is_random(template: Template) -> bool:
+    return bool(template.names and template.logic.drawn)
+
+
+def _usual_rates(template: Template, questions: Sequence[Question]) -> dict[str, float]:
+    """Nothing, unless most of the questions are a choice among four."""
+    usual = [question for question in questions if _is_usual_choice(question, like=questions[0])]
+    return blind_rates(usual) if len(usual) > len(questions) / 2 > 1 and not template.lists_options else {}
+
+
+def _check_options(template: Template, audit: Audit, questions: Sequence[Question]) -> Iterator[Finding]:
+    in_words = isinstance(_last_key(questions[0]), str)
+    if in_words and not template.unit and (measure := _MEASURE.fullmatch(template.fields["answer"].source())):
+        problem = Message(
+            "this is read as text, so {number} alone is marked wrong. "
+            "Write 'answer: {number}' and, on the next line, 'unit: {unit}'.",
+            number=measure[1],
+            unit=measure[2],
         )
+        yield "answer", problem
+    wrong = [option for question in questions for option in question.options if not option.correct]
+    if not in_words and (filled := sum(not option.explanations for option in wrong)):
+        audit.filled = round(filled / len(wrong), 4)
+        problem = Message(
+            "{share:.0%} of the wrong options are near values, filled in for want of mistakes. "
+            "Add mistakes, so that they can be named and explained.",
+            share=audit.filled,
+        )
+        yield "mistakes", problem
     audit.dead_mistakes = _dead_mistakes(template, questions)
-    if audit.dead_mistakes and (draws >= MIN_VARIANTS or not random):
-        yield "mistakes", f"never gives a wrong answer: {', '.join(audit.dead_mistakes)}. Widen the givens, or remove."
-    if random and "table" not in template.fields and audit.variants < min(MIN_VARIANTS, MIN_VARIANTS * draws // 1000):
-        yield "given", f"only {audit.variants} different questions in {draws:,} draws. Widen the givens."
-    answers = Counter(map(_last_key, questions))
-    if random and max(answers.values()) > draws * (0.75 if len(questions[0].options) == 2 else MAX_SHARE_OF_ONE_ANSWER):
-        yield "answer", f"one answer is right {max(answers.values()) / draws:.0%} of the time. Widen the givens."
+    if audit.dead_mistakes and (len(questions) >= MIN_VARIANTS or not _is_random(template)):
+        ids = ", ".join(audit.dead_mistakes)
+        yield "mistakes", Message("never gives a wrong answer: {ids}. Widen the givens, or remove.", ids=ids)
+
+
+def _check_variety(template: Template, audit: Audit, questions: Sequence[Question]) -> Iterator[Finding]:
+    draws, audit.variants = len(questions), len({question.wording for question in questions})
+    if _is_random(template):
+        if "table" not in template.fields and audit.variants < min(MIN_VARIANTS, MIN_VARIANTS * draws // 1000):
+            problem = Message(
+                "only {count} different question in {draws:,} draws. Widen the givens.",
+                "only {count} different questions in {draws:,} draws. Widen the givens.",
+                count=audit.variants,
+                draws=draws,
+            )
+            yield "given", problem
+        share = max(Counter(map(_last_key, questions)).values()) / draws
+        if share > (0.75 if len(questions[0].options) == 2 else MAX_SHARE_OF_ONE_ANSWER):
+            yield "answer", Message("one answer is right {share:.0%} of the time. Widen the givens.", share=share)
     shown: dict[object, Question] = {}
     for question in questions if not template.asks_for_mistake else ():
-        if _keys(other := shown.setdefault(question.wording, question)) != _keys(question):
+        other = shown.setdefault(question.wording, question)
+        if _keys(other) != _keys(question):
             raise template.fields["answer"].error(
                 "two draws read the same but have different answers. Show every given that the answer "
                 "depends on, as {{{{ name }}}}. (seeds {seed} and {other_seed})",
@@ -205,23 +248,27 @@ def _dead_mistakes(template: Template, questions: Sequence[Question]) -> list[st
     return dead
 
 
-def _omissions(template: Template, skills: Collection[str]) -> Iterator[tuple[str, str]]:
+def _omissions(template: Template, skills: Collection[str]) -> Iterator[Finding]:
     for skill in template.prerequisites:
         if skill not in skills:
-            yield "prerequisites", f"no template has the skill '{skill}'. {suggestion(skill, skills)}"
+            advice = suggestion(skill, skills)
+            yield "prerequisites", Message("no template has the skill '{skill}'. {advice}", skill=skill, advice=advice)
     if template.has_answer and template.logic.drawn:
         if not written_examples(template):
-            yield "answer", "nothing checks this key. Add 'examples' that you worked by hand."
+            yield "answer", Message("nothing checks this key. Add 'examples' that you worked by hand.")
         if "Solution" not in template.wording:
-            yield "id", "there is no '# Solution'."
-    passages: dict[str, Collection[str]] = {
-        f"the section on line {each.line}": each.passages for each in template.sections
-    }
+            yield "id", Message("there is no '# Solution'.")
+    places: list[tuple[Message, Collection[str]]] = [
+        (Message("the section on line {line}", line=each.line), each.passages) for each in template.sections
+    ]
     for mistake in () if template.lists_options else template.mistake_ids:
         if mistake in template.library.paths:
-            sections = template.library.sections(mistake).items()
-            passages |= {f"the {kind.lower()} of '{mistake}'": wording.passages for kind, wording in sections}
+            sections = template.library.sections(mistake)
+            places.append((Message("the name of '{id}'", id=mistake), sections["Name"].passages))
+            places.append((Message("the feedback of '{id}'", id=mistake), sections["Feedback"].passages))
         elif f"Mistake: {mistake}" not in template.wording:
-            yield "mistakes", f"'{mistake}' has no feedback. Add '# Mistake: {mistake}' or mistakes/{mistake}.md."
-    for place, written in passages.items():
-        yield from (("id", f"{place} has no '{lang}' wording.") for lang in template.languages if lang not in written)
+            yield "mistakes", Message("'{id}' has no feedback. Add '# Mistake: {id}' or mistakes/{id}.md.", id=mistake)
+    for place, written in dict(places).items():
+        for lang in template.languages:
+            if lang not in written:
+                yield "id", Message("{place} has no '{lang}' wording.", place=place, lang=lang)
