@@ -121,7 +121,7 @@ def list_(
 ) -> None:
     """List the classes, or the students of one."""
     from quizgen.app.hosting.classes import find_class
-    from quizgen.cli.dialogue import write_json
+    from quizgen.cli.output import write_json
     from quizgen.store.classes import all_classes, members_of
 
     rows: list[dict[str, object]]

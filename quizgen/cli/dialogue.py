@@ -1,14 +1,14 @@
 """A sitting on standard input and output. A screen decides how it looks; the loop is the same for all."""
 
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Protocol
-
-from msgspec import json
 
 from quizgen.app.study.sitting import AskedQuestion, Sitting
 from quizgen.app.study.study_phrases import KEYS, NO_HINT, NOTHING_TO_UNDO, empty_sitting_lines
 from quizgen.app.study.summary import Summary, summarise
+from quizgen.cli.output import write_json
 from quizgen.model.answer import Unreadable
 from quizgen.model.content import FORMULA, Blocks, Span, Spans, plain_spans, plain_text
 from quizgen.model.marking import Verdict, mark_values, read_part, response_in_parts
@@ -27,6 +27,8 @@ QUIT = Phrase("q, quit, exit", context="typed")
 
 
 class Screen(Protocol):
+    """How a sitting is shown and its replies are read."""
+
     asks_each_part: bool
     """Whether the parts of a question are answered one at a time."""
 
@@ -58,80 +60,87 @@ class Screen(Protocol):
     def finish(self, summary: Summary, asked: bool) -> None: ...
 
 
+class _QuestionLeft(Exception):
+    """The learner skipped the question, suspended its skill or went back to the one before."""
+
+
 def hold_sitting(sitting: Sitting, screen: Screen) -> None:
-    asked = False
+    asked, lang = False, sitting.plan.lang
     # Each answer is already committed, so these are ordinary ways to stop.
     with suppress(EOFError, KeyboardInterrupt):
         while asking := sitting.next_question():
             asked = True
             screen.ask(asking)
-            turns = len(sitting.progress.turns)
-            if not _take_reply(sitting, asking.question, screen):
-                break
-            word = normalise(screen.pause()) if len(sitting.progress.turns) > turns else ""
-            if QUIT.lists(word, sitting.plan.lang):
-                break
-            if UNDO.lists(word, sitting.plan.lang):
-                screen.undone(sitting.undo())
+            with suppress(_QuestionLeft):
+                screen.marked(asking.question, _answer(sitting, screen, asking.question))
+                word = normalise(screen.pause())
+                if QUIT.lists(word, lang):
+                    break
+                if UNDO.lists(word, lang):
+                    screen.undone(sitting.undo())
     screen.finish(summarise(sitting), asked)
 
 
-def _take_reply(sitting: Sitting, question: Question, screen: Screen) -> bool:
-    """False when the learner quits."""
-    texts: dict[str, str] = {}
-    waiting = question.typed_parts
-    by_part = question.in_parts and screen.asks_each_part
-    if by_part:
-        screen.ask_part(question, waiting[0])
+def _answer(sitting: Sitting, screen: Screen, question: Question) -> Verdict | None:
+    """Reads and records the answer to the open question. It has no verdict if the learner does not know."""
+    if question.in_parts and screen.asks_each_part:
+        texts = {part.id: _text_of_part(sitting, screen, question, part) for part in question.typed_parts}
+        return sitting.answer(response_in_parts(texts)) if any(texts.values()) else sitting.dont_know()
+    while (typed := _reply(sitting, screen, question, question.typed_parts)) is not None:
+        try:
+            return sitting.answer(typed)
+        except Unreadable as unreadable:
+            which = (Span(unreadable.part, FORMULA), Span(": ")) if unreadable.part else ()
+            screen.ask_again((*which, *unreadable.advice))
+    return sitting.dont_know()
+
+
+def _text_of_part(sitting: Sitting, screen: Screen, question: Question, part: Part) -> str:
+    """Asks one part until its answer can be read. The text is empty if the learner does not know."""
+    screen.ask_part(question, part)
+    while (typed := _reply(sitting, screen, question, [part])) is not None:
+        try:
+            read_part(part, typed, question.lang)
+            return typed
+        except Unreadable as unreadable:
+            screen.ask_again(unreadable.advice)
+    return ""
+
+
+def _reply(sitting: Sitting, screen: Screen, question: Question, parts: Sequence[Part]) -> str | None:
+    """The next line that is meant as an answer to `parts`, or None for "I don't know". Commands are carried out."""
+    lang = sitting.plan.lang
     while True:
         typed = screen.read()
-        word = _command_word(typed, waiting[0])
-        if QUIT.lists(word, sitting.plan.lang):
-            return False
-        if HELP.lists(word, sitting.plan.lang):
-            screen.ask_again(KEYS.spans(sitting.plan.lang))
-        elif HINT.lists(word, sitting.plan.lang):
-            hints = (sitting.hint(part) for part in (waiting[:1] if by_part else waiting))
-            screen.hint(next(filter(None, hints), ()))
-        elif UNDO.lists(word, sitting.plan.lang):
+        word = _command_word(typed, parts[0])
+        if QUIT.lists(word, lang):
+            raise EOFError
+        if HELP.lists(word, lang):
+            screen.ask_again(KEYS.spans(lang))
+        elif HINT.lists(word, lang):
+            # Lazily, so that only the first part with a hint left gives one.
+            screen.hint(next(filter(None, map(sitting.hint, parts)), ()))
+        elif UNDO.lists(word, lang):
             screen.undone(done := sitting.undo())
             if done:
-                return True
-        elif SUSPEND.lists(word, sitting.plan.lang):
+                raise _QuestionLeft
+        elif SUSPEND.lists(word, lang):
             sitting.suspend()
             screen.suspended(question.skill)
-            return True
-        elif SKIP.lists(word, sitting.plan.lang):
+            raise _QuestionLeft
+        elif SKIP.lists(word, lang):
             sitting.skip()
             screen.skipped()
-            return True
+            raise _QuestionLeft
         else:
-            response = None if DONT_KNOW.lists(word, sitting.plan.lang) else typed
-            try:
-                if by_part:
-                    if response is not None:
-                        read_part(waiting[0], response, question.lang)
-                    texts[waiting.pop(0).id] = response or ""
-                    if waiting:
-                        screen.ask_part(question, waiting[0])
-                        continue
-                    response = response_in_parts(texts) if any(texts.values()) else None
-                screen.marked(question, sitting.dont_know() if response is None else sitting.answer(response))
-                return True
-            except Unreadable as unreadable:
-                which = (Span(unreadable.part, FORMULA), Span(": ")) if unreadable.part else ()
-                screen.ask_again((*which, *unreadable.advice))
+            return None if DONT_KNOW.lists(word, lang) else typed
 
 
 def _command_word(typed: str, part: Part) -> str:
-    """Empty where the word is a known answer, as "s" or "q" is in some subjects."""
+    """The line as a command. It is empty where the word is a known answer, as "s" or "q" is in some subjects."""
     answers = {normalise(value) for value in (part.answer.key, *part.answer.wrong) if isinstance(value, str)}
     word = normalise(typed)
     return "" if word in answers else word
-
-
-def write_json(record: object) -> None:
-    print(json.encode(record).decode(), flush=True)
 
 
 class JsonScreen:

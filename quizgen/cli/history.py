@@ -6,9 +6,13 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from msgspec.structs import asdict
 
-from quizgen.cli.learner_options import Db, LearnerName, StudyLang, language_of, open_learner
+from quizgen.cli.language import message_language, say
+from quizgen.cli.learner_options import Db, LearnerOptions, StudyLang, with_learner_options
 from quizgen.cli.options import Banks, Json, Templates, Topics
+from quizgen.cli.output import show, write_json
+from quizgen.model.phrases import Phrase
 
 commands = typer.Typer()
 history = typer.Typer(
@@ -18,6 +22,12 @@ history = typer.Typer(
 )
 commands.add_typer(history, name="history")
 
+ADDED = Phrase("{learner}: {added:,} added, {already_there:,} already there.")
+ADDED_FROM = Phrase("{learner}: {added:,} added from '{source}', {already_there:,} already there.")
+UNDER_A_NAME = Phrase(
+    'To study with it, give each command `--learner "{learner}"`, or import again with `--learner default`.'
+)
+
 Force = Annotated[bool, typer.Option("--force", help="Replace FILE whatever it holds.")]
 OneLearner = Annotated[
     str | None, typer.Option("--learner", metavar="NAME", help="Only this learner. By default, everyone.")
@@ -25,7 +35,9 @@ OneLearner = Annotated[
 
 
 @commands.command(epilog="Example: quizgen stats --html progress.html")
+@with_learner_options
 def stats(
+    options: LearnerOptions,
     html: Annotated[
         Path | None, typer.Option("--html", metavar="FILE", help="Write a web page with charts instead.")
     ] = None,
@@ -34,33 +46,22 @@ def stats(
     ] = False,
     topics: Topics = None,
     templates: Templates = None,
-    banks: Banks = None,
-    lang: StudyLang = None,
-    name: LearnerName = None,
-    db: Db = None,
     force: Force = False,
-    as_json: Json = False,
 ) -> None:
     """Show your mastery, mistakes, streak and coming reviews."""
     from quizgen.app.history.stats import stats_report
     from quizgen.app.history.stats_phrases import stats_blocks
-    from quizgen.cli.dialogue import write_json
 
-    with open_learner(db, name, banks, topics, templates) as learner:
-        language = language_of(learner, lang)
-        report = stats_report(learner, language)
-        if html is not None:
-            from quizgen.app.history.stats_page import save_page, stats_page
+    with options.open(topics, templates) as (learner, lang):
+        report = stats_report(learner, lang)
+    if html is not None:
+        from quizgen.app.history.stats_page import save_page, stats_page
 
-            save_page(learner, stats_page(learner, report, language), html, force)
-    if as_json:
-        write_json(report)
-    elif html is not None:
-        print(html)
+        save_page(stats_page(learner, report, lang), html, force)
+    if html is None or options.as_json:
+        show(report, stats_blocks(report, lang, bool(skills or topics or templates)), lang, options.as_json)
     else:
-        from quizgen.render.terminal import make_console, show_blocks
-
-        show_blocks(make_console(), stats_blocks(report, language, bool(skills or topics or templates)), language)
+        print(html)
 
 
 @history.command(epilog="Example: quizgen history export backup.jsonl")
@@ -80,9 +81,9 @@ def export(
     with closing(Database(db)) as database:
         counts = export_history(database, file, name, force)
     for learner, count in counts.items():
-        print(f"{learner}: {count:,} exported.", file=sys.stderr)
+        print(say("{learner}: {count:,} exported.", learner=learner, count=count), file=sys.stderr)
     if not counts:
-        print(f"There is no history in {database.name} yet, so the export is empty.", file=sys.stderr)
+        print(say("There is no history in {db} yet, so the export is empty.", db=database.name), file=sys.stderr)
 
 
 @history.command("import", epilog="Example: quizgen history import laptop.jsonl --learner sara")
@@ -107,34 +108,30 @@ def import_(
 
     All of it is added or none, and what is already there is skipped.
     """
-    from msgspec.structs import asdict
-
     from quizgen.app.catalog import open_bank
-    from quizgen.app.history import import_wording as wording
     from quizgen.app.history.transfer import import_history
     from quizgen.app.study.learner import Learner
-    from quizgen.cli.dialogue import write_json
     from quizgen.store.database import Database
     from quizgen.store.names import DEFAULT_LEARNER
 
     bank = open_bank(banks)
     with closing(Database(db)) as database:
         if sys.stderr.isatty():
-            print("Importing…", file=sys.stderr)
+            print(say("Importing…"), file=sys.stderr)
         results = import_history(database, file, name, source, replace)
-        # Now, so that the next drill starts at once.
+        # The states are rebuilt now, so that the next drill starts at once.
         states = [Learner(database, result.learner, bank, ()).history.state() for result in results]
     if as_json:
         write_json({"learners": results})
         return
     for result, state in zip(results, states, strict=True):
         language = lang or state.settings.lang
-        phrase = wording.ADDED if result.source == result.learner else wording.ADDED_FROM
+        phrase = ADDED if result.source == result.learner else ADDED_FROM
         print(phrase.text(language, **asdict(result)))
         if name is None and len(results) == 1 and result.learner != DEFAULT_LEARNER:
-            print(wording.UNDER_A_NAME.text(language, learner=result.learner), file=sys.stderr)
+            print(UNDER_A_NAME.text(language, learner=result.learner), file=sys.stderr)
     if not results:
-        print(wording.EMPTY.text(lang or "en"))
+        print(Phrase("The file is empty, so nothing was added.").text(lang or message_language()))
 
 
 @history.command(epilog="Example: quizgen history rebuild")
@@ -147,7 +144,9 @@ def rebuild(name: OneLearner = None, banks: Banks = None, db: Db = None) -> None
 
     bank = open_bank(banks)
     with closing(Database(db)) as database:
-        for learner in (learners := chosen_learners(database, name)):
-            print(f"{learner}: rebuilt. Answers: {Learner(database, learner, bank, ()).history.rebuild().answers:,}.")
+        learners = chosen_learners(database, name)
+        for learner in learners:
+            state = Learner(database, learner, bank, ()).history.rebuild()
+            print(say("{learner}: rebuilt. Answers: {count:,}.", learner=learner, count=state.answers))
     if not learners:
-        print(f"There is no history in {database.name} yet.")
+        print(say("There is no history in {db} yet.", db=database.name))

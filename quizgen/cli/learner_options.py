@@ -1,12 +1,15 @@
 """What the commands about one learner have in common."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import dataclass
+from functools import wraps
+from inspect import Signature, signature
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from quizgen.cli.options import Banks, Network, Templates, Topics
+from quizgen.cli.options import Banks, Json, Network, Templates, Topics
 from quizgen.model.languages import Language
 
 if TYPE_CHECKING:
@@ -29,23 +32,41 @@ StudyLang = Annotated[
 ]
 
 
-@contextmanager
-def open_learner(
-    db: str | None,
-    name: str | None,
-    banks: Banks = None,
-    topics: Topics = None,
-    templates: Templates = None,
-    network: Network = None,
-) -> Iterator["Learner"]:
-    from quizgen.app.catalog import Selection
-    from quizgen.app.study.learner import Learner
-    from quizgen.store.database import Database
+@dataclass(frozen=True, kw_only=True)
+class LearnerOptions:
+    """The options that every command about one learner takes."""
 
-    bank, chosen = Selection(banks, topics, templates, network).open()
-    with closing(Database(db)) as database:
-        yield Learner(database, name, bank, chosen)
+    banks: Banks = None
+    lang: StudyLang = None
+    name: LearnerName = None
+    db: Db = None
+    as_json: Json = False
+
+    @contextmanager
+    def open(
+        self, topics: Topics = None, templates: Templates = None, network: Network = None
+    ) -> Iterator[tuple["Learner", str]]:
+        """The learner, studying what is chosen, and the language to use."""
+        # SQLAlchemy is slow to load, so the commands import whatever needs it only when they run.
+        from quizgen.app.catalog import Selection
+        from quizgen.app.study.learner import Learner
+        from quizgen.store.database import Database
+
+        bank, chosen = Selection(self.banks, topics, templates, network).open()
+        with closing(Database(self.db)) as database:
+            learner = Learner(database, self.name, bank, chosen)
+            yield learner, self.lang or learner.history.state().settings.lang
 
 
-def language_of(learner: "Learner", lang: Language | None) -> str:
-    return lang or learner.history.state().settings.lang
+def with_learner_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows typer the fields of `LearnerOptions` in place of the command's first parameter, which receives them."""
+    _, *own = signature(command).parameters.values()
+    shared = signature(LearnerOptions).parameters
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        options = LearnerOptions(**{name: values.pop(name) for name in shared})
+        command(options, **values)
+
+    run.__signature__ = Signature([*own, *shared.values()])  # type: ignore[attr-defined]
+    return run

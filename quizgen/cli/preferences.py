@@ -1,18 +1,14 @@
 """Commands that change what is asked without asking anything: settings, undo, suspend and resume."""
 
-from collections.abc import Collection
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
 from quizgen.cli import completion
-from quizgen.cli.learner_options import Db, LearnerName, StudyLang, language_of, open_learner
-from quizgen.cli.options import Banks, Json, Templates, Topics
+from quizgen.cli.learner_options import Db, LearnerName, LearnerOptions, with_learner_options
+from quizgen.cli.options import Json, Templates, Topics
+from quizgen.cli.output import show
 from quizgen.model.languages import Language
-
-if TYPE_CHECKING:
-    from quizgen.app.study.learner import Learner
-    from quizgen.model.content import Blocks
 
 commands = Typer()
 
@@ -55,81 +51,54 @@ def settings(
         "lang": lang,
         "rollover_hour": rollover_hour,
     }
-    with open_learner(db, name) as learner:
+    with LearnerOptions(name=name, db=db).open() as (learner, _):
         changes = {key: value for key, value in named.items() if value is not None}
         current = change_settings(learner, {**changes, **exam_date_change(learner, exam_date)}).settings
-    _show(as_json, current, settings_blocks(current), current.lang)
+    show(current, settings_blocks(current), current.lang, as_json)
 
 
 @commands.command(epilog="Example: quizgen undo")
-def undo(
-    banks: Banks = None, lang: StudyLang = None, name: LearnerName = None, db: Db = None, as_json: Json = False
-) -> None:
+@with_learner_options
+def undo(options: LearnerOptions) -> None:
     """Take back your last answer. Repeat it to go further back."""
     from quizgen.app.study.change_phrases import undone_blocks
     from quizgen.app.study.changes import undo_last_answer
 
-    with open_learner(db, name, banks) as learner:
-        answer, language = undo_last_answer(learner), language_of(learner, lang)
+    with options.open() as (learner, lang):
+        answer = undo_last_answer(learner)
     record = {"undone": answer.id, "skill": answer.skill, "typed": answer.typed}
-    _show(as_json, record, undone_blocks(learner.skill_title(answer.skill, language), answer.typed, language), language)
+    show(record, undone_blocks(learner.skill_title(answer.skill, lang), answer.typed, lang), lang, options.as_json)
 
 
 @commands.command(epilog="Example: quizgen suspend dilation --topic history")
-def suspend(
-    skills: Skills = None,
-    topics: Topics = None,
-    templates: Templates = None,
-    banks: Banks = None,
-    lang: StudyLang = None,
-    name: LearnerName = None,
-    db: Db = None,
-    as_json: Json = False,
-) -> None:
+@with_learner_options
+def suspend(options: LearnerOptions, skills: Skills = None, topics: Topics = None, templates: Templates = None) -> None:
     """Leave skills out of your reviews, and list those that are."""
-    from quizgen.app.study.changes import find_skills
-
-    with open_learner(db, name, banks) as learner:
-        chosen = find_skills(learner, [*(skills or ()), *(templates or ())], topics)
-        _set_suspended(learner, chosen, True, language_of(learner, lang), as_json)
+    _set_suspended(options, [*(skills or ()), *(templates or ())], topics, suspended=True)
 
 
 @commands.command(epilog="Example: quizgen resume dilation")
+@with_learner_options
 def resume(
+    options: LearnerOptions,
     skills: Skills = None,
     everything: Annotated[bool, Option("--all", help="Every suspended skill.")] = False,
     topics: Topics = None,
     templates: Templates = None,
-    banks: Banks = None,
-    lang: StudyLang = None,
-    name: LearnerName = None,
-    db: Db = None,
-    as_json: Json = False,
 ) -> None:
     """Bring suspended skills back, and list those that remain."""
-    from quizgen.app.study.changes import find_skills
-
-    with open_learner(db, name, banks) as learner:
-        named = [*(skills or ()), *(templates or ())]
-        chosen = learner.history.state().suspended if everything else find_skills(learner, named, topics)
-        _set_suspended(learner, chosen, False, language_of(learner, lang), as_json)
+    _set_suspended(options, [*(skills or ()), *(templates or ())], topics, suspended=False, everything=everything)
 
 
-def _set_suspended(learner: "Learner", skills: Collection[str], suspended: bool, lang: str, as_json: bool) -> None:
+def _set_suspended(
+    options: LearnerOptions, names: list[str], topics: Topics, suspended: bool, everything: bool = False
+) -> None:
     from quizgen.app.study.change_phrases import suspended_blocks
-    from quizgen.app.study.changes import set_suspended
+    from quizgen.app.study.changes import find_skills, set_suspended
 
-    state = set_suspended(learner, sorted(skills), suspended) if skills else learner.history.state()
+    with options.open() as (learner, lang):
+        state = learner.history.state()
+        if skills := sorted(state.suspended if everything else find_skills(learner, names, topics)):
+            state = set_suspended(learner, skills, suspended)
     titles = {skill: learner.skill_title(skill, lang) for skill in sorted(state.suspended)}
-    _show(as_json, {"suspended": list(titles)}, suspended_blocks(titles, lang), lang)
-
-
-def _show(as_json: bool, record: object, blocks: "Blocks", lang: str) -> None:
-    if as_json:
-        from quizgen.cli.dialogue import write_json
-
-        write_json(record)
-    else:
-        from quizgen.render.terminal import make_console, show_blocks
-
-        show_blocks(make_console(), blocks, lang)
+    show({"suspended": list(titles)}, suspended_blocks(titles, lang), lang, options.as_json)

@@ -1,4 +1,4 @@
-"""Commands for learners."""
+"""The commands that ask a learner questions, and say what is due."""
 
 import sys
 from pathlib import Path
@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from quizgen.cli import preferences
-from quizgen.cli.learner_options import Db, LearnerName, StudyLang, language_of, open_learner
-from quizgen.cli.options import Banks, Json, Mode, Network, Seed, Templates, Topics
+from quizgen.cli.learner_options import LearnerOptions, with_learner_options
+from quizgen.cli.options import Mode, Network, Seed, Templates, Topics
+from quizgen.cli.output import write_json
+from quizgen.model.content import plain_spans
 from quizgen.model.errors import UserError
+from quizgen.model.seeds import random_seed
 
 if TYPE_CHECKING:
     from quizgen.app.study.learner import Learner
@@ -24,30 +27,29 @@ AskMode = Annotated[
 
 
 @commands.command(epilog="Example: quizgen drill -n 5 --topic pooling --mode typed")
+@with_learner_options
 def drill(
+    options: LearnerOptions,
     count: Annotated[int, typer.Option("-n", "--count", metavar="N", help="How many questions.")] = 10,
     mode: AskMode = Mode.auto,
     topics: Topics = None,
     templates: Templates = None,
-    banks: Banks = None,
     network: Network = None,
-    lang: StudyLang = None,
     seed: Seed = None,
-    name: LearnerName = None,
-    db: Db = None,
-    as_json: Json = False,
 ) -> None:
     """Practise now, whether or not anything is due.
 
     Type ? if you don't know, s to skip, u to undo, 'suspend' to drop the skill and q to quit.
     Each answer is saved as you give it.
     """
-    with open_learner(db, name, banks, topics, templates, network) as learner:
-        _sit(learner, _plan(count, None, mode, language_of(learner, lang), seed), as_json)
+    with options.open(topics, templates, network) as (learner, lang):
+        _sit(learner, _plan(count, None, mode, lang, seed), options.as_json)
 
 
 @commands.command(epilog="Example: quizgen review --minutes 5")
+@with_learner_options
 def review(
+    options: LearnerOptions,
     minutes: Annotated[
         float | None, typer.Option("--minutes", metavar="M", help="Time for tonight. By default, your setting.")
     ] = None,
@@ -59,12 +61,7 @@ def review(
     mode: AskMode = Mode.auto,
     topics: Topics = None,
     templates: Templates = None,
-    banks: Banks = None,
-    lang: StudyLang = None,
     seed: Seed = None,
-    name: LearnerName = None,
-    db: Db = None,
-    as_json: Json = False,
 ) -> None:
     """Answer what is due and a few new skills, then stop.
 
@@ -73,56 +70,47 @@ def review(
     """
     from quizgen.app.study.changes import change_settings, exam_date_change
 
-    with open_learner(db, name, banks, topics, templates) as learner:
-        plan = _plan(None, minutes, mode, language_of(learner, lang), seed)
+    with options.open(topics, templates) as (learner, lang):
+        plan = _plan(None, minutes, mode, lang, seed)
         changes = exam_date_change(learner, exam_date)
         if sheet is None:
-            if changes:
-                change_settings(learner, changes)
-            _sit(learner, plan, as_json)
+            change_settings(learner, changes)
+            _sit(learner, plan, options.as_json)
             return
         from quizgen.app.study.review_sheet import write_review_sheet
-        from quizgen.cli.dialogue import write_json
 
         questions = write_review_sheet(learner, plan, sheet, changes)
-    if as_json:
+    if options.as_json:
         write_json({"sheet": str(sheet), "questions": len(questions)})
     else:
         print(sheet)
 
 
 @commands.command(epilog="Example: quizgen due --count --quiet")
+@with_learner_options
 def due(
+    options: LearnerOptions,
     count: Annotated[bool, typer.Option("--count", help="Write only the number of due skills, for a prompt.")] = False,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Write nothing when nothing is waiting.")] = False,
     topics: Topics = None,
     templates: Templates = None,
-    banks: Banks = None,
-    lang: StudyLang = None,
-    name: LearnerName = None,
-    db: Db = None,
-    as_json: Json = False,
 ) -> None:
     """Say how many skills are due for review."""
     from quizgen.app.study.due import due_report
     from quizgen.app.study.study_phrases import due_spans
-    from quizgen.model.content import plain_spans
 
-    with open_learner(db, name, banks, topics, templates) as learner:
-        report, language = due_report(learner), language_of(learner, lang)
+    with options.open(topics, templates) as (learner, lang):
+        report = due_report(learner)
     if quiet and not report.due and (count or not report.new):
         return
-    if as_json:
-        from quizgen.cli.dialogue import write_json
-
+    if options.as_json:
         write_json(report)
     else:
-        print(report.due if count else plain_spans(due_spans(report, language), language))
+        print(report.due if count else plain_spans(due_spans(report, lang), lang))
 
 
 def _plan(count: int | None, minutes: float | None, mode: Mode, lang: str, seed: int | None) -> "SittingPlan":
     from quizgen.app.study.sitting_state import SittingPlan
-    from quizgen.model.seeds import random_seed
 
     return SittingPlan(
         count=count, minutes=minutes, mode=mode.value, lang=lang, seed=random_seed() if seed is None else seed

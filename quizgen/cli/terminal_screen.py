@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from quizgen.app.study import study_phrases as wording
+from quizgen.app.study import study_phrases as phrases
 from quizgen.app.study.sitting import AskedQuestion
 from quizgen.app.study.summary import Summary
 from quizgen.model.answer import MAX_ANSWER_LENGTH
@@ -34,12 +34,11 @@ class TerminalScreen:
                 import readline  # noqa: F401
 
     def ask(self, asking: AskedQuestion) -> None:
-        self._showed_working = False
         if asking.number == 1:
-            self._say(wording.KEYS.spans(self._lang), "dim")
+            self._say(phrases.KEYS.spans(self._lang), "dim")
         self._rule((asking.number - 1) / asking.total)
-        number = wording.NUMBER.spans(self._lang, number=asking.number, total=asking.total)
-        reason = wording.REASONS.get(asking.reason)
+        number = phrases.NUMBER.spans(self._lang, number=asking.number, total=asking.total)
+        reason = phrases.REASONS.get(asking.reason)
         tag = (Span(" · "), *reason.spans(self._lang)) if reason else ()
         self._say((*number, Span(" · "), Span(asking.title), *tag), "bold")
         self._console.print()
@@ -58,7 +57,7 @@ class TerminalScreen:
         self._say((*part.answer.directions(question.lang), *offer), "dim")
 
     def hint(self, hint: Blocks) -> None:
-        lead = wording.HINT if hint else wording.NO_HINT
+        lead = phrases.HINT if hint else phrases.NO_HINT
         show_blocks(self._console, led_by(lead.spans(self._lang), hint), self._lang, indent=2)
 
     def read(self) -> str:
@@ -70,41 +69,41 @@ class TerminalScreen:
         return typed
 
     def ask_again(self, advice: Spans) -> None:
-        self._say(wording.NOT_READ.spans(self._lang, hint=advice), "yellow")
+        self._say(phrases.NOT_READ.spans(self._lang, hint=advice), "yellow")
 
     def skipped(self) -> None:
-        self._say(wording.SKIPPED.spans(self._lang), "dim")
+        self._say(phrases.SKIPPED.spans(self._lang), "dim")
 
     def suspended(self, skill: str) -> None:
-        self._say(wording.SUSPENDED.spans(self._lang, skill=skill), "dim")
+        self._say(phrases.SUSPENDED.spans(self._lang, skill=skill), "dim")
 
     def undone(self, done: bool) -> None:
-        self._say((wording.UNDONE if done else wording.NOTHING_TO_UNDO).spans(self._lang), "yellow")
+        self._say((phrases.UNDONE if done else phrases.NOTHING_TO_UNDO).spans(self._lang), "yellow")
 
     def marked(self, question: Question, verdict: Verdict | None) -> None:
         console, lang = self._console, self._lang
+        self._showed_working = not (verdict and verdict.correct)
         if verdict and verdict.correct:
-            self._say((Span("✓ "), *wording.RIGHT.spans(lang)), "bold green")
+            self._say((Span("✓ "), *phrases.RIGHT.spans(lang)), "bold green")
             return
         if verdict and question.in_parts:
             console.print()
-            show_blocks(console, wording.part_verdict_blocks(question, verdict), lang)
+            show_blocks(console, phrases.part_verdict_blocks(question, verdict), lang)
         else:
             if verdict:
-                self._say((Span("✗ "), *wording.WRONG.spans(lang)), "bold red")
-            show_blocks(console, wording.answer_blocks(question), lang)
-        for heading, feedback in wording.feedback_sections(question, verdict) if verdict else ():
+                self._say((Span("✗ "), *phrases.WRONG.spans(lang)), "bold red")
+            show_blocks(console, phrases.answer_blocks(question), lang)
+        for heading, feedback in phrases.feedback_sections(question, verdict) if verdict else ():
             console.print()
             self._say(heading, "bold yellow")
             show_blocks(console, feedback, lang, indent=2)
         if question.solution:
             console.print()
-            self._say(wording.WORKING.spans(lang), "bold")
+            self._say(phrases.WORKING.spans(lang), "bold")
             show_blocks(console, question.solution, lang, indent=2)
-        self._showed_working = True
 
     def pause(self) -> str:
-        """What comes next would scroll the working away."""
+        """Waits after the working is shown, which the next question would scroll away."""
         if not (self._interactive and self._showed_working):
             return ""
         self._console.print()
@@ -113,13 +112,13 @@ class TerminalScreen:
 
     def finish(self, summary: Summary, asked: bool) -> None:
         if not asked:
-            for line in wording.empty_sitting_lines(summary, self._lang):
+            for line in phrases.empty_sitting_lines(summary, self._lang):
                 self._say(line)
             return
         if self._at_prompt:
             self._console.print()
         self._rule(1)
-        show_blocks(self._console, wording.summary_blocks(summary, self._lang), self._lang)
+        show_blocks(self._console, phrases.summary_blocks(summary, self._lang), self._lang)
 
     def _rule(self, done: float) -> None:
         """A line across the screen that doubles as the progress bar."""

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from datetime import UTC
 from io import BufferedReader, TextIOWrapper
 from json import detect_encoding
+from pathlib import Path
 
 from msgspec import DecodeError, Raw, Struct, ValidationError, json, structs
 
 from quizgen.learning.log import AnswerEntry, Entry, Undo
 from quizgen.model.errors import UserError
+from quizgen.model.phrases import Message, joined
 from quizgen.store.names import MAX_ID_LENGTH, learner_name
 
 FORMAT = 1
@@ -18,6 +20,8 @@ _YEARS = range(1970, 9000)
 
 
 class HistoryLine(Struct, forbid_unknown_fields=True, gc=False):
+    """One entry, with whose it is and its place in their log."""
+
     format: int
     learner: str
     position: int
@@ -36,7 +40,7 @@ def encode_line(learner: str, position: int, entry: str) -> bytes:
     return json.encode({"format": FORMAT, "learner": learner, "position": position, "entry": Raw(entry)}) + b"\n"
 
 
-def read_lines(file: BufferedReader, name: str) -> Iterator[tuple[int, HistoryLine]]:
+def read_lines(file: BufferedReader, name: Path | Message) -> Iterator[tuple[int, HistoryLine]]:
     """Each good line with its number. Bad ones are reported together, after the last good one."""
     if file.peek().startswith(b"SQLite format 3\0"):
         raise UserError(
@@ -45,27 +49,32 @@ def read_lines(file: BufferedReader, name: str) -> Iterator[tuple[int, HistoryLi
             name=name,
         )
     text = TextIOWrapper(file, detect_encoding(file.peek(4)[:4]), errors="surrogateescape")
-    problems: list[str] = []
+    problems: list[Message] = []
     number = 0
     try:
         while len(problems) < MAX_NAMED and (line := text.readline(MAX_LINE)):
             number += 1
             if len(line) == MAX_LINE:
-                problems.append(f"line {number}: longer than the limit of {MAX_LINE:,} characters")
+                problems.append(
+                    Message("line {number}: longer than the limit of {most:,} characters", number=number, most=MAX_LINE)
+                )
                 break
             try:
                 # Joining files leaves their byte order marks inside.
                 if line := line.lstrip("\ufeff").strip():
                     yield number, _parse(line)
             except (ValueError, OverflowError, RecursionError, DecodeError, UserError) as error:
-                problems.append(f"line {number}: {_cause(line, error)[:200]}")
+                problems.append(Message("line {number}: {cause:.200}", number=number, cause=_cause(line, error)))
     except UnicodeError:
-        problems.append(f"after line {number}: not readable as text")
+        problems.append(Message("after line {number}: not readable as text", number=number))
+    if len(problems) == MAX_NAMED:
+        problems.append(Message("(stopped checking here)"))
     if problems:
-        more = ["(stopped checking here)"] if len(problems) == MAX_NAMED else []
         raise UserError(
-            "\n  ".join([f"Nothing was imported, because {name} has lines that cannot be read:", *problems, *more])
-            + "\nMake the file again with 'quizgen history export', or mend or delete those lines."
+            "Nothing was imported, because {file} has lines that cannot be read:\n  {problems}\n"
+            "Make the file again with 'quizgen history export', or mend or delete those lines.",
+            file=name,
+            problems=joined(problems, "\n  "),
         )
 
 
@@ -73,39 +82,40 @@ def _parse(text: str) -> HistoryLine:
     line = _decode(text)
     entry = line.entry
     if line.format != FORMAT:
-        raise ValueError(f"there is no format {line.format}")
+        raise UserError("there is no format {number}", number=line.format)
     if entry.time.tzinfo is None:
-        raise ValueError("its time has no time zone; end it with Z for UTC")
+        raise UserError("its time has no time zone; end it with Z for UTC")
     if entry.time.year not in _YEARS or entry.day.year not in _YEARS or not 0 <= line.position < 2**62:
-        raise ValueError("its time, day or position is out of range")
+        raise UserError("its time, day or position is out of range")
     ids = [entry.id]
     if isinstance(entry, Undo):
         ids.append(entry.answer)
     if isinstance(entry, AnswerEntry):
         ids.append(entry.sitting)
         if entry.graded and entry.graded.tzinfo is None:
-            raise ValueError("its time of grading has no time zone; end it with Z for UTC")
+            raise UserError("its time of grading has no time zone; end it with Z for UTC")
         if not (0 <= entry.duration_ms < 2**62 and 0 <= entry.option_count < 1000):
-            raise ValueError("its duration_ms or option_count is out of range")
+            raise UserError("its duration_ms or option_count is out of range")
         if not all(entry.explanations) or not all(map(all, entry.traps)):
-            raise ValueError("one of its explanations names no mistake")
+            raise UserError("one of its explanations names no mistake")
         if entry.explanations and not set(entry.explanations) <= {way for trap in entry.traps for way in trap}:
-            raise ValueError("its explanations are not among its traps")
+            raise UserError("its explanations are not among its traps")
     if not all(0 < len(id) <= MAX_ID_LENGTH and id.isprintable() for id in ids):
-        raise ValueError(f"an id needs 1 to {MAX_ID_LENGTH} printable characters")
+        raise UserError("an id needs 1 to {most} printable characters", most=MAX_ID_LENGTH)
     line.learner = learner_name(line.learner)
     if entry.time.utcoffset():
         line.entry = structs.replace(entry, time=entry.time.astimezone(UTC))
     return line
 
 
-def _cause(text: str, error: Exception) -> str:
+def _cause(text: str, error: Exception) -> Message | Exception:
+    """Why a line cannot be read, in the plainest words that fit."""
     if isinstance(error, UnicodeError):
-        return "not UTF-8 text"
+        return Message("not UTF-8 text")
     try:
         version = json.decode(text, type=_Version).format
     except ValidationError:
-        return "not a line of a quizgen history"
+        return Message("not a line of a quizgen history")
     except (ValueError, DecodeError, RecursionError):
-        return "not a whole JSON object; the file may be cut short, reformatted or of another kind"
-    return "written by a newer release of quizgen; upgrade to read it" if version > FORMAT else str(error)
+        return Message("not a whole JSON object; the file may be cut short, reformatted or of another kind")
+    return Message("written by a newer release of quizgen; upgrade to read it") if version > FORMAT else error

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import date, timedelta
-from itertools import groupby
 
 from msgspec import Struct
 
@@ -62,6 +61,8 @@ class MistakeReport(Struct, frozen=True, kw_only=True):
 
 
 class Stats(Struct, frozen=True, kw_only=True):
+    """All that `quizgen stats` shows, in the shape of its JSON."""
+
     learner: str
     today: date
     answers: int
@@ -137,10 +138,13 @@ def mastery_by_topic(skills: Sequence[Skill], state: LearnerState, today: date) 
 
 def streaks(days: Collection[date], today: date) -> tuple[int, int]:
     """The current and the longest run of study days. Today's is not broken until today is over."""
-    numbered = enumerate(sorted(day.toordinal() for day in days))
-    runs = [[day for _, day in run] for _, run in groupby(numbered, key=lambda item: item[1] - item[0])]
+    runs: list[list[date]] = []
+    for day in sorted(days):
+        if not runs or (day - runs[-1][-1]).days > 1:
+            runs.append([])
+        runs[-1].append(day)
     # After a flight west, the last study day can be tomorrow.
-    current = [len(run) for run in runs if run[0] - 1 <= today.toordinal() <= run[-1] + 1]
+    current = [len(run) for run in runs if (run[0] - today).days <= 1 and (today - run[-1]).days <= 1]
     return max(current, default=0), max(map(len, runs), default=0)
 
 

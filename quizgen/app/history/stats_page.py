@@ -39,7 +39,7 @@ def stats_page(learner: Learner, stats: Stats, lang: str) -> str:
     )
 
 
-def save_page(learner: Learner, page: str, path: Path, force: bool) -> None:
+def save_page(page: str, path: Path, force: bool) -> None:
     save_sealed(path, sealed(page.encode(), MARKUP_COMMENT, _KIND), _KIND, force)
 
 

@@ -1,12 +1,12 @@
 """Progress in words, and as content for a terminal. The page in `stats_page` uses the same words."""
 
-import re
 from datetime import date, timedelta
 from math import ceil
+from unicodedata import bidirectional
 
 from quizgen.app.history.stats import Example, SkillReport, Stats
 from quizgen.app.study.study_phrases import day_spans
-from quizgen.model.content import BOLD, FORMULA, Block, Bullets, Paragraph, Span, Spans, Table, logged_spans
+from quizgen.model.content import FORMULA, Block, Bullets, Paragraph, Span, Spans, Table, bold, logged_spans
 from quizgen.model.phrases import Phrase
 
 TITLE = Phrase("Study progress")
@@ -37,7 +37,6 @@ WEEKDAYS = Phrase("Mon Tue Wed Thu Fri Sat Sun")
 MONTHS = Phrase("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec")
 LOAD = Phrase("Coming reviews")
 LOAD_MEANS = Phrase("Each started skill counts once, on the day it is next due.")
-NO_LOAD = Phrase("Nothing is due by {day}.")
 
 SKILLS = Phrase("Skills")
 SKILL = Phrase("Skill")
@@ -59,7 +58,7 @@ def totals(stats: Stats) -> list[tuple[Phrase, str]]:
 
 
 def calendar_weeks(today: date, count: int) -> list[list[date]]:
-    """Oldest first, each from Monday. The last ends today."""
+    """The days of the last `count` weeks, oldest first and each from Monday."""
     days = [today - timedelta(back) for back in range(7 * (count - 1) + today.weekday(), -1, -1)]
     return [days[start : start + 7] for start in range(0, len(days), 7)]
 
@@ -84,8 +83,9 @@ def skills_table(stats: Stats, lang: str) -> Table:
 
 
 def answer_spans(phrase: Phrase, text: str, lang: str) -> Spans:
-    is_arabic_prose = re.search("[\u0621-\u064a]", text)
-    return phrase.spans(lang, answer=logged_spans(text) if is_arabic_prose else _formula(text))
+    """A logged answer in a phrase. It runs left to right, unless it has words that run the other way."""
+    is_prose = any(bidirectional(letter) in ("R", "AL") for letter in text if letter.isalpha())
+    return phrase.spans(lang, answer=logged_spans(text) if is_prose else _formula(text))
 
 
 def stats_blocks(stats: Stats, lang: str, every_skill: bool = False) -> list[Block]:
@@ -98,7 +98,7 @@ def stats_blocks(stats: Stats, lang: str, every_skill: bool = False) -> list[Blo
     if not stats.mistakes:
         blocks.append(Paragraph(NO_MISTAKES.spans(lang)))
     for mistake in stats.mistakes:
-        name = tuple(Span(span.text, span.style | BOLD) for span in logged_spans(mistake.name))
+        name = bold(logged_spans(mistake.name))
         blocks.append(Paragraph((*name, Span(" "), *LIKELY.spans(lang, probability=mistake.probability))))
         if mistake.example:
             blocks.append(_example(mistake.example, lang))
@@ -150,7 +150,7 @@ def _calendar(stats: Stats, lang: str) -> list[Block]:
 
 def _load(stats: Stats, lang: str) -> list[Block]:
     if not (most := max(stats.load.values())):
-        return [Paragraph(NO_LOAD.spans(lang, day=max(stats.load)))]
+        return [Paragraph(Phrase("Nothing is due by {day}.").spans(lang, day=max(stats.load)))]
     rows = tuple(
         (day_spans(day, stats.today, lang), _formula(f"{'█' * ceil(count * min(1, _BAR / most))} {count}"))
         for day, count in stats.load.items()
@@ -168,7 +168,7 @@ def _due(skill: SkillReport, today: date, lang: str) -> Spans:
 
 
 def _heading(phrase: Phrase, lang: str) -> Paragraph:
-    return Paragraph((Span(phrase.text(lang), BOLD),))
+    return Paragraph(bold(phrase.spans(lang)))
 
 
 def _formula(text: str) -> Spans:

@@ -15,6 +15,7 @@ from quizgen.learning.log import AnswerEntry
 from quizgen.learning.papers import retracted_sitting
 from quizgen.model.errors import UserError, suggestion
 from quizgen.model.files import read_errors
+from quizgen.model.phrases import Message
 from quizgen.store import bulk
 from quizgen.store.database import Database
 from quizgen.store.names import DEFAULT_LEARNER, learner_name
@@ -24,6 +25,8 @@ STANDARD_STREAM = Path("-")
 
 
 class ImportTally(Struct, frozen=True, kw_only=True):
+    """What an import did for one learner."""
+
     learner: str
     source: str
     """The learner's name in the file."""
@@ -38,19 +41,19 @@ def chosen_learners(database: Database, name: str | None) -> list[str]:
         return names
     if (name := learner_name(name)) not in names:
         raise UserError(
-            "There is no history for the learner '{name}' in {other_name}. {advice}",
+            "There is no history for the learner '{name}' in {db}. {advice}",
             name=name,
-            other_name=database.name,
+            db=database.name,
             advice=suggestion(name, names),
         )
     return [name]
 
 
 def export_history(database: Database, path: Path, name: str | None = None, force: bool = False) -> dict[str, int]:
-    """Returns how many entries each learner had."""
+    """Writes the log of one learner or of all, and returns how many entries each had."""
     names = chosen_learners(database, name)
     if path == STANDARD_STREAM:
-        with write_errors("the export"), open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+        with write_errors(Message("the export")), open(sys.stdout.fileno(), "wb", closefd=False) as stream:
             return _write(database, names, stream)
     with saving(path, force, _has_every_line, "holds something that this export does not", private=True) as file:
         return _write(database, names, file)
@@ -70,7 +73,7 @@ def import_history(
 
     With `replace`, an exam's file takes the place of another student's that was imported by mistake.
     """
-    label = "standard input" if path == STANDARD_STREAM else str(path)
+    label = Message("standard input") if path == STANDARD_STREAM else path
     rows: dict[str, list[dict[str, Any]]] = {}
     numbers: dict[tuple[str, str], int] = {}
     exams: set[str] = set()
@@ -111,7 +114,7 @@ def import_history(
     ]
 
 
-def _sources(in_file: Sequence[str], name: str | None, source: str | None, label: str) -> dict[str, str]:
+def _sources(in_file: Sequence[str], name: str | None, source: str | None, label: Path | Message) -> dict[str, str]:
     """For each learner here, the one in the file whose entries they get. Two people are never pooled."""
     if not in_file or (name is None and source is None):
         return {learner: learner for learner in in_file}

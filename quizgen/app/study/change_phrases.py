@@ -20,7 +20,6 @@ SETTINGS = {
 UNDONE = Phrase("Undone: your answer to “{title}”: `{typed}`")
 SUSPENDED = Phrase("Suspended skills:")
 NONE_SUSPENDED = Phrase("No skill is suspended.")
-SKILL = Phrase("`{id}`: {title}")
 
 
 def settings_blocks(settings: Settings) -> Blocks:
@@ -39,7 +38,7 @@ def undone_blocks(title: str, typed: str | None, lang: str) -> Blocks:
 def suspended_blocks(titles: Mapping[str, str], lang: str) -> Blocks:
     if not titles:
         return (Paragraph(NONE_SUSPENDED.spans(lang)),)
-    skills = tuple(SKILL.spans(lang, id=id, title=title) for id, title in titles.items())
+    skills = tuple(Phrase("`{id}`: {title}").spans(lang, id=id, title=title) for id, title in titles.items())
     return Paragraph(SUSPENDED.spans(lang)), Bullets(skills)
 
 

@@ -12,7 +12,7 @@ from quizgen.model.errors import UserError, suggestion
 
 
 def undo_answer(learner: Learner, answer: str) -> LearnerState:
-    """The id follows from the answer's, so undoing it twice is undoing it once."""
+    """Takes back an answer. The entry's id follows from the answer's, so a second undo changes nothing."""
     entry = Undo(id=f"undo-{answer}", time=learner.now().astimezone(UTC), day=learner.today(), answer=answer)
     return learner.history.append(entry)
 
@@ -63,7 +63,7 @@ def exam_date_change(learner: Learner, typed: str | None) -> Changes:
 
 
 def find_skills(learner: Learner, names: Sequence[str], topics: Sequence[str] | None) -> list[str]:
-    """A template's id stands for its skill. A suspended skill is found even after it has left the bank."""
+    """The skills meant by some topics and ids of skills or templates. A suspended one may have left the bank."""
     bank = learner.bank
     known = {template.skill for template in bank.templates} | learner.history.state().suspended
     skills = [template.skill for template in bank.select(topics)] if topics else []

@@ -25,6 +25,7 @@ _USES_PER_LEVEL = 1.5
 
 
 def fingerprint(question: Question) -> str:
+    """A short hash by which a question is recognised again."""
     return blake2b(repr(identity(question)).encode(), digest_size=6).hexdigest()
 
 
@@ -39,7 +40,7 @@ def draw_question(
     turns: Sequence[Turn] = (),
     shown: Collection[str] = (),
 ) -> Question:
-    """`shown` holds the fingerprints of questions not to repeat."""
+    """The question to ask for a pick. `shown` holds the fingerprints of questions not to repeat."""
     skill, uses = pick.skill, Counter(turn.template for turn in turns)
     template = _template(learner, state, pick, uses, seed)
     if skill.id in state.knowledge.skills:
@@ -80,7 +81,7 @@ def redraw_question(template: Template, seed: int, lang: str, mode: str, offered
 
 
 def _plain(value: Value) -> str:
-    """Without a unit, so that it is the same in every language."""
+    """A value as text without its unit, so that it is the same in every language."""
     return value if isinstance(value, str) else format_value(value).replace("−", "-")
 
 
@@ -96,13 +97,15 @@ def _template(learner: Learner, state: LearnerState, pick: Pick, uses: Counter[s
     memory = state.knowledge.skills.get(skill.id)
     if memory is None and not any(uses[template.id] for template in templates):
         return introduction(templates)
-    level = skill.difficulty + state.knows_topic(skill.topic) + (memory.right_in_a_row if memory else 0)
+    level = skill.difficulty + (memory.right_in_a_row if memory else 0)
+    if state.knows_topic(skill.topic):
+        level += 1
     shuffled = Dice(seed, "template", skill.id).shuffled(templates)
     return min(shuffled, key=lambda t: uses[t.id] + _USES_PER_LEVEL * max(0, t.difficulty - level))
 
 
 def _candidates(template: Template, seed: int, lang: str, mode: str, shown: Collection[str]) -> Iterator[Question]:
-    """Endless. Questions repeat only once the template seems to have no more."""
+    """An endless supply of questions. They repeat only once the template seems to have no more."""
     repeats = 0
     for attempt in count():
         question = build_question(template, derive_seed(seed, attempt), lang, *form_of(mode), explained=False)

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from math import ceil
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from quizgen.app.study.learner import Learner
 from quizgen.learning.queue import Pick, first_review, review_queue
@@ -13,6 +13,8 @@ from quizgen.learning.state import LearnerState
 
 
 class Load(Struct, frozen=True, kw_only=True):
+    """How much one day's review holds."""
+
     due: int
     """With the skills that are asked because of a held mistake or a wrong answer in an exam."""
     new: int
@@ -21,6 +23,8 @@ class Load(Struct, frozen=True, kw_only=True):
 
 
 class Due(Load, frozen=True, kw_only=True, omit_defaults=True):
+    """Today's load, and what follows it."""
+
     skills: list[str]
     """The due skills, in the order of the review."""
     today: date
@@ -38,15 +42,12 @@ def due_report(learner: Learner, state: LearnerState | None = None) -> Due:
     now = learner.with_exam_misses(state).situation(state)
     today, tomorrow = now.today, now.today + timedelta(days=1)
     queue = review_queue(now)
-    load = _load(queue, state)
     # A new day has a new allowance, even if a change of time zone has already put answers in it.
     later = review_queue(replace(now, state=replace(state, last_day=None), today=tomorrow))
     days = (due_on(state, skill.id, today) for skill in now.started)
     exam = state.settings.exam_date
     return Due(
-        due=load.due,
-        new=load.new,
-        minutes=load.minutes,
+        **asdict(_load(queue, state)),
         skills=[pick.skill.id for pick in queue if pick.reason != "new"],
         today=today,
         next_review=tomorrow if later else min((day for day in days if day > today), default=None),

@@ -17,6 +17,8 @@ from quizgen.store.history import History
 
 
 class Learner:
+    """One person's history, with the templates and skills that they are studying."""
+
     def __init__(
         self,
         database: Database,
@@ -101,10 +103,12 @@ def traps_of(template: Template) -> tuple[str, ...]:
 
 
 def introduction(templates: Sequence[Template]) -> Template:
-    """The easiest. Among equals, the general case, which has the most ways to go wrong, then the shortest to read."""
+    """The template to start a skill with: the easiest, then that with the most mistakes, then the shortest."""
     easiest = min(map(_hardness, templates))
     equals = [template for template in templates if _hardness(template) == easiest]
-    return max(equals, key=lambda each: (len(traps_of(each)), -_question_length(each))) if equals[1:] else equals[0]
+    if len(equals) == 1:
+        return equals[0]  # Spares reading its body.
+    return max(equals, key=lambda each: (len(traps_of(each)), -_question_length(each)))
 
 
 def _question_length(template: Template) -> int:
@@ -131,7 +135,7 @@ def _describe_skills(chosen: Mapping[str, Sequence[Template]], bank: Bank) -> li
 
 
 def _renamed_skills(bank: Bank) -> dict[str, str]:
-    """A skill is named after its template by default, so a template's former id may be a skill in the log."""
+    """Today's skill for each former name. A skill is named after its template by default, so ids count too."""
     current = {template.skill for template in bank.templates}
     return {
         former: template.skill

@@ -22,7 +22,7 @@ from quizgen.render.pdf.text import Typesetter
 
 
 def write_review_sheet(learner: Learner, plan: SittingPlan, path: Path, changes: Changes) -> list[Question]:
-    """`changes` apply to this sheet only. With nothing due it says so, so that an old sheet is never left to print."""
+    """Writes the sheet even with nothing due, so that no old one is left to print. `changes` apply to it alone."""
     if path.suffix.lower() != ".pdf":
         raise UserError("A sheet is a PDF, but {path} does not end in .pdf. Try --sheet tonight.pdf.", path=path)
     state = learner.history.state()

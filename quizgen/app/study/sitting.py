@@ -37,12 +37,16 @@ class AskedQuestion(Struct, frozen=True):
 
 
 class MarkedQuestion(Struct, frozen=True):
+    """A question that has been answered."""
+
     asking: AskedQuestion
     verdict: Verdict | None
     """None for "I don't know"."""
 
 
 class Sitting:
+    """One drill or review. All that it remembers is in `progress`."""
+
     def __init__(self, learner: Learner, start: SittingPlan | SittingProgress) -> None:
         """Begins a sitting from a plan, or resumes one from its `progress`."""
         self.learner = learner
@@ -59,13 +63,9 @@ class Sitting:
     # Not a cached_property: Python 3.11 gives that one lock for all sittings, which deadlocks with the database's.
     @property
     def state(self) -> LearnerState:
-        """Read when first needed: showing an open question again does not need it."""
+        """The learner's state, read when first needed: showing an open question again does not need it."""
         self._state = self._state or self.learner.history.state()
         return self._state
-
-    @state.setter
-    def state(self, state: LearnerState) -> None:
-        self._state = state
 
     @property
     def held(self) -> tuple[str, ...]:
@@ -118,7 +118,7 @@ class Sitting:
 
     def suspend(self) -> None:
         """Skips the question, and leaves its skill out until it is resumed."""
-        self.state = set_suspended(self.learner, [self._question.skill], True, f"suspend-{self.progress.entry_id}")
+        self._state = set_suspended(self.learner, [self._question.skill], True, f"suspend-{self.progress.entry_id}")
         self.skip()
 
     def undo(self) -> bool:
@@ -127,7 +127,7 @@ class Sitting:
         last = next((index for index in reversed(range(len(turns))) if turns[index].correct is not None), None)
         if last is None:
             return False
-        self.state = undo_answer(self.learner, turns[last].entry)
+        self._state = undo_answer(self.learner, turns[last].entry)
         self._tick()
         self.progress.open, self.progress.hints = turns[last].drawn, [*turns[last].hints]
         self.progress.step += 1
@@ -147,14 +147,15 @@ class Sitting:
     def last_marked(self) -> MarkedQuestion | None:
         """The last turn, unless it was skipped or the bank has changed its question."""
         turns = self.progress.turns
-        if not turns or (turn := turns[-1]).correct is None or not (asked := self._redraw(turn.drawn)):
+        if not turns or turns[-1].correct is None or not (question := self._redraw(turns[-1].drawn)):
             return None
-        question, verdict = asked, None if turn.typed is None else mark(asked, turn.typed)
+        turn = turns[-1]
+        verdict = _verdict(question, turn.typed)
         if turn.drawn.lang != self.plan.lang:
             # An answer in words may be wrong, or mean nothing, in the other language.
             with suppress(Unreadable):
                 other = self._translated(turn.drawn, self.plan.lang)
-                again = None if turn.typed is None else mark(other, turn.typed)
+                again = _verdict(other, turn.typed)
                 if not again or (again.correct, again.explanations) == (turn.correct, turn.explanations):
                     question, verdict = other, again
         return MarkedQuestion(self._present(question, turn.drawn, len(turns)), verdict)
@@ -174,6 +175,7 @@ class Sitting:
         progress.clock = now
 
     def _upcoming(self, learner: Learner) -> tuple[Pick, int] | None:
+        """What to ask next, and how many questions the sitting will have in all."""
         plan, turns, now = self.plan, self.progress.turns, learner.situation(self.state)
         if plan.count is not None:
             return (next_in_drill(now, turns), plan.count) if now.skills and len(turns) < plan.count else None
@@ -223,7 +225,7 @@ class Sitting:
         return same_options or build_question(template, drawn.seed, lang, *form_of(mode))
 
     def _template(self, id: str) -> Template | None:
-        """The chosen ones come first, as `--network` changes them. The bank still has those of a closed topic."""
+        """A template by id: a chosen one, which `--network` may have changed, or else one of a closed topic."""
         return next((each for each in (*self.learner.chosen, *self.learner.bank.templates) if each.id == id), None)
 
     def _present(self, question: Question, drawn: DrawnQuestion, number: int) -> AskedQuestion:
@@ -233,7 +235,7 @@ class Sitting:
 
     def _record(self, typed: str | None) -> Verdict | None:
         question, progress, now = self._question, self.progress, self.learner.now()
-        verdict = None if typed is None else mark(question, typed)
+        verdict = _verdict(question, typed)
         entry = answer_entry(
             question,
             typed,
@@ -245,10 +247,10 @@ class Sitting:
             seconds=now.timestamp() - progress.clock.timestamp(),
             rollover_hour=self.state.settings.rollover_hour,
         )
-        self.state = self.learner.history.append(entry)
+        self._state = self.learner.history.append(entry)
         stored = next((answer.typed for answer in self.state.latest if answer.id == entry.id), typed)
         if stored != typed:
-            verdict = None if stored is None else mark(question, stored)
+            verdict = _verdict(question, stored)
         self._end_turn(verdict is not None and verdict.correct, stored, verdict.explanations if verdict else ())
         return verdict
 
@@ -258,19 +260,21 @@ class Sitting:
         progress, drawn, skill = self.progress, self.progress.open, self._question.skill
         assert drawn is not None
         self._tick()
-        progress.turns.append(
-            FinishedTurn(
-                skill,
-                drawn.template,
-                correct,
-                drawn.mistake,
-                drawn=drawn,
-                entry=progress.entry_id,
-                typed=typed,
-                explanations=explanations,
-                held=self.held,
-                hints=tuple(progress.hints),
-            )
+        turn = FinishedTurn(
+            skill=skill,
+            template=drawn.template,
+            correct=correct,
+            mistake=drawn.mistake,
+            hints=tuple(progress.hints),
+            drawn=drawn,
+            entry=progress.entry_id,
+            typed=typed,
+            explanations=explanations,
+            held=self.held,
         )
-        progress.hints = []
-        progress.open = self._asking = None
+        progress.turns.append(turn)
+        progress.open, progress.hints, self._asking = None, [], None
+
+
+def _verdict(question: Question, typed: str | None) -> Verdict | None:
+    return None if typed is None else mark(question, typed)

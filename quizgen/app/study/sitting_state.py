@@ -14,7 +14,7 @@ MAX_QUESTIONS = 10_000
 
 
 class SittingPlan(Struct, frozen=True, kw_only=True):
-    """A drill has a `count`. A review has none: it asks what is due."""
+    """What a sitting is to ask. A drill has a `count`; a review has none, and asks what is due."""
 
     count: int | None = None
     minutes: float | None = None
@@ -79,5 +79,5 @@ class SittingProgress(Struct, kw_only=True):
 
     @property
     def entry_id(self) -> str:
-        """Of the answer to the open question. The log stores an id once."""
+        """The id for the open question's answer. The log stores an id once, so a repeated submission counts once."""
         return f"{self.id}-{self.step}"

@@ -6,18 +6,7 @@ from datetime import date
 from quizgen.app.study.due import Due
 from quizgen.app.study.summary import Diagnosis, Summary
 from quizgen.model.answer import Answer
-from quizgen.model.content import (
-    BOLD,
-    FORMULA,
-    Block,
-    Blocks,
-    Bullets,
-    Paragraph,
-    Span,
-    Spans,
-    bold,
-    led_by,
-)
+from quizgen.model.content import BOLD, FORMULA, Block, Blocks, Bullets, Paragraph, Span, Spans, bold, led_by
 from quizgen.model.marking import Verdict
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Question, name_mistakes
@@ -51,11 +40,7 @@ SECOND_MISTAKE = Phrase("Together with: {name}")
 
 SCORE = Phrase("{right} of {count} right in `{time}`.", "{right} of {count} right in `{time}`.")
 NO_ANSWERS = Phrase("No answers this time.")
-SKIPPED_COUNT = Phrase(" Skipped: {count}.")
-MISTAKES_SHOWN = Phrase("Mistakes that showed")
-IMPROVED = Phrase("Improved")
 COMES_BACK = Phrase("{title} (next: {when})")
-CLEARED = Phrase("Mistakes you seem to have left behind")
 MORE = Phrase("and {count} more", "and {count} more")
 TO_PRACTISE = Phrase("To practise again")
 
@@ -63,15 +48,12 @@ DUE_NOW = Phrase(
     "Due now: {due}. New: {new}. About {count} min. Run `'quizgen review'`.",
     "Due now: {due}. New: {new}. About {count} min. Run `'quizgen review'`.",
 )
-LEFT_TODAY = Phrase("Still waiting today: {due} due, {new} new.")
 TOMORROW_HOLDS = Phrase(
     "Tomorrow: {due} due, {new} new, about {count} min.", "Tomorrow: {due} due, {new} new, about {count} min."
 )
 EXAM_ON = Phrase("Exam: {when}.")
-NOTHING_DUE = Phrase("Nothing is due. Next review: {when}.")
 NOTHING_AHEAD = Phrase("Nothing is scheduled.")
 WHERE_TO_LOOK = Phrase(" See `'quizgen resume'` for suspended skills and `'quizgen settings'` for new ones.")
-AMONG_CHOSEN = Phrase("Among the skills you chose: ")
 NOTHING_CHOSEN_DUE = Phrase("None of the skills you chose is due.")
 TOPIC_CLOSED = Phrase(
     "Your instructor has closed a topic of this sitting, so no more of it will be asked. Your answers count."
@@ -129,7 +111,7 @@ def summary_blocks(summary: Summary, lang: str) -> Blocks:
     score = (SCORE if summary.answered else NO_ANSWERS).spans(
         lang, right=summary.right, count=summary.answered, time=f"{minutes}:{seconds:02}"
     )
-    skipped = SKIPPED_COUNT.spans(lang, count=summary.skipped) if summary.skipped else ()
+    skipped = Phrase(" Skipped: {count}.").spans(lang, count=summary.skipped) if summary.skipped else ()
     mistakes = [_tally_line(diagnosis, count, lang) for diagnosis, count in summary.mistakes]
     today = summary.due.today
     improved = [
@@ -139,9 +121,9 @@ def summary_blocks(summary: Summary, lang: str) -> Blocks:
     return (
         *(Paragraph(cause.spans(lang)) for cause, happened in causes if happened),
         Paragraph((*bold(score), *skipped)),
-        *_section(IMPROVED, improved, lang),
-        *_section(CLEARED, summary.cleared, lang),
-        *_section(MISTAKES_SHOWN, mistakes, lang),
+        *_section(Phrase("Improved"), improved, lang),
+        *_section(Phrase("Mistakes you seem to have left behind"), summary.cleared, lang),
+        *_section(Phrase("Mistakes that showed"), mistakes, lang),
         *_section(TO_PRACTISE, [(Span(title),) for title in summary.to_practise], lang),
         *map(Paragraph, _outlook(summary.due, lang)),
     )
@@ -156,8 +138,8 @@ def empty_sitting_lines(summary: Summary, lang: str) -> list[Spans]:
 
 
 def due_spans(due: Due, lang: str) -> Spans:
-    """For a terminal: it may name commands."""
-    scope = AMONG_CHOSEN.spans(lang) if due.narrowed else ()
+    """What is due, for a terminal: it may name commands."""
+    scope = Phrase("Among the skills you chose: ").spans(lang) if due.narrowed else ()
     if due.due or due.new:
         return (*scope, *DUE_NOW.spans(lang, due=due.due, new=due.new, count=due.minutes))
     return (*scope, *nothing_due_spans(due, lang), *(() if due.next_review else WHERE_TO_LOOK.spans(lang)))
@@ -166,12 +148,12 @@ def due_spans(due: Due, lang: str) -> Spans:
 def nothing_due_spans(due: Due, lang: str) -> Spans:
     if due.next_review is None:
         return NOTHING_AHEAD.spans(lang)
-    return NOTHING_DUE.spans(lang, when=day_spans(due.next_review, due.today, lang))
+    return Phrase("Nothing is due. Next review: {when}.").spans(lang, when=day_spans(due.next_review, due.today, lang))
 
 
 def _outlook(due: Due, lang: str) -> Iterator[Spans]:
     if due.due or due.new:
-        yield LEFT_TODAY.spans(lang, due=due.due, new=due.new)
+        yield Phrase("Still waiting today: {due} due, {new} new.").spans(lang, due=due.due, new=due.new)
     if due.tomorrow.due or due.tomorrow.new:
         yield TOMORROW_HOLDS.spans(lang, due=due.tomorrow.due, new=due.tomorrow.new, count=due.tomorrow.minutes)
     elif not (due.due or due.new):

@@ -1,0 +1,20 @@
+"""What a command writes: JSON for a script, or blocks for a person."""
+
+from collections.abc import Iterable
+
+from msgspec import json
+
+from quizgen.model.content import Block
+
+
+def write_json(record: object) -> None:
+    print(json.encode(record).decode(), flush=True)
+
+
+def show(record: object, blocks: Iterable[Block], lang: str, as_json: bool) -> None:
+    if as_json:
+        write_json(record)
+    else:
+        from quizgen.render.terminal import make_console, show_blocks
+
+        show_blocks(make_console(), blocks, lang)
