@@ -19,7 +19,7 @@ from quizgen.model.errors import UserError
 from quizgen.model.phrases import Phrase
 from quizgen.store import classes
 from quizgen.store.classes import Class, Member
-from quizgen.web import class_wording, wording
+from quizgen.web import class_phrases, phrases
 from quizgen.web.language import language, remember_choice, restore_choice
 from quizgen.web.pages import show
 from quizgen.web.site import current_site
@@ -106,7 +106,7 @@ def install(app: Flask, local_learner: str, exposure: Exposure) -> None:
         # The prefix stops a neighbouring subdomain from planting its own.
         app.config["SESSION_COOKIE_NAME"] = "__Host-quizgen"
     app.wsgi_app = exposure.behind_proxy(app.wsgi_app)  # type: ignore[method-assign, assignment]
-    app.jinja_env.globals.update(class_ui=class_wording)
+    app.jinja_env.globals.update(class_ui=class_phrases)
     app.register_blueprint(blueprint)
 
     @app.before_request
@@ -173,9 +173,9 @@ def accept_link() -> ResponseReturnValue:
         member = sign_in.sign_in(current_site().database, request.form.get("token", ""), request.remote_addr or "")
     except sign_in.TooManyAttempts:
         headers = TooManyRequests(retry_after=sign_in.WINDOW_SECONDS).get_headers()
-        return _sign_in_form(wording.ERRORS[429]), 429, headers
+        return _sign_in_form(phrases.ERRORS[429]), 429, headers
     if member is None:
-        return _sign_in_form(class_wording.BAD_LINK), 401
+        return _sign_in_form(class_phrases.BAD_LINK), 401
     _begin_session(member)
     return redirect(url_for("instructor.overview" if member.role == classes.INSTRUCTOR else "study.home"), 303)
 
@@ -194,7 +194,7 @@ def own_history() -> ResponseReturnValue:
 
 
 def _sign_in_form(problem: Phrase | None = None) -> str:
-    return show("sign_in.html", class_wording.SIGN_IN, problem=problem)
+    return show("sign_in.html", class_phrases.SIGN_IN, problem=problem)
 
 
 def _begin_session(member: Member) -> None:

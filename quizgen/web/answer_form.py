@@ -12,7 +12,7 @@ from quizgen.model.marking import response_in_parts
 from quizgen.model.question import Part, Question
 from quizgen.model.reading import normalise, read_numbers
 from quizgen.model.values import Grid, Number, Value, format_value, grid_of
-from quizgen.web import wording
+from quizgen.web import phrases
 
 GRID_SIDE = 5
 """The same for every question, so that it says nothing of the answer's size."""
@@ -21,7 +21,7 @@ MAX_GRID_SIDE = 20
 Form = MultiDict[str, str]
 
 
-class Field(Struct, frozen=True, kw_only=True):
+class AnswerField(Struct, frozen=True, kw_only=True):
     """Where one part is answered. It holds nothing that depends on the key, apart from its kind."""
 
     name: str
@@ -38,9 +38,9 @@ class Field(Struct, frozen=True, kw_only=True):
     has_more_hints: bool
 
 
-def field_of(question: Question, part: Part, form: Form, hints_given: int) -> Field:
+def field_of(question: Question, part: Part, form: Form, hints_given: int) -> AnswerField:
     answer = part.answer
-    return Field(
+    return AnswerField(
         name=_field_name(part),
         part=part.id,
         letter=question.letter(part),
@@ -64,13 +64,16 @@ def takes_grid(question: Question) -> bool:
 
 
 def grid_cells(form: Form) -> list[list[str]]:
-    grow = form.get("action") == "grow"
-    side = min(max(form.get("side", GRID_SIDE, type=int), GRID_SIDE) + grow, MAX_GRID_SIDE)
+    """The text in each cell of the grid's form, with a new row and column if a larger grid was asked for."""
+    side = max(form.get("side", GRID_SIDE, type=int), GRID_SIDE)
+    if form.get("action") == "grow":
+        side += 1
+    side = min(side, MAX_GRID_SIDE)
     return [[form.get(f"cell-{row}-{column}", "").strip() for column in range(side)] for row in range(side)]
 
 
 def typed_answer(question: Question, form: Form, lang: str) -> str:
-    """A grid is written with its rows in brackets, so that it is marked at the size it was given."""
+    """The form's answer as one line. A grid has its rows in brackets, so that it is marked at the size given."""
     if question.in_parts:
         texts = {part.id: form.get(_field_name(part), "") for part in question.typed_parts}
         if not any(map(str.strip, texts.values())):
@@ -82,12 +85,12 @@ def typed_answer(question: Question, form: Form, lang: str) -> str:
     filled = [(row, column) for row, line in enumerate(cells) for column, cell in enumerate(line) if cell]
     rows, columns = {row for row, _ in filled}, {column for _, column in filled}
     if not filled or len(filled) != (max(rows) - min(rows) + 1) * (max(columns) - min(columns) + 1):
-        raise Unreadable(wording.FILL_GRID.spans(lang))
+        raise Unreadable(phrases.FILL_GRID.spans(lang))
     # Without JavaScript, a pasted grid stays in one cell.
     text = ";".join(" ".join(line) for line in cells if any(line))
     lines = [line.split() for line in normalise(text).split(";") if line.strip()]
     if len(text) > MAX_ANSWER_LENGTH or len({len(line) for line in lines}) != 1:
-        raise Unreadable(wording.FILL_GRID.spans(lang))
+        raise Unreadable(phrases.FILL_GRID.spans(lang))
     return format_value(grid_of([_number(word, lang) for word in line] for line in lines))
 
 
@@ -97,11 +100,11 @@ def size_note(question: Question, given: Value, lang: str) -> Spans:
     if len(set(sizes)) < 2:
         return ()
     given_size, right_size = ((Span(size, FORMULA),) for size in sizes)
-    return wording.GRID_SIZE.spans(lang, given=given_size, right=right_size)
+    return phrases.GRID_SIZE.spans(lang, given=given_size, right=right_size)
 
 
 def _number(word: str, lang: str) -> Number:
     readings = read_numbers(word.strip("[],"))
     if len(readings) != 1:
-        raise Unreadable(wording.GRID_NUMBERS.spans(lang))
+        raise Unreadable(phrases.GRID_NUMBERS.spans(lang))
     return readings[0]

@@ -19,7 +19,7 @@ from quizgen.store import classes
 from quizgen.store.classes import Member
 from quizgen.store.erasure import erase
 from quizgen.store.names import name_order
-from quizgen.web import class_wording as words
+from quizgen.web import class_phrases
 from quizgen.web.language import language
 from quizgen.web.pages import show
 from quizgen.web.site import current_site
@@ -100,7 +100,7 @@ def renew(number: int) -> ResponseReturnValue:
 
 @blueprint.get("/students/<int:number>/revoke")
 def confirm_revoking(number: int) -> str:
-    return show("student_revoking.html", words.REVOKE, student=_student(number))
+    return show("student_revoking.html", class_phrases.REVOKE, student=_student(number))
 
 
 @blueprint.post("/students/<int:number>/revoke")
@@ -111,7 +111,7 @@ def revoke(number: int) -> ResponseReturnValue:
 
 @blueprint.get("/students/<int:number>/delete")
 def confirm_deletion(number: int) -> str:
-    return show("student_deletion.html", words.DELETE, student=_student(number))
+    return show("student_deletion.html", class_phrases.DELETE, student=_student(number))
 
 
 @blueprint.post("/students/<int:number>/delete")

@@ -18,7 +18,7 @@ from quizgen.model.errors import UserError
 from quizgen.model.languages import ENGLISH, LANGUAGES
 from quizgen.model.phrases import LANGUAGE_NAME, Phrase
 from quizgen.render.html.page import direction_of, environment
-from quizgen.web import wording
+from quizgen.web import phrases
 from quizgen.web.language import language, remember_choice
 from quizgen.web.site import current_site
 
@@ -37,7 +37,7 @@ def install(app: Flask) -> None:
     jinja.loader = ChoiceLoader([PackageLoader("quizgen.web"), PackageLoader("quizgen.render.html")])
     jinja.filters.update(environment().filters)
     names = {lang: LANGUAGE_NAME.text(lang) for lang in LANGUAGES}
-    jinja.globals.update(asset=_asset, ui=wording, flow=_flow, language_names=names)
+    jinja.globals.update(asset=_asset, ui=phrases, flow=_flow, language_names=names)
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR
     app.context_processor(lambda: {"lang": language(), "direction": direction_of(language())})
     app.add_url_rule("/static/page.css", "static_page_style", _page_style)
@@ -84,12 +84,12 @@ def _refused(error: HTTPException) -> HTTPException | tuple[str, int, list[tuple
     # No address can be built for a host that is not trusted.
     if isinstance(error, SecurityError) or error.code is None:
         return error
-    phrase = wording.EXPIRED if isinstance(error, CSRFError) else wording.ERRORS.get(error.code, wording.FAILED)
-    return show("error.html", wording.SORRY, message=phrase), error.code, error.get_headers()
+    phrase = phrases.EXPIRED if isinstance(error, CSRFError) else phrases.ERRORS.get(error.code, phrases.FAILED)
+    return show("error.html", phrases.SORRY, message=phrase), error.code, error.get_headers()
 
 
 def _failed(error: UserError) -> tuple[str, int]:
     """The page for a failure. The cause may name files and templates, so it goes only to the server's log."""
     current_app.logger.error("%s", error)
     g.setdefault("lang", session.get("lang") or current_site().lang or ENGLISH)
-    return show("error.html", wording.SORRY, message=wording.FAILED), 503
+    return show("error.html", phrases.SORRY, message=phrases.FAILED), 503

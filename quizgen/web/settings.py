@@ -7,7 +7,7 @@ from quizgen.app.study import change_phrases
 from quizgen.app.study.changes import change_settings, exam_date_change, set_suspended
 from quizgen.learning.settings import MAX_MINUTES, MAX_NEW_SKILLS, Changes
 from quizgen.model.errors import UserError
-from quizgen.web import wording
+from quizgen.web import phrases
 from quizgen.web.language import language
 from quizgen.web.pages import show
 from quizgen.web.site import current_learner
@@ -24,7 +24,7 @@ def page(refused: bool = False) -> str:
     fields = {"minutes": f"{settings.minutes:g}", "new_skills": settings.new_skills, "exam_date": exam_date}
     return show(
         "settings.html",
-        wording.SETTINGS,
+        phrases.SETTINGS,
         fields=fields | request.form.to_dict(),
         today=today,
         suspended={skill: learner.skill_title(skill, language()) for skill in sorted(state.suspended)},

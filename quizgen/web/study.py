@@ -20,7 +20,7 @@ from quizgen.model.content import Figure, Grids, Image, Spans
 from quizgen.model.question import Question
 from quizgen.render.html.charts import meter
 from quizgen.render.html.page import main_of
-from quizgen.web import wording
+from quizgen.web import phrases
 from quizgen.web.answer_form import MAX_GRID_SIDE, field_of, grid_cells, size_note, takes_grid, typed_answer
 from quizgen.web.language import language
 from quizgen.web.pages import show
@@ -32,10 +32,10 @@ MAX_COUNT = 200
 """A sitting is read and written whole with each answer."""
 NOTICES = {
     "skipped": study_phrases.SKIPPED,
-    "suspended": wording.SUSPENDED,
+    "suspended": phrases.SUSPENDED,
     "undone": study_phrases.UNDONE,
     "no-undo": study_phrases.NOTHING_TO_UNDO,
-    "stale": wording.STALE,
+    "stale": phrases.STALE,
 }
 
 blueprint = Blueprint("study", __name__)
@@ -49,14 +49,14 @@ def home() -> str:
     learner = current_learner()
     due, saved = due_report(learner), unfinished()
     recent = saved and (learner.now() - saved.progress.clock).days < 1
-    return show("home.html", wording.TONIGHT, due=due, saved=saved if recent else None, any_open=bool(learner.skills))
+    return show("home.html", phrases.TONIGHT, due=due, saved=saved if recent else None, any_open=bool(learner.skills))
 
 
 @blueprint.get("/practice")
 def practice() -> str:
     reports = {report.topic: report for report in stats_report(current_learner(), language()).topics}
     topics = [reports[topic] for topic in current_site().topics if topic in reports]
-    return show("practice.html", wording.BY_TOPIC, topics=topics, counts=COUNTS)
+    return show("practice.html", phrases.BY_TOPIC, topics=topics, counts=COUNTS)
 
 
 @blueprint.get("/progress")
@@ -79,10 +79,10 @@ def start_practice() -> ResponseReturnValue:
     form = request.form
     count, mode = form.get("count", 10, type=int), form.get("mode", "auto")
     topics = list({topic: None for topic in form.getlist("topic") if topic})
-    if not 1 <= count <= MAX_COUNT or mode not in wording.MODES:
+    if not 1 <= count <= MAX_COUNT or mode not in phrases.MODES:
         abort(400)
     if not set(topics) <= set(current_site().among(g.open_topics)):
-        return show("error.html", wording.SORRY, message=wording.NOT_OPEN), 404
+        return show("error.html", phrases.SORRY, message=phrases.NOT_OPEN), 404
     return _back_to(Visit.begin(SittingPlan(count=count, mode=mode, lang=language()), topics or None))
 
 
@@ -104,7 +104,7 @@ def sitting(sitting_id: str) -> ResponseReturnValue:
         if saved.stage != "over" and (asking := visit.sitting.next_question()):
             return question_page(visit, asking)
         summary = study_phrases.summary_blocks(summarise(visit.sitting), language())
-        return _show(visit, "summary.html", wording.SUMMARY.text(language()), summary=summary)
+        return _show(visit, "summary.html", phrases.SUMMARY.text(language()), summary=summary)
 
 
 @blueprint.post("/sitting/<sitting_id>")
@@ -163,7 +163,7 @@ def _ask_again(visit: Visit, problem: Spans = (), part: str = "") -> ResponseRet
 
 def _advice(question: Question, unreadable: Unreadable) -> Spans:
     """What to say of an unreadable answer. The usual advice is about typing a line, which ticks and grids are not."""
-    own_advice = {"several": wording.PICK_ALL, "grid": wording.GRID_NUMBERS}
+    own_advice = {"several": phrases.PICK_ALL, "grid": phrases.GRID_NUMBERS}
     if question.in_parts or unreadable.advice != question.answer.directions(question.lang):
         return unreadable.advice
     phrase = own_advice.get(question.answer.kind)

@@ -1,4 +1,4 @@
-"""The words of signing in, and of the instructor's pages."""
+"""The phrases of signing in, and of the instructor's pages."""
 
 from quizgen.model.phrases import Phrase
 

@@ -1,4 +1,4 @@
-"""The words that only the browser needs."""
+"""The phrases of a learner's pages."""
 
 from quizgen.model.phrases import Phrase
 
