@@ -1,5 +1,6 @@
 """How a learner likes to study."""
 
+import re
 from collections.abc import Mapping
 from datetime import date
 
@@ -47,7 +48,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             raise UserError("Give --new-skills a count from 0 to {max_new_skills}.", max_new_skills=MAX_NEW_SKILLS)
         if not 0 <= self.rollover_hour <= 23:
             raise UserError("Give --rollover-hour an hour from 0 to 23.")
-        if self.lang not in LANGUAGES:
+        # A history may come from a machine with other catalogues, so any language's code will do.
+        if self.lang not in LANGUAGES and not re.fullmatch("[a-z]{2,3}(-[a-z0-9]{2,8})?", self.lang):
             raise UserError("Give --lang one of: {languages}.", languages=", ".join(LANGUAGES))
 
     def changed(self, changes: Mapping[str, object]) -> "Settings":

@@ -69,14 +69,15 @@ def test_an_exam_is_printed_and_graded_in_it(quizgen, tmp_path):
     assert (printed.count("zaster"), printed.count("faster")) == (2, 1) and "Zed" in printed
 
     options = [(copy["copy"], option) for copy in copies for option in copy["questions"][0]["options"]]
-    rows = [f"{copy},{option['label']}\n" for copy, option in options if option["correct"]]
+    rows = [f"{copy},{option['label']}\n" for copy, option in options if option["correct"] == (copy == "1")]
     (tmp_path / "answers.csv").write_text("copy,Q1\n" + "".join(rows))
     quizgen("grade", "exam", "answers.csv")
     results = next((tmp_path / "exam").rglob("grades.csv")).parent
     with (results / "grades.csv").open(encoding="utf-8-sig") as file:
-        assert [float(row["score"]) for row in csv.DictReader(file)] == [1, 1]
+        assert [float(row["score"]) for row in csv.DictReader(file)] == [1, 0]
     assert 'lang="zz" dir="rtl"' in (results / "report.html").read_text(encoding="utf-8")
-    assert text_of(results / "feedback.pdf").count("zaster") == 2
+    feedback = text_of(results / "feedback.pdf")
+    assert "faster" in feedback and "zaster" in feedback, "the missed question is shown in both of its languages"
 
 
 def test_pages_are_served_in_it(tmp_path):
