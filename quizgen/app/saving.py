@@ -11,13 +11,22 @@ from typing import BinaryIO
 
 from quizgen.formats.seals import PDF_COMMENT, is_unedited, sealed
 from quizgen.model.errors import UserError
+from quizgen.model.phrases import Message
+
+_NOT_UNEDITED = {
+    "export": Message("is not an unedited export"),
+    "preview": Message("is not an unedited preview"),
+    "progress page": Message("is not an unedited progress page"),
+    "review sheet": Message("is not an unedited review sheet"),
+}
+"""By the kind of output that a seal names."""
 
 
 @contextmanager
 def saving(
-    path: Path, force: bool, supersedes: Callable[[Path, Path], bool], otherwise: str, private: bool = False
+    path: Path, force: bool, supersedes: Callable[[Path, Path], bool], otherwise: str | Message, private: bool = False
 ) -> Iterator[BinaryIO]:
-    """An existing file is replaced only if `supersedes(old, new)` or by force. `otherwise` words the refusal."""
+    """A file to write. It replaces another only by force or if `supersedes(old, new)`; `otherwise` says why not."""
     with write_errors(path):
         if path.is_dir():
             raise UserError("{path} is a folder. Give the name of a file.", path=path)
@@ -36,7 +45,7 @@ def saving(
                 raise _refusal(path, otherwise)
 
 
-def _refusal(path: Path, reason: str) -> UserError:
+def _refusal(path: Path, reason: str | Message) -> UserError:
     return UserError(
         "{path} exists and {reason}. Give another name, or --force to replace it.", path=path, reason=reason
     )
@@ -44,7 +53,7 @@ def _refusal(path: Path, reason: str) -> UserError:
 
 def save_sealed(path: Path, content: bytes, kind: str, force: bool) -> None:
     """Write sealed content. Unless forced, it replaces only unedited output of the same kind."""
-    with saving(path, force, lambda old, _: is_unedited(old, kind), f"is not an unedited {kind}") as file:
+    with saving(path, force, lambda old, _: is_unedited(old, kind), _NOT_UNEDITED[kind]) as file:
         file.write(content)
 
 
@@ -56,7 +65,7 @@ def save_parts(path: Path, parts: Sequence[bytes], kind: str, force: bool) -> li
         # Checked before the first is written, so that a refusal leaves no mixture of two runs.
         for each in paths[1:]:
             if not force and each.is_file() and each.stat().st_size and not is_unedited(each, kind):
-                raise _refusal(each, f"is not an unedited {kind}")
+                raise _refusal(each, _NOT_UNEDITED[kind])
         for each, content in zip(paths, parts, strict=True):
             save_sealed(each, content, kind, force)
         for stale in takewhile(Path.is_file, further):
@@ -71,10 +80,9 @@ def saving_pdf(path: Path, kind: str) -> Iterator[Path]:
     with write_errors(path), replacing(Path(os.path.realpath(path))) as new:
         yield new
         if path.exists() and not (path.is_file() and is_unedited(path, kind)):
+            reason = _NOT_UNEDITED[kind]
             raise UserError(
-                "{path} exists and is not an unedited {kind}. Give another name, or delete that file.",
-                path=path,
-                kind=kind,
+                "{path} exists and {reason}. Give another name, or delete that file.", path=path, reason=reason
             )
         new.write_bytes(sealed(new.read_bytes(), PDF_COMMENT, kind))
 
@@ -112,6 +120,7 @@ def _is_database(path: Path) -> bool:
 
 @contextmanager
 def write_errors(what: object) -> Iterator[None]:
+    """Turns a failure to write `what`, a path or a message, into an error for the user."""
     try:
         yield
     except BrokenPipeError:

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from quizgen.cli import importing, options
+from quizgen.cli import bank_import, options
+from quizgen.cli.language import say
 from quizgen.cli.options import Mode
 from quizgen.model.languages import Language
 
@@ -19,7 +20,7 @@ Source = Annotated[
 ]
 
 
-class Kind(StrEnum):
+class TemplateKind(StrEnum):
     computed = "computed"
     choice = "choice"
     several = "several"
@@ -32,7 +33,7 @@ bank_commands = typer.Typer(
     help="Write, preview and check question banks.", no_args_is_help=True, epilog="Example: quizgen bank list"
 )
 commands.add_typer(bank_commands, name="bank")
-bank_commands.command("import", epilog=importing.EXAMPLE)(importing.import_file)
+bank_commands.command("import", epilog=bank_import.EXAMPLE)(bank_import.import_file)
 
 
 @commands.command(epilog="Example: quizgen generate -n 3 --topic pooling --seed 1")
@@ -94,7 +95,7 @@ def list_templates(
     from quizgen.render.terminal_bank import show_table
 
     rows = [(entry.topic, entry.id, entry.difficulty, entry.title) for entry in entries]
-    show_table(make_console(), ("Topic", "Template", "Level", "Title"), rows)
+    show_table(make_console(), (say("Topic"), say("Template"), say("Level"), say("Title")), rows)
 
 
 @bank_commands.command(epilog="Example: quizgen bank new my-bank/tickets.md")
@@ -102,14 +103,16 @@ def new(
     target: Annotated[
         Path, typer.Argument(metavar="[DIR|FILE]", help="A .md file, or the folder to put one in.")
     ] = Path("my-bank"),
-    kind: Annotated[Kind, typer.Option(case_sensitive=False, help="The kind of question.")] = Kind.computed,
+    kind: Annotated[
+        TemplateKind, typer.Option(case_sensitive=False, help="The kind of question.")
+    ] = TemplateKind.computed,
 ) -> None:
     """Write a working, commented template to edit. No file is ever overwritten."""
-    from quizgen.app.authoring.scaffolding import write_template
+    from quizgen.app.authoring.starters import write_template
 
     path = write_template(target, kind.value)
     print(path)
-    typer.echo(f'Edit it in any text editor, then run: quizgen bank preview "{path}"', err=True)
+    print(say('Edit it in any text editor, then run: quizgen bank preview "{path}"', path=path), file=sys.stderr)
 
 
 @bank_commands.command(epilog="Example: quizgen bank copy statistics my-statistics")
@@ -118,7 +121,7 @@ def copy(
     folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="A new folder. Default: NAME.")] = None,
 ) -> None:
     """Copy a bank that comes with quizgen, to learn from or to change."""
-    from quizgen.app.authoring.scaffolding import copy_bank
+    from quizgen.app.authoring.starters import copy_bank
 
     folder = folder or Path(name)
     copy_bank(name, folder)
@@ -147,10 +150,10 @@ def preview(
     seed: Annotated[int | None, typer.Option(metavar="N", help="Start at this draw, as named by 'bank check'.")] = None,
 ) -> None:
     """Show questions with the key, the working and each mistake."""
-    from quizgen.app.authoring.checking import preview_questions
+    from quizgen.app.authoring.checks import preview_questions
     from quizgen.app.catalog import Selection
 
-    selection = Selection([*filter(None, [source]), *(banks or ())], topics, templates)
+    selection = Selection(_with_source(source, banks), topics, templates)
     questions = preview_questions(selection, count, seed, lang)
     if pdf:
         from quizgen.app.authoring.preview_pdf import write_preview
@@ -189,12 +192,12 @@ def check(
     """
     from msgspec.json import encode
 
-    from quizgen.app.authoring.checking import check_bank
+    from quizgen.app.authoring.checks import check_bank
     from quizgen.app.catalog import Selection
     from quizgen.render.terminal import make_console
     from quizgen.render.terminal_bank import show_audits
 
-    selection = Selection([*filter(None, [source]), *(banks or ())], topics, templates)
+    selection = Selection(_with_source(source, banks), topics, templates)
     audits = check_bank(selection, draws, seed or 0, lang)
     if as_json:
         print(*(encode(audit).decode() for audit in audits), sep="\n")
@@ -218,11 +221,16 @@ def balance(
 
     Works out which wrong answers to show together.
     """
-    from quizgen.app.authoring.checking import balance_bank
+    from quizgen.app.authoring.checks import balance_bank
     from quizgen.app.catalog import Selection
 
     path = None
-    for path in balance_bank(Selection([*filter(None, [source]), *(banks or ())], topics, templates)):
+    for path in balance_bank(Selection(_with_source(source, banks), topics, templates)):
         print(path, flush=True)
     if path is None:
-        typer.echo("Nothing to balance: no template here has more wrong answers than it shows.", err=True)
+        print(say("Nothing to balance: no template here has more wrong answers than it shows."), file=sys.stderr)
+
+
+def _with_source(source: Path | None, banks: list[Path] | None) -> list[Path]:
+    """The bank given as an argument, then those given with --bank."""
+    return [path for path in (source, *(banks or ())) if path]

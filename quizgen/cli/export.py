@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from quizgen.cli import options
+from quizgen.cli.language import say
 from quizgen.cli.options import Mode
 
 MAX_VARIANTS = 10_000
@@ -49,17 +50,28 @@ def export(
 
     Each template gives distinct variants, with feedback and working.
     """
-    from quizgen.app.authoring.exporting import Request, export_questions
+    from quizgen.app.authoring.exports import ExportRequest, export_questions
     from quizgen.app.catalog import Selection
 
     selection = Selection(banks, topics, templates, network)
-    request = Request(target.value, selection, variants, lang, mode.value, seed, one_file)
+    request = ExportRequest(target.value, selection, variants, lang, mode.value, seed, one_file)
     done = export_questions(request, out, force)
     for notice in done.notices:
-        print(notice, file=sys.stderr)
+        print(say(notice), file=sys.stderr)
     if len(done.files) > 1:
-        print(f"Moodle takes 2 MB at a time by default: import each of the {len(done.files)} files.", file=sys.stderr)
+        advice = say(
+            "Moodle takes 2 MB at a time by default: import the {count} file.",
+            "Moodle takes 2 MB at a time by default: import each of the {count} files.",
+            count=len(done.files),
+        )
+        print(advice, file=sys.stderr)
     files = ", ".join(map(str, done.files))
-    summary = f"Wrote {files}. Templates: {done.templates:,}; questions: {done.questions:,}; seed: {done.seed}."
+    summary = say(
+        "Wrote {files}. Templates: {templates:,}; questions: {questions:,}; seed: {seed}.",
+        files=files,
+        templates=done.templates,
+        questions=done.questions,
+        seed=done.seed,
+    )
     # FILE may be standard output itself.
     print(summary, file=sys.stdout if out.is_file() else sys.stderr)

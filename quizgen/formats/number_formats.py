@@ -16,7 +16,7 @@ def general(number: float) -> str:
 
 
 def show_number(number: float, code: str) -> str | None:
-    """None for a format with conditions, or one that scales by thousands. A negative number always gets a minus."""
+    """A number as shown, always with a minus if negative. None for a format with conditions or scaled by thousands."""
     tokens = _first_section(code)
     digits = [index for index, token in enumerate(tokens) if token in (*_PLACEHOLDERS, ".", "@", "General")]
     if not digits or any(re.match(r"\[[<>=]", token) for token in tokens):
@@ -36,11 +36,12 @@ def show_number(number: float, code: str) -> str | None:
         numeral = _scientific(size, body[: body.index(marker)], body[body.index(marker) + 1 :])
     else:
         numeral = _decimal(size, body)
-    return f"{'-' * (number < 0)}{_literal(tokens[:start]).lstrip()}{numeral}{_literal(tokens[end:])}".strip()
+    sign = "-" if number < 0 else ""
+    return f"{sign}{_literal(tokens[:start]).lstrip()}{numeral}{_literal(tokens[end:])}".strip()
 
 
 def show_date(moment: datetime, code: str) -> str:
-    """With English names of months and days."""
+    """A date or time as shown, with English names of months and days."""
     tokens = _first_section(code)
     fields = [token.lower() if token[0].lower() in "ymdhs" else "" for token in tokens]
     hour = (moment.hour % 12 or 12) if "am/pm" in code.lower() else moment.hour

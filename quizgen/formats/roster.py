@@ -11,21 +11,20 @@ from msgspec import Struct
 
 from quizgen.exams.paper import Student
 from quizgen.formats import roster_words as words
-from quizgen.formats.roster_rows import sort_rows
+from quizgen.formats.roster_columns import find_roster_columns
+from quizgen.formats.roster_rows import classify_rows
 from quizgen.formats.tables import (
     Row,
     Table,
-    find_columns,
     find_header,
     folded,
     identifier,
-    list_headers,
     read_tables,
     reads_as,
 )
 from quizgen.model.errors import UserError, suggestion
 from quizgen.model.languages import ENGLISH, LANGUAGES, PAPER_LANGUAGES
-from quizgen.model.phrases import LANGUAGE_NAME, LANGUAGE_SPELLINGS, listed
+from quizgen.model.phrases import LANGUAGE_NAME, LANGUAGE_SPELLINGS, Message, listed
 
 MAX_NAME_LENGTH = 200
 _GARBLED = re.compile(r"\ufffd|\?\?|\w\?\w|(?<!\S)\?\w|[ÃÅ][\x80-\x9f¡-¿]")
@@ -33,42 +32,48 @@ _GARBLED = re.compile(r"\ufffd|\?\?|\w\?\w|(?<!\S)\?\w|[ÃÅ][\x80-\x9f¡-¿]")
 
 
 class Person(Student, frozen=True):
-    """With how their copy is to be printed."""
+    """A student, with how their copy is to be printed."""
 
     lang: str | None = None
     large_print: bool = False
 
 
 class Roster(Struct, frozen=True):
+    """The students of a class list."""
+
     people: tuple[Person, ...]
-    skipped: tuple[str, ...]
+    skipped: tuple[Message, ...]
     """What was left out or assumed, as sentences to show to the user."""
 
 
 def read_roster(path: Path, columns: Mapping[str, str] = {}, encoding: str | None = None) -> Roster:
-    """`columns` maps a meaning to a header or column number, and `sheet` to the name of a sheet."""
+    """Reads a class list. `columns` maps a meaning to a header or column number, and `sheet` to a sheet's name."""
     named = dict(columns)
     sheet = named.pop("sheet", None)
     for meaning in named.keys() - words.HEADERS.keys():
-        raise UserError(f"--column does not know {meaning!r}. {suggestion(meaning, [*words.HEADERS, 'sheet'])}")
+        advice = suggestion(meaning, [*words.HEADERS, "sheet"])
+        raise UserError("--column does not know {meaning!r}. {advice}", meaning=meaning, advice=advice)
     tables = read_tables(path, encoding)
     table = _choose_sheet(path, tables, sheet, named)
-    notes = [*table.notes, *(f"Skipped {other.source}." for other in tables if other is not table)]
-    header, found = _layout(table, named)
-    listed: list[tuple[Row, Person]] = []
-    for row, reason in sort_rows(table, header, found):
+    notes = [
+        *table.notes,
+        *(Message("Skipped {source}.", source=other.source) for other in tables if other is not table),
+    ]
+    header, found = find_roster_columns(table, named)
+    students: list[tuple[Row, Person]] = []
+    for row, reason in classify_rows(table, header, found):
         if reason:
             notes.append(table.skipped(row, reason))
         else:
-            listed.append((row, _person(table, header, row, found)))
+            students.append((row, _person(table, header, row, found)))
     if any(reads_as("assignments?", cell) for cell in header.cells):
         # Teams lists a student once for each assignment.
-        listed = list({person if person.id else row.number: (row, person) for row, person in listed}.values())
-    if not listed:
+        students = list({person if person.id else row.number: (row, person) for row, person in students}.values())
+    if not students:
         raise UserError("{source} lists no students. Check that it is the right file.", source=table.source)
-    _refuse_repeats(table, listed)
-    notes += _notes_on_ids(table, listed, found)
-    return Roster(tuple(person for _, person in listed), tuple(notes))
+    _refuse_repeats(table, students)
+    notes += _notes_on_ids(table, students, found)
+    return Roster(tuple(person for _, person in students), tuple(notes))
 
 
 def _choose_sheet(path: Path, tables: list[Table], sheet: str | None, named: Mapping[str, str]) -> Table:
@@ -89,91 +94,6 @@ def _choose_sheet(path: Path, tables: list[Table], sheet: str | None, named: Map
         path=path,
         sheets=sheets,
     )
-
-
-def _layout(table: Table, named: Mapping[str, str]) -> tuple[Row, dict[str, int]]:
-    """The header, which is row 0 in a file without one, and the column of each meaning."""
-    known = {meaning: words.HEADERS[meaning] for meaning in (*words.NAMES, *words.IDS)}
-    header = find_header(table, known, {meaning: name for meaning, name in named.items() if not name.isdigit()})
-    if header is None or _is_data(table, header):
-        return _headless_layout(table, named)
-    body = [row for row in table.rows if row.number > header.number]
-    if not body:
-        raise UserError("{source} has headers but no students. Check that it is the right file.", source=table.source)
-    headers = [folded(cell) for cell in header.cells]
-    is_canvas = {"sisuserid", "sisloginid"} & set(headers) or any(
-        reads_as("pointspossible", cell) for row in body[:3] for cell in row.cells
-    )
-    known = dict(words.HEADERS)
-    if is_canvas:
-        known |= {"canvas_id": ["id|canvas(user)?id"]}
-    found = find_columns(table, header, known, named)
-    if "name" in found and {"first", "last"} <= found.keys():
-        for meaning in {"first", "last"} - named.keys() if "name" in named else {"name"}:
-            del found[meaning]
-    unclaimed = [column for column, cell in enumerate(header.cells) if cell and column not in found.values()]
-    if "name" not in found and not {"first", "last"} <= found.keys() and (unclaimed or not found):
-        half = found.keys() & {"first", "last"}
-        if not half:
-            raise _cannot_tell(table, header, "the names", "--column name=HEADER --column id=HEADER")
-        (missing,) = {"first", "last"} - half
-        if not half <= named.keys() and missing not in named and any(_has_words(body, c) for c in unclaimed):
-            raise _cannot_tell(table, header, f"the {missing} names", f"--column {missing}=HEADER")
-    if "id" not in found and "id" not in named and any(_looks_like_ids(body, column) for column in unclaimed):
-        raise _cannot_tell(table, header, "the ids", "--column id=HEADER, or --column id= if none does")
-    return header, found
-
-
-def _is_data(table: Table, header: Row) -> bool:
-    """Whether a student's row only resembles a header: one called Sid, or whose role is Student."""
-    below = [row for row in table.rows if row.number > header.number][:20]
-    if header.cells == ("Sid",):
-        return not any(re.search(r"\d", row.cell(0)) for row in below)
-    return any(
-        reads_as("student", cell) and row.cell(column) == cell and row.cells != header.cells
-        for column, cell in enumerate(header.cells)
-        for row in below[:1]
-    )
-
-
-def _has_words(body: list[Row], column: int) -> bool:
-    return any(folded(row.cell(column)).isalpha() for row in body)
-
-
-def _looks_like_ids(body: list[Row], column: int) -> bool:
-    values = [row.cell(column) for row in body if row.cell(column)]
-    distinct = len(set(values)) == len(values) > 1
-    return distinct and all(re.fullmatch(r"[A-Za-z]{0,3}-?\d{4,}[A-Za-z]?", value) for value in values)
-
-
-def _cannot_tell(table: Table, header: Row, what: str, advice: str) -> UserError:
-    body = [row for row in table.rows if row.number > header.number]
-    empty = [cell for column, cell in enumerate(header.cells) if cell and not any(row.cell(column) for row in body)]
-    unfilled = f" There is nothing below {list_headers(Row(0, tuple(empty)))}." if body and empty else ""
-    return UserError(
-        "Cannot tell which column of {source} holds {what}. Row {number} has {header}.{unfilled} Use {advice}.",
-        source=table.source,
-        what=what,
-        number=header.number,
-        header=list_headers(header),
-        unfilled=unfilled,
-        advice=advice,
-    )
-
-
-def _headless_layout(table: Table, named: Mapping[str, str]) -> tuple[Row, dict[str, int]]:
-    widest = max(table.rows, key=lambda row: sum(map(bool, row.cells)))
-    header = Row(0, ("",) * max(len(row.cells) for row in table.rows))
-    if named and all(name.isdigit() or not name for name in named.values()):
-        return header, find_columns(table, header, {}, named)
-    filled = {column for row in table.rows for column, cell in enumerate(row.cells) if cell}
-    if len(filled) == 1 and not named:
-        (column,) = filled
-        for meaning, pattern in (("email", r"\S+@\S+"), ("id", r"\S*\d\S*"), ("name", r"[^\d:={}]+")):
-            if sum(bool(re.fullmatch(pattern, row.cell(column))) for row in table.rows) * 2 > len(table.rows):
-                return header, {meaning: column}
-    advice = "--column id=HEADER --column name=HEADER, or numbers if there are no headers: --column last=1"
-    raise _cannot_tell(table, widest, "the names and ids", advice + " --column first=2")
 
 
 def _person(table: Table, header: Row, row: Row, found: Mapping[str, int]) -> Person:
@@ -250,7 +170,7 @@ def _language_spellings() -> dict[str, str]:
     return {folded(name): lang for lang in reversed(names) for name in names[lang]}
 
 
-def _language(text: str, place: str) -> str | None:
+def _language(text: str, place: Message) -> str | None:
     if not folded(text):
         return None
     spellings = _language_spellings()
@@ -265,7 +185,7 @@ def _language(text: str, place: str) -> str | None:
     )
 
 
-def _large_print(text: str, header: str, place: str) -> bool:
+def _large_print(text: str, header: str, place: Message) -> bool:
     if reads_as("accommodations?", header):
         return reads_as(".*(large|enlarged)(print|font|text).*", text)
     if reads_as(words.YES, text) or text in ("✓", "✔"):
@@ -277,9 +197,9 @@ def _large_print(text: str, header: str, place: str) -> bool:
     )
 
 
-def _refuse_repeats(table: Table, listed: list[tuple[Row, Person]]) -> None:
+def _refuse_repeats(table: Table, students: list[tuple[Row, Person]]) -> None:
     seen: dict[str, Row] = {}
-    for row, person in listed:
+    for row, person in students:
         if person.id and (earlier := seen.setdefault(person.id.casefold(), row)) is not row:
             raise UserError(
                 "{source}: the id {id!r} is in both row {number} and row {other_number}. Correct or remove "
@@ -291,17 +211,28 @@ def _refuse_repeats(table: Table, listed: list[tuple[Row, Person]]) -> None:
             )
 
 
-def _notes_on_ids(table: Table, listed: list[tuple[Row, Person]], found: Mapping[str, int]) -> list[str]:
+def _notes_on_ids(table: Table, students: list[tuple[Row, Person]], found: Mapping[str, int]) -> list[Message]:
+    """A note on each id that is missing or may have lost its zeros, and on each student without a name."""
     if "id" not in found:
-        used = next((meaning for meaning in words.IDS if meaning in found), None)
-        return [f"{table.source} has no student ids, so students go by their {used or 'name'}."]
+        used = next((meaning for meaning in words.IDS if meaning in found), "name")
+        return [Message("{source} has no student ids, so students go by their {used}.", source=table.source, used=used)]
     notes = []
-    usual, count = Counter(len(person.id) for _, person in listed).most_common(1)[0]
-    for row, person in listed:
+    usual, count = Counter(len(person.id) for _, person in students).most_common(1)[0]
+    for row, person in students:
         if person.name == person.id and found.keys() & set(words.NAMES):
-            notes.append(f"{table.place(row)} has no name, and goes by {person.id!r}.")
+            notes.append(Message("{row} has no name, and goes by {id!r}.", row=table.place(row), id=person.id))
         elif not folded(row.cell(found["id"])):
-            notes.append(f"{table.place(row)} has no student id, and goes by {person.id or person.name!r}.")
-        elif person.id.isdigit() and len(person.id) < usual and usual >= 5 and count * 2 > len(listed):
-            notes.append(f"{table.place(row)}: the id {person.id} is short. Check that it has not lost leading zeros.")
+            notes.append(
+                Message(
+                    "{row} has no student id, and goes by {id!r}.", row=table.place(row), id=person.id or person.name
+                )
+            )
+        elif person.id.isdigit() and len(person.id) < usual and usual >= 5 and count * 2 > len(students):
+            notes.append(
+                Message(
+                    "{row}: the id {id} is short. Check that it has not lost leading zeros.",
+                    row=table.place(row),
+                    id=person.id,
+                )
+            )
     return notes

@@ -6,19 +6,20 @@ from itertools import takewhile
 
 from quizgen.formats import roster_words as words
 from quizgen.formats.tables import Row, Table, folded, reads_as
+from quizgen.model.phrases import Message
 
 
-def sort_rows(table: Table, header: Row, found: Mapping[str, int]) -> Iterator[tuple[Row, str | None]]:
+def classify_rows(table: Table, header: Row, found: Mapping[str, int]) -> Iterator[tuple[Row, Message | None]]:
     """Every row but the header, with the reason to skip it if it is not a student's."""
-    body = [row for row in table.rows if row.number > header.number]
+    body = table.below(header)
     figures = _rows_of_figures(body, found)
     # Teams' attendance report goes on to list everybody again.
     end = next((row.number for row in body if reads_as(r"\dinmeetingactivities", "".join(row.cells))), None)
     for row in table.rows:
         if end and row.number >= end:
-            yield row, "another part of the report"
+            yield row, Message("another part of the report")
         elif row is not header:
-            yield row, "not a student" if row.number in figures else _reason_to_skip(row, header, found)
+            yield row, Message("not a student") if row.number in figures else _reason_to_skip(row, header, found)
 
 
 def _filled(row: Row, found: Mapping[str, int], meanings: Iterable[str]) -> list[str]:
@@ -39,19 +40,19 @@ def _rows_of_figures(body: list[Row], found: Mapping[str, int]) -> set[int]:
     return numbers if students and all(_filled(row, found, words.IDS) for row in students) else set()
 
 
-def _reason_to_skip(row: Row, header: Row, found: Mapping[str, int]) -> str | None:
+def _reason_to_skip(row: Row, header: Row, found: Mapping[str, int]) -> Message | None:
     if row.number < header.number:
-        return "above the header"
+        return Message("above the header")
     names, ids = _filled(row, found, words.NAMES), _filled(row, found, words.IDS)
     filled = [cell for cell in row.cells if cell]
     if not names and not ids:
-        return "no name or id"
+        return Message("no name or id")
     if row.cells == header.cells:
-        return "repeated header"
+        return Message("repeated header")
     if _is_labelled(filled[0], names, ids, has_ids=bool(found.keys() & set(words.IDS))):
-        return "not a student"
+        return Message("not a student")
     if len(filled) == 1 and (_is_remark(filled[0], header, found) or (" " in filled[0] and not names)):
-        return "a title or remark"
+        return Message("a title or remark")
     login, school_id = row.cell(found.get("login")), row.cell(found.get("id"))
     # Canvas translates its test student's name, but always gives it a long hash for a login.
     hashed = "canvas_id" in found and not school_id and reads_as("[0-9a-f]{40}", login)
@@ -60,10 +61,10 @@ def _reason_to_skip(row: Row, header: Row, found: Mapping[str, int]) -> str | No
         or any(reads_as(words.TEST_STUDENT, name) for name in ("".join(names), *names))
         or login.endswith("_previewuser")
     ):
-        return "test student"
+        return Message("test student")
     roles = re.split("[,;]", row.cell(found.get("role")))
     if not any(reads_as(words.STUDENT_ROLE, role) and not reads_as(words.STAFF_ROLE, role) for role in roles):
-        return "staff" if any(reads_as(words.STAFF_ROLE, role) for role in roles) else None
+        return Message("staff") if any(reads_as(words.STAFF_ROLE, role) for role in roles) else None
     return None
 
 

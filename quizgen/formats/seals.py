@@ -1,5 +1,6 @@
 """A seal is a checksum at the end of a file. It tells our own unedited output from a file that would be missed."""
 
+import re
 from collections.abc import Iterable, Mapping
 from io import BytesIO
 from pathlib import Path
@@ -8,6 +9,18 @@ from zlib import crc32
 
 EXPORT = "export"
 MARKUP_COMMENT, PDF_COMMENT = "<!-- {} -->", "% {}"
+
+# Release 0.1.0 did not seal these. A program that edits a PDF rewrites this ending or adds to it.
+_UNSEALED_PDF = (
+    rb"%%PDF-1\.6\n.*/Title \((%b)\)\n>>.*/Creator \(quizgen\) [^>]*/Title \(\1\) /Trapped /False\n>>\nendobj\n"
+    rb"(?P<table>xref)\n[0-9fn \n]*trailer\n<<[^>]*>>\nstartxref\n(?P<offset>\d+)\n%%%%EOF\n"
+)
+_ARABIC_REVIEW = re.escape(rb"\376\377\006E\0061\006'\006,\0069\006\)")
+_UNSEALED = {
+    "review sheet": _UNSEALED_PDF % (b"Review|" + _ARABIC_REVIEW),
+    "preview": _UNSEALED_PDF % b"quizgen preview",
+    "progress page": rb'<!doctype html>\n.*<meta name="generator" content="quizgen stats"></head>.*</body>\n</html>',
+}
 
 
 def sealed(content: bytes, comment: str, kind: str) -> bytes:
@@ -37,8 +50,17 @@ def is_unedited(path: Path, kind: str) -> bool:
         with ZipFile(path) as archive:
             return archive.comment == _zip_seal(archive, kind)
     except BadZipFile:
-        body, _, last_line = path.read_bytes().removesuffix(b"\n").rpartition(b"\n")
-        return last_line.strip(b"<!->/% ") == _seal(body, kind).encode()
+        content = path.read_bytes()
+        body, _, last_line = content.removesuffix(b"\n").rpartition(b"\n")
+        return last_line.strip(b"<!->/% ") == _seal(body, kind).encode() or _predates_seals(content, kind)
+
+
+def _predates_seals(content: bytes, kind: str) -> bool:
+    """Whether this is output of the kind from before it was sealed, with no sign of an edit."""
+    found = re.fullmatch(_UNSEALED[kind], content, re.DOTALL) if kind in _UNSEALED else None
+    if found and "offset" in found.groupdict():
+        return int(found["offset"]) == found.start("table")
+    return found is not None
 
 
 def _zip_seal(archive: ZipFile, kind: str) -> bytes:

@@ -18,13 +18,14 @@ from quizgen.formats.workbooks import (
     MAX_CHARACTERS,
     MAX_ROWS,
     MAX_UNPACKED_BYTES,
+    WORKBOOK_STARTS,
     Cell,
     TooLarge,
     read_sheets,
 )
-from quizgen.formats.workbooks import WORKBOOK_STARTS as WORKBOOK_STARTS
 from quizgen.model.errors import UserError
 from quizgen.model.files import decode_text, find_encoding, read_bytes
+from quizgen.model.phrases import Message, joined
 
 MAX_BYTES = 20_000_000
 HEADER_SEARCH_ROWS = 50
@@ -34,12 +35,16 @@ _SEPARATORS = "\t;|؛,"
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
 )
+_MADE_A_DATE = Message("A spreadsheet makes one of an entry such as 3/4.")
+_RETYPE = Message("Format the cell as text, and type what is meant.")
 
 Headers = Mapping[str, Sequence[str]]
 """For each meaning, patterns that match a whole `folded` header, the most trusted first."""
 
 
 class Row(Struct, frozen=True):
+    """One row of a table."""
+
     number: int
     """As an editor or spreadsheet shows it."""
     cells: tuple[str, ...]
@@ -50,21 +55,32 @@ class Row(Struct, frozen=True):
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
+    def plain(self, column: int | None) -> str:
+        """Like `cell`, but a workbook's `$1,200.00` is `$1200`, which can be read in only one way."""
+        formatted = None if column is None else self.formatted.get(column)
+        return formatted.plain if formatted and formatted.plain else self.cell(column)
+
 
 class Table(Struct, frozen=True):
-    source: str
+    """A CSV file, or one sheet of a workbook."""
+
+    source: str | Message
     """The file, and the sheet if there are several, for messages."""
     rows: tuple[Row, ...]
     """Without the blank ones."""
     sheet: str = ""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     """What was assumed in reading it, as sentences to show to the user."""
 
-    def place(self, row: Row) -> str:
-        return f"{self.source}, row {row.number}"
+    def place(self, row: Row) -> Message:
+        return Message("{source}, row {number}", source=self.source, number=row.number)
 
-    def skipped(self, row: Row, reason: str) -> str:
-        return f"Skipped {self.place(row)} ({reason}): {', '.join(filter(None, row.cells))[:60]!r}."
+    def skipped(self, row: Row, reason: Message) -> Message:
+        cells = ", ".join(filter(None, row.cells))[:60]
+        return Message("Skipped {place} ({reason}): {cells!r}.", place=self.place(row), reason=reason, cells=cells)
+
+    def below(self, header: Row) -> list[Row]:
+        return [row for row in self.rows if row.number > header.number]
 
     def exact(self, row: Row, column: int | None) -> str:
         """The text of a cell that a grade or an id rests on. A rounded number or a date is an error."""
@@ -72,22 +88,19 @@ class Table(Struct, frozen=True):
             return row.cell(column)
         from openpyxl.utils import get_column_letter
 
-        cause = "A spreadsheet makes one of an entry such as 3/4. " if hidden == DATE else ""
         raise UserError(
-            "{row}: cell {column}{number} shows {other_column!r} but holds {hidden}. {cause}Format the "
-            "cell as text, and type what is meant.",
-            row=self.place(row),
-            column=get_column_letter(column + 1),
-            number=row.number,
-            other_column=row.cell(column),
-            hidden=hidden,
-            cause=cause,
+            "{place}: cell {cell} shows {shown!r} but holds {held}. {advice}",
+            place=self.place(row),
+            cell=f"{get_column_letter(column + 1)}{row.number}",
+            shown=row.cell(column),
+            held=hidden,
+            advice=joined([_MADE_A_DATE if hidden == DATE else "", _RETYPE]),
         )
 
     def plain(self, row: Row, column: int | None) -> str:
-        """Like `exact`, but a workbook's `$1,200.00` is `$1200`, which can be read in only one way."""
-        text = self.exact(row, column)
-        return text if column is None or column not in row.formatted else row.formatted[column].plain or text
+        """`Row.plain`, with the errors of `exact`."""
+        self.exact(row, column)
+        return row.plain(column)
 
 
 def read_tables(path: Path, encoding: str | None = None) -> list[Table]:
@@ -101,7 +114,12 @@ def read_tables(path: Path, encoding: str | None = None) -> list[Table]:
         if not encoding and not found.startswith("utf"):
             cells = (cell for row in tables[0].rows for cell in row.cells if not cell.isascii())
             examples = ", ".join(repr(cell[:40]) for cell in islice(cells, 3))
-            note = f"Read {path} as {found}, which gives {examples}. If that is misspelt, name its --encoding."
+            note = Message(
+                "Read {path} as {found}, which gives {examples}. If that is misspelt, name its --encoding.",
+                path=path,
+                found=found,
+                examples=examples,
+            )
             tables = [replace(tables[0], notes=(note,))]
     if filled := [table for table in tables if table.rows]:
         return filled
@@ -174,7 +192,7 @@ def _read_workbook(content: bytes, path: Path) -> list[Table]:
     tables = []
     for name, numbered in sheets.items():
         rows = (_workbook_row(number, cells) for number, cells in numbered)
-        source = f"{path}, sheet {name!r}" if len(sheets) > 1 else str(path)
+        source = Message("{path}, sheet {name!r}", path=path, name=name) if len(sheets) > 1 else str(path)
         tables.append(Table(source, tuple(row for row in rows if any(row.cells)), name))
     return tables
 
@@ -186,7 +204,8 @@ def _workbook_row(number: int, cells: list[Cell]) -> Row:
 
 def _cell_text(text: str) -> str:
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).strip()
-    return quoted[1].strip() if (quoted := re.fullmatch(r'="([^"]*)"', text)) else text
+    quoted = re.fullmatch(r'="([^"]*)"', text)  # How some exports protect leading zeros.
+    return quoted[1].strip() if quoted else text
 
 
 def identifier(table: Table, row: Row, column: int | None) -> str:
@@ -206,10 +225,11 @@ def identifier(table: Table, row: Row, column: int | None) -> str:
         )
     if re.fullmatch(r"\d{1,3}([, \xa0\u202f]\d{3})+(\.00?)?", text):
         return re.sub(r"\.0+$|\D", "", text)
-    return whole[1] if (whole := re.fullmatch(r"(\d+)[.,]00?", text)) else text
+    return re.sub(r"^(\d+)[.,]00?$", r"\1", text)
 
 
 def reads_as(pattern: str, text: str) -> bool:
+    """Whether the whole text, once folded, matches the pattern."""
     return re.fullmatch(pattern, folded(text)) is not None
 
 
@@ -220,6 +240,7 @@ def folded(text: str) -> str:
 
 
 def _rank(header: str, patterns: Sequence[str]) -> int | None:
+    """The place of the first pattern that matches a header, with or without its closing remark in brackets."""
     spellings = (folded(header), folded(re.sub(r"\([^()]*\)$", "", header)))
     for rank, pattern in enumerate(patterns):
         if any(re.fullmatch(pattern, spelling) for spelling in spellings):
@@ -250,7 +271,7 @@ def find_columns(table: Table, header: Row, known: Headers, named: Mapping[str, 
 
     Empty columns are passed over. Two different columns with an equal claim are an error.
     """
-    body = [row for row in table.rows if row.number > header.number]
+    body = table.below(header)
     columns = {meaning: _named_column(table, header, name) for meaning, name in named.items() if name.strip()}
     for meaning, patterns in known.items():
         if meaning in named:
@@ -269,15 +290,15 @@ def find_columns(table: Table, header: Row, known: Headers, named: Mapping[str, 
         for rival in rivals:
             if any(row.cell(first) != row.cell(rival) for row in body):
                 raise UserError(
-                    "{header}: both {first!r} (column {other_first}) and {rival!r} (column {other_rival}) could "
-                    "hold the {meaning}. The headers are {other_header}. Choose with --column {meaning}=HEADER.",
-                    header=table.place(header),
+                    "{place}: both {first!r} (column {first_column}) and {rival!r} (column {rival_column}) could "
+                    "hold the {meaning}. The headers are {headers}. Choose with --column {meaning}=HEADER.",
+                    place=table.place(header),
                     first=header.cell(first),
-                    other_first=first + 1,
+                    first_column=first + 1,
                     rival=header.cell(rival),
-                    other_rival=rival + 1,
+                    rival_column=rival + 1,
                     meaning=meaning,
-                    other_header=list_headers(header),
+                    headers=list_headers(header),
                 )
         columns[meaning] = first
     return columns
@@ -314,6 +335,7 @@ def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
 
 
 def _inert(cell: object) -> object:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     if isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) and not re.fullmatch(r"[-+]?\d*\.?\d*", cell):
         return "'" + cell
     return cell

@@ -13,12 +13,13 @@ from xml.etree.ElementTree import Element, iterparse
 from msgspec import Struct
 
 from quizgen.formats.number_formats import general, show_date, show_number
+from quizgen.model.phrases import Message
 
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_ROWS = 100_000
 MAX_CELLS = 5_000_000
 MAX_CHARACTERS = 20_000_000
-DATE = "a date or time"
+DATE = Message("a date or time")
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 WORKBOOK_STARTS = (_ZIP, _OLD_EXCEL)
@@ -29,11 +30,13 @@ _FRACTION = re.compile(r"(?:(\d+) +)?(\d+) */ *([1-9]\d*)")
 
 
 class Cell(Struct, frozen=True, gc=False):
+    """One cell of a workbook."""
+
     text: str
     """What the spreadsheet shows."""
     plain: str = ""
     """The text with its number free of thousands separators and decimal commas, if that differs."""
-    hidden: str = ""
+    hidden: str | Message = ""
     """What the cell holds, if its text leaves that in doubt: `2.5` under `3`, or `DATE`."""
 
 
@@ -114,6 +117,7 @@ def _number_cell(number: float, text: str) -> Cell:
 
 
 def _excel_cell(value: object, code: str) -> Cell:
+    """A value of an xlsx or xls file, as its format code shows it."""
     if isinstance(value, str) or value is None:
         return Cell(value) if value else _EMPTY
     if isinstance(value, bool):
@@ -122,7 +126,7 @@ def _excel_cell(value: object, code: str) -> Cell:
         if code == "General":
             return Cell(general(value))
         if (text := show_number(value, code)) is None:
-            return Cell(general(value), hidden=f"a number in the format {code[:40]}")
+            return Cell(general(value), hidden=Message("a number in the format {code}", code=code[:40]))
         return _number_cell(value, text)
     if isinstance(value, timedelta):
         return Cell(str(value), hidden=DATE)
@@ -138,7 +142,7 @@ def _xlsx_sheets(content: bytes, archive: zipfile.ZipFile) -> Iterator[tuple[str
 
     def read(cell: Any) -> Cell:
         if cell.data_type == "f":
-            return Cell("", hidden="a formula that no spreadsheet has worked out")
+            return Cell("", hidden=Message("a formula that no spreadsheet has worked out"))
         return _EMPTY if cell.value is None else _excel_cell(cell.value, cell.number_format)
 
     def rows(sheet: Any) -> _Rows:

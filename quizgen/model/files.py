@@ -7,7 +7,10 @@ from contextlib import contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
 
+from msgspec import Struct
+
 from quizgen.model.errors import UserError
+from quizgen.model.phrases import Message, joined
 
 _ENCODINGS = (
     *("utf-16", "utf-16-le", "utf-16-be", "utf-32"),
@@ -19,10 +22,23 @@ _USUAL_LEAD, _ONE_NAME_LEAD = 1.5, 2.5
 """How many times as likely as any other reading of a file the best one must be."""
 _LEADS = {"cp1252": 3, "mac-roman": 2, "iso8859-2": 1.2, "gb18030": 5}
 """More over a common code page and less over a rare one. Chardet favours Korean on a few Chinese names."""
+_LOOKALIKES = ("[A-Za-z]", "[一-鿿가-힣]")
+"""Latin letters, and Chinese or Korean ones: names in these still look like names in a wrong code page."""
+_COMMON_WESTERN = re.compile("[ -~¡-ÏÑ-Üß-ïñ-üŒœ‘’“”–€]*")
+"""Without the Icelandic letters, whose places other code pages give to Turkish and Baltic ones."""
+
+
+class _Decoding(Struct, frozen=True):
+    """What a sample of a file says in one encoding, and chardet's confidence in that."""
+
+    text: str
+    encoding: str
+    confidence: float
 
 
 @contextmanager
 def read_errors(what: object) -> Iterator[None]:
+    """Turns a failure to read `what`, a path or a message, into an error for the user."""
     try:
         yield
     except OSError as error:
@@ -76,26 +92,41 @@ def find_encoding(content: bytes, path: Path, given: str | None = None) -> str:
     cells = (cell for cell in re.split(rb'[\r\n\t,;"]', content) if not cell.isascii())
     sample = content[:20_000] if 0 in content else b" ".join(dict.fromkeys(cells))[:20_000]
     guesses = detect_all(sample, True, compat_names=False, include_encodings=_ENCODINGS, no_match_encoding=None)
-    readings: dict[str, tuple[str, float]] = {}
+    by_text: dict[str, _Decoding] = {}
     for guess in guesses:
         if encoding := guess["encoding"]:
             with suppress(UnicodeError, LookupError):
                 content.decode(encoding)
-                readings.setdefault(sample.decode(encoding, "ignore"), (encoding, guess["confidence"]))
-    likely = [(text, *found) for text, found in readings.items() if not _is_garbled(text)]
+                text = sample.decode(encoding, "ignore")
+                by_text.setdefault(text, _Decoding(text, encoding, guess["confidence"]))
+    likely = [each for each in by_text.values() if not _is_garbled(each.text)]
     if not likely:
         raise UserError("{path} is not text in a known encoding. Save it as UTF-8, or name its --encoding.", path=path)
-    _, best, confidence = likely[0]
-    lead = _USUAL_LEAD if len(sample.split()) > 2 or best == "cp1252" else _ONE_NAME_LEAD
-    if all(confidence >= _LEADS.get(rival, lead) * chance for _, rival, chance in likely[1:]):
-        return best
-    choices = "; ".join(f"{text[:40]!r} with --encoding {encoding}" for text, encoding, _ in likely[:4])
+    if _is_clear(likely, western=sample.decode("cp1252", "replace")):
+        return likely[0].encoding
+    choices = [
+        Message("{text!r} with --encoding {encoding}", text=each.text[:40], encoding=each.encoding)
+        for each in likely[:4]
+    ]
     raise UserError(
         "{path} is ambiguous: it has too little text to tell its encoding. It reads {choices}. "
         'Choose one, or save the file as UTF-8 (in Excel, "CSV UTF-8").',
         path=path,
-        choices=choices,
+        choices=joined(choices, "; "),
     )
+
+
+def _is_clear(likely: list[_Decoding], western: str) -> bool:
+    """Whether the first of the decodings can be taken without asking. `western` is the text in cp1252."""
+    best, *rivals = likely
+    is_one_name = len(best.text.split()) <= 2
+    # One name has too few letters for chardet to choose between two code pages of one kind.
+    if is_one_name and not (best.text == western and _COMMON_WESTERN.fullmatch(western)):
+        kinds = (kind for kind in _LOOKALIKES if re.search(kind, best.text))
+        if any(re.search(kind, rival.text) for kind in kinds for rival in rivals):
+            return False
+    lead = _ONE_NAME_LEAD if is_one_name and best.encoding != "cp1252" else _USUAL_LEAD
+    return all(best.confidence >= _LEADS.get(rival.encoding, lead) * rival.confidence for rival in rivals)
 
 
 def _is_garbled(text: str) -> bool:
@@ -108,6 +139,7 @@ def _is_garbled(text: str) -> bool:
 
 
 def _clash(pair: tuple[str, str]) -> bool:
+    """Whether two neighbouring characters are unlikely within one word."""
     first, second = pair
     if first.isalpha() != second.isalpha():
         return second.isalpha() and unicodedata.category(first) in ("Sc", "So", "Sm", "No", "Cc") and first not in "°×"

@@ -1,13 +1,15 @@
 """No command replaces a file that it did not write, or that was edited since."""
 
 import sys
+from pathlib import Path
 
 import pytest
-from pypdf import PdfReader
+from pypdf import PdfReader, PdfWriter
 
 from quizgen.app.saving import replacing, write_whole
 
 ONE = ("--template", "conv-output-size")
+UNSEALED = Path(__file__).parents[1] / "releases" / "451afae" / "unsealed"
 COMMANDS = {
     "sheet.pdf": ("review", "--sheet"),
     "preview.pdf": ("bank", "preview", *ONE, "--pdf"),
@@ -30,6 +32,29 @@ def test_only_unedited_output_is_replaced(quizgen, tmp_path, name):
         assert "is not an unedited" in quizgen(*command, status=1).stderr
         assert path.read_bytes() == theirs
     assert not list(tmp_path.glob(".unfinished*"))
+
+
+@pytest.mark.parametrize("old", ["sheet.pdf", "arabic-sheet.pdf", "preview.pdf", "progress.html"])
+def test_output_from_before_seals_is_replaced_unless_it_shows_an_edit(quizgen, tmp_path, old):
+    name = old.removeprefix("arabic-")
+    command, path = (*COMMANDS[name], name), tmp_path / name
+    written = (UNSEALED / old).read_bytes()
+    edits = [written + b"\n% a note\n"]
+    if name.endswith(".pdf"):
+        for incremental in (True, False):
+            writer = PdfWriter(UNSEALED / old, incremental=incremental)
+            writer.pages[0].rotate(90)
+            writer.write(path)
+            edits.append(path.read_bytes())
+        edits.append(written.replace(b"/MediaBox", b"/Rotate 90 /MediaBox"))
+        edits.append((UNSEALED / ("sheet.pdf" if name == "preview.pdf" else "preview.pdf")).read_bytes())
+    for theirs in edits:
+        path.write_bytes(theirs)
+        assert "is not an unedited" in quizgen(*command, status=1).stderr
+        assert path.read_bytes() == theirs
+    path.write_bytes(written)
+    quizgen(*command)
+    assert path.read_bytes() != written
 
 
 def test_one_command_does_not_replace_the_output_of_another(quizgen):

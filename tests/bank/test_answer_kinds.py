@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from quizgen.app.authoring.checking import check_bank
+from quizgen.app.authoring.checks import check_bank
 from quizgen.app.catalog import Selection
 from quizgen.bank.registry import registry
 from quizgen.model.answer import Unreadable

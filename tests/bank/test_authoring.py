@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
-from quizgen.app.authoring.checking import balance_bank, check_bank, preview_questions
-from quizgen.app.authoring.scaffolding import write_template
+from quizgen.app.authoring.checks import balance_bank, check_bank, preview_questions
+from quizgen.app.authoring.starters import write_template
 from quizgen.app.catalog import Selection, open_bank
 from quizgen.cli.bank import Kind
 from quizgen.questions.build import build_question

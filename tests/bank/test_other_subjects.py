@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quizgen.app.authoring.checking import check_bank
+from quizgen.app.authoring.checks import check_bank
 from quizgen.app.catalog import Selection, open_bank
 from quizgen.bank.maths import significant
 from quizgen.bank.source import TemplateError

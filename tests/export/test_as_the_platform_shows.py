@@ -76,6 +76,20 @@ def test_moodle_marks_units_as_we_do(exported, write_template, front, right, wro
         assert moodle_accepts(question, typed) == we_accept(typed) == (typed in right), typed
 
 
+@pytest.mark.parametrize("target", ["moodle", "gift", "qti"])
+def test_the_plain_spellings_of_an_arabic_answer_are_listed(exported, target):
+    text = exported(target, "answer: '\"الطَّبقة الأولى\"'", "## ar\nأي طبقة؟", "--lang", "ar")
+    for spelling in ("الطبقة الأولى", "الطبقة الاولى", "الطبقه الاولى", "الطبقه الاولي", "الطبقة الأولي."):
+        assert re.search(f"[>%]{re.escape(spelling)}(<|\n)", text), spelling
+
+
+def test_a_plain_spelling_is_listed_only_with_the_mark_that_we_give_it(exported):
+    front = "answer: إمام\naccept: ['\"قائد الصلاة*\"']\nmistakes:\n  q.1: {answer: أمام}"
+    text = exported("moodle", front, "من؟\n\n# Mistake: q.1\nتلك جهة.", "--mode", "typed")
+    marks = {each.findtext("text"): each.get("fraction") for each in ElementTree.fromstring(text).iter("answer")}
+    assert marks == {"إمام": "100", "إمام.": "100", "أمام": "0", "قائد الصلاة*": "100", "قائد الصلاه*": "100"}
+
+
 def test_gift_offers_money_as_choices(exported):
     text = exported("gift", "answer: 1200\nunit: $", "How much?")
     assert re.search(r"^=.*\$1,200", text, re.MULTILINE) and "{#" not in text

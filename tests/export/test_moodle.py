@@ -14,7 +14,7 @@ from quizgen.answers.several import SeveralAnswer
 from quizgen.answers.text import TextAnswer
 from quizgen.app.catalog import open_bank
 from quizgen.formats.export import answers, moodle
-from quizgen.formats.export.items import Html, Pool
+from quizgen.formats.export.pools import Html, VariantPool
 from quizgen.questions.build import build_question
 
 MOODLE_GRADES = {100, 50, 33.33333, 25, 20, 16.66667, 14.28571, 12.5}
@@ -96,7 +96,7 @@ def test_shares_are_on_moodles_list(ticks):
 @given(st.text(min_size=1) | st.sampled_from(["]]>", "\x00\x0b\uffff", "a/b"]))
 def test_any_text_gives_well_formed_xml(text):
     question = SAMPLE.with_answer(TextAnswer(key=text))
-    pool = Pool(collection=text, topic=text, template="t", first_id="t", title=text, questions=[question])
+    pool = VariantPool(collection=text, topic=text, template="t", first_id="t", title=text, questions=[question])
     assert len(ElementTree.fromstring(moodle.write([pool], lambda *_: Html(text), math.inf)[0])) == 2
 
 

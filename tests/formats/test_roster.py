@@ -35,7 +35,7 @@ def test_exports(shared, name):
         [row[field] for field in fields] for row in expected
     )
     assert "Robin <Bo> O'Neil & Ward, Jr." in [person.name for person in roster.people]
-    assert all(text in " ".join(roster.skipped) for text in case.get("skip", []))
+    assert all(text in " ".join(map(str, roster.skipped)) for text in case.get("skip", []))
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_canvas_id_is_not_the_school_id(read):
 def test_bare_names(read):
     roster = read("Class list\nAna Ruiz\nSid\nAna Ruiz")
     assert pairs(roster) == [("", "Ana Ruiz"), ("", "Sid"), ("", "Ana Ruiz")]
-    assert "Class list" in roster.skipped[0]
+    assert "Class list" in str(roster.skipped[0])
 
 
 def test_names_that_resemble_other_things(read):

@@ -72,6 +72,21 @@ def test_a_code_page_is_read_rightly_or_refused(tmp_path, name, encoding, others
 
 
 @pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Rosalinda Bauzà", "cp1252"),
+        ("Alois Tůma", "cp1250"),
+        ("Mare Jeršov", "cp1257"),
+        ("홍영철", "cp949"),
+        ("曹志雄", "cp950"),
+    ],
+)
+def test_one_name_that_fits_two_code_pages_is_not_guessed(tmp_path, name, encoding):
+    with pytest.raises(UserError, match=r"ambiguous.*--encoding"):
+        decode_text(f"id,name\n1,{name}\n2,Alex Smith\n".encode(encoding), tmp_path)
+
+
+@pytest.mark.parametrize(
     ("names", "encoding"),
     [
         (["Łukasz Wąs", "Małgorzata Żak"], "cp1250"),
@@ -90,7 +105,7 @@ def test_windows_and_mac_lists(tmp_path, names, encoding):
     (tmp_path / "class.csv").write_bytes(f"Student ID,Name\r\n{rows}".encode(encoding))
     roster = read_roster(tmp_path / "class.csv")
     assert [person.name for person in roster.people] == names
-    assert names[0] in roster.skipped[0] and "--encoding" in roster.skipped[0]
+    assert names[0] in str(roster.skipped[0]) and "--encoding" in str(roster.skipped[0])
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "cp1252"])
@@ -139,7 +154,7 @@ def test_a_number_longer_than_excel_keeps_is_no_id(tmp_path):
 def test_choosing_a_sheet(tmp_path):
     first, second = {"A1": "Name", "A2": "Ana"}, {"A1": "Name", "A2": "Bo"}
     roster = read_roster(write_xlsx(tmp_path / "a.xlsx", Notes={"A1": "Room 4"}, Monday=first))
-    assert roster.people[0].name == "Ana" and "Notes" in roster.skipped[0]
+    assert roster.people[0].name == "Ana" and "Notes" in str(roster.skipped[0])
     path = write_xlsx(tmp_path / "b.xlsx", Monday=first, Friday=second)
     with pytest.raises(UserError, match="'Monday', 'Friday' with --column sheet="):
         read_roster(path)

@@ -1,6 +1,6 @@
 import pytest
 
-from quizgen.app.authoring.importing import import_questions
+from quizgen.app.authoring.imports import import_questions
 from quizgen.app.catalog import open_bank
 from quizgen.questions.build import build_question
 

@@ -77,13 +77,13 @@ def test_units_and_case(bring):
         xml(kind="numerical", rest=answer("2.5", rest="<tolerance>0.1</tolerance>") + units)
         + xml(kind="shortanswer", rest=answer("Co") + "<usecase>1</usecase>")
     )
-    assert mark(length, "2.6 m").correct and "'cm'" in outcome.notes[0]
+    assert mark(length, "2.6 m").correct and "'cm'" in str(outcome.notes[0])
     assert mark(symbol, "Co").correct and not mark(symbol, "CO").correct
 
 
 def test_either_of_two_right_options_is_not_both(bring):
     [(outcome, question)] = bring("Even? {=2 =4 ~3 ~5}")
-    assert keys(question) in (["2"], ["4"]) and "one of them" in outcome.notes[0]
+    assert keys(question) in (["2"], ["4"]) and "one of them" in str(outcome.notes[0])
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_either_of_two_right_options_is_not_both(bring):
 )
 def test_a_broken_gift_question_is_listed_and_spares_the_rest(bring, broken, reason):
     first, (outcome, _), last = bring(f"First {{T}}\n\n// note\n{broken}\n\nLast {{F}}")
-    assert (outcome.status, outcome.line) == ("skipped", 4) and reason in outcome.notes[0]
+    assert (outcome.status, outcome.line) == ("skipped", 4) and reason in str(outcome.notes[0])
     assert (first[1].answer.key, last[1].answer.key) == ("True", "False")
 
 
@@ -159,7 +159,7 @@ def test_html_becomes_blocks(bring):
     assert isinstance(bullets, Bullets) and plain_text([bullets]).split() == ["-", "one", "two"]
     assert isinstance(table, Table) and plain_text([table]) == "a|b\n1"
     assert [image.data for image in images_in(question.prompt)] == [picture.getvalue()] * 2
-    assert len(outcome.notes) == 1 and "gone.png" in outcome.notes[0]
+    assert len(outcome.notes) == 1 and "gone.png" in str(outcome.notes[0])
 
 
 def test_the_command_never_overwrites_and_names_stay_inside_the_bank(quizgen, tmp_path):
@@ -275,7 +275,7 @@ def test_each_language_has_its_own_section(bring):
     }.items():
         question = build_question(bank.find(choice[0].id), 0, lang)
         assert [plain_text(question.prompt), *sorted(each.value for each in question.options)] == wording
-    assert choice[0].notes == ("its wording in de is not kept.",)
+    assert list(map(str, choice[0].notes)) == ["its wording in de is not kept."]
     assert mark(typed[1], "red").correct and mark(typed[1], "أحمر").correct
     assert bank.find(arabic[0].id).languages == ("ar",)
 

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from quizgen.app.authoring.importing import import_questions
+from quizgen.app.authoring.imports import import_questions
 from quizgen.app.catalog import open_bank
 from quizgen.model.errors import UserError
 from quizgen.questions.build import build_question
@@ -100,7 +100,7 @@ def test_an_unstamped_import_is_corrected_and_kept_aside(bank):
 def test_an_unstamped_import_that_may_be_the_same_question_is_named(bank):
     (bank / "gas.md").write_text(UNSTAMPED, encoding="utf-8")
     [outcome] = load(bank, "::Gas:: At room temperature, what is not solid? {=Neon ~Iron}").outcomes
-    assert outcome.status == "written" and str(bank / "gas.md") in outcome.notes[0]
+    assert outcome.status == "written" and str(bank / "gas.md") in str(outcome.notes[0])
 
 
 def test_a_wrong_key_left_beside_its_correction_is_set_aside(bank):

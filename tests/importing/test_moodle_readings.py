@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from quizgen.app.authoring.importing import import_questions
+from quizgen.app.authoring.imports import import_questions
 from quizgen.app.catalog import open_bank
 from quizgen.model.content import images_in, plain_text
 from quizgen.model.marking import mark

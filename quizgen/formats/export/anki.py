@@ -10,8 +10,8 @@ from itertools import count
 
 import genanki  # type: ignore[import-untyped]
 
-from quizgen.formats.export import wording
-from quizgen.formats.export.items import Draw, Format, Pool, legal
+from quizgen.formats.export import passages
+from quizgen.formats.export.pools import Draw, Format, VariantPool, legal
 from quizgen.formats.seals import sealed_zip
 from quizgen.model.content import Block
 from quizgen.model.seeds import derive_seed
@@ -36,7 +36,7 @@ _MODEL = genanki.Model(
 _COMMAND = re.compile(r"\[(?=sound:|anki:|type:|latex\]|\$\$?\])", re.IGNORECASE)
 
 
-def write(pools: Sequence[Pool], draw: Draw, _max_bytes: float) -> list[bytes]:
+def write(pools: Sequence[VariantPool], draw: Draw, _max_bytes: float) -> list[bytes]:
     images: dict[str, bytes] = {}
 
     def field(blocks: Iterable[Block], lang: str) -> str:
@@ -50,8 +50,8 @@ def write(pools: Sequence[Pool], draw: Draw, _max_bytes: float) -> list[bytes]:
         if name not in decks:
             decks[name] = genanki.Deck(2**30 + derive_seed(0, name) % 2**30, name)
         for number, question in enumerate(pool.questions, 1):
-            front = question.prompt + wording.labelled_options(question)
-            parts = (front, wording.answer(question), question.solution, wording.diagnoses(question))
+            front = question.prompt + passages.labelled_options(question)
+            parts = (front, passages.answer(question), question.solution, passages.diagnoses(question))
             note = genanki.Note(
                 _MODEL,
                 [pool.name(number), *(field(part, question.lang) for part in parts)],

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Context
 from fractions import Fraction
+from itertools import product
 
 from msgspec import Struct
 
 from quizgen.answers.number import NumberAnswer
 from quizgen.answers.text import TextAnswer
 from quizgen.model.answer import Answer, Unreadable
+from quizgen.model.phrases import Message
 from quizgen.model.question import Question
 from quizgen.model.values import Number, Value, decimal_places, format_number, format_value
 
@@ -18,6 +20,14 @@ from quizgen.model.values import Number, Value, decimal_places, format_number, f
 LARGEST_TYPED = 10**13
 _RECURRING_MARGIN = Fraction(1, 200)
 _WILDCARD = re.compile(r"(?<!\\)\*")
+_RESPELLINGS = (
+    {"’": "'", "'": "’"},
+    {"[\u064b-\u0652\u0670ـ]": ""},
+    {"[أإآٱ]": "ا"},
+    {"ة": "ه"},
+    {"ى": "ي", r"ي\b": "ى"},
+)
+"""The usual other ways to type a word, as patterns with their replacements. One from each row may be combined."""
 
 
 class Typed(Struct, frozen=True):
@@ -28,36 +38,42 @@ class Typed(Struct, frozen=True):
     correct: bool
     margin: Number = 0
 
+    @property
+    def percent(self) -> int:
+        return 100 if self.correct else 0
+
 
 def kind_of(question: Question) -> str:
-    """Other programs have a type of their own for true or false, with or without options."""
+    """The answer's kind, or `truth`: other programs have a type for true or false, with or without options."""
     answer = question.answer
     return "truth" if answer.typed_form.kind == "truth" else answer.kind
 
 
 def decimal_text(number: Number) -> str:
+    """A number in plain decimals, with 15 figures if it recurs."""
     if decimal_places(number) is None:
         return f"{Context(prec=15).divide(number.numerator, number.denominator):f}"
     return format_number(number, "", "-")
 
 
-def typing_obstacle(answer: Answer) -> str | None:
+def typing_obstacle(answer: Answer) -> Message | None:
+    """Why no other program could mark this answer, were it typed."""
     if isinstance(answer.key, str):
         return None
     if not isinstance(answer, NumberAnswer):
-        return "a shape, grid or chain can be typed in too many ways"
+        return Message("a shape, grid or chain can be typed in too many ways")
     for value in _numbers_among((answer.key, *answer.accepted)):
         if decimal_places(value) is None and not answer.margin:
-            return "the answer is a fraction with no exact decimal"
-        if max(value, -value) >= LARGEST_TYPED:
-            return "the answer has too many digits"
-        if 0 < max(value, -value) * LARGEST_TYPED <= 1:
-            return "the answer is too small to tell from zero"
+            return Message("the answer is a fraction with no exact decimal")
+        if abs(Fraction(value)) >= LARGEST_TYPED:
+            return Message("the answer has too many digits")
+        if 0 < abs(Fraction(value)) * LARGEST_TYPED <= 1:
+            return Message("the answer is too small to tell from zero")
     return None
 
 
 def numbers(answer: NumberAnswer) -> list[Typed]:
-    """Right ones first, so that a mistake's margin never hides the key's. No program rounds what is typed."""
+    """The numbers to list, right ones first, so that a mistake's margin never hides the key's."""
     return [
         Typed(
             value,
@@ -78,7 +94,7 @@ def is_pattern(spelling: Value) -> bool:
 
 
 def texts(answer: TextAnswer) -> list[Typed]:
-    """With `*` for anything and `\\*` for a star. As in the drill, an exact match goes before a pattern."""
+    """The texts to list, exact ones before patterns, with `*` for anything and `\\*` for a star."""
 
     def literal(value: Value, correct: bool) -> Typed:
         return Typed(value, format_value(value).replace("*", "\\*"), correct)
@@ -95,19 +111,16 @@ def texts(answer: TextAnswer) -> list[Typed]:
 
 def _ways_to_type(listed: Typed, answer: TextAnswer) -> Iterator[str]:
     """Other programs compare letter by letter, so each usual spelling that the marker takes as the same is listed."""
-    text = listed.text
-    yield text
-    apostrophes = (text.replace("’", "'"), text.replace("'", "’"))
-    if "*" in text:
-        yield from (other for other in apostrophes if other != text)
-        return
-    unvowelled = re.sub("[\u064b-\u0652\u0670ـ]", "", text)
-    bare_alef = re.sub("[أإآٱ]", "ا", unvowelled)
-    spellings = dict.fromkeys((*apostrophes, text, unvowelled, bare_alef))
-    with_full_stop = [f"{each}." for each in spellings if listed.correct]
-    for other in (*spellings, *with_full_stop):
+    yield listed.text
+    spellings = [listed.text]
+    for choices in _RESPELLINGS:
+        respelt = [re.sub(pattern, choices[pattern], each) for each, pattern in product(spellings, choices)]
+        spellings = list(dict.fromkeys(spellings + respelt))
+    if listed.correct and not is_pattern(listed.text):
+        spellings += [f"{each}." for each in spellings]
+    for other in spellings[1:]:
         with suppress(Unreadable):
-            if other != text and answer.read(other, "en") == listed.value:
+            if answer.read(other if is_pattern(other) else other.replace("\\*", "*"), "en") == listed.value:
                 yield other
 
 

@@ -6,11 +6,12 @@ from hashlib import blake2b
 
 from quizgen.answers.number import NumberAnswer
 from quizgen.answers.text import TextAnswer
-from quizgen.formats.export import answers, wording
-from quizgen.formats.export.items import Draw, Format, Pool, xml_text
+from quizgen.formats.export import answers, passages
+from quizgen.formats.export.pools import Draw, Format, VariantPool, xml_text
 from quizgen.formats.seals import sealed_zip
 from quizgen.model.answer import Answer, Option
 from quizgen.model.content import Block, Blocks
+from quizgen.model.phrases import Message
 from quizgen.model.question import Question
 from quizgen.model.values import Number
 
@@ -25,7 +26,7 @@ _TYPES = {
 }
 
 
-def write(pools: Sequence[Pool], draw: Draw, _max_bytes: float) -> list[bytes]:
+def write(pools: Sequence[VariantPool], draw: Draw, _max_bytes: float) -> list[bytes]:
     # Canvas matches by ident when it imports again, so another selection must be another quiz.
     quiz = _ident(*((pool.collection, pool.first_id) for pool in pools))
     topics = list(dict.fromkeys(pool.topic for pool in pools))
@@ -69,7 +70,7 @@ def _manifest(quiz: str, images: Iterable[str]) -> str:
     )
 
 
-def _group(pool: Pool, quiz: str, draw: Draw, images: dict[str, bytes]) -> str:
+def _group(pool: VariantPool, quiz: str, draw: Draw, images: dict[str, bytes]) -> str:
     items = (
         _item(question, _ident(quiz, pool.first_id, number), pool.name(number), draw, images)
         for number, question in enumerate(pool.questions, 1)
@@ -82,6 +83,8 @@ def _group(pool: Pool, quiz: str, draw: Draw, images: dict[str, bytes]) -> str:
 
 
 def _item(question: Question, ident: str, name: str, draw: Draw, images: dict[str, bytes]) -> str:
+    """One question as a QTI item. Its pictures are added to `images`."""
+
     def material(blocks: Iterable[Block]) -> str:
         html = draw(blocks, question.lang)
         images.update({f"images/{name}": data for name, data in html.images.items()})
@@ -112,9 +115,9 @@ def _item(question: Question, ident: str, name: str, draw: Draw, images: dict[st
             '<response_label ident="answer1" rshuffle="No"/></render_fib></response_str>'
         )
     before = [("general_fb", "<other/>", question.solution)]
-    before += [(f"{key}_fb", _test(key), wording.feedback(question, each.value)) for key, each in options.items()]
+    before += [(f"{key}_fb", _test(key), passages.feedback(question, each.value)) for key, each in options.items()]
     # Canvas takes every typed value that an item lists for a right one, so mistakes are told to all who got it wrong.
-    after = [] if options else [("general_incorrect_fb", "<other/>", wording.diagnoses(question))]
+    after = [] if options else [("general_incorrect_fb", "<other/>", passages.diagnoses(question))]
     conditions = [
         *(_shows(key, test) for key, test, blocks in before if blocks),
         *(
@@ -137,7 +140,7 @@ def _item(question: Question, ident: str, name: str, draw: Draw, images: dict[st
     )
     return (
         f'<item ident="{ident}" title="{xml_text(name)}"><itemmetadata>{metadata}</itemmetadata>'
-        f"<presentation>{material(wording.prompt(question))}{response}</presentation>"
+        f"<presentation>{material(passages.prompt(question))}{response}</presentation>"
         '<resprocessing><outcomes><decvar maxvalue="100" minvalue="0" varname="SCORE" vartype="Decimal"/></outcomes>'
         f"{''.join(conditions)}</resprocessing>{feedback}</item>"
     )
@@ -145,7 +148,7 @@ def _item(question: Question, ident: str, name: str, draw: Draw, images: dict[st
 
 def _option_content(question: Question, option: Option) -> Blocks:
     """Canvas shows no letters, and wording may refer to them."""
-    return (option.content,) if question.answer.shuffled else wording.labelled(option)
+    return (option.content,) if question.answer.shuffled else passages.labelled(option)
 
 
 def _right(question: Question, keys: Sequence[str]) -> Iterator[str]:
@@ -170,6 +173,7 @@ def _test(value: str, tag: str = "varequal") -> str:
 
 
 def _shows(feedback: str, test: str) -> str:
+    """A condition that shows the named feedback when the test passes."""
     return (
         f'<respcondition continue="Yes"><conditionvar>{test}</conditionvar>'
         f'<displayfeedback feedbacktype="Response" linkrefid="{feedback}"/></respcondition>'
@@ -188,14 +192,14 @@ def _ident(*parts: object) -> str:
     return "q" + blake2b(repr(parts).encode(), digest_size=16).hexdigest()
 
 
-def obstacle(answer: Answer) -> str | None:
+def obstacle(answer: Answer) -> Message | None:
     if isinstance(answer, TextAnswer):
         if answer.case_matters:
-            return "Canvas ignores case"
-        return "Canvas has no wildcards" if any(map(answers.is_pattern, answer.accepted)) else None
+            return Message("Canvas ignores case")
+        return Message("Canvas has no wildcards") if any(map(answers.is_pattern, answer.accepted)) else None
     step = Fraction(1, 10**CANVAS_DECIMALS)
     if isinstance(answer, NumberAnswer) and answer.key % step and answer.margin < step:
-        return f"Canvas keeps only {CANVAS_DECIMALS} decimals"
+        return Message("Canvas keeps only {canvas_decimals} decimals", canvas_decimals=CANVAS_DECIMALS)
     return answers.typing_obstacle(answer)
 
 

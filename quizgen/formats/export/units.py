@@ -11,7 +11,7 @@ from functools import cache
 
 from quizgen.answers.number import NumberAnswer
 from quizgen.formats.export.answers import decimal_text, numbers
-from quizgen.formats.export.items import xml_text
+from quizgen.formats.export.pools import xml_text
 from quizgen.model.reading import normalise
 from quizgen.model.values import CURRENCIES, Number
 

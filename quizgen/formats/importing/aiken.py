@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from string import ascii_uppercase
 
-from quizgen.formats.importing.foreign import FULL, NOTHING, Answer, Foreign, Skipped, Text
+from quizgen.formats.importing.foreign import FULL, NOTHING, ForeignAnswer, ForeignQuestion, Skipped, Text
+from quizgen.model.phrases import Message
 
 KEY_LINE = re.compile(r"^[^\S\n]*ANSWER[^\S\n]*:(.*)", re.IGNORECASE | re.MULTILINE)
 _OPTION = re.compile(r"([A-Za-z])[.)]\s*(.*)")
 
 
-def read_aiken(text: str) -> Iterator[Foreign | Skipped]:
+def read_aiken(text: str) -> Iterator[ForeignQuestion | Skipped]:
     start = 0
     wording: list[str] = []
     options: list[tuple[str, str]] = []
@@ -37,21 +38,23 @@ def read_aiken(text: str) -> Iterator[Foreign | Skipped]:
         yield _question(start, wording, options, "")
 
 
-def _question(line: int, wording: list[str], options: list[tuple[str, str]], key: str) -> Foreign | Skipped:
+def _question(line: int, wording: list[str], options: list[tuple[str, str]], key: str) -> ForeignQuestion | Skipped:
     text, letters = "\n".join(wording), "".join(letter for letter, _ in options)
     picked = set(re.findall(r"\w+", key.upper())) - {"AND"}
     # The letter may be followed by its option, as in "B) Paris".
     if (repeated := _OPTION.fullmatch(key.strip())) and (repeated[1].upper(), repeated[2]) in options:
         picked = {repeated[1].upper()}
     if not wording:
-        reason = "there is no question above these lines. Each option must fit on one line."
+        reason = Message("there is no question above these lines. Each option must fit on one line.")
     elif len(options) < 2 or not ascii_uppercase.startswith(letters):
-        reason = "it needs two options or more, lettered in order from A."
+        reason = Message("it needs two options or more, lettered in order from A.")
     elif not picked:
-        reason = "it has no key. Add a line such as 'ANSWER: B' straight after the options."
+        reason = Message("it has no key. Add a line such as 'ANSWER: B' straight after the options.")
     elif not picked <= set(letters):
-        reason = f"'{key.strip()[:40]}' is not one of its letters, A to {letters[-1]}."
+        reason = Message("'{key}' is not one of its letters, A to {last}.", key=key.strip()[:40], last=letters[-1])
     else:
-        answers = [Answer(Text(option), FULL if letter in picked else NOTHING) for letter, option in options]
-        return Foreign(line=line, kind="one" if len(picked) == 1 else "several", text=Text(text), answers=answers)
+        answers = [ForeignAnswer(Text(option), FULL if letter in picked else NOTHING) for letter, option in options]
+        return ForeignQuestion(
+            line=line, kind="one" if len(picked) == 1 else "several", text=Text(text), answers=answers
+        )
     return Skipped(line, text, reason)

@@ -9,9 +9,9 @@ from quizgen.formats.importing.foreign import (
     ANYTHING,
     FULL,
     NOTHING,
-    Answer,
-    Foreign,
-    Kind,
+    ForeignAnswer,
+    ForeignKind,
+    ForeignQuestion,
     Markup,
     Skipped,
     Text,
@@ -29,7 +29,7 @@ _SHOWN = str.maketrans({hidden: "\n" if sign == "n" else sign for sign, hidden i
 _TRUTHS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 
 
-def read_gift(text: str) -> Iterator[Foreign | Skipped]:
+def read_gift(text: str) -> Iterator[ForeignQuestion | Skipped]:
     category: tuple[str, ...] = ()
     lines: list[str] = []
     start = 0
@@ -45,7 +45,7 @@ def read_gift(text: str) -> Iterator[Foreign | Skipped]:
             lines.append(line)
 
 
-def _read(line: int, category: tuple[str, ...], source: str) -> Foreign | Skipped:
+def _read(line: int, category: tuple[str, ...], source: str) -> ForeignQuestion | Skipped:
     source = re.sub(r"\\([\\:#={}~n])", lambda escape: _HIDDEN[escape[1]], source)
     name = ""
     if named := re.match(r"::(.*?)::", source, re.DOTALL):
@@ -53,12 +53,12 @@ def _read(line: int, category: tuple[str, ...], source: str) -> Foreign | Skippe
     try:
         question = _question(line, source)
     except Unusable as reason:
-        return Skipped(line, name or _text(source.partition("{")[0], "mixed").content, str(reason))
+        return Skipped(line, name or _text(source.partition("{")[0], "mixed").content, reason.message)
     question.name, question.category = name, category
     return question
 
 
-def _question(line: int, source: str) -> Foreign:
+def _question(line: int, source: str) -> ForeignQuestion:
     if "{" not in source and "}" not in source:
         raise Unusable("it has no answers between { and }. If it is part of a question, remove the blank line.")
     parts = re.fullmatch(r"([^{}]*)\{([^{}]*)\}([^{}]*)", source)
@@ -71,10 +71,10 @@ def _question(line: int, source: str) -> Foreign:
     wording = _text(before + BLANK + after if after.strip() else before, "mixed")
     inside, _, general = inside.strip().partition("####")
     kind, answers = _answers(inside.strip(), wording.markup)
-    return Foreign(line=line, kind=kind, text=wording, answers=answers, feedback=_text(general, wording.markup))
+    return ForeignQuestion(line=line, kind=kind, text=wording, answers=answers, feedback=_text(general, wording.markup))
 
 
-def _answers(source: str, markup: Markup) -> tuple[Kind, list[Answer]]:
+def _answers(source: str, markup: Markup) -> tuple[ForeignKind, list[ForeignAnswer]]:
     if not source:
         raise unsupported("essay")
     # Read as GIFT, the 1:SA: of an embedded answer would be the key.
@@ -83,16 +83,16 @@ def _answers(source: str, markup: Markup) -> tuple[Kind, list[Answer]]:
     if source.startswith("#"):
         listed, otherwise, feedback = source[1:].partition("~")
         answers = [_numerical(each, markup) for each in listed.split("=") if each.strip()]
-        rest = Answer(Text(ANYTHING), NOTHING, _text(feedback.partition("#")[2], markup))
-        return "number", answers + [rest] * bool(otherwise)
+        rest = ForeignAnswer(Text(ANYTHING), NOTHING, _text(feedback.partition("#")[2], markup))
+        return "number", [*answers, rest] if otherwise else answers
     if "~" not in source and "=" in source and "->" in source:
         raise unsupported("matching")
     verdict, *feedbacks = source.split("#", 2)
     if (truth := _TRUTHS.get(verdict.strip())) is not None:
         if_wrong, if_right, *_ = (_text(each, markup) for each in (*feedbacks, "", ""))
         return "truth", [
-            Answer(Text(str(truth).lower()), FULL, if_right),
-            Answer(Text(str(not truth).lower()), NOTHING, if_wrong),
+            ForeignAnswer(Text(str(truth).lower()), FULL, if_right),
+            ForeignAnswer(Text(str(not truth).lower()), NOTHING, if_wrong),
         ]
     _refuse_stray_signs(source)
     if "~" not in source:
@@ -109,17 +109,19 @@ def _refuse_stray_signs(source: str) -> None:
     for line in lines if len(lines) > 1 and len(rights) > 1 else ():
         if "=" in line[1:] and ("#" in line[: line.index("=", 1)] or "~" in source):
             shown = line.translate(_SHOWN)[:60]
-            raise Unusable(f"the = within '{shown}' starts another right answer. Write it as \\=, or on a new line.")
+            raise Unusable(
+                "the = within '{shown}' starts another right answer. Write it as \\=, or on a new line.", shown=shown
+            )
 
 
-def _answer(source: str, percent: Decimal, markup: Markup) -> Answer:
+def _answer(source: str, percent: Decimal, markup: Markup) -> ForeignAnswer:
     if weight := re.match(r"\s*%(-?\d+(?:[.,]\d+)?)%", source):
         percent, source = Decimal(weight[1].replace(",", ".")), source[weight.end() :]
     text, _, feedback = source.partition("#")
-    return Answer(_text(text, markup), percent, _text(feedback, markup))
+    return ForeignAnswer(_text(text, markup), percent, _text(feedback, markup))
 
 
-def _numerical(source: str, markup: Markup) -> Answer:
+def _numerical(source: str, markup: Markup) -> ForeignAnswer:
     answer = _answer(source, FULL, markup)
     low, ranged, high = answer.text.content.partition("..")
     if ranged:
@@ -127,7 +129,7 @@ def _numerical(source: str, markup: Markup) -> Answer:
     else:
         value, _, margin = low.partition(":")
         tolerance = number(margin.strip() or "0")
-    return Answer(Text(value.strip()), answer.percent, answer.feedback, abs(tolerance))
+    return ForeignAnswer(Text(value.strip()), answer.percent, answer.feedback, abs(tolerance))
 
 
 def _text(source: str, markup: Markup) -> Text:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 
 from msgspec.structs import replace
 
-from quizgen.formats.importing.foreign import Foreign, Text
+from quizgen.formats.importing.foreign import ForeignQuestion, Text
 from quizgen.model.languages import ENGLISH, LANGUAGES
+from quizgen.model.phrases import Message
 
 # Moodle's two filters: {mlang en}...{mlang}, and <span lang="en" class="multilang">...</span>, once written <lang>.
 _NO_SPAN = r"(?:[^<]++|<(?!/?(?:span|lang)\b))"
@@ -30,17 +30,21 @@ def language_of(wording: str) -> str:
     return "ar" if 2 * sum(arabic) > len(words) or (any(arabic) and framed) else ENGLISH
 
 
-def versions(question: Foreign) -> dict[str, Foreign]:
+def versions(question: ForeignQuestion) -> dict[str, ForeignQuestion]:
     """The question in each of our languages that it marks, or under "" if it marks none."""
     texts = [question.text, question.feedback, question.if_right, question.if_wrong]
     texts += [text for each in question.answers for text in (each.text, each.feedback)]
     marked = dict.fromkeys(code for text in texts for each in _VERSION.finditer(text.content) for code in _codes(each))
     # Wording in a language that we lack needs no heading, so it takes the default's place.
     foreign = [code for code in marked if code not in LANGUAGES]
-    default = ENGLISH if ENGLISH in marked or not foreign else "other" if "other" in foreign else foreign[0]
+    default = ENGLISH
+    if foreign and ENGLISH not in marked:
+        default = "other" if "other" in foreign else foreign[0]
     codes = {lang: code for lang, code in zip(LANGUAGES, (default, *LANGUAGES[1:]), strict=True) if code in marked}
     if lost := [code for code in foreign if code not in (default, "other")]:
-        question = replace(question, losses=[*question.losses, f"its wording in {', '.join(lost)} is not kept."])
+        question = replace(
+            question, losses=[*question.losses, Message("its wording in {lost} is not kept.", lost=", ".join(lost))]
+        )
     found = {lang: _version(question, code) for lang, code in (codes or {"": default}).items()}
     if question.kind != "text" or len(found) == 1:
         return found
@@ -83,8 +87,10 @@ def _codes(version: re.Match[str]) -> list[str]:
     return re.findall(r"(?<![\w-])[a-z]+", (version["codes"] or version["code"]).lower())
 
 
-def _version(question: Foreign, code: str) -> Foreign:
-    text = partial(_text, code=code)
+def _version(question: ForeignQuestion, code: str) -> ForeignQuestion:
+    def text(passage: Text) -> Text:
+        return replace(passage, content=in_language(passage.content, code).strip())
+
     return replace(
         question,
         name=in_language(question.name, code),
@@ -94,7 +100,3 @@ def _version(question: Foreign, code: str) -> Foreign:
         if_right=text(question.if_right),
         if_wrong=text(question.if_wrong),
     )
-
-
-def _text(text: Text, code: str) -> Text:
-    return replace(text, content=in_language(text.content, code).strip())

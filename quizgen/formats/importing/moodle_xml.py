@@ -9,9 +9,9 @@ from xml.parsers.expat import ErrorString
 
 from quizgen.formats.importing.foreign import (
     FULL,
-    Answer,
-    Foreign,
-    Kind,
+    ForeignAnswer,
+    ForeignKind,
+    ForeignQuestion,
     Markup,
     Skipped,
     Text,
@@ -21,22 +21,35 @@ from quizgen.formats.importing.foreign import (
     unsupported,
 )
 from quizgen.formats.importing.languages import in_language
+from quizgen.model.phrases import Message
 
-_KINDS: dict[str, Kind] = {"multichoice": "one", "truefalse": "truth", "numerical": "number", "shortanswer": "text"}
+_KINDS: dict[str, ForeignKind] = {
+    "multichoice": "one",
+    "truefalse": "truth",
+    "numerical": "number",
+    "shortanswer": "text",
+}
 _MARKUPS: dict[str, Markup] = {"html": "html", "plain_text": "plain", "markdown": "markdown"}
 _TOKEN = re.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|(<question[\s>/])|(</question\s*>)", re.DOTALL)
-_NOT_KEPT = {"hint": "hints are", "tags/tag": "tags are", "partiallycorrectfeedback": "partial-credit feedback is"}
+_NOT_KEPT = {
+    "hint": Message("hints are not kept."),
+    "tags/tag": Message("tags are not kept."),
+    "partiallycorrectfeedback": Message("partial-credit feedback is not kept."),
+}
 _STOCK_FEEDBACK = re.compile(r"(<p>)?Your answer is (in|partially )?correct\.(</p>)?")
 
 
-def read_moodle_xml(text: str) -> Iterator[Foreign | Skipped]:
+def read_moodle_xml(text: str) -> Iterator[ForeignQuestion | Skipped]:
     category: tuple[str, ...] = ()
     for line, source in _elements(text):
         try:
             element = fromstring(source)
         except ParseError as error:
-            problem = f"{ErrorString(error.code)} on line {line + error.position[0] - 1}"
-            yield Skipped(line, "", f"its XML is broken: {problem}. Mend it, or export it again.")
+            problem, at = ErrorString(error.code), line + error.position[0] - 1
+            broken = Message(
+                "its XML is broken: {problem} on line {line}. Mend it, or export it again.", problem=problem, line=at
+            )
+            yield Skipped(line, "", broken)
             continue
         if element.get("type") == "category":
             category = category_path(in_language(_value(element, "category/text") or _value(element, "category")))
@@ -46,7 +59,7 @@ def read_moodle_xml(text: str) -> Iterator[Foreign | Skipped]:
         try:
             question = _question(line, element)
         except Unusable as reason:
-            yield Skipped(line, name, str(reason))
+            yield Skipped(line, name, reason.message)
         else:
             question.name, question.category = name, category
             yield question
@@ -66,7 +79,7 @@ def _elements(text: str) -> Iterator[tuple[int, str]]:
         yield line, text[start:]
 
 
-def _question(line: int, element: Element) -> Foreign:
+def _question(line: int, element: Element) -> ForeignQuestion:
     kind = _KINDS.get(element.get("type", ""))
     if kind is None:
         raise unsupported(element.get("type", "untyped")[:40])
@@ -79,7 +92,7 @@ def _question(line: int, element: Element) -> Foreign:
         wording = Text(wording.content + tag, wording.markup, wording.files | {name: picture})
     markup = wording.markup
     answers = [
-        Answer(
+        ForeignAnswer(
             _text(each, markup),
             number(each.get("fraction") or "0"),
             _text(each.find("feedback"), markup),
@@ -87,7 +100,7 @@ def _question(line: int, element: Element) -> Foreign:
         )
         for each in _without_wrong_units(element.findall("answer"))
     ]
-    question = Foreign(
+    question = ForeignQuestion(
         line=line,
         kind=kind,
         text=wording,
@@ -97,15 +110,14 @@ def _question(line: int, element: Element) -> Foreign:
         if_wrong=_own_feedback(element.find("incorrectfeedback"), markup),
         shuffled=_flag(element, "shuffleanswers", True),
         case_matters=_flag(element, "usecase", False),
-        losses=[
-            f"{what} not kept." for path, what in _NOT_KEPT.items() if _own_feedback(element.find(path), markup).content
-        ],
+        losses=[loss for path, loss in _NOT_KEPT.items() if _own_feedback(element.find(path), markup).content],
     )
     for unit in _without_wrong_units(element.findall("units/unit")):
+        name = _value(unit, "unit_name")
         if not question.unit and number(_value(unit, "multiplier") or "1") == 1:
-            question.unit = _value(unit, "unit_name")
+            question.unit = name
         else:
-            question.losses.append(f"answers in the unit '{_value(unit, 'unit_name')}' are not accepted.")
+            question.losses.append(Message("answers in the unit '{name}' are not accepted.", name=name))
     return question
 
 
@@ -114,14 +126,14 @@ def _without_wrong_units(elements: list[Element]) -> list[Element]:
     return [each for each in elements if each.get("quizgen") != "wrong-unit"]
 
 
-def _sides(answers: list[Answer]) -> list[Answer]:
-    """Old files word the two sides in their own language, with true first."""
+def _sides(answers: list[ForeignAnswer]) -> list[ForeignAnswer]:
+    """The answers of a statement as `true` and `false`. Old files word them in their own language, true first."""
     words = [each.text.content.lower() for each in answers]
     if not set(words) <= {"true", "false"}:
         words = ["false", "true"] if words[0] == "false" or words[1:] == ["true"] else ["true", "false"]
     if len(answers) > 2 or sum(each.percent == FULL for each in answers) != 1:
         raise Unusable('exactly one of true and false must have fraction="100".')
-    return [Answer(Text(word), each.percent, each.feedback) for word, each in zip(words, answers, strict=False)]
+    return [ForeignAnswer(Text(word), each.percent, each.feedback) for word, each in zip(words, answers, strict=False)]
 
 
 def _value(element: Element, path: str) -> str:

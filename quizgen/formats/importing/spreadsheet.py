@@ -8,9 +8,9 @@ from msgspec import Struct
 from quizgen.formats.importing.foreign import (
     FULL,
     NOTHING,
-    Answer,
-    Foreign,
-    Kind,
+    ForeignAnswer,
+    ForeignKind,
+    ForeignQuestion,
     Skipped,
     Text,
     Unusable,
@@ -21,6 +21,7 @@ from quizgen.formats.importing.foreign import (
 from quizgen.formats.tables import HEADER_SEARCH_ROWS, Headers, Row, Table, find_columns, find_header, folded
 from quizgen.formats.workbooks import DATE
 from quizgen.model.errors import UserError
+from quizgen.model.phrases import Message
 from quizgen.model.values import CURRENCIES
 
 HEADERS: Headers = {
@@ -44,7 +45,7 @@ _OPTION_FEEDBACK = re.compile(f"(?:feedback|explanation)(?:for)?(?:option|choice
 _WRONG = re.compile(rf"(?:wrong|incorrect|distract[oe]r)(?:answer|option|choice)?{_LABEL}?")
 _TRUTHS = dict.fromkeys(("true", "صواب", "صح", "صحيح"), True) | dict.fromkeys(("false", "خطا"), False)
 _SHORT_TRUTHS = dict.fromkeys(("t", "yes", "y", "1"), True) | dict.fromkeys(("f", "no", "n", "0"), False)
-_TYPES: dict[Kind, str] = {
+_TYPES: dict[ForeignKind, str] = {
     "one": "mcq?|m[ars]|(multi(ple)?|single)?(choice|answers?|response|select)|checkbox(es)?|several",
     "truth": "tf|true(or)?false|boolean",
     "number": "num(ber|eric(al)?)?",
@@ -52,7 +53,9 @@ _TYPES: dict[Kind, str] = {
 }
 
 
-class _Layout(Struct, frozen=True):
+class _QuestionColumns(Struct, frozen=True):
+    """Which columns of a spreadsheet of questions hold what."""
+
     columns: dict[str, int]
     options: dict[int, int]
     """The column of each option, by its place from 0. So is `feedback`."""
@@ -70,7 +73,7 @@ def has_question_header(text: str) -> bool:
     return False
 
 
-def read_spreadsheet(table: Table, named: Mapping[str, str]) -> Iterator[Foreign | Skipped]:
+def read_spreadsheet(table: Table, named: Mapping[str, str]) -> Iterator[ForeignQuestion | Skipped]:
     header = find_header(table, HEADERS, named)
     columns = find_columns(table, header, HEADERS, named) if header else {}
     if not header or not columns.keys() >= {"question", "answer"}:
@@ -82,10 +85,10 @@ def read_spreadsheet(table: Table, named: Mapping[str, str]) -> Iterator[Foreign
     layout = _layout(header, columns)
     used = {*columns.values(), *layout.options.values(), *layout.feedback.values(), *layout.wrong}
     unused = ", ".join(repr(cell) for column, cell in enumerate(header.cells) if cell and column not in used)
-    losses = [f"these columns are not read, in any row: {unused}."] if unused else []
+    losses = [Message("these columns are not read, in any row: {unused}.", unused=unused)] if unused else []
     losses += table.notes
-    for row in table.rows:
-        if row.number <= header.number or row.cells == header.cells:
+    for row in table.below(header):
+        if row.cells == header.cells:
             continue
         cells = {meaning: row.cell(columns.get(meaning)) for meaning in HEADERS}
         try:
@@ -93,14 +96,14 @@ def read_spreadsheet(table: Table, named: Mapping[str, str]) -> Iterator[Foreign
                 raise Unusable("it has more cells than there are headers. Put quotes around text that holds a comma.")
             notes = _hidden_values(row, layout)
             if not any(map(row.cell, [*layout.options.values(), *layout.wrong])):
-                cells["answer"] = _plain_cell(row, columns["answer"])
-            cells["tolerance"] = _plain_cell(row, columns.get("tolerance"))
+                cells["answer"] = row.plain(columns["answer"])
+            cells["tolerance"] = row.plain(columns.get("tolerance"))
             kind, answers = _answers(row, cells, layout)
             unit = cells["unit"] or (_split_unit(cells["answer"].split(" | ")[0])[1] if kind == "number" else "")
         except Unusable as reason:
-            yield Skipped(row.number, cells["name"] or cells["question"], str(reason))
+            yield Skipped(row.number, cells["name"] or cells["question"], reason.message)
             continue
-        yield Foreign(
+        yield ForeignQuestion(
             line=row.number,
             kind=kind,
             text=Text(cells["question"]),
@@ -114,30 +117,31 @@ def read_spreadsheet(table: Table, named: Mapping[str, str]) -> Iterator[Foreign
         losses = []
 
 
-def _hidden_values(row: Row, layout: _Layout) -> list[str]:
+def _hidden_values(row: Row, layout: _QuestionColumns) -> list[Message]:
     """Notes on answers that hold more than they show. A key that has become a date, as 3/4 does, cannot be trusted."""
     notes = []
     for column in (layout.columns["answer"], *layout.options.values(), *layout.wrong):
         if (cell := row.formatted.get(column)) and cell.hidden:
             if cell.hidden == DATE and column == layout.columns["answer"]:
                 raise Unusable(
-                    f"its answer, '{row.cell(column)}', is held as a date. Format it as text, and retype it."
+                    "its answer, '{shown}', is held as a date. Format it as text, and retype it.",
+                    shown=row.cell(column),
                 )
-            notes.append(f"'{row.cell(column)}' is taken as shown, though its cell holds {cell.hidden}.")
+            notes.append(
+                Message(
+                    "'{shown}' is taken as shown, though its cell holds {hidden}.",
+                    shown=row.cell(column),
+                    hidden=cell.hidden,
+                )
+            )
     return notes
-
-
-def _plain_cell(row: Row, column: int | None) -> str:
-    """Without the thousands separators of a workbook's number format."""
-    cell = None if column is None else row.formatted.get(column)
-    return (cell and cell.plain) or row.cell(column)
 
 
 def _place(label: str) -> int:
     return int(label) - 1 if label.isdecimal() else _LETTERS.index(_ARABIC.get(label, label))
 
 
-def _layout(header: Row, columns: dict[str, int]) -> _Layout:
+def _layout(header: Row, columns: dict[str, int]) -> _QuestionColumns:
     names = {
         column: folded(cell.partition("(")[0] or cell)
         for column, cell in enumerate(header.cells)
@@ -155,10 +159,10 @@ def _layout(header: Row, columns: dict[str, int]) -> _Layout:
     options = labelled(_OPTION)
     wrong = [column for column, name in names.items() if _WRONG.fullmatch(name)]
     numbered = any(names[column][-1].isdecimal() for column in options.values())
-    return _Layout(columns, options, labelled(_OPTION_FEEDBACK), wrong, numbered)
+    return _QuestionColumns(columns, options, labelled(_OPTION_FEEDBACK), wrong, numbered)
 
 
-def _answers(row: Row, cells: Mapping[str, str], layout: _Layout) -> tuple[Kind, list[Answer]]:
+def _answers(row: Row, cells: Mapping[str, str], layout: _QuestionColumns) -> tuple[ForeignKind, list[ForeignAnswer]]:
     key = cells["answer"]
     kind = next((kind for kind, names in _TYPES.items() if re.fullmatch(names, folded(cells["type"]))), None)
     if cells["type"] and not kind:
@@ -168,18 +172,18 @@ def _answers(row: Row, cells: Mapping[str, str], layout: _Layout) -> tuple[Kind,
     if options := {place: row.cell(column) for place, column in sorted(layout.options.items()) if row.cell(column)}:
         rights = _picked(key, options, layout.numbered)
         return "one" if len(rights) == 1 else "several", [
-            Answer(Text(text), FULL if place in rights else NOTHING, Text(row.cell(layout.feedback.get(place))))
+            ForeignAnswer(Text(text), FULL if place in rights else NOTHING, Text(row.cell(layout.feedback.get(place))))
             for place, text in options.items()
         ]
-    if wrong := [Answer(Text(row.cell(column)), NOTHING) for column in layout.wrong if row.cell(column)]:
-        return "one", [Answer(Text(key), FULL), *wrong]
+    if wrong := [ForeignAnswer(Text(row.cell(column)), NOTHING) for column in layout.wrong if row.cell(column)]:
+        return "one", [ForeignAnswer(Text(key), FULL), *wrong]
     if kind == "one":
         raise Unusable("it has no options. Put them in columns headed A, B, C and so on.")
     truth = (_TRUTHS | _SHORT_TRUTHS if kind == "truth" else _TRUTHS).get(folded(key))
     if kind == "truth" and truth is None:
-        raise Unusable(f"'{key[:40]}' is neither true nor false.")
+        raise Unusable("'{key}' is neither true nor false.", key=key[:40])
     if kind in (None, "truth") and truth is not None:
-        return "truth", [Answer(Text(str(truth).lower()), FULL)]
+        return "truth", [ForeignAnswer(Text(str(truth).lower()), FULL)]
     keys = [each.strip() for each in key.split(" | ")]
     amounts, units = zip(*map(_split_unit, keys), strict=True)
     if kind == "number" or (not kind and (all(map(_is_number, amounts)) or cells["tolerance"])):
@@ -189,12 +193,12 @@ def _answers(row: Row, cells: Mapping[str, str], layout: _Layout) -> tuple[Kind,
         # Beside a key in percent, 1% is one point.
         relative = cells["tolerance"].endswith("%") and "%" not in units
         return "number", [
-            Answer(Text(each), FULL, tolerance=abs(number(each)) * margin / 100 if relative else margin)
+            ForeignAnswer(Text(each), FULL, tolerance=abs(number(each)) * margin / 100 if relative else margin)
             for each in amounts
         ]
     if not kind and layout.options and re.fullmatch("[A-J]", key):
-        raise Unusable(f"its answer is {key}, but it has no options. Fill them in, or give its type as 'text'.")
-    return "text", [Answer(Text(each.replace("*", "\\*")), FULL) for each in keys]
+        raise Unusable("its answer is {key}, but it has no options. Fill them in, or give its type as 'text'.", key=key)
+    return "text", [ForeignAnswer(Text(each.replace("*", "\\*")), FULL) for each in keys]
 
 
 def _split_unit(cell: str) -> tuple[str, str]:
@@ -216,7 +220,7 @@ def _is_number(cell: str) -> bool:
 
 
 def _picked(key: str, options: Mapping[int, str], numbered: bool) -> set[int]:
-    """The key gives an option's text, or letters, or numbers. Where those disagree, nothing is guessed."""
+    """The places of the options that a key names by text, letter or number. Where those disagree, none is guessed."""
     by_text = {place for place, text in options.items() if text == key} or {
         place for place, text in options.items() if text.casefold() == key.casefold()
     }
@@ -232,8 +236,12 @@ def _picked(key: str, options: Mapping[int, str], numbered: bool) -> set[int]:
     ):
         by_label = set()
     if by_text and by_label and by_text != by_label:
-        advice = "Give the option's letter, A for the first." if counts else "Write it as 'option B'."
-        raise Unusable(f"the answer '{key}' is the text of one option and the label of another. {advice}")
+        advice = Message("Give the option's letter, A for the first.") if counts else Message("Write it as 'option B'.")
+        raise Unusable(
+            "the answer '{key}' is the text of one option and the label of another. {advice}", key=key, advice=advice
+        )
     if not (by_text or by_label):
-        raise Unusable(f"the answer '{key[:40]}' is none of its options. Give a letter, or several with commas.")
+        raise Unusable(
+            "the answer '{key}' is none of its options. Give a letter, or several with commas.", key=key[:40]
+        )
     return by_text or by_label

@@ -7,30 +7,24 @@ from quizgen.model.phrases import Phrase
 from quizgen.model.question import Question
 from quizgen.model.values import Value
 
-# Some versions of Moodle read 1,200 as 1.2.
-NUMBER_ONLY = Phrase("Type the number alone, without thousands separators.")
-UNIT = Phrase(" Its unit is: `{unit}`")
-WRONG_UNIT = Phrase("The unit is `{unit}`.")
-OPTION = Phrase("Option `{label}`")
-ANSWER = Phrase("Answer:")
-IF_YOU_ANSWERED = Phrase("If you answered:")
-TOGETHER = Phrase("Two slips together lead here.")
-EITHER = Phrase("More than one slip can lead here.")
-
 
 def prompt(question: Question) -> Blocks:
     if not isinstance(answer := question.answer, NumberAnswer):
         return question.prompt
-    unit = UNIT.spans(question.lang, unit=answer.unit) if answer.unit else ()
-    return (*question.prompt, Paragraph(NUMBER_ONLY.spans(question.lang) + unit))
+    unit = Phrase(" Its unit is: `{unit}`").spans(question.lang, unit=answer.unit) if answer.unit else ()
+    # Some versions of Moodle read 1,200 as 1.2.
+    directions = Phrase("Type the number alone, without thousands separators.")
+    return (*question.prompt, Paragraph(directions.spans(question.lang) + unit))
 
 
 def feedback(question: Question, value: Value) -> Blocks:
     """The name and explanation of each mistake that leads to a value."""
     ways = question.answer.explain(value)
     blocks: list[Block] = []
-    if len(ways) > 1 or any(len(way) > 1 for way in ways):
-        blocks.append(Paragraph((EITHER if len(ways) > 1 else TOGETHER).spans(question.lang)))
+    if len(ways) > 1:
+        blocks.append(Paragraph(Phrase("More than one slip can lead here.").spans(question.lang)))
+    elif ways and len(ways[0]) > 1:
+        blocks.append(Paragraph(Phrase("Two slips together lead here.").spans(question.lang)))
     for name in mistakes_in(ways):
         mistake = question.mistakes[name]
         # A checklist's wrong option is a mistake named "template.n", whose name only repeats the option.
@@ -41,11 +35,11 @@ def feedback(question: Question, value: Value) -> Blocks:
 
 
 def wrong_unit(unit: str, lang: str) -> Blocks:
-    return (Paragraph(WRONG_UNIT.spans(lang, unit=unit)),)
+    return (Paragraph(Phrase("The unit is `{unit}`.").spans(lang, unit=unit)),)
 
 
 def option_name(label: str, lang: str) -> Block:
-    return Paragraph(OPTION.spans(lang, label=label))
+    return Paragraph(Phrase("Option `{label}`").spans(lang, label=label))
 
 
 def labelled(option: Option) -> Blocks:
@@ -58,7 +52,7 @@ def labelled_options(question: Question, only_right: bool = False) -> Blocks:
 
 
 def answer(question: Question) -> Blocks:
-    heading = bold(ANSWER.spans(question.lang))
+    heading = bold(Phrase("Answer:").spans(question.lang))
     if question.options:
         return (Paragraph(heading), *labelled_options(question, only_right=True))
     return led_by(heading, (question.answer.block(question.answer.key),))
@@ -74,5 +68,5 @@ def diagnoses(question: Question) -> Blocks:
     blocks: list[Block] = []
     for value, content in wrong.items():
         if explanation := feedback(question, value):
-            blocks += (*led_by(IF_YOU_ANSWERED.spans(question.lang), (content,)), *explanation)
+            blocks += (*led_by(Phrase("If you answered:").spans(question.lang), (content,)), *explanation)
     return tuple(blocks)

@@ -10,12 +10,12 @@ from textwrap import indent
 from quizgen.bank.literal import literal
 from quizgen.bank.logic import MAX_DECIMALS, MAX_MISTAKES
 from quizgen.bank.references import names_an_option, speaks_of_the_rest
-from quizgen.formats.importing.foreign import ANYTHING, FULL, Answer, Foreign, Text, Unusable, number
+from quizgen.formats.importing.foreign import ANYTHING, FULL, ForeignAnswer, ForeignQuestion, Text, Unusable, number
 from quizgen.formats.importing.languages import language_of, versions
-from quizgen.formats.importing.wording import Rewriter, without_controls
+from quizgen.formats.importing.markup import Rewriter, without_controls
 from quizgen.model.answer import LABELS
 from quizgen.model.languages import ENGLISH
-from quizgen.model.phrases import Phrase
+from quizgen.model.phrases import Message, Phrase
 from quizgen.model.values import scientific
 
 IF_WRONG = Phrase("If your answer was wrong:")
@@ -25,18 +25,18 @@ _TINY, _TEN_FIGURES = Decimal("1e-6"), Context(prec=10)
 """A key below this is shown with a power of ten, to at most ten figures."""
 
 
-class Draft:
+class TemplateDraft:
     """A template in every language that the question has."""
 
-    def __init__(self, question: Foreign, identifier: str, maths: bool = True) -> None:
+    def __init__(self, question: ForeignQuestion, identifier: str, maths: bool = True) -> None:
         self.question, self.id, self._maths = question, identifier, maths
         rewriter = Rewriter(maths)
         self._versions = [_Version(each, identifier, lang, rewriter) for lang, each in versions(question).items()]
         self.images, self.losses = rewriter.images, rewriter.losses
         self.typed_keys, self.right_count = self._versions[0].typed_keys, self._versions[0].right_count
 
-    def named(self, identifier: str) -> "Draft":
-        return self if identifier == self.id else Draft(self.question, identifier, self._maths)
+    def named(self, identifier: str) -> "TemplateDraft":
+        return self if identifier == self.id else TemplateDraft(self.question, identifier, self._maths)
 
     @cached_property
     def text(self) -> str:
@@ -53,7 +53,7 @@ class Draft:
 class _Version:
     """The front matter, and the sections in one language. Without `lang`, the wording says which that is."""
 
-    def __init__(self, question: Foreign, identifier: str, lang: str, rewriter: Rewriter) -> None:
+    def __init__(self, question: ForeignQuestion, identifier: str, lang: str, rewriter: Rewriter) -> None:
         self._question, self._id = question, identifier
         self._wording, self.losses = rewriter.wording, rewriter.losses
         self.losses += question.losses
@@ -88,18 +88,20 @@ class _Version:
 
     def _note_partial_credit(self) -> None:
         if partial := [f"'{_brief(each)}' ({_plain(each.percent)}%)" for each in self._wrongs if each.percent > 0]:
-            self.losses.append(f"partial credit is not kept, so this counts as wrong: {', '.join(partial)}.")
+            self.losses.append(
+                Message("partial credit is not kept, so this counts as wrong: {partial}.", partial=", ".join(partial))
+            )
         if self.right_count > 1:
-            self.losses.append("partial credit is not kept: every right option, and no other, must be chosen.")
+            self.losses.append(Message("partial credit is not kept: every right option, and no other, must be chosen."))
         elif any(each.percent < 0 for each in self._wrongs):
-            self.losses.append("negative marks are not kept.")
+            self.losses.append(Message("negative marks are not kept."))
 
     def _aside(self, lead: str, feedback: Text) -> None:
         """Feedback that no single wrong answer can carry goes into the solution."""
         if wording := self._wording(feedback):
             self._solution.append(f"*{lead}*\n\n{wording}")
 
-    def _praise(self) -> None:
+    def _keep_right_feedback(self) -> None:
         self._solution[:0] = [self._wording(each.feedback) for each in self._rights]
 
     def _choice(self) -> None:
@@ -123,23 +125,31 @@ class _Version:
                 self._pool(options)
                 return
             self.right_count = len(self._rights)
-            self.losses.append("its options must all be shown, so every one that earns full marks must be chosen.")
+            self.losses.append(
+                Message("its options must all be shown, so every one that earns full marks must be chosen.")
+            )
         if self._question.kind == "several" and self.right_count == 1:
             self.front.append("several: true")
         if len(options) > len(LABELS):
-            self.losses.append(f"only {len(LABELS)} of its {len(options)} options are shown at a time.")
+            most, total = len(LABELS), len(options)
+            self.losses.append(
+                Message("only {most} of its {total} options are shown at a time.", most=most, total=total)
+            )
         self._prompt += "\n"
         for each, wording in options:
             self._prompt += f"\n- [{'x' if each in self._rights else ' '}] {indent(wording, '  ').lstrip()}"
             if feedback := self._wording(each.feedback):
                 self._prompt += "".join(f"\n  > {line}".rstrip() for line in feedback.split("\n"))
 
-    def _pool(self, options: list[tuple[Answer, str]]) -> None:
-        """Any one of several options is right, where a checklist would ask for all of them."""
+    def _pool(self, options: list[tuple[ForeignAnswer, str]]) -> None:
+        """Writes options of which any one of several is right, where a checklist would ask for all of them."""
         if not self._wrongs:
             raise Unusable("every option is right. Add a wrong one.")
-        self.losses.append(f"{len(self._rights)} options each earn full marks, so one of them is shown at a time.")
-        self._praise()
+        rights = len(self._rights)
+        self.losses.append(
+            Message("{rights} options each earn full marks, so one of them is shown at a time.", rights=rights)
+        )
+        self._keep_right_feedback()
         for place, (each, wording) in enumerate(options, 1):
             name = f"{self._id}.{place}"
             self._sections.append((f"{'Right' if each in self._rights else 'Wrong'}: {name}", wording))
@@ -149,7 +159,7 @@ class _Version:
     def _truth(self) -> None:
         self.front.append(f"answer: {self._rights[0].text.content}")
         self.typed_keys = [self._rights[0].text.content]
-        self._praise()
+        self._keep_right_feedback()
         self._mistakes([(each, each.text.content) for each in self._wrongs])
 
     def _short(self) -> None:
@@ -163,7 +173,7 @@ class _Version:
             self.front.append(f"accept: [{', '.join(map(_words, others))}]")
         if self._question.case_matters:
             self.front.append("case: matters")
-        self._praise()
+        self._keep_right_feedback()
         self._mistakes(
             [(each, "" if _has_wildcard(_typed(each)) else _words(_example(_typed(each)))) for each in self._wrongs]
         )
@@ -181,7 +191,8 @@ class _Version:
         if any(margin != tolerance for _, margin in bands):
             raise Unusable("its right answers have different tolerances, and a template has one. Give them the same.")
         if abs(key) < _TINY and abs(key - _TEN_FIGURES.plus(key)) < tolerance / 1000:
-            bands[0] = (key := _TEN_FIGURES.plus(key)), tolerance
+            key = _TEN_FIGURES.plus(key)
+            bands[0] = key, tolerance
         self.typed_keys = [_plain(value) for value, _ in bands]
         self.front.append(f"answer: {_plain(key)}")
         if self.typed_keys[1:]:
@@ -191,12 +202,13 @@ class _Version:
         if Fraction(key).denominator > 10**_MOST_EXACT_PLACES and not scientific(Fraction(key)):
             if abs(Fraction(key) - round(Fraction(key), MAX_DECIMALS)) > tolerance / 1000:
                 raise Unusable(
-                    f"its key needs more than {MAX_DECIMALS} decimals. Give it a tolerance, or fewer figures."
+                    "its key needs more than {max_decimals} decimals. Give it a tolerance, or fewer figures.",
+                    max_decimals=MAX_DECIMALS,
                 )
             self.front.append(f"decimals: {MAX_DECIMALS}")
         if self._question.unit:
             self.front.append(f"unit: {_scalar(' '.join(without_controls(self._question.unit).split()))}")
-        self._praise()
+        self._keep_right_feedback()
         wrongs = []
         for each in self._wrongs:
             value = None if each.text.content in (ANYTHING, "") else number(each.text.content)
@@ -204,10 +216,14 @@ class _Version:
             wrongs.append((each, "" if value is None or gap is None or gap <= tolerance else _plain(value)))
             first = self._question.answers.index(each) < self._question.answers.index(self._rights[0])
             if first and (gap is None or gap <= tolerance + each.tolerance):
-                self.losses.append(f"'{_brief(each)}' overlaps the key, which now comes first and earns the mark.")
+                self.losses.append(
+                    Message(
+                        "'{answer}' overlaps the key, which now comes first and earns the mark.", answer=_brief(each)
+                    )
+                )
         self._mistakes(wrongs)
 
-    def _mistakes(self, wrongs: list[tuple[Answer, str]]) -> None:
+    def _mistakes(self, wrongs: list[tuple[ForeignAnswer, str]]) -> None:
         """Keeps the feedback of wrong answers. Each comes with its value, or "" if it stands for many values."""
         listed: dict[str, str] = {}
         for each, value in wrongs:
@@ -226,16 +242,17 @@ class _Version:
             self.front += ["mistakes:", *(f"  {name}: {{answer: {value}}}" for value, name in listed.items())]
 
 
-def _brief(answer: Answer) -> str:
+def _brief(answer: ForeignAnswer) -> str:
+    """An answer in a few words, for a message."""
     text = answer.text.content[:500]
     return (re.sub(r"<[^<>]*>", "", text) if answer.text.markup == "html" else text)[:40] + _margin(answer)
 
 
-def _margin(answer: Answer) -> str:
+def _margin(answer: ForeignAnswer) -> str:
     return f" ± {_plain(answer.tolerance)}" if answer.tolerance else ""
 
 
-def _typed(answer: Answer) -> str:
+def _typed(answer: ForeignAnswer) -> str:
     return " ".join(without_controls(" ".join(answer.text.content.split())).split())
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from quizgen.model.answer import Answer
 from quizgen.model.content import Block
+from quizgen.model.phrases import Message
 from quizgen.model.question import Question
 
 # XML forbids these, even escaped, and one of them makes Moodle reject the whole file.
@@ -26,7 +27,7 @@ Draw = Callable[[Iterable[Block], str], Html]
 """Takes blocks and their language."""
 
 
-class Pool(Struct, frozen=True, kw_only=True):
+class VariantPool(Struct, frozen=True, kw_only=True):
     """The variants of one template."""
 
     collection: str
@@ -45,9 +46,9 @@ class Pool(Struct, frozen=True, kw_only=True):
 class Format(Struct, frozen=True, kw_only=True):
     """A file format that another program imports."""
 
-    write: Callable[[Sequence[Pool], Draw, float], list[bytes]]
+    write: Callable[[Sequence[VariantPool], Draw, float], list[bytes]]
     """Gives the content of each file. A format that can be split keeps each within the given number of bytes."""
-    obstacle: Callable[[Answer], str | None]
+    obstacle: Callable[[Answer], Message | None]
     """Why the program could not mark this question as quizgen does, were it typed."""
     image_folder: str | None
     """What goes before an image's name in its address. With None, the address holds the image itself."""

@@ -8,15 +8,11 @@ from typing import Annotated
 import typer
 
 from quizgen.cli import options
+from quizgen.cli.language import message_language, say
 from quizgen.model.errors import UserError
+from quizgen.model.phrases import Message, joined, worded
 
 EXAMPLE = "Example: quizgen bank import questions.xml --out my-bank"
-_TALLIES = (
-    ("replaced", "Corrected"),
-    ("present", "Already there"),
-    ("edited", "Held back for your edits"),
-    ("skipped", "Skipped"),
-)
 
 
 def import_file(
@@ -31,33 +27,32 @@ def import_file(
     as_json: options.Json = False,
 ) -> None:
     """Turn questions from Moodle or a spreadsheet into templates. Corrections replace unedited imports."""
-    from msgspec.json import encode
+    from msgspec.json import Encoder
 
-    from quizgen.app.authoring.importing import import_questions
-    from quizgen.model.values import counted
+    from quizgen.app.authoring.imports import import_questions
 
     imported = import_questions(file, out, _named_columns(columns or []), encoding)
+    encode = Encoder(enc_hook=str).encode
     for outcome in imported.outcomes:
         if as_json:
             sys.stdout.buffer.write(encode(outcome) + b"\n")
             continue
-        skipped = f"skipped '{outcome.name[:60]}'" if outcome.name else "skipped"
+        skipped = Message("skipped '{name}'", name=outcome.name[:60]) if outcome.name else Message("skipped")
+        place = f"{worded(outcome.source, message_language())}:{outcome.line}"
         for note in outcome.notes:
-            print(_one_line(f"{outcome.source}:{outcome.line}: {outcome.id or skipped}: {note}"))
+            print(_one_line(joined([place, outcome.id or skipped, note], ": ")))
     stream = sys.stderr if as_json else sys.stdout
     for path in imported.left_over:
-        print(_one_line(f"{path} is still in use, though {file.name} no longer gives its question."), file=stream)
+        note = Message("{path} is still in use, though {file} no longer gives its question.", path=path, file=file.name)
+        print(_one_line(note), file=stream)
     counts = Counter[str](outcome.status for outcome in imported.outcomes)
-    summary = (
-        f"Imported {counts['written'] + counts['replaced']:,} of {counted(counts.total(), 'question')} into {out}."
-    )
-    print(summary, *[f"{label}: {counts[status]:,}." for status, label in _TALLIES if counts[status]], file=stream)
+    print(_summary(counts, out), file=stream)
     if counts["skipped"] == counts.total():
         raise UserError("No question could be imported. Mend those listed, and try again.")
     if strict and (counts["skipped"] or counts["edited"]):
         raise typer.Exit(1)
     if not as_json:
-        print(f"Look them over with: quizgen bank list --bank {out}", file=sys.stderr)
+        print(say("Look them over with: quizgen bank list --bank {out}", out=out), file=sys.stderr)
 
 
 def _named_columns(columns: list[str]) -> dict[str, str]:
@@ -71,6 +66,22 @@ def _named_columns(columns: list[str]) -> dict[str, str]:
     return named
 
 
-def _one_line(text: str) -> str:
-    """Without the escape codes that a file could send to the terminal."""
-    return "".join(sign if sign.isprintable() else " " for sign in text)
+def _summary(counts: Counter[str], out: Path) -> str:
+    total = say(
+        "Imported {done:,} of {count:,} question into {out}.",
+        "Imported {done:,} of {count:,} questions into {out}.",
+        done=counts["written"] + counts["replaced"],
+        count=counts.total(),
+        out=out,
+    )
+    tallies = {
+        "replaced": say("Corrected: {number:,}.", number=counts["replaced"]),
+        "present": say("Already there: {number:,}.", number=counts["present"]),
+        "edited": say("Held back for your edits: {number:,}.", number=counts["edited"]),
+        "skipped": say("Skipped: {number:,}.", number=counts["skipped"]),
+    }
+    return " ".join([total, *(tally for status, tally in tallies.items() if counts[status])])
+
+
+def _one_line(message: Message) -> str:
+    return say(message).replace("\n", " ")

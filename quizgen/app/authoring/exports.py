@@ -12,11 +12,12 @@ from quizgen.app.catalog import Selection
 from quizgen.app.saving import save_parts
 from quizgen.bank.images import shrunk
 from quizgen.bank.template import Template
-from quizgen.formats.export.items import Draw, Format, Html, Pool
+from quizgen.formats.export.pools import Draw, Format, Html, VariantPool
 from quizgen.formats.seals import EXPORT
 from quizgen.model.content import Block, Blocks, Image, images_in
 from quizgen.model.errors import UserError
 from quizgen.model.languages import is_right_to_left
+from quizgen.model.phrases import Message, joined
 from quizgen.model.question import Question
 from quizgen.model.seeds import derive_seed, random_seed
 from quizgen.questions.build import build_question
@@ -32,7 +33,7 @@ _SUFFIXES = {"moodle": (".xml",), "qti": (".zip",), "gift": (".txt", ".gift"), "
 _NAMES_SHOWN = 200
 
 
-class Request(Struct, frozen=True):
+class ExportRequest(Struct, frozen=True):
     """What to export, and in which format."""
 
     target: str
@@ -44,24 +45,25 @@ class Request(Struct, frozen=True):
     one_file: bool = False
 
 
-class Exported(Struct, frozen=True):
+class ExportReport(Struct, frozen=True):
     """What was written, with notices of what could not be exported as asked."""
 
     files: list[Path]
     templates: int
     questions: int
     seed: int
-    notices: list[str]
+    notices: list[Message]
 
 
-def export_questions(request: Request, out: Path, force: bool) -> Exported:
+def export_questions(request: ExportRequest, out: Path, force: bool) -> ExportReport:
     fitting = _SUFFIXES[request.target]
     if any(out.suffix.lower() in suffixes for suffixes in _SUFFIXES.values() if suffixes is not fitting):
+        suffix = fitting[0]
         raise UserError(
-            "{out} is named like another format. For {target}, end the name in {fitting}.",
+            "{out} is named like another format. For {target}, end the name in {suffix}.",
             out=out,
             target=request.target,
-            fitting=fitting[0],
+            suffix=suffix,
         )
     target: Format = import_module(f"quizgen.formats.export.{request.target}").FORMAT
     _, templates = request.selection.open()
@@ -73,21 +75,23 @@ def export_questions(request: Request, out: Path, force: bool) -> Exported:
     # A deck must keep its cards when exported again, while a test's questions must not be there for anyone to redraw.
     default_seed = 0 if request.target == "anki" else random_seed()
     seed = default_seed if request.seed is None else request.seed
-    notices: dict[str, list[str]] = {}
+    notices: dict[Message, list[str]] = {}
     pools = [pool for each in templates if (pool := _pool(each, request, seed, target, notices)).questions]
-    lines = [f"{heading}: {_listed(names)}." for heading, names in notices.items()]
+    lines = [
+        Message("{heading}: {names}.", heading=heading, names=_listed(names)) for heading, names in notices.items()
+    ]
     if not pools:
-        raise UserError("\n".join(["There is nothing to export.", *lines]))
+        raise UserError(joined([Message("There is nothing to export."), *lines], "\n"))
     is_stream = out.exists() and not out.is_file()
     if target.for_moodle and not (request.one_file or is_stream):
         parts = _parts_for_moodle(target, pools)
     else:
         parts = target.write(pools, _drawing(target), inf)
     files = save_parts(out, parts, EXPORT, force)
-    return Exported(files, len(pools), sum(len(pool.questions) for pool in pools), seed, lines)
+    return ExportReport(files, len(pools), sum(len(pool.questions) for pool in pools), seed, lines)
 
 
-def _parts_for_moodle(target: Format, pools: Sequence[Pool]) -> list[bytes]:
+def _parts_for_moodle(target: Format, pools: Sequence[VariantPool]) -> list[bytes]:
     for image_bytes in _IMAGE_BYTES:
         parts = target.write(pools, _drawing(target, image_bytes), MOODLE_UPLOAD_BYTES)
         if max(map(len, parts)) <= MOODLE_UPLOAD_BYTES:
@@ -98,18 +102,22 @@ def _parts_for_moodle(target: Format, pools: Sequence[Pool]) -> list[bytes]:
     )
 
 
-def _pool(template: Template, request: Request, seed: int, target: Format, notices: dict[str, list[str]]) -> Pool:
-    def note(heading: str, name: str = template.id) -> None:
+def _pool(
+    template: Template, request: ExportRequest, seed: int, target: Format, notices: dict[Message, list[str]]
+) -> VariantPool:
+    """The variants of one template. Under each heading in `notices` go the templates that it applies to."""
+
+    def note(heading: Message, name: str = template.id) -> None:
         if name not in notices.setdefault(heading, [])[-1:]:
             notices[heading].append(name)
 
     lang = request.lang if request.lang in template.languages else template.languages[0]
     if lang != request.lang:
-        note(f"Not written in '{request.lang}', so left in '{lang}'")
+        note(Message("Not written in '{wanted}', so left in '{lang}'", wanted=request.lang, lang=lang))
     first_id = (*template.formerly, template.id)[0]
     questions, drawn = [], 0
     if template.in_parts:
-        note("Left out, because a question in parts cannot be exported")
+        note(Message("Left out, because a question in parts cannot be exported"))
     for question in () if template.in_parts else _variants(template, request, derive_seed(seed, "export"), lang):
         drawn += 1
         obstacle = None if question.options else target.obstacle(question.answer)
@@ -117,14 +125,22 @@ def _pool(template: Template, request: Request, seed: int, target: Format, notic
         if not question.options and (obstacle or prefers_choices or question.answer.kind == "truth"):
             question = build_question(template, question.seed, lang)
         if obstacle and not question.options:
-            note(f"Left out, because {obstacle} and there are no wrong answers to offer as choices (add 'mistakes')")
+            note(
+                Message(
+                    "Left out, because {obstacle} and there are no wrong answers to offer as choices (add 'mistakes')",
+                    obstacle=obstacle,
+                )
+            )
             continue
         if obstacle and request.mode == "typed":
-            note(f"Given as choices, because {obstacle}")
+            note(Message("Given as choices, because {obstacle}", obstacle=obstacle))
         questions.append(question)
     if questions and drawn < request.variants:
-        note(f"Fewer than {request.variants} distinct variants", f"{template.id} ({drawn})")
-    return Pool(
+        heading = Message(
+            "Fewer than {count} distinct variant", "Fewer than {count} distinct variants", count=request.variants
+        )
+        note(heading, f"{template.id} ({drawn})")
+    return VariantPool(
         collection=_collection(template, request),
         topic=template.topic,
         template=template.id,
@@ -134,8 +150,8 @@ def _pool(template: Template, request: Request, seed: int, target: Format, notic
     )
 
 
-def _variants(template: Template, request: Request, seed: int, lang: str) -> Iterator[Question]:
-    """Asking for more variants leaves the earlier ones as they were."""
+def _variants(template: Template, request: ExportRequest, seed: int, lang: str) -> Iterator[Question]:
+    """Distinct questions of a template. Asking for more leaves the earlier ones as they were."""
     seen: set[Identity] = set()
     form = form_of("choice" if request.mode == "choice" else "typed")
     for number in range(request.variants):
@@ -145,7 +161,7 @@ def _variants(template: Template, request: Request, seed: int, lang: str) -> Ite
         yield question
 
 
-def _collection(template: Template, request: Request) -> str:
+def _collection(template: Template, request: ExportRequest) -> str:
     folders = (folder.resolve().name for folder in request.selection.banks or () if folder in template.path.parents)
     network = request.selection.network and Path(request.selection.network).stem
     qualifiers = ", ".join(filter(None, (network, None if request.lang == "en" else request.lang)))
@@ -153,6 +169,7 @@ def _collection(template: Template, request: Request) -> str:
 
 
 def _drawing(target: Format, image_bytes: int | None = None) -> Draw:
+    """A way to draw content as HTML for the format, with images shrunk to `image_bytes`."""
     folder, maths = target.image_folder, as_tex if target.tex else as_mathml
 
     def fitted(image: Image) -> Image:
@@ -183,6 +200,6 @@ def _drawing(target: Format, image_bytes: int | None = None) -> Draw:
     return draw
 
 
-def _listed(names: Sequence[str]) -> str:
-    more = len(names) - _NAMES_SHOWN
-    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+def _listed(names: Sequence[str]) -> str | Message:
+    shown, more = ", ".join(names[:_NAMES_SHOWN]), len(names) - _NAMES_SHOWN
+    return Message("{shown} and {more:,} more", shown=shown, more=more) if more > 0 else shown

@@ -17,6 +17,7 @@ from PIL import Image
 
 from quizgen.bank.literal import literal, literal_code, literal_inline_code, literal_maths
 from quizgen.formats.importing.foreign import Text, Unusable
+from quizgen.model.phrases import Message, joined
 
 MAX_CHARACTERS = 50_000
 _BREAK = "\ufde0"
@@ -33,7 +34,7 @@ _EXTENSIONS = {"PNG": "png", "JPEG": "jpg"}
 
 
 def without_controls(text: str) -> str:
-    """One that parts words, such as a word processor's line break, leaves a space."""
+    """The text without control characters. One that parts words, such as a word processor's break, leaves a space."""
     return _CONTROLS.sub("", re.sub("[\x0b\x0c\x85\u2028\u2029]", " ", text))
 
 
@@ -43,7 +44,7 @@ class Rewriter(MarkdownConverter):
     def __init__(self, maths: bool = True) -> None:
         super().__init__(bullets="-", table_infer_header=True, wrap=True, wrap_width=None)
         self.images: dict[str, bytes] = {}
-        self.losses: list[str] = []
+        self.losses: list[Message] = []
         self._maths = maths
         self._files: dict[str, str] = {}
 
@@ -93,7 +94,7 @@ class Rewriter(MarkdownConverter):
     convert_strong, convert_em, convert_u = convert_b, convert_i, convert_i
 
     def convert_del(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        self.losses.append("struck-out text is shown plain.")
+        self.losses.append(Message("struck-out text is shown plain."))
         return text
 
     convert_s = convert_strike = convert_del
@@ -125,13 +126,13 @@ class Rewriter(MarkdownConverter):
     def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         address = str(el.get("href", ""))
         if address.startswith("@@"):
-            self.losses.append(f"the attached file '{_file_name(address)}' is not kept.")
+            self.losses.append(Message("the attached file '{address}' is not kept.", address=_file_name(address)))
         elif address.startswith("http") and address != el.get_text().strip():
             return f"{text} ({literal(without_controls(address))})"
         return text
 
     def convert_video(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        self.losses.append(f"its <{el.name}> is not kept.")
+        self.losses.append(Message("its <{name}> is not kept.", name=el.name))
         return text
 
     convert_audio = convert_iframe = convert_object = convert_embed = convert_svg = convert_math = convert_video
@@ -141,8 +142,15 @@ class Rewriter(MarkdownConverter):
         description = re.sub(r"[^\w,.'-]+|_", " ", str(el.get("alt", ""))).strip()
         picture = _picture(self._files.get(_file_name(source), ""))
         if picture is None or "_inline" in parent_tags:
-            why = "stands in a table" if picture else "is not in the file as a PNG, JPEG, GIF, BMP or WebP"
-            self.losses.append(f"the image '{_file_name(source)[:100]}' {why}, so it is not kept. Add it by hand.")
+            name = _file_name(source)[:100]
+            if picture:
+                loss = Message("the image '{name}' stands in a table, so it is not kept.", name=name)
+            else:
+                loss = Message(
+                    "the image '{name}' is not in the file as a PNG, JPEG, GIF, BMP or WebP, so it is not kept.",
+                    name=name,
+                )
+            self.losses.append(joined([loss, Message("Add it by hand.")]))
             return literal(f"[{description or 'image'}]") + text
         extension, data = picture
         path = f"images/{sha256(data).hexdigest()[:16]}.{extension}"
@@ -180,7 +188,10 @@ def _soup(text: Text, files: dict[str, str]) -> BeautifulSoup:
 
     content = without_controls(_EMBEDDED.sub(set_aside, text.content) if text.markup != "plain" else text.content)
     if len(content) > MAX_CHARACTERS:
-        raise Unusable(f"one of its texts is over the limit of {MAX_CHARACTERS:,} characters. Shorten it.")
+        raise Unusable(
+            "one of its texts is over the limit of {max_characters:,} characters. Shorten it.",
+            max_characters=MAX_CHARACTERS,
+        )
     with warnings.catch_warnings(action="ignore"):
         soup = BeautifulSoup(_AS_HTML[text.markup](content), "html.parser")
     # Text that only styling divides is escaped as one piece.
@@ -224,9 +235,11 @@ _AS_HTML: dict[str, Callable[[str], str]] = {
 
 
 def _spaced(text: str) -> str:
+    """The text escaped, with one space at each end that had any."""
     if not text.strip():
-        return " " * bool(text)
-    return " " * text[0].isspace() + literal(text) + " " * text[-1].isspace()
+        return " " if text else ""
+    before, after = (" " if sign.isspace() else "" for sign in (text[0], text[-1]))
+    return before + literal(text) + after
 
 
 def _with_breaks(line: str) -> str:

@@ -6,6 +6,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from quizgen.app.catalog import SHIPPED, open_bank
+from quizgen.app.saving import write_errors
 from quizgen.bank.recipes import copy_of_balance
 from quizgen.model.errors import UserError, suggestion
 
@@ -15,9 +16,9 @@ _DOCUMENT_SUFFIXES = (".txt", ".yaml", ".yml", ".markdown", ".doc", ".docx")
 
 
 def write_template(target: Path, kind: str) -> Path:
-    """`target` is a .md file, or a folder in which a free name is found."""
+    """Writes a starting template to `target`: a .md file, or a folder in which a free name is found."""
     if target.suffix.lower() in _DOCUMENT_SUFFIXES and not target.is_dir():
-        raise UserError(f"A template's name ends in .md. Try: quizgen bank new {target.with_suffix('.md')}")
+        raise UserError("A template's name ends in .md. Try: quizgen bank new {path}", path=target.with_suffix(".md"))
     named = target.suffix.lower() == ".md"
     folder = target.parent if named else target
     if folder.name == "mistakes" or (named and target.stem.lower() in ("readme", "license", "changelog")):
@@ -26,23 +27,20 @@ def write_template(target: Path, kind: str) -> Path:
     identifier = _free_id(stem or _PLACEHOLDER, folder)
     path = target if named else folder / f"{identifier}.md"
     text = (_SCAFFOLDS / f"{kind}.md").read_text(encoding="utf-8").replace(_PLACEHOLDER, identifier)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError as error:
-        raise UserError(
-            "{filename} exists, and is never overwritten. Choose another name.", filename=error.filename
-        ) from None
-    except OSError as error:
-        raise UserError(
-            "Cannot write {path}: {reason}. Choose another place.", path=path, reason=error.strerror
-        ) from None
+    with write_errors(path):
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            with path.open("x", encoding="utf-8") as file:
+                file.write(text)
+        except FileExistsError as error:
+            raise UserError(
+                "{filename} exists, and is never overwritten. Choose another name.", filename=error.filename
+            ) from None
     return path
 
 
 def _free_id(wanted: str, folder: Path) -> str:
-    """A file that was renamed still has its id, so names alone do not tell what is taken."""
+    """An id that the folder does not use. A renamed file keeps its id, so names alone do not tell."""
     taken = {path.stem for path in folder.glob("*.md")}
     with suppress(UserError):
         taken |= {template.id for template in open_bank([folder], []).templates} if taken else set()
@@ -54,7 +52,7 @@ def copy_bank(name: str, folder: Path) -> None:
         raise UserError(
             "No bank called '{name}' comes with quizgen. {advice}", name=name, advice=suggestion(name, SHIPPED)
         )
-    try:
+    with write_errors(folder):
         if folder.exists() and (folder.is_file() or any(folder.iterdir())):
             raise UserError("{folder} exists, and is never overwritten. Name a new folder.", folder=folder)
         # Not `copytree`, which would keep the permissions of a read-only installation.
@@ -62,7 +60,3 @@ def copy_bank(name: str, folder: Path) -> None:
             copy = folder / source.relative_to(SHIPPED[name])
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(copy_of_balance(source) if source.name.endswith(".balance.json") else source.read_bytes())
-    except OSError as error:
-        raise UserError(
-            "Cannot write {folder}: {reason}. Choose another place.", folder=folder, reason=error.strerror
-        ) from None

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
@@ -16,14 +16,15 @@ from quizgen.bank.bank import MAX_FILES, Bank
 from quizgen.bank.mistakes import MistakeLibrary
 from quizgen.bank.source import TemplateError, read_text
 from quizgen.bank.template import Template
-from quizgen.formats.importing.drafting import Draft
-from quizgen.formats.importing.foreign import Foreign, Skipped, Unusable
-from quizgen.formats.importing.naming import folders_for, id_for
-from quizgen.formats.importing.reading import read_questions
+from quizgen.formats.importing.drafts import TemplateDraft
+from quizgen.formats.importing.foreign import ForeignQuestion, Skipped, Unusable
+from quizgen.formats.importing.names import folders_for, id_for
+from quizgen.formats.importing.question_files import read_questions
 from quizgen.formats.importing.revisions import Pairing, Revision, is_current, is_replaceable, read_revision, stamped
 from quizgen.model.answer import Unreadable
 from quizgen.model.errors import UserError
 from quizgen.model.marking import mark
+from quizgen.model.phrases import Message, joined
 from quizgen.questions.audit import audit_template
 from quizgen.questions.build import build_question
 
@@ -34,23 +35,25 @@ Status = Literal["written", "present", "replaced", "edited", "skipped"]
 class Outcome(Struct, frozen=True):
     """What became of one question of the file."""
 
-    source: str
+    source: str | Message
     line: int
     name: str
     status: Status
     id: str | None = None
     path: str | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     """Why it was skipped, what of it was not kept, and what its author must look at."""
 
 
-class Imported(Struct, frozen=True):
+class ImportReport(Struct, frozen=True):
+    """What became of a file of questions."""
+
     outcomes: list[Outcome]
     left_over: list[Path]
     """Templates that came from a file of this name, which no longer has their questions."""
 
 
-def import_questions(file: Path, out: Path, columns: Mapping[str, str], encoding: str | None = None) -> Imported:
+def import_questions(file: Path, out: Path, columns: Mapping[str, str], encoding: str | None = None) -> ImportReport:
     entries = read_questions(file, columns, encoding)
     if out.exists() and not out.is_dir():
         raise UserError("{out} is a file. Give --out a folder.", out=out)
@@ -70,23 +73,23 @@ def import_questions(file: Path, out: Path, columns: Mapping[str, str], encoding
         ) from None
 
 
-def _drafted(entry: Foreign | Skipped, trial_folder: Path) -> Draft | Skipped:
-    """Maths that cannot be drawn is kept as text, rather than losing the question."""
+def _drafted(entry: ForeignQuestion | Skipped, trial_folder: Path) -> TemplateDraft | Skipped:
+    """The question as a working template. Maths that cannot be drawn is kept as text, rather than losing it."""
     if isinstance(entry, Skipped):
         return entry
     try:
-        draft = Draft(entry, id_for(entry))
+        draft = TemplateDraft(entry, id_for(entry))
         if problem := _problem(draft, trial_folder):
-            draft = Draft(entry, draft.id, maths=False)
+            draft = TemplateDraft(entry, draft.id, maths=False)
             if _problem(draft, trial_folder):
-                raise Unusable(f"it does not work as a template: {problem}")
-            draft.losses.append(f"its maths is kept as plain text: {problem}")
+                raise Unusable("it does not work as a template: {problem}", problem=problem)
+            draft.losses.append(Message("its maths is kept as plain text: {problem}", problem=problem))
     except Unusable as reason:
-        return Skipped(entry.line, entry.name or entry.text.content[:200], str(reason))
+        return Skipped(entry.line, entry.name or entry.text.content[:200], reason.message)
     return draft
 
 
-def _problem(draft: Draft, folder: Path) -> str:
+def _problem(draft: TemplateDraft, folder: Path) -> str | Message:
     """Why the draft does not work as a template, if it does not."""
     path = folder / "trial.md"
     (folder / "images").mkdir(exist_ok=True)
@@ -102,21 +105,21 @@ def _problem(draft: Draft, folder: Path) -> str:
         else:
             kept = sum(option.correct for option in question.options) == draft.right_count
     except TemplateError as error:
-        return str(error.problem)
+        return error.problem
     except Unreadable:
         kept = False
-    return "" if kept else "its key would not be marked right. Write this one by hand."
+    return "" if kept else Message("its key would not be marked right. Write this one by hand.")
 
 
 class _Import:
     """The drafts of one file, to be put into a bank that no other import is writing to."""
 
-    def __init__(self, file: str, out: Path, drafts: list[tuple[str, Draft | Skipped]]) -> None:
+    def __init__(self, file: str, out: Path, drafts: list[tuple[str | Message, TemplateDraft | Skipped]]) -> None:
         self._file, self._out, self._drafts = file, out, drafts
         self._numbers: dict[str, Iterator[int]] = {}
-        self._incoming: dict[Draft, Revision] = {}
+        self._incoming: dict[TemplateDraft, Revision] = {}
         for _, draft in drafts:
-            if isinstance(draft, Draft):
+            if isinstance(draft, TemplateDraft):
                 path = out.joinpath(*folders_for(draft.question), f"{draft.id}.md")
                 self._incoming[draft] = read_revision(path, stamped(draft.text, file))
                 for name in (path.name, *draft.images):
@@ -124,18 +127,18 @@ class _Import:
         bank, self._taken = _read_bank(out)
         self._pairing = Pairing(bank, list(self._incoming.values()))
         added = len(self._incoming) - len(self._pairing.earlier)
-        if sum(1 for _ in zip(out.rglob("*"), range(MAX_FILES), strict=False)) + added >= MAX_FILES:
+        if len(list(islice(out.rglob("*"), MAX_FILES))) + added >= MAX_FILES:
             raise UserError(
                 "A bank may hold {max_files:,} files, and '{out}' would hold more. Give --out a new one.",
                 max_files=MAX_FILES,
                 out=out,
             )
 
-    def run(self) -> Imported:
+    def run(self) -> ImportReport:
         outcomes = [self._outcome(source, draft) for source, draft in self._drafts]
-        return Imported(outcomes, [old.path for old in self._pairing.left if old.file == self._file])
+        return ImportReport(outcomes, [old.path for old in self._pairing.left if old.file == self._file])
 
-    def _outcome(self, source: str, draft: Draft | Skipped) -> Outcome:
+    def _outcome(self, source: str | Message, draft: TemplateDraft | Skipped) -> Outcome:
         if isinstance(draft, Skipped):
             return Outcome(source, draft.line, draft.name, "skipped", notes=(draft.reason,))
         new = self._incoming[draft]
@@ -147,38 +150,53 @@ class _Import:
             identifier = self._free_id(new)
             path = new.path.with_name(f"{identifier}.md")
             _write_file(path, self._prepared(draft, identifier, path.parent))
-            notes = [f"if this corrects {each.path}, delete that file." for each in self._pairing.namesakes(new)]
+            notes = [
+                Message("if this corrects {path}, delete that file.", path=each.path)
+                for each in self._pairing.namesakes(new)
+            ]
         if status in ("written", "replaced"):
             notes[:0] = dict.fromkeys(draft.losses)
         notes += [self._settle(rival, new) for rival in self._pairing.contradicting(new)]
         return Outcome(source, draft.question.line, draft.question.name, status, identifier, str(path), tuple(notes))
 
-    def _revise(self, old: Revision, new: Revision, draft: Draft) -> tuple[Status, list[str]]:
+    def _revise(self, old: Revision, new: Revision, draft: TemplateDraft) -> tuple[Status, list[Message]]:
         """A corrected question keeps its id, and so its learners' history."""
-        keys = "Their keys differ." if old.key != new.key else "Their keys are the same."
+        keys = Message("Their keys differ.") if old.key != new.key else Message("Their keys are the same.")
         if is_current(old, new):
-            edited = old.checksum != new.checksum
-            return "present", [f"{old.path} has been edited since, and stays as it is. {keys}"] * edited
+            edited = Message("{path} has been edited since, and stays as it is. {keys}", path=old.path, keys=keys)
+            return "present", [] if old.checksum == new.checksum else [edited]
         if not is_replaceable(old, new):
             offer = _write_beside(old.path, "new", self._prepared(draft, old.id or new.id, old.path.parent))
-            advice = f"To use the file's version, rename {offer.name} to {old.path.name}."
-            return "edited", [f"{old.path} may hold your edits, so it stays in use. {keys} {advice}"]
-        note = f"replaced its earlier import, {old.path}. {keys}"
+            advice = Message(
+                "To use the file's version, rename {offered} to {name}.", offered=offer.name, name=old.path.name
+            )
+            return "edited", [
+                Message(
+                    "{path} may hold your edits, so it stays in use. {keys} {advice}",
+                    path=old.path,
+                    keys=keys,
+                    advice=advice,
+                )
+            ]
+        note = Message("replaced its earlier import, {path}. {keys}", path=old.path, keys=keys)
         # Only the same stem under a stamp proves that nothing is lost.
         if not old.stamped_checksum or old.stem != new.stem:
-            note += f" The earlier one is kept as {_write_beside(old.path, 'old', old.path.read_bytes()).name}."
+            copy = _write_beside(old.path, "old", old.path.read_bytes())
+            note = joined([note, Message("The earlier one is kept as {name}.", name=copy.name)])
         _write_file(old.path, self._prepared(draft, old.id, old.path.parent))
         return "replaced", [note]
 
-    def _settle(self, rival: Revision, new: Revision) -> str:
-        """Imports without stamps put a correction beside the question that it corrected."""
+    def _settle(self, rival: Revision, new: Revision) -> Message:
+        """Sets aside an unstamped import that `new` corrects. Of any other rival, the author is only told."""
         alike = (rival.name, rival.path.parent) == (new.name, new.path.parent)
         if rival.stamped_checksum or not alike or not is_replaceable(rival, new):
-            return f"{rival.path} asks the same with another key. Correct or delete one of them."
+            return Message("{path} asks the same with another key. Correct or delete one of them.", path=rival.path)
         copy = _write_beside(rival.path, "old", rival.path.read_bytes())
         rival.path.unlink()
         del self._pairing.left[rival]
-        return f"{rival.path} asked the same with another key, and is set aside as {copy.name}."
+        return Message(
+            "{path} asked the same with another key, and is set aside as {name}.", path=rival.path, name=copy.name
+        )
 
     def _free_id(self, new: Revision) -> str:
         for number in self._numbers.setdefault(new.id, count(1)):
@@ -188,7 +206,7 @@ class _Import:
         self._taken.add(identifier)
         return identifier
 
-    def _prepared(self, draft: Draft, identifier: str, folder: Path) -> bytes:
+    def _prepared(self, draft: TemplateDraft, identifier: str, folder: Path) -> bytes:
         """The template's content, once its images are in the folder. One that is there already is the same image."""
         for name, data in draft.images.items():
             _refuse_links(folder / name, self._out)
@@ -223,12 +241,12 @@ def _refuse_links(path: Path, bank: Path) -> None:
 
 
 def _is_free(path: Path) -> bool:
-    """An empty file is nobody's work."""
+    """Whether a file can be written here without loss. An empty file is nobody's work."""
     return not path.is_symlink() and (not path.exists() or (path.is_file() and not path.stat().st_size))
 
 
 def _write_beside(path: Path, ending: str, data: bytes) -> Path:
-    """Under a name that a bank does not read, and that holds nothing else."""
+    """Writes a copy of a template under a free name that a bank does not read."""
     for number in count(1):
         target = path.with_name(f"{path.name}.{ending}{number if number > 1 else ''}")
         if _is_free(target) or (target.is_file() and not target.is_symlink() and target.read_bytes() == data):
