@@ -53,7 +53,7 @@ def add_table(book: Gradebook, path: Path, options: TableOptions) -> TableRead:
     versions = [each for each in book.ordered_sources if each.path == source.path]
     present = set(map(_whose, rows))
     left_out = {_whose(row): row for _, row in current_readings(versions) if _whose(row) not in present}
-    return TableRead(path, len(rows), responses.skipped, len(versions) > 1, list(left_out.values()))
+    return TableRead(path, len(rows), list(map(str, responses.skipped)), len(versions) > 1, list(left_out.values()))
 
 
 def _whose(row: Reading) -> tuple[str, str]:

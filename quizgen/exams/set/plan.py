@@ -84,7 +84,7 @@ def _recipients(blueprint: Blueprint) -> tuple[list[Recipient], list[str]]:
         from quizgen.formats.roster import read_roster
 
         roster = read_roster(Path(blueprint.roster), blueprint.columns, blueprint.encoding)
-        notes += roster.skipped
+        notes += map(str, roster.skipped)
         for number, person in enumerate(roster.people, 1):
             student = Student(**{field: getattr(person, field) for field in Student.__struct_fields__})
             large_print = person.large_print or blueprint.large_print
