@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
+from platformdirs import user_cache_path
+from rich import box
 from rich.console import Console
+from rich.style import Style
+from rich.table import Table as RichTable
 from rich.text import Text
 
 from quizgen.model.content import (
@@ -33,9 +36,7 @@ from quizgen.model.languages import is_right_to_left
 from quizgen.model.question import Question
 from quizgen.model.shapes import Panel, key_letter
 from quizgen.render.terminal_grids import Drawing, draw_panel, key_style, side_by_side
-
-if TYPE_CHECKING:
-    from rich.table import Table as RichTable
+from quizgen.render.unicode_maths import unicode_maths
 
 MAX_LINE = 100
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -45,7 +46,7 @@ _GLUE = "\ufdd0"
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        """Left to the command, which treats every closed pipe alike."""
+        """Leaves a closed pipe to the command, which treats them all alike."""
         raise BrokenPipeError
 
 
@@ -66,11 +67,7 @@ def styled(spans: Iterable[Span], lang: str, style: str = "") -> Text:
 
 
 def _readable(span: Span) -> Span:
-    if not span.style & MATHS:
-        return span
-    from quizgen.render.unicode_maths import unicode_maths
-
-    return Span(unicode_maths(span.text), span.style & ~MATHS)
+    return Span(unicode_maths(span.text), span.style & ~MATHS) if span.style & MATHS else span
 
 
 def show_spans(console: Console, spans: Spans, lang: str, style: str = "") -> None:
@@ -107,10 +104,7 @@ def show_question(console: Console, question: Question) -> None:
         show_lines(console, [line for option in options for line in option])
 
 
-def table_of(header: Sequence[Text], rows: Iterable[Sequence[Text]]) -> "RichTable":
-    from rich import box
-    from rich.table import Table as RichTable
-
+def table_of(header: Sequence[Text], rows: Iterable[Sequence[Text]]) -> RichTable:
     table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for title in header:
         table.add_column(title, overflow="fold")
@@ -142,9 +136,7 @@ def _draw(console: Console, block: Block, lang: str, width: int) -> Drawing:
         case Equation():
             return _wrap(console, running_spans(block), "en", width)
         case Image():
-            from quizgen.render.terminal_images import image_link
-
-            return [*_wrap(console, (Span(f"▣ {block.description}"),), lang, width), image_link(block)]
+            return [*_wrap(console, (Span(f"▣ {block.description}"),), lang, width), _image_link(block)]
         case Table():
             table = table_of(
                 [_cell(cell, lang) for cell in block.header],
@@ -162,6 +154,17 @@ def _draw(console: Console, block: Block, lang: str, width: int) -> Drawing:
             return side_by_side(pictures, width)
         case Figure():
             return _figure(console, block, width)
+
+
+def _image_link(image: Image) -> Text:
+    """A link to a copy of the image, since a terminal cannot be relied on to show pixels."""
+    path = user_cache_path("quizgen", appauthor=False) / image.name
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(image.data)
+    except OSError as error:
+        return Text(f"{path}: {error.strerror}", "dim")
+    return Text(path.as_uri(), Style(link=path.as_uri(), underline=True))
 
 
 def _figure(console: Console, figure: Figure, width: int) -> Drawing:
@@ -184,6 +187,7 @@ def _cell(spans: Spans, lang: str) -> Text:
 
 
 def _hang(mark: Text, lines: Drawing) -> Drawing:
+    """The lines, moved in by the width of a mark that leads the first."""
     return [Text.assemble(" " * mark.cell_len if index else mark, line) for index, line in enumerate(lines)]
 
 
@@ -205,5 +209,5 @@ def _wrap(console: Console, spans: Spans, lang: str, width: int, style: str = ""
             # A terminal orders each line alone, so each states its direction and closes its own isolates.
             opening = "\u2067\u2066" if inside_formula else "\u2067"
             inside_formula = (opening + line.plain).count("\u2066") > line.plain.count("\u2069")
-            lines[index] = Text.assemble(opening, line, "\u2069" * (1 + inside_formula))
+            lines[index] = Text.assemble(opening, line, "\u2069\u2069" if inside_formula else "\u2069")
     return lines

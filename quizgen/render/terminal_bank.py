@@ -7,7 +7,8 @@ from rich.console import Console
 from rich.text import Text
 
 from quizgen.model.content import BOLD, Span, Spans, running_spans
-from quizgen.model.phrases import Phrase
+from quizgen.model.languages import ENGLISH
+from quizgen.model.phrases import Message, Phrase, worded
 from quizgen.model.question import Part, Question, name_mistakes
 from quizgen.render.terminal import show_blocks, show_question, show_spans, styled, table_of
 
@@ -25,20 +26,20 @@ def _show_solved(console: Console, heading: str, question: Question) -> None:
     console.print()
     for part in question.typed_parts:
         option = part.answer.right_option
-        key = (
-            (Span(f"{option.label}) "), *running_spans(option.content))
-            if option
-            else (part.answer.span(part.answer.key),)
-        )
+        if option:
+            key = (Span(f"{option.label}) "), *running_spans(option.content))
+        else:
+            key = (part.answer.span(part.answer.key),)
         show_spans(console, (*_part_name(part), *ANSWER.spans(lang, answer=key)), lang, "bold green")
     show_blocks(console, question.solution, lang)
     console.print()
 
 
 def show_preview(console: Console, question: Question) -> None:
-    """With the feedback that each wrong option, or each known wrong answer to a typed question, would get."""
+    """A solved question, with the feedback that each wrong option or known wrong answer would get."""
     lang = question.lang
-    _show_solved(console, f"{question.template}, seed {question.seed}", question)
+    heading = Phrase("{template}, seed {seed}").text(lang, template=question.template, seed=question.seed)
+    _show_solved(console, heading, question)
     for part in question.typed_parts:
         answer = part.answer
         if answer.options:
@@ -79,25 +80,37 @@ def show_table(console: Console, header: Sequence[str], rows: Iterable[Sequence[
     console.print(table)
 
 
-def show_audits(console: Console, audits: Sequence["Audit"]) -> None:
+def show_audits(console: Console, audits: Sequence["Audit"], lang: str = ENGLISH) -> None:
+    """A row for each template that could be drawn, then every warning and error, then their counts."""
+
+    def show(message: Message, style: str = "") -> None:
+        console.print(styled([Span(message.text(lang))], ENGLISH, style), soft_wrap=True)
+
+    header = [Message("Template"), Message("Variants"), Message("Guess"), Message("Best blind rule")]
     rows = [
         (
             audit.template,
             f"{audit.variants:,}",
             "–" if audit.guessability is None else f"{audit.guessability:.0%}",
-            "none: the options keep their order" if audit.keeps_order else audit.best_rule,
+            worded(Message("none: the options keep their order") if audit.keeps_order else audit.best_rule, lang),
         )
         for audit in audits
         if not audit.errors
     ]
     if rows:
-        show_table(console, ("Template", "Variants", "Guess", "Best blind rule"), rows)
+        show_table(console, [title.text(lang) for title in header], rows)
         console.print()
     for audit in audits:
-        for kind, style, problems in (("warning", "yellow", audit.warnings), ("error", "red", audit.errors)):
-            for problem in problems:
-                console.print(styled([Span(f"{kind}: {problem}")], "en", style), soft_wrap=True)
-    if any("(seed" in error for audit in audits for error in audit.errors):
-        console.print("To repeat a draw: quizgen bank preview FILE --seed N")
-    errors, warnings = sum(len(audit.errors) for audit in audits), sum(len(audit.warnings) for audit in audits)
-    console.print(f"Templates: {len(audits)}. Errors: {errors}. Warnings: {warnings}.")
+        for warning in audit.warnings:
+            show(Message("warning: {problem}", problem=warning), "yellow")
+        for error in audit.errors:
+            show(Message("error: {problem}", problem=error), "red")
+    if any("(seed" in str(error) for audit in audits for error in audit.errors):
+        show(Message("To repeat a draw: quizgen bank preview FILE --seed N"))
+    totals = Message(
+        "Templates: {templates}. Errors: {errors}. Warnings: {warnings}.",
+        templates=len(audits),
+        errors=sum(len(audit.errors) for audit in audits),
+        warnings=sum(len(audit.warnings) for audit in audits),
+    )
+    show(totals)

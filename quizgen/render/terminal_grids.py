@@ -100,11 +100,11 @@ class _Screen:
         for step in range(steps + 1):
             self._write((top + round(down * step / steps), left + round(across * step / steps)), stroke, "")
         if line.arrow:
-            self._write(end, "↑↓"[down > 0] if down else "←→"[across > 0], "")
+            self._write(end, ("↓" if down > 0 else "↑") if down else ("→" if across > 0 else "←"), "")
 
 
 def _borders(panel: Panel) -> Iterator[Rectangle]:
-    """Borders between all the cells would hide a rectangle's outline, so then only the panel has one."""
+    """The ruling of a panel: each cell, or just its edge where the cells' borders would hide an outline."""
     if panel.ruled and any(not each.shaded for each in panel.rectangles):
         yield Rectangle(0, 0, panel.rows, panel.columns)
     elif panel.ruled:
@@ -112,7 +112,7 @@ def _borders(panel: Panel) -> Iterator[Rectangle]:
 
 
 def side_by_side(drawings: Sequence[Drawing], max_width: int) -> Drawing:
-    """In as few rows as fit, evenly filled: four options make two rows of two, not three and one."""
+    """The drawings in as few rows as fit, evenly filled: four make two rows of two, not three and one."""
     rows = _pack(drawings, max_width, len(drawings))
     even = _pack(drawings, max_width, ceil(len(drawings) / len(rows)))
     return [line for row in min(even, rows, key=len) for line in _join(row)]

@@ -51,6 +51,7 @@ def _text(element: Element) -> str:
 
 
 def _row(element: Element) -> str:
+    """An element's children in a line, with spaces round operators and brackets round an unclear fraction."""
     parts = [_text(child) for child in element]
     row = ""
     for index, (child, part) in enumerate(zip(element, parts, strict=True)):
@@ -66,6 +67,7 @@ def _row(element: Element) -> str:
 
 
 def _opens(character: str) -> bool:
+    """Whether an expression starts after this character. The empty string counts."""
     return character in "([,;" or character in _RELATIONS or character in _OPERATORS - {"÷"}
 
 
@@ -76,10 +78,12 @@ def _is_fraction(element: Element) -> bool:
 
 
 def _whole(text: str) -> str:
+    """The text in brackets, unless it already reads as one thing."""
     return text if re.fullmatch(r"[\d.,]+|\w[\u0300-\u036f]?|\([^()]*\)", text) else f"({text.strip()})"
 
 
 def _script(text: str, small: dict[str, str], mark: str) -> str:
+    """A superscript or subscript in `small` characters if Unicode has them all, else after `mark`."""
     tight = text.replace(" ", "")
     if all(character in small for character in tight):
         return "".join([small[character] for character in tight])

@@ -13,6 +13,8 @@ _LINE = 20
 
 
 class Point(Struct, frozen=True):
+    """One column or square of a chart."""
+
     value: float
     tip: str
     """Shown under the pointer."""
@@ -21,6 +23,8 @@ class Point(Struct, frozen=True):
 
 
 class _Box(Struct, frozen=True):
+    """A drawn rectangle. `strength` is its opacity, and 0 draws it as an empty track."""
+
     x: float
     y: float
     width: float

@@ -1,6 +1,7 @@
 """The Jinja environment, and content blocks drawn with it.
 
-A page extends `page.html`, fills its `main` block, and draws content with the filters `spans`, `blocks` and `say`.
+A page extends `page.html`, fills its `main` block, and draws content with the filters `spans`, `blocks`, `say`
+(for a Phrase) and `worded` (for a Message).
 """
 
 import re
@@ -28,7 +29,8 @@ from quizgen.model.content import (
     reads_right_to_left,
 )
 from quizgen.model.languages import is_right_to_left
-from quizgen.model.phrases import Phrase
+from quizgen.model.latex import mathml
+from quizgen.model.phrases import Phrase, worded
 from quizgen.model.shapes import key_letter
 from quizgen.render.html.logged import logged_blocks
 from quizgen.render.html.tables import is_long, is_wide
@@ -64,13 +66,11 @@ def data_uri(image: Image) -> str:
 
 
 def as_mathml(tex: str, display: bool) -> Markup:
-    from quizgen.model.latex import mathml
-
     return Markup(mathml(tex, display))
 
 
 def as_tex(tex: str, display: bool) -> Markup:
-    """For a page that runs MathJax."""
+    """Maths for a page that runs MathJax."""
     return Markup(r"\[{}\]" if display else r"\({}\)").format(tex)
 
 
@@ -78,6 +78,8 @@ MathsWriter = Callable[[str, bool], Markup]
 
 
 class _Embedding(Struct, frozen=True):
+    """How blocks go into a page: its images, its maths, its stylesheet and its direction."""
+
     image_url: Callable[[Image], str]
     maths: MathsWriter
     has_our_styles: bool
@@ -120,11 +122,12 @@ def blocks_html(
     has_our_styles: bool = True,
     lang: str = "en",
 ) -> Markup:
-    """Well-formed XML too, and legible with no stylesheet, so that it can go inside another program's page."""
+    """Blocks as well-formed XML that is legible with no stylesheet, so it can go in another program's page."""
     return _Embedding(image_url, maths, has_our_styles, is_right_to_left(lang)).draw(blocks)
 
 
 def macro(template: str, name: str, *arguments: object, **named: object) -> Markup:
+    """The output of one macro of a template."""
     return Markup(_CONTROLS.sub(" ", getattr(environment().get_template(template).module, name)(*arguments, **named)))
 
 
@@ -138,7 +141,7 @@ def environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    jinja.filters.update(spans=spans_html, blocks=_blocks, say=_say, key_letter=key_letter)
+    jinja.filters.update(spans=spans_html, blocks=_blocks, say=_say, worded=_worded, key_letter=key_letter)
     jinja.filters.update(direction=direction_of, logged=logged_spans, logged_blocks=logged_blocks)
     jinja.tests.update(wide=is_wide, long=is_long)
     return jinja
@@ -147,6 +150,11 @@ def environment() -> Environment:
 @pass_context
 def _blocks(context: Context, blocks: Iterable[Block]) -> Markup:
     return blocks_html(blocks, lang=context.get("lang", "en"))
+
+
+@pass_context
+def _worded(context: Context, message: object) -> str:
+    return worded(message, context["lang"])
 
 
 @pass_context

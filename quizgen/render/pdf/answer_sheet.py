@@ -25,7 +25,6 @@ FILL_SEVERAL = Phrase("`*` Mark every right option.")
 FILL_NUMBER = Phrase(
     "Write a number one digit to a box, with the units in the box with the heavy frame, and fill the circles below."
 )
-LIKE_THIS = Phrase("Like this:")
 TYPE_SIZE = 11
 LETTER_GREY, RING_GREY = 0.62, 0.3
 """Letters are pale, so that a pencil mark is far darker than an empty bubble."""
@@ -43,6 +42,7 @@ def sheet_bodies(layout: Layout, cover: Cover, copy: Copy, plan: SheetPlan) -> l
 
 
 def _head(layout: Layout, cover: Cover, copy: Copy, plan: SheetPlan, sheet: int) -> str:
+    """The title and the copy's name. A later sheet also says whose it is."""
     width = plan.code.x - sheets.MARGIN - 30
     title = layout.phrase(SHEET_OF if plan.sheets > 1 else ANSWER_SHEET, 1.7, BOLD, sheet=sheet + 1, sheets=plan.sheets)
     about = dotted((Span(cover.course),) if cover.course else (), (Span(cover.title),), as_typed(cover.date))
@@ -66,6 +66,7 @@ def _code(layout: Layout, plan: SheetPlan, text: str) -> str:
 
 
 def _panel(layout: Layout, copy: Copy, plan: SheetPlan) -> str:
+    """The student's name and the directions, on the first sheet."""
     ask_id = copy.student is None and plan.id_area is not None
     width = plan.panel.width if ask_id else layout.style.text_width
     forms = frozenset([field.form for field in plan.fields])
@@ -81,13 +82,13 @@ def _directions(layout: Layout, width: float, forms: frozenset[str], ask_id: boo
     side = 2 * sheets.RADIUS
     marks = [circle(0, 0, sheets.RADIUS, fill=0) if label == "B" else _bubble(layout, label) for label in "ABC"]
     example = beside([Box(side, side, Box(0, 0, mark).at(side / 2, side / 2)) for mark in marks], 5)
-    shown = beside([layout.phrase(LIKE_THIS, 0.88), example], 8, layout.right_to_left, drop=0.5)
+    shown = beside([layout.phrase(Phrase("Like this:"), 0.88), example], 8, layout.right_to_left, drop=0.5)
     return shared(stack(spaced([texts[0], [layout.row(shown, width)], *texts[1:]], 4)))
 
 
 @lru_cache(maxsize=64)
 def _furniture(layout: Layout, plan: SheetPlan, sheet: int, unnamed: bool) -> str:
-    """All that is alike on every copy."""
+    """All that is alike on every copy: corner squares, numbers, bubbles and grids."""
     height = plan.paper[1]
     parts = [rectangle(mark.x, height - mark.top, mark.width, mark.height, fill=0) for mark in plan.corners]
     parts += _bubbles(layout, [bubble for bubble in plan.bubbles if bubble.sheet == sheet])
@@ -107,6 +108,7 @@ def _furniture(layout: Layout, plan: SheetPlan, sheet: int, unnamed: bool) -> st
 
 
 def _grid(layout: Layout, area: Area, title: Box, digits: list[Digit]) -> list[str]:
+    """A grid of digits under its title, with a box to write in above each column."""
     top = layout.style.paper[1] - area.top
     boxes_top, half = top + sheets.GRID_TITLE, sheets.PITCH / 2
     parts = [title.at(area.x, boxes_top - title.height), *_bubbles(layout, digits)]

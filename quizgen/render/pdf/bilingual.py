@@ -20,6 +20,7 @@ from quizgen.render.pdf.text import DOT
 
 
 def paired_rows(layout: Layout, blocks: Blocks, translation: Blocks | None, width: float) -> list[Box]:
+    """The blocks in each language of the page, passage by passage."""
     if not layout.second or not translation or translation == blocks:
         return rows_of(layout, blocks, width)
     (texts, drawings), (other_texts, other_drawings) = _split(blocks), _split(translation)
@@ -37,7 +38,7 @@ def paired_rows(layout: Layout, blocks: Blocks, translation: Blocks | None, widt
                 case _:
                     parts += [rows_of(layout, text, width), rows_of(layout.second, other, width)]
             parts.append(rows_of(layout, [drawing], width) if drawing else [])
-    return spaced([part for part in parts if part], 0.3 * layout.em)
+    return spaced(filter(None, parts), 0.3 * layout.em)
 
 
 def _split(blocks: Blocks) -> tuple[list[list[Block]], list[Block]]:
@@ -61,11 +62,9 @@ def _shared(block: Block, other: Block) -> Block | None:
             return Grids(tuple([GridPicture(a.cells, _joined(a.caption, b.caption, DOT.text)) for a, b in pairs]))
         case Image(name), Image(other_name) if name == other_name:
             return block
-        case Table(header, rows), Table(other_header, other_rows) if (rows, len(header)) == (
-            other_rows,
-            len(other_header),
-        ):
-            return Table(tuple([_joined(a, b, "\n") for a, b in zip(header, other_header, strict=True)]), rows)
+        case Table(), Table() if block.rows == other.rows and len(block.header) == len(other.header):
+            headings = zip(block.header, other.header, strict=True)
+            return Table(tuple([_joined(a, b, "\n") for a, b in headings]), block.rows)
     return block if block == other else None
 
 

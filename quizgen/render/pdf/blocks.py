@@ -63,15 +63,17 @@ def block_rows(layout: Layout, block: Block, width: float) -> list[Box]:
             return [Box(width, box.height, box.at((width - box.width) / 2, 0))]
         case Image():
             return [layout.row(image_box(layout, block, width), width)]
+        case Group(quoted=True):
+            inner = width - layout.em
+            return [_beside_bar(layout, row, inner) for row in rows_of(layout, block.blocks, inner)]
         case Group():
-            if not block.quoted:
-                return rows_of(layout, block.blocks, width)
-            rows = rows_of(layout, block.blocks, width - layout.em)
-            bars = [Box(1.5, row.height, rectangle(0, -row.sunk, 1.5, row.height, fill=0.6)) for row in rows]
-            return [
-                layout.hanging(bar, layout.em, [layout.row(row, width - layout.em)])[0]
-                for bar, row in zip(bars, rows, strict=True)
-            ]
+            return rows_of(layout, block.blocks, width)
+
+
+def _beside_bar(layout: Layout, row: Box, width: float) -> Box:
+    """A row of a quotation."""
+    bar = Box(1.5, row.height, rectangle(0, -row.sunk, 1.5, row.height, fill=0.6))
+    return layout.hanging(bar, layout.em, [layout.row(row, width)])[0]
 
 
 def equation_box(layout: Layout, equation: Equation) -> Box:
@@ -86,7 +88,7 @@ def image_box(layout: Layout, picture: Image, width: float) -> Box:
 
 
 def _code_rows(layout: Layout, code: Code, width: float) -> list[Box]:
-    """Flush left in any language. Long lines make the type smaller, since breaking one may change its meaning."""
+    """Code, flush left in any language. A long line shrinks the type, as breaking it may change its meaning."""
     layout, margin = layout.variant("en", layout.em), 0.6 * layout.em
     lines = [(Span(line.replace(" ", "\u00a0"), CODE | FORMULA),) for line in code.text.split("\n")]
     room = width - 2 * margin
@@ -109,13 +111,11 @@ def _bullet_rows(layout: Layout, bullets: Bullets, width: float) -> list[Box]:
     entries = list(bullets.entries())
     markers = [layout.label(numeral(number) if bullets.ordered else (Span("•"),)) for number, _, _ in entries]
     indent = max([marker.width for marker in markers], default=0) + 0.6 * layout.em
-    return [
-        row
-        for marker, (_, item, below) in zip(markers, entries, strict=True)
-        for row in layout.hanging(
-            marker, indent, rows_of(layout, (Paragraph(item), *below) if item else below, width - indent)
-        )
-    ]
+    rows: list[Box] = []
+    for marker, (_, item, below) in zip(markers, entries, strict=True):
+        blocks = (Paragraph(item), *below) if item else below
+        rows += layout.hanging(marker, indent, rows_of(layout, blocks, width - indent))
+    return rows
 
 
 def _table_rows(layout: Layout, table: Table, width: float) -> list[Box]:
@@ -149,7 +149,7 @@ def _natural_width(layout: Layout, spans: Spans) -> float:
 
 
 def _widest_column(natural: list[float], width: float) -> float:
-    """Narrow columns keep their width, and the others share what is left."""
+    """The most that a column may take: narrow ones keep their width, and the others share what is left."""
     for index, column in enumerate(sorted(natural)):
         if column > (share := width / (len(natural) - index)):
             return share

@@ -16,10 +16,11 @@ class Box(Struct, frozen=True, gc=False):
     """How much lower than usual its first line of text is, to make room for tall maths."""
 
     def at(self, x: float, down: float) -> str:
+        """The operators that draw it with its top left corner at this place."""
         return f"{_move(x, down)}{self.operators} Q\n" if self.operators else ""
 
     def within(self, width: float, height: float = float("inf")) -> "Box":
-        """Shrunk, if that is what it takes to fit."""
+        """The box, shrunk if it would not fit otherwise."""
         if self.width <= width + 0.01 and self.height <= height + 0.01:
             return self
         scale = min(width / (self.width or width), height / (self.height or 1))
@@ -73,7 +74,7 @@ def rule(width: float, thickness: float = 0.5, grey: float = 0) -> Box:
 
 
 def rectangle(x: float, down: float, width: float, height: float, line: float = 0, fill: float | None = None) -> str:
-    """`fill` is a grey from 0 (black) to 1 (white); `line` is the thickness of a black outline."""
+    """Its operators. `fill` is a grey from 0 (black) to 1 (white); `line` is the thickness of the outline."""
     return _painted(f"{x:.2f} {-down - height:.2f} {width:.2f} {height:.2f} re", line, fill)
 
 

@@ -23,7 +23,10 @@ _objects: Any = pdfdoc
 
 
 class GlyphCanvas(Canvas):
-    """`faces` gives the text of each glyph, by face. An XObject's parts come before it."""
+    """A Canvas with these fonts and XObjects.
+
+    `faces` gives the text of each glyph, by face. An XObject's parts come before it.
+    """
 
     _doc: Any
 
@@ -55,6 +58,7 @@ class GlyphCanvas(Canvas):
         return self._doc.Reference(_objects.PDFDictionary(entries))
 
     def _font(self, key: str, glyphs: dict[int, str]) -> object:
+        """Embeds these glyphs of a face as a Type 0 font."""
         program, numbers = subset_of(key, tuple(glyphs))
         tag = "".join(chr(ord("A") + byte % 26) for byte in blake2b(key.encode() + program, digest_size=6).digest())
         name, advance = f"{tag}+{face_of(key).name}", font_of(key).get_glyph_h_advance

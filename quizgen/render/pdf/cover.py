@@ -5,18 +5,16 @@ from functools import lru_cache
 from pathlib import Path
 
 from quizgen.exams.paper import Copy, Cover, Student
-from quizgen.model.content import BOLD, FORMULA, Span, Spans, reads_right_to_left
+from quizgen.model.content import BOLD, FORMULA, Span, Spans, bold, reads_right_to_left
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.boxes import Box, beside, gap, rectangle, rule, stack
 from quizgen.render.pdf.items import common_penalty, points_text, shows_points
-from quizgen.render.pdf.layout import Layout, styled
+from quizgen.render.pdf.layout import Layout
 from quizgen.render.pdf.pages import dotted
 from quizgen.render.pdf.xobjects import image, shared
 
 COPY = Phrase("Copy `{copy}`")
-NAME = Phrase("Name")
 STUDENT_ID = Phrase("Student ID")
-DATE = Phrase("Date")
 TOTALS = Phrase("Questions: `{count}`. Total points: `{points}`.")
 BRACKETS = Phrase("Each question's points are in brackets.")
 ON_SHEET = Phrase("Mark your answers on the answer sheet.")
@@ -46,7 +44,7 @@ def cover_rows(layout: Layout, cover: Cover, copy: Copy) -> list[Box]:
 def title_rows(layout: Layout, cover: Cover, tag: Phrase, **slots: object) -> list[Box]:
     """The logo and titles, with a framed tag at the far side."""
     em, width = layout.em, layout.style.text_width
-    labels = [voice.label(styled(tag.spans(voice.lang, **slots)), 1.05) for voice in layout.voices]
+    labels = [voice.label(bold(tag.spans(voice.lang, **slots)), 1.05) for voice in layout.voices]
     inner = stack(labels, right_to_left=True).within(width / 4)
     wide, high = inner.width + 1.4 * em, inner.height + 0.6 * em
     framed = Box(wide, high, rectangle(0, 0, wide, high, line=0.9) + inner.at(0.7 * em, 0.3 * em))
@@ -60,22 +58,23 @@ def underline(layout: Layout) -> list[Box]:
 
 
 def as_typed(text: str, style: int = 0) -> Spans:
-    # 2027-03-14 would turn round in an Arabic line, but text with Arabic words in it must not be held left to right.
+    """A date or an id. It is held left to right unless it has Arabic words, or 2027-03-14 would turn round."""
     return (Span(text, style | FORMULA if text.isascii() else style),) if text else ()
 
 
 def identity(layout: Layout, student: Student | None, width: float, ask_date: bool = False, ask_id: bool = True) -> Box:
     """A framed row of fields, filled in where the student is known."""
-    fields: list[tuple[Phrase, Spans, int]] = [(NAME, (Span(student.name, BOLD),) if student else (), 5)]
+    fields: list[tuple[Phrase, Spans, int]] = [(Phrase("Name"), (Span(student.name, BOLD),) if student else (), 5)]
     if ask_id:
         fields.append((STUDENT_ID, as_typed(student.id, BOLD) if student else (), 3))
     if ask_date:
-        fields.append((DATE, (), 2))
+        fields.append((Phrase("Date"), (), 2))
     return _fields(layout, tuple(fields), width)
 
 
 @lru_cache(maxsize=32)
 def _fields(layout: Layout, fields: Sequence[tuple[Phrase, Spans, int]], width: float) -> Box:
+    """A row of framed fields, each given as its label, its value and its share of the width."""
     pad, shares = 0.55 * layout.em, sum([share for _, _, share in fields])
     widths = [width * share / shares for _, _, share in fields]
     contents = []
@@ -96,9 +95,9 @@ def _titles(layout: Layout, cover: Cover, width: float) -> Box:
     logo = _logo(cover.logo) if cover.logo else None
     room = width - (logo.width + layout.em if logo else 0)
     details = dotted(as_typed(cover.date), as_typed(cover.duration))
-    texts = [((Span(cover.course),) if cover.course else (), 1.05), ((Span(cover.title, BOLD),), 1.7), (details, 1)]
-    if len(cover.title) * layout.em > 2 * room:
-        texts[1] = (texts[1][0], 1.25)
+    course = (Span(cover.course),) if cover.course else ()
+    is_long = len(cover.title) * layout.em > 2 * room
+    texts = [(course, 1.05), ((Span(cover.title, BOLD),), 1.25 if is_long else 1.7), (details, 1)]
     lines = stack([row for spans, scale in texts if spans for row in layout.paragraph(spans, room, scale)])
     return beside([logo, lines], layout.em, layout.right_to_left, drop=0.5) if logo else lines
 
@@ -110,7 +109,7 @@ def _logo(path: Path) -> Box:
 
 @lru_cache(maxsize=32)
 def _instructions(layout: Layout, text: str) -> list[Box]:
-    """Each line runs its own way, whatever the language of the copy."""
+    """The instructor's text. Each line runs its own way, whatever the language of the copy."""
     rows: list[Box] = []
     for line in text.strip().splitlines():
         voice = layout.variant("ar" if reads_right_to_left([Span(line)], layout.right_to_left) else "en", layout.em)
@@ -120,6 +119,7 @@ def _instructions(layout: Layout, text: str) -> list[Box]:
 
 @lru_cache(maxsize=32)
 def _rules(layout: Layout, count: int, total: str, forms: frozenset[str], brackets: bool, penalty: float) -> list[Box]:
+    """The totals, and how to answer."""
     sentences = [
         (TOTALS, True),
         (BRACKETS, brackets),

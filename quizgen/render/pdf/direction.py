@@ -8,11 +8,11 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
-from typing import Protocol, TypeVar
 
 LEFT, RIGHT, NUMBER, NEUTRAL = "L", "R", "1", "?"
 _KINDS = {"L": LEFT, "R": RIGHT, "AL": RIGHT, "EN": NUMBER, "AN": NUMBER, "CS": ",", "ES": ",", "ET": "%"}
 _KINDS |= {"NSM": "~", "BN": "~"}
+"""A character for each of Unicode's classes, so that `_PIECE` can match runs of them."""
 _PIECE = re.compile(r"R[R~]*|L[L1~]*|%?1+(?:,1+)*%?|.")
 _QUOTED_RIGHT = re.compile(r"“([?1]*R[^“”]*)”")
 _BRACKETS = {")": "(", "]": "[", "}": "{"}
@@ -40,6 +40,7 @@ def pieces_of(word: str) -> list[tuple[str, str]]:
 
 
 def levels_of(pieces: Sequence[tuple[str, str]], right_to_left: bool) -> list[int]:
+    """The level of each piece in a paragraph that runs that way. Neutral pieces follow their neighbours."""
     base = RIGHT if right_to_left else LEFT
     sides, strong = [], base
     for _, kind in pieces:
@@ -50,11 +51,13 @@ def levels_of(pieces: Sequence[tuple[str, str]], right_to_left: bool) -> list[in
     for side, run in groupby(list(sides)):
         end = start + len(list(run))
         if side == NEUTRAL:
-            before, after = sides[start - 1] if start else base, sides[end] if end < len(sides) else base
+            before = sides[start - 1] if start else base
+            after = sides[end] if end < len(sides) else base
             sides[start:end] = [before if before == after else base] * (end - start)
         start = end
+    left_level = 2 if right_to_left else 0
     levels = [
-        (2 if kind == NUMBER else 1) if side == RIGHT else 2 * right_to_left
+        (2 if kind == NUMBER else 1) if side == RIGHT else left_level
         for (_, kind), side in zip(pieces, sides, strict=True)
     ]
     if not right_to_left and RIGHT in sides:
@@ -67,7 +70,7 @@ def levels_of(pieces: Sequence[tuple[str, str]], right_to_left: bool) -> list[in
 
 
 def _pair_brackets(texts: list[str], sides: list[str], base: str) -> None:
-    """Both brackets of a pair must run the same way, or they would face the same way."""
+    """Gives both brackets of each pair one side, or they would face the same way."""
     opened: list[int] = []
     pairs = []
     for index, text in enumerate(texts):
@@ -79,28 +82,3 @@ def _pair_brackets(texts: list[str], sides: list[str], base: str) -> None:
         if inside := set(sides[start:end]) - {NEUTRAL}:
             before = next((side for side in reversed(sides[:start]) if side != NEUTRAL), base)
             sides[start] = sides[end] = base if base in inside else before
-
-
-class _Levelled(Protocol):
-    @property
-    def level(self) -> int: ...
-
-
-Item = TypeVar("Item", bound=_Levelled)
-
-
-def visual_order(line: list[Item]) -> list[Item]:
-    """One line's pieces from left to right."""
-    ordered: list[Item] = []
-    turned = inner = 0
-    for item in line:
-        if item.level == 0:
-            ordered.append(item)
-            turned = inner = len(ordered)
-        elif item.level == 1:
-            ordered.insert(turned, item)
-            inner = turned
-        else:
-            ordered.insert(inner, item)
-            inner += 1
-    return ordered

@@ -9,7 +9,8 @@ from tempfile import SpooledTemporaryFile
 
 from msgspec import Struct
 
-from quizgen.render.pdf.fonts import Face, added_faces
+from quizgen.model.phrases import Message
+from quizgen.render.pdf.fonts import ADDED_FACES, Face
 from quizgen.render.pdf.glyphs import MISSING, Glyphs, glyphs_by_face, split_notes
 from quizgen.render.pdf.xobjects import XObject, xobjects_in
 
@@ -31,18 +32,18 @@ class Page(Struct, frozen=True, gc=False):
     glyphs: Glyphs
     xobjects: tuple[XObject, ...]
     faces: dict[str, Face]
-    """Those beyond quizgen's own."""
+    """The user's fonts."""
 
 
 def page_of(paper: tuple[float, float], operators: str) -> Page:
     """A page whose operators start from its top left corner."""
     operators, glyphs = split_notes(operators)
     deflated = zlib.compress(f"1 0 0 1 0 {paper[1]} cm {operators}".encode("ascii"), 1)
-    return Page(paper, deflated, glyphs, xobjects_in(operators), added_faces())
+    return Page(paper, deflated, glyphs, xobjects_in(operators), ADDED_FACES)
 
 
 class Document:
-    """`add` pages from any process, then `save`. The same pages give the same bytes, wherever they were laid out.
+    """A PDF file: `add` pages from any process, then `save`. The same pages give the same bytes.
 
     A page brings its own glyphs, images and shared drawings (see `xobjects.py`), and the file holds each once. For a
     file per student, add the same pages to a `Document` each: it embeds only what those pages show.
@@ -64,11 +65,11 @@ class Document:
         for index, page in enumerate(pages):
             self._pages.append((page.paper, self._spool.write(page.deflated), "" if index else bookmark))
             self._glyphs |= page.glyphs
-            added_faces().update(page.faces)
+            ADDED_FACES.update(page.faces)
             self._include(page.xobjects)
 
     def save(self) -> None:
-        """Logs a warning if a character was printed as its code, for want of a font."""
+        """Writes the file. Logs a `Message` if a character was printed as its code, for want of a font."""
         from quizgen.render.pdf.canvas import GlyphCanvas
 
         faces = glyphs_by_face(self._glyphs)
@@ -103,7 +104,12 @@ def _warn_of(codes: Iterable[int]) -> None:
     if new := sorted(set(map(chr, codes)) - _reported):
         _reported.update(new)
         names = [f"U+{ord(each):04X} {unicodedata.name(each, '')}".strip() for each in new[:_NAMED]]
-        others = f" and {len(new) - _NAMED:,} more" if len(new) > _NAMED else ""
-        logging.getLogger(__name__).warning(
-            f"No font at hand has {', '.join(names)}{others}. Each is printed as its code, like [U+{ord(new[0]):04X}]."
+        listed: str | Message = ", ".join(names)
+        if (more := len(new) - _NAMED) > 0:
+            listed = Message("{names} and {count:,} more", "{names} and {count:,} more", names=listed, count=more)
+        warning = Message(
+            "No font at hand has {characters}. Each is printed as its code, like {example}.",
+            characters=listed,
+            example=f"[U+{ord(new[0]):04X}]",
         )
+        logging.getLogger(__name__).warning(warning)

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from quizgen.exams.paper import Copy, Cover, Item, Student
+from quizgen.exams.paper import Copy, Cover, Item, Student, main_language
 from quizgen.exams.sheets import SheetPlan
 from quizgen.model.content import BOLD, FORMULA, Grids, Span, Spans, bold, running_spans
 from quizgen.model.phrases import Phrase
@@ -18,7 +18,7 @@ from quizgen.render.pdf.blocks import numeral
 from quizgen.render.pdf.boxes import Box, beside, gap, rule, stack
 from quizgen.render.pdf.cover import COPY, as_typed, cover_rows, title_rows, underline
 from quizgen.render.pdf.document import Page
-from quizgen.render.pdf.items import item_groups, points_label, shows_points
+from quizgen.render.pdf.items import POINTS_GUTTER, item_groups, points_label, shows_points
 from quizgen.render.pdf.layout import LARGE_PRINT, Layout
 from quizgen.render.pdf.pages import FOOTER_SCALE, blank_body, dotted, footed, page_bodies, paginate
 from quizgen.render.pdf.questions import short_answer
@@ -28,14 +28,16 @@ SOLUTIONS = Phrase("Worked solutions")
 
 
 class CopyPages(Struct, frozen=True):
+    """The pages of one copy."""
+
     pages: list[Page]
     sheets: tuple[int, ...]
     """Which of `pages` are the answer sheets, from 0."""
 
 
 def copy_name(copy: Copy, lang: str) -> str:
-    """For a bookmark."""
-    return "".join([span.text for span in whose(copy.name, copy.student, lang.partition("+")[0])])
+    """A copy's name and student as plain text, for a bookmark."""
+    return "".join([span.text for span in whose(copy.name, copy.student, main_language(lang))])
 
 
 def exam_pages(layout: Layout, cover: Cover, copy: Copy, plan: SheetPlan, duplex: bool = True) -> CopyPages:
@@ -52,7 +54,9 @@ def exam_pages(layout: Layout, cover: Cover, copy: Copy, plan: SheetPlan, duplex
     places = []
     for body in answer_sheet.sheet_bodies(sheet, cover, copy, plan):
         places.append(len(bodies))
-        bodies += [(sheet, body), *([(page, blank_body(page))] if duplex else [])]
+        bodies.append((sheet, body))
+        if duplex:
+            bodies.append((page, blank_body(page)))
     footers = {
         each: each.label(copy_footer(each, cover, copy.name, copy.student), FOOTER_SCALE) for each in (page, sheet)
     }
@@ -65,9 +69,8 @@ def solution_pages(layout: Layout, cover: Cover, copy: Copy) -> list[Page]:
     owner = page.paragraph(bold(whose(copy.name, copy.student, page.lang)), page.style.text_width, 1.05)
     top = [*title_rows(page, cover, SOLUTIONS), gap(0.4 * page.em), *owner, *underline(page)]
     groups = [top, *item_groups(page, copy.items, solved=True)]
-    return paginate(
-        page, groups, copy_footer(page, cover, copy.name, copy.student, SOLUTIONS.spans(page.lang)), 1.9 * page.em
-    )
+    footer = copy_footer(page, cover, copy.name, copy.student, SOLUTIONS.spans(page.lang))
+    return paginate(page, groups, footer, 1.9 * page.em)
 
 
 def key_rows(layout: Layout, copy: Copy) -> list[Box]:
@@ -85,7 +88,7 @@ def key_rows(layout: Layout, copy: Copy) -> list[Box]:
 
 
 def key_pages(layout: Layout, cover: Cover, keys: Iterable[list[Box]]) -> list[Page]:
-    """`keys` holds the `key_rows` of each copy."""
+    """The pages of the key, from the `key_rows` of each copy."""
     top = [*title_rows(layout, cover, KEY), *underline(layout)]
     footer = _fitting(layout, KEY.spans(layout.lang), (Span(cover.title),))
     return paginate(layout, [top, *keys], footer, 1.4 * layout.em)
@@ -96,7 +99,7 @@ def _layout_of(layout: Layout, copy: Copy) -> Layout:
 
 
 def _check_bubbles(copy: Copy, plan: SheetPlan) -> None:
-    """A student must never meet an option that cannot be marked."""
+    """Refuses to print an option that the answer sheet has no bubble for."""
     printed = {(bubble.question, bubble.label) for bubble in plan.bubbles}
     for number, item in enumerate(copy.items, 1):
         if item.form in ("single", "several") and (number, item.question.options[-1].label) not in printed:
@@ -104,6 +107,7 @@ def _check_bubbles(copy: Copy, plan: SheetPlan) -> None:
 
 
 def whose(copy: str, student: Student | None, lang: str) -> Spans:
+    """A copy's name, with its student's id and name if it has one."""
     name = COPY.spans(lang, copy=copy)
     return dotted(name, as_typed(student.id), (Span(student.name),) if student.name else ()) if student else name
 
@@ -114,7 +118,7 @@ def copy_footer(layout: Layout, cover: Cover, copy: str, student: Student | None
 
 
 def _fitting(layout: Layout, first: Spans, *others: Spans) -> Spans:
-    """A footer leaves out what is too long for it, which the first page gives in full."""
+    """A footer of the parts that fit on one line. The first page gives them all in full."""
     room = layout.style.text_width - (16 if layout.second else 8) * layout.em
     kept = [first]
     room -= layout.label(first, FOOTER_SCALE).width
@@ -131,7 +135,7 @@ def _key_entry(layout: Layout, number: int, item: Item, width: float, with_point
     spans = (Span(short_answer(question), FORMULA),) if isinstance(content, Grids) else running_spans(content)
     marker = _key_marker(layout, number, key.label if key else "")
     indent = (3.8 if key else 2.5) * layout.em
-    room = width - indent - with_points * 2.8 * layout.em
+    room = width - indent - (POINTS_GUTTER * layout.em if with_points else 0)
     entry = stack(layout.hanging(marker, indent, layout.paragraph(spans if key else bold(spans), room, 0.9)))
     if not with_points:
         return entry

@@ -47,7 +47,7 @@ def figure_rows(layout: Layout, figure: Figure, width: float) -> list[Box]:
 
 
 def _chain(layout: Layout, pictures: list[Box], arrows: list[bool], width: float) -> list[Box]:
-    """A long chain goes on in the next row, with an arrow out of one row and into the next."""
+    """Panels joined by arrows. A long chain has an arrow out of one row and into the next."""
     em = layout.em
     arrow = Box(1.5 * em, 0.5 * em, _line(Line((0, 0.25), (1.5, 0.25), arrow=True), em, em, em))
     rows = [[pictures[0]]]
@@ -99,7 +99,8 @@ def _rectangle(layout: Layout, shape: Rectangle, wide: float, high: float, legen
     if shape.key is None:
         return rectangle(*area, fill=_SHADE) if shape.shaded else "", outline
     # The two greys alternate like a chessboard.
-    grey = _KEY_GREYS[sum(divmod(shape.key, legend_columns)) % 2]
+    row, column = divmod(shape.key, legend_columns)
+    grey = _KEY_GREYS[(row + column) % 2]
     corner = 0.35 * layout.em - inset
     return rectangle(*area, fill=grey), outline + _badge(layout, shape.key).at(x + corner, down + corner)
 

@@ -16,6 +16,8 @@ EM = 1000
 
 
 class Face(Struct, frozen=True):
+    """A font file at one weight."""
+
     name: str
     package: str
     """Empty for a font of the user's."""
@@ -50,7 +52,8 @@ INVISIBLE = re.compile(
 )
 """Characters that steer their neighbours, and need no glyph."""
 _MAX_FONT_BYTES = 200_000_000
-_ADDED: dict[str, Face] = {}
+ADDED_FACES: dict[str, Face] = {}
+"""The user's fonts that this process has met, by key."""
 
 
 def noto_key(script: str, bold: bool) -> str:
@@ -64,16 +67,12 @@ FACES |= {
 }
 
 
-def added_faces() -> dict[str, Face]:
-    return _ADDED
-
-
 def face_of(key: str) -> Face:
-    return FACES.get(key) or _ADDED[key]
+    return FACES.get(key) or ADDED_FACES[key]
 
 
 def add_font(path: Path) -> str:
-    """Gives the key of a user's font."""
+    """Registers a user's font, and gives its key."""
     try:
         with path.open("rb") as file:
             data = file.read(_MAX_FONT_BYTES + 1)
@@ -86,7 +85,7 @@ def add_font(path: Path) -> str:
             "{path} is not a font that can be embedded. Give a .ttf, .otf or .ttc file of up to 200 MB.", path=path
         )
     key = "U" + blake2b(data, digest_size=3).hexdigest()
-    _ADDED[key] = Face(f"Fallback{key}", "", str(path.resolve()), 400)
+    ADDED_FACES[key] = Face(f"Fallback{key}", "", str(path.resolve()), 400)
     return key
 
 
@@ -108,6 +107,6 @@ def font_of(key: str) -> hb.Font:
 
 
 def covers(key: str, text: str) -> bool:
-    """HarfBuzz would build a missing letter from parts, but its accents may then collide."""
+    """Whether a face has every character. HarfBuzz would build a letter from parts, but accents may collide."""
     font = font_of(key)
     return all(font.get_nominal_glyph(ord(character)) or INVISIBLE.match(character) for character in text)

@@ -8,7 +8,14 @@ from quizgen.model.content import BOLD, FORMULA, ITALIC, Span
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.boxes import Box, gap, rule, stack
 from quizgen.render.pdf.layout import Layout
-from quizgen.render.pdf.questions import NOTE_SCALE, body_width, numbered, question_parts, solution_parts, takes_several
+from quizgen.render.pdf.questions import (
+    NOTE_SCALE,
+    body_width,
+    numbered,
+    question_passages,
+    solution_passages,
+    takes_several,
+)
 
 DIRECTIONS = {
     "several": Phrase("Mark every right option."),
@@ -17,7 +24,10 @@ DIRECTIONS = {
     "written": Phrase("Answer here, and show your working."),
 }
 PENALTY = Phrase("Points off for a wrong answer: `{points}`.")
-_POINTS_GUTTER, _LINE_HEIGHT = 2.8, 2.2
+POINTS_GUTTER = 2.8
+"""The ems at the end of a line that are kept for its points."""
+_WRITING_LINE = 23.1
+"""The least height of a ruled line, in points."""
 
 
 def points_text(points: float) -> str:
@@ -29,7 +39,7 @@ def shows_points(items: Sequence[Item]) -> bool:
 
 
 def common_penalty(items: Sequence[Item]) -> float:
-    """One that holds for every question on the answer sheet is stated once, on the cover."""
+    """The penalty that every question on the answer sheet has, or 0. It is stated once, on the cover."""
     penalties = {item.penalty for item in items if item.form != "written"}
     return penalties.pop() if len(penalties) == 1 else 0
 
@@ -37,21 +47,21 @@ def common_penalty(items: Sequence[Item]) -> float:
 def item_groups(layout: Layout, items: Sequence[Item], solved: bool = False) -> list[list[Box]]:
     """The rows of each question. A heading belongs to its first question, so that it never ends a page."""
     with_points, penalty = shows_points(items), common_penalty(items)
-    width = body_width(layout) - with_points * _POINTS_GUTTER * layout.em
+    width = body_width(layout) - (POINTS_GUTTER * layout.em if with_points else 0)
     groups, section = [], ""
     for number, item in enumerate(items, 1):
         several = item.form == "several"
         if solved:
-            parts = solution_parts(layout, item.question, item.translation, width, several)
+            passages = solution_passages(layout, item.question, item.translation, width, several)
         else:
-            prompt, options = question_parts(layout, item.question, item.translation, width, several)
+            prompt, options = question_passages(layout, item.question, item.translation, width, several)
             # A question with several right options says so itself.
             form: str = "" if takes_several(item.question) else item.form
             if form == "written" and item.lines == 1:
                 form = "short"
             directions = _directions(layout, form, 0 if penalty else item.penalty, width)
-            parts = [[*prompt, *directions], options, _working_space(layout, item, width)]
-        rows = numbered(layout, number, parts)
+            passages = [[*prompt, *directions], options, _working_space(layout, item, width)]
+        rows = numbered(layout, number, passages)
         if with_points:
             rows[0] = _with_points(layout, rows[0], item.points)
         if item.section and item.section != section:
@@ -63,7 +73,7 @@ def item_groups(layout: Layout, items: Sequence[Item], solved: bool = False) -> 
 
 def points_label(layout: Layout, points: float) -> Box:
     label = layout.label((Span(f"[{points_text(points)}]", FORMULA),), 0.9)
-    return label.within((_POINTS_GUTTER - 0.3) * layout.em)
+    return label.within((POINTS_GUTTER - 0.3) * layout.em)
 
 
 def _with_points(layout: Layout, row: Box, points: float) -> Box:
@@ -74,14 +84,14 @@ def _with_points(layout: Layout, row: Box, points: float) -> Box:
 
 @lru_cache(maxsize=256)
 def _directions(layout: Layout, form: str, penalty: float, width: float) -> list[Box]:
-    phrases = [*([DIRECTIONS[form]] if form in DIRECTIONS else []), *([PENALTY] if penalty else [])]
+    phrases = filter(None, [DIRECTIONS.get(form), PENALTY if penalty else None])
     points = points_text(penalty)
     rows = [row for phrase in phrases for row in layout.say(phrase, width, NOTE_SCALE, ITALIC, points=points)]
     return [gap(0.2 * layout.em), *rows] if rows else []
 
 
 def _working_space(layout: Layout, item: Item, width: float) -> list[Box]:
-    height = max(_LINE_HEIGHT * 10.5, 1.7 * layout.em)
+    height = max(_WRITING_LINE, 1.7 * layout.em)
     line = stack([gap(height), rule(width, 0.4, grey=0.6)]) if item.form == "written" else gap(height)
     return [line] * item.lines
 

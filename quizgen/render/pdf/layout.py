@@ -8,11 +8,11 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from quizgen.model.content import BOLD, Span, Spans
+from quizgen.model.content import Span, Spans
 from quizgen.model.languages import is_right_to_left
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.boxes import Box, beside, rule, spaced
-from quizgen.render.pdf.text import Line, Typesetter, direction_of
+from quizgen.render.pdf.text import TextLine, Typesetter, direction_of
 
 A4 = (595.28, 841.89)
 LETTER = (612.0, 792.0)
@@ -22,7 +22,7 @@ LARGE_PRINT = 18
 
 
 class PageStyle(Struct, frozen=True):
-    """In points."""
+    """The paper, type size and margin, in points."""
 
     paper: tuple[float, float] = A4
     type_size: float = 10.5
@@ -33,22 +33,23 @@ class PageStyle(Struct, frozen=True):
         return self.paper[0] - 2 * self.margin
 
 
-def styled(spans: Spans, style: int = BOLD) -> Spans:
+def _styled(spans: Spans, style: int) -> Spans:
     return tuple([Span(span.text, span.style | style) for span in spans]) if style else spans
 
 
 class Layout:
-    """Several layouts may share a document, and then share its typesetter.
+    """Sets text and arranges boxes for one language, paper and type size. A document's layouts share a typesetter.
 
     With two languages, as in `en+ar`, the page runs as the first does and `second` sets the other.
     """
 
     def __init__(self, typesetter: Typesetter, style: PageStyle, lang: str) -> None:
-        self.typesetter, self.style, self.languages = typesetter, style, lang
+        self.typesetter, self.style, self._both_langs = typesetter, style, lang
         self.lang, _, second = lang.partition("+")
         self.variant = lru_cache(maxsize=None)(self._variant)
         self.second = self.variant(second, style.type_size) if second else None
         self.voices = (self, self.second) if self.second else (self,)
+        """A layout for each language of the page."""
         self.right_to_left = is_right_to_left(self.lang)
         self.em = style.type_size
         self.leading = self.em * (1.65 if self.right_to_left else 1.45)
@@ -57,14 +58,14 @@ class Layout:
         self.phrase = lru_cache(maxsize=1_000)(self._phrase)
 
     def _variant(self, lang: str, type_size: float) -> "Layout":
-        """For other pages of the same document."""
-        if (lang, type_size) == (self.languages, self.style.type_size):
+        """The layout for other pages of the same document."""
+        if (lang, type_size) == (self._both_langs, self.style.type_size):
             return self
         return Layout(self.typesetter, PageStyle(self.style.paper, type_size, self.style.margin), lang)
 
     def _phrase(self, phrase: Phrase, scale: float = 1, style: int = 0, **slots: object) -> Box:
         """A label in each language of the page."""
-        labels = [voice.label(styled(phrase.spans(voice.lang, **slots), style), scale) for voice in self.voices]
+        labels = [voice.label(_styled(phrase.spans(voice.lang, **slots), style), scale) for voice in self.voices]
         if not self.second:
             return labels[0]
         # The bar keeps a number that ends one language apart from the one that ends the other.
@@ -73,10 +74,10 @@ class Layout:
 
     def say(self, phrase: Phrase, width: float, scale: float = 1, style: int = 0, **slots: object) -> list[Box]:
         """Rows in each language of the page."""
-        return self.parallel([styled(phrase.spans(each.lang, **slots), style) for each in self.voices], width, scale)
+        return self.parallel([_styled(phrase.spans(each.lang, **slots), style) for each in self.voices], width, scale)
 
     def parallel(self, texts: Sequence[Spans], width: float, scale: float = 1) -> list[Box]:
-        """A text for each language. Two short ones share a row."""
+        """Rows of a text for each language. Two short ones share a row."""
         pairs = list(zip(self.voices, texts, strict=True))
         if self.second and not any("\n" in span.text for text in texts for span in text):
             first, last = [voice.label(text, scale) for voice, text in pairs]
@@ -85,6 +86,7 @@ class Layout:
         return [row for voice, text in pairs for row in voice.paragraph(text, width, scale)]
 
     def _paragraph(self, spans: Spans, width: float, scale: float = 1) -> tuple[Box, ...]:
+        """Text wrapped to the width, with a row for each line."""
         lines = self.typesetter.lines(spans, width / (self.em * scale), self.right_to_left)
         # A single line stays beside its number or letter, whichever way it reads.
         flush_right = direction_of(spans, self.right_to_left) if len(lines) > 1 else self.right_to_left
@@ -96,7 +98,7 @@ class Layout:
         boxes = [self._line_box(line, line.width * self.em * scale, scale) for line in lines]
         return boxes[0] if len(boxes) == 1 else beside(boxes, self.em, self.right_to_left)
 
-    def _line_box(self, line: Line, width: float, scale: float, flush_right: bool = False) -> Box:
+    def _line_box(self, line: TextLine, width: float, scale: float, flush_right: bool = False) -> Box:
         size, height = self.em * scale, self.leading * scale
         x = width - line.width * size if flush_right else 0
         baseline, sunk = (height + size * CAP_HEIGHT) / 2, 0.0
@@ -116,7 +118,7 @@ class Layout:
         return Box(width, box.height, box.at(width - box.width, 0) if self.right_to_left else box.operators, box.sunk)
 
     def ends(self, first: Box, last: Box, width: float) -> Box:
-        """A row with one box at each end. The first gives way."""
+        """A row with one box at each end. The first shrinks if both do not fit."""
         last = last.within(width / 2)
         first = first.within(width - last.width - self.em)
         return beside([first, last], width - first.width - last.width, self.right_to_left, drop=0.5)

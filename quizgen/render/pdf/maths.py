@@ -21,13 +21,14 @@ _EM = 100
 _SIZE = 1.1
 """The maths font looks smaller than the text font at one size."""
 _ACCENTS = {"^": "\u0302", "~": "\u0303", "→": "\u20d7"}
+_PATH_OPERATORS = {"M": "m", "L": "l", "Q": "c", "C": "c", "Z": "h"}
 
 Words = Callable[[str], tuple[float, str]]
 """The width and operators of ordinary text at size 1."""
 
 
 class Formula(Struct, frozen=True, gc=False):
-    """At type size 1, from the left end of its baseline."""
+    """Typeset maths, measured at type size 1 from the left end of its baseline."""
 
     width: float
     ascent: float
@@ -38,7 +39,7 @@ class Formula(Struct, frozen=True, gc=False):
         return f"q {size:.4f} 0 0 {size:.4f} {x:.2f} {-baseline:.2f} cm {self.operators}Q "
 
     def within(self, width: float) -> "Formula":
-        """Shrunk, if that is what it takes to fit."""
+        """The formula, shrunk if it would not fit otherwise."""
         if (scale := max(width, 1) / self.width) >= 1:
             return self
         return Formula(self.width * scale, self.ascent * scale, self.descent * scale, self.at(0, 0, scale))
@@ -61,6 +62,7 @@ def set_formula(tex: str, display: bool, words: Words) -> Formula:
 
 
 def _adapt(element: Element, words: Words) -> None:
+    """Changes a MathML element that ziamath would draw badly."""
     text = element.text or ""
     if element.tag == "mover" and element[1].text in _ACCENTS:
         element[1].text = _ACCENTS[element[1].text]
@@ -78,6 +80,7 @@ def _adapt(element: Element, words: Words) -> None:
 
 
 def _drawn(node: Any, x: float, down: float, words: Words) -> Iterator[str]:
+    """The operators for one of ziamath's nodes and all below it."""
     if isinstance(node, Mnode):
         if node.element.tag == "mphantom":
             return
@@ -99,6 +102,7 @@ def _shown(operators: str, x: float, down: float, size: float) -> str:
 
 
 def _painted(shape: Element) -> str:
+    """An SVG rectangle or path as PDF operators."""
     if shape.tag == "rect":
         path = " ".join([shape.attrib[name] for name in ("x", "y", "width", "height")]) + " re"
     elif shape.tag == "path":
@@ -110,6 +114,7 @@ def _painted(shape: Element) -> str:
 
 
 def _segments(outline: str) -> Iterator[str]:
+    """An SVG path's commands as PDF's."""
     last = [0.0, 0.0]
     for command, text in re.findall(r"([MLQCZ])([^MLQCZ]*)", outline):
         numbers = [float(number) for number in text.replace(",", " ").split()]
@@ -118,4 +123,4 @@ def _segments(outline: str) -> Iterator[str]:
             control, end = numbers[:2], numbers[2:]
             numbers = [(near + 2 * far) / 3 for near, far in zip(last + end, control * 2, strict=True)] + end
         last = numbers[-2:]
-        yield " ".join([*[f"{number:.1f}" for number in numbers], "mlcch"["MLQCZ".index(command)]])
+        yield " ".join([*[f"{number:.1f}" for number in numbers], _PATH_OPERATORS[command]])

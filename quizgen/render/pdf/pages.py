@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from quizgen.model.content import BOLD, Span, Spans, bold
+from quizgen.model.content import Spans
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.boxes import Box, gap, rule, stack
 from quizgen.render.pdf.document import Page, page_of
@@ -11,22 +11,13 @@ from quizgen.render.pdf.layout import LARGE_PRINT, Layout
 from quizgen.render.pdf.text import DOT
 
 PAGE_OF = Phrase("Page {page} of {pages}")
-BLANK = Phrase("This page is blank on purpose.")
 _SMALLEST_SCALE = 0.75
 """How far a group may shrink to stay on one page. Below that it is harder to read than to turn the page."""
 FOOTER_SCALE = 0.82
 
 
-def heading(layout: Layout, title: str, corner: Spans, subtitle: Spans = ()) -> list[Box]:
-    """The top of a first page."""
-    width = layout.style.text_width
-    tag = layout.label(bold(corner), 1.15)
-    titles = stack(layout.paragraph((Span(title, BOLD),), width - tag.width - 2 * layout.em, 1.65))
-    return [layout.ends(titles, tag, width), *(layout.paragraph(subtitle, width) if subtitle else ())]
-
-
 def paginate(layout: Layout, groups: Iterable[Sequence[Box]], footer: Spans, space: float) -> list[Page]:
-    """Each group of rows stays on one page, unless no page can hold it. `space` goes between groups."""
+    """Pages of these groups of rows, `space` apart. A group stays on one page, unless no page can hold it."""
     bodies, label = page_bodies(layout, groups, space), layout.label(footer, FOOTER_SCALE)
     return [footed(layout, body, label, number, len(bodies)) for number, body in enumerate(bodies, 1)]
 
@@ -40,6 +31,7 @@ def page_bodies(layout: Layout, groups: Iterable[Sequence[Box]], space: float) -
 
 
 def footed(layout: Layout, body: str, footer: Box, number: int, count: int) -> Page:
+    """A finished page: the body, the footer and the page's number."""
     style = layout.style
     line = layout.ends(footer, layout.phrase(PAGE_OF, FOOTER_SCALE, page=number, pages=count), style.text_width)
     bottom = stack([rule(style.text_width, 0.4, grey=0.4), gap(layout.em / 4), line])
@@ -49,11 +41,12 @@ def footed(layout: Layout, body: str, footer: Box, number: int, count: int) -> P
 @lru_cache(maxsize=16)
 def blank_body(layout: Layout) -> str:
     style = layout.style
-    note = layout.phrase(BLANK).within(style.text_width)
+    note = layout.phrase(Phrase("This page is blank on purpose.")).within(style.text_width)
     return f"q 0.4 g {note.at((style.paper[0] - note.width) / 2, style.paper[1] / 2)}Q "
 
 
 def dotted(*parts: Spans) -> Spans:
+    """The parts that are not empty, with a dot between them."""
     return tuple([span for part in parts if part for span in (DOT, *part)][1:])
 
 
@@ -64,6 +57,7 @@ def _foot(layout: Layout) -> float:
 def _fill(
     groups: Iterable[Sequence[Box]], width: float, height: float, space: float, smallest: float
 ) -> list[list[Box]]:
+    """The rows of each page. A group may shrink to the share `smallest` to stay whole."""
     # Each page starts with an empty box of the full width, which shrunken rows align with.
     pages, used = [[Box(width, 0)]], 0.0
     for group in groups:

@@ -10,7 +10,7 @@ _DARK_RUN = re.compile(b"\x00+")
 
 
 def qr_code(text: str, width: float, correction: str) -> Box:
-    """Without the blank margin that a reader needs around it."""
+    """A code at an error-correction level, without the blank margin that a reader needs around it."""
     code = zxingcpp.create_barcode(text, zxingcpp.BarcodeFormat.QRCode, ec_level=correction)
     image = zxingcpp.write_barcode_to_image(code, add_quiet_zones=False)
     side, modules = image.shape[0], bytes(memoryview(image))  # type: ignore[arg-type]

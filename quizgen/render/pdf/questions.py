@@ -1,5 +1,6 @@
 """A numbered question, its options and its worked solution as rows, for any printed document."""
 
+import math
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
@@ -26,25 +27,29 @@ def body_width(layout: Layout) -> float:
     return layout.style.text_width - _NUMBER_INDENT * layout.em
 
 
-def numbered(layout: Layout, number: int, parts: Sequence[Sequence[Box]]) -> list[Box]:
-    """Parts of one width, one below the other beside a number."""
-    rows = spaced([part for part in parts if part], 0.55 * layout.em)
+def numbered(layout: Layout, number: int, passages: Sequence[Sequence[Box]]) -> list[Box]:
+    """Passages of rows, one below the other beside a number."""
+    rows = spaced(filter(None, passages), 0.55 * layout.em)
     return layout.hanging(layout.label(numeral(number, BOLD)), _NUMBER_INDENT * layout.em, rows)
 
 
 def question_rows(layout: Layout, number: int, question: Question) -> list[Box]:
-    return numbered(layout, number, question_parts(layout, question, None, body_width(layout), takes_several(question)))
+    return numbered(
+        layout, number, question_passages(layout, question, None, body_width(layout), takes_several(question))
+    )
 
 
 def solution_rows(layout: Layout, number: int, question: Question) -> list[Box]:
-    return numbered(layout, number, solution_parts(layout, question, None, body_width(layout), takes_several(question)))
+    return numbered(
+        layout, number, solution_passages(layout, question, None, body_width(layout), takes_several(question))
+    )
 
 
 def takes_several(question: Question) -> bool:
     return not question.in_parts and question.answer.kind == "several"
 
 
-def question_parts(
+def question_passages(
     layout: Layout,
     question: Question,
     translation: Question | None,
@@ -60,13 +65,14 @@ def question_parts(
     ]
 
 
-def solution_parts(
+def solution_passages(
     layout: Layout, question: Question, translation: Question | None, width: float, several: bool
 ) -> list[list[Box]]:
+    """The question with its right options filled, the worked answer, and the mistakes behind the others."""
     right = [option.label for option in question.options if option.correct]
     title = layout.say(ANSWER, width, 1, BOLD, label=", ".join(right) or short_answer(question))
     return [
-        *question_parts(layout, question, translation, width, several, right),
+        *question_passages(layout, question, translation, width, several, right),
         [*title, *paired_rows(layout, question.solution, translation.solution if translation else None, width)],
         _mistake_rows(layout, question, translation or question, width),
     ]
@@ -109,7 +115,8 @@ def option_rows(
         return spaced([[stack(each)] for each in hung], 0.3 * layout.em)
     naturals = [_unwrapped(layout, option, width) for option in options]
     fitting = layout.columns_that_fit(indent + max([box.width if box else width for box in naturals]), width)
-    across = -(-len(options) // -(-len(options) // fitting))
+    row_count = math.ceil(len(options) / fitting)
+    across = math.ceil(len(options) / row_count)
 
     def rows(index: int, cell_width: float) -> list[Box]:
         option, natural, inner = options[index], naturals[index], cell_width - indent
@@ -125,6 +132,7 @@ def option_rows(
 
 
 def _unwrapped(layout: Layout, option: Option, width: float) -> Box | None:
+    """An option at its natural width, or None if it needs a row to itself."""
     match option.content:
         case Paragraph(spans) if not any("\n" in span.text for span in spans):
             return layout.label(spans)
@@ -139,32 +147,33 @@ def _unwrapped(layout: Layout, option: Option, width: float) -> Box | None:
 
 @lru_cache(maxsize=256)
 def _letter(layout: Layout, label: str, filled: bool, square: bool) -> Box:
-    """Squares, as on a form, say that several may be picked."""
+    """An option's letter in a circle, or in a square if several may be picked."""
     radius, middle, fill = 0.62 * layout.em, layout.leading / 2, 0 if filled else None
     if square:
         frame = rectangle(0.06 * radius, middle - 0.94 * radius, 1.88 * radius, 1.88 * radius, line=0.6, fill=fill)
     else:
         frame = circle(radius, middle, radius, line=0.6, fill=fill)
     letter = layout.centred(Span(label, BOLD | FORMULA), radius, middle, 0.78 * layout.em)
-    return Box(2 * radius, layout.leading, f"{frame}{int(filled)} g {letter}")
+    return Box(2 * radius, layout.leading, f"{frame}{1 if filled else 0} g {letter}")
 
 
 def _beside_tick(layout: Layout, letter: Box, ticked: bool) -> Box:
-    """The tick, or room for it, is on the side where the line starts."""
+    """The letter after a tick, or after room for one."""
     em, room = layout.em, _TICK_WIDTH * layout.em
     points = [f"{x * em:.2f} {y * em - letter.height / 2:.2f}" for x, y in ((0.15, 0), (0.45, -0.35), (1.0, 0.45))]
     stroke = f"q 0 G {0.17 * em:.2f} w 1 J 1 j {points[0]} m {points[1]} l {points[2]} l S Q "
-    return beside([Box(room, letter.height, stroke * ticked), letter], 0, layout.right_to_left)
+    return beside([Box(room, letter.height, stroke if ticked else ""), letter], 0, layout.right_to_left)
 
 
 def _mistake_rows(layout: Layout, question: Question, translation: Question, width: float) -> list[Box]:
+    """The mistakes that lead to each wrong option."""
     rows: list[Box] = []
     for option in question.options:
         if not option.explanations:
             continue
         notes = []
         for voice, version in zip(layout.voices, (question, translation), strict=False):
-            ways = [[version.mistakes[each] for each in way] for way in option.explanations]
-            notes.append(WRONG_OPTION.spans(voice.lang, label=option.label, mistakes=name_mistakes(ways, voice.lang)))
+            names = name_mistakes(version.named(option.explanations), voice.lang)
+            notes.append(WRONG_OPTION.spans(voice.lang, label=option.label, mistakes=names))
         rows += layout.parallel(notes, width, NOTE_SCALE)
     return [*layout.say(WRONG_OPTIONS, width, NOTE_SCALE, BOLD), *rows] if rows else []

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from datetime import date
 
-from quizgen.model.content import FORMULA, Span, Spans
+from quizgen.model.content import BOLD, FORMULA, Span, Spans
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Question
-from quizgen.render.pdf.boxes import Box, gap, rule
+from quizgen.render.pdf.boxes import Box, gap, rule, stack
 from quizgen.render.pdf.document import Page
 from quizgen.render.pdf.exam import SOLUTIONS
 from quizgen.render.pdf.layout import Layout
-from quizgen.render.pdf.pages import heading, paginate
+from quizgen.render.pdf.pages import paginate
 from quizgen.render.pdf.questions import question_rows, solution_rows
 
 TITLE = Phrase("Review")
@@ -30,6 +30,9 @@ def solution_pages(layout: Layout, day: date, questions: Sequence[Question]) -> 
 
 
 def _pages(layout: Layout, title: Phrase, day: date, note: Spans, groups: list[list[Box]]) -> list[Page]:
-    top = heading(layout, title.text(layout.lang), (Span(day.isoformat(), FORMULA),), note)
-    top += [gap(layout.em / 2), rule(layout.style.text_width, 1)]
-    return paginate(layout, [top, *groups], title.spans(layout.lang), 1.8 * layout.em)
+    em, width = layout.em, layout.style.text_width
+    corner = layout.label((Span(day.isoformat(), BOLD | FORMULA),), 1.15)
+    heading = stack(layout.paragraph((Span(title.text(layout.lang), BOLD),), width - corner.width - 2 * em, 1.65))
+    note_rows = layout.paragraph(note, width) if note else ()
+    top = [layout.ends(heading, corner, width), *note_rows, gap(em / 2), rule(width, 1)]
+    return paginate(layout, [top, *groups], title.spans(layout.lang), 1.8 * em)

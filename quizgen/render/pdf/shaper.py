@@ -15,7 +15,7 @@ _TEXT_FACES = {0: ("R", "R2"), BOLD: ("B", "B2"), ITALIC: ("I", "R"), BOLD | ITA
 
 
 class Shaper:
-    """`fonts` are the user's files, which come before quizgen's own faces for other scripts."""
+    """Sets words in the first face that has them. The user's `fonts` come before ours for other scripts."""
 
     def __init__(self, fonts: Sequence[Path] = ()) -> None:
         self._added = [add_font(path) for path in fonts]

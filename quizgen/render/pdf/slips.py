@@ -22,6 +22,8 @@ _PER_PAGE, _WIDTH, _HEIGHT, _CODE, _PADDING = 6, 520, 120, 88, 16
 
 
 class Slip(Struct, frozen=True):
+    """What one student needs to sign in: `link` goes in the QR code, and `address` and `token` are typed."""
+
     name: str
     student_id: str
     lang: str
@@ -34,7 +36,8 @@ def write_slips(path: Path, class_name: str, lang: str, slips: Sequence[Slip]) -
     layout = Layout(Typesetter(), PageStyle(), lang)
     document = Document(path, TITLE.text(lang), lang)
     for start in range(0, len(slips), _PER_PAGE):
-        boxes = [_slip(layout.variant(slip.lang, layout.em), class_name, slip) for slip in slips[start:][:_PER_PAGE]]
+        on_page = slips[start : start + _PER_PAGE]
+        boxes = [_slip(layout.variant(slip.lang, layout.em), class_name, slip) for slip in on_page]
         document.add([page_of(A4, stack(boxes).at((A4[0] - _WIDTH) / 2, 40))])
     document.save()
 

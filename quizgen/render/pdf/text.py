@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from quizgen.model.content import FORMULA, MATHS, Span, Spans, reads_right_to_left
-from quizgen.render.pdf.direction import NEUTRAL, RIGHT, letters_of, levels_of, pieces_of, visual_order
+from quizgen.render.pdf.direction import NEUTRAL, RIGHT, letters_of, levels_of, pieces_of
 from quizgen.render.pdf.glyphs import merged
 from quizgen.render.pdf.shaper import Shaper
 
@@ -24,6 +24,8 @@ _WHOLE_FORMULA = 0.6
 
 
 class _Piece(Struct, frozen=True, gc=False):
+    """A run of text that is never broken, shaped at size 1. `level` is its direction, as in direction.py."""
+
     text: str
     style: int
     level: int
@@ -32,8 +34,8 @@ class _Piece(Struct, frozen=True, gc=False):
     maths: "Formula | None" = None
 
 
-class Line(Struct, frozen=True, gc=False):
-    """At type size 1."""
+class TextLine(Struct, frozen=True, gc=False):
+    """One line of shaped text, at type size 1."""
 
     width: float
     operators: str
@@ -71,7 +73,7 @@ class Typesetter:
 
         return set_formula(tex, display, words)
 
-    def _lines(self, spans: Spans, ems: float, right_to_left: bool) -> tuple[Line, ...]:
+    def _lines(self, spans: Spans, ems: float, right_to_left: bool) -> tuple[TextLine, ...]:
         """The text in lines at most `ems` wide. `right_to_left` is the page's direction, and text may have its own."""
         # Variants of a question differ mostly in their formulas, so the prose around them is resolved once.
         prose = self._prose(tuple([None if span.style & FORMULA else span for span in spans]), right_to_left)
@@ -96,12 +98,17 @@ class Typesetter:
         ]
         own_direction = direction_of([span for span in spans if span], right_to_left)
         levels = iter(levels_of([piece for pieces in cut for piece in pieces], own_direction))
-        return [
-            [self._piece(text, span.style, next(levels)) for text, _ in pieces] if span else next(levels) and 2
-            for span, pieces in zip(spans, cut, strict=True)
-        ]
+        resolved: list[list[_Piece] | int] = []
+        for span, pieces in zip(spans, cut, strict=True):
+            if span:
+                resolved.append([self._piece(text, span.style, next(levels)) for text, _ in pieces])
+            else:
+                # A formula runs left to right, even within text that does not.
+                resolved.append(2 if next(levels) else 0)
+        return resolved
 
     def _set_formula(self, span: Span, level: int, unbroken: float) -> list[_Piece]:
+        """The pieces of a formula. One up to `unbroken` ems wide is kept whole."""
         text, style = span.text, span.style
         if style & MATHS:
             formula = self.maths(text, False).within(unbroken / _WHOLE_FORMULA - 0.5)
@@ -111,9 +118,10 @@ class Typesetter:
             lines = self.lines((Span(text, style & ~FORMULA),), unbroken, False)
             if reads_right_to_left([Span(text)]):
                 level = 1
-            pieces = [self._piece(" ", style, level)] * max(0, 2 * len(lines) - 1)
-            pieces[::2] = [_Piece("", style, level, line.width, line.operators) for line in lines]
-            return pieces
+            space, pieces = self._piece(" ", style, level), []
+            for line in lines:
+                pieces += [space, _Piece("", style, level, line.width, line.operators)]
+            return pieces[1:]
         pieces = [self._formula_word(word, style, level) for word in _WORDS.findall(text)]
         width = sum([piece.width for piece in pieces])
         if width > unbroken or len(pieces) == 1:
@@ -124,6 +132,7 @@ class Typesetter:
         return self._piece(_plain(word), style, level)
 
     def _wrap(self, pieces: list[_Piece], ems: float) -> list[list[_Piece]]:
+        """Lines that break at a space where they can, else between pieces, else between letters."""
         lines = []
         start = index = 0
         space, used = -1, 0.0
@@ -170,9 +179,27 @@ def _has_right_to_left(text: str) -> bool:
     return bool(re.search("[\u0590-\u08ff\ufb1d-\ufefc]", text)) and any(kind == RIGHT for _, kind in pieces_of(text))
 
 
-def _joined(line: list[_Piece]) -> Line:
+def _visual_order(line: list[_Piece]) -> list[_Piece]:
+    """One line's pieces from left to right."""
+    ordered: list[_Piece] = []
+    # Where the next piece goes if it runs right to left, and if it runs left to right within such text.
+    turned = inner = 0
+    for piece in line:
+        if piece.level == 0:
+            ordered.append(piece)
+            turned = inner = len(ordered)
+        elif piece.level == 1:
+            ordered.insert(turned, piece)
+            inner = turned
+        else:
+            ordered.insert(inner, piece)
+            inner += 1
+    return ordered
+
+
+def _joined(line: list[_Piece]) -> TextLine:
     parts, maths, x, origin = [], [], 0.0, 0.0
-    for piece in visual_order(line):
+    for piece in _visual_order(line):
         x += piece.width
         if piece.maths:
             maths.append((x - piece.width, piece.maths))
@@ -180,4 +207,4 @@ def _joined(line: list[_Piece]) -> Line:
             origin = x
         else:
             parts.append(piece.operators)
-    return Line(x, merged("".join(parts)), tuple(maths))
+    return TextLine(x, merged("".join(parts)), tuple(maths))

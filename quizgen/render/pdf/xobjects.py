@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from quizgen.model.errors import UserError
+from quizgen.model.phrases import Message
 from quizgen.render.pdf.boxes import Box
 from quizgen.render.pdf.glyphs import Glyphs, split_notes
 
@@ -30,6 +31,8 @@ _SHOWN = re.compile(r"X[0-9a-f]{16}(?= Do)")
 
 
 class XObject(Struct, frozen=True):
+    """A drawing or image that pages show by its name, with the XObjects and glyphs that it shows in turn."""
+
     name: str
     entries: dict[str, str | int]
     """Of its stream's dictionary."""
@@ -61,9 +64,9 @@ def image(source: "Path | bytes | Image", width: float, height: float) -> Box:
     """
     from PIL import Image, ImageOps
 
-    name = f"The image {source}" if isinstance(source, Path) else "The image"
+    name = Message("The image {path}", path=source) if isinstance(source, Path) else Message("The image")
     too_large = UserError(
-        "{name} has more than {max_pixels:,} pixels. Save a smaller version of it.", name=name, max_pixels=MAX_PIXELS
+        "{image} has more than {pixels:,} pixels. Save a smaller version of it.", image=name, pixels=MAX_PIXELS
     )
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -76,8 +79,10 @@ def image(source: "Path | bytes | Image", width: float, height: float) -> Box:
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, ValueError, SyntaxError) as error:
-        reason = getattr(error, "strerror", None) or "it is damaged or not a bitmap"
-        raise UserError("{name} cannot be read: {reason}. Use a PNG or JPEG file.", name=name, reason=reason) from None
+        reason = getattr(error, "strerror", None) or Message("it is damaged or not a bitmap")
+        raise UserError(
+            "{image} cannot be read: {reason}. Use a PNG or JPEG file.", image=name, reason=reason
+        ) from None
     across, down = int(entries["Width"]), int(entries["Height"])
     scale = min(width / across, height / down)
     width, height = across * scale, down * scale
@@ -113,6 +118,7 @@ def _encoded(picture: "Image", photo: bool) -> tuple[dict[str, str | int], bytes
 def _kept(
     entries: dict[str, str | int], content: bytes, glyphs: Glyphs = frozenset(), parts: tuple[XObject, ...] = ()
 ) -> str:
+    """Registers an XObject, and gives its name."""
     name = "X" + blake2b(repr(entries).encode("ascii") + content, digest_size=8).hexdigest()
     _MADE.setdefault(name, XObject(name, entries, content, glyphs, parts))
     return name
