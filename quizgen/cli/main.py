@@ -1,6 +1,7 @@
 """The `quizgen` command."""
 
 import io
+import logging
 import os
 import sys
 from pathlib import Path
@@ -52,10 +53,18 @@ def build_app() -> typer.Typer:
     return app
 
 
+class _WarningPrinter(logging.Handler):
+    """Prints a logged `Message` in the user's language."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(say(record.msg), file=sys.stderr)
+
+
 def run() -> None:
     try:
         _prepare_streams()
         choose_language(sys.argv[1:])
+        logging.getLogger("quizgen.render").addHandler(_WarningPrinter())
         command = get_command(build_app())
         if message_language() != ENGLISH:
             from quizgen.cli.help import translate

@@ -32,3 +32,10 @@ def test_emoji_and_short_answers_reach_the_solutions(tmp_path):
     messages = run(tmp_path, "exam", "--bank", "bank", "-n", "2", "--copies", "1", "--solutions", "--out", "exam")
     solutions = text_of(tmp_path / "exam" / "solutions.pdf")
     assert "🐳 Yes!" in solutions and "Answer: Lima" in solutions and "No font" not in messages
+
+
+def test_a_character_without_a_font_is_reported_once_in_the_users_language(quizgen):
+    arguments = ("exam", "-n", 1, "--title", "a\U00013000b", "--out")
+    assert quizgen(*arguments, "en").stderr.count("No font at hand has U+13000 EGYPTIAN HIEROGLYPH A001. Each") == 1
+    # Only a right-to-left sentence isolates its slots.
+    assert "\u2068U+13000 EGYPTIAN" in quizgen(*arguments, "ar", QUIZGEN_LANG="ar").stderr

@@ -73,12 +73,12 @@ def _bind_feedback(results: Results, feedback: Iterable[Feedback], path: Path) -
 
 
 def _write_review(book: Gradebook, items: list[ReviewItem]) -> None:
-    from quizgen.render.html.page import render_page
+    from quizgen.render.html.review_page import review_page
 
     for name in {name for item in items for name in item.pictures}:
         path = book.files.stage.with_name("pictures") / Path(name).name
         if not path.exists() and (png := book.crop(name)):
             write_whole(path, png)
-    page = render_page("review.html", "en", title=f"To review: {book.exam.manifest.header.title}", items=items)
+    page = review_page(book.exam.manifest.header.title, items, "en")
     (book.files.stage / REVIEW_PAGE).write_bytes(page.encode())
     (book.files.stage / REVIEW_TABLE).write_bytes(review_csv(items, len(book.journal)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from quizgen.model.content import BOLD, CODE, FORMULA, Span
+from quizgen.model.content import CODE, FORMULA, Span
 from quizgen.model.phrases import Phrase
 from quizgen.render.html.page import render_page
 
@@ -12,7 +12,8 @@ _PHRASES = {
         "an item's best reading, and {copy_ok} those of all the open answers of copy 12."
     ),
     "scan": Phrase("The scan of {item}"),
-    "best": Phrase("Best reading: {reading}. Decide {ok} to accept it."),
+    "best": Phrase("Best reading:"),
+    "accept": Phrase("Decide {ok} to accept it."),
     "decide": Phrase("Decide: {choices}."),
 }
 _TYPED = {
@@ -28,8 +29,4 @@ def review_page(exam_title: str, items: Sequence[object], lang: str) -> str:
     """`items` are the gradebook's review items."""
     typed = {slot: Span(text, CODE | FORMULA) for slot, text in _TYPED.items()}
     title = Phrase("To review: {exam}").text(lang, exam=exam_title)
-    return render_page("review.html", lang, title=title, items=items, phrases=_PHRASES, typed=typed, strong=_strong)
-
-
-def _strong(reading: str) -> Span:
-    return Span(reading, BOLD | FORMULA)
+    return render_page("review.html", lang, title=title, items=items, phrases=_PHRASES, typed=typed)
