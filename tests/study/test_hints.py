@@ -62,10 +62,10 @@ def test_help_clears_no_mistake_but_one_made_despite_it_counts():
 
 
 def test_a_review_marks_a_helped_answer_right_and_asks_the_skill_again(quizgen, write_template):
-    bank = write_template(HINTED).parent
+    write_template(HINTED)
 
     def review(learner, stdin):
-        result = quizgen("review", "--json", "--seed", 1, "--bank", bank, "--learner", learner, stdin=stdin)
+        result = quizgen("review", "--json", "--seed", 1, "--bank", "bank", "--learner", learner, stdin=stdin)
         return [json.loads(line) for line in result.stdout.splitlines()]
 
     key = review("look", "q\n")[0]["answer"]
@@ -73,5 +73,5 @@ def test_a_review_marks_a_helped_answer_right_and_asks_the_skill_again(quizgen, 
     first, hint, verdict, second = review("helped", f"hint\n{key}\n")
     assert (hint, verdict["correct"]) == ({"hint": "Add one."}, True)
     assert second["skill"] == first["skill"] and second["prompt"] != first["prompt"]
-    due = [quizgen("due", "--count", "--bank", bank, "--learner", name).stdout for name in ("alone", "helped")]
+    due = [quizgen("due", "--count", "--bank", "bank", "--learner", name).stdout for name in ("alone", "helped")]
     assert due == ["0\n", "1\n"]
