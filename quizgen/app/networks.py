@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from quizgen.bank.source import TemplateError
 from quizgen.bank.template import Template
-from quizgen.model.content import BOLD, FORMULA, Blocks, Bullets, Paragraph, Span, Spans, Table
+from quizgen.model.content import BOLD, FORMULA, Block, Blocks, Bullets, Paragraph, Span, Spans, Table
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Phrase
 from quizgen.model.values import Shape, format_value
@@ -17,21 +17,20 @@ from quizgen.subjects.cnn.network_file import load_network
 
 _TRIAL_DRAWS = 5
 
-LAYER = Phrase("Layer")
-SETTINGS = Phrase("Settings")
-OUTPUT = Phrase("Output")
-PARAMETERS = Phrase("Parameters")
-MACS = Phrase("MACs")
-FIELD = Phrase("Field")
-TOTAL = Phrase("Total")
-HEADING = Phrase("{name}, on an input of {shape}")
-CONVENTIONS = Phrase(
+_WORKING = {
+    "output": Phrase("Output"),
+    "params": Phrase("Parameters"),
+    "macs": Phrase("MACs"),
+    "receptive_field": Phrase("Field"),
+}
+_CONVENTIONS = Phrase(
     "Parameters are the trainable ones. MACs count conv and dense weights, for one image. Field is the receptive field."
 )
-_WORKING = {"output": OUTPUT, "params": PARAMETERS, "macs": MACS, "receptive_field": FIELD}
 
 
-class Figures(Struct, frozen=True, kw_only=True):
+class Measures(Struct, frozen=True, kw_only=True):
+    """What a layer or a whole network gives and costs."""
+
     name: str
     output: tuple[int, ...]
     params: int
@@ -40,14 +39,18 @@ class Figures(Struct, frozen=True, kw_only=True):
     """Height and width where they differ. None after flattening, global pooling or a transposed conv."""
 
 
-class LayerFigures(Figures, frozen=True, kw_only=True):
+class LayerMeasures(Measures, frozen=True, kw_only=True):
+    """One layer's measures, with the sum behind each."""
+
     description: str
     working: dict[str, str]
 
 
-class LayerTable(Figures, frozen=True, kw_only=True):
+class LayerTable(Measures, frozen=True, kw_only=True):
+    """A network's measures and its layers', as `trace --json` writes them."""
+
     input: tuple[int, ...]
-    layers: list[LayerFigures]
+    layers: list[LayerMeasures]
 
 
 def trace_network(name: str) -> LayerTable:
@@ -56,14 +59,14 @@ def trace_network(name: str) -> LayerTable:
     for row in trace(network):
         sums = (row.size_working, row.parameter_working, row.mac_working, row.field_working)
         layers.append(
-            LayerFigures(
+            LayerMeasures(
                 name=row.name,
                 description=row.description,
                 output=row.output.dims,
                 params=row.parameters,
                 macs=row.macs,
                 receptive_field=row.field[0] if row.field and row.field[0] == row.field[1] else row.field,
-                working={figure: text for figure, text in zip(_WORKING, sums, strict=True) if text},
+                working={measure: text for measure, text in zip(_WORKING, sums, strict=True) if text},
             )
         )
     return LayerTable(
@@ -83,31 +86,25 @@ def _formula(value: int | tuple[int, ...] | None) -> Spans:
 
 
 def table_blocks(table: LayerTable, lang: str, with_working: bool) -> Blocks:
-    header = tuple(phrase.spans(lang) for phrase in (LAYER, SETTINGS, *_WORKING.values()))
+    header = tuple(phrase.spans(lang) for phrase in (Phrase("Layer"), Phrase("Settings"), *_WORKING.values()))
     rows = [
         ((Span(layer.name),), (Span(layer.description),), *(_formula(getattr(layer, key)) for key in _WORKING))
         for layer in table.layers
     ]
-    rows.append(((Span(TOTAL.text(lang), BOLD),), (), (), _formula(table.params), _formula(table.macs), ()))
-    blocks: Blocks = (
-        Paragraph(HEADING.spans(lang, name=Span(table.name, BOLD), shape=_formula(table.input))),
+    rows.append(((Span(Phrase("Total").text(lang), BOLD),), (), (), _formula(table.params), _formula(table.macs), ()))
+    heading = Phrase("{name}, on an input of {shape}")
+    blocks: list[Block] = [
+        Paragraph(heading.spans(lang, name=Span(table.name, BOLD), shape=_formula(table.input))),
         Table(header, tuple(rows)),
-        Paragraph(CONVENTIONS.spans(lang)),
-    )
-    working = [
-        block
-        for layer in table.layers
-        if with_working and layer.working
-        for block in (
-            Paragraph((Span(layer.name, BOLD),)),
-            Bullets(
-                tuple(
-                    (*_WORKING[key].spans(lang), Span(": "), Span(text, FORMULA)) for key, text in layer.working.items()
-                )
-            ),
-        )
+        Paragraph(_CONVENTIONS.spans(lang)),
     ]
-    return (*blocks, *working)
+    for layer in table.layers:
+        if with_working and layer.working:
+            sums = [
+                (*_WORKING[key].spans(lang), Span(": "), Span(text, FORMULA)) for key, text in layer.working.items()
+            ]
+            blocks += [Paragraph((Span(layer.name, BOLD),)), Bullets(tuple(sums))]
+    return tuple(blocks)
 
 
 def about_network(templates: Sequence[Template], name: str) -> list[Template]:
@@ -116,7 +113,7 @@ def about_network(templates: Sequence[Template], name: str) -> list[Template]:
     takers = [each for each in templates if "given" in each.fields and "network" in each.fields["given"].fields()]
     if not takers:
         raise UserError("None of the chosen templates asks about a network. Leave out --topic, --template and --bank.")
-    fitting = [each for template in takers if _can_ask(each := template.with_givens(network=network, extra=0))]
+    fitting = list(filter(_can_ask, (template.with_givens(network=network, extra=0) for template in takers)))
     if not fitting:
         raise UserError(
             "The chosen templates find nothing to ask about {name}. Try a network with more layers.", name=network.name

@@ -21,11 +21,12 @@ _NOT_TEMPLATES = {name + suffix for name in ("readme", "license", "changelog") f
 
 
 def stem(path: Path) -> str:
+    """The file's name without `.md` or `.md.txt`."""
     return Path(path.stem).stem if path.suffix.lower() == ".txt" else path.stem
 
 
 def _markdown_files(folder: Path) -> Iterator[tuple[str, Path]]:
-    """Each with the name of its folder, in the same order on every system."""
+    """The Markdown files in and below a folder, each with its topic, in the same order on every system."""
     if not folder.is_dir():
         raise UserError(
             "The bank '{folder}' is not a folder. Give the folder that holds the .md templates.", folder=folder
@@ -108,7 +109,7 @@ class Bank:
         return template
 
     def find(self, identifier: str) -> Template | None:
-        """By its id or a former one."""
+        """The template with this id, or with this as a former id."""
         return self._by_id.get(identifier)
 
     def select(self, topics: Sequence[str] | None = None, templates: Sequence[str] | None = None) -> list[Template]:
@@ -130,20 +131,20 @@ class Bank:
         return [template for template in self.templates if template.topic.casefold() in wanted or template in named]
 
     def mistake(self, mistake: str, lang: str) -> Mistake | None:
-        """Its name and general feedback. One that only a template describes has a name made from its id."""
+        """A mistake's name and general feedback. One that only a template describes has a name made from its id."""
         for library in dict.fromkeys(template.library for template in self.templates):
             if found := library.find(mistake, lang):
                 return found
-        listing = self.find(mistake.rpartition(".")[0])
-        if listing and mistake in listing.mistake_ids and not (listing.names and listing.logic.drawn):
-            return listing.mistake(mistake, lang, listing.logic.solve({}) if listing.names else {})
+        owner = self.find(mistake.rpartition(".")[0])
+        if owner and mistake in owner.mistake_ids and not owner.draws_values:
+            return owner.mistake(mistake, lang, owner.logic.solve({}) if owner.names else {})
         if any(section.argument == mistake for template in self.templates for section in template.sections):
             return Mistake(mistake, (Span(name_from_id(mistake)),), ())
         return None
 
 
 def _prerequisites_first(templates: list[Template]) -> tuple[Template, ...]:
-    """Prerequisites outside the bank are ignored, so that part of a bank can be used alone."""
+    """The templates in teaching order. Prerequisites outside the bank are ignored, so part of one can be used alone."""
     graph: dict[str, list[str]] = {template.skill: [] for template in templates}
     for template in templates:
         graph[template.skill] += [

@@ -1,8 +1,10 @@
 """Options typed as a checklist below the question, turned into the sections that a pool of statements has."""
 
 import re
+from typing import NamedTuple
 
-from quizgen.bank.source import Passage, Section, TemplateError, is_fence
+from quizgen.bank.sections import FileSection, is_fence
+from quizgen.bank.source import Location, Passage
 from quizgen.model.answer import LABELS
 
 # Loosely spaced, but *[X]* and [X]² are chemistry.
@@ -11,60 +13,60 @@ _FEEDBACK = re.compile(r"[ \t]*>[ \t]?(.*)")
 MAX_OPTIONS = 100
 
 
-def _split(passage: Passage) -> tuple[Passage, list[tuple[bool, Passage, Passage]]]:
-    """The wording above the list, and each option's tick, text and feedback."""
-    lines = passage.text.split("\n")
-    start, fenced = len(lines), False
-    for index, line in enumerate(lines):
-        fenced ^= is_fence(line)
-        if not fenced and _OPTION.fullmatch(line):
-            start = index
-            break
-    options: list[tuple[bool, int, list[str], list[str]]] = []
-    for number, line in enumerate(lines[start:], passage.line + start):
-        if option := _OPTION.fullmatch(line):
-            options.append((bool(option[1].strip()), number, [option[2]], []))
+class _ListedOption(NamedTuple):
+    ticked: bool
+    line: int
+    text: list[str]
+    feedback: list[str]
+
+
+def _split(passage: Passage) -> tuple[Passage, list[_ListedOption]]:
+    """The wording above the list, and the list's options."""
+    above: list[str] = []
+    options: list[_ListedOption] = []
+    fenced = False
+    for number, line in enumerate(passage.text.split("\n"), passage.line):
+        if not fenced and (option := _OPTION.fullmatch(line)):
+            options.append(_ListedOption(bool(option[1]), number, [option[2]], []))
+        elif not options:
+            fenced ^= is_fence(line)
+            above.append(line)
         elif feedback := _FEEDBACK.fullmatch(line):
-            options[-1][3].append(feedback[1])
-        elif not line.strip() or (line[0] in " \t" and not options[-1][3]):
-            options[-1][2].append(line.removeprefix("  "))
+            options[-1].feedback.append(feedback[1])
+        elif not line.strip() or (line[0] in " \t" and not options[-1].feedback):
+            options[-1].text.append(line.removeprefix("  "))
         else:
-            raise TemplateError(
-                passage.path,
-                number,
-                "the options come last. Start one with '- [ ]' or '- [x]', and its feedback with '>'.",
+            raise Location(passage.path, number).error(
+                "the options come last. Start one with '- [ ]' or '- [x]', and its feedback with '>'."
             )
     if len(options) > MAX_OPTIONS:
-        raise TemplateError(
-            passage.path, options[0][1], "a list may hold at most {max_options} options.", max_options=MAX_OPTIONS
-        )
-    return Passage(passage.path, passage.line, "\n".join(lines[:start]).rstrip()), [
-        (
-            ticked,
-            Passage(passage.path, line, "\n".join(text).strip()),
-            Passage(passage.path, line + 1, "\n".join(feedback).strip()),
-        )
-        for ticked, line, text, feedback in options
-    ]
+        raise Location(passage.path, options[0].line).error("a list may hold at most {most} options.", most=MAX_OPTIONS)
+    return Passage(passage.path, passage.line, "\n".join(above).rstrip()), options
 
 
-def expand_checklist(question: Section, template: str) -> list[Section]:
+def expand_checklist(question: FileSection, template: str) -> list[FileSection]:
     """The question alone, then a `Right` or `Wrong` and any `Mistake` for each option. Empty without a checklist."""
-    split = {lang: _split(passage) for lang, passage in question.passages.items()}
-    if not any(options for _, options in split.values()):
+    path, prompts, lists = question.path, {}, {}
+    for lang, passage in question.passages.items():
+        prompts[lang], lists[lang] = _split(passage)
+    if not any(lists.values()):
         return []
-    first, listed = next(iter(split.values()))
-    ticks = [ticked for ticked, _, _ in listed]
-    for wording, options in split.values():
-        if [ticked for ticked, _, _ in options] != ticks:
-            raise TemplateError(wording.path, wording.line, "each language needs the same options, ticked alike.")
+    listed = next(iter(lists.values()))
+    ticks = [option.ticked for option in listed]
+    for lang, options in lists.items():
+        if [option.ticked for option in options] != ticks:
+            raise prompts[lang].error("each language needs the same options, ticked alike.")
     if len(ticks) < 2 or not 0 < sum(ticks) < len(LABELS):
-        raise TemplateError(first.path, listed[0][1].line, "list two options or more, and tick the right one: '- [x]'.")
-    sections = [Section("Question", "", question.line, {lang: wording for lang, (wording, _) in split.items()})]
-    for index, ticked in enumerate(ticks):
-        name, line = f"{template}.{index + 1}", listed[index][1].line
-        texts = {lang: options[index][1] for lang, (_, options) in split.items()}
-        sections.append(Section("Right" if ticked else "Wrong", name, line, texts))
-        if feedback := {lang: options[index][2] for lang, (_, options) in split.items() if options[index][2].text}:
-            sections.append(Section("Mistake", name, line, feedback))
+        raise Location(path, listed[0].line).error("list two options or more, and tick the right one: '- [x]'.")
+    sections = [FileSection(path, question.line, "Question", "", prompts)]
+    for index, first in enumerate(listed):
+        name, texts, feedback = f"{template}.{index + 1}", {}, {}
+        for lang, options in lists.items():
+            option = options[index]
+            texts[lang] = Passage(path, option.line, "\n".join(option.text).strip())
+            if remark := "\n".join(option.feedback).strip():
+                feedback[lang] = Passage(path, option.line + 1, remark)
+        sections.append(FileSection(path, first.line, "Right" if first.ticked else "Wrong", name, texts))
+        if feedback:
+            sections.append(FileSection(path, first.line, "Mistake", name, feedback))
     return sections

@@ -12,7 +12,8 @@ from quizgen.bank import functions, maths
 from quizgen.bank.registry import registry
 from quizgen.bank.source import Node
 from quizgen.model.errors import suggestion
-from quizgen.model.values import FROM_SUPERSCRIPT, POWER, divide
+from quizgen.model.phrases import Message
+from quizgen.model.values import FROM_SUPERSCRIPT, POWER
 
 MAX_LENGTH = 600
 MAX_DEPTH = 40
@@ -32,7 +33,18 @@ _PERCENT = re.compile(r"\d%(?![\w(])|%\s*($|[*/),])")
 # As in one_of(1,000, 2,500) and integer(1,5, 4,5), where only some commas are meant to separate.
 _COMMA_IN_NUMBER = re.compile(r"\d,0\d\d\b|integer\(\d+,\d+, +\d+,\d|one_of\((?=[^()\[]*\d,\d)(?=[^()\[]*\d, +-?\d)")
 _RANGE_OR_DATE = re.compile(r"\d+([-–]\d+)+|\d+/\d+/\d+")
-_AS_TEXT = """If it is text, write it in both kinds of quotes: "'like this'"."""
+_AS_TEXT = Message("""If it is text, write it in both kinds of quotes: "'like this'".""")
+_FIXES = (
+    (r"^$", Message("Give a value after the colon.")),
+    (r"^[^(]*[^=<>!]=(?!=)|=[<>]|^=", Message("Leave out =, or compare with ==, <= or >=.")),
+    (r"\d[, ]\d{3}\b", Message("Write numbers as 3.5 or 1000.")),
+    (r"[√°]", Message("Write a root as sqrt(x), and an angle in degrees as radians(30).")),
+    (r"\(.*;.*\)", Message("Separate values with commas.")),
+    (
+        r"[$£€]|^-?[\d.]+ +(?!x )[^\W\d]",
+        Message("Multiply with *, and give any unit or currency on a line of its own, such as 'unit: m/s'."),
+    ),
+)
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%"}
 _CALLED_OPERATORS = {ast.Div: "divide", ast.Pow: "power"}
 _SIGNS = {ast.USub: "-", ast.UAdd: "+", ast.Not: "not "}
@@ -48,18 +60,6 @@ _COMPARISONS = {
 }
 
 
-def namespace() -> dict[str, object]:
-    """All that translated code can see. Its own names are `v_<name>`, `dice` and `rules`."""
-    return {f"f_{name}": function for name, function in registry().functions.items()} | {
-        "__builtins__": {},
-        "bounded": functions.bounded,
-        "walked": functions.walked,
-        "divide": lambda top, bottom: divide(+top, +bottom),
-        "power": lambda base, exponent: maths.power(functions.bounded(+base), functions.bounded(+exponent)),
-        "Fraction": Fraction,
-    }
-
-
 class Expression(Struct, frozen=True):
     """An expression as Python source, with the names it uses, and whether it draws or follows a subject's rules."""
 
@@ -71,6 +71,7 @@ class Expression(Struct, frozen=True):
 
 
 def translate(node: Node, names: Collection[str], allow_random: bool = False) -> Expression:
+    """The expression in a node, which may use the `names`. In Python, names start with `v_` and functions with `f_`."""
     source = node.source()
     if len(source) > MAX_LENGTH:
         raise node.error(
@@ -91,11 +92,8 @@ def translate(node: Node, names: Collection[str], allow_random: bool = False) ->
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source, mode="eval")
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise node.error(
-            "cannot read the expression '{source}'. {other_source}",
-            source=node.source(),
-            other_source=_likely_fix(source),
-        ) from None
+        fix = _likely_fix(source)
+        raise node.error("cannot read the expression '{text}'. {advice}", text=node.source(), advice=fix) from None
     if isinstance(tree.body, ast.Tuple) and re.search(r"\d,\d", source) and not source.startswith("("):
         raise node.error("'{source}' has a comma in a number. Write numbers as 3.5 or 1000.", source=source)
     translator = _Translator(node, source, names, allow_random)
@@ -103,32 +101,23 @@ def translate(node: Node, names: Collection[str], allow_random: bool = False) ->
     return Expression(node, python, frozenset(translator.used), translator.random, translator.ruled)
 
 
-def _likely_fix(source: str) -> str:
-    if not source:
-        return "Give a value after the colon."
-    if re.search(r"^[^(]*[^=<>!]=(?!=)|=[<>]|^=", source):
-        return "Leave out =, or compare with ==, <= or >=."
-    if re.search(r"\d[, ]\d{3}\b", source):
-        return "Write numbers as 3.5 or 1000."
-    if "√" in source or "°" in source:
-        return "Write a root as sqrt(x), and an angle in degrees as radians(30)."
-    if re.search(r"\(.*;.*\)", source):
-        return "Separate values with commas."
-    if re.search(r"[$£€]|^-?[\d.]+ +(?!x )[^\W\d]", source):
-        return "Multiply with *, and give any unit or currency on a line of its own, such as 'unit: m/s'."
-    return f"Check its brackets, and multiply with *. {_AS_TEXT}"
+def _likely_fix(source: str) -> Message:
+    for pattern, advice in _FIXES:
+        if re.search(pattern, source):
+            return advice
+    return Message("Check its brackets, and multiply with *. {advice}", advice=_AS_TEXT)
 
 
 def translate_answer(node: Node, names: Collection[str]) -> Expression:
-    """Where there are no names to mistype, plain words need no quotes: `answer: New York`."""
+    """Like `translate`, but where there are no names to mistype, plain words need no quotes: `answer: New York`."""
     text = node.source()
     if not names and text.lower() in ("true", "false"):
         return constant(node, text.lower() == "true")
     if not names and _RANGE_OR_DATE.fullmatch(text):
         raise node.error(
-            "'{text}' could be arithmetic or text. For arithmetic, put spaces in it. {as_text}",
+            "'{text}' could be arithmetic or text. For arithmetic, put spaces in it. {advice}",
             text=text,
-            as_text=_AS_TEXT,
+            advice=_AS_TEXT,
         )
     if not names and _WORDS.fullmatch(text) and not re.fullmatch(r"pi|-?[\d.]+e-?\d+|(['\"]).*\1", text):
         return constant(node, text)
@@ -140,6 +129,8 @@ def constant(node: Node, value: object) -> Expression:
 
 
 class _Translator:
+    """Writes a syntax tree out as Python, and refuses any syntax that it does not list."""
+
     def __init__(self, node: Node, source: str, names: Collection[str], allow_random: bool) -> None:
         self.node, self.source, self.names, self.allow_random = node, source, names, allow_random
         self.used: set[str] = set()
@@ -198,12 +189,12 @@ class _Translator:
                 listed = [f"*walked({inner(a.value)})" if isinstance(a, ast.Starred) else inner(a) for a in arguments]
                 named = [f"**{{{keyword.arg!r}: {inner(keyword.value)}}}" for keyword in keywords]
                 return f"f_{name}({', '.join([*self._hidden_arguments(name), *listed, *named])})"
-        advice = "Multiply with *, as in 2 * (a + 1)." if isinstance(tree, ast.Call) else "Write it another way."
-        raise self.node.error(
-            "'{source}' is not allowed in an expression. {advice}",
-            source=ast.get_source_segment(self.source, tree),
-            advice=advice,
-        )
+        text = ast.get_source_segment(self.source, tree)
+        if isinstance(tree, ast.Call):
+            raise self.node.error(
+                "'{text}' is not allowed in an expression. Multiply with *, as in 2 * (a + 1).", text=text
+            )
+        raise self.node.error("'{text}' is not allowed in an expression. Write it another way.", text=text)
 
     def _name(self, name: str) -> str:
         if name in self.names:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from quizgen.bank import maths
 from quizgen.bank.maths import MAX_DIGITS, MAX_WHOLE, whole_number
+from quizgen.model.phrases import Message
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Chain, Grid, Number, Rounded, Shape, grid_of, round_half_up
 
@@ -20,7 +21,7 @@ Item = TypeVar("Item")
 
 
 def bounded(value: Any) -> Any:
-    """Applied to each step, so that no chain of steps can grow without limit."""
+    """The value, if it is within the limits. Each step goes through this, so no chain of steps grows without end."""
     # By exact type, because `isinstance` is slow for an abstract class such as Fraction.
     if type(value) is int:
         fits = -_LIMIT < value < _LIMIT
@@ -28,13 +29,15 @@ def bounded(value: Any) -> Any:
         top, bottom = Fraction.as_integer_ratio(value)
         fits = -_LIMIT < top < _LIMIT and bottom < _LIMIT
     elif type(value) is tuple and _count_items(value) > MAX_ITEMS:
-        raise OverflowError(f"a list has more than {MAX_ITEMS} items")
+        raise OverflowError(Message("a list has more than {max_items} items", max_items=MAX_ITEMS))
     elif type(value) is tuple and _count_characters(value) > MAX_CHARACTERS:
-        raise OverflowError(f"a list holds more than {MAX_CHARACTERS:,} characters")
+        raise OverflowError(
+            Message("a list holds more than {max_characters:,} characters", max_characters=MAX_CHARACTERS)
+        )
     else:
         return value
     if not fits:
-        raise OverflowError(f"a number has more than {MAX_DIGITS} digits")
+        raise OverflowError(Message("a number has more than {max_digits} digits", max_digits=MAX_DIGITS))
     return value
 
 
@@ -52,9 +55,9 @@ def _count_characters(value: object) -> int:
 
 
 def walked(items: Any) -> Any:
-    """Applied to whatever is gone through item by item, since a text can be far longer than a list."""
+    """The items, if they are few enough to go through one by one. A text can be far longer than a list."""
     if len(items) > MAX_LOOP:
-        raise OverflowError(f"this goes through more than {MAX_LOOP:,} items or letters")
+        raise OverflowError(Message("this goes through more than {max_loop:,} items or letters", max_loop=MAX_LOOP))
     return items
 
 
@@ -68,7 +71,9 @@ def _numbers(values: tuple[Number, ...]) -> tuple[Number, ...]:
 
 def integer(dice: Dice, low: Number, high: Number, step: Number = 1) -> Number:
     if high < low or step <= 0:
-        raise ValueError(f"there is no number from {low} to {high} in steps of {step}")
+        raise ValueError(
+            Message("there is no number from {low} to {high} in steps of {step}", low=low, high=high, step=step)
+        )
     return low + step * dice.below((high - low) // step + 1)
 
 
@@ -94,7 +99,7 @@ def shape(*dims: Number) -> Shape:
 
 def grid(rows: tuple[tuple[Number, ...], ...]) -> Grid:
     if len({whole_number(len(row), 1, MAX_GRID_SIDE) for row in rows}) != 1:
-        raise ValueError("the rows of a grid need one length")
+        raise ValueError(Message("the rows of a grid need one length"))
     whole_number(len(rows), 1, MAX_GRID_SIDE)
     return grid_of(map(_numbers, rows))
 

@@ -7,55 +7,68 @@ from functools import lru_cache
 from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import unquote
 
-from quizgen.model.content import Image
+from PIL import Image as Pillow
+from PIL import ImageOps, ImageSequence
 
-if TYPE_CHECKING:
-    from PIL.Image import Image as Picture
+from quizgen.model.content import Image
+from quizgen.model.errors import UserError
 
 MAX_BYTES = 5_000_000
 MAX_PIXELS = 25_000_000
 MAX_ANIMATION_PIXELS = 100_000_000
 _SHRUNK_SIDE = 2000
-_COPY_IT = "Copy it into the bank's folder, and give its path from this file."
 
 
-class ImageError(ValueError):
-    """Its message completes "the image ..."."""
+class ImageError(UserError):
+    """An image that cannot be used."""
 
 
 @lru_cache(maxsize=64)
 def load_image(address: str, folder: Path, root: Path) -> Image:
-    """`address` is relative to `folder`, and must stay within `root`."""
-    address = address.replace("\\", "/")
+    """The image at an address that is relative to `folder`, and must stay within `root`."""
+    name, address = address[:100], address.replace("\\", "/")
     if re.match(r"/|[A-Za-z][\w+.-]*:", address):
-        raise ImageError(f"is not a relative path. {_COPY_IT}")
+        raise ImageError(
+            "the image '{name}' is not a relative path. "
+            "Copy it into the bank's folder, and give its path from this file.",
+            name=name,
+        )
     try:
         for spelling in (address, unquote(address)):
             if not (path := (folder / spelling).resolve()).is_relative_to(root.resolve()):
-                raise ImageError(f"is outside {root}. Copy it in, or name the whole bank if this is a part of one.")
+                raise ImageError(
+                    "the image '{name}' is outside {bank}. "
+                    "Copy it in, or name the whole bank if this is a part of one.",
+                    name=name,
+                    bank=root,
+                )
             if path.is_file():
                 break
         else:
-            raise ImageError("does not exist. Give its path from this file.")
+            raise ImageError("the image '{name}' does not exist. Give its path from this file.", name=name)
         if path.stat().st_size > MAX_BYTES:
-            raise ImageError(f"holds more than {MAX_BYTES:,} bytes. Save a smaller version of it.")
-        return clean_image(path.read_bytes())
-    except ImageError:
-        raise
-    except (OSError, RuntimeError, ValueError) as error:
-        raise ImageError(f"cannot be read: {getattr(error, 'strerror', 'its path is not valid')}.") from None
+            raise ImageError(
+                "the image '{name}' holds more than {most:,} bytes. Save a smaller version of it.",
+                name=name,
+                most=MAX_BYTES,
+            )
+        return clean_image(path.read_bytes(), name)
+    except OSError as error:
+        raise ImageError("the image '{name}' cannot be read: {reason}.", name=name, reason=error.strerror) from None
+    except (RuntimeError, ValueError):
+        raise ImageError("the image '{name}' cannot be read: its path is not valid.", name=name) from None
 
 
-def clean_image(data: bytes) -> Image:
+def clean_image(data: bytes, name: str = "") -> Image:
     """The file written again from its pixels, since its metadata can name a person, a place or the answer."""
-    from PIL import Image as Pillow
-    from PIL import ImageSequence
-
     too_large = ImageError(
-        f"has more than {MAX_PIXELS:,} pixels, or {MAX_ANIMATION_PIXELS:,} in all its frames. Save a smaller version."
+        "the image '{name}' has more than {most:,} pixels, or {total:,} in all its frames. Save a smaller version.",
+        name=name,
+        most=MAX_PIXELS,
+        total=MAX_ANIMATION_PIXELS,
     )
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -72,19 +85,17 @@ def clean_image(data: bytes) -> Image:
                 # A GIF frame is drawn over the one before, which would show through where it is transparent.
                 settings = {"save_all": True, "append_images": rest, "disposal": 2 if kind == "GIF" else 0}
             first.save(cleaned := io.BytesIO(), kind, **settings)
-    except ImageError:
-        raise
     except Pillow.DecompressionBombError:
         raise too_large from None
     except (OSError, ValueError, SyntaxError, EOFError, IndexError):
-        raise ImageError("is damaged, or is not a PNG, JPEG or GIF file. Save it as PNG.") from None
+        raise ImageError(
+            "the image '{name}' is damaged, or is not a PNG, JPEG or GIF file. Save it as PNG.", name=name
+        ) from None
     # Named after the original, so that the name does not depend on Pillow's version.
     return Image(f"{blake2b(data, digest_size=8).hexdigest()}.{kind.lower()}", cleaned.getvalue(), *first.size)
 
 
-def _upright_pixels(frame: "Picture") -> "Picture":
-    from PIL import ImageOps
-
+def _upright_pixels(frame: Pillow.Image) -> Pillow.Image:
     picture = ImageOps.exif_transpose(frame)
     picture.info = {key: frame.info[key] for key in ("transparency", "duration", "loop") if key in frame.info}
     return picture
@@ -95,9 +106,7 @@ def shrunk(image: Image, max_bytes: int) -> Image:
     """The image itself if it fits in `max_bytes`, or else a JPEG of it that does."""
     if len(image.data) <= max_bytes:
         return image
-    from PIL import Image as Pillow
-
-    source: Picture = Pillow.open(io.BytesIO(image.data))
+    source: Pillow.Image = Pillow.open(io.BytesIO(image.data))
     if source.mode.startswith("I;16"):
         # Pillow's conversion to 8 bits clips instead of scaling.
         source = source.convert("I").point(lambda value: value / 257)

@@ -1,7 +1,9 @@
-"""Code, maths and images: the stretches of wording that Markdown and Jinja must not read in their usual way."""
+"""Islands are code, maths and images: the stretches of wording that Markdown and Jinja must not read as usual."""
 
 import re
 from collections.abc import Collection
+
+from quizgen.model.phrases import Message
 
 HOLE = "\ufffc"
 """Stands for a value, which is thus never read as Markdown."""
@@ -37,7 +39,9 @@ _TAGS = (
 
 
 class MarkupError(Exception):
-    def __init__(self, source: str, problem: str) -> None:
+    """A fault in wording, whose line is not yet known."""
+
+    def __init__(self, source: str, problem: Message) -> None:
         """`source` is the wording at fault, by which its line is found."""
         super().__init__(problem)
         self.source = source

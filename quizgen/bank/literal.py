@@ -7,13 +7,13 @@ _LINE_START = re.compile(r"^(\d*)((?<=\d)[.)](?=\s|$)|(?<!\d)[-+#>~=:])")
 
 
 def literal(text: str) -> str:
-    """As running text. A newline becomes a line break, and spaces around a line are dropped."""
+    """The text as running wording. A newline becomes a line break, and spaces around a line are dropped."""
     lines = [_SPECIAL.sub(r"\\\g<0>", line.strip()).replace("![", "\\![") for line in text.strip().splitlines()]
     return "\\\n".join([_LINE_START.sub(r"\1\\\2", line) for line in lines])
 
 
 def literal_code(text: str, language: str = "") -> str:
-    """As a block of code, which needs lines of its own."""
+    """The text as a block of code, which needs lines of its own."""
     fence = _backticks(text, 3)
     # A line that starts with a tag cannot be taken for the end of the block.
     lines = re.sub(r"(?m)^(?=[ \t]*```)", "{% raw %}{% endraw %}", _raw(text.strip("\n")))

@@ -3,15 +3,20 @@
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
 from msgspec.structs import replace
 
+from quizgen.bank.images import ImageError, load_image
 from quizgen.bank.islands import HOLE, ISLAND, MarkupError, set_aside
 from quizgen.bank.stars import escape_stars
+from quizgen.bank.tex_values import compile_tex
 from quizgen.model.content import (
     BOLD,
     CODE,
@@ -34,12 +39,8 @@ from quizgen.model.content import (
     Table,
     cells_of,
 )
+from quizgen.model.phrases import Message
 from quizgen.model.values import Grid, Rounded, format_number, format_value
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
-    from markdown_it.tree import SyntaxTreeNode
 
 _STYLES = {"strong": BOLD, "em": ITALIC, "heading": BOLD, "code_inline": FORMULA}
 _RULES = ("list", "table", "fence", "blockquote", "heading", "emphasis", "backticks", "escape", "newline")
@@ -47,55 +48,52 @@ _MARK = re.compile(f"{ISLAND}(\\d+){ISLAND}")
 _MAX_CELLS = 20_000
 _CELL_BREAK = re.compile(r"(?<!\\)\|")
 _MAX_NESTING = 40
+# Syntax that no output can draw is left as the text that the author typed.
+_PARSER = MarkdownIt("zero", {"maxNesting": _MAX_NESTING}).enable(_RULES)
 _Values = Sequence[Any]
 _Builder = Callable[[_Values], Block]
 _Run = tuple[str, int]
 
 
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    # Syntax that no output can draw is left as the text that the author typed.
-    return MarkdownIt("zero", {"maxNesting": _MAX_NESTING}).enable(_RULES)
-
-
 def compile_markup(markdown: str, file: Path, root: Path) -> Callable[[_Values], Blocks]:
-    """Images are found from `file`, within `root`. Both this and its result raise MarkupError."""
-    from markdown_it.tree import SyntaxTreeNode
-
+    """A function from values to blocks. Images are found from `file`, within `root`. Both raise MarkupError."""
     numbers = count()
     text, islands = set_aside(re.sub(HOLE, lambda _: f"{HOLE}{next(numbers)}{HOLE}", markdown))
     text = escape_stars(text)
     if _most_cells(text) > _MAX_CELLS:
-        raise MarkupError("", f"the tables of a section may have at most {_MAX_CELLS:,} cells.")
+        raise MarkupError(
+            "", Message("the tables of a section may have at most {max_cells:,} cells.", max_cells=_MAX_CELLS)
+        )
     # As the start of an option, `> 5` is a comparison and not a quotation.
-    tokens = _parser().parse(re.sub(rf"\A(?=>(?:=| ?[-−\d{HOLE}]))", r"\\", text))
+    tokens = _PARSER.parse(re.sub(rf"\A(?=>(?:=| ?[-−\d{HOLE}]))", r"\\", text))
     if any(token.level >= _MAX_NESTING - 1 for token in tokens):
-        raise MarkupError("", "lists and quotations nest too deeply.")
+        raise MarkupError("", Message("lists and quotations nest too deeply."))
     _refuse_long_rows(text, tokens)
     builders = _Compiler(islands, file, root).blocks(SyntaxTreeNode(tokens).children)
     if HOLE not in markdown:
         constant = _built(builders, ())
         return lambda values: constant
-    return lambda values: tuple([build(values) for build in builders])
+    return partial(_built, builders)
 
 
 def _most_cells(markdown: str) -> int:
-    """Markdown fills short rows out, so a small text can make a vast table."""
+    """A bound on the cells in all tables. Markdown fills short rows out, so a small text can make a vast table."""
     paragraphs = (paragraph.split("\n") for paragraph in markdown.split("\n\n") if "|" in paragraph)
     return sum(len(lines) * max(line.count("|") for line in lines) for lines in paragraphs)
 
 
-def _refuse_long_rows(markdown: str, tokens: Sequence["Token"]) -> None:
+def _refuse_long_rows(markdown: str, tokens: Sequence[Token]) -> None:
     """Markdown would silently drop the cells that the header has no room for."""
     lines, columns = markdown.split("\n"), 0
     for token in tokens:
-        columns = 0 if token.type == "table_open" else columns + (token.type == "th_open")
-        if token.type == "tr_open" and token.map and columns:
+        if token.type == "table_open":
+            columns = 0
+        elif token.type == "th_open":
+            columns += 1
+        elif token.type == "tr_open" and token.map and columns:
             row = lines[token.map[0]].lstrip("> \t").removeprefix("|")
             if "".join(_CELL_BREAK.split(row)[columns:]).strip():
-                raise MarkupError(row, r"this row has more cells than its header. For a plain |, type \|.")
+                raise MarkupError(row, Message(r"this row has more cells than its header. For a plain |, type \|."))
 
 
 def _built(builders: Sequence[_Builder], values: _Values) -> Blocks:
@@ -103,13 +101,15 @@ def _built(builders: Sequence[_Builder], values: _Values) -> Blocks:
 
 
 class _Compiler:
+    """Turns Markdown's syntax tree into builders: functions that make a block from the holes' values."""
+
     def __init__(self, islands: Sequence[re.Match[str]], file: Path, root: Path) -> None:
         self._islands, self._file, self._root = islands, file, root
 
-    def blocks(self, nodes: Sequence["SyntaxTreeNode"]) -> list[_Builder]:
+    def blocks(self, nodes: Sequence[SyntaxTreeNode]) -> list[_Builder]:
         return [builder for node in nodes for builder in self._block(node)]
 
-    def _block(self, node: "SyntaxTreeNode") -> list[_Builder]:
+    def _block(self, node: SyntaxTreeNode) -> list[_Builder]:
         if node.type == "table":
             return [self._table(node)]
         if node.type.endswith("_list"):
@@ -145,7 +145,7 @@ class _Compiler:
         holes = [int(number) for number in parts[1::2]]
         return [lambda values: _figure([values[hole] for hole in holes]) or Paragraph(spans(values))]
 
-    def _table(self, node: "SyntaxTreeNode") -> _Builder:
+    def _table(self, node: SyntaxTreeNode) -> _Builder:
         header, *rows = [
             [self._inline(self._runs(cell, 0)) for cell in row.children]
             for part in node.children
@@ -155,7 +155,7 @@ class _Compiler:
             tuple([cell(values) for cell in header]), tuple([tuple([cell(values) for cell in row]) for row in rows])
         )
 
-    def _list(self, node: "SyntaxTreeNode") -> _Builder:
+    def _list(self, node: SyntaxTreeNode) -> _Builder:
         entries = [self.blocks(item.children) for item in node.children]
         ordered, start = node.type == "ordered_list", int(node.attrs.get("start", 1))
 
@@ -171,8 +171,6 @@ class _Compiler:
         return build
 
     def _image(self, island: re.Match[str]) -> _Builder:
-        from quizgen.bank.images import ImageError, load_image
-
         address = _filled(re.sub(r'\s+"[^"]*"$', "", island["path"].strip()).strip("<>"), _code_text)
         description = _filled(re.sub(r"\\(\W|_)", r"\1", island["description"]), _text)
 
@@ -180,7 +178,7 @@ class _Compiler:
             try:
                 image = load_image(address(values), self._file.parent, self._root)
             except ImageError as error:
-                raise MarkupError(island[0], f"the image '{address(values)[:100]}' {error}") from None
+                raise MarkupError(island[0], error.message) from None
             return replace(image, description=description(values))
 
         return build
@@ -190,7 +188,9 @@ class _Compiler:
         for text, style in runs:
             if island := self._island(text):
                 if island["image"]:
-                    raise MarkupError(island[0], "a table cannot hold an image. Put it above or below the table.")
+                    raise MarkupError(
+                        island[0], Message("a table cannot hold an image. Put it above or below the table.")
+                    )
                 makers.append(_span(_tex(island), style | MATHS | FORMULA))
             elif style & FORMULA and HOLE in text:
                 makers.append(_span(_filled(text, _code_text if style & CODE else _text), style))
@@ -205,13 +205,14 @@ class _Compiler:
             return lambda values: constant
         return lambda values: tuple([make(values) for make in makers])
 
-    def _runs(self, node: "SyntaxTreeNode", style: int) -> list[_Run]:
-        """An island's mark is a run of its own."""
+    def _runs(self, node: SyntaxTreeNode, style: int) -> list[_Run]:
+        """A node's text in runs of one style. An island's mark is a run of its own."""
         style |= _STYLES.get(node.type, 0)
         if node.type.endswith("break"):
             return [("\n" if node.type == "hardbreak" else " ", style)]
         if node.type == "code_inline":
-            return [(self._restored(node.content), style | CODE * (len(node.markup) > 1))]
+            is_code = len(node.markup) > 1
+            return [(self._restored(node.content), style | CODE if is_code else style)]
         if not node.children:
             return [(part, style) for part in re.split(f"({ISLAND}\\d+{ISLAND})", node.content) if part]
         return [run for child in node.children for run in self._runs(child, style)]
@@ -224,8 +225,6 @@ class _Compiler:
 
 
 def _tex(island: re.Match[str]) -> Callable[[_Values], str]:
-    from quizgen.bank.tex_values import compile_tex
-
     fence = 1 if island["maths"] and island[0].startswith("$") else 2
     return compile_tex(island[0][fence:-fence], _text)
 

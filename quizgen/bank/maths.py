@@ -7,6 +7,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any
 
+from quizgen.model.phrases import Message
 from quizgen.model.values import Number, divide, exponent_of, round_half_up, with_figures
 
 MAX_DIGITS = 60
@@ -24,13 +25,13 @@ def _decimal(number: Number) -> Decimal:
 
 def _kept(result: Decimal) -> Number:
     if not result.is_finite() or result.adjusted() > MAX_DIGITS:
-        raise OverflowError(f"a result has more than {MAX_DIGITS} digits")
+        raise OverflowError(Message("a result has more than {max_digits} digits", max_digits=MAX_DIGITS))
     return 0 if result.adjusted() < -_SMALLEST_PLACE else round_half_up(Fraction(_KEPT.plus(result)), _SMALLEST_PLACE)
 
 
 def _positive(number: Number) -> Decimal:
     if number <= 0:
-        raise ValueError(f"{number} has no logarithm, root or fractional power")
+        raise ValueError(Message("{number} has no logarithm, root or fractional power", number=number))
     return _decimal(number)
 
 
@@ -42,7 +43,7 @@ def power(base: Number, exponent: Number) -> Number:
     if base == 0 < exponent:
         return 0
     if base.denominator == exponent.denominator == 1 and exponent > 0:
-        raise OverflowError(f"a power has more than {MAX_DIGITS} digits")
+        raise OverflowError(Message("a power has more than {max_digits} digits", max_digits=MAX_DIGITS))
     # Too long to keep exactly, as with interest over 360 months, or irrational.
     sign = -1 if base < 0 and exponent.denominator == 1 else 1
     found = exp(Fraction(_WORKING.ln(_positive(sign * base))) * exponent)
@@ -57,7 +58,7 @@ def power(base: Number, exponent: Number) -> Number:
 
 def exp(number: Number) -> Number:
     if number > 3 * MAX_DIGITS:
-        raise OverflowError(f"a power has more than {MAX_DIGITS} digits")
+        raise OverflowError(Message("a power has more than {max_digits} digits", max_digits=MAX_DIGITS))
     return _kept(_WORKING.exp(_decimal(max(number, -3 * MAX_DIGITS))))
 
 
@@ -76,7 +77,9 @@ def _through_floats(function: Callable[[float], float]) -> Callable[[Number], Nu
 def whole_number(value: Number, least: int = 1, most: int = MAX_WHOLE) -> int:
     """The value as an int, if it is a whole number within the limits."""
     if value.denominator != 1 or not least <= value <= most:
-        raise ValueError(f"{value} is not a whole number from {least:,} to {most:,}")
+        raise ValueError(
+            Message("{value} is not a whole number from {least:,} to {most:,}", value=value, least=least, most=most)
+        )
     return value.numerator
 
 
@@ -90,7 +93,7 @@ def _exactly(function: Callable[[list[Fraction]], Fraction]) -> Callable[[Sequen
 
 def significant(number: Number, figures: Number) -> Number:
     if figures.denominator != 1 or not 1 <= figures <= 10:
-        raise ValueError("significant figures go from 1 to 10")
+        raise ValueError(Message("significant figures go from 1 to 10"))
     rounded = round_half_up(number, figures.numerator - 1 - exponent_of(+number))
     return with_figures(rounded, figures.numerator)
 

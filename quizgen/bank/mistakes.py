@@ -4,13 +4,29 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from quizgen.bank.registry import registry
-from quizgen.bank.source import Passage, TemplateError, read_text, split_sections
+from quizgen.bank.sections import split_sections
+from quizgen.bank.source import Passage, TemplateError, read_text
 from quizgen.bank.wording import Translations
+from quizgen.model.content import Block, Span, Spans, running_spans, value_span
+from quizgen.model.phrases import Phrase
 from quizgen.model.question import Mistake
+from quizgen.model.values import Value
 
 
 def name_from_id(identifier: str) -> str:
     return identifier.replace("-", " ").replace("_", " ").capitalize()
+
+
+def name_from_answer(mistake: str, answer: Value | None, unit: str, lang: str) -> Spans:
+    """The name of a mistake that has no file: the answer that it gives, or its id if the answer would say nothing."""
+    if answer is None or isinstance(answer, bool):
+        return (Span(name_from_id(mistake)),)
+    return Phrase("Answered “{answer}”").spans(lang, answer=value_span(answer, unit))
+
+
+def name_from_option(option: Block, lang: str) -> Spans:
+    """The name of the mistake of choosing a checklist's wrong option."""
+    return Phrase("Chose “{option}”").spans(lang, option=running_spans(option))
 
 
 class MistakeLibrary:

@@ -7,9 +7,11 @@ from itertools import zip_longest
 
 from msgspec import Struct
 
-from quizgen.bank.source import Node, Passage, Section, TemplateError
+from quizgen.bank.sections import FileSection
+from quizgen.bank.source import Location, Node, Passage
 from quizgen.bank.wording import Translations
 from quizgen.model.errors import suggestion
+from quizgen.model.phrases import Message, joined
 from quizgen.model.question import MAX_PARTS
 from quizgen.model.values import Number, divide
 
@@ -35,17 +37,19 @@ class PartTemplate(Struct, frozen=True, kw_only=True):
 
 
 def read_parts(
-    sections: Sequence[Section],
+    sections: Sequence[FileSection],
     fields: Mapping[str, Node],
     names: Sequence[str],
     wording: Callable[[Passages], Translations],
 ) -> tuple[PartTemplate, ...]:
-    """In the file's order. `names` are those of the values that can be asked for, in the order they are worked out."""
+    """The parts and steps in the file's order. `names` are the values that can be asked for, as they are worked out."""
     asked = {each.argument: each for each in sections if each.kind in ("Part", "Step")}
     rubrics = {each.argument: each for each in sections if each.kind == "Rubric"}
     _check_names([each for each in sections if each.kind in ("Part", "Step")], rubrics, names)
     if len(asked) > MAX_PARTS:
-        raise _error([*asked.values()][MAX_PARTS], f"a template may have at most {MAX_PARTS} parts and steps.")
+        raise [*asked.values()][MAX_PARTS].error(
+            "a template may have at most {max_parts} parts and steps.", max_parts=MAX_PARTS
+        )
     points = _by_name(fields, "points", [name for name in asked if name in names])
     skills = _by_name(fields, "skills", list(asked))
     parts = []
@@ -67,21 +71,34 @@ def read_parts(
     return tuple(parts)
 
 
-def _check_names(asked: Sequence[Section], rubrics: Mapping[str, Section], names: Sequence[str]) -> None:
+def last_answer(body: Location, sections: Sequence[FileSection], fields: Mapping[str, Node]) -> Node:
+    """The step that stands for the `answer` of a template in parts."""
+    if "answer" in fields:
+        raise fields["answer"].error("each '# Part' names the step that answers it. Remove 'answer'.")
+    steps = fields["steps"].fields() if "steps" in fields else {}
+    computed = [each for each in sections if each.kind == "Part" and each.argument in steps]
+    if not computed:
+        raise body.error("at least one '# Part' must name one of the 'steps'.")
+    return Node(body.path, computed[-1].line, computed[-1].argument)
+
+
+def _check_names(asked: Sequence[FileSection], rubrics: Mapping[str, FileSection], names: Sequence[str]) -> None:
     latest = -1
     for section in asked:
         name = section.argument
         if name not in names and (section.kind == "Step" or name not in rubrics):
-            open_part = f" For an open question, add '# Rubric: {name}'." if section.kind == "Part" else ""
-            raise _error(section, f"there is no step '{name}' to ask for. {suggestion(name, names)}{open_part}")
+            advice = suggestion(name, names)
+            if section.kind == "Part":
+                advice = joined([advice, Message("For an open question, add '# Rubric: {name}'.", name=name)])
+            raise section.error("there is no step '{name}' to ask for. {advice}", name=name, advice=advice)
         if name in names:
             if names.index(name) <= latest:
-                raise _error(section, "ask for each step once, in the order of 'steps'.")
+                raise section.error("ask for each step once, in the order of 'steps'.")
             latest = names.index(name)
     open_parts = [section.argument for section in asked if section.argument not in names]
     for name, section in rubrics.items():
         if name not in open_parts:
-            raise _error(section, f"a rubric belongs to a '# Part: {name}' that names no step.")
+            raise section.error("a rubric belongs to a '# Part: {name}' that names no step.", name=name)
 
 
 def _by_name(fields: Mapping[str, Node], key: str, known: Sequence[str]) -> Mapping[str, Node]:
@@ -98,7 +115,7 @@ def _points(node: Node) -> Number:
     return divide(Fraction(node.text()), 1)
 
 
-def _split_hints(section: Section) -> tuple[Passages, list[Passages]]:
+def _split_hints(section: FileSection) -> tuple[Passages, list[Passages]]:
     """The prompt, and the quoted lines that end the section, each of which is a hint."""
     prompts, ladders = {}, {}
     for lang, passage in section.passages.items():
@@ -107,14 +124,14 @@ def _split_hints(section: Section) -> tuple[Passages, list[Passages]]:
         while end and (lines[end - 1].startswith(">") or not lines[end - 1].strip()):
             end -= 1
         if not end:
-            raise TemplateError(passage.path, passage.line, "write the question above its hints.")
+            raise passage.error("write the question above its hints.")
         prompts[lang] = Passage(passage.path, passage.line, "\n".join(lines[:end]))
         quoted = [(number, line[1:].strip()) for number, line in enumerate(lines[end:], passage.line + end)]
         ladders[lang] = [Passage(passage.path, number, text) for number, text in quoted if text]
     return prompts, _side_by_side(ladders)
 
 
-def _criteria(section: Section) -> list[tuple[Number, Passages]]:
+def _criteria(section: FileSection) -> list[tuple[Number, Passages]]:
     lists: dict[str, list[Passage]] = {}
     worths: dict[str, list[Number]] = {}
     for lang, passage in section.passages.items():
@@ -123,10 +140,10 @@ def _criteria(section: Section) -> list[tuple[Number, Passages]]:
                 lists.setdefault(lang, []).append(Passage(passage.path, number, criterion[2]))
                 worths.setdefault(lang, []).append(divide(Fraction(criterion[1]), 1))
             elif line.strip():
-                raise TemplateError(passage.path, number, "write each criterion on one line, as '- 1: Says no'.")
+                raise Location(passage.path, number).error("write each criterion on one line, as '- 1: Says no'.")
     first, *others = worths.values()
     if any(other != first for other in others):
-        raise _error(section, "give the same criteria, with the same points, in each language.")
+        raise section.error("give the same criteria, with the same points, in each language.")
     return list(zip(first, _side_by_side(lists), strict=True))
 
 
@@ -134,7 +151,3 @@ def _side_by_side(lists: Mapping[str, Sequence[Passage]]) -> list[Passages]:
     """The first entry in each language, then the second, and so on."""
     rows = zip_longest(*lists.values())
     return [{lang: passage for lang, passage in zip(lists, row, strict=True) if passage} for row in rows]
-
-
-def _error(section: Section, problem: str) -> TemplateError:
-    return TemplateError(next(iter(section.passages.values())).path, section.line, problem)

@@ -42,7 +42,7 @@ def _is_plain_file(path: Path) -> bool:
 
 
 def read_recipes(path: Path, ingredients: Iterable[tuple[str, ...]]) -> Recipes | None:
-    """Recipes that the template no longer has the ingredients for are left out, so an old file is never wrong."""
+    """A balance file's recipes, without those that the template can no longer make, so an old file is never wrong."""
     if not _is_plain_file(path):
         return None
     try:
@@ -90,5 +90,5 @@ def _encoded(weights: Mapping[str, int]) -> bytes:
 
 
 def _checksum(weights: Mapping[str, int]) -> int:
-    """Within the range of a weight, so that readers take it for a recipe that they cannot make."""
+    """A checksum within the range of a weight, so that readers take it for a recipe that they cannot make."""
     return 1 + crc32(_encoded(weights)) % 10**8

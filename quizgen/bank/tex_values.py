@@ -7,6 +7,7 @@ from typing import Any
 from quizgen.bank.islands import HOLE, MarkupError
 from quizgen.model.content import cells_of
 from quizgen.model.latex import LatexError, mathml
+from quizgen.model.phrases import Message
 from quizgen.model.values import FROM_SUPERSCRIPT, POWER, Grid
 
 _NUMBER = re.compile(r"([-+−]? ?|\(−?)([\d,.]+)(?:/([\d,]+))?(\)?)")
@@ -28,14 +29,19 @@ def compile_tex(source: str, text_of: Callable[[Any], str]) -> Callable[[Sequenc
         try:
             mathml(tex)
         except LatexError as error:
-            advice = r"For a plain dollar sign, type \$."
-            raise MarkupError(source, f"cannot read the formula '{tex[:60]}': {error}. {advice}") from None
+            problem = Message(
+                r"cannot read the formula '{tex}': {error}. For a plain dollar sign, type \$.",
+                tex=tex[:60],
+                error=error,
+            )
+            raise MarkupError(source, problem) from None
         return tex
 
     return fill
 
 
 def _term(text: str) -> str:
+    """A value's text as LaTeX."""
     if power := re.fullmatch(rf"(−?[\d.]+) × 10({POWER.pattern})", text):
         return rf"{_term(power[1])} \times 10^{{{power[2].translate(FROM_SUPERSCRIPT)}}}"
     if not (number := _NUMBER.fullmatch(text)):
@@ -46,7 +52,7 @@ def _term(text: str) -> str:
 
 
 def _placed(term: str, before: str, after: str) -> str:
-    """Kept whole: all of 12 goes into an exponent, and the square of −3 is not −3²."""
+    """A term, grouped so that it stays whole: all of 12 goes into an exponent, and the square of −3 is not −3²."""
     before = before.rstrip()
     if before.endswith(("^", "_")):
         return f"{{{term}}}"

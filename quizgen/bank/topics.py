@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from quizgen.bank.source import parse_fields, read_text, require_inside
+from quizgen.bank.front_matter import parse_fields
+from quizgen.bank.source import read_text, require_inside
 from quizgen.model.errors import suggestion
 from quizgen.model.languages import LANGUAGES
 
 
 def read_topic_titles(folder: Path) -> dict[tuple[str, str], str]:
-    """By topic and language."""
+    """Each title, by topic and language."""
     path = folder / "topics.yaml"
     if not path.is_file():
         return {}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +15,10 @@ from quizgen.bank.functions import MAX_CHARACTERS, walked
 from quizgen.bank.islands import BRACE, HOLE, ISLAND, MarkupError, hide_braces
 from quizgen.bank.markup import compile_markup
 from quizgen.bank.registry import registry
-from quizgen.bank.source import Passage, TemplateError
+from quizgen.bank.source import Location, Passage
 from quizgen.model.content import Block, Blocks, GridPicture, Group, Paragraph, Span, Spans, cells_of
 from quizgen.model.errors import suggestion
+from quizgen.model.phrases import Message
 from quizgen.model.values import Grid, Number, Rounded, format_number, round_half_up
 
 MAX_PLACES = 12
@@ -26,7 +27,9 @@ MAX_LOOP_STEPS = 50_000
 # Names that no template can use, under which a rendering keeps its values and its work.
 _HOLES, _STEPS, _LOOPED = "the holes", "the steps", "the looped items"
 _NUMBER_LENGTH, _PICTURE_LENGTH = 20, 1000
-_TOO_LONG = f"this wording comes to more than {MAX_CHARACTERS:,} characters with its values. Shorten it."
+_TOO_LONG = Message(
+    "this wording comes to more than {most:,} characters with its values. Shorten it.", most=MAX_CHARACTERS
+)
 _LOOP_ATTRIBUTES = frozenset({"index", "first", "last"})
 _ALLOWED = (
     *(nodes.Template, nodes.Output, nodes.TemplateData, nodes.If, nodes.For, nodes.CondExpr),
@@ -74,7 +77,7 @@ def _count_steps(context: Context, items: Any, steps_each: int) -> Any:
     steps = context.parent[_STEPS]
     steps.append(len(walked(items)) * steps_each)
     if sum(steps) > MAX_LOOP_STEPS:
-        raise OverflowError(f"its loops take more than {MAX_LOOP_STEPS:,} steps")
+        raise OverflowError(Message("its loops take more than {max_loop_steps:,} steps", max_loop_steps=MAX_LOOP_STEPS))
     return items
 
 
@@ -93,12 +96,9 @@ def _checked_length(values: Sequence[Any]) -> int:
     return length
 
 
-@cache
-def _environment() -> SandboxedEnvironment:
-    environment = SandboxedEnvironment(undefined=StrictUndefined, finalize=_leave_hole, optimized=False)
-    environment.globals.clear()
-    environment.filters = _FILTERS | {_LOOPED: _count_steps}
-    return environment
+_JINJA = SandboxedEnvironment(undefined=StrictUndefined, finalize=_leave_hole, optimized=False)
+_JINJA.globals.clear()
+_JINJA.filters = _FILTERS | {_LOOPED: _count_steps}
 
 
 class Wording:
@@ -114,16 +114,18 @@ class Wording:
         if "{" not in self._markdown:
             return
         if self._markdown.count("{{") + self._markdown.count("{%") > MAX_TAGS:
-            raise self._error(1, f"a section may hold at most {MAX_TAGS:,} values and tags. Shorten it.")
+            raise self._passage.error(
+                "a section may hold at most {max_tags:,} values and tags. Shorten it.", max_tags=MAX_TAGS
+            )
         try:
-            tree = _environment().parse(hide_braces(self._markdown, names))
+            tree = _JINJA.parse(hide_braces(self._markdown, names))
             for data in tree.find_all(nodes.TemplateData):
                 data.data = data.data.replace(BRACE, "{")
             self._check(tree, frozenset(names), in_loop=False)
         except TemplateSyntaxError as error:
-            raise self._error(error.lineno, f"cannot read the wording: {error.message}") from None
+            raise self._at(error.lineno).error("cannot read the wording: {message}", message=error.message) from None
         except RecursionError:
-            raise self._error(1, "the wording nests too deeply.") from None
+            raise self._passage.error("the wording nests too deeply.") from None
         parts = [part for output in tree.body for part in getattr(output, "nodes", [output])]
         if all(isinstance(part, (nodes.TemplateData, nodes.Name)) for part in parts):
             # Most wording only names values. It needs no Jinja run, and no Jinja compile, which takes milliseconds.
@@ -133,8 +135,8 @@ class Wording:
             for loop in list(tree.find_all(nodes.For)):
                 size = nodes.Const(1 + sum(1 for _ in loop.find_all(nodes.Expr)))
                 loop.iter = nodes.Filter(loop.iter, _LOOPED, [size], [], None, None, lineno=loop.lineno)
-            tree.set_environment(_environment())
-            self._jinja = _environment().from_string(tree)
+            tree.set_environment(_JINJA)
+            self._jinja = _JINJA.from_string(tree)
 
     def render(self, values: Mapping[str, Any]) -> Blocks:
         try:
@@ -142,11 +144,13 @@ class Wording:
             _checked_length(holes)
             return self._markup(markdown)(holes)
         except MarkupError as error:
-            raise self._error(self._line_of(error.source), str(error)) from None
+            raise self._at(self._line_of(error.source)).error(error.args[0]) from None
         except RecursionError:
-            raise self._error(1, "the wording nests too deeply.") from None
+            raise self._passage.error("the wording nests too deeply.") from None
         except (JinjaError, TypeError, ValueError, AttributeError, IndexError, OverflowError) as error:
-            raise self._error(1, f"a value in this wording cannot be shown as written: {error}.") from None
+            raise self._passage.error(
+                "a value in this wording cannot be shown as written: {error}.", error=error
+            ) from None
 
     def _expanded(self, values: Mapping[str, Any]) -> tuple[str, list[object]]:
         """The Markdown that the tags choose, and the value for each of its holes."""
@@ -166,18 +170,19 @@ class Wording:
         longest = max(markdown.split(HOLE)[::2], key=len)
         return self._passage.text.count("\n", 0, max(self._passage.text.find(longest), 0)) + 1
 
-    def _error(self, line: int, problem: str) -> TemplateError:
-        return TemplateError(self._passage.path, self._passage.line + line - 1, problem)
+    def _at(self, line: int) -> Location:
+        """The place in the file of one of the passage's lines, which count from 1."""
+        return Location(self._passage.path, self._passage.line + line - 1)
 
     def _check(self, node: nodes.Node, names: frozenset[str], in_loop: bool) -> None:
         """Jinja's sandbox stops neither `9**(9**9)` nor nested loops, so only harmless syntax is let through."""
         if not isinstance(node, _ALLOWED):
-            raise self._error(node.lineno, "wording takes names, filters, if and for. Compute under 'steps'.")
+            raise self._at(node.lineno).error("wording takes names, filters, if and for. Compute under 'steps'.")
         if isinstance(node, nodes.Const) and node.value == float("inf"):
-            raise self._error(node.lineno, "this number is too large.")
+            raise self._at(node.lineno).error("this number is too large.")
         if isinstance(node, nodes.For):
             if in_loop or node.recursive or not isinstance(node.target, nodes.Name):
-                raise self._error(node.lineno, "a loop takes one name and cannot hold another loop.")
+                raise self._at(node.lineno).error("a loop takes one name and cannot hold another loop.")
             self._check(node.iter, names, in_loop)
             names, in_loop = names | {node.target.name, "loop"}, True
         for kind, field, known in (
@@ -186,7 +191,9 @@ class Wording:
             (nodes.Filter, "name", _FILTERS),
         ):
             if isinstance(node, kind) and (name := getattr(node, field)) not in known:
-                raise self._error(node.lineno, f"'{name}' is not defined. {suggestion(name, known)}")
+                raise self._at(node.lineno).error(
+                    "'{name}' is not defined. {advice}", name=name, advice=suggestion(name, known)
+                )
         for child in node.iter_child_nodes():
             self._check(child, names, in_loop)
 
@@ -201,28 +208,26 @@ class Translations:
     def compiled(self, lang: str) -> Wording:
         wording = self._compiled.get(lang)
         if wording is None:
-            wording = self._compiled[lang] = Wording(self._passage(lang), self._names, self._root)
+            wording = self._compiled[lang] = Wording(self.passage(lang), self._names, self._root)
         return wording
 
     def render(self, lang: str, values: Mapping[str, Any]) -> Blocks:
         return self.compiled(lang).render(values)
 
     def block(self, lang: str, values: Mapping[str, Any]) -> Block:
-        """For an option."""
+        """The wording as one block, for an option."""
         blocks = self.render(lang, values)
         if not blocks:
-            raise self._error(lang, "this wording is empty.")
+            raise self.passage(lang).error("this wording is empty.")
         return blocks[0] if len(blocks) == 1 else Group(blocks)
 
     def line(self, lang: str) -> Spans:
-        """For a name or a title."""
+        """The wording as one line, for a name or a title."""
         block = self.block(lang, {})
         if not isinstance(block, Paragraph):
-            raise self._error(lang, "this must be a line of text.")
+            raise self.passage(lang).error("this must be a line of text.")
         return block.spans
 
-    def _passage(self, lang: str) -> Passage:
+    def passage(self, lang: str) -> Passage:
+        """The text in a language, or else in the first that was written."""
         return self.passages.get(lang) or next(iter(self.passages.values()))
-
-    def _error(self, lang: str, problem: str) -> TemplateError:
-        return TemplateError(self._passage(lang).path, self._passage(lang).line, problem)

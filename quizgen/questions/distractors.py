@@ -1,7 +1,8 @@
 """Choosing wrong options so that the key does not stand out among them."""
 
 from quizgen.bank.recipes import Recipes
-from quizgen.bank.template import Statement, Template
+from quizgen.bank.statements import Statement
+from quizgen.bank.template import Template
 from quizgen.model.answer import Answer
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Value

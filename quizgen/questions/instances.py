@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from quizgen.answers.kinds import kind_for
 from quizgen.answers.number import within_tolerance
-from quizgen.bank.logic import ACCEPTED, TOLERANCE, Logic, Values
+from quizgen.bank.declarations import ACCEPTED, TOLERANCE
+from quizgen.bank.logic import Logic, Values
 from quizgen.bank.template import Template
 from quizgen.model.answer import Answer, AnswerSettings, Explanation
 from quizgen.model.seeds import Dice

@@ -8,7 +8,7 @@ from quizgen.subjects.cnn.arithmetic import layer_macs, layer_parameters, shape_
 from quizgen.subjects.cnn.figures import Window
 from quizgen.subjects.cnn.layers import BatchNorm, Conv, ConvTranspose, Dense, DoesNotFit, Flatten, GlobalPool, Pool
 from quizgen.subjects.cnn.rules import RIGHT
-from quizgen.subjects.cnn.sliding import convolve, convolve_working, pool, pool_working
+from quizgen.subjects.cnn.windows import convolve, convolve_working, pool, pool_working
 
 IMAGE = grid_of([[1, -2, 0, 3], [4, 5, -6, 2], [0, 1, 2, 3]])
 
@@ -135,3 +135,9 @@ def test_the_smallest_output_and_the_widest_padding_are_allowed():
 def test_what_does_not_fit_is_refused(attempt):
     with pytest.raises(DoesNotFit):
         attempt()
+
+
+def test_a_filter_whose_channels_differ_in_size_is_refused():
+    image = grid_of([[1, 2], [3, 4]])
+    with pytest.raises(DoesNotFit, match="one size"):
+        convolve(RIGHT, [image, image], [grid_of([[1]]), grid_of([[1, 1], [1, 1]])])

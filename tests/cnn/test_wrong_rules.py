@@ -10,7 +10,7 @@ from quizgen.subjects.cnn import SUBJECT
 from quizgen.subjects.cnn.arithmetic import field_after, layer_macs, layer_parameters, shape_after
 from quizgen.subjects.cnn.layers import BatchNorm, Conv, ConvTranspose, Dense, Flatten, GlobalPool, Pool
 from quizgen.subjects.cnn.mistakes import WRONG_RULES
-from quizgen.subjects.cnn.sliding import convolve, pool
+from quizgen.subjects.cnn.windows import convolve, pool
 
 RIGHT = ()
 MAX_POOL, MEAN_POOL = Pool("max", (2, 2), (2, 2)), Pool("average", (2, 2), (2, 2))

@@ -2,7 +2,7 @@
 
 from quizgen.bank.registry import Subject
 from quizgen.bank.source import BUILT_IN
-from quizgen.subjects.cnn import functions, layers, network, sliding, stacks
+from quizgen.subjects.cnn import functions, layers, network, stacks, windows
 from quizgen.subjects.cnn.mistakes import WRONG_RULES
 from quizgen.subjects.cnn.rules import RIGHT
 
@@ -19,8 +19,8 @@ SUBJECT = Subject(
         "dense": functions.dense,
         "enlarged": functions.enlarged,
         "part_of": network.part_of,
-        "pool_working": sliding.pool_working,
-        "convolve_working": sliding.convolve_working,
+        "pool_working": windows.pool_working,
+        "convolve_working": windows.convolve_working,
     },
     ruled_functions={
         "output_size": functions.output_size,
@@ -30,8 +30,8 @@ SUBJECT = Subject(
         "parameters": stacks.parameters,
         "macs": stacks.macs,
         "receptive_field": stacks.receptive_field,
-        "pool": sliding.pool,
-        "convolve": sliding.convolve,
+        "pool": windows.pool,
+        "convolve": windows.convolve,
     },
     rules=RIGHT,
     mistakes=WRONG_RULES,

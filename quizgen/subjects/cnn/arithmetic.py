@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from quizgen.model.phrases import Message
 from quizgen.model.values import Number, Shape, format_value
 from quizgen.subjects.cnn.layers import (
     Activation,
@@ -28,12 +29,17 @@ def slid_size(
     if ceil:
         moves = rules.round_up(room, step)
         # PyTorch and Caffe drop a last window that would start beyond the input.
-        moves -= moves * step >= size + padding
+        if moves * step >= size + padding:
+            moves -= 1
     else:
         moves = rules.round_down(room, step)
     stops = moves + rules.first_stop(stride)
     if moves < 0 or stops < 1:
-        raise DoesNotFit(f"a window that spans {span} does not fit in {padded} cells, padding included")
+        raise DoesNotFit(
+            Message(
+                "a window that spans {span} does not fit in {padded} cells, padding included", span=span, padded=padded
+            )
+        )
     return stops
 
 
@@ -45,7 +51,11 @@ def _axis_size(rules: Rules, size: int, layer: Conv | Pool, axis: int) -> int:
         spread = rules.spread(size, rules.step(kernel, stride), rules.span(kernel, layer.dilation[axis]))
         grown = spread + rules.trim(rules.padding(padding[axis])) + rules.output_padding(layer.output_padding[axis])
         if grown < 1:
-            raise DoesNotFit(f"padding {padding[axis]} on each side trims away all {spread} cells")
+            raise DoesNotFit(
+                Message(
+                    "padding {padding} on each side trims away all {spread} cells", padding=padding[axis], spread=spread
+                )
+            )
         return grown
     if isinstance(padding, str):
         return rules.same_size(size, rules.step(kernel, stride))
@@ -54,15 +64,15 @@ def _axis_size(rules: Rules, size: int, layer: Conv | Pool, axis: int) -> int:
     return slid_size(rules, size, kernel, stride, padding[axis], layer.dilation[axis])
 
 
-def whole(count: Number) -> int:
+def _possible_count(count: Number) -> int:
     if count.denominator != 1 or count < 1:
-        raise DoesNotFit(f"{count} is not a possible count")
+        raise DoesNotFit(Message("{count} is not a possible count", count=count))
     return count.numerator
 
 
 def _volume(shape: Shape) -> tuple[int, ...]:
     if len(shape.dims) != 3:
-        raise DoesNotFit(f"it needs height × width × channels, not {format_value(shape)}")
+        raise DoesNotFit(Message("it needs height × width × channels, not {shape}", shape=format_value(shape)))
     return shape.dims
 
 
@@ -75,9 +85,16 @@ def shape_after(rules: Rules, shape: Shape, layer: Layer) -> Shape:
     if isinstance(layer, (Conv, Pool)):
         height, width, channels = _volume(shape)
         if isinstance(layer, Pool):
-            depth = whole(rules.pooled_depth(channels))
+            depth = _possible_count(rules.pooled_depth(channels))
         elif channels % layer.groups or layer.filters % layer.groups:
-            raise DoesNotFit(f"{layer.groups} groups do not divide {channels} channels and {layer.filters} filters")
+            raise DoesNotFit(
+                Message(
+                    "{groups} groups do not divide {channels} channels and {filters} filters",
+                    groups=layer.groups,
+                    channels=channels,
+                    filters=layer.filters,
+                )
+            )
         else:
             depth = rules.conv_depth(channels, layer.filters, 0 if isinstance(layer.padding, str) else layer.padding[1])
         height, width = rules.axes(_axis_size(rules, height, layer, 0), _axis_size(rules, width, layer, 1), height)
@@ -86,7 +103,7 @@ def shape_after(rules: Rules, shape: Shape, layer: Layer) -> Shape:
         case Activation() | BatchNorm():
             return shape
         case GlobalPool():
-            return Shape((1, 1, whole(rules.pooled_depth(_volume(shape)[2]))))
+            return Shape((1, 1, _possible_count(rules.pooled_depth(_volume(shape)[2]))))
         case Flatten():
             return Shape((_flat_size(rules, shape),))
         case Dense():
@@ -94,8 +111,8 @@ def shape_after(rules: Rules, shape: Shape, layer: Layer) -> Shape:
 
 
 def _conv_weights(rules: Rules, layer: Conv, before: Shape, after: Shape) -> int:
-    depth = whole(rules.filter_depth(before.dims[2], layer.groups, layer.filters))
-    count = whole(rules.filter_count(layer.filters, after.dims[0] * after.dims[1], layer.stride[1]))
+    depth = _possible_count(rules.filter_depth(before.dims[2], layer.groups, layer.filters))
+    count = _possible_count(rules.filter_count(layer.filters, after.dims[0] * after.dims[1], layer.stride[1]))
     return rules.area(*layer.kernel) * depth * count
 
 
@@ -103,11 +120,11 @@ def layer_parameters(rules: Rules, layer: Layer, before: Shape, after: Shape) ->
     """Trainable parameters."""
     if isinstance(layer, Conv):
         biases = rules.biases(layer.filters, before.dims[2] // layer.groups, after.dims[0] * after.dims[1])
-        return _conv_weights(rules, layer, before, after) + biases * rules.has_bias(layer.bias)
+        return _conv_weights(rules, layer, before, after) + (biases if rules.has_bias(layer.bias) else 0)
     if isinstance(layer, Dense):
         inputs = _flat_size(rules, before)
         biases = rules.biases(layer.units, inputs, 1)
-        return rules.dense_weights(inputs, layer.units) + biases * rules.has_bias(layer.bias)
+        return rules.dense_weights(inputs, layer.units) + (biases if rules.has_bias(layer.bias) else 0)
     if isinstance(layer, Pool):
         return rules.pool_parameters(layer.kernel[0] * layer.kernel[1], before.channels)
     if isinstance(layer, GlobalPool):
@@ -123,9 +140,11 @@ def layer_macs(rules: Rules, layer: Layer, before: Shape, after: Shape) -> int:
         # A transposed conv applies its kernel once for each input cell, an ordinary one for each output cell.
         visited, other = (before, after) if isinstance(layer, ConvTranspose) else (after, before)
         positions = rules.positions(visited.dims[0], visited.dims[1], other.dims[0] * other.dims[1])
-        return whole(rules.layer_macs(_conv_weights(rules, layer, before, after) * positions, after.size))
+        return _possible_count(rules.layer_macs(_conv_weights(rules, layer, before, after) * positions, after.size))
     if isinstance(layer, Dense):
-        return whole(rules.layer_macs(rules.dense_weights(_flat_size(rules, before), layer.units), layer.units))
+        return _possible_count(
+            rules.layer_macs(rules.dense_weights(_flat_size(rules, before), layer.units), layer.units)
+        )
     return 0
 
 

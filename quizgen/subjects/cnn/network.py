@@ -1,12 +1,13 @@
 """Whole networks, with branches, and the layer table that tracing one gives."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Literal
 
 from msgspec import Struct
 
 from quizgen.model.content import Figure
+from quizgen.model.phrases import Message
 from quizgen.model.values import Shape, format_value
 from quizgen.subjects.cnn import working
 from quizgen.subjects.cnn.arithmetic import field_after, layer_macs, layer_parameters, shape_after
@@ -20,10 +21,14 @@ MAX_SIZE = 10**12
 
 
 class Merge(Struct, frozen=True):
+    """A layer that joins branches."""
+
     kind: Literal["add", "concatenate"]
 
 
-class Node(Struct, frozen=True):
+class NamedLayer(Struct, frozen=True):
+    """A layer in its place in a network."""
+
     name: str
     layer: Layer | Merge
     sources: tuple[int, ...]
@@ -31,21 +36,27 @@ class Node(Struct, frozen=True):
 
 
 class Network(Struct, frozen=True, eq=False):
+    """An input shape, and layers that each take the outputs of earlier ones."""
+
     name: str
     input: Shape
-    layers: tuple[Node, ...]
+    layers: tuple[NamedLayer, ...]
 
     def __repr__(self) -> str:
         return self.name
 
 
 class LayerDoesNotFit(DoesNotFit):
-    def __init__(self, number: int, message: str) -> None:
+    """A network's layer, given by its number, cannot be applied to its input."""
+
+    def __init__(self, number: int, message: Message) -> None:
         super().__init__(message)
         self.number = number
 
 
-class Row(Struct, frozen=True, kw_only=True):
+class TracedLayer(Struct, frozen=True, kw_only=True):
+    """One row of a layer table: what a layer gives and costs."""
+
     name: str
     description: str
     output: Shape
@@ -83,8 +94,9 @@ class Row(Struct, frozen=True, kw_only=True):
 
 
 @lru_cache(maxsize=256)
-def trace(network: Network) -> tuple[Row, ...]:
-    rows = [Row(name="input", description="", output=network.input)]
+def trace(network: Network) -> tuple[TracedLayer, ...]:
+    """Each layer's row, under the right rules."""
+    rows = [TracedLayer(name="input", description="", output=network.input)]
     for number, node in enumerate(network.layers, 1):
         sources = [rows[source] for source in node.sources]
         try:
@@ -94,25 +106,34 @@ def trace(network: Network) -> tuple[Row, ...]:
                 rows.append(_applied(node.name, node.layer, sources[0]))
             _check_size(rows[-1])
         except DoesNotFit as error:
-            kind = node.layer.kind if isinstance(node.layer, Merge) else working.describe(node.layer)
-            inputs = " and ".join(format_value(source.output) for source in sources)
-            raise LayerDoesNotFit(
-                number, f"layer {number}, '{node.name}' ({kind}), does not fit its input of {inputs}: {error}"
-            ) from None
+            inputs: list[object] = [format_value(source.output) for source in sources]
+            problem = Message(
+                "layer {number}, '{name}' ({kind}), does not fit its input of {inputs}: {error}",
+                number=number,
+                name=node.name,
+                kind=node.layer.kind if isinstance(node.layer, Merge) else working.describe(node.layer),
+                inputs=reduce(lambda one, other: Message("{one} and {other}", one=one, other=other), inputs),
+                error=error,
+            )
+            raise LayerDoesNotFit(number, problem) from None
     return tuple(rows[1:])
 
 
-def _check_size(row: Row) -> None:
+def _check_size(row: TracedLayer) -> None:
     if row.output.size > MAX_SIZE:
-        raise DoesNotFit(f"its output would pass the limit of {MAX_SIZE:,} values")
+        raise DoesNotFit(Message("its output would pass the limit of {max_size:,} values", max_size=MAX_SIZE))
     if max(*row.jump, *(row.field or ())) > MAX_SIZE:
-        raise DoesNotFit(f"its receptive field or total stride would pass the limit of {MAX_SIZE:,} pixels")
+        raise DoesNotFit(
+            Message(
+                "its receptive field or total stride would pass the limit of {max_size:,} pixels", max_size=MAX_SIZE
+            )
+        )
 
 
-def _applied(name: str, layer: Layer, source: Row) -> Row:
+def _applied(name: str, layer: Layer, source: TracedLayer) -> TracedLayer:
     before = source.output
     if isinstance(layer, Dense) and before.size != before.channels:
-        raise DoesNotFit("frameworks disagree on what that means, so put a flatten or gap layer before it")
+        raise DoesNotFit(Message("frameworks disagree on what that means, so put a flatten or gap layer before it"))
     after = shape_after(RIGHT, before, layer)
     field, jump, field_step = source.field, source.jump, None
     if field and isinstance(layer, (Conv, Pool)) and not isinstance(layer, ConvTranspose):
@@ -122,7 +143,7 @@ def _applied(name: str, layer: Layer, source: Row) -> Row:
     elif not isinstance(layer, (Activation, BatchNorm)):
         field = None
     parameters, macs = layer_parameters(RIGHT, layer, before, after), layer_macs(RIGHT, layer, before, after)
-    return Row(
+    return TracedLayer(
         name=name,
         description=working.describe(layer),
         output=after,
@@ -136,18 +157,18 @@ def _applied(name: str, layer: Layer, source: Row) -> Row:
     )
 
 
-def _merged(name: str, merge: Merge, sources: Sequence[Row]) -> Row:
+def _merged(name: str, merge: Merge, sources: Sequence[TracedLayer]) -> TracedLayer:
     shapes = [source.output.dims for source in sources]
     if merge.kind == "add":
         if len(set(shapes)) > 1:
-            raise DoesNotFit("added shapes must be equal")
+            raise DoesNotFit(Message("added shapes must be equal"))
         output = sources[0].output
     else:
         if len({dims[:-1] for dims in shapes}) > 1:
-            raise DoesNotFit("concatenated shapes may differ in channels only")
+            raise DoesNotFit(Message("concatenated shapes may differ in channels only"))
         output = Shape((*shapes[0][:-1], sum(dims[-1] for dims in shapes)))
     fields = [source.field for source in sources if source.field]
-    return Row(
+    return TracedLayer(
         name=name,
         description=f"{merge.kind} {', '.join(source.name for source in sources)}",
         output=output,
@@ -162,12 +183,12 @@ def _largest(pairs: Sequence[Pair]) -> Pair:
     return max(pair[0] for pair in pairs), max(pair[1] for pair in pairs)
 
 
-class Part(Struct, frozen=True, eq=False):
-    """A few layers in a row, small enough to ask about. Activations are left out: they change no figure."""
+class Excerpt(Struct, frozen=True, eq=False):
+    """A few layers in a row, small enough to ask about. Activations are left out: they change no number."""
 
     input: Shape
     layers: tuple[Layer, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[TracedLayer, ...]
     spatial: bool
     """Whether it has a receptive field."""
 
@@ -178,7 +199,7 @@ class Part(Struct, frozen=True, eq=False):
 
 
 @lru_cache(maxsize=8192)
-def part_of(network: Network, first: int, last: int) -> Part | None:
+def part_of(network: Network, first: int, last: int) -> Excerpt | None:
     """Layers `first` to `last`, or None unless each feeds the next and neither end is an activation."""
     if not 1 <= first <= last <= len(network.layers):
         return None
@@ -192,6 +213,6 @@ def part_of(network: Network, first: int, last: int) -> Part | None:
         return None
     source = run[0].sources[0]
     shape = trace(network)[source - 1].output if source else network.input
-    nodes = tuple(Node(name, layer, (number,)) for number, (name, layer) in enumerate(named))
+    nodes = tuple(NamedLayer(name, layer, (number,)) for number, (name, layer) in enumerate(named))
     rows = trace.__wrapped__(Network(network.name, shape, nodes))
-    return Part(shape, tuple(layer for _, layer in named), rows, rows[-1].field is not None)
+    return Excerpt(shape, tuple(layer for _, layer in named), rows, rows[-1].field is not None)

@@ -8,10 +8,12 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
 
-from quizgen.bank.source import BUILT_IN, Node, parse_fields, read_text
+from quizgen.bank.front_matter import parse_fields
+from quizgen.bank.source import BUILT_IN, Node, read_text
 from quizgen.model import reading
 from quizgen.model.errors import UserError, suggestion
 from quizgen.model.files import decode_text, read_bytes
+from quizgen.model.phrases import Message
 from quizgen.model.values import Shape, format_value
 from quizgen.subjects.cnn import layers
 from quizgen.subjects.cnn import network as graph
@@ -57,13 +59,14 @@ def _whole_numbers(node: Node, least: int, counts: tuple[int, ...]) -> tuple[int
     shapes = reading.read_shapes(re.sub(r"\.00?\b", "", reading.normalise(node.source()[:100])))
     dims = shapes[0].dims if shapes else ()
     if len(dims) not in counts or not all(least <= dim <= MAX_SETTING for dim in dims):
-        wanted = " or ".join(map(str, sorted(counts))) + " whole number" + "s" * (counts != (1,))
         raise node.error(
-            "expected {wanted} from {least} to {max_setting:,}, not '{source}'.",
-            wanted=wanted,
+            "expected {counts} whole number from {least} to {most:,}, not '{text}'.",
+            "expected {counts} whole numbers from {least} to {most:,}, not '{text}'.",
+            count=max(counts),
+            counts=1 if counts == (1,) else Message("{one} or {other}", one=min(counts), other=max(counts)),
             least=least,
-            max_setting=MAX_SETTING,
-            source=node.source()[:40],
+            most=MAX_SETTING,
+            text=node.source()[:40],
         )
     return dims
 
@@ -116,6 +119,7 @@ _TYPES: dict[str, tuple[Callable[..., layers.Layer | graph.Merge], tuple[str, ..
 
 
 def _squeezed(name: str) -> str:
+    """A name without its capitals, spaces, hyphens and underscores."""
     return re.sub(r"[\s_-]", "", name.lower())
 
 
@@ -145,6 +149,7 @@ def load_network(name: str) -> graph.Network:
 
 
 def _lower_keys(node: Node) -> dict[str, Node]:
+    """The fields that have a value, under our own spelling of each key."""
     fields = {}
     for written, value in node.fields().items():
         key = _KEY_ALIASES.get(written.lower(), written.lower())
@@ -177,7 +182,7 @@ def _read_network(path: Path, text: str) -> graph.Network:
             name += "'"
         if name in numbers:
             raise entry.error("the name '{name}' is already taken.", name=name)
-        nodes.append(graph.Node(name, layer, _read_sources(entry, each, layer, numbers)))
+        nodes.append(graph.NamedLayer(name, layer, _read_sources(entry, each, layer, numbers)))
         numbers[name] = len(nodes)
     name = fields["name"].text() if "name" in fields else path.stem
     network = graph.Network(name, _read_input(fields, any(map(_in_pytorch_terms, entries))), tuple(nodes))
@@ -189,7 +194,7 @@ def _read_network(path: Path, text: str) -> graph.Network:
 
 
 def _read_input(fields: dict[str, Node], in_pytorch_terms: bool) -> Shape:
-    """As height × width × channels. Unless the file states its order, one that may be channels first is refused."""
+    """The input as height × width × channels. One that may be channels first is refused unless the file says which."""
     dims = _whole_numbers(fields["input"], 1, (3, 1))
     if len(dims) == 1:
         return Shape(dims)
@@ -223,7 +228,8 @@ def _read_layer(entry: Node, fields: dict[str, Node]) -> tuple[str, layers.Layer
     written = _squeezed(fields["type"].text()).removesuffix("2d")
     kind = _TYPE_ALIASES.get(written, written)
     if kind not in _TYPES:
-        raise entry.error(f"unknown layer type '{fields['type'].text()}'. {suggestion(written, _TYPES)}")
+        advice = suggestion(written, _TYPES)
+        raise entry.error("unknown layer type '{type}'. {advice}", type=fields["type"].text(), advice=advice)
     make, needed, optional = _TYPES[kind]
     # An activation or a dropout rate changes no shape or count. A conv's `rate` is TensorFlow's word for dilation.
     ignored = ("activation",) if "dilation" in optional else ("activation", "rate")

@@ -27,6 +27,8 @@ def _square_window(rows: Rows, top: int, left: int, height: int, width: int) -> 
 
 
 class Rules(Struct, frozen=True, eq=False):
+    """Each step of layer arithmetic as a function. The defaults are the right ones."""
+
     # Size along one axis: rounding(room(n + padding(p), span(k, d)), step(k, s)) + first_stop(s)
     padding: Callable[[int], int] = lambda per_side: 2 * per_side
     span: Callable[[int, int], int] = lambda kernel, dilation: dilation * (kernel - 1) + 1

@@ -1,7 +1,8 @@
-"""Figures of layers applied one after another."""
+"""The shape, cost and receptive field of layers that are applied one after another."""
 
 from collections.abc import Iterator
 
+from quizgen.model.phrases import Message
 from quizgen.model.values import Chain, Shape
 from quizgen.subjects.cnn.arithmetic import field_after, layer_macs, layer_parameters, shape_after
 from quizgen.subjects.cnn.layers import Activation, BatchNorm, Conv, ConvTranspose, DoesNotFit, Layer, Pool
@@ -9,6 +10,7 @@ from quizgen.subjects.cnn.rules import Rules
 
 
 def _passes(rules: Rules, shape: Shape, layers: tuple[Layer, ...]) -> Iterator[tuple[Layer, Shape, Shape]]:
+    """Each layer, with the shapes before and after it."""
     for layer in layers:
         before, shape = shape, shape_after(rules, shape, layer)
         yield layer, before, shape
@@ -40,5 +42,5 @@ def receptive_field(rules: Rules, *layers: Layer) -> int:
         if isinstance(layer, (Conv, Pool)) and not isinstance(layer, ConvTranspose):
             field, jump = field_after(rules, field, jump, layer, 1)
         elif not isinstance(layer, (Activation, BatchNorm)):
-            raise DoesNotFit("a receptive field is counted through conv and pooling layers only")
+            raise DoesNotFit(Message("a receptive field is counted through conv and pooling layers only"))
     return field

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from quizgen.model.values import Shape, counted
+from quizgen.model.values import Shape
 from quizgen.subjects.cnn.layers import (
     Activation,
     BatchNorm,
@@ -29,19 +29,9 @@ def _pair(pair: Pair | str) -> str:
 def describe(layer: Layer) -> str:
     match layer:
         case Conv() | Pool():
-            size = f"{layer.kernel[0]}×{layer.kernel[1]}"
-            settings = [f"stride {_pair(layer.stride)}", f"padding {_pair(layer.padding)}"]
-            if isinstance(layer, Pool):
-                return ", ".join([f"{layer.kind} pool {size}", *settings, *["ceil mode"] * layer.ceil])
-            kind = "conv"
-            if isinstance(layer, ConvTranspose):
-                kind = "transposed conv"
-                settings += [f"output padding {_pair(layer.output_padding)}"] * any(layer.output_padding)
-            settings += [f"dilation {_pair(layer.dilation)}"] * (layer.dilation != (1, 1))
-            settings += [f"{layer.groups} groups"] * (layer.groups > 1) + ["no bias"] * (not layer.bias)
-            return ", ".join([f"{kind} {size}", counted(layer.filters, "filter"), *settings])
+            return _describe_window(layer)
         case Dense():
-            return f"dense, {counted(layer.units, 'unit')}{'' if layer.bias else ', no bias'}"
+            return f"dense, {layer.units:,} unit{'' if layer.units == 1 else 's'}{'' if layer.bias else ', no bias'}"
         case GlobalPool():
             return f"global {layer.kind} pool"
         case BatchNorm():
@@ -52,7 +42,25 @@ def describe(layer: Layer) -> str:
             return layer.name
 
 
+def _describe_window(layer: Conv | Pool) -> str:
+    size = f"{layer.kernel[0]}×{layer.kernel[1]}"
+    settings = f"stride {_pair(layer.stride)}, padding {_pair(layer.padding)}"
+    if isinstance(layer, Pool):
+        return f"{layer.kind} pool {size}, {settings}{', ceil mode' if layer.ceil else ''}"
+    text = f"conv {size}, {layer.filters:,} filter{'' if layer.filters == 1 else 's'}, {settings}"
+    if isinstance(layer, ConvTranspose):
+        text = f"transposed {text}"
+        if any(layer.output_padding):
+            text += f", output padding {_pair(layer.output_padding)}"
+    if layer.dilation != (1, 1):
+        text += f", dilation {_pair(layer.dilation)}"
+    if layer.groups > 1:
+        text += f", {layer.groups} groups"
+    return text if layer.bias else f"{text}, no bias"
+
+
 def _both_axes(formula: Callable[[int], str]) -> str:
+    """The formula down and across, or once if they are the same."""
     return "; ".join(dict.fromkeys(map(formula, (0, 1))))
 
 
@@ -73,12 +81,13 @@ def size(layer: Layer, before: Shape, after: Shape) -> str:
         padding = layer.padding[axis]
         if isinstance(layer, ConvTranspose):
             extra = layer.output_padding[axis]
-            edges = f" − 2 × {padding}" * bool(padding) + f" + {extra}" * bool(extra)
+            edges = (f" − 2 × {padding}" if padding else "") + (f" + {extra}" if extra else "")
             return f"({n} − 1) × {stride} + {span}{edges} = {out}"
-        moves = f"({n}{f' + 2 × {padding}' * bool(padding)} − {span})/{stride}"
+        padded = f"{n} + 2 × {padding}" if padding else n
+        moves = f"({padded} − {span})/{stride}"
         if isinstance(layer, Pool) and layer.ceil:
             dropped = (out - 1) * stride < n + 2 * padding - span
-            return f"⌈{moves}⌉ + 1{' − 1' * dropped} = {out}"
+            return f"⌈{moves}⌉ + 1{' − 1' if dropped else ''} = {out}"
         return f"⌊{moves}⌋ + 1 = {out}"
 
     return _both_axes(along)

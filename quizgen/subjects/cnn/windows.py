@@ -1,8 +1,9 @@
-"""Pooling and convolution of a small grid, as done by hand."""
+"""A window slid over a small grid: pooling and convolution, as they are done by hand."""
 
 from collections.abc import Sequence
 
 from quizgen.model.content import Figure, cells_of
+from quizgen.model.phrases import Message
 from quizgen.model.values import Grid, Number, format_number
 from quizgen.subjects.cnn.arithmetic import slid_size
 from quizgen.subjects.cnn.figures import Window, sweep_figure
@@ -13,16 +14,17 @@ MAX_PADDING = 4
 
 
 def _stops(rules: Rules, size: int, kernel: int, stride: int, padding: int = 0, dilation: int = 1) -> range:
+    """Where the window starts along one axis."""
     hop = rules.hop(rules.step(kernel, stride))
     stops = range(0, hop * slid_size(rules, size, kernel, stride, padding, dilation), hop)
     if stops[-1] >= size + rules.padding(padding):
-        raise DoesNotFit("a window would start outside the grid")
+        raise DoesNotFit(Message("a window would start outside the grid"))
     return stops
 
 
 def _pool_stops(rules: Rules, grid: Grid, layer: Pool) -> tuple[range, range]:
     if layer.padding != (0, 0) or layer.ceil:
-        raise DoesNotFit("pooling by hand takes no padding or ceil mode, because frameworks disagree on them")
+        raise DoesNotFit(Message("pooling by hand takes no padding or ceil mode, because frameworks disagree on them"))
     return (
         _stops(rules, len(grid.rows), layer.kernel[0], layer.stride[0]),
         _stops(rules, len(grid.rows[0]), layer.kernel[1], layer.stride[1]),
@@ -57,20 +59,24 @@ def _padded(rules: Rules, grid: Grid, padding: int) -> Rows:
         return grid.rows
     total = rules.padding(padding)
     if not 0 <= total <= 2 * MAX_PADDING:
-        raise DoesNotFit(f"padding by hand is from 0 to {MAX_PADDING}")
+        raise DoesNotFit(Message("padding by hand is from 0 to {max_padding}", max_padding=MAX_PADDING))
     before, after = total // 2, total - total // 2
     blank = (0,) * (grid.width + total)
     return (*[blank] * before, *[(0,) * before + row + (0,) * after for row in grid.rows], *[blank] * after)
 
 
 def _products(rules: Rules, rows: Rows, weights: Rows, corner: Pair, gap: int) -> list[Number]:
-    """Weights that overhang the grid, as they can under a wrong rule, meet nothing."""
+    """Each weight times its cell. Weights that overhang the grid, as they can under a wrong rule, meet nothing."""
     (top, left), product = corner, rules.product
     return [
         product(cell, weight)
         for row, weight_row in zip(rows[top::gap], weights, strict=False)
         for cell, weight in zip(row[left::gap], weight_row, strict=False)
     ]
+
+
+def _have_one_size(grids: Sequence[Grid]) -> bool:
+    return len(grids) == 1 or len({(grid.height, grid.width) for grid in grids}) == 1
 
 
 def convolve(
@@ -87,8 +93,8 @@ def convolve(
     images = [image] if isinstance(image, Grid) else image
     kernels = [kernel] if isinstance(kernel, Grid) else kernel
     height, width = kernels[0].height, kernels[0].width
-    if len(images) != len(kernels) or len({(grid.height, grid.width) for grid in images}) > 1:
-        raise DoesNotFit("the channels need one size, and one kernel each")
+    if len(images) != len(kernels) or not _have_one_size(images) or not _have_one_size(kernels):
+        raise DoesNotFit(Message("the channels need one size, and one kernel each"))
     tops = _stops(rules, images[0].height, height, stride, padding, dilation)
     lefts = _stops(rules, images[0].width, width, stride, padding, dilation)
     gap = rules.span(2, dilation) - 1 if dilation > 1 else 1

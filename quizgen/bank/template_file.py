@@ -1,0 +1,161 @@
+"""A template as it is written: its listing, the keys of its front matter, and its sections."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from quizgen.bank.checklist import expand_checklist
+from quizgen.bank.front_matter import TITLE_ADVICE, parse_fields, split_front_matter
+from quizgen.bank.parts import last_answer
+from quizgen.bank.sections import FileSection, split_sections
+from quizgen.bank.source import Node, TemplateError, read_text
+from quizgen.model.errors import suggestion
+from quizgen.model.languages import LANGUAGES
+from quizgen.model.phrases import Message
+
+_LISTING_KEYS = ("id", "skill", "formerly", "difficulty", "prerequisites", "calculator", "ask")
+_ANSWER_KEYS = ("answer", "accept", "case", "unit", "decimals", "tolerance", "possible", "mistakes", "examples")
+_KEYS = (*_LISTING_KEYS, "table", "given", "require", "steps", "points", "skills", "shuffle", "several", *_ANSWER_KEYS)
+_SECTIONS = ("Question", "Title", "Solution", "Mistake", "Right", "Wrong", "Part", "Step", "Rubric")
+_PART_HEADING = re.compile(r"^#[ \t\xa0]+(?:part|step)[ \t]*:[ \t]*(.*?)[ \t]*$", re.IGNORECASE | re.MULTILINE)
+_IDENTIFIER = re.compile(r"\w[\w.-]{0,99}")
+_KEY_ADVICE = (
+    (r"title|name", TITLE_ADVICE),
+    (r"question|solution|feedback", Message("Wording goes below the second ---, under '# Question' and '# Solution'.")),
+    (r"s\.?f\.?|sig.*", Message("For 3 significant figures, write 'answer: significant(x, 3)'.")),
+    (r"round.*|precision|places|dp", Message("To round the answer to 2 places, write 'decimals: 2'.")),
+)
+
+
+class TemplateFile:
+    """One template's file. Opening it reads the listing, which is what a bank sorts and selects by, and no more."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._front, self._body = split_front_matter(path, read_text(path))
+        self._asked = _PART_HEADING.findall(self._body.text)
+        try:
+            listing = parse_fields(path, self._front.line, self._front.text, only=(*_LISTING_KEYS, "answer"))
+            self._read_listing(listing.fields())
+        except TemplateError:
+            # A mistyped key is the likelier cause, and `fields` names it.
+            self._read_listing(self.fields)
+
+    def _read_listing(self, fields: Mapping[str, Node]) -> None:
+        if "id" not in fields:
+            raise TemplateError(self.path, 1, "the front matter needs an id, such as 'id: my-question'.")
+        self.id = _identifier(fields["id"])
+        self.skill = _identifier(fields["skill"]) if "skill" in fields else self.id
+        self.formerly = _identifiers(fields.get("formerly"))
+        self.prerequisites = _identifiers(fields.get("prerequisites"))
+        self.difficulty = int(_choice(fields.get("difficulty"), "2", "1", "3"))
+        self.calculator = flag(fields.get("calculator"), False)
+        self.asks_for_mistake = _choice(fields.get("ask"), "answer", "mistake") == "mistake"
+        self.has_answer = "answer" in fields or self.in_parts
+        self.kind: Literal["computed", "concept"] = (
+            "computed" if self.has_answer and not self.asks_for_mistake else "concept"
+        )
+
+    @cached_property
+    def in_parts(self) -> bool:
+        # In a block of code, such a heading is only a comment.
+        return bool(self._asked) and any(section.kind == "Part" for section in self._written)
+
+    @cached_property
+    def fields(self) -> dict[str, Node]:
+        """The whole front matter, by key."""
+        fields = parse_fields(self.path, self._front.line, self._front.text).fields()
+        for key, node in fields.items():
+            if key not in _KEYS:
+                raise node.error("unknown key '{key}'. {advice}", key=key, advice=_key_advice(key, fields))
+        if self.in_parts:
+            fields["answer"] = last_answer(self._body, self._written, fields)
+        for key, node in fields.items():
+            if key in (*_ANSWER_KEYS, "ask") and "answer" not in fields:
+                raise node.error("a template with '{key}' needs an 'answer' too.", key=key)
+        return fields
+
+    @cached_property
+    def unit(self) -> str:
+        return self.fields["unit"].text() if "unit" in self.fields else ""
+
+    @cached_property
+    def case_matters(self) -> bool:
+        return _choice(self.fields.get("case"), "ignored", "matters") == "matters"
+
+    @cached_property
+    def _written(self) -> list[FileSection]:
+        sections = split_sections(self._body, _SECTIONS)
+        seen = set()
+        for section in sections:
+            heading = section.kind, section.argument
+            if heading in seen and section.kind != "Wrong":
+                raise section.error("this section appears twice. Join the two.")
+            if section.kind not in ("Question", "Title", "Solution") and not _IDENTIFIER.fullmatch(section.argument):
+                raise section.error("give it an id, such as '# {kind}: some-name'.", kind=section.kind)
+            seen.add(heading)
+        if ("Question", "") not in seen:
+            raise self._body.error("the '# Question' section is missing. Add it below the ---.")
+        return sections
+
+    @cached_property
+    def _question(self) -> FileSection:
+        return next(section for section in self._written if section.kind == "Question" and not section.argument)
+
+    @cached_property
+    def _checklist(self) -> list[FileSection]:
+        return expand_checklist(self._question, self.id)
+
+    @property
+    def lists_options(self) -> bool:
+        """Whether its options are a checklist, shown whole, and not a pool to draw from."""
+        return bool(self._checklist)
+
+    @cached_property
+    def sections(self) -> list[FileSection]:
+        """The sections in the file, with any checklist replaced by the sections that it stands for."""
+        sections = self._written
+        if self._checklist:
+            sections = [section for section in sections if section is not self._question] + self._checklist
+        for section in sections:
+            if section.kind in ("Right", "Wrong") and "answer" in self.fields:
+                raise section.error("a template has an 'answer' or options, not both. Remove one.")
+        return sections
+
+    @cached_property
+    def languages(self) -> tuple[str, ...]:
+        question = next(section for section in self.sections if section.kind == "Question")
+        return tuple(lang for lang in LANGUAGES if lang in question.passages)
+
+
+def _key_advice(key: str, fields: Mapping[str, Node]) -> Message:
+    keys = list(fields)
+    above = keys[keys.index(key) - 1]
+    if above in ("given", "steps", "mistakes") and not fields[above].value:
+        return Message("To put it under '{key}', start its line with two spaces.", key=above)
+    return next((advice for pattern, advice in _KEY_ADVICE if re.fullmatch(pattern, key)), suggestion(key, _KEYS))
+
+
+def _identifier(node: Node) -> str:
+    if not _IDENTIFIER.fullmatch(text := node.text()):
+        raise node.error("'{id}' cannot be an id. Use up to 100 letters, digits and hyphens, without spaces.", id=text)
+    return text
+
+
+def _identifiers(node: Node | None) -> tuple[str, ...]:
+    return tuple(map(_identifier, node.items())) if node else ()
+
+
+def _choice(node: Node | None, *words: str) -> str:
+    """The one of the words that the node holds. The first is the default."""
+    if node is None:
+        return words[0]
+    if (word := node.text().lower()) not in words:
+        raise node.error("expected one of: {names}.", names=", ".join(sorted(words)))
+    return word
+
+
+def flag(node: Node | None, default: bool) -> bool:
+    return _choice(node, "false", "true", "no", "yes") in ("true", "yes") if node else default
