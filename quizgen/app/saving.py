@@ -51,6 +51,10 @@ def _refusal(path: Path, reason: str | Message) -> UserError:
     )
 
 
+def _is_replaceable(path: Path, kind: str) -> bool:
+    return path.is_file() and (not path.stat().st_size or is_unedited(path, kind))
+
+
 def save_sealed(path: Path, content: bytes, kind: str, force: bool) -> None:
     """Write sealed content. Unless forced, it replaces only unedited output of the same kind."""
     with saving(path, force, lambda old, _: is_unedited(old, kind), _NOT_UNEDITED[kind]) as file:
@@ -64,7 +68,7 @@ def save_parts(path: Path, parts: Sequence[bytes], kind: str, force: bool) -> li
     with write_errors(path):
         # Checked before the first is written, so that a refusal leaves no mixture of two runs.
         for each in paths[1:]:
-            if not force and each.is_file() and each.stat().st_size and not is_unedited(each, kind):
+            if not force and each.is_file() and not _is_replaceable(each, kind):
                 raise _refusal(each, _NOT_UNEDITED[kind])
         for each, content in zip(paths, parts, strict=True):
             save_sealed(each, content, kind, force)
@@ -79,7 +83,7 @@ def saving_pdf(path: Path, kind: str) -> Iterator[Path]:
     """Where to write a PDF that is then sealed. It replaces only an unedited PDF of the same kind."""
     with write_errors(path), replacing(Path(os.path.realpath(path))) as new:
         yield new
-        if path.exists() and not (path.is_file() and is_unedited(path, kind)):
+        if path.exists() and not _is_replaceable(path, kind):
             reason = _NOT_UNEDITED[kind]
             raise UserError(
                 "{path} exists and {reason}. Give another name, or delete that file.", path=path, reason=reason

@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from quizgen.cli import bank_import, options
-from quizgen.cli.language import say
+from quizgen.cli.language import message_language, say
 from quizgen.cli.options import Mode
-from quizgen.model.languages import Language
+from quizgen.model.languages import ENGLISH, Language
 
 MAX_QUESTIONS = 1_000_000
 MAX_PREVIEWS = 200
@@ -198,7 +198,7 @@ def check(
     from quizgen.render.terminal_bank import show_audits
 
     selection = Selection(_with_source(source, banks), topics, templates)
-    audits = check_bank(selection, draws, seed or 0, lang)
+    audits = check_bank(selection, draws, seed or 0, lang, ENGLISH if as_json else message_language())
     if as_json:
         print(*(encode(audit).decode() for audit in audits), sep="\n")
     else:

@@ -22,6 +22,7 @@ COMMANDS = {
 @pytest.mark.parametrize("name", COMMANDS)
 def test_only_unedited_output_is_replaced(quizgen, tmp_path, name):
     command, path = (*COMMANDS[name], name), tmp_path / name
+    path.touch()
     quizgen(*command)
     quizgen(*command)
     written = path.read_bytes()

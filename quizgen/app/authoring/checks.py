@@ -15,6 +15,8 @@ from quizgen.bank.recipes import encode_recipes, is_unedited_balance
 from quizgen.bank.source import BUILT_IN, TemplateError, require_inside
 from quizgen.bank.template import Template
 from quizgen.model.errors import UserError
+from quizgen.model.languages import ENGLISH
+from quizgen.model.phrases import worded
 from quizgen.model.question import Question
 from quizgen.model.seeds import random_seed
 from quizgen.questions.audit import Audit, audit_template, draw_question
@@ -76,21 +78,26 @@ def preview_questions(selection: Selection, count: int | None, seed: int | None,
             yield draw_question(template, own_seed, lang)
 
 
-def check_bank(selection: Selection, draws: int, seed: int, lang: str | None = None) -> list[Audit]:
-    """Without a `lang`, each template is checked in every language that it has."""
+def check_bank(
+    selection: Selection, draws: int, seed: int, lang: str | None = None, message_lang: str = ENGLISH
+) -> list[Audit]:
+    """Audits each template in `lang`, or else in every language that it has. Findings are worded in `message_lang`."""
     faults: list[TemplateError] = []
     numbers = range(len(_open(selection, faults)[0]))
-    with parallel_map(call, numbers, _auditor, (selection, draws, seed, lang), per_worker=4, batch=1) as audits:
-        return [*(Audit(stem(fault.path), errors=[str(fault)]) for fault in faults), *audits, *_misnamed(selection)]
+    unreadable = [Audit(stem(fault.path), errors=[worded(fault, message_lang)]) for fault in faults]
+    settings = (selection, draws, seed, lang, message_lang)
+    with parallel_map(call, numbers, _auditor, settings, per_worker=4, batch=1) as audits:
+        return [*unreadable, *audits, *_misnamed(selection, message_lang)]
 
 
-def _auditor(settings: tuple[Selection, int, int, str | None]) -> Callable[[int], Audit]:
-    selection, draws, seed, lang = settings
+def _auditor(settings: tuple[Selection, int, int, str | None, str]) -> Callable[[int], Audit]:
+    """In a worker, a function that audits the template at a place in the selection."""
+    selection, draws, seed, lang, message_lang = settings
     chosen, skills = _open(selection, [])
-    return lambda number: audit_template(chosen[number], skills, draws, seed, lang)
+    return lambda number: audit_template(chosen[number], skills, draws, seed, lang, message_lang)
 
 
-def _misnamed(selection: Selection) -> Iterator[Audit]:
+def _misnamed(selection: Selection, message_lang: str) -> Iterator[Audit]:
     """Templates that an editor saved under its own suffix, and that the bank therefore lacks."""
     for folder in selection.banks or ():
         for path in sorted(folder.rglob("*")):
@@ -98,12 +105,14 @@ def _misnamed(selection: Selection) -> Iterator[Audit]:
             if misnamed and path.is_file() and not path.is_symlink():
                 with suppress(OSError), path.open("rb") as file:
                     if re.search(rb"(?im)^id *:", file.read(2000)):
-                        warning = f"{path}:1: this is left out. Save it as plain text, with a name that ends in .md."
-                        yield Audit(path.stem, warnings=[warning])
+                        warning = TemplateError(
+                            path, 1, "this is left out. Save it as plain text, with a name that ends in .md."
+                        )
+                        yield Audit(path.stem, warnings=[worded(warning, message_lang)])
 
 
 def balance_bank(selection: Selection) -> Iterator[Path]:
-    """Yields each file once it is written."""
+    """Writes the balance file of each template that needs one, and yields its path."""
     if not selection.banks:
         raise UserError("Name the bank to balance, as in: quizgen bank balance my-bank")
     for path in selection.banks:

@@ -60,12 +60,18 @@ def _read(line: int, category: tuple[str, ...], source: str) -> ForeignQuestion 
 
 def _question(line: int, source: str) -> ForeignQuestion:
     if "{" not in source and "}" not in source:
-        raise Unusable("it has no answers between { and }. If it is part of a question, remove the blank line.")
+        raise Unusable(
+            "it has no answers between {open} and {close}. If it is part of a question, remove the blank line.",
+            open="{",
+            close="}",
+        )
     parts = re.fullmatch(r"([^{}]*)\{([^{}]*)\}([^{}]*)", source)
     if not parts:
         raise Unusable(
-            "it needs exactly one { and one }. Put blank lines between questions and none within one, "
-            "and write other braces as \\{ and \\}."
+            "it needs exactly one {open} and one {close}. Put blank lines between questions and none within one, "
+            "and write other braces as \\{open} and \\{close}.",
+            open="{",
+            close="}",
         )
     before, inside, after = parts.groups()
     wording = _text(before + BLANK + after if after.strip() else before, "mixed")
