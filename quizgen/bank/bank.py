@@ -62,6 +62,10 @@ def _markdown_files(folder: Path) -> Iterator[tuple[str, Path]]:
                 yield topic, path
 
 
+class NoTemplates(UserError):
+    """A folder given as a bank holds no templates."""
+
+
 class Bank:
     """The templates of one or more folders, with prerequisites first."""
 
@@ -73,7 +77,7 @@ class Bank:
             files = list(_markdown_files(folder))
             library = MistakeLibrary({stem(path): path for topic, path in files if topic == "mistakes"}, folder)
             if all(topic == "mistakes" for topic, _ in files):
-                raise UserError(
+                raise NoTemplates(
                     "There are no templates in '{folder}'. Save each as plain text, named NAME.md.", folder=folder
                 )
             for topic, path in files:

@@ -10,6 +10,7 @@ import typer
 from quizgen.cli import bank_import, options
 from quizgen.cli.language import message_language, say
 from quizgen.cli.options import Mode
+from quizgen.cli.output import write_json
 from quizgen.model.languages import ENGLISH, Language
 
 MAX_QUESTIONS = 1_000_000
@@ -52,10 +53,11 @@ def generate(
 ) -> None:
     """Show questions with their answers and working."""
     from quizgen.app.catalog import Selection
-    from quizgen.app.generate import generate_questions
+    from quizgen.model.seeds import random_seed
+    from quizgen.questions.series import question_series
 
-    selection = Selection(banks, topics, templates, network)
-    questions = generate_questions(selection, count, seed, lang, mode.value)
+    _, chosen = Selection(banks, topics, templates, network).open()
+    questions = question_series(chosen, count, random_seed() if seed is None else seed, lang, mode.value)
     if as_json:
         from msgspec.json import Encoder
 
@@ -83,13 +85,12 @@ def list_templates(
     as_json: options.Json = False,
 ) -> None:
     """List the templates, by topic."""
-    from msgspec.json import encode
-
     from quizgen.app.catalog import list_bank
 
     entries = list_bank(banks, topics, templates, lang)
     if as_json:
-        print(*(encode(entry).decode() for entry in entries), sep="\n")
+        for entry in entries:
+            write_json(entry)
         return
     from quizgen.render.terminal import make_console
     from quizgen.render.terminal_bank import show_table
@@ -190,8 +191,6 @@ def check(
 
     Runs each template's examples and many draws, and reports errors, guessability, variants and dead mistakes.
     """
-    from msgspec.json import encode
-
     from quizgen.app.authoring.checks import check_bank
     from quizgen.app.catalog import Selection
     from quizgen.render.terminal import make_console
@@ -200,9 +199,10 @@ def check(
     selection = Selection(_with_source(source, banks), topics, templates)
     audits = check_bank(selection, draws, seed or 0, lang, ENGLISH if as_json else message_language())
     if as_json:
-        print(*(encode(audit).decode() for audit in audits), sep="\n")
+        for audit in audits:
+            write_json(audit)
     else:
-        show_audits(make_console(), audits)
+        show_audits(make_console(), audits, message_language())
     if any(audit.errors or (strict and audit.warnings) for audit in audits):
         raise typer.Exit(1)
 

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from quizgen.formats import roster_words
-from quizgen.formats.tables import HEADER_SEARCH_ROWS, Headers, Row, Table, find_columns, folded, reads_as
+from quizgen.formats.headers import HEADER_SEARCH_ROWS, Headers, find_columns
+from quizgen.formats.tables import Row, Table, folded, reads_as
 from quizgen.model import reading
 from quizgen.model.errors import UserError
 

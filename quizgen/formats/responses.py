@@ -8,17 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.formats import roster_words
+from quizgen.formats.headers import list_headers
 from quizgen.formats.response_cells import BLANK, read_answer, read_copy, read_points, split_answers, two_ways
 from quizgen.formats.response_columns import WHO, ResponseColumns, find_response_columns, find_response_header
-from quizgen.formats.tables import (
-    Row,
-    Table,
-    folded,
-    identifier,
-    list_headers,
-    read_tables,
-    reads_as,
-)
+from quizgen.formats.tables import Row, Table, folded, identifier, read_tables, reads_as
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message
 

@@ -11,17 +11,10 @@ from msgspec import Struct
 
 from quizgen.exams.paper import Student
 from quizgen.formats import roster_words as words
+from quizgen.formats.headers import find_header
 from quizgen.formats.roster_columns import find_roster_columns
 from quizgen.formats.roster_rows import classify_rows
-from quizgen.formats.tables import (
-    Row,
-    Table,
-    find_header,
-    folded,
-    identifier,
-    read_tables,
-    reads_as,
-)
+from quizgen.formats.tables import Row, Table, folded, identifier, read_tables, reads_as
 from quizgen.model.errors import UserError, suggestion
 from quizgen.model.languages import ENGLISH, LANGUAGES, PAPER_LANGUAGES
 from quizgen.model.phrases import LANGUAGE_NAME, LANGUAGE_SPELLINGS, Message, listed

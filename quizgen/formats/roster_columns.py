@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 
 from quizgen.formats import roster_words as words
-from quizgen.formats.tables import Row, Table, find_columns, find_header, folded, list_headers, reads_as
+from quizgen.formats.headers import find_columns, find_header, list_headers
+from quizgen.formats.tables import Row, Table, folded, reads_as
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message, joined
 

@@ -1,6 +1,6 @@
 """What class lists call things. Every pattern matches text that went through `tables.folded`."""
 
-from quizgen.formats.tables import Headers
+from quizgen.formats.headers import Headers
 
 _STUDENT = "(student|learner|pupil|candidate|participant)s?"
 _OF_STUDENT = "((de)?l?(etudiante?|eleve)|(del?)?(estudiante|alumn[oa])|الطالبه?)"

@@ -1,11 +1,11 @@
-"""Spreadsheets and delimited text as rows of text, their columns by meaning, and CSV that is safe to open."""
+"""Spreadsheets and delimited text as rows of text, and CSV that is safe to open."""
 
 import csv
 import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
 
@@ -28,7 +28,6 @@ from quizgen.model.files import decode_text, find_encoding, read_bytes
 from quizgen.model.phrases import Message, joined
 
 MAX_BYTES = 20_000_000
-HEADER_SEARCH_ROWS = 50
 
 # On a tie the earlier wins: commas also occur inside names and decimals.
 _SEPARATORS = "\t;|؛,"
@@ -37,9 +36,6 @@ _INVISIBLE = re.compile(
 )
 _MADE_A_DATE = Message("A spreadsheet makes one of an entry such as 3/4.")
 _RETYPE = Message("Format the cell as text, and type what is meant.")
-
-Headers = Mapping[str, Sequence[str]]
-"""For each meaning, patterns that match a whole `folded` header, the most trusted first."""
 
 
 class Row(Struct, frozen=True):
@@ -237,94 +233,6 @@ def folded(text: str) -> str:
     """Only the letters and digits, without case, accents or Arabic vowel marks: `Prénom *` is `prenom`."""
     letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
     return letters.replace("ـ", "").replace("ة", "ه").replace("ى", "ي")
-
-
-def _rank(header: str, patterns: Sequence[str]) -> int | None:
-    """The place of the first pattern that matches a header, with or without its closing remark in brackets."""
-    spellings = (folded(header), folded(re.sub(r"\([^()]*\)$", "", header)))
-    for rank, pattern in enumerate(patterns):
-        if any(re.fullmatch(pattern, spelling) for spelling in spellings):
-            return rank
-    return None
-
-
-def find_header(table: Table, known: Headers, named: Mapping[str, str] = {}) -> Row | None:
-    """The first of the top rows that has the most headers, those that the user named counting first."""
-    wanted = {folded(header) for header in named.values()} - {""}
-
-    def score(row: Row) -> tuple[int, int]:
-        cells = [cell for cell in row.cells if 0 < len(cell) < 100]
-        meanings = sum(any(_rank(cell, patterns) is not None for cell in cells) for patterns in known.values())
-        return len(wanted & set(map(folded, cells))), meanings
-
-    best = max(table.rows[:HEADER_SEARCH_ROWS], key=score)
-    return best if any(score(best)) else None
-
-
-def list_headers(header: Row) -> str:
-    names = [repr(cell[:40]) for cell in header.cells if cell]
-    return ", ".join(names[:30]) + (", ..." if len(names) > 30 else "")
-
-
-def find_columns(table: Table, header: Row, known: Headers, named: Mapping[str, str] = {}) -> dict[str, int]:
-    """The column of each meaning. `named` gives a header, a position from 1, or nothing to leave a meaning out.
-
-    Empty columns are passed over. Two different columns with an equal claim are an error.
-    """
-    body = table.below(header)
-    columns = {meaning: _named_column(table, header, name) for meaning, name in named.items() if name.strip()}
-    for meaning, patterns in known.items():
-        if meaning in named:
-            continue
-        ranks = {
-            column: rank
-            for column, cell in enumerate(header.cells)
-            if column not in columns.values()
-            and (rank := _rank(cell, patterns)) is not None
-            and any(row.cell(column) for row in body)
-        }
-        if not ranks:
-            continue
-        best_rank = min(ranks.values())
-        first, *rivals = (column for column, rank in ranks.items() if rank == best_rank)
-        for rival in rivals:
-            if any(row.cell(first) != row.cell(rival) for row in body):
-                raise UserError(
-                    "{place}: both {first!r} (column {first_column}) and {rival!r} (column {rival_column}) could "
-                    "hold the {meaning}. The headers are {headers}. Choose with --column {meaning}=HEADER.",
-                    place=table.place(header),
-                    first=header.cell(first),
-                    first_column=first + 1,
-                    rival=header.cell(rival),
-                    rival_column=rival + 1,
-                    meaning=meaning,
-                    headers=list_headers(header),
-                )
-        columns[meaning] = first
-    return columns
-
-
-def _named_column(table: Table, header: Row, name: str) -> int:
-    name = name.strip()
-    matches = [column for column, cell in enumerate(header.cells) if cell == name] or [
-        column for column, cell in enumerate(header.cells) if folded(name) and folded(cell) == folded(name)
-    ]
-    if len(matches) == 1:
-        return matches[0]
-    if matches:
-        raise UserError(
-            "{header}: several columns are headed {name!r}. Give the column's number.",
-            header=table.place(header),
-            name=name,
-        )
-    if re.fullmatch(r"\d{1,5}", name) and 1 <= int(name) <= len(header.cells):
-        return int(name) - 1
-    raise UserError(
-        "{source} has no column {name!r}. Give --column a number or one of: {header}.",
-        source=table.source,
-        name=name,
-        header=list_headers(header),
-    )
 
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:

@@ -12,7 +12,7 @@ from filelock import FileLock
 from msgspec import Struct
 
 from quizgen.app.saving import write_errors
-from quizgen.bank.bank import MAX_FILES, Bank
+from quizgen.bank.bank import MAX_FILES, Bank, NoTemplates
 from quizgen.bank.mistakes import MistakeLibrary
 from quizgen.bank.source import TemplateError, read_text
 from quizgen.bank.template import Template
@@ -220,9 +220,7 @@ def _read_bank(folder: Path) -> tuple[list[Revision], set[str]]:
     faults: list[TemplateError] = []
     try:
         templates = Bank([folder], faults=faults).templates if folder.exists() else ()
-    except UserError as error:
-        if not str(error).startswith("There are no templates"):
-            raise
+    except NoTemplates:
         templates = ()
     revisions = []
     for path in dict.fromkeys([each.path for each in templates] + [each.path for each in faults]):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
+from quizgen.formats.headers import HEADER_SEARCH_ROWS, Headers, find_columns, find_header
 from quizgen.formats.importing.foreign import (
     FULL,
     NOTHING,
@@ -18,7 +19,7 @@ from quizgen.formats.importing.foreign import (
     number,
     unsupported,
 )
-from quizgen.formats.tables import HEADER_SEARCH_ROWS, Headers, Row, Table, find_columns, find_header, folded
+from quizgen.formats.tables import Row, Table, folded
 from quizgen.formats.workbooks import DATE
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message
