@@ -10,7 +10,7 @@ from pypdf import PdfReader
 from quizgen.app.authoring.checks import balance_bank, check_bank, preview_questions
 from quizgen.app.authoring.starters import write_template
 from quizgen.app.catalog import Selection, open_bank
-from quizgen.cli.bank import Kind
+from quizgen.cli.bank import TemplateKind
 from quizgen.questions.build import build_question
 
 PLAIN = """---
@@ -33,9 +33,9 @@ def problems(path, draws=1000):
 
 
 def test_every_scaffold_passes_and_has_its_own_id(tmp_path):
-    for number, kind in enumerate(Kind):
+    for number, kind in enumerate(TemplateKind):
         write_template(tmp_path, kind).rename(tmp_path / f"renamed-{number}.md")
-    assert len(open_bank([tmp_path]).templates) == len(Kind)
+    assert len(open_bank([tmp_path]).templates) == len(TemplateKind)
     assert all("run 'quizgen bank balance'" in problem for problem in problems(tmp_path))
     assert list(balance_bank(Selection([tmp_path])))
     assert problems(tmp_path) == []
