@@ -28,30 +28,34 @@ def bounded(value: Any) -> Any:
     elif type(value) in (Fraction, Rounded):
         top, bottom = Fraction.as_integer_ratio(value)
         fits = -_LIMIT < top < _LIMIT and bottom < _LIMIT
-    elif type(value) is tuple and _count_items(value) > MAX_ITEMS:
-        raise OverflowError(Message("a list has more than {max_items} items", max_items=MAX_ITEMS))
-    elif type(value) is tuple and _count_characters(value) > MAX_CHARACTERS:
-        raise OverflowError(
-            Message("a list holds more than {max_characters:,} characters", max_characters=MAX_CHARACTERS)
-        )
     else:
+        if type(value) is tuple:
+            _measure(value)
         return value
     if not fits:
         raise OverflowError(Message("a number has more than {max_digits} digits", max_digits=MAX_DIGITS))
     return value
 
 
-def _count_items(value: object) -> int:
-    if isinstance(value, tuple):
-        return 1 + sum(map(_count_items, value))
-    bounded(value)
-    return 1
-
-
-def _count_characters(value: object) -> int:
-    if isinstance(value, tuple):
-        return sum(map(_count_characters, value))
-    return len(value) if isinstance(value, str) else 0
+def _measure(items: tuple[object, ...]) -> tuple[int, int]:
+    """How many items and characters a list holds at any depth, which must be within the limits."""
+    count, characters = 1 + len(items), 0
+    for item in items:
+        if isinstance(item, tuple):
+            inner_count, inner_characters = _measure(item)
+            count += inner_count - 1
+            characters += inner_characters
+        elif isinstance(item, str):
+            characters += len(item)
+        else:
+            bounded(item)
+    if count > MAX_ITEMS:
+        raise OverflowError(Message("a list has more than {max_items} items", max_items=MAX_ITEMS))
+    if characters > MAX_CHARACTERS:
+        raise OverflowError(
+            Message("a list holds more than {max_characters:,} characters", max_characters=MAX_CHARACTERS)
+        )
+    return count, characters
 
 
 def walked(items: Any) -> Any:

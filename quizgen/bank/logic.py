@@ -1,22 +1,19 @@
 """A template's arithmetic, compiled once, and run under the right rules or under mistakes."""
 
 from collections.abc import Callable, Collection, Mapping
-from fractions import Fraction
 from functools import cached_property
 from time import thread_time
 from typing import Any
 
 from quizgen.answers.kinds import kind_for
 from quizgen.bank.compiler import NUMBER_TYPES, CodeLine, compile_function, located
-from quizgen.bank.declarations import ACCEPTED, MAX_DECIMALS, MAX_MISTAKES, Declarations
+from quizgen.bank.declarations import ACCEPTED, Declarations
 from quizgen.bank.registry import RulesBySubject, registry
 from quizgen.bank.source import Node
 from quizgen.model.answer import Explanation
 from quizgen.model.phrases import Message
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Chain, Value, scientific, written_like
-
-__all__ = ["MAX_DECIMALS", "MAX_MISTAKES", "Logic", "Values"]
 
 MAX_DRAWS = 2000
 MAX_DRAW_SECONDS = 5
@@ -81,9 +78,11 @@ class Logic(Declarations):
             value: Value = self._reruns[step](values, *variant, own or ())
         except _FAILURES:
             return None
-        if _too_long(value) and not _too_long(values[step]) and (self.decimals is None or step != "answer"):
-            return None
         key = values[step]
+        if type(value) is int and type(key) is int:
+            return value
+        if _too_long(value) and not _too_long(key) and (self.decimals is None or step != "answer"):
+            return None
         return written_like(key, value) if _same_kind(value, key) else None
 
     def _rounding(self) -> list[CodeLine]:
@@ -182,8 +181,9 @@ class Logic(Declarations):
         return compile_function("values, rules, made, own", [*lines, (f"return v_{step}", self._answer)])
 
 
-def _too_long(value: object) -> bool:
-    return isinstance(value, Fraction) and value.denominator > _LONGEST_KEY and not scientific(value)
+def _too_long(value: Any) -> bool:
+    """Whether it is a number with too many decimals to type."""
+    return type(value) in NUMBER_TYPES and value.denominator > _LONGEST_KEY and not scientific(value)
 
 
 def _same_kind(one: object, other: object) -> bool:

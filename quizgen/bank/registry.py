@@ -47,6 +47,7 @@ class Registry:
 
     def __init__(self, subjects: Mapping[str, Subject]) -> None:
         self._subjects = subjects
+        self.rules = cache(self._rules)
         self.functions = functions.PLAIN | functions.RANDOM
         self.attributes = functions.ATTRIBUTES.union(*(subject.attributes for subject in subjects.values()))
         self.subject_of_ruled: dict[str, str] = {}
@@ -60,7 +61,7 @@ class Registry:
             if subject.mistakes_folder:
                 _add(self.mistake_files, {path.stem: path for path in subject.mistakes_folder.glob("*.md")}, name)
 
-    def rules(self, *mistakes: str) -> RulesBySubject:
+    def _rules(self, *mistakes: str) -> RulesBySubject:
         """Every subject's rules when these built-in mistakes are made."""
         return {
             name: rules_with(subject, *(each for each in mistakes if each in subject.mistakes))

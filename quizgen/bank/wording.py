@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from fractions import Fraction
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -85,7 +86,7 @@ def _checked_length(values: Sequence[Any]) -> int:
     """Roughly how many characters it takes to show them, which must be within the limit."""
     length = 0
     for value in values:
-        if type(value) is int or isinstance(value, Number):
+        if type(value) in (int, bool, Fraction, Rounded):
             length += _NUMBER_LENGTH
         elif isinstance(value, tuple):
             length += _checked_length(value) + len(value)

@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import cached_property
 from textwrap import indent
 
+from quizgen.bank.declarations import MAX_DECIMALS, MAX_MISTAKES
 from quizgen.bank.literal import literal
-from quizgen.bank.logic import MAX_DECIMALS, MAX_MISTAKES
 from quizgen.bank.references import names_an_option, speaks_of_the_rest
 from quizgen.formats.importing.foreign import ANYTHING, FULL, ForeignAnswer, ForeignQuestion, Text, Unusable, number
 from quizgen.formats.importing.languages import language_of, versions
