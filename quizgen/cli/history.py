@@ -12,6 +12,7 @@ from quizgen.cli.language import message_language, say
 from quizgen.cli.learner_options import Db, LearnerOptions, StudyLang, with_learner_options
 from quizgen.cli.options import Banks, Json, Templates, Topics
 from quizgen.cli.output import show, write_json
+from quizgen.model.languages import ENGLISH
 from quizgen.model.phrases import Phrase
 
 commands = typer.Typer()
@@ -125,7 +126,8 @@ def import_(
         write_json({"learners": results})
         return
     for result, state in zip(results, states, strict=True):
-        language = lang or state.settings.lang
+        # English is also the setting of a learner who has chosen nothing.
+        language = lang or (message_language() if state.settings.lang == ENGLISH else state.settings.lang)
         phrase = ADDED if result.source == result.learner else ADDED_FROM
         print(phrase.text(language, **asdict(result)))
         if name is None and len(results) == 1 and result.learner != DEFAULT_LEARNER:

@@ -97,6 +97,8 @@ def stats_report(learner: Learner, lang: str) -> Stats:
     held = dict(held_mistakes(state.knowledge))
     examples = {mistake: _example(answer) for mistake, answer in learner.history.examples(held).items()}
     due = Counter(max(skill.due, today) for skill in skills if not skill.suspended)
+    started = Counter(skill.topic for skill in skills)
+    due_now = Counter(skill.topic for skill in skills if skill.due <= today and not skill.suspended)
     streak, longest = streaks(state.answers_by_day, today)
     return Stats(
         learner=learner.history.learner,
@@ -107,7 +109,14 @@ def stats_report(learner: Learner, lang: str) -> Stats:
         streak=streak,
         longest_streak=longest,
         topics=[
-            _topic(topic, learner.bank.topic_title(topic, lang), count, mastery.get(topic, 0), skills, today)
+            TopicReport(
+                topic=topic,
+                title=learner.bank.topic_title(topic, lang),
+                skills=count,
+                started=started[topic],
+                due=due_now[topic],
+                mastery=round(mastery.get(topic, 0), 4),
+            )
             for topic, count in Counter(skill.topic for skill in chosen).items()
         ],
         mistakes=[
@@ -160,20 +169,6 @@ def _skill(learner: Learner, state: LearnerState, skill: Skill, today: date, wai
         stability=round(memory.stability, 2),
         due=min(due, today) if waiting else due,
         suspended=skill.id in state.suspended,
-    )
-
-
-def _topic(
-    topic: str, title: str, count: int, mastery: float, skills: Sequence[SkillReport], today: date
-) -> TopicReport:
-    started = [skill for skill in skills if skill.topic == topic]
-    return TopicReport(
-        topic=topic,
-        title=title,
-        skills=count,
-        started=len(started),
-        due=sum(skill.due <= today and not skill.suspended for skill in started),
-        mastery=round(mastery, 4),
     )
 
 

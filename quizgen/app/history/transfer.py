@@ -55,7 +55,8 @@ def export_history(database: Database, path: Path, name: str | None = None, forc
     if path == STANDARD_STREAM:
         with write_errors(Message("the export")), open(sys.stdout.fileno(), "wb", closefd=False) as stream:
             return _write(database, names, stream)
-    with saving(path, force, _has_every_line, "holds something that this export does not", private=True) as file:
+    refusal = Message("holds something that this export does not")
+    with saving(path, force, _has_every_line, refusal, private=True) as file:
         return _write(database, names, file)
 
 

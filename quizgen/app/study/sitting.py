@@ -10,7 +10,6 @@ from quizgen.app.study.changes import set_suspended, undo_answer
 from quizgen.app.study.draw import draw_question, fingerprint, offered_in, redraw_question
 from quizgen.app.study.learner import Learner
 from quizgen.app.study.sitting_state import DrawnQuestion, FinishedTurn, SittingPlan, SittingProgress
-from quizgen.bank.template import Template
 from quizgen.learning.knowledge import held_mistakes
 from quizgen.learning.log import answer_entry
 from quizgen.learning.pace import LONGEST_SECONDS
@@ -50,6 +49,8 @@ class Sitting:
     def __init__(self, learner: Learner, start: SittingPlan | SittingProgress) -> None:
         """Begins a sitting from a plan, or resumes one from its `progress`."""
         self.learner = learner
+        # `--network` changes the chosen templates. The bank still has those of a topic that was closed meanwhile.
+        self._templates = {template.id: template for template in (*learner.bank.templates, *learner.chosen)}
         self._state: LearnerState | None = None
         if isinstance(start, SittingPlan):
             learner.history.check_writable()
@@ -213,25 +214,20 @@ class Sitting:
             self.progress.open, self.progress.hints = None, []
 
     def _redraw(self, drawn: DrawnQuestion) -> Question | None:
-        template = self._template(drawn.template)
+        template = self._templates.get(drawn.template)
         question = template and redraw_question(template, drawn.seed, drawn.lang, self.plan.mode, drawn.options)
         return question if question and fingerprint(question) == drawn.fingerprint else None
 
     def _translated(self, drawn: DrawnQuestion, lang: str) -> Question:
-        template, mode = self._template(drawn.template), self.plan.mode if drawn.options else "typed"
-        assert template is not None
+        template, mode = self._templates[drawn.template], self.plan.mode if drawn.options else "typed"
         # Options in words differ between languages, so they are drawn afresh.
         same_options = redraw_question(template, drawn.seed, lang, mode, drawn.options)
         return same_options or build_question(template, drawn.seed, lang, *form_of(mode))
 
-    def _template(self, id: str) -> Template | None:
-        """A template by id: a chosen one, which `--network` may have changed, or else one of a closed topic."""
-        return next((each for each in (*self.learner.chosen, *self.learner.bank.templates) if each.id == id), None)
-
     def _present(self, question: Question, drawn: DrawnQuestion, number: int) -> AskedQuestion:
-        template = self._template(drawn.template)
-        assert template is not None
-        return AskedQuestion(question, template.title(self.plan.lang), number, drawn.total, drawn.reason)
+        return AskedQuestion(
+            question, self._templates[drawn.template].title(self.plan.lang), number, drawn.total, drawn.reason
+        )
 
     def _record(self, typed: str | None) -> Verdict | None:
         question, progress, now = self._question, self.progress, self.learner.now()
