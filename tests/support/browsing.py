@@ -38,6 +38,12 @@ def found_class(folder, *options):
 class Visitor:
     def __init__(self, page, address, lang, axe):
         self.page, self.address, self.lang, self.axe = page, address, lang, axe
+        self._devtools = page.context.new_cdp_session(page)
+        # Otherwise each click on a new question waits out its guard against double taps.
+        self.animate_at(1000)
+
+    def animate_at(self, speed):
+        self._devtools.send("Animation.setPlaybackRate", {"playbackRate": speed})
 
     def open(self, path=""):
         self.page.goto(f"{self.address}{path}?lang={self.lang}")

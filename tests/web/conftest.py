@@ -5,6 +5,15 @@ from pathlib import Path
 import pytest
 from browsing import lacking
 
+# The address bar's pop-ups are pages of their own, which cost each new window more than ours do. The switch replaces
+# Playwright's own list, so the rest are those of its features that affect input or would reach the network.
+DISABLED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,"
+    "PaintHolding,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,"
+    "HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,"
+    "PreconnectToSearch,Translate,GlobalMediaControls,DialMediaRouteProvider"
+)
+
 
 @pytest.fixture(scope="session")
 def axe():
@@ -17,6 +26,5 @@ def axe():
 def browser(oracle):
     program = shutil.which("chromium") or shutil.which("chromium-browser") or lacking("chromium on PATH")
     with oracle("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=program, args=["--disable-gpu", "--disable-software-rasterizer"]
-        )
+        switches = ["--disable-gpu", "--disable-software-rasterizer", f"--disable-features={DISABLED_FEATURES}"]
+        yield playwright.chromium.launch(executable_path=program, args=switches)

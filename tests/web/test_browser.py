@@ -159,7 +159,7 @@ def test_the_second_tap_of_a_double_tap_answers_nothing(browser, site, script):
         visitor.practise("pictures", "choice")
         page.wait_for_timeout(500)
         # However slow this machine is, the second tap then comes just as the page appears.
-        page.context.new_cdp_session(page).send("Animation.setPlaybackRate", {"playbackRate": 0.001})
+        visitor.animate_at(0.001)
         with page.expect_navigation():
             page.locator("button:has(msup)").tap()
         box = page.locator("button.option").first.bounding_box()
@@ -201,6 +201,7 @@ def test_the_pages_of_a_class(browser, class_site, axe, lang):
         visitor.audit("student")
         visitor.open("class")
         visitor.click(".who a:has-text('طالبة')")
+        visitor.animate_at(1)
         page.dblclick("form[action*=renew] button")
         link = page.input_value("#new-link")
         visitor.click("a.language")
