@@ -8,9 +8,11 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+from quizgen.cli.language import say
 from quizgen.cli.options import Banks, Encoding, Network, Seed, Templates, Topics
 from quizgen.model.errors import UserError
 from quizgen.model.languages import PAPER_LANGUAGES
+from quizgen.model.phrases import Message
 
 commands = typer.Typer()
 _COPIES_WORTH_A_PROGRESS_BAR = 50
@@ -71,7 +73,6 @@ def exam(
     from quizgen.exams.set.blueprint import Blueprint, overridden
     from quizgen.exams.set.blueprint_file import read_blueprint
     from quizgen.exams.set.plan import plan_exam
-    from quizgen.model.values import counted
 
     # Being told to stop clears up like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -110,18 +111,18 @@ def exam(
     )
     plan, recipients, notes = plan_exam(wanted)
     for note in notes:
-        print("".join(filter(str.isprintable, note)), file=sys.stderr)
+        print(say(note), file=sys.stderr)
     hidden = len(recipients) < _COPIES_WORTH_A_PROGRESS_BAR or not sys.stderr.isatty()
     with typer.progressbar(
-        length=len(recipients), label="Copies", show_pos=True, file=sys.stderr, hidden=hidden
+        length=len(recipients), label=say("Copies"), show_pos=True, file=sys.stderr, hidden=hidden
     ) as bar:
         published = publish(plan, recipients, out, lambda: bar.update(1))
-    print(
-        f"Wrote {counted(len(recipients), 'copy', 'copies')} of {counted(len(plan.outline.slots), 'question')} "
-        f"on {counted(published.pages, 'page')}. "
-        f"Hand out only exam.pdf{' or exam-copies' * wanted.per_student}: the other files hold the answers.",
-        file=sys.stderr,
-    )
+    made = Message("{count:,} copy", "{count:,} copies", count=len(recipients))
+    asked = Message("{count:,} question", "{count:,} questions", count=len(plan.outline.slots))
+    pages = Message("{count:,} page", "{count:,} pages", count=published.pages)
+    wrote = say("Wrote {copies} of {questions} on {pages}.", copies=made, questions=asked, pages=pages)
+    files = Message("exam.pdf or exam-copies") if wanted.per_student else "exam.pdf"
+    print(wrote, say("Hand out only {files}: the other files hold the answers.", files=files), file=sys.stderr)
     for path in published.files:
         print(path)
 
@@ -132,7 +133,7 @@ def blueprint(file: Annotated[Path, Argument(metavar="FILE", help="Never overwri
     from quizgen.exams.set.blueprint_file import write_scaffold
 
     write_scaffold(file)
-    print(f"Edit it, then run: quizgen exam {file}", file=sys.stderr)
+    print(say("Edit it, then run: quizgen exam {file}", file=file), file=sys.stderr)
     print(file)
 
 

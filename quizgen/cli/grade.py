@@ -12,10 +12,12 @@ import typer
 from typer import Argument, Option
 
 from quizgen.cli.exam import parse_column
+from quizgen.cli.language import say
 from quizgen.cli.learner_options import Db
 from quizgen.cli.options import Banks, Encoding
 from quizgen.model.errors import UserError
 from quizgen.model.languages import Language
+from quizgen.model.phrases import Message, joined
 
 if TYPE_CHECKING:
     from quizgen.exams.gradebook.store import Gradebook
@@ -75,7 +77,9 @@ def grade(
     with _opened(folder) as book:
         intake, _ = _update(
             book,
-            lambda book: update.grade_files(book, files or (), forgotten or (), options, partial(_progress, "Pages")),
+            lambda book: update.grade_files(
+                book, files or (), forgotten or (), options, partial(_progress, say("Pages"))
+            ),
             lambda read: _tell(intake_lines(book, *read)),
             lang=lang,
             recording=recording,
@@ -83,7 +87,7 @@ def grade(
         if recording:
             _tell(recorded_lines(update.record(book, db, classes or (), banks)))
     if intake.failures:
-        raise UserError("\n".join(["These were not read, and the rest is graded:", *intake.failures]))
+        raise UserError(joined([Message("These were not read, and the rest is graded:"), *intake.failures], "\n"))
 
 
 @commands.command(epilog="Example: quizgen settle midterm c12-q7=B c31-student=0429 c40=ok")
@@ -111,14 +115,18 @@ def settle(
         chosen.append(Choice(name.strip(), value.strip()))
     with _opened(folder) as book:
         if chosen:
-            _update(book, lambda book: settle(book, chosen), lambda settled: _tell([f"Settled {settled.count}."]))
+            _update(
+                book,
+                lambda book: settle(book, chosen),
+                lambda settled: _tell([Message("Settled {number}.", number=settled.count)]),
+            )
             return
         _update(book, lambda _: None, lambda _: None, list_files=False)
         review = assess(book).review
         for item in review:
             _show(open_item_lines(book, item))
         if not review:
-            _tell(["Nothing is left to review."])
+            _tell([Message("Nothing is left to review.")])
 
 
 @amend.command(epilog="Example: quizgen amend questions midterm --copy 12")
@@ -133,7 +141,8 @@ def questions(
         order = [each.slot for each in book.exam.copy(copy_named(book, copy)).items] if copy else list(slots)
         for number, slot in enumerate(map(slots.__getitem__, order), 1):
             place = f"Q{number:<3} " if copy else ""
-            _show([f"{place}slot-{slot.slot:<3} {slot.template}  {slot.form}, {slot.points:g}{', void' * slot.voided}"])
+            line = f"{place}slot-{slot.slot:<3} {slot.template}  {slot.form}, {slot.points:g}"
+            _show([joined([line, slot.voided and Message("void")], ", ")])
 
 
 @amend.command(epilog='Example: quizgen amend void midterm slot-4 --reason "Not taught yet"')
@@ -177,7 +186,14 @@ def rekey(
     from quizgen.exams.score import amend
 
     if copies := _amend(folder, lambda book: amend.rekey(book, question, banks, network, reason)).unanswerable:
-        _tell([f"No printed option is right on these copies, so it is void on them: {', '.join(copies)}."])
+        _tell(
+            [
+                Message(
+                    "No printed option is right on these copies, so it is void on them: {copies}.",
+                    copies=", ".join(copies),
+                )
+            ]
+        )
 
 
 @amend.command(epilog="Example: quizgen amend override midterm 17.5 --student 0429 --reason Resit")
@@ -207,7 +223,7 @@ def withdraw(folder: Folder, number: Annotated[int, Argument(metavar="N", help="
         _update(
             book,
             lambda book: amend.withdraw(book, number),
-            lambda effect: _show([f"Withdrew amendment {number}.", *score_lines(effect)]),
+            lambda effect: _show([Message("Withdrew amendment {number}.", number=number), *score_lines(effect)]),
             list_files=False,
         )
 
@@ -222,7 +238,7 @@ def list_amendments(folder: Folder) -> None:
         for effect in amend.effects(book):
             _show(effect_lines(book, effect))
         if not book.amendments:
-            _tell(["There are no amendments."])
+            _tell([Message("There are no amendments.")])
 
 
 commands.add_typer(amend, name="amend")
@@ -234,14 +250,29 @@ def _opened(folder: Path) -> Iterator["Gradebook"]:
 
     # Being told to stop clears up like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with open_gradebook(folder, lambda: _tell([f"Waiting for another quizgen to finish with {folder}."])) as book:
+    with open_gradebook(
+        folder, lambda: _tell([Message("Waiting for another quizgen to finish with {folder}.", folder=folder)])
+    ) as book:
         if book.upgraded:
-            _tell([f"Upgraded this grading. Its earlier results are kept in {book.folder / OLD_FILES}."])
+            _tell(
+                [
+                    Message(
+                        "Upgraded this grading. Its earlier results are kept in {path}.", path=book.folder / OLD_FILES
+                    )
+                ]
+            )
         try:
             yield book
         finally:
             if book.files.outdated:
-                _tell([f"The files of results are not all there. To write them, run: quizgen grade {book.folder}"])
+                _tell(
+                    [
+                        Message(
+                            "The files of results are not all there. To write them, run: quizgen grade {folder}",
+                            folder=book.folder,
+                        )
+                    ]
+                )
 
 
 def _amend(folder: Path, change: Callable[["Gradebook"], "Effect"]) -> "Effect":
@@ -267,12 +298,12 @@ def _update(
     _tell(settled_lines(book, done.review_lists))
     if not isinstance(done.value, UserError):
         show(done.value)
-    if outputs := write_results(book, done, partial(_progress, "Feedback"), lang):
+    if outputs := write_results(book, done, partial(_progress, say("Feedback")), lang):
         _tell(output_lines(book, outputs))
         if not recording and is_database_behind(book):
-            _tell(["The database still has an earlier grading. To update it, grade with --record as before."])
+            _tell([Message("The database still has an earlier grading. To update it, grade with --record as before.")])
         if list_files:
-            _show(map(str, outputs.files.values()))
+            print(say(Message("\n".join(map(str, outputs.files.values())))))
     if isinstance(done.value, UserError):
         raise done.value
     return done.value
@@ -285,10 +316,10 @@ def _progress(label: str, count: int) -> Iterator[Callable[[], None]]:
         yield lambda: bar.update(1)
 
 
-def _show(lines: Iterable[str], err: bool = False) -> None:
-    for line in lines:
-        print("".join(filter(str.isprintable, line)), file=sys.stderr if err else sys.stdout, flush=True)
+def _show(lines: Iterable[Message], err: bool = False) -> None:
+    for line in filter(None, lines):
+        print(say(line), file=sys.stderr if err else sys.stdout, flush=True)
 
 
-def _tell(lines: Iterable[str]) -> None:
+def _tell(lines: Iterable[Message]) -> None:
     _show(lines, err=True)

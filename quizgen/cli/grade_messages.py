@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from quizgen.cli.language import message_language
 from quizgen.exams.decide.decisions import Settled
 from quizgen.exams.decide.responses import NO_POINTS
 from quizgen.exams.gradebook.amendments import describe
 from quizgen.exams.gradebook.class_list import described
-from quizgen.exams.gradebook.result_files import GRADES, HISTORIES, REVIEW_PAGE, REVIEW_TABLE
+from quizgen.exams.gradebook.result_files import REVIEW_PAGE, REVIEW_TABLE
 from quizgen.exams.gradebook.review import ReviewItem
 from quizgen.exams.gradebook.store import Gradebook
 from quizgen.exams.read.files import Intake
@@ -18,147 +19,201 @@ from quizgen.exams.report.recorded_answers import Recorded
 from quizgen.exams.results import points_text
 from quizgen.exams.score.amend import Effect
 from quizgen.exams.score.grades import Grade
-from quizgen.model.values import counted
+from quizgen.model.phrases import Message, joined
 
+Lines = Iterator[Message]
 _LISTED = 15
 
 
-def intake_lines(book: Gradebook, intake: Intake, review_lists: dict[Path, Settled]) -> Iterator[str]:
+def intake_lines(book: Gradebook, intake: Intake, review_lists: dict[Path, Settled]) -> Lines:
     if tables := intake.unnamed_tables:
-        yield f"Passed over {', '.join(map(str, tables))}. To read a table of responses, name it by itself."
+        yield Message("Passed over {tables}. To read a table of responses, name it by itself.", tables=_some(tables))
     for table in intake.tables:
         yield from _table_lines(book, table)
     yield from settled_lines(book, review_lists)
-    if scans := intake.scans:
-        if scans.repeated:
-            yield f"Passed over {counted(scans.repeated, 'file')} that had been read before."
-        if scans.without_sheets:
-            yield f"There is no answer sheet in {_some(scans.without_sheets)}"
-        if scans.pages:
-            yield f"Read {counted(scans.sheets, 'answer sheet')} from {counted(scans.pages, 'page')}."
-
-
-def _table_lines(book: Gradebook, table: TableRead) -> Iterator[str]:
-    if table.rows is None:
-        yield f"{table.path} was read before, and changes nothing."
+    if not (scans := intake.scans):
         return
-    yield from table.skipped
-    yield f"Read {counted(table.rows, 'row')} from {table.path}."
-    if table.is_correction:
-        yield "It corrects its earlier version."
-    if whose := sorted(f"{row.claim} copy {row.copy}".strip() if row.copy else row.claim for row in table.left_out):
-        yield (
-            f"Earlier rows that it leaves out still count ({len(whose)}): {_some(whose)} "
-            f"To drop them, run: quizgen grade {book.folder} --forget {table.path} {table.path}"
+    if scans.repeated:
+        yield Message(
+            "Passed over {count} file that had been read before.",
+            "Passed over {count} files that had been read before.",
+            count=scans.repeated,
         )
+    if scans.without_sheets:
+        yield Message("There is no answer sheet in {files}.", files=_some(scans.without_sheets))
+    if scans.pages:
+        sheets = Message("{count:,} answer sheet", "{count:,} answer sheets", count=scans.sheets)
+        pages = Message("{count:,} page", "{count:,} pages", count=scans.pages)
+        yield Message("Read {sheets} from {pages}.", sheets=sheets, pages=pages)
 
 
-def settled_lines(book: Gradebook, review_lists: dict[Path, Settled]) -> Iterator[str]:
+def _table_lines(book: Gradebook, table: TableRead) -> Lines:
+    path = table.path
+    if table.rows is None:
+        yield Message("{path} was read before, and changes nothing.", path=path)
+        return
+    yield joined(table.skipped, "\n")
+    yield Message("Read {count:,} row from {path}.", "Read {count:,} rows from {path}.", count=table.rows, path=path)
+    if table.is_correction:
+        yield Message("It corrects its earlier version.")
+    if rows := [joined([row.claim, row.copy and Message("copy {copy}", copy=row.copy)]) for row in table.left_out]:
+        yield Message(
+            "Earlier rows that it leaves out still count ({number}): {rows}.", number=len(rows), rows=_some(rows)
+        )
+        yield Message("To drop them, run: quizgen grade {folder} --forget {path} {path}", folder=book.folder, path=path)
+
+
+def settled_lines(book: Gradebook, review_lists: dict[Path, Settled]) -> Lines:
     for path, settled in review_lists.items():
-        yield f"Settled {settled.count} from {path.name}."
+        yield Message("Settled {number} from {file}.", number=settled.count, file=path.name)
         for choice in settled.overtaken:
-            yield (
-                f"Passed over '{choice.typed}' for {choice.item}, which was decided after that list was written. "
-                f"If you mean it, run: quizgen settle {book.folder} {choice.item}={choice.typed}"
+            yield Message(
+                "Passed over '{typed}' for {item}, which was decided after that list was written. "
+                "If you mean it, run: quizgen settle {folder} {item}={typed}",
+                typed=choice.typed,
+                item=choice.item,
+                folder=book.folder,
             )
 
 
-def effect_lines(book: Gradebook, effect: Effect) -> Iterator[str]:
+def effect_lines(book: Gradebook, effect: Effect) -> Lines:
     amendment = effect.amendment
-    reason = f" Reason: {amendment.reason}" if amendment.reason else ""
-    withdrawn = f", withdrawn {amendment.withdrawn[:10]}" if amendment.withdrawn else ""
-    what = describe(amendment.change, book.exam.slots())
-    yield f"Amendment {amendment.number} ({amendment.made[:10]}{withdrawn}): {what}{reason}"
-    if not withdrawn:
+    dates = joined(
+        [amendment.made[:10], amendment.withdrawn and Message("withdrawn {date}", date=amendment.withdrawn[:10])], ", "
+    )
+    what = describe(amendment.change, book.exam.slots(), message_language())
+    heading = Message("Amendment {number} ({dates}): {what}", number=amendment.number, dates=dates, what=what)
+    yield joined([heading, amendment.reason and Message("Reason: {reason}", reason=amendment.reason)])
+    if not amendment.withdrawn:
         yield from score_lines(effect)
 
 
-def score_lines(effect: Effect) -> Iterator[str]:
+def score_lines(effect: Effect) -> Lines:
     def score(grade: Grade) -> str:
         return grade.status if grade.score is None else f"{points_text(grade.score)}/{points_text(grade.maximum)}"
 
-    yield from (f"  {_whose(after)}: {score(before)} -> {score(after)}" for before, after in effect.scores)
-    yield f"{counted(len(effect.scores), 'score')} changed."
+    for before, after in effect.scores:
+        yield _indented(joined([_whose(after), f"{score(before)} -> {score(after)}"], ": "))
+    yield Message("{count:,} score changed.", "{count:,} scores changed.", count=len(effect.scores))
 
 
-def output_lines(book: Gradebook, outputs: Outputs) -> Iterator[str]:
+def output_lines(book: Gradebook, outputs: Outputs) -> Lines:
     yield from _file_lines(outputs)
     for source in book.sources.values():
         if not source.complete:
-            yield f"{source.path} was read only as far as page {source.pages}. Give it again to go on."
-    results, review = outputs.assessment.results, outputs.assessment.review
-    count = Counter(copy.status for copy in results.copies)
-    yield f"{count['graded']:,} graded, {count['pending']:,} pending, {count['missing']:,} missing."
-    if missing := [_whose(copy) for copy in results.copies if copy.status == "missing"]:
-        yield f"Missing: {_some(missing, f' in {outputs.files[GRADES].name}')}"
+            yield Message(
+                "{path} was read only as far as page {page}. Give it again to go on.",
+                path=source.path,
+                page=source.pages,
+            )
+    results = outputs.assessment.results
+    counts = Counter(copy.status for copy in results.copies)
+    graded, pending, missing = counts["graded"], counts["pending"], counts["missing"]
+    yield Message(
+        "{graded:,} graded, {pending:,} pending, {missing:,} missing.", graded=graded, pending=pending, missing=missing
+    )
+    if absent := [_whose(copy) for copy in results.copies if copy.status == "missing"]:
+        yield Message("Missing: {students}.", students=_some(absent))
     if blank := [_whose(copy) for copy in results.graded if copy.blank]:
-        yield f"Wholly blank, and so scored 0: {_some(blank)} If absent, settle cCOPY-student=ignore."
-    if not review:
-        return
-    # A whole class waits for written points, which must not crowd out the doubts.
-    unmarked = [item.name for item in review if item.problem == NO_POINTS]
-    doubts = [item for item in review if item.problem != NO_POINTS]
-    yield f"{counted(len(review), 'item')} to review:"
-    yield from (f"  {_item_line(item)}" for item in doubts[:_LISTED])
-    if len(doubts) > _LISTED:
-        yield f"  and {len(doubts) - _LISTED:,} more."
-    if unmarked:
-        yield (
-            f"  {counted(len(unmarked), 'written answer')} without points, such as {unmarked[0]}. "
-            f"A table can give them, in the columns student_id and Q{unmarked[0].rpartition('q')[2]} points."
+        yield Message(
+            "Wholly blank, and so scored 0: {students}. If absent, settle cCOPY-student=ignore.", students=_some(blank)
         )
-    yield (
-        f"See them in {outputs.files[REVIEW_PAGE]}. Fill in {outputs.files[REVIEW_TABLE].name} and grade again, "
-        f"or run: quizgen settle {book.folder} {(doubts or review)[0].name}=DECISION"
+    if outputs.assessment.review:
+        yield from _review_lines(book, outputs)
+
+
+def _review_lines(book: Gradebook, outputs: Outputs) -> Lines:
+    review = outputs.assessment.review
+    # A whole class waits for written points, which must not crowd out the doubts.
+    unmarked = [item.name for item in review if item.problem is NO_POINTS]
+    doubts = [item for item in review if item.problem is not NO_POINTS]
+    yield Message("{count:,} item to review:", "{count:,} items to review:", count=len(review))
+    yield from (_indented(_item_line(item)) for item in doubts[:_LISTED])
+    if len(doubts) > _LISTED:
+        yield _indented(Message("and {number:,} more", number=len(doubts) - _LISTED))
+    if unmarked:
+        answers = Message("{count:,} written answer", "{count:,} written answers", count=len(unmarked))
+        column = f"Q{unmarked[0].rpartition('q')[2]} points"
+        yield _indented(Message("{answers} without points, such as {item}.", answers=answers, item=unmarked[0]))
+        yield _indented(Message("A table can give them, in the columns student_id and {column}.", column=column))
+    yield Message(
+        "See them in {page}. Fill in {table} and grade again, or run: quizgen settle {folder} {item}=DECISION",
+        page=outputs.files[REVIEW_PAGE],
+        table=outputs.files[REVIEW_TABLE].name,
+        folder=book.folder,
+        item=(doubts or review)[0].name,
     )
 
 
-def _file_lines(outputs: Outputs) -> Iterator[str]:
+def _file_lines(outputs: Outputs) -> Lines:
     for path, current in outputs.left_alone.items():
-        instead = f"Use {current} instead." if current else "Nothing takes its place."
-        yield f"{path} is NOT up to date: it has been edited or is not quizgen's, so it was left as it is. {instead}"
-    uploads = outputs.uploads
-    if uploads.scaled:
-        yield f"The upload files scale up the copies with a void question of their own: {', '.join(uploads.scaled)}."
-    if uploads.nameless:
-        yield f"The upload files leave out the copies that have no student: {', '.join(uploads.nameless)}."
-    for name, upload in uploads.files.items():
+        stale = Message(
+            "{path} is NOT up to date: it has been edited or is not quizgen's, so it was left as it is.", path=path
+        )
+        yield joined(
+            [stale, Message("Use {path} instead.", path=current) if current else Message("Nothing takes its place.")]
+        )
+    if copies := ", ".join(outputs.uploads.scaled):
+        yield Message(
+            "The upload files scale up the copies with a void question of their own: {copies}.", copies=copies
+        )
+    if copies := ", ".join(outputs.uploads.nameless):
+        yield Message("The upload files leave out the copies that have no student: {copies}.", copies=copies)
+    for file, upload in outputs.uploads.files.items():
         who = ", ".join([student.id or student.name for student in upload.left_out])
         if who and upload.content:
-            yield f"{name} leaves out {who}, whom the class list does not identify. Enter them by hand."
+            yield Message(
+                "{file} leaves out {who}, whom the class list does not identify. Enter them by hand.",
+                file=file,
+                who=who,
+            )
         elif who:
-            yield f"There is no {name}: it needs students from a --roster with ids, emails or logins."
-    if outputs.retracted:
-        yield f"If you have sent these {HISTORIES}, send them again to undo them: {', '.join(outputs.retracted)}."
+            yield Message(
+                "There is no {file}: it needs students from a --roster with ids, emails or logins.", file=file
+            )
+    if files := ", ".join(outputs.retracted):
+        yield Message("If you have sent these histories, send them again to undo them: {files}.", files=files)
 
 
-def recorded_lines(done: Recorded) -> Iterator[str]:
-    yield f"Students recorded: {done.learners}. Answers added: {done.added}, taken back: {done.withdrawn}."
+def recorded_lines(done: Recorded) -> Lines:
+    yield Message(
+        "Students recorded: {students}. Answers added: {added}, taken back: {withdrawn}.",
+        students=done.learners,
+        added=done.added,
+        withdrawn=done.withdrawn,
+    )
     if done.unnamed:
-        yield f"Copies not recorded, for want of a student id or a name of their own: {done.unnamed}."
-    yield from (f"Recorded in the class '{name}'." for name in done.classes)
+        yield Message(
+            "Copies not recorded, for want of a student id or a name of their own: {number}.", number=done.unnamed
+        )
+    yield from (Message("Recorded in the class '{name}'.", name=name) for name in done.classes)
     if done.strangers:
-        yield f"Not in the class, so not recorded: {', '.join(done.strangers)}."
+        yield Message("Not in the class, so not recorded: {students}.", students=", ".join(done.strangers))
 
 
-def open_item_lines(book: Gradebook, item: ReviewItem) -> Iterator[str]:
+def open_item_lines(book: Gradebook, item: ReviewItem) -> Lines:
     yield _item_line(item)
-    if item.guess:
-        yield f"    Best reading: {item.guess}. Decide ok to accept it."
-    yield f"    Decide: {item.choices}."
-    yield from (f"    {book.folder / picture}" for picture in item.pictures)
+    guess = [Message("Best reading: {guess}. Decide ok to accept it.", guess=item.guess)] if item.guess else []
+    pictures = [book.folder / picture for picture in item.pictures]
+    for line in (*guess, Message("Decide: {choices}.", choices=item.choices), *pictures):
+        yield _indented(_indented(line))
 
 
-def _item_line(item: ReviewItem) -> str:
+def _item_line(item: ReviewItem) -> Message:
     about = item.places[0] if item.kind == "page" else item.student
-    return f"{item.name} ({about}): {item.problem}" if about else f"{item.name}: {item.problem}"
+    return joined([f"{item.name} ({about})" if about else item.name, item.problem], ": ")
 
 
-def _whose(grade: Grade) -> str:
-    student = described(grade.student)
-    return f"{student} (copy {grade.copy})" if student else f"copy {grade.copy}"
+def _whose(grade: Grade) -> Message:
+    if student := described(grade.student):
+        return Message("{student} (copy {copy})", student=student, copy=grade.copy)
+    return Message("copy {copy}", copy=grade.copy)
 
 
-def _some(names: Sequence[str], where: str = "") -> str:
-    more = f"; and {len(names) - _LISTED:,} more{where}" if len(names) > _LISTED else ""
-    return "; ".join(names[:_LISTED]) + more + "."
+def _indented(line: object) -> Message:
+    return joined([" ", line])
+
+
+def _some(names: Sequence[object]) -> Message:
+    more = Message("and {number:,} more", number=len(names) - _LISTED) if len(names) > _LISTED else ""
+    return joined([*names[:_LISTED], more], "; ")

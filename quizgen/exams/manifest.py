@@ -12,8 +12,8 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from quizgen.cnn.old_figures import with_figures
 from quizgen.exams.keys import Key, answer_from, number_form
+from quizgen.exams.old_blocks import with_figures
 from quizgen.exams.paper import Copy, CopyHeading, Form, Item, Recipient
 from quizgen.exams.sheets import Bubble, SheetPlan
 from quizgen.model.answer import Explanation, mistakes_in

@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 from msgspec import DecodeError, Raw, Struct, defstruct, json
 from msgspec.structs import fields
 
-from quizgen.cnn.old_figures import with_figures
 from quizgen.exams.manifest import (
     Header,
     PrintedCopy,
@@ -21,6 +20,7 @@ from quizgen.exams.manifest import (
     reading_errors,
     with_images,
 )
+from quizgen.exams.old_blocks import with_figures
 from quizgen.exams.paper import Copy, CopyHeading
 from quizgen.model.errors import UserError
 from quizgen.model.question import Mistake

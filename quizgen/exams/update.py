@@ -19,6 +19,7 @@ from quizgen.exams.report.outputs import Outputs, write_outputs
 from quizgen.exams.report.recorded_answers import Recorded, record_histories
 from quizgen.exams.score.grades import Results, assess
 from quizgen.model.errors import UserError
+from quizgen.model.phrases import Message, joined
 
 Value = TypeVar("Value")
 
@@ -65,9 +66,11 @@ def grade_files(
             else:
                 intake.failures.append(problem)
         except UserError as error:
-            intake.failures.append(str(error))
+            intake.failures.append(error)
     if not (book.sources or book.journal or book.amendments or forgotten):
-        raise UserError("\n".join(intake.failures) or "Nothing has been read yet. Name the scans or a table.")
+        raise UserError(
+            joined(intake.failures, "\n") or Message("Nothing has been read yet. Name the scans or a table.")
+        )
     return intake, review_lists
 
 

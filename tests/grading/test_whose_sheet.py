@@ -39,14 +39,14 @@ def test_a_name_counts_only_without_an_id():
 )
 def test_a_named_copy_is_doubted_for_a_strange_id_but_not_for_a_strange_name(claim, raised):
     (paper,) = matched(sheet(**claim), table=True).papers
-    assert ("matches no student" in paper.problem) == raised
+    assert ("matches no student" in str(paper.problem)) == raised
 
 
 def test_an_unclear_id_is_offered_and_a_clear_one_in_the_same_pile_settles_it():
     (paper,) = matched(sheet(copy="3", ids=("22",), doubts={ID: "faint"})).papers
     assert (paper.student, paper.guess) == (None, "22")
     (paper,) = matched(sheet(copy="3", ids=("2",), doubts={ID: "faint"}), sheet(copy="3", ids=("22",))).papers
-    assert (paper.student, paper.problem) == (BO, "")
+    assert (paper.student, paper.problem) == (BO, None)
 
 
 def test_a_sheet_with_a_doubt_is_not_blank_and_one_with_answers_is_not_unread():

@@ -17,6 +17,7 @@ from quizgen.exams.gradebook.review import BLANK, IGNORE, NOBODY, OK, SHARED, De
 from quizgen.exams.gradebook.store import Gradebook, now
 from quizgen.exams.keys import read_number
 from quizgen.model.errors import UserError
+from quizgen.model.phrases import Message, joined
 from quizgen.model.values import format_number
 
 UNDO = "undo"
@@ -29,14 +30,13 @@ class Choice(Struct, frozen=True):
 
     item: str
     typed: str
-    place: str = ""
+    place: object = ""
     """The file and row, for messages."""
     revision: int | None = None
     """As in `Decision`."""
 
     def refusal(self, reason: object) -> UserError:
-        where = f"{self.place}: " if self.place else ""
-        return UserError("{where}{item}: {reason} Nothing was settled.", where=where, item=self.item, reason=reason)
+        return UserError("{problem} Nothing was settled.", problem=joined([self.place, self.item, reason], ": "))
 
 
 class Settled(Struct, frozen=True):
@@ -97,7 +97,7 @@ def _spelled_out(book: Gradebook, choices: Sequence[Choice]) -> list[Choice]:
         guessed = [item.name for item in own if item.kind == "answer" and item.guess]
         is_from_old_list = choice.revision is not None and choice.revision < len(book.journal)
         if not guessed and not is_from_old_list:
-            raise choice.refusal("it has no open answer with a best reading.")
+            raise choice.refusal(Message("it has no open answer with a best reading."))
         spelled += [replace(choice, item=item) for item in guessed if item.lower() not in named]
     return spelled
 

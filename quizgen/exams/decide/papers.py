@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,6 +11,8 @@ from quizgen.exams.gradebook.class_list import ClassList, described, identity, u
 from quizgen.exams.gradebook.readings import ID, NAME, WHOLE_PAGE, Found, Reading, Source, current_readings, unsettled
 from quizgen.exams.gradebook.review import IGNORE, NOBODY, SHARED, Decision, ReviewItem
 from quizgen.exams.paper import Student
+from quizgen.model.phrases import Message, joined
+from quizgen.model.saved_messages import restored
 
 
 class Paper(Struct, gc=False):
@@ -20,7 +23,7 @@ class Paper(Struct, gc=False):
     student: Student | None = None
     shared: bool = False
     """Whether others sat photocopies of the same copy."""
-    problem: str = ""
+    problem: Message | None = None
     guess: str = ""
     """The student whom an unclear id seems to name."""
     contested: bool = False
@@ -44,7 +47,7 @@ class Paper(Struct, gc=False):
     def claims(self) -> tuple[str, ...]:
         return tuple(sorted({each.claim for _, each in self.found} - {""}))
 
-    def item(self, suffix: str, number: int | None = None, **fields: str) -> ReviewItem:
+    def item(self, suffix: str, number: int | None = None, **fields: Any) -> ReviewItem:
         """An item of the review list about this paper. `number` is the question whose pictures are shown."""
         about = [each for _, each in self.found if number in each.answers] or [each for _, each in self.found]
         if number is None:
@@ -59,7 +62,7 @@ class Paper(Struct, gc=False):
             student=described(self.student),
             places=tuple([each.place for each in about]),
             pictures=_pictures(about, shown),
-            **fields,  # type: ignore[arg-type]
+            **fields,
         )
 
 
@@ -106,21 +109,21 @@ class Matching:
             if decided == IGNORE or scanned_again:
                 continue
             if reading.problem and not decided and not (_unread(reading) and reading.copy in self._people.recipients):
-                self._add_item((source, reading), reading.problem)
+                self._add_item((source, reading), restored(reading.problem))
             elif (copy := decided or reading.copy) in self._people.recipients:
                 if decided and self._people.recipients[copy].student and not self._student_of((source, reading)):
                     # Choosing a named copy has answered whose the unknown id is.
                     reading = replace(reading, ids=())
                 by_copy[copy].append((source, reading))
             elif copy:
-                self._add_item((source, reading), f"This exam has no copy {copy}.")
+                self._add_item((source, reading), Message("This exam has no copy {copy}.", copy=copy))
             else:
                 by_student.append((source, reading))
         return by_copy, by_student
 
-    def _add_item(self, found: Found, problem: str) -> None:
+    def _add_item(self, found: Found, problem: Message) -> None:
         reading = found[1]
-        choices = IGNORE if reading.foreign else f"the copy's number, or {IGNORE}"
+        choices = joined([IGNORE]) if reading.foreign else Message("the copy's number, or ignore")
         # The picture of a page's head has the name in it.
         pictures = _pictures([reading], (WHOLE_PAGE if WHOLE_PAGE in reading.pictures else NAME, ID))
         self.items.append(
@@ -139,7 +142,7 @@ class Matching:
         source, reading = found
         return self._people.find(reading.ids, reading.student_name, padded=not source.table)
 
-    def _why_not_found(self, found: Found) -> str:
+    def _why_not_found(self, found: Found) -> Message:
         source, reading = found
         return self._people.why_not_found(reading.ids, reading.student_name, padded=not source.table)
 
@@ -173,29 +176,34 @@ class Matching:
         strangers = [each for each, student in zip(claiming, students, strict=True) if not student]
         # A name that is spelled another way, or that two students have, is no reason to doubt a named copy.
         unknown = [each for each in strangers if each[1].ids or not paper.student]
-        doubts = [each.doubts[ID] for each in told if ID in each.doubts]
+        doubts = [restored(each.doubts[ID]) for each in told if ID in each.doubts]
         if len(distinct) > 1 and not paper.student and all(source.table for source, _ in claiming):
             return self._share(copy, found)
         if doubts and all(ID in each.doubts for _, each in claiming):
-            paper.problem = f"The id is unclear: {doubts[0]}"
+            paper.problem = Message("The id is unclear: {doubts}", doubts=doubts[0])
             paper.guess = identity(students[0]) if len(distinct) == 1 and students and students[0] else ""
         elif len(distinct) > 1:
-            paper.contested = True
-            paper.problem = (
-                f"It is given to different students: {', '.join(map(identity, distinct.values()))}. "
-                f"If they sat photocopies of it, settle {paper.name}-student={SHARED}."
+            paper.contested, students_named = True, ", ".join(map(identity, distinct.values()))
+            paper.problem = Message(
+                "It is given to different students: {students_named}. If they sat photocopies of it, settle "
+                "{name}-student=shared.",
+                students_named=students_named,
+                name=paper.name,
             )
         elif unknown:
             paper.problem = self._why_not_found(unknown[0])
             if len({unpadded(claim) for claim in paper.claims}) > 1:
                 paper.contested = True
-                paper.problem += f" If several students sat photocopies of it, settle {paper.name}-student={SHARED}."
+                advice = Message(
+                    "If several students sat photocopies of it, settle {name}-student=shared.", name=paper.name
+                )
+                paper.problem = joined([paper.problem, advice])
         elif not paper.student and students:
             paper.student = students[0]
         elif not paper.student and self._people.own_copy:
             if paper.blank:
                 return None  # An unused spare.
-            paper.problem = "This spare copy has no student id."
+            paper.problem = Message("This spare copy has no student id.")
         self.papers.append(paper)
         return None
 
@@ -219,7 +227,10 @@ class Matching:
                 self._add_item(each, self._why_not_found(each))
             else:
                 self._add_item(
-                    each, f"Several students sat copy {copy}, and this names none. Give its answers in a table."
+                    each,
+                    Message(
+                        "Several students sat copy {copy}, and this names none. Give its answers in a table.", copy=copy
+                    ),
                 )
         self.papers += [paper for paper in papers.values() if self._decided(f"{paper.name}-student") != IGNORE]
 
@@ -245,7 +256,7 @@ class Matching:
             if student and self._student_key(student) in sat:
                 sat[self._student_key(student)].found.append(row)
             elif student:
-                self._add_item(row, f"Nothing says which copy '{row[1].claim}' sat.")
+                self._add_item(row, Message("Nothing says which copy '{claim}' sat.", claim=row[1].claim))
             else:
                 self._add_item(row, self._why_not_found(row))
 
@@ -271,7 +282,9 @@ class Matching:
                 if paper not in used:
                     self.papers.remove(paper)
                 elif len(used) > 1:
-                    paper.problem = f"This student has answers on copies {' and '.join(each.copy for each in used)}."
+                    paper.problem = Message(
+                        "This student has answers on copies {copies}.", copies=", ".join(each.copy for each in used)
+                    )
 
 
-_STUDENT_CHOICES = f"an id, '+ID Name' if not on the list, {NOBODY}, {IGNORE} the copy, or {SHARED} if photocopied"
+_STUDENT_CHOICES = Message("an id, '+ID Name' if not on the list, nobody, ignore the copy, or shared if photocopied")

@@ -10,15 +10,17 @@ from quizgen.answers.text import TextAnswer
 from quizgen.exams.decide.papers import Paper
 from quizgen.exams.decide.scheme import MarkingScheme
 from quizgen.exams.gradebook.readings import WHOLE_PAGE, Reading, unsettled
-from quizgen.exams.gradebook.review import BLANK, IGNORE, Decision, ReviewItem
+from quizgen.exams.gradebook.review import BLANK, Decision, ReviewItem
 from quizgen.exams.keys import number_form, read_number
 from quizgen.exams.manifest import Header
 from quizgen.exams.paper import Copy, Item
 from quizgen.model.answer import Answer
+from quizgen.model.phrases import Message, joined
 from quizgen.model.reading import normalise
+from quizgen.model.saved_messages import restored
 from quizgen.model.values import format_number
 
-NO_POINTS = "This written answer has no points yet."
+NO_POINTS = Message("This written answer has no points yet.")
 _NUMBER = re.compile(r"-?(\d{1,30}\.?\d{0,30}|\.\d{1,30}|\d{1,30}/[1-9]\d{0,29})")
 
 
@@ -78,17 +80,20 @@ def _unread_items(
     item = paper.item(
         f"sheet{sheet}",
         kind="sheet",
-        problem=f"Answer sheet {sheet} is missing: nothing has been read for {questions}.",
-        choices=f"add its scan or a typed row, or {BLANK}",
+        problem=Message(
+            "Answer sheet {sheet} is missing: nothing has been read for {questions}.", sheet=sheet, questions=questions
+        ),
+        choices=Message("add its scan or a typed row, or blank"),
     )
     if pages := [each for each in paper.unread if each.sheet == sheet - 1 and each.name not in decisions]:
+        whose = f"{paper.copy} ({item.student})" if item.student else paper.copy
         return [
             replace(
                 item,
                 name=page.name,
                 kind="page",
-                problem=f"This is copy {paper.copy}{f' ({item.student})' * bool(item.student)}. {page.problem}",
-                choices=f"add a better scan or a typed row, or {IGNORE}",
+                problem=joined([Message("This is copy {copy}.", copy=whose), restored(page.problem)]),
+                choices=Message("add a better scan or a typed row, or ignore"),
                 places=(page.place,),
                 pictures=(page.pictures[WHOLE_PAGE],) if WHOLE_PAGE in page.pictures else (),
             )
@@ -97,8 +102,8 @@ def _unread_items(
     typed = [each for source, each in paper.found if source.table]
     bubbled = {number for number, asked in enumerate(copy.items, 1) if asked.form != "written"}
     if row := next((each for each in typed if not bubbled.isdisjoint(each.answers)), None):
-        problem = f"The table has no column for {questions} ({row.place})."
-        return [replace(item, problem=problem, choices=f"give the table again with what it lacks, or {BLANK}")]
+        problem = Message("The table has no column for {questions} ({place}).", questions=questions, place=row.place)
+        return [replace(item, problem=problem, choices=Message("give the table again with what it lacks, or blank"))]
     return [item]
 
 
@@ -112,24 +117,26 @@ def best_reading(asked: Item, number: int, readings: Sequence[Reading]) -> str:
     return "" if asked.form == "single" and len(guess) > 1 else guess or BLANK
 
 
-def _problem(asked: Item, number: int, readings: list[Reading], decision: Decision | None) -> str:
+def _problem(asked: Item, number: int, readings: list[Reading], decision: Decision | None) -> Message | None:
     if not readings:
         return NO_POINTS
     values = [each.answers[number] for each in readings]
     if decision or len(set(values)) > 1 or len({each.likely_answer(number) for each in readings} - {""}) > 1:
         told = [f"{each.likely_answer(number) or BLANK} ({each.place})" for each in readings]
-        told += [f"{decision.value or BLANK} (your earlier decision)"] if decision else []
-        return f"The readings differ: {'; '.join(told)}."
+        earlier = decision and Message("{answer} (your earlier decision)", answer=decision.value or BLANK)
+        return Message("The readings differ: {readings}.", readings=joined([*told, earlier], "; "))
     if doubts := [each.doubts[number] for each in readings if number in each.doubts]:
-        return doubts[0]
+        return restored(doubts[0])
     key = number_form(asked.question.answer)
     if key.unit == "%" and (share := read_number(values[0])) and share * 100 == key.key:
-        return f"'{values[0]}' may mean {key.text(key.key)}: the question asks for a percentage."
+        return Message(
+            "'{values}' may mean {key}: the question asks for a percentage.", values=values[0], key=key.text(key.key)
+        )
     if not fits(asked, without_unit(asked, values[0])):
-        return f"'{values[0][:40]}' cannot be an answer to this question."
+        return Message("'{values}' cannot be an answer to this question.", values=values[0][:40])
     if asked.form == "single" and len(values[0]) > 1:
-        return f"More than one option is marked: {', '.join(values[0])}."
-    return ""
+        return Message("More than one option is marked: {names}.", names=", ".join(values[0]))
+    return None
 
 
 def without_unit(asked: Item, value: str) -> str:
@@ -150,12 +157,12 @@ def fits(asked: Item, value: str) -> bool:
     return not value or bool(_NUMBER.fullmatch(value))
 
 
-def answer_hint(asked: Item) -> str:
+def answer_hint(asked: Item) -> Message:
     if asked.form == "written":
-        return f"points from 0 to {asked.points:g}"
+        return Message("points from 0 to {points:g}", points=asked.points)
     if asked.form == "number":
-        return f"the number, or {BLANK}"
-    letters = f"A to {asked.question.options[-1].label}"
+        return Message("the number, or blank")
+    last = asked.question.options[-1].label
     if asked.form == "several":
-        return f"letters from {letters} such as AC, or {BLANK}"
-    return f"a letter from {letters}, {BLANK}, or two such as AC to count it wrong"
+        return Message("letters from A to {last} such as AC, or blank", last=last)
+    return Message("a letter from A to {last}, blank, or two such as AC to count it wrong", last=last)

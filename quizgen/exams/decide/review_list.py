@@ -31,7 +31,7 @@ class ReviewList(Struct, frozen=True):
 def review_csv(items: Sequence[ReviewItem], revision: int) -> bytes:
     rows = [_COLUMNS]
     for item in items:
-        text = (item.problem, item.choices, item.student, "; ".join(item.pictures), "; ".join(item.places))
+        text = (str(item.problem), str(item.choices), item.student, "; ".join(item.pictures), "; ".join(item.places))
         rows.append((item.name, "", item.guess, *text, f"r{revision}-{_checksum(text)}"))
     return csv_bytes(rows)
 

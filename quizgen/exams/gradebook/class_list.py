@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from quizgen.exams.paper import CopyHeading, Student
+from quizgen.model.phrases import Message
 from quizgen.model.reading import normalise
 
 _Index = dict[str, tuple[Student, ...]]
@@ -43,11 +44,17 @@ class ClassList:
         found = self._matches(ids, name, padded)
         return found[0] if len(found) == 1 else None
 
-    def why_not_found(self, ids: Sequence[str], name: str = "", padded: bool = False) -> str:
+    def why_not_found(self, ids: Sequence[str], name: str = "", padded: bool = False) -> Message:
         claim = ids[0] if ids else name
         if found := sorted(map(described, self._matches(ids, name, padded))):
-            return f"'{claim}' matches {len(found)} students of the class list: {', '.join(found)}."
-        return f"'{claim}' matches no student of the class list."
+            number = len(found)
+            return Message(
+                "'{claim}' matches {number} students of the class list: {found}.",
+                claim=claim,
+                number=number,
+                found=", ".join(found),
+            )
+        return Message("'{claim}' matches no student of the class list.", claim=claim)
 
     def _matches(self, ids: Sequence[str], name: str, padded: bool) -> tuple[Student, ...]:
         for each in ids:

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from msgspec import Struct, field, msgpack
 from msgspec.structs import replace
 
+from quizgen.model.saved_messages import SavedMessage
+
 ID, WHOLE_PAGE, NAME = 0, -1, -2
 """Stand beside question numbers, as keys of doubts and pictures."""
 
@@ -25,10 +27,10 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     student_name: str = ""
     answers: dict[int, str] = {}
     """By question number: empty, labels such as `AC`, a number, or a written answer's points."""
-    doubts: dict[int, str] = {}
+    doubts: dict[int, str | SavedMessage] = {}
     guesses: dict[int, str] = {}
     """The likeliest answer, where a doubted question has no firm mark."""
-    problem: str = ""
+    problem: str | SavedMessage = ""
     """Why it cannot be used as it is."""
     foreign: bool = False
     """Whether its code is another exam's."""

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from quizgen.model.phrases import Message
+
 IGNORE, BLANK, SHARED, NOBODY, OK = "ignore", "blank", "shared", "nobody", "ok"
 
 
@@ -25,8 +27,8 @@ class Decision(Struct, frozen=True):
 class ReviewItem(Struct, frozen=True, kw_only=True):
     name: str
     kind: Literal["page", "student", "sheet", "answer", "points"]
-    problem: str
-    choices: str
+    problem: Message
+    choices: Message
     copy: str = ""
     student: str = ""
     places: tuple[str, ...] = ()

@@ -16,6 +16,7 @@ from quizgen.exams.gradebook.exam import Exam
 from quizgen.exams.gradebook.readings import Reading, Source
 from quizgen.exams.gradebook.result_files import GRADING, ResultFiles
 from quizgen.exams.gradebook.review import Decision
+from quizgen.model.saved_messages import SavedMessage
 
 TABLES = """
 CREATE TABLE exam (id TEXT NOT NULL, started TEXT, recorded TEXT);
@@ -136,7 +137,8 @@ class Gradebook:
         for field, column in zip(_BY_QUESTION, ("answer", "doubt", "guess", "crop"), strict=True):
             query = f"SELECT reading, question, {column} FROM answers WHERE part = '' AND {column} IS NOT NULL"
             for reading_id, question, value in self.database.execute(query):
-                getattr(readings[reading_id], field)[question] = value
+                stored = json.decode(value, type=str | SavedMessage) if field == "doubts" else value
+                getattr(readings[reading_id], field)[question] = stored
         return {
             digest: replace(json.decode(encoded, type=Source), readings=tuple(by_source[digest]))
             for digest, encoded in self.database.execute("SELECT * FROM sources")
@@ -150,8 +152,11 @@ def insert_source(database: sqlite3.Connection, source: Source) -> None:
     for reading in source.readings:
         heading = replace(reading, **{field: {} for field in _BY_QUESTION})
         added = database.execute("INSERT INTO readings VALUES (NULL, ?, ?)", (source.digest, _text(heading)))
-        columns = [getattr(reading, field) for field in _BY_QUESTION]
-        rows = [(added.lastrowid, number, *[each.get(number) for each in columns]) for number in set().union(*columns)]
+        doubts = {number: _text(doubt) for number, doubt in reading.doubts.items()}
+        columns = [reading.answers, doubts, reading.guesses, reading.pictures]
+        rows = [
+            (added.lastrowid, number, *[each.get(number) for each in columns]) for number in set[int]().union(*columns)
+        ]
         database.executemany("INSERT INTO answers VALUES (?, ?, '', ?, ?, ?, ?)", rows)
 
 

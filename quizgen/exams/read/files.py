@@ -12,6 +12,7 @@ from quizgen.exams.read.scans import Progress, ScansRead, add_scans
 from quizgen.exams.read.tables import TableOptions, TableRead, add_table
 from quizgen.formats.responses import NoResponses
 from quizgen.model.errors import UserError
+from quizgen.model.phrases import Message
 
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 _NEVER_SCANS = (".toml", ".md", ".json", ".jsonl", ".yaml", ".yml", ".html", ".db", ".sqlite")
@@ -22,12 +23,12 @@ class Intake(Struct):
     """What a set of files gave."""
 
     tables: list[TableRead] = []
-    other_tables: dict[Path, str] = {}
+    other_tables: dict[Path, UserError] = {}
     """Those that hold no responses, each with why it seems so."""
     scans: ScansRead | None = None
     unnamed_tables: list[Path] = []
     """Found in a folder, and so not read: a key or an attendance list looks just like responses."""
-    failures: list[str] = []
+    failures: list[Message | UserError] = []
 
 
 def add_files(
@@ -47,9 +48,9 @@ def add_files(
             elif not _is_review_list(book, path):
                 intake.tables.append(add_table(book, path, options))
         except NoResponses as error:
-            intake.other_tables[path] = str(error)
+            intake.other_tables[path] = error
         except UserError as error:
-            intake.failures.append(str(error))
+            intake.failures.append(error)
     if scans:
         intake.scans = add_scans(book, scans, progress)
         intake.failures += intake.scans.failures

@@ -15,6 +15,8 @@ from quizgen.exams.gradebook.store import Gradebook
 from quizgen.exams.manifest import Header
 from quizgen.model.errors import UserError
 from quizgen.model.files import read_errors
+from quizgen.model.phrases import Message, joined
+from quizgen.model.saved_messages import saved
 from quizgen.scan.readings import Marks, PageReading, PageRef
 
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
@@ -31,7 +33,7 @@ class ScansRead(Struct):
     repeated: int = 0
     """Files that had been read before."""
     without_sheets: list[str] = []
-    failures: list[str] = []
+    failures: list[Message | UserError] = []
 
 
 def source_digest(path: Path) -> str:
@@ -44,7 +46,7 @@ def add_scans(book: Gradebook, paths: list[Path], progress: Progress) -> ScansRe
     from quizgen.scan.pages import list_pages
 
     pages, unreadable = list_pages(paths)
-    done = ScansRead(failures=[f"{each.path}: {each.reason}" for each in unreadable])
+    done = ScansRead(failures=[joined([each.path, each.reason], ": ") for each in unreadable])
     files: dict[Path, list[PageRef]] = {}
     for page in pages:
         files.setdefault(Path(page.path), []).append(page)
@@ -53,7 +55,7 @@ def add_scans(book: Gradebook, paths: list[Path], progress: Progress) -> ScansRe
         try:
             digest = source_digest(file)
         except UserError as error:
-            done.failures.append(str(error))
+            done.failures.append(error)
             continue
         source = book.sources.get(digest) or replace(book.new_source(file, digest, table=False), complete=False)
         if source.complete or digest in jobs:
@@ -104,9 +106,9 @@ def _sheet(book: Gradebook, name: str, page: PageRef, reading: PageReading) -> R
         sheet=code.sheet if code else reading.sheet,
         ids=(grid.text,) if grid and grid.text else (),
         answers={marks.question: _value(marks) for marks in answers},
-        doubts={marks.question: str(marks.doubt) for marks in every if marks.doubt},
+        doubts={marks.question: saved(marks.doubt) for marks in every if marks.doubt},
         guesses={marks.question: marks.guess for marks in answers if marks.guess},
         foreign=foreign,
-        problem="" if reading.status == "sheet" else str(reading.reason or reading.status),
+        problem="" if reading.status == "sheet" else saved(reading.reason) if reading.reason else reading.status,
         pictures={number: book.add_crop(png) for number, png in pictures.items() if png},
     )

@@ -20,7 +20,7 @@ class TableRead(Struct, frozen=True):
     path: Path
     rows: int | None
     """None if it had been read before."""
-    skipped: Sequence[str] = ()
+    skipped: Sequence[object] = ()
     is_correction: bool = False
     left_out: Sequence[Reading] = ()
     """Rows of its earlier version that it lacks, and that still count."""

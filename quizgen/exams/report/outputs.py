@@ -18,6 +18,7 @@ from quizgen.exams.report.feedback import Feedback, FeedbackWriter, write_studen
 from quizgen.exams.report.histories import Histories
 from quizgen.exams.report.tables import Uploads, grades_csv, uploads
 from quizgen.exams.score.grades import Assessment, Results
+from quizgen.model.phrases import Message
 from quizgen.render.pdf.document import Document
 
 
@@ -37,7 +38,7 @@ class Outputs(Struct, frozen=True):
 def write_outputs(book: Gradebook, assessment: Assessment, progress: Progress, lang: str | None = None) -> Outputs:
     """`lang` is the report's."""
     results, stage = assessment.results, book.files.stage
-    with write_errors(f"the results in {book.folder}"):
+    with write_errors(Message("the results in {folder}", folder=book.folder)):
         book.files.begin()
         histories = Histories(results, stage / HISTORIES, stage)
         retracted = histories.retract_outdated()

@@ -14,6 +14,7 @@ from quizgen.exams.gradebook.store import Gradebook, now
 from quizgen.exams.keys import Key
 from quizgen.exams.score.grades import Grade, Results, assess
 from quizgen.model.errors import UserError
+from quizgen.model.phrases import Message, joined
 
 
 class Effect(Struct, frozen=True):
@@ -33,7 +34,11 @@ def void(book: Gradebook, question: str, reason: str = "") -> Effect:
 def _one_slot(book: Gradebook, question: str) -> tuple[int, ...]:
     slots = slots_named(question, book.exam.slots())
     if len(slots) > 1:
-        raise UserError(f"{question} is asked {len(slots)} times. Name one of: slot-{', slot-'.join(map(str, slots))}.")
+        raise UserError(
+            "{question} is asked more than once. Name one of: {slots}.",
+            question=question,
+            slots=", ".join(f"slot-{slot}" for slot in slots),
+        )
     return slots
 
 
@@ -51,11 +56,14 @@ def accept(book: Gradebook, question: str, answer: str, copy: str | None, reason
                 if scheme.also_right(each):
                     return _add(book, change, reason)
                 mistakes |= {way[0] for ways in scheme.keyed(each).wrong.values() for way in ways if len(way) == 1}
-    why = "A letter is another option on each copy, so it needs --copy. " if letter and not copy else ""
-    raise UserError(
-        f"No {'option' if copy else 'copy'} of {question} has the answer '{answer}'. {why}"
-        f"Give an option's text, or the mistake that leads to it: {', '.join(sorted(mistakes)) or 'it has none'}."
-    )
+    if copy:
+        problem = Message("No option of {question} has the answer '{answer}'.", question=question, answer=answer)
+    else:
+        problem = Message("No copy of {question} has the answer '{answer}'.", question=question, answer=answer)
+    why = Message("A letter is another option on each copy, so it needs --copy.") if letter and not copy else ""
+    known = ", ".join(sorted(mistakes)) or Message("it has none")
+    advice = Message("Give an option's text, or the mistake that leads to it: {mistakes}.", mistakes=known)
+    raise UserError(joined([problem, why, advice]))
 
 
 def rekey(
@@ -109,8 +117,10 @@ def override(
         found = [each for each in graded if each.copy == name]
     if len(found) != 1:
         raise UserError(
-            f"{student or f'Copy {copy}'} has {len(found)} rows in grades.csv. "
-            "Give a --copy or --student that has one, or settle whose copy it is first."
+            "{who} has {number} rows in grades.csv. "
+            "Give a --copy or --student that has one, or settle whose copy it is first.",
+            who=student or Message("Copy {copy}", copy=copy),
+            number=len(found),
         )
     slots = _one_slot(book, question) if question else ()
     most = sum(slot.points for slot in book.exam.slots() if slot.slot in slots) if slots else found[0].maximum

@@ -108,7 +108,7 @@ def assess(book: Gradebook, changes: Sequence[Change] | None = None) -> Assessme
 
 
 def _grade(exam: Exam, submission: Submission) -> Grade:
-    known, key = _marked.setdefault(exam, {}), sha256(msgpack.encode(submission)).digest()
+    known, key = _marked.setdefault(exam, {}), sha256(msgpack.encode(submission, enc_hook=str)).digest()
     if key not in known:
         known[key] = grade_of(exam.manifest, submission)
     return known[key]

@@ -13,6 +13,7 @@ from quizgen.exams.sheets import MAX_ID_DIGITS
 from quizgen.model.answer import LABELS
 from quizgen.model.errors import UserError, suggestion
 from quizgen.model.languages import PAPER_LANGUAGES, PaperLanguage
+from quizgen.model.phrases import Message, joined
 
 USUAL_QUESTIONS = 10
 MAX_QUESTIONS = 500
@@ -24,18 +25,29 @@ MAX_POINTS = 1_000
 MAX_LINES = 30
 
 
+def _takes(wanted: Message, **limits: Any) -> Meta:
+    """A key's limits, with how an error describes them."""
+    return Meta(extra={"wanted": wanted}, **limits)
+
+
 def _whole(least: int, most: int) -> Meta:
-    return Meta(ge=least, le=most, description=f"a number from {least} to {most:,}, without decimals")
+    return _takes(
+        ge=least, le=most, wanted=Message("a number from {least} to {most:,}, without decimals", least=least, most=most)
+    )
 
 
 def _text(longest: int) -> Meta:
-    return Meta(max_length=longest, description=f"text in quotes, of up to {longest:,} characters")
+    return _takes(
+        max_length=longest, wanted=Message("text in quotes, of up to {longest:,} characters", longest=longest)
+    )
 
 
 Heading = Annotated[str, _text(MAX_HEADING_LENGTH)]
-Switch = Annotated[bool, Meta(description="true or false")]
-File = Annotated[str, Meta(pattern=r"^[^\x00-\x1f]*$", description='a name in quotes, with / between folders: "a/b"')]
-Names = Annotated[tuple[str, ...], Meta(description='a list of names in quotes, such as ["one", "another"]')]
+Switch = Annotated[bool, _takes(Message("true or false"))]
+File = Annotated[
+    str, _takes(pattern=r"^[^\x00-\x1f]*$", wanted=Message('a name in quotes, with / between folders: "a/b"'))
+]
+Names = Annotated[tuple[str, ...], _takes(Message('a list of names in quotes, such as ["one", "another"]'))]
 
 
 class SectionSettings(Struct, frozen=True, kw_only=True):
@@ -45,15 +57,18 @@ class SectionSettings(Struct, frozen=True, kw_only=True):
     """Left out, `USUAL_QUESTIONS` or as many as the bank has."""
     topics: Names = ()
     templates: Names = ()
-    difficulty: Annotated[tuple[Literal[1, 2, 3], ...], Meta(description="1, 2 or 3, or a list such as [1, 2]")] = ()
+    difficulty: Annotated[tuple[Literal[1, 2, 3], ...], _takes(Message("1, 2 or 3, or a list such as [1, 2]"))] = ()
     calculator: Switch = False
-    form: Annotated[Form, Meta(description='"single", "several", "number" or "written"')] | None = None
+    form: Annotated[Form, _takes(Message('"single", "several", "number" or "written"'))] | None = None
     """Left out, each question has the form that its template suits."""
     options: Annotated[int, _whole(2, len(LABELS))] | None = None
     """Left out, four, or all those of a checklist."""
-    points: Annotated[float, Meta(gt=0, le=MAX_POINTS, description=f"a number above 0, up to {MAX_POINTS:,}")] = 1
+    points: Annotated[
+        float,
+        _takes(gt=0, le=MAX_POINTS, wanted=Message("a number above 0, up to {max_points:,}", max_points=MAX_POINTS)),
+    ] = 1
     penalty: Annotated[
-        float, Meta(ge=0, le=MAX_POINTS, description="the points to take off, without a minus sign, such as 0.25")
+        float, _takes(ge=0, le=MAX_POINTS, wanted=Message("the points to take off, without a minus sign, such as 0.25"))
     ] = 0
     partial_credit: Switch = False
     lines: Annotated[int, _whole(0, MAX_LINES)] | None = None
@@ -76,19 +91,19 @@ class Blueprint(Struct, frozen=True, kw_only=True):
     logo: File = ""
     copies: Annotated[int, _whole(1, MAX_COPIES)] | None = None
     roster: File = ""
-    columns: Annotated[dict[str, str], Meta(description='column headings, such as { id = "Matric no" }')] = {}
-    encoding: Annotated[str, Meta(description='a code page, such as "cp1250"')] = ""
+    columns: Annotated[dict[str, str], _takes(Message('column headings, such as { id = "Matric no" }'))] = {}
+    encoding: Annotated[str, _takes(Message('a code page, such as "cp1250"'))] = ""
     spares: Annotated[int, _whole(0, MAX_COPIES)] = 0
     id_digits: Annotated[int, _whole(0, MAX_ID_DIGITS)] | None = None
-    lang: Annotated[PaperLanguage, Meta(description=" or ".join(f'"{lang}"' for lang in PAPER_LANGUAGES))] = "en"
-    paper: Annotated[Literal["a4", "letter"], Meta(description='"a4" or "letter"')] = "a4"
+    lang: Annotated[PaperLanguage, _takes(joined([f'"{lang}"' for lang in PAPER_LANGUAGES], ", "))] = "en"
+    paper: Annotated[Literal["a4", "letter"], _takes(Message('"a4" or "letter"'))] = "a4"
     large_print: Switch = False
     solutions: Switch = False
     per_student: Switch = False
     fonts: Names = ()
     banks: Names = ()
     network: File = ""
-    seed: Annotated[int, Meta(description="a whole number")] | None = None
+    seed: Annotated[int, _takes(Message("a whole number"))] | None = None
     sections: tuple[Section, ...] = (Section(),)
 
     @property
@@ -119,7 +134,7 @@ def blueprint_from(document: Mapping[str, Any], source: str) -> Blueprint:
         )
     sections = []
     for number, table in enumerate(tables, 1):
-        where = f"{source}, section {number}"
+        where = Message("{source}, section {number}", source=source, number=number)
         if misplaced := [key for key in table if key in _TOP_KEYS and key not in _SECTION_KEYS]:
             raise UserError(
                 "{where}: '{misplaced}' is about the whole exam. Move it above the first [[section]].",
@@ -201,7 +216,9 @@ def _shared_out(total: int, sections: tuple[Section, ...]) -> list[int]:
     return counts
 
 
-def _checked_table(table: Mapping[str, Any], kinds: Mapping[str, Any], where: str, *more_keys: str) -> dict[str, Any]:
+def _checked_table(
+    table: Mapping[str, Any], kinds: Mapping[str, Any], where: object, *more_keys: str
+) -> dict[str, Any]:
     for key in table:
         if key not in kinds:
             raise UserError(
@@ -210,14 +227,14 @@ def _checked_table(table: Mapping[str, Any], kinds: Mapping[str, Any], where: st
                 key=key,
                 advice=suggestion(key, [*kinds, *more_keys]),
             )
-    return {key: _checked(key, value, kinds[key], f"{where}: '{key}'") for key, value in table.items()}
+    return {key: _checked(key, value, kinds[key], joined([where, f"'{key}'"], ": ")) for key, value in table.items()}
 
 
-def _checked(key: str, value: object, kind: Any, name: str) -> Any:
+def _checked(key: str, value: object, kind: Any, name: object) -> Any:
     try:
         return msgspec.convert(_as_meant(key, value), kind, strict=False)
     except (msgspec.ValidationError, UnicodeError):
-        wanted = (kind if hasattr(kind, "__metadata__") else kind.__args__[0]).__metadata__[0].description
+        wanted = (kind if hasattr(kind, "__metadata__") else kind.__args__[0]).__metadata__[0].extra["wanted"]
         shown = str(value).lower() if isinstance(value, bool) else repr(value) if isinstance(value, str) else str(value)
         raise UserError(
             "{name} takes {wanted}, not {shown}{value}.",

@@ -9,6 +9,7 @@ from quizgen.app.catalog import SHIPPED
 from quizgen.exams.set.blueprint import Blueprint, blueprint_from
 from quizgen.model.errors import UserError
 from quizgen.model.files import decode_text, read_bytes
+from quizgen.model.phrases import Message
 
 MAX_BYTES = 200_000
 SCAFFOLD = '''\
@@ -115,5 +116,5 @@ def write_scaffold(path: Path) -> None:
         with path.open("x", encoding="utf-8") as file:
             file.write(SCAFFOLD)
     except OSError as error:
-        reason = "it exists, and is never overwritten" if path.exists() else error.strerror
+        reason = Message("it exists, and is never overwritten") if path.exists() else error.strerror
         raise UserError("Cannot write {path}: {reason}. Choose another name.", path=path, reason=reason) from None

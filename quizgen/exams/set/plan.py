@@ -15,6 +15,7 @@ from quizgen.exams.set.blueprint import Blueprint, check_size
 from quizgen.exams.set.slots import Outline, listed, outline
 from quizgen.exams.sheets import MAX_ID_DIGITS, SheetPlan, plan_sheets
 from quizgen.model.errors import UserError
+from quizgen.model.phrases import Message, joined
 from quizgen.model.seeds import random_seed
 from quizgen.render.pdf.layout import A4, LETTER
 
@@ -36,7 +37,7 @@ class Plan(Struct, frozen=True):
     """By id. Choosing them has compiled them, which a forked worker need not do again."""
 
 
-def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[str]]:
+def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[Message]]:
     """Also gives notes for the instructor, on what was skipped or assumed."""
     recipients, notes = _recipients(blueprint)
     check_size(blueprint.questions, len(recipients))
@@ -52,12 +53,18 @@ def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[str]]:
     exam_id = _exam_id((seed, replace(cover, logo=None), chosen, sheets, recipients, blueprint.network), templates)
     for lang in sorted({lang for recipient in recipients for lang in recipient.lang.split("+")}):
         if untranslated := [each.id for each in templates if lang not in each.languages]:
-            notes.append(f"Printed untranslated, for want of '{lang}' wording: {', '.join(sorted(set(untranslated)))}")
+            names = ", ".join(sorted(set(untranslated)))
+            notes.append(Message("Printed untranslated, for want of '{lang}' wording: {names}", lang=lang, names=names))
     ids = [recipient.student.id for recipient in recipients if recipient.student and recipient.student.id]
     if sheets.id_grid and any(not each.isdecimal() or len(each) > id_digits for each in ids):
-        notes.append(f"Some ids do not fit the spares' grid of {id_digits} digits. Note who takes each spare copy.")
+        notes.append(
+            Message(
+                "Some ids do not fit the spares' grid of {id_digits} digits. Note who takes each spare copy.",
+                id_digits=id_digits,
+            )
+        )
     if unused := [name for name in _named(blueprint, by_id) if name not in {each.id for each in templates}]:
-        notes.append(f"There are too few questions to ask {listed(unused)}.")
+        notes.append(Message("There are too few questions to ask {unused}.", unused=listed(unused)))
     asked = {each.id: each for each in templates}
     return Plan(blueprint, seed, replace(cover, exam_id=exam_id), chosen, sheets, asked), recipients, notes
 
@@ -77,14 +84,14 @@ def _named(blueprint: Blueprint, known: dict[str, Template]) -> list[str]:
     return [name for section in blueprint.sections for name in section.templates if name in known]
 
 
-def _recipients(blueprint: Blueprint) -> tuple[list[Recipient], list[str]]:
+def _recipients(blueprint: Blueprint) -> tuple[list[Recipient], list[Message]]:
     recipients: list[Recipient] = []
-    notes: list[str] = []
+    notes: list[Message] = []
     if blueprint.roster:
         from quizgen.formats.roster import read_roster
 
         roster = read_roster(Path(blueprint.roster), blueprint.columns, blueprint.encoding)
-        notes += map(str, roster.skipped)
+        notes += roster.skipped
         for number, person in enumerate(roster.people, 1):
             student = Student(**{field: getattr(person, field) for field in Student.__struct_fields__})
             large_print = person.large_print or blueprint.large_print

@@ -14,6 +14,7 @@ from quizgen.exams.paper import Form, NumberGrid
 from quizgen.exams.set.blueprint import Section
 from quizgen.exams.sheets import Place
 from quizgen.model.errors import UserError
+from quizgen.model.phrases import Message, joined
 from quizgen.model.question import Question
 from quizgen.model.seeds import Dice, derive_seed
 from quizgen.model.values import Number, Value, decimal_places
@@ -105,10 +106,11 @@ def outline(sections: Sequence[Section], pools: Sequence[Sequence[Template]], se
     return Outline(tuple(filled), tuple(slots), grid)
 
 
-def _section_name(sections: Sequence[Section], index: int) -> str:
+def _section_name(sections: Sequence[Section], index: int) -> Message:
+    number = index + 1
     if title := sections[index].title:
-        return f"Section {index + 1} ({title})"
-    return f"Section {index + 1}" if len(sections) > 1 else "A copy"
+        return Message("Section {number} ({title})", number=number, title=title)
+    return Message("Section {number}", number=number) if len(sections) > 1 else Message("A copy")
 
 
 class _Chooser:
@@ -121,7 +123,7 @@ class _Chooser:
                 '{name} has the form "several", which needs 3 options or more. Raise the options.', name=self.name
             )
         self.named = {each.lower() for each in self.section.templates}
-        self.left_out: dict[str, list[str]] = {}
+        self.left_out: dict[Message, list[str]] = {}
         self.available = [template for template in pool if self._passes(template, self._objection(template))]
 
     def choose(self, seed: int, seen: set[Identity], uses: Counter[str]) -> list[Slot]:
@@ -149,7 +151,7 @@ class _Chooser:
     def _is_named(self, template: Template) -> bool:
         return any(name.lower() in self.named for name in (template.id, *template.formerly))
 
-    def _passes(self, template: Template, objection: str) -> bool:
+    def _passes(self, template: Template, objection: Message | None) -> bool:
         if objection and self._is_named(template):
             raise UserError(
                 "{name} cannot use the template '{id}': {objection}. Change one of the two.",
@@ -161,20 +163,20 @@ class _Chooser:
             self.left_out.setdefault(objection, []).append(template.id)
         return not objection
 
-    def _objection(self, template: Template) -> str:
+    def _objection(self, template: Template) -> Message | None:
         """What rules the template out before anything is drawn from it."""
         section = self.section
         if template.in_parts:
-            return "a question in parts cannot be set in an exam"
+            return Message("a question in parts cannot be set in an exam")
         if section.difficulty and template.difficulty not in section.difficulty:
-            return f"not of difficulty {' or '.join(map(str, section.difficulty))}"
+            return Message("not of difficulty {levels}", levels=", ".join(map(str, section.difficulty)))
         if section.form == "several" and not template.has_several_rights:
-            return 'only one right answer, where the form is "several"'
+            return Message('only one right answer, where the form is "several"')
         if section.form in ("number", "written") and template.kind != "computed":
-            return f'answered only by choosing, where the form is "{section.form}"'
+            return Message('answered only by choosing, where the form is "{form}"', form=section.form)
         if template.calculator and not section.calculator and not self._is_named(template):
-            return "a calculator is needed (allow it with --calculator, or calculator = true)"
-        return ""
+            return Message("a calculator is needed (allow it with --calculator, or calculator = true)")
+        return None
 
     def _slot_for(self, template: Template) -> Slot | None:
         """In the first form that suits it. Compiling takes time, so only templates about to be chosen are tried."""
@@ -190,34 +192,50 @@ class _Chooser:
         self._passes(template, misfit)
         return None
 
-    def _shortage(self, chosen: Sequence[Template]) -> str:
-        needed, found = self.section.most_questions, len(chosen)
-        lines = [f"{self.name} needs {needed} question{'s' * (needed > 1)} and is {needed - found} short."]
-        if chosen:
-            lines[0] += f" Only {found} different questions could be drawn from {listed([t.id for t in chosen])}."
-        lines += [f"Left out {listed(ids)}: {reason}." for reason, ids in self.left_out.items()]
-        excluded = {each for ids in self.left_out.values() for each in ids}
-        if spent := [each.id for each in self.available if each not in chosen and each.id not in excluded]:
-            lines.append(f"Left out {listed(spent)}: their different questions are all asked already.")
-        return "\n".join([*lines, "Ask for fewer questions, or choose more topics, templates or difficulties."])
+    def _shortage(self, chosen: Sequence[Template]) -> Message:
+        needed, found = self.section.most_questions, [each.id for each in chosen]
+        short = Message(
+            "{name} needs {count} question and is {short} short.",
+            "{name} needs {count} questions and is {short} short.",
+            name=self.name,
+            count=needed,
+            short=needed - len(found),
+        )
+        drawn = Message(
+            "Only {number} different questions could be drawn from {templates}.",
+            number=len(found),
+            templates=listed(found),
+        )
+        named = set(found).union(*self.left_out.values())
+        spent = [each.id for each in self.available if each.id not in named]
+        left_out = self.left_out | {Message("their different questions are all asked already"): spent}
+        lines = [
+            Message("Left out {templates}: {reason}.", templates=listed(ids), reason=why)
+            for why, ids in left_out.items()
+            if ids
+        ]
+        advice = Message("Ask for fewer questions, or choose more topics, templates or difficulties.")
+        return joined([joined([short, found and drawn]), *lines, advice], "\n")
 
 
-def _misfit(template: Template, slot: Slot) -> str:
+def _misfit(template: Template, slot: Slot) -> Message | None:
     """Why the template cannot be asked in the slot's form, if it cannot."""
     if slot.form == "number" and len(_sample_keys(template)) < _SAMPLES / 2:
-        return 'the answer is not a number that can be bubbled, where the form is "number"'
+        return Message('the answer is not a number that can be bubbled, where the form is "number"')
     several = slot.form == "several"
     if template.refers_to_options and template.select_all and not several:
-        return 'several right options that refer to each other, where the form is "single"'
+        return Message('several right options that refer to each other, where the form is "single"')
     trials = (build_question(template, seed, "en", slot.options, several) for seed in range(_OPTION_TRIALS))
     if slot.options and not any(_suits(question, template, slot, LARGEST_GRID) for question in trials):
-        return f"too few wrong answers for {slot.options} options"
-    return ""
+        return Message("too few wrong answers for {options} options", options=slot.options)
+    return None
 
 
-def listed(template_ids: Sequence[str]) -> str:
+def listed(template_ids: Sequence[str]) -> Message:
     ids = sorted(set(template_ids))
-    return ", ".join(ids) if len(ids) <= 4 else f"{', '.join(ids[:3])} and {len(ids) - 3} more templates"
+    if len(ids) <= 4:
+        return joined(ids, ", ")
+    return Message("{templates} and {number} more templates", templates=", ".join(ids[:3]), number=len(ids) - 3)
 
 
 @lru_cache(maxsize=1024)
