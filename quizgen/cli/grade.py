@@ -12,7 +12,7 @@ import typer
 from typer import Argument, Option
 
 from quizgen.cli.exam import parse_column
-from quizgen.cli.language import say
+from quizgen.cli.language import message_language, say
 from quizgen.cli.learner_options import Db
 from quizgen.cli.options import Banks, Encoding
 from quizgen.model.errors import UserError
@@ -298,7 +298,7 @@ def _update(
     _tell(settled_lines(book, done.review_lists))
     if not isinstance(done.value, UserError):
         show(done.value)
-    if outputs := write_results(book, done, partial(_progress, say("Feedback")), lang):
+    if outputs := write_results(book, done, partial(_progress, say("Feedback")), lang, message_language()):
         _tell(output_lines(book, outputs))
         if not recording and is_database_behind(book):
             _tell([Message("The database still has an earlier grading. To update it, grade with --record as before.")])

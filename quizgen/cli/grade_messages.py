@@ -193,10 +193,10 @@ def recorded_lines(done: Recorded) -> Lines:
 
 def open_item_lines(book: Gradebook, item: ReviewItem) -> Lines:
     yield _item_line(item)
-    guess = [Message("Best reading: {guess}. Decide ok to accept it.", guess=item.guess)] if item.guess else []
-    pictures = [book.folder / picture for picture in item.pictures]
-    for line in (*guess, Message("Decide: {choices}.", choices=item.choices), *pictures):
-        yield _indented(_indented(line))
+    if item.guess:
+        yield _indented(_indented(Message("Best reading: {guess}. Decide ok to accept it.", guess=item.guess)))
+    yield _indented(_indented(Message("Decide: {choices}.", choices=item.choices)))
+    yield from (Message("    " + str(book.folder / picture)) for picture in item.pictures)
 
 
 def _item_line(item: ReviewItem) -> Message:

@@ -111,6 +111,9 @@ class Manifest(Header, frozen=True, kw_only=True):
     images: dict[str, bytes] = {}
     """Each once, by name. In the file, the blocks that show them have no data."""
 
+    def mistake(self, question: PrintedQuestion, mistake_id: str) -> Mistake:
+        return self.mistakes[question.feedback[mistake_id]]
+
 
 class Entry(Struct, frozen=True):
     """One copy's part of the manifest, as JSON. It depends on no other copy, so any process can make it."""

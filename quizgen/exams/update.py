@@ -42,7 +42,7 @@ def apply(book: Gradebook, change: Callable[[Gradebook], Value]) -> Attempt[Valu
 
 
 def write_results(
-    book: Gradebook, attempt: Attempt[Value], progress: Progress, lang: str | None = None
+    book: Gradebook, attempt: Attempt[Value], progress: Progress, lang: str | None = None, user_lang: str = "en"
 ) -> Outputs | None:
     """After a change that was refused or gave None, writes them only if something else has left them out of date."""
     nothing_done = attempt.value is None or isinstance(attempt.value, UserError)
@@ -51,7 +51,7 @@ def write_results(
     assessment = assess(book)
     if crop_disputes(book, assessment):
         assessment = assess(book)
-    return write_outputs(book, assessment, progress, lang)
+    return write_outputs(book, assessment, progress, lang, user_lang)
 
 
 def grade_files(
@@ -82,7 +82,7 @@ def record(book: Gradebook, db: str | None, classes: Sequence[str], banks: Seque
 
     results = assess(book).results
     with closing(Database(db)) as database:
-        done = record_histories(results, database, classes)
+        done = record_histories(results, database, classes, regraded=book.recorded != _digest(results))
         book.note_recorded(_digest(results))
         for name in done.classes:
             replay_histories(database, open_bank(banks), name)

@@ -170,6 +170,7 @@ def replace_sitting(
     time: datetime,
     answers: Mapping[str, Iterable[AnswerEntry]],
     in_scope: Callable[[str], bool],
+    regraded: bool = True,
 ) -> tuple[int, int]:
     """Makes these the only answers of an exam that count, as when it is graded again.
 
@@ -177,6 +178,7 @@ def replace_sitting(
     Two printings with one seed share a sitting, and differ in their time.
     The ids given need only tell one learner's answers apart; they give the order of answers with the same time.
     A paper whose answers differ only in when they were `graded` is left alone.
+    Unless `regraded`, so is one that differs only in scores and traps, which earlier releases logged otherwise.
     Returns how many answers were added and how many undone.
     """
     wanted: dict[str, list[Iterable[AnswerEntry]]] = {}
@@ -195,7 +197,7 @@ def replace_sitting(
             }
             before = _counting(database, connection, learner, sitting)
             renamed = [structs.replace(answer, id=id) for id, answer in current.items()]
-            if _ungraded(before) == _ungraded(renamed):
+            if _ungraded(before, regraded) == _ungraded(renamed, regraded):
                 continue
             undos = [withdrawal(old) for old in before if old.id not in current]
             undone += _add(database, connection, name, _rows_by_time(undos))
@@ -204,7 +206,9 @@ def replace_sitting(
     return added, undone
 
 
-def _ungraded(answers: Iterable[AnswerEntry]) -> list[bytes]:
+def _ungraded(answers: Iterable[AnswerEntry], in_full: bool) -> list[bytes]:
+    if not in_full:
+        answers = [structs.replace(answer, score=None, traps=()) for answer in answers]
     stripped = (structs.replace(answer, id=answer.id.rsplit(".", 2)[0], graded=None) for answer in answers)
     return sorted(json.encode(answer, order="sorted") for answer in stripped)
 

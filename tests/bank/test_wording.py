@@ -144,9 +144,9 @@ def test_an_exam_holds_each_image_once(bank, tmp_path, quizgen):
     for content in (written, json.dumps(json.loads(written), indent=1)):
         path.write_text(content, encoding="utf-8")
         manifest = open_manifest(path)
-        question = manifest.copy("1").questions[0]
-        assert question == read_manifest(path).copies[0].questions[0]
-        blocks = question.prompt_blocks + manifest.mistake(question, "q.2").feedback
+        question = manifest.paper("1").items[0].question
+        assert manifest.copy("1").questions[0] == read_manifest(path).copies[0].questions[0]
+        blocks = question.prompt + question.mistakes["q.2"].feedback
         assert [image.data for image in images_in(blocks)] == [data, data]
 
 

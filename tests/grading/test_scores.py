@@ -211,3 +211,9 @@ def test_a_fixed_question_can_be_rekeyed(make_exam, tmp_path, printed, fixed):
     assert exam.scores() == {"1": "0"}
     exam.amend("rekey", "fixed", "--bank", write_fixed(tmp_path, *fixed))
     assert exam.scores() == {"1": "1"}
+
+
+def test_a_short_answer_in_a_table_scores_if_it_is_the_key_and_is_raised_if_not(make_exam, tmp_path):
+    exam = make_exam("--bank", write_fixed(tmp_path, "answer: \"'Lima'\"", "Peru's capital?"), "--copies", 2)
+    exam.grade(exam.table((1, "", {1: "Lima"}), (2, "", {1: "Quito"})))
+    assert (exam.scores(), list(exam.review())) == ({"1": "1", "2": "pending"}, ["c2-q1"])

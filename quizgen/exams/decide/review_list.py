@@ -73,7 +73,7 @@ def _review_list(table: Table) -> ReviewList | None:
         item, typed = row.cell(columns["item"]), row.cell(columns["decision"])
         if typed:
             typed = identifier(table, row, columns["decision"]) if "student" in item else typed
-            choices.append(Choice(item, typed, str(table.place(row)), oldest if revision is None else revision))
+            choices.append(Choice(item, typed, table.place(row), oldest if revision is None else revision))
         text = [cell for place, cell in enumerate(row.cells) if place not in map(columns.get, _UNCHECKED)]
         if "stamp" in columns:
             annotated |= any(text) and checksum != _checksum(text)

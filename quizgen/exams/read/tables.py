@@ -12,6 +12,7 @@ from quizgen.exams.gradebook.store import Gradebook
 from quizgen.exams.read.scans import source_digest
 from quizgen.formats.responses import Response, Takers, read_responses
 from quizgen.model.errors import UserError
+from quizgen.model.phrases import Message
 
 
 class TableRead(Struct, frozen=True):
@@ -20,7 +21,7 @@ class TableRead(Struct, frozen=True):
     path: Path
     rows: int | None
     """None if it had been read before."""
-    skipped: Sequence[object] = ()
+    skipped: Sequence[Message] = ()
     is_correction: bool = False
     left_out: Sequence[Reading] = ()
     """Rows of its earlier version that it lacks, and that still count."""
@@ -53,7 +54,7 @@ def add_table(book: Gradebook, path: Path, options: TableOptions) -> TableRead:
     versions = [each for each in book.ordered_sources if each.path == source.path]
     present = set(map(_whose, rows))
     left_out = {_whose(row): row for _, row in current_readings(versions) if _whose(row) not in present}
-    return TableRead(path, len(rows), list(map(str, responses.skipped)), len(versions) > 1, list(left_out.values()))
+    return TableRead(path, len(rows), responses.skipped, len(versions) > 1, list(left_out.values()))
 
 
 def _whose(row: Reading) -> tuple[str, str]:

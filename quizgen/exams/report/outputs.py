@@ -35,8 +35,10 @@ class Outputs(Struct, frozen=True):
     """History files that now take a paper back."""
 
 
-def write_outputs(book: Gradebook, assessment: Assessment, progress: Progress, lang: str | None = None) -> Outputs:
-    """`lang` is the report's."""
+def write_outputs(
+    book: Gradebook, assessment: Assessment, progress: Progress, lang: str | None = None, user_lang: str = "en"
+) -> Outputs:
+    """`lang` is the report's, and `user_lang` the review page's."""
     results, stage = assessment.results, book.files.stage
     with write_errors(Message("the results in {folder}", folder=book.folder)):
         book.files.begin()
@@ -56,7 +58,7 @@ def write_outputs(book: Gradebook, assessment: Assessment, progress: Progress, l
             if upload.content:
                 (stage / name).write_bytes(upload.content)
         if assessment.review:
-            _write_review(book, assessment.review)
+            _write_review(book, assessment.review, user_lang)
         published = book.files.publish()
     files = {name: path for name, path in published.items() if name in RESULTS}
     files[HISTORIES] = book.files.histories
@@ -73,13 +75,13 @@ def _bind_feedback(results: Results, feedback: Iterable[Feedback], path: Path) -
             document.save()
 
 
-def _write_review(book: Gradebook, items: list[ReviewItem]) -> None:
+def _write_review(book: Gradebook, items: list[ReviewItem], lang: str) -> None:
     from quizgen.render.html.review_page import review_page
 
     for name in {name for item in items for name in item.pictures}:
         path = book.files.stage.with_name("pictures") / Path(name).name
         if not path.exists() and (png := book.crop(name)):
             write_whole(path, png)
-    page = review_page(book.exam.manifest.header.title, items, "en")
+    page = review_page(book.exam.manifest.header.title, items, lang)
     (book.files.stage / REVIEW_PAGE).write_bytes(page.encode())
     (book.files.stage / REVIEW_TABLE).write_bytes(review_csv(items, len(book.journal)))

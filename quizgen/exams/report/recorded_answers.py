@@ -27,7 +27,9 @@ class Recorded(Struct, frozen=True):
     classes: tuple[str, ...]
 
 
-def record_histories(results: Results, database: "Database", classes: Sequence[str] = ()) -> Recorded:
+def record_histories(
+    results: Results, database: "Database", classes: Sequence[str] = (), regraded: bool = True
+) -> Recorded:
     """`classes` are those that sat the exam. By default, the students' ids and names say which."""
     from quizgen.app.hosting.classes import belongs_to_a_class, classless_learner
     from quizgen.exams.report.learners import exam_members
@@ -63,6 +65,6 @@ def record_histories(results: Results, database: "Database", classes: Sequence[s
     strangers = [student.id or student.name for student, _ in named if student not in learners]
     own = {name: copies[0] for name, copies in papers.items() if len(copies) == 1}
     answers = {name: answers_of(copy) for name, copy in own.items()}
-    added, withdrawn = replace_sitting(database, sitting_of(results), results.graded_at, answers, in_scope)
+    added, withdrawn = replace_sitting(database, sitting_of(results), results.graded_at, answers, in_scope, regraded)
     unnamed = len(results.graded) - len(own) - len(strangers)
     return Recorded(len(own), added, withdrawn, unnamed, tuple(strangers), tuple(groups))
