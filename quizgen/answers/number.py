@@ -75,7 +75,7 @@ class NumberAnswer(Answer, frozen=True, kw_only=True):
             raise Unreadable(AMBIGUOUS.spans(lang))
         if self.unit == "%" and bare == text and any(0 < number < 1 for number in exact):
             raise Unreadable(NEED_PERCENT.spans(lang))
-        if decimal_places(self.key) is None and any(_approximates(number, self.key) for number in numbers):
+        if decimal_places(self.key) is None and any(is_rounding_of(number, self.key) for number in numbers):
             raise Unreadable(NEED_EXACT.spans(lang))
         return numbers
 
@@ -89,7 +89,11 @@ class NumberAnswer(Answer, frozen=True, kw_only=True):
         return float(isinstance(value, Number) and self.counted_as(value) in (self.key, *self.accepted))
 
     def explain(self, value: Value) -> tuple[Explanation, ...]:
-        return self.wrong.get(self.counted_as(value), ()) if isinstance(value, Number) else ()
+        """A wrong answer is also known by a rounding of it, such as 27.67 for 83/3."""
+        if not isinstance(value, Number):
+            return ()
+        exact = self.wrong.get(self.counted_as(value))
+        return exact or next((ways for wrong, ways in self.wrong.items() if is_rounding_of(value, wrong)), ())
 
     def can_carry(self, value: Value) -> bool:
         """Zero would make most later parts trivial."""
@@ -119,6 +123,12 @@ def within_tolerance(number: Number, targets: Iterable[Value], tolerance: Number
     return next(close, number)
 
 
+def is_rounding_of(number: Number, target: Value) -> bool:
+    """Whether a number is the target cut or rounded to one decimal place or more."""
+    places = decimal_places(number)
+    return isinstance(target, Number) and bool(places) and -1 < (number - target) * 10 ** (places or 0) < 1
+
+
 def lists_near(numbers: tuple[Number, ...], dice: Dice) -> tuple[list[tuple[Number, ...]], list[tuple[Number, ...]]]:
     """Copies of a list in which one number, drawn at random, is a little lower, and copies in which it is higher."""
     place = dice.below(len(numbers))
@@ -135,11 +145,6 @@ def _numbers_near(key: Number, tolerance: Number, dice: Dice) -> tuple[list[Numb
     distances = [step * count for count in range(1, _NEAR_VALUES + 1)]
     below = [key - distance for distance in distances if distance < key or key <= 0]
     return below, [key + distance for distance in distances]
-
-
-def _approximates(number: Number, target: Number) -> bool:
-    places = decimal_places(number)
-    return places is not None and places > 0 and -1 < (number - target) * 10**places < 1
 
 
 def _step_between_options(key: Number, dice: Dice) -> Number:

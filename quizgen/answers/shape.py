@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from quizgen.answers.number import lists_near
-from quizgen.model.answer import Answer
-from quizgen.model.content import Spans
+from quizgen.answers.number import is_rounding_of, lists_near
+from quizgen.model.answer import Answer, Unreadable
+from quizgen.model.content import Span, Spans
 from quizgen.model.phrases import Phrase
 from quizgen.model.reading import read_shapes
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Number, Shape, Value
 
 DIRECTIONS = Phrase("Type the shape as `{form}`.")
+CHANNELS_FIRST = Phrase("That has the channels first, as PyTorch writes them.")
 _FORMS = {2: "height x width", 3: "height x width x channels"}
 
 
@@ -26,17 +27,25 @@ class ShapeAnswer(Answer, frozen=True, kw_only=True):
         return DIRECTIONS.spans(lang, form=_FORMS.get(axes, " x ".join("n" * axes)))
 
     def readings(self, text: str, lang: str) -> Sequence[Value]:
-        return [shape for shape in read_shapes(text) if self._is_in_our_form(shape)]
+        shapes = [self._as_known(shape) for shape in read_shapes(text)]
+        known = [shape for shape in (self.key, *self.wrong) if isinstance(shape, Shape)]
+        if any(shape in known for shape in shapes):
+            return shapes
+        if len(self.key.dims) > 2 and any(_channels_first(each) in shapes for each in known):
+            raise Unreadable((*CHANNELS_FIRST.spans(lang), Span(" "), *self.directions(lang)))
+        return [shape for shape in shapes if len(shape.dims) == len(self.key.dims)]
 
-    def _is_in_our_form(self, shape: Shape) -> bool:
-        """The key with its channels first, or a shape with other axes, is asked for again."""
-        if shape == self.key or shape in self.wrong:
-            return True
-        channels_first = Shape((self.key.channels, *self.key.dims[:-1]))
-        return len(shape.dims) == len(self.key.dims) and (len(shape.dims) < 3 or shape != channels_first)
+    def _as_known(self, shape: Shape) -> Shape:
+        """The wrong answer that a shape such as 27.67 × 27.67 × 96 is a rounding of, or else the shape."""
+        for wrong in self.wrong:
+            if isinstance(wrong, Shape) and len(wrong.dims) == len(shape.dims):
+                sizes = zip(shape.dims, wrong.dims, strict=True)
+                if all(size == other or is_rounding_of(size, other) for size, other in sizes):
+                    return wrong
+        return shape
 
     def can_carry(self, value: Value) -> bool:
-        return isinstance(value, Shape) and value.size > 0
+        return isinstance(value, Shape) and all(size > 0 and size.denominator == 1 for size in value.dims)
 
     @staticmethod
     def magnitude(value: Any) -> Number:
@@ -46,3 +55,7 @@ class ShapeAnswer(Answer, frozen=True, kw_only=True):
     def near_values(self, dice: Dice) -> tuple[Sequence[Value], Sequence[Value]]:
         below, above = ([Shape(tuple(map(int, dims))) for dims in side] for side in lists_near(self.key.dims, dice))
         return below, above
+
+
+def _channels_first(shape: Shape) -> Shape:
+    return Shape((shape.channels, *shape.dims[:-1]))

@@ -12,6 +12,7 @@ from quizgen.bank.expressions import Expression, constant, translate, translate_
 from quizgen.bank.registry import registry
 from quizgen.bank.source import Node
 from quizgen.model.answer import Explanation
+from quizgen.model.commonness import Commonness
 from quizgen.model.errors import suggestion
 from quizgen.model.values import divide
 
@@ -49,16 +50,41 @@ class Declarations:
         self._overrides: dict[str, dict[str, Expression]] = {}
         self.mistake_nodes: dict[str, Node] = {}
         self._read_mistakes()
-        self.singles: tuple[Explanation, ...] = tuple((mistake,) for mistake in self._overrides)
+        self.commonness = self._read_commonness()
+        self.singles = self.commonness.likeliest_first((mistake,) for mistake in self._overrides)
+        self.offered = tuple(filter(self.commonness.is_offered, self.singles))
 
     @cached_property
     def pairs(self) -> tuple[Explanation, ...]:
-        """The mistakes that can be made together, which are those that change different steps and rules."""
+        """The mistakes that can be made together, which are those that change different steps and rules.
+
+        Two rare ones at once are too unlikely to be blamed.
+        """
         changed = {
             mistake: set(overrides) or registry().changed_rules(mistake)
             for mistake, overrides in self._overrides.items()
         }
-        return tuple((one, other) for one, other in combinations(changed, 2) if changed[one].isdisjoint(changed[other]))
+        return self.commonness.likeliest_first(
+            (one, other)
+            for one, other in combinations(changed, 2)
+            if changed[one].isdisjoint(changed[other]) and not {one, other} <= self.commonness.rare
+        )
+
+    @cached_property
+    def offered_pairs(self) -> tuple[Explanation, ...]:
+        return tuple(filter(self.commonness.is_offered, self.pairs))
+
+    def _read_commonness(self) -> Commonness:
+        graded: dict[str, str] = {}
+        for grade in ("classic", "rare"):
+            for node in self._items(grade):
+                if (mistake := node.text()) not in self._overrides:
+                    advice = suggestion(mistake, self._overrides)
+                    raise node.error("no mistake '{id}' is listed. {advice}", id=mistake, advice=advice)
+                if graded.setdefault(mistake, grade) != grade:
+                    raise node.error("'{id}' cannot be both classic and rare.", id=mistake)
+        classic = frozenset(mistake for mistake, grade in graded.items() if grade == "classic")
+        return Commonness(classic, frozenset(graded) - classic)
 
     def _items(self, key: str) -> list[Node]:
         return self._fields[key].items() if key in self._fields else []

@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 from pathlib import Path
 from typing import Annotated
@@ -25,11 +25,16 @@ class Recipes:
     """Recipes that are drawn in proportion to their weights."""
 
     def __init__(self, weights: Mapping[Recipe, int]) -> None:
-        self.recipes = tuple(weights)
-        self._totals = tuple(accumulate(weights.values()))
+        self.recipes, self._weights = tuple(weights), tuple(weights.values())
 
-    def draw(self, dice: Dice) -> Recipe:
-        return self.recipes[bisect(self._totals, dice.below(self._totals[-1]))]
+    def in_random_order(self, dice: Dice) -> Iterator[Recipe]:
+        """Each is drawn from those left, so the first that suits a question is a fair draw of those that do."""
+        recipes, weights = list(self.recipes), list(self._weights)
+        while recipes:
+            totals = list(accumulate(weights))
+            place = bisect(totals, dice.below(totals[-1]))
+            del weights[place]
+            yield recipes.pop(place)
 
 
 def balance_content(path: Path) -> bytes:
@@ -55,7 +60,13 @@ def read_recipes(path: Path, ingredients: Iterable[tuple[str, ...]]) -> Recipes 
         for text, weight in weights.items()
         if (names := text.split()) and all(name in known for name in names)
     }
+    usable = {recipe: weight for recipe, weight in usable.items() if _shows_both_halves(recipe)}
     return Recipes(usable) if usable else None
+
+
+def _shows_both_halves(recipe: Recipe) -> bool:
+    """Two mistakes together are offered only beside each of them alone."""
+    return all((mistake,) in recipe for made in recipe for mistake in made)
 
 
 def encode_recipes(weights: Mapping[Recipe, int]) -> bytes:

@@ -169,5 +169,5 @@ class Template(TemplateFile):
     @cached_property
     def recipes(self) -> Recipes | None:
         if "answer" in self.fields:
-            return read_recipes(self.recipes_path, {*self.logic.singles, *self.logic.pairs})
+            return read_recipes(self.recipes_path, {*self.logic.offered, *self.logic.offered_pairs})
         return read_recipes(self.recipes_path, {(name,) for name in self.statements})

@@ -16,7 +16,8 @@ from quizgen.model.languages import LANGUAGES
 from quizgen.model.phrases import Message
 
 _LISTING_KEYS = ("id", "skill", "formerly", "difficulty", "prerequisites", "calculator", "ask")
-_ANSWER_KEYS = ("answer", "accept", "case", "unit", "decimals", "tolerance", "possible", "mistakes", "examples")
+_MISTAKE_KEYS = ("mistakes", "classic", "rare")
+_ANSWER_KEYS = ("answer", "accept", "case", "unit", "decimals", "tolerance", "possible", "examples", *_MISTAKE_KEYS)
 _KEYS = (*_LISTING_KEYS, "table", "given", "require", "steps", "points", "skills", "shuffle", "several", *_ANSWER_KEYS)
 _SECTIONS = ("Question", "Title", "Solution", "Mistake", "Right", "Wrong", "Part", "Step", "Rubric")
 _PART_HEADING = re.compile(r"^#[ \t\xa0]+(?:part|step)[ \t]*:[ \t]*(.*?)[ \t]*$", re.IGNORECASE | re.MULTILINE)

@@ -19,6 +19,7 @@ from quizgen.bank.registry import registry
 from quizgen.bank.source import Location, Passage
 from quizgen.model.content import Block, Blocks, GridPicture, Group, Paragraph, Span, Spans, cells_of
 from quizgen.model.errors import suggestion
+from quizgen.model.languages import ENGLISH, plural_form
 from quizgen.model.phrases import Message
 from quizgen.model.values import Grid, Number, Rounded, format_number, round_half_up
 
@@ -26,7 +27,7 @@ MAX_PLACES = 12
 MAX_TAGS = 2000
 MAX_LOOP_STEPS = 50_000
 # Names that no template can use, under which a rendering keeps its values and its work.
-_HOLES, _STEPS, _LOOPED = "the holes", "the steps", "the looped items"
+_LANG, _HOLES, _STEPS, _LOOPED = "the language", "the holes", "the steps", "the looped items"
 _NUMBER_LENGTH, _PICTURE_LENGTH = 20, 1000
 _TOO_LONG = Message(
     "this wording comes to more than {most:,} characters with its values. Shorten it.", most=MAX_CHARACTERS
@@ -58,8 +59,17 @@ def _bracketed(number: Number) -> str:
     return f"({format_number(number)})" if number < 0 else format_number(number)
 
 
+@pass_context
+def _counted(context: Context, count: Number, forms: str) -> str:
+    """A number with its noun. `forms` has `|` between the plural forms, and `#` for the number."""
+    choices: list[str] = walked(forms).split("|")
+    form = choices[min(plural_form(context.parent[_LANG], +count), len(choices) - 1)]
+    return form.replace("#", format_number(count), 1)
+
+
 _FILTERS: dict[str, Callable[..., Any]] = {
     "caption": _caption,
+    "count": _counted,
     "signed": _signed,
     "bracketed": _bracketed,
     "round": _rounded,
@@ -105,9 +115,11 @@ _JINJA.filters = _FILTERS | {_LOOPED: _count_steps}
 class Wording:
     """One passage, checked and compiled, which values turn into content blocks."""
 
-    def __init__(self, passage: Passage, names: Collection[str] = (), root: Path | None = None) -> None:
+    def __init__(
+        self, passage: Passage, names: Collection[str] = (), root: Path | None = None, lang: str = ENGLISH
+    ) -> None:
         """Its images lie within `root`, by default the folder of its file."""
-        self._passage = passage
+        self._passage, self._lang = passage, lang
         self._markup = lru_cache(256)(partial(compile_markup, file=passage.path, root=root or passage.path.parent))
         self._names: list[str] = []
         self._markdown = re.sub(f"[{HOLE}{ISLAND}{BRACE}]", "", passage.text)
@@ -159,7 +171,7 @@ class Wording:
             return self._markdown, [values[name] for name in self._names]
         holes: list[object] = []
         markdown = ""
-        context = self._jinja.new_context({**values, _HOLES: holes, _STEPS: []}, shared=True)
+        context = self._jinja.new_context({**values, _LANG: self._lang, _HOLES: holes, _STEPS: []}, shared=True)
         for piece in self._jinja.root_render_func(context):
             markdown += piece
             if len(markdown) > MAX_CHARACTERS:
@@ -209,7 +221,8 @@ class Translations:
     def compiled(self, lang: str) -> Wording:
         wording = self._compiled.get(lang)
         if wording is None:
-            wording = self._compiled[lang] = Wording(self.passage(lang), self._names, self._root)
+            written = lang if lang in self.passages else next(iter(self.passages))
+            wording = self._compiled[lang] = Wording(self.passage(lang), self._names, self._root, written)
         return wording
 
     def render(self, lang: str, values: Mapping[str, Any]) -> Blocks:

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from quizgen.learning.guesses import Guessing
 from quizgen.learning.log import AnswerEntry
+from quizgen.model.commonness import RARE
 
 PRIOR = 0.04
 NAMED, CLEARED = 0.85, 0.5
@@ -46,7 +47,7 @@ class _Causes:
         self._options = Counter([way[0] for trap in answer.traps for way in trap if len(way) == 1])
         self.pulls = {}
         for mistake in (*self._options, *answer.mistakes):
-            made = FOLLOWED * chances.get(mistake, PRIOR)
+            made = FOLLOWED * _belief(chances, mistake, answer)
             self.pulls[mistake] = made / (1 - made)
 
     def toward_answer(self, pulls: Mapping[str, float]) -> float:
@@ -84,7 +85,7 @@ def revise(beliefs: Beliefs, answer: AnswerEntry) -> None:
             ratio = (total - pull) / (total - pull + _FOLLOWED_ODDS)
         if answer.help and ratio < 1:
             continue
-        belief = LOWEST + (HIGHEST - LOWEST) * _updated(beliefs.chances.get(mistake, PRIOR), ratio)
+        belief = LOWEST + (HIGHEST - LOWEST) * _updated(_belief(beliefs.chances, mistake, answer), ratio)
         beliefs.chances[mistake] = belief
         if belief < CLEARED and mistake in beliefs.named:
             beliefs.named.remove(mistake)
@@ -93,6 +94,17 @@ def revise(beliefs: Beliefs, answer: AnswerEntry) -> None:
     slipped = 0 if answer.correct else unprompted / (unprompted + toward_answer)
     beliefs.answers += 1
     beliefs.slip_rate += (slipped - beliefs.slip_rate) / min(SLIP_RATE_WEIGHT + beliefs.answers, SLIP_RATE_MEMORY)
+
+
+def evidence(beliefs: Beliefs) -> dict[str, float]:
+    """How many times likelier than at first each mistake is, where the learner has shown it."""
+    return {mistake: chance / PRIOR for mistake, chance in beliefs.chances.items() if chance > PRIOR}
+
+
+def _belief(chances: Mapping[str, float], mistake: str, answer: AnswerEntry) -> float:
+    """A rare mistake that has not shown before gets less of the blame than a common one that explains as much."""
+    belief = chances.get(mistake, PRIOR)
+    return belief * RARE if mistake in answer.rare and belief <= PRIOR else belief
 
 
 def _chance_if_working(answer: AnswerEntry, causes: _Causes, slip_rate: float) -> float:

@@ -12,7 +12,7 @@ from quizgen.learning.diagnosis import Beliefs
 from quizgen.learning.log import AnswerEntry
 from quizgen.learning.memory import Memory, days_until, recall, reviewed
 
-MODEL_VERSION = 8
+MODEL_VERSION = 9
 """Raise this whenever `learn` would give another result, so that cached knowledge is rebuilt."""
 
 TYPED_AFTER = 2

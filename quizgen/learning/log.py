@@ -47,6 +47,8 @@ class AnswerEntry(Stamped, frozen=True, kw_only=True, omit_defaults=True, tag="a
     """Zero for a typed question."""
     traps: tuple[tuple[Explanation, ...], ...]
     """For each known wrong answer that the learner could have given, what leads to it."""
+    rare: tuple[str, ...] = ()
+    """Those of the `explanations`' mistakes that are rare on this question."""
     graded: datetime | None = None
     """Only on an exam's answer, which the learner cannot undo. A later grading of its sitting replaces it."""
 
@@ -138,6 +140,7 @@ def answer_entry(
         parts=tuple(map(PartResult.of, verdict.parts)) if verdict and question.in_parts else (),
         help=tuple(help),
         explanations=explanations,
+        rare=tuple([mistake for mistake in mistakes_in(explanations) if mistake in question.commonness.rare]),
         option_count=len(question.options),
         traps=tuple(trap for trap in traps if trap),
         graded=graded,

@@ -60,6 +60,9 @@ def _sharpened(question: Question, chances: Mapping[str, float]) -> Question:
     def likeliest(ways: tuple[Explanation, ...]) -> float:
         return max([chances.get(each, PRIOR) for way in ways for each in way], default=0)
 
+    def can_offer(explanation: Explanation) -> bool:
+        return len(explanation) == 1 and question.commonness.is_offered(explanation)
+
     if not question.options or not isinstance(choice := question.answer, ChoiceAnswer):
         return question
     for _ in range(EXCHANGES):
@@ -67,7 +70,7 @@ def _sharpened(question: Question, chances: Mapping[str, float]) -> Question:
         # Statements, and options that number the rows of a table, stand or fall together.
         if isinstance(choice.key, str) or offered == set(range(1, len(offered) + 1)):
             break
-        spare = {value: ways for value, ways in choice.wrong.items() if value not in offered and len(ways[0]) == 1}
+        spare = {value: ways for value, ways in choice.wrong.items() if value not in offered and can_offer(ways[0])}
         if not spare:
             break
         value = max(spare, key=lambda each: likeliest(spare[each]))
@@ -75,7 +78,9 @@ def _sharpened(question: Question, chances: Mapping[str, float]) -> Question:
         weakest = min(wrong_options, key=lambda option: likeliest(option.explanations))
         if likeliest(spare[value]) < WORTH_EXCHANGING * likeliest(weakest.explanations):
             break
-        choice = choice.offering(weakest.label, value)
+        # Two mistakes together are shown only beside both halves, so that option is the first to go.
+        double = next((each for each in wrong_options if any(len(way) > 1 for way in each.explanations)), None)
+        choice = choice.offering((double or weakest).label, value)
     return question.with_answer(choice)
 
 

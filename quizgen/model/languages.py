@@ -2,6 +2,8 @@
 
 import io
 import os
+from collections.abc import Callable
+from fractions import Fraction
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
@@ -38,6 +40,19 @@ def catalogue(lang: str) -> NullTranslations:
         return GNUTranslations(io.BytesIO(polib.pofile(_FILES[lang]).to_binary()))
     except (OSError, ValueError, LookupError) as error:
         raise UserError("Cannot read the catalogue {path}: {error}", path=_FILES[lang], error=error) from None
+
+
+def plural_form(lang: str, count: int | Fraction) -> int:
+    """Which plural form a count takes, in the order that counting from 1 meets them. A fraction takes the last."""
+    rule, forms = _plural_rule(lang)
+    form = rule(abs(count.numerator))
+    return forms.index(form) if count.denominator == 1 and form in forms else len(forms) - 1
+
+
+@cache
+def _plural_rule(lang: str) -> tuple[Callable[[int], int], list[int]]:
+    rule = getattr(catalogue(lang), "plural", lambda count: int(count != 1))
+    return rule, list(dict.fromkeys(map(rule, range(1, 200))))
 
 
 @cache

@@ -1,6 +1,6 @@
 """The marker: from a response, on screen or on paper, to a score and a verdict for each part."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec import DecodeError, Struct, json
 from msgspec.structs import replace
@@ -41,6 +41,15 @@ class Verdict(Struct, frozen=True, gc=False):
     @property
     def correct(self) -> bool:
         return all(part.correct for part in self.parts)
+
+    def ranked(self, order: Sequence[Explanation]) -> "Verdict":
+        """The same verdict with each part's explanations in this order. Any that it lacks come last."""
+        places = {explanation: place for place, explanation in enumerate(order)}
+        parts = [
+            replace(part, explanations=tuple(sorted(part.explanations, key=lambda each: places.get(each, len(order)))))
+            for part in self.parts
+        ]
+        return replace(self, parts=tuple(parts))
 
     @property
     def explanations(self) -> tuple[Explanation, ...]:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.model.answer import Answer, Explanation, Option
+from quizgen.model.commonness import Commonness
 from quizgen.model.content import BOLD, FORMULA, Blocks, Span, Spans, led_by
 from quizgen.model.phrases import Phrase
 from quizgen.model.values import Number, Value
@@ -51,6 +52,7 @@ class Question(Struct, frozen=True, kw_only=True, gc=False):
     solution: Blocks
     mistakes: Mapping[str, Mistake]
     """Every mistake that its answers name."""
+    commonness: Commonness = Commonness()
     follow_through: FollowThrough | None = None
 
     @property

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from fractions import Fraction
+from typing import cast
 
 from quizgen.model.values import FROM_SUPERSCRIPT, POWER, Chain, Grid, Number, Shape, divide, grid_of
 
@@ -66,7 +67,10 @@ def read_numbers(text: str) -> list[Number]:
 
 def read_shapes(text: str) -> list[Shape]:
     parts = _DIMENSION_BREAK.split(text.strip("()[] "))
-    return [Shape(tuple(map(int, parts)))] if all(part.isdecimal() for part in parts) else []
+    if not all(re.fullmatch(r"\d+(\.\d{1,2}|\.\d{4,9}|/[1-9]\d*)?", part) for part in parts):
+        return []
+    # A size that was left unrounded is not whole, which only a wrong shape can have.
+    return [Shape(tuple([cast("int", divide(Fraction(part), 1)) for part in parts]))]
 
 
 def read_chains(text: str) -> list[Chain]:

@@ -155,7 +155,7 @@ def format_number(number: Number, grouping: str = ",", minus: str = "−", decim
 def format_value(value: Value, unit: str = "", decimals: int | None = None) -> str:
     """The value as people write it. `reading` accepts every text that this returns."""
     if isinstance(value, Shape):
-        return " × ".join(map(str, value.dims))
+        return " × ".join([str(size) if type(size) is int else format_number(size, "") for size in value.dims])
     if isinstance(value, Grid):
         rows = (", ".join([format_number(cell, "", "-") for cell in row]) for row in value.rows)
         return "[[" + "], [".join(rows) + "]]"

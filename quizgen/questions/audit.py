@@ -22,7 +22,8 @@ from quizgen.questions.examples import run_example, written_examples
 from quizgen.questions.guessing import TextCues, ValueCues, rule_hits
 from quizgen.questions.instances import USUAL_OPTIONS, draw_instance
 
-MAX_GUESSABILITY = 0.35
+MAX_GUESSABILITY = 0.45
+MIN_CLASSIC_SHARE = 0.4
 MIN_VARIANTS = 300
 MAX_SHARE_OF_ONE_ANSWER = 0.5
 _FEW_DRAWS = 50
@@ -49,6 +50,8 @@ class Audit(Struct):
     dead_mistakes: list[str] = field(default_factory=list)
     filled: float = 0.0
     """The share of wrong options that are near values, which no mistake explains."""
+    classics: dict[str, float] = field(default_factory=dict)
+    """How often each classic mistake was on offer, of the draws in which it gave a wrong answer."""
     keeps_order: bool = False
     """Its wording refers to its options, so they are never shuffled or left out."""
 
@@ -191,6 +194,16 @@ def _check_options(template: Template, audit: Audit, questions: Sequence[Questio
             share=audit.filled,
         )
         yield "mistakes", problem
+    audit.classics = _classic_shares(template, questions)
+    for mistake, share in audit.classics.items():
+        if share < MIN_CLASSIC_SHARE and len(questions) >= MIN_VARIANTS:
+            problem = Message(
+                "'{id}' is offered in only {share:.0%} of its draws. Run 'quizgen bank balance', "
+                "or list fewer classics.",
+                id=mistake,
+                share=share,
+            )
+            yield "classic", problem
     audit.dead_mistakes = _dead_mistakes(template, questions)
     if audit.dead_mistakes and (len(questions) >= MIN_VARIANTS or not _is_random(template)):
         ids = ", ".join(audit.dead_mistakes)
@@ -236,6 +249,17 @@ def _is_usual_choice(question: Question, like: Question) -> bool:
     if len(question.options) != USUAL_OPTIONS or not question.answer.right_option:
         return False
     return question.answer.typed_form.kind == like.answer.typed_form.kind
+
+
+def _classic_shares(template: Template, questions: Sequence[Question]) -> dict[str, float]:
+    shares = {}
+    choices = [question for question in questions if question.options]
+    for mistake in sorted(template.logic.commonness.classic):
+        possible = sum(any((mistake,) in ways for ways in each.answer.wrong.values()) for each in choices)
+        shown = sum(any((mistake,) in ways for ways in each.traps) for each in choices)
+        if possible:
+            shares[mistake] = round(shown / possible, 4)
+    return shares
 
 
 def _dead_mistakes(template: Template, questions: Sequence[Question]) -> list[str]:

@@ -12,6 +12,7 @@ from quizgen.answers.truth import TruthAnswer
 from quizgen.bank.logic import Values
 from quizgen.bank.template import Template
 from quizgen.model.answer import LABELS, Answer, Explanation, mistakes_behind
+from quizgen.model.commonness import Commonness
 from quizgen.model.content import (
     Block,
     Blocks,
@@ -62,14 +63,14 @@ def build_question(
     given = {name: instance.values[name] for name in template.logic.given}
     if template.in_parts:
         return _in_parts(template, seed, lang, given, instance.values)
-    if left_open and isinstance(instance.key, str) and len(instance.wrong_answers) < options - 1:
+    if left_open and isinstance(instance.key, str) and len(instance.single_options()) < options - 1:
         # A known wrong word or two are there to be recognised, and would make a poor choice.
         options = 0
     answer = typed_answer(template, instance, lang)
     if offered := _values_to_offer(template, instance, answer, options, dice) if options else ():
         answer = ChoiceAnswer.among(answer, {value: answer.block(value) for value in offered})
     else:
-        instance.run_pairs()
+        instance.run_all()
     return _assemble(template, seed, lang, given, instance.values, answer, explained)
 
 
@@ -197,5 +198,6 @@ def _assemble(
         prompt=wording["Question"].render(lang, values),
         solution=solution,
         parts=(Part(answer=answer),),
+        commonness=template.logic.commonness if template.has_answer else Commonness(),
         mistakes={mistake: template.mistake(mistake, lang, values) for mistake in named},
     )

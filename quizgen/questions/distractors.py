@@ -1,4 +1,4 @@
-"""Choosing wrong options so that the key does not stand out among them."""
+"""Choosing wrong options that students really reach, and among which the key does not stand out."""
 
 from quizgen.bank.recipes import Recipes
 from quizgen.bank.statements import Statement
@@ -6,57 +6,57 @@ from quizgen.bank.template import Template
 from quizgen.model.answer import Answer
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Value
-from quizgen.questions.instances import USUAL_OPTIONS, Instance
-
-MAX_RECIPE_DRAWS = 60
+from quizgen.questions.instances import Instance
 
 
 def choose_distractors(
     instance: Instance, answer: Answer, recipes: Recipes | None, count: int, dice: Dice
 ) -> list[Value]:
     chosen: list[Value] = []
-    for _ in range(MAX_RECIPE_DRAWS if recipes else 0):
-        assert recipes
-        values = [value for value in instance.run(recipes.draw(dice)) if value is not None]
-        if len(values) == len(set(values)) == USUAL_OPTIONS - 1:
-            # If the key hides among four, it hides among any of them.
-            chosen = values if count >= len(values) else dice.shuffled(values)[:count]
+    for recipe in recipes.in_random_order(dice) if recipes else ():
+        if chosen := instance.options_from(recipe):
+            if count < len(chosen):
+                # Two mistakes together are shown only beside both halves.
+                singles = [value for value, made in zip(chosen, recipe, strict=True) if len(made) == 1]
+                chosen = dice.shuffled(singles)[:count]
             break
-    return chosen if len(chosen) == count else _fill_to_random_rank(instance, answer, chosen, count, dice)
+    if len(chosen) < count:
+        spare = [value for value in instance.single_options() if value not in chosen]
+        odds, explanations = instance.logic.commonness.odds, instance.wrong_answers
+        spare.sort(key=lambda value: dice.unit() / odds(explanations[value][0][0]) ** 2)
+        chosen = _filled(answer, chosen, spare, count, dice)
+    if len(chosen) < count:
+        doubles = dice.shuffled([value for value in instance.double_options() if value not in chosen])
+        chosen = _filled(answer, chosen, doubles, count, dice)
+    if len(chosen) < count:
+        instance.run_all()
+        near = [value for side in answer.near_values(dice) for value in side if _can_fill(instance, value)]
+        chosen = _filled(answer, chosen, near, count, dice)
+    return chosen
 
 
-def _fill_to_random_rank(
-    instance: Instance, answer: Answer, chosen: list[Value], count: int, dice: Dice
-) -> list[Value]:
-    """Adds wrong options so that the key lands at a random rank among them. Single mistakes go before pairs."""
-    instance.run_pairs()
-    explanations, magnitude = instance.wrong_answers, answer.magnitude
-    key = magnitude(answer.key)
-    spare = [value for value in explanations if value not in chosen]
-    spare.sort(key=lambda value: dice.unit() * len(explanations[value][0]) ** 3)
-    below = [value for value in spare if magnitude(value) < key]
-    above = [value for value in spare if magnitude(value) >= key]
+def _filled(answer: Answer, chosen: list[Value], spare: list[Value], count: int, dice: Dice) -> list[Value]:
+    """Adds the first spare values that put the key at a random rank among `count` wrong options."""
     missing = count - len(chosen)
-    lower = dice.below(count + 1) - sum(magnitude(value) < key for value in chosen)
-    if len(spare) < missing:
-        # Every mistake is shown, and near values make up the number.
-        chosen, lower, missing = [*chosen, *spare], lower - len(below), missing - len(spare)
-        below, above = (
-            [value for value in side if value not in chosen and _can_fill(instance, value)]
-            for side in answer.near_values(dice)
-        )
-    lower = max(min(lower, missing, len(below)), missing - len(above), 0)
-    return [*chosen, *below[:lower], *above[: missing - lower]]
+    if len(spare) <= missing:
+        return [*chosen, *spare]
+    key = answer.magnitude(answer.key)
+    below = [value for value in spare if answer.magnitude(value) < key]
+    above = [value for value in spare if answer.magnitude(value) >= key]
+    wanted_below = dice.below(count + 1) - sum(answer.magnitude(value) < key for value in chosen)
+    from_below = max(min(wanted_below, missing, len(below)), missing - len(above), 0)
+    return [*chosen, *below[:from_below], *above[: missing - from_below]]
 
 
 def _can_fill(instance: Instance, value: Value) -> bool:
-    return not instance.is_right(value) and instance.logic.is_possible(instance.values, value)
+    known = value in instance.wrong_answers or instance.is_right(value)
+    return not known and instance.logic.is_possible(instance.values, value)
 
 
 def choose_statements(template: Template, count: int, dice: Dice) -> list[Statement]:
     """A right statement, then up to `count` wrong ones."""
     pool = template.statements
-    chosen = [pool[name] for (name,) in template.recipes.draw(dice)] if template.recipes else []
+    chosen = [pool[name] for (name,) in next(template.recipes.in_random_order(dice))] if template.recipes else []
     rights = [statement for statement in chosen if not statement.mistake]
     right = rights[0] if rights else dice.pick([statement for statement in pool.values() if not statement.mistake])
     wrong = dice.shuffled([statement for statement in dict.fromkeys(chosen) if statement.mistake])

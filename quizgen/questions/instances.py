@@ -8,6 +8,7 @@ from quizgen.answers.kinds import kind_for
 from quizgen.answers.number import within_tolerance
 from quizgen.bank.declarations import ACCEPTED, TOLERANCE
 from quizgen.bank.logic import Logic, Values
+from quizgen.bank.recipes import Recipe
 from quizgen.bank.template import Template
 from quizgen.model.answer import Answer, AnswerSettings, Explanation
 from quizgen.model.seeds import Dice
@@ -15,10 +16,12 @@ from quizgen.model.values import Number, Value
 
 USUAL_OPTIONS = 4
 MAX_REDRAWS = 40
+DRAWS_FOR_CLARITY = 3
+"""How often to draw in search of numbers on which no two offered mistakes give one value."""
 
 
 class Instance:
-    """Single mistakes are all run. Pairs are many, so each is run only when asked for."""
+    """The mistakes that can be offered are run at once, and the rest when they are asked for."""
 
     def __init__(
         self, logic: Logic, values: Values, step: str = "answer", own: Mapping[str, Value] | None = None
@@ -31,7 +34,7 @@ class Instance:
         self._right = (self.key, *self.accepted)
         self.wrong_answers: dict[Value, tuple[Explanation, ...]] = {}
         self._results: dict[Explanation, Value | None] = {}
-        self.run(logic.singles)
+        self.run(logic.offered)
 
     def run(self, explanations: Iterable[Explanation]) -> list[Value | None]:
         """What each gives, or None where that is impossible or happens to be right."""
@@ -55,8 +58,27 @@ class Instance:
             value = within_tolerance(value, self._right, self.tolerance)
         return value in self._right
 
-    def run_pairs(self) -> None:
-        self.run(self.logic.pairs)
+    def run_all(self) -> None:
+        """Finds every wrong answer that can be recognised."""
+        self.run(self.logic.singles + self.logic.pairs)
+
+    def options_from(self, recipe: Recipe) -> list[Value]:
+        """The recipe's wrong options, or none unless they differ and each would be explained as the recipe has it."""
+        self.run(self.logic.singles)
+        values = [value for value in self.run(recipe) if value is not None]
+        if len(set(values)) < len(recipe):
+            return []
+        pairs = [(pair, value) for pair, value in zip(recipe, values, strict=True) if len(pair) > 1]
+        return values if all(self.wrong_answers[value][0] == pair for pair, value in pairs) else []
+
+    def single_options(self) -> list[Value]:
+        """Where each mistake that can be offered leads when it is made alone."""
+        return list(dict.fromkeys([value for value in self.run(self.logic.offered) if value is not None]))
+
+    def double_options(self) -> list[Value]:
+        """Where two of them lead together, if each also leads somewhere else alone."""
+        squares = [self.options_from(((one,), (other,), (one, other))) for one, other in self.logic.offered_pairs]
+        return list(dict.fromkeys([square[-1] for square in squares if square]))
 
 
 def typed_answer(template: Template, instance: Instance, lang: str) -> Answer:
@@ -71,22 +93,24 @@ def typed_answer(template: Template, instance: Instance, lang: str) -> Answer:
 
 
 def draw_instance(template: Template, dice: Dice, options: int = USUAL_OPTIONS) -> Instance:
-    """A draw with enough distinct wrong answers, if one is found.
+    """A draw with enough wrong options if one is found, and if possible with one mistake behind each.
 
     Typed questions ask as much, so one seed suits either form.
     """
     logic, needed = template.logic, max(options, USUAL_OPTIONS) - 1
-    best = None
-    for _ in range(MAX_REDRAWS):
+    # With too few mistakes to reach the number, drawing again would only narrow the givens.
+    worth_redrawing = logic.drawn and len(logic.offered) + len(logic.offered_pairs) >= needed
+    best, least_flaws = None, (needed + 1, 0)
+    for draws in range(1, MAX_REDRAWS + 1):
         instance = Instance(logic, logic.draw(dice))
-        if len(instance.wrong_answers) < needed:
-            instance.run_pairs()
-        if len(instance.wrong_answers) >= needed or isinstance(instance.key, bool):
-            return instance
-        if best is None or len(instance.wrong_answers) > len(best.wrong_answers):
-            best = instance
-        # With too few mistakes to reach the number, drawing again would only narrow the givens.
-        if len(logic.singles) + len(logic.pairs) < needed or not logic.drawn:
+        found = len(instance.wrong_answers)
+        clashes = sum(map(len, instance.wrong_answers.values())) - found
+        missing = max(0, needed - found - (len(instance.double_options()) if found < needed else 0))
+        if (missing, clashes) < least_flaws:
+            best, least_flaws = instance, (missing, clashes)
+        good_enough = least_flaws == (0, 0) or (least_flaws[0] == 0 and draws >= DRAWS_FOR_CLARITY)
+        if good_enough or not worth_redrawing or isinstance(instance.key, bool):
             break
     assert best
+    best.run(logic.singles)
     return best

@@ -60,7 +60,7 @@ def step_of(template: Template, part: str) -> str:
 
 
 def _answer(template: Template, instance: Instance, lang: str) -> Answer:
-    instance.run_pairs()
+    instance.run_all()
     return typed_answer(template, instance, lang)
 
 

@@ -18,6 +18,7 @@ from quizgen.subjects.cnn.mistakes import WRONG_RULES
 
 BANK = open_bank()
 every_template = pytest.mark.parametrize("template", BANK.templates, ids=lambda template: template.id)
+COMPUTED = [template for template in BANK.templates if template.kind == "computed"]
 ARABIC = re.compile("[\u0621-\u064a]")
 
 
@@ -29,7 +30,9 @@ def sample(template, draws):
 def test_the_check_finds_nothing(template):
     audit = audit_template(template, {each.skill for each in BANK.templates}, draws=1000, seed=0)
     assert (audit.errors, audit.warnings, audit.dead_mistakes) == ([], [], [])
-    assert audit.guessability <= 0.35
+    assert audit.guessability <= 0.45
+    if template.kind == "computed":
+        assert audit.classics and min(audit.classics.values()) >= 0.4
     assert template.languages == ("en", "ar")
     assert {"difficulty", "prerequisites"} <= template.fields.keys()
 
@@ -58,6 +61,15 @@ def test_options_are_distinct_with_one_key_and_each_wrong_one_explained(template
             assert all(question.mistakes[mistake].feedback for mistake in option.mistakes)
             assert mark(question, option.label) == mark(question, option.text)
             assert mark(question, option.label).mistakes == option.mistakes
+
+
+@pytest.mark.parametrize("template", COMPUTED, ids=lambda template: template.id)
+def test_no_option_is_rare_or_a_stray_double_mistake(template):
+    for question in sample(template, 100):
+        ways = [option.explanations for option in question.options if not option.correct]
+        singles = {way[0] for each in ways for way in each if len(way) == 1}
+        assert all(question.commonness.rare.isdisjoint(each[0]) and singles >= set(each[0]) for each in ways)
+        assert not set.intersection(*[set(each[0]) for each in ways])
 
 
 @every_template

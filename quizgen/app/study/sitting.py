@@ -10,6 +10,7 @@ from quizgen.app.study.changes import set_suspended, undo_answer
 from quizgen.app.study.draw import draw_question, fingerprint, offered_in, redraw_question
 from quizgen.app.study.learner import Learner
 from quizgen.app.study.sitting_state import DrawnQuestion, FinishedTurn, SittingPlan, SittingProgress
+from quizgen.learning.diagnosis import evidence
 from quizgen.learning.knowledge import held_mistakes
 from quizgen.learning.log import answer_entry
 from quizgen.learning.pace import LONGEST_SECONDS
@@ -157,9 +158,11 @@ class Sitting:
             with suppress(Unreadable):
                 other = self._translated(turn.drawn, self.plan.lang)
                 again = _verdict(other, turn.typed)
-                if not again or (again.correct, again.explanations) == (turn.correct, turn.explanations):
+                if not again or (again.correct, {*again.explanations}) == (turn.correct, {*turn.explanations}):
                     question, verdict = other, again
-        return MarkedQuestion(self._present(question, turn.drawn, len(turns)), verdict)
+        return MarkedQuestion(
+            self._present(question, turn.drawn, len(turns)), verdict and verdict.ranked(turn.explanations)
+        )
 
     @property
     def _question(self) -> Question:
@@ -232,6 +235,9 @@ class Sitting:
     def _record(self, typed: str | None) -> Verdict | None:
         question, progress, now = self._question, self.progress, self.learner.now()
         verdict = _verdict(question, typed)
+        if verdict and verdict.explanations:
+            shown_before = evidence(self.state.knowledge.beliefs)
+            verdict = verdict.ranked(question.commonness.likeliest_first(verdict.explanations, shown_before))
         entry = answer_entry(
             question,
             typed,

@@ -50,7 +50,7 @@ def _same_value(key: Key, printed: Answer) -> bool:
 
 
 def _computed_key(template: Template, question: Question, instance: Instance) -> Key:
-    instance.run_pairs()
+    instance.run_all()
     typed = typed_answer(template, instance, question.lang)
     answer, text = typed.key, typed.text(typed.key)
     number = str(answer) if isinstance(answer, Number) else None

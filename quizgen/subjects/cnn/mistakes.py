@@ -44,6 +44,7 @@ WRONG_RULES: dict[str, dict[str, Any]] = {
     "added-window": {"room": lambda size, span: size + span},
     "window-off-both-ends": {"room": lambda size, span: size - 2 * span},
     "rounded-up": {"round_down": ceildiv},
+    "left-unrounded": {"round_down": divide},
     "rounded-down": {"round_up": floordiv, "same_size": floordiv},
     "ignored-padding": {"padding": lambda per_side: 0},
     "padded-one-side": {"padding": lambda per_side: per_side},
