@@ -5,7 +5,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from quizgen.model.answer import LABELS, Answer, Option, Unreadable
+from quizgen.model.answer import LABELS, Answer, Explanation, Option, Unreadable
 from quizgen.model.content import Block, Span, Spans
 from quizgen.model.phrases import Phrase
 from quizgen.model.reading import normalise
@@ -68,6 +68,11 @@ class ChoiceAnswer(Answer, frozen=True, kw_only=True):
         if doubtful and all(option.value != value for option in self.options):
             raise Unreadable(self.directions(lang))
         return value
+
+    def explain(self, value: Value) -> tuple[Explanation, ...]:
+        """An option stands for the mistakes that it was offered for. A value that was not on offer may be any."""
+        offered = (option.explanations for option in self.options if option.value == value and value in self.wrong)
+        return next(offered, None) or self.typed.explain(value)
 
     def can_carry(self, value: Value) -> bool:
         return not isinstance(value, Labels) and self.typed.can_carry(value)

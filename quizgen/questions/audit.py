@@ -267,7 +267,9 @@ def _dead_mistakes(template: Template, questions: Sequence[Question]) -> list[st
     dead = list(template.mistake_ids)
     for question in questions[:MIN_VARIANTS]:
         if dead:
-            found = [*draw_instance(template, Dice(question.seed), 0).wrong_answers.values(), *question.traps]
+            instance = draw_instance(template, Dice(question.seed), 0)
+            instance.run(template.logic.singles)
+            found = [*instance.wrong_answers.values(), *question.traps]
             dead = [mistake for mistake in dead if not any((mistake,) in ways for ways in found)]
     return dead
 

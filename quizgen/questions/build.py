@@ -45,12 +45,14 @@ def build_question(
     several: bool | None = None,
     *,
     explained: bool = True,
+    on_screen: bool = False,
 ) -> Question:
     """A question with up to `options` options. With 0, or with none to offer, it is typed if it can be.
 
     With `several`, more than one option may be right, where the template `has_several_rights`. Left out, both are as
     the template has them. The language never changes the draw. One that is only to be compared with others need not be
-    `explained`, and may then lack its `solution` and `mistakes`.
+    `explained`, and may then lack its `solution` and `mistakes`. `on_screen`, a value can be typed in place of a letter,
+    so rare mistakes are worked out even for a choice.
     """
     dice = Dice(seed, template.id)
     if template.asks_for_mistake:
@@ -69,6 +71,8 @@ def build_question(
     answer = typed_answer(template, instance, lang)
     if offered := _values_to_offer(template, instance, answer, options, dice) if options else ():
         answer = ChoiceAnswer.among(answer, {value: answer.block(value) for value in offered})
+        if on_screen:
+            instance.run(template.logic.singles)
     else:
         instance.run_all()
     return _assemble(template, seed, lang, given, instance.values, answer, explained)

@@ -64,7 +64,6 @@ class Instance:
 
     def options_from(self, recipe: Recipe) -> list[Value]:
         """The recipe's wrong options, or none unless they differ and each would be explained as the recipe has it."""
-        self.run(self.logic.singles)
         values = [value for value in self.run(recipe) if value is not None]
         if len(set(values)) < len(recipe):
             return []
@@ -112,5 +111,4 @@ def draw_instance(template: Template, dice: Dice, options: int = USUAL_OPTIONS) 
         if good_enough or not worth_redrawing or isinstance(instance.key, bool):
             break
     assert best
-    best.run(logic.singles)
     return best

@@ -71,8 +71,9 @@ def test_an_old_balance_file_loses_its_stray_doubles(write_template):
     }
 
 
-def test_a_rare_mistake_is_recognised_when_typed(write_template):
-    question = build_question(write_template(AREA), 1)
+@pytest.mark.parametrize("options", [0, 4])
+def test_a_rare_mistake_is_recognised_when_typed(write_template, options):
+    question = build_question(write_template(AREA), 1, options=options, on_screen=True)
     assert mark(question, str(3 * question.given["base"] * question.given["height"])).mistakes == ("tripled",)
 
 

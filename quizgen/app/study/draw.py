@@ -48,7 +48,9 @@ def draw_question(
     else:
         # One typed answer proves more than one choice, so a known topic is soon out of the way.
         seems_known = state.knows_topic(skill.topic)
-    form = "typed" if mode == "auto" and seems_known else mode
+    # A rare mistake is never on offer, so only a typed answer can show whether it is gone.
+    needs_typing = template.has_answer and pick.mistake in template.logic.commonness.rare
+    form = "typed" if mode == "auto" and (seems_known or needs_typing) else mode
     own_seed = derive_seed(seed, template.id, uses[template.id])
     made_on_paper = pick.mistake if pick.reason == "exam" else None
     candidates = _candidates(template, own_seed, lang, form, shown)
@@ -66,7 +68,7 @@ def offered_in(question: Question) -> tuple[str, ...]:
 @lru_cache(maxsize=1024)
 def redraw_question(template: Template, seed: int, lang: str, mode: str, offered: tuple[str, ...]) -> Question | None:
     """A question as it was shown, with any wrong options that were exchanged for the learner's sake, or None."""
-    question = build_question(template, seed, lang, *form_of(mode if offered else "typed"))
+    question = build_question(template, seed, lang, *form_of(mode if offered else "typed"), on_screen=True)
     if offered == offered_in(question):
         return question
     if len(offered) != len(question.options) or not isinstance(choice := question.answer, ChoiceAnswer):
