@@ -187,8 +187,3 @@ def scientific(number: Number) -> str | None:
         figures = figures.ljust(figures_of(number), "0")
     mantissa = f"{'−' * (number < 0)}{figures[0]}.{figures[1:]}".removesuffix(".")
     return f"{mantissa} × 10{str(len(digits) - 1 - places).translate(_TO_SUPERSCRIPT)}"
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    """A count with its English noun."""
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
