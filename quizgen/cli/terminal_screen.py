@@ -88,7 +88,8 @@ class TerminalScreen:
             return
         if verdict and question.in_parts:
             console.print()
-            show_blocks(console, phrases.part_verdict_blocks(question, verdict), lang)
+            for part, marked in zip(question.typed_parts, verdict.parts, strict=True):
+                show_blocks(console, question.lettered(part, phrases.part_verdict(part, marked, lang)), lang)
         else:
             if verdict:
                 self._say((Span("✗ "), *phrases.WRONG.spans(lang)), "bold red")

@@ -125,7 +125,7 @@ def test_a_question_in_parts_has_hints_and_follow_through(database, write_templa
     assert tab.page.select_one("[name=part-double]")["value"] == "14"
     tab.send(**{"part-total": "seven", "part-double": "14"})
     assert tab.page.select_one("[aria-invalid]")["name"] == "part-total" and not answers(database)
-    assert "(b) ✓ Right, given your earlier answer." in tab.send(**{"part-total": "7", "part-double": "14"}).text
+    assert "14 ✓ Right, given your earlier answer." in tab.send(**{"part-total": "7", "part-double": "14"}).text
     assert [(each.score, each.help) for each in answers(database)] == [(0.5, ("hint",))]
 
 

@@ -7,9 +7,9 @@ from quizgen.app.study.due import Due
 from quizgen.app.study.summary import Diagnosis, Summary
 from quizgen.model.answer import Answer
 from quizgen.model.content import BOLD, FORMULA, Block, Blocks, Bullets, Paragraph, Span, Spans, bold, led_by
-from quizgen.model.marking import Verdict
+from quizgen.model.marking import PartVerdict, Verdict
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Question, name_mistakes
+from quizgen.model.question import Part, Question, name_mistakes
 
 MAX_EXPLANATIONS = 3
 MAX_LISTED = 6
@@ -81,15 +81,14 @@ def _key_blocks(answer: Answer, lang: str) -> Blocks:
     return (Paragraph(ANSWER.spans(lang, answer=label)), content)
 
 
-def part_verdict_blocks(question: Question, verdict: Verdict) -> Blocks:
-    """How each part went, with its right answer unless that was given."""
-    blocks: list[Block] = []
-    for part, marked in zip(question.typed_parts, verdict.parts, strict=True):
-        phrase = FOLLOWS_THROUGH if marked.follows_through else RIGHT if marked.correct else WRONG
-        lead = (Span("✓ " if marked.correct else "✗ "), *phrase.spans(question.lang))
-        on_key = marked.correct and not marked.follows_through
-        blocks += question.lettered(part, led_by(lead, () if on_key else _key_blocks(part.answer, question.lang)))
-    return tuple(blocks)
+def part_verdict(part: Part, verdict: PartVerdict | None, lang: str) -> Blocks:
+    """How a part went, with its right answer unless that was given."""
+    if verdict is None:
+        return _key_blocks(part.answer, lang)
+    phrase = FOLLOWS_THROUGH if verdict.follows_through else RIGHT if verdict.correct else WRONG
+    lead = (Span("✓ " if verdict.correct else "✗ "), *phrase.spans(lang))
+    on_key = verdict.correct and not verdict.follows_through
+    return led_by(lead, () if on_key else _key_blocks(part.answer, lang))
 
 
 def feedback_sections(question: Question, verdict: Verdict) -> list[tuple[Spans, Blocks]]:

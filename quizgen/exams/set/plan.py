@@ -15,7 +15,7 @@ from quizgen.exams.set.blueprint import Blueprint, check_size
 from quizgen.exams.set.slots import Outline, listed, outline
 from quizgen.exams.sheets import MAX_ID_DIGITS, SheetPlan, plan_sheets
 from quizgen.model.errors import UserError
-from quizgen.model.phrases import Message, joined
+from quizgen.model.phrases import Message
 from quizgen.model.seeds import random_seed
 from quizgen.render.pdf.layout import A4, LETTER
 

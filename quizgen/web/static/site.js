@@ -66,6 +66,15 @@ for (const form of all("form.sitting")) {
   form.querySelector("input:not([type])")?.focus({ preventScroll: true });
 }
 
+// In a question in parts, Enter must not hand in the later parts blank.
+all(".typed input").forEach((field, place, fields) => {
+  field.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !fields[place + 1]) return;
+    event.preventDefault();
+    fields[place + 1].focus();
+  });
+});
+
 for (const grid of all(".cells")) {
   const rows = all("div", grid).map((row) => all("input", row));
   const go = (row, column) => {
