@@ -26,7 +26,7 @@ def show_number(number: float, code: str) -> str | None:
         end += 1  # A fixed denominator, as in `# ?/8`.
     if tokens[end : end + 1] == [","]:
         return None
-    size = Decimal(general(abs(number))) * 100 ** tokens.count("%")
+    size = Decimal(general(abs(number))) * percent_scale(code)
     body = tokens[start:end]
     if body in (["General"], ["@"]):
         numeral = general(float(size))
@@ -38,6 +38,11 @@ def show_number(number: float, code: str) -> str | None:
         numeral = _decimal(size, body)
     sign = "-" if number < 0 else ""
     return f"{sign}{_literal(tokens[:start]).lstrip()}{numeral}{_literal(tokens[end:])}".strip()
+
+
+def percent_scale(code: str) -> int:
+    """What a format multiplies its number by. A % that is quoted or escaped is only text."""
+    return int(100 ** _first_section(code).count("%"))
 
 
 def show_date(moment: datetime, code: str) -> str:

@@ -11,7 +11,7 @@ from quizgen.formats import roster_words
 from quizgen.formats.headers import list_headers
 from quizgen.formats.response_cells import BLANK, read_answer, read_copy, read_points, split_answers, two_ways
 from quizgen.formats.response_columns import WHO, ResponseColumns, find_response_columns, find_response_header
-from quizgen.formats.tables import Row, Table, folded, identifier, read_tables, reads_as
+from quizgen.formats.tables import Row, Table, doubtful_numbers, folded, identifier, read_tables, reads_as
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message
 
@@ -145,13 +145,13 @@ def _is_all_answers(text: str, count: int) -> bool:
 
 
 def _refuse_doubtful_points(table: Table, body: list[Row], layout: ResponseColumns) -> None:
-    """Where decimals have commas, 1.200 may be twelve hundred."""
     columns = (*layout.answers.values(), *layout.points.values())
     typed = [(row, row.cell(column)) for row in body for column in columns if column not in row.formatted]
-    if any(re.fullmatch(r"-?\d+,\d\d?", cell) for _, cell in typed):
-        for row, cell in typed:
-            if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cell):
-                raise two_ways(cell, table.place(row))
+    typed += [(row, cell.strip()) for row in body for cell in re.split("[|;]", row.cell(layout.all_answers))]
+    doubtful = doubtful_numbers([cell for _, cell in typed])
+    for row, cell in typed:
+        if cell in doubtful:
+            raise two_ways(cell, table.place(row))
 
 
 def _reason_to_skip(row: Row, layout: ResponseColumns) -> Message | None:

@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 from pathlib import Path
 
@@ -34,6 +34,9 @@ _SEPARATORS = "\t;|؛,"
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
 )
+_CONTINENTAL = re.compile(
+    r"[-+−]?(?![1-9]\d{0,2},\d{3}(?!\d))(\d+([.'\s]\d{3})*,\d+|\d{1,3}(\.\d{3}){2,})(E[-+]?\d+)?\s?[%€]?"
+)
 _MADE_A_DATE = Message("A spreadsheet makes one of an entry such as 3/4.")
 _RETYPE = Message("Format the cell as text, and type what is meant.")
 
@@ -46,7 +49,7 @@ class Row(Struct, frozen=True):
     cells: tuple[str, ...]
     """As the spreadsheet shows them."""
     formatted: Mapping[int, Cell] = {}
-    """By column, the cells of a workbook whose text is not simply their value."""
+    """By column, the cells of a workbook that hold a formatted number, or more than they show."""
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -194,7 +197,7 @@ def _read_workbook(content: bytes, path: Path) -> list[Table]:
 
 
 def _workbook_row(number: int, cells: list[Cell]) -> Row:
-    formatted = {column: cell for column, cell in enumerate(cells) if cell.plain or cell.hidden}
+    formatted = {column: cell for column, cell in enumerate(cells) if cell.numeric or cell.hidden}
     return Row(number, tuple(cell.text and _cell_text(cell.text) for cell in cells), formatted)
 
 
@@ -222,6 +225,13 @@ def identifier(table: Table, row: Row, column: int | None) -> str:
     if re.fullmatch(r"\d{1,3}([, \xa0\u202f]\d{3})+(\.00?)?", text):
         return re.sub(r"\.0+$|\D", "", text)
     return re.sub(r"^(\d+)[.,]00?$", r"\1", text)
+
+
+def doubtful_numbers(cells: Collection[str]) -> set[str]:
+    """Those like 1.200, which may be twelve hundred where others have a decimal comma or dots between thousands."""
+    if not any(map(_CONTINENTAL.fullmatch, cells)):
+        return set()
+    return {cell for cell in cells if re.fullmatch(r"[-+−]?[1-9]\d{0,2}\.\d{3}", cell)}
 
 
 def reads_as(pattern: str, text: str) -> bool:

@@ -12,8 +12,9 @@ from xml.etree.ElementTree import Element, iterparse
 
 from msgspec import Struct
 
-from quizgen.formats.number_formats import general, show_date, show_number
+from quizgen.formats.number_formats import general, percent_scale, show_date, show_number
 from quizgen.model.phrases import Message
+from quizgen.model.reading import normalise, read_numbers
 
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_ROWS = 100_000
@@ -38,6 +39,8 @@ class Cell(Struct, frozen=True, gc=False):
     """The text with its number free of thousands separators and decimal commas, if that differs."""
     hidden: str | Message = ""
     """What the cell holds, if its text leaves that in doubt: `2.5` under `3`, or `DATE`."""
+    numeric: bool = False
+    """Whether the text is a number in some format."""
 
 
 class TooLarge(Exception):
@@ -100,20 +103,28 @@ def _check_archive(archive: zipfile.ZipFile) -> None:
         raise TooLarge
 
 
-def _number_cell(number: float, text: str) -> Cell:
+def _number_cell(number: float, text: str, scale: int) -> Cell:
     """A number and the text that stands for it, which may be rounded, or in any country's notation."""
     if number < 0 and not re.search("[-−]", text):
         text = "-" + re.sub("[()]", "", text)
-    size = abs(number) * 100 if "%" in text else abs(number)
-    if fraction := _FRACTION.fullmatch(text.lstrip("-− ")):
+    size = abs(number) * scale
+    if not _shows_exactly(text, size):
+        return Cell(text, hidden=general(number), numeric=True)
+    if _FRACTION.search(text):
+        return Cell(text, numeric=True)
+    plain = _NUMERAL.sub(general(size), text, count=1) if re.search(r"\d", text) else "0"
+    return Cell(text, "" if plain == text else plain, numeric=True)
+
+
+def _shows_exactly(text: str, size: float) -> bool:
+    if fraction := _FRACTION.search(text):
         whole, top, bottom = (int(part or 0) for part in fraction.groups())
-        return Cell(text, hidden="" if math.isclose(whole + top / bottom, size, rel_tol=1e-13) else general(number))
+        return math.isclose(whole + top / bottom, size, rel_tol=1e-13)
+    if "%" in text and (numeral := _NUMERAL.search(text)):
+        # The digits alone would not tell 25% from 2500%.
+        return any(math.isclose(each, size, rel_tol=1e-13) for each in read_numbers(normalise(numeral[0][:100])))
     digits_held = re.sub(r"\D", "", f"{size:.14e}".partition("e")[0]).strip("0")
-    digits_shown = re.sub(r"\D", "", re.sub(r"(?<=\d)E[-+]?\d+", "", text))
-    if digits_held not in digits_shown:
-        return Cell(text, hidden=general(number))
-    plain = _NUMERAL.sub(general(size), text, count=1) if digits_shown else "0"
-    return Cell(text, "" if plain == text else plain)
+    return digits_held in re.sub(r"\D", "", re.sub(r"(?<=\d)E[-+]?\d+", "", text))
 
 
 def _excel_cell(value: object, code: str) -> Cell:
@@ -127,7 +138,7 @@ def _excel_cell(value: object, code: str) -> Cell:
             return Cell(general(value))
         if (text := show_number(value, code)) is None:
             return Cell(general(value), hidden=Message("a number in the format {code}", code=code[:40]))
-        return _number_cell(value, text)
+        return _number_cell(value, text, percent_scale(code))
     if isinstance(value, timedelta):
         return Cell(str(value), hidden=DATE)
     moment = datetime.combine(date.min, value) if isinstance(value, time) else datetime.fromisoformat(str(value))
@@ -211,8 +222,8 @@ def _ods_row(row: Element) -> list[Cell]:
         kind = attributes.get("value-type")
         if kind in ("float", "percentage", "currency") and not re.match("#|TRUE|FALSE", text):
             number = float(attributes["value"])
-            unformatted = f"{general(number * 100)}%" if kind == "percentage" else general(number)
-            cell = _number_cell(number, " ".join(text.split()) or unformatted)
+            scale, sign = (100, "%") if kind == "percentage" else (1, "")
+            cell = _number_cell(number, " ".join(text.split()) or general(number * scale) + sign, scale)
         elif kind in ("date", "time"):
             cell = Cell(text or attributes[f"{kind}-value"], hidden="" if _FRACTION.fullmatch(text) else DATE)
         else:

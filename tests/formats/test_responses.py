@@ -73,3 +73,11 @@ def test_one_column_of_answers(tmp_path_factory, answers, gap):
 def test_doubt_is_refused_with_its_cause(tmp_path, text, cause):
     with pytest.raises(UserError, match=cause):
         read(tmp_path, text, 4)
+
+
+@pytest.mark.parametrize("other", ["1.234,5", "1 234,5", "0,125", "3,1416", "1.200.000", "12,5%"])
+@pytest.mark.parametrize("header", ["Q1", "answers"])
+def test_a_dot_may_part_thousands_where_another_number_is_continental(tmp_path, other, header):
+    (tmp_path / "a.csv").write_text(f"copy;{header}\n1;{other}\n2;2.400\n", encoding="utf-8")
+    with pytest.raises(UserError, match=r"'2\.400' can be read in two ways"):
+        read_responses(tmp_path / "a.csv")

@@ -197,3 +197,11 @@ def test_a_small_file_that_unfolds_is_refused_in_little_memory(tmp_path, write_b
         assert tracemalloc.get_traced_memory()[1] < 50_000_000
     finally:
         tracemalloc.stop()
+
+
+def test_only_a_real_percent_sign_scales_an_answer(write, tmp_path):
+    cells = [(0.25, "0%"), (25, '0"%"'), (25, '0.00"%"'), (25, "0.00\\%")]
+    excel = write(["copy", "Q1"], *([copy, cell] for copy, cell in enumerate(cells, 1)))
+    rows = ods_row("copy", "Q1") + ods_row("1", ("25,00 %", "percentage", 0.25)) + ods_row("2", ("25%", "float", 25))
+    for path in (excel, write_ods(tmp_path / "book.ods", rows)):
+        assert {row.answers[1].replace(" ", "") for row in read_responses(path).rows} == {"25%"}

@@ -291,6 +291,42 @@ def test_a_workbooks_key_is_what_its_cell_shows(bring, tmp_path):
     assert rent.answer.key == 1200 and dated.status == "skipped"
 
 
+def test_a_formatted_number_is_a_number_key_with_its_unit(bring, tmp_path):
+    cells = [
+        (25, '0"%"', 25, "%"),
+        (25, "0.00\\%", 25, "%"),
+        (0.75, "# ?/?", Fraction(3, 4), ""),
+        (-1.5, '# ?/?" in"', Fraction(-3, 2), "in"),
+        (1 / 3, "# ?/?", Fraction(1, 3), ""),
+        (12.5, '0.0" m/s"', Fraction(25, 2), "m/s"),
+        (1200, '#,##0" m2"', 1200, "m2"),
+        (-1200, '"$"#,##0', -1200, "$"),
+        (12, '"CHF "0.00', 12, "CHF"),
+        (2134, "00000", "02134", ""),
+        (429, '"S"00000', "S00429", ""),
+    ]
+    book = Workbook()
+    book.active.append(["Question", "Answer"])
+    for row, (value, code, _, _) in enumerate(cells, 2):
+        book.active.append([f"Row {row}?", value])
+        book.active.cell(row, 2).number_format = code
+    book.save(tmp_path / "q.xlsx")
+    found = [(each.answer.key, getattr(each.answer, "unit", "")) for _, each in bring(tmp_path / "q.xlsx")]
+    assert found == [each[2:] for each in cells]
+
+
+def test_a_key_that_may_have_a_dot_between_thousands_is_skipped(bring):
+    _, (outcome, _) = bring("Question;Answer\nHalf of 5?;2,5\nTwice 1200?;2.400\n")
+    assert outcome.status == "skipped" and "two ways" in str(outcome.notes[0])
+
+
+@pytest.mark.parametrize("key", ["a*b", "*.txt"])
+def test_a_key_keeps_its_wildcard_and_a_note_says_what_that_matches(bring, key):
+    [(outcome, question)] = bring(f"Which? {{={key}}}")
+    assert question.answer.key == key and "matches any text" in str(outcome.notes[0])
+    assert mark(question, key).correct and mark(question, key.replace("*", "x")).correct
+
+
 def test_every_kind_of_question_prints_grades_and_gets_feedback_by_default(quizgen, tmp_path):
     questions = [
         "Peru? {=Lima}",

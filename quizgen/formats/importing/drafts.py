@@ -164,23 +164,32 @@ class _Version:
 
     def _short(self) -> None:
         keys = list(dict.fromkeys(filter(None, [_typed(each) for each in self._rights])))
-        self.typed_keys = [_example(key) for key in sorted(keys, key=_has_wildcard)]
-        if not any(self.typed_keys):
+        self.typed_keys = [_shown(key) for key in sorted(keys, key=_has_wildcard) if key.strip("* ")]
+        if not self.typed_keys:
             raise Unusable("it has no answer to show as its key. Write one in.")
-        self.typed_keys = list(filter(None, self.typed_keys))
+        if patterns := ", ".join(f"'{key[:40]}'" for key in keys if _has_wildcard(key)):
+            self.losses.append(
+                Message("as in Moodle, * matches any text in {keys}. For a star itself, write \\*.", keys=patterns)
+            )
         self.front.append(f"answer: {_words(self.typed_keys[0])}")
-        if others := [key for key in keys if key != self.typed_keys[0]]:
+        if others := [key for key in keys if key != self.typed_keys[0] or _has_wildcard(key)]:
             self.front.append(f"accept: [{', '.join(map(_words, others))}]")
         if self._question.case_matters:
             self.front.append("case: matters")
         self._keep_right_feedback()
         self._mistakes(
-            [(each, "" if _has_wildcard(_typed(each)) else _words(_example(_typed(each)))) for each in self._wrongs]
+            [(each, "" if _has_wildcard(_typed(each)) else _words(_shown(_typed(each)))) for each in self._wrongs]
         )
 
     def _number(self) -> None:
         if any(each.text.content == ANYTHING for each in self._rights):
             raise Unusable("any number earns full marks. Give it a key.")
+        only, *others = self._question.answers
+        if not others and re.fullmatch(r"-?\d{1,9}/[1-9]\d{0,8}", only.text.content):
+            self.typed_keys = [only.text.content]
+            self.front.append(f"answer: {only.text.content}")
+            self._measure(only.tolerance)
+            return
         bands = list(dict.fromkeys((number(each.text.content), each.tolerance) for each in self._rights))
         bands = [
             band
@@ -197,8 +206,7 @@ class _Version:
         self.front.append(f"answer: {_plain(key)}")
         if self.typed_keys[1:]:
             self.front.append(f"accept: [{', '.join(self.typed_keys[1:])}]")
-        if tolerance:
-            self.front.append(f"tolerance: {_plain(tolerance)}")
+        self._measure(tolerance)
         if Fraction(key).denominator > 10**_MOST_EXACT_PLACES and not scientific(Fraction(key)):
             if abs(Fraction(key) - round(Fraction(key), MAX_DECIMALS)) > tolerance / 1000:
                 raise Unusable(
@@ -206,9 +214,6 @@ class _Version:
                     max_decimals=MAX_DECIMALS,
                 )
             self.front.append(f"decimals: {MAX_DECIMALS}")
-        if self._question.unit:
-            self.front.append(f"unit: {_scalar(' '.join(without_controls(self._question.unit).split()))}")
-        self._keep_right_feedback()
         wrongs = []
         for each in self._wrongs:
             value = None if each.text.content in (ANYTHING, "") else number(each.text.content)
@@ -222,6 +227,14 @@ class _Version:
                     )
                 )
         self._mistakes(wrongs)
+
+    def _measure(self, tolerance: Decimal) -> None:
+        """What goes with any number key: its tolerance, unit and feedback."""
+        if tolerance:
+            self.front.append(f"tolerance: {_plain(tolerance)}")
+        if self._question.unit:
+            self.front.append(f"unit: {_scalar(' '.join(without_controls(self._question.unit).split()))}")
+        self._keep_right_feedback()
 
     def _mistakes(self, wrongs: list[tuple[ForeignAnswer, str]]) -> None:
         """Keeps the feedback of wrong answers. Each comes with its value, or "" if it stands for many values."""
@@ -260,9 +273,9 @@ def _has_wildcard(pattern: str) -> bool:
     return bool(re.search(r"(?<!\\)\*", pattern))
 
 
-def _example(pattern: str) -> str:
-    """The shortest answer that the pattern accepts."""
-    return re.sub(r"(?<!\\)\*", "", pattern).replace("\\*", "*").strip()
+def _shown(pattern: str) -> str:
+    """A pattern as a key. A wildcard stays, since its author may have meant a star, as in `a*b`."""
+    return pattern.replace("\\*", "*")
 
 
 def _plain(value: Decimal) -> str:

@@ -73,13 +73,17 @@ def unsupported(kind: str) -> Unusable:
     return Unusable("quizgen has no '{kind}' questions. Rewrite it as a choice, a number or a short answer.", kind=kind)
 
 
+def two_ways(text: str) -> Unusable:
+    return Unusable(
+        "'{text}' can be read in two ways. Leave out thousands separators, and use . for decimals.", text=text
+    )
+
+
 def number(text: str) -> Decimal:
     """A number in any usual notation. One that can be read in two ways is unusable."""
     digits = _POWER_OF_TEN.sub(r"e\1", POWER.sub(r"^\g<0>", text.strip()).translate(_SIGNS))
     if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", digits):
-        raise Unusable(
-            "'{text}' can be read in two ways. Leave out thousands separators, and use . for decimals.", text=text
-        )
+        raise two_ways(text)
     if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", digits):
         digits = digits.replace(",", "")
     if not re.fullmatch(r"[-+]?(\d{1,30}([.,]\d{0,30})?|[.,]\d{1,30})([eE][-+]?0?\d{1,2})?", digits):

@@ -17,9 +17,10 @@ from quizgen.formats.importing.foreign import (
     Unusable,
     category_path,
     number,
+    two_ways,
     unsupported,
 )
-from quizgen.formats.tables import Row, Table, folded
+from quizgen.formats.tables import Row, Table, doubtful_numbers, folded
 from quizgen.formats.workbooks import DATE
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message
@@ -44,6 +45,11 @@ _LABEL = "([a-j]|[1-9]|10|[ابجده])"
 _OPTION = re.compile(f"(?:option|opt|choice|answer|alternative|response|(?:ال)?خيار)?{_LABEL}")
 _OPTION_FEEDBACK = re.compile(f"(?:feedback|explanation)(?:for)?(?:option|choice)?{_LABEL}")
 _WRONG = re.compile(rf"(?:wrong|incorrect|distract[oe]r)(?:answer|option|choice)?{_LABEL}?")
+_AMOUNT = re.compile(
+    r"(?P<sign>[-−])?\+?(?P<before>\D*[^\w.,])??"
+    r"(?P<numeral>(?:(?P<whole>\d+) +)?(?P<top>\d+) */ *(?P<bottom>[1-9]\d*)|\d[\d.,]*+(?:E[-+]?\d+)?)"
+    r"(?P<after>\s*[^-\d\s].*)?"
+)
 _TRUTHS = dict.fromkeys(("true", "صواب", "صح", "صحيح"), True) | dict.fromkeys(("false", "خطا"), False)
 _SHORT_TRUTHS = dict.fromkeys(("t", "yes", "y", "1"), True) | dict.fromkeys(("f", "no", "n", "0"), False)
 _TYPES: dict[ForeignKind, str] = {
@@ -88,6 +94,8 @@ def read_spreadsheet(table: Table, named: Mapping[str, str]) -> Iterator[Foreign
     unused = ", ".join(repr(cell) for column, cell in enumerate(header.cells) if cell and column not in used)
     losses = [Message("these columns are not read, in any row: {unused}.", unused=unused)] if unused else []
     losses += table.notes
+    key_column = columns["answer"]
+    doubtful = doubtful_numbers([row.cell(key_column) for row in table.rows if key_column not in row.formatted])
     for row in table.below(header):
         if row.cells == header.cells:
             continue
@@ -97,7 +105,10 @@ def read_spreadsheet(table: Table, named: Mapping[str, str]) -> Iterator[Foreign
                 raise Unusable("it has more cells than there are headers. Put quotes around text that holds a comma.")
             notes = _hidden_values(row, layout)
             if not any(map(row.cell, [*layout.options.values(), *layout.wrong])):
-                cells["answer"] = row.plain(columns["answer"])
+                if key_column in row.formatted:
+                    cells |= _formatted_key(row, key_column, cells)
+                elif cells["answer"] in doubtful:
+                    raise two_ways(cells["answer"])
             cells["tolerance"] = row.plain(columns.get("tolerance"))
             kind, answers = _answers(row, cells, layout)
             unit = cells["unit"] or (_split_unit(cells["answer"].split(" | ")[0])[1] if kind == "number" else "")
@@ -116,6 +127,19 @@ def read_spreadsheet(table: Table, named: Mapping[str, str]) -> Iterator[Foreign
             losses=losses + notes,
         )
         losses = []
+
+
+def _formatted_key(row: Row, column: int, cells: Mapping[str, str]) -> dict[str, str]:
+    """The answer and unit of a number shown as `1 1/2` or `12.5 m/s`. A code, such as 007 or S429, stays as shown."""
+    amount = _AMOUNT.fullmatch(row.plain(column))
+    is_text = re.fullmatch(_TYPES["text"], folded(cells["type"])) or re.match(r"0\d+$", row.cell(column))
+    if is_text or not amount or not row.formatted[column].numeric:
+        return {}
+    sign, numeral = "-" if amount["sign"] else "", amount["numeral"]
+    unit = (amount["before"] or amount["after"] or "").strip().replace("٪", "%")
+    if amount["bottom"]:
+        numeral = f"{int(amount['whole'] or 0) * int(amount['bottom']) + int(amount['top'])}/{amount['bottom']}"
+    return {"answer": sign + numeral, "unit": cells["unit"] or unit, "type": cells["type"] or "number"}
 
 
 def _hidden_values(row: Row, layout: _QuestionColumns) -> list[Message]:
@@ -192,7 +216,7 @@ def _answers(row: Row, cells: Mapping[str, str], layout: _QuestionColumns) -> tu
             raise Unusable("its answers are in different units. Write them all alike.")
         margin = abs(number(_split_unit(cells["tolerance"].removeprefix("±").strip())[0] or "0"))
         # Beside a key in percent, 1% is one point.
-        relative = cells["tolerance"].endswith("%") and "%" not in units
+        relative = cells["tolerance"].endswith("%") and "%" not in (*units, cells["unit"])
         return "number", [
             ForeignAnswer(Text(each), FULL, tolerance=abs(number(each)) * margin / 100 if relative else margin)
             for each in amounts
