@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import time
@@ -39,10 +40,8 @@ def contents(folder):
     [
         (BEFORE, AFTER, "quiz.txt"),
         (BEFORE, AFTER, "quiz (2).txt"),
-        (BEFORE, "::Gas:: At room temperature, what is not solid? {=Neon ~Iron}", "quiz.txt"),
         (BEFORE, "::Noble:: Which is a gas? {=Neon ~Iron ~Tin}", "quiz.txt"),
         ("Which is a gas? {=Iron}", "Which is a gas? {=Neon}", "quiz.txt"),
-        ("Wich is a gas?\nA. Neon\nB. Iron\nANSWER: B", "Which is a gas?\nA. Neon\nB. Iron\nANSWER: A", "quiz.txt"),
     ],
 )
 def test_a_correction_replaces_its_earlier_import_and_keeps_its_id(bank, before, after, file):
@@ -55,14 +54,55 @@ def test_a_correction_replaces_its_earlier_import_and_keeps_its_id(bank, before,
     ("first", "second"),
     [
         ("::Q1:: What is 2+2? {#4}", "::Q1:: What is 3+3? {#6}"),
+        ("::Q1:: What is the capital of France? {=Paris}", "::Q1:: What is the capital of Spain? {=Madrid}"),
+        ("::Q1:: Which is a gas? {=Neon ~Iron}", "::Q1:: Which is not a gas? {~Neon =Iron}"),
+        ("::Q1:: Which is prime? {=2 ~4 ~6 ~8}", "::Q1:: Which is prime? {=3 ~4 ~6 ~9}"),
+        ("[html]Out?<pre>\\# a\\nf(1)</pre> {#1}", "[html]Out?<pre>\\# a\\nf(2)</pre> {#2}"),
         ("Which is right? {=its ~itz}", "Which is right? {=their ~thier}"),
         ("$CATEGORY: French\n\nCat? {=chat}", "$CATEGORY: German\n\nCat? {=Katze}"),
     ],
 )
-def test_another_files_question_is_not_a_correction(bank, first, second):
-    load(bank, first, "week1.txt")
-    load(bank, second, "week2.txt")
+@pytest.mark.parametrize("file", ["quiz.txt", "week2.txt"])
+def test_another_files_question_is_not_a_correction(bank, first, second, file):
+    load(bank, first)
+    load(bank, second, file)
     assert len(live(bank)) == 2
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "file"),
+    [
+        (BEFORE, "::Gas:: At room temperature, what is not solid? {=Neon ~Iron}", "quiz.txt"),
+        ("Wich is a gas? {~Neon =Iron}", "Which is a gas? {=Neon ~Iron}", "quiz.txt"),
+        ("How many legs has a spider? {#6}", "How many legs does a spider have? {#8}", "quiz (1).txt"),
+        ("How many legs has a spider? {#6}", "How many legs does a spider have? {#8}", "mended.txt"),
+    ],
+)
+def test_a_likely_correction_is_kept_beside_the_other_and_both_are_named(bank, before, after, file):
+    [first], [second] = load(bank, before).outcomes, load(bank, after, file).outcomes
+    assert len(live(bank)) == 2 and first.path in str(second.notes[0]) and "keys differ" in str(second.notes[0])
+
+
+def test_a_typo_is_corrected_in_a_file_that_is_otherwise_the_same(bank):
+    others = "Peru? {=Lima}\n\nIce is cold. {T}\n\n"
+    load(bank, others + "Wich is a gas? {=Neon ~Iron}")
+    assert load(bank, others + "Which is a gas? {=Neon ~Iron}").outcomes[2].status == "replaced"
+
+
+@pytest.mark.parametrize("saved_again", [False, True])
+def test_a_key_corrected_by_hand_in_an_unstamped_import_stays(bank, saved_again):
+    source, now = bank.parent / "quiz.txt", time.time()
+    files = {
+        source: (BEFORE + "\n\nPeru? {=Lima}", 0 if saved_again else 300),
+        bank / "peru.md": ("---\nid: peru\nanswer: Lima\n---\n# Question\nPeru?\n", 200 if saved_again else 100),
+        bank / "gas.md": (UNSTAMPED.replace("[ ] Neon\n- [x]", "[x] Neon\n- [ ]"), 100),
+    }
+    for path, (text, age) in files.items():
+        path.write_text(text, encoding="utf-8")
+        os.utime(path, (now - age, now - age))
+    gas, _ = import_questions(source, bank, {}).outcomes
+    assert gas.status == "edited" and "'Neon' in the bank, 'Iron' in the file" in str(gas.notes[0])
+    assert live(bank) == {"gas": "Neon", "peru": "Lima"}
 
 
 def test_questions_that_look_alike_are_each_paired_with_their_own(bank):

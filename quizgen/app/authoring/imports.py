@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import count, islice
+from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
@@ -29,6 +30,8 @@ from quizgen.questions.audit import audit_template
 from quizgen.questions.build import build_question
 
 _POOL_DRAWS = 20
+_IMPORT_SECONDS = 2
+"""How long after the others an import may have written a template."""
 Status = Literal["written", "present", "replaced", "edited", "skipped"]
 
 
@@ -57,16 +60,15 @@ def import_questions(file: Path, out: Path, columns: Mapping[str, str], encoding
     entries = read_questions(file, columns, encoding)
     if out.exists() and not out.is_dir():
         raise UserError("{out} is a file. Give --out a folder.", out=out)
-    name = "".join(filter(str.isprintable, file.name))
     try:
         with write_errors(out):
             with TemporaryDirectory() as folder:
                 drafts = [(source, _drafted(entry, Path(folder))) for source, entry in entries]
             if not out.exists() and all(isinstance(draft, Skipped) for _, draft in drafts):
-                return _Import(name, out, drafts).run()
+                return _Import(file, out, drafts).run()
             out.mkdir(parents=True, exist_ok=True)
             with FileLock(out / ".import.lock"):
-                return _Import(name, out, drafts).run()
+                return _Import(file, out, drafts).run()
     except UnicodeEncodeError:
         raise UserError(
             "This system's locale cannot spell the new files' names. Set PYTHONUTF8=1 and import again."
@@ -114,18 +116,21 @@ def _problem(draft: TemplateDraft, folder: Path) -> str | Message:
 class _Import:
     """The drafts of one file, to be put into a bank that no other import is writing to."""
 
-    def __init__(self, file: str, out: Path, drafts: list[tuple[str | Message, TemplateDraft | Skipped]]) -> None:
-        self._file, self._out, self._drafts = file, out, drafts
+    def __init__(self, file: Path, out: Path, drafts: list[tuple[str | Message, TemplateDraft | Skipped]]) -> None:
+        self._file, self._out, self._drafts = "".join(filter(str.isprintable, file.name)), out, drafts
         self._numbers: dict[str, Iterator[int]] = {}
         self._incoming: dict[TemplateDraft, Revision] = {}
         for _, draft in drafts:
             if isinstance(draft, TemplateDraft):
                 path = out.joinpath(*folders_for(draft.question), f"{draft.id}.md")
-                self._incoming[draft] = read_revision(path, stamped(draft.text, file))
+                self._incoming[draft] = read_revision(path, stamped(draft.text, self._file))
                 for name in (path.name, *draft.images):
                     _refuse_links(path.parent / name, out)
         bank, self._taken = _read_bank(out)
         self._pairing = Pairing(bank, list(self._incoming.values()))
+        untouched = [old for new, old in self._pairing.earlier.items() if not old.file and is_current(old, new)]
+        imported = max((old.path.stat().st_mtime for old in untouched), default=inf)
+        self._edits_since = min(file.stat().st_mtime, imported + _IMPORT_SECONDS)
         added = len(self._incoming) - len(self._pairing.earlier)
         if len(list(islice(out.rglob("*"), MAX_FILES))) + added >= MAX_FILES:
             raise UserError(
@@ -150,10 +155,10 @@ class _Import:
             identifier = self._free_id(new)
             path = new.path.with_name(f"{identifier}.md")
             _write_file(path, self._prepared(draft, identifier, path.parent))
-            notes = [
-                Message("if this corrects {path}, delete that file.", path=each.path)
-                for each in self._pairing.namesakes(new)
-            ]
+            notes = []
+            if (likely := self._pairing.likeliest(new)) and not self._pairing.contradicting(new):
+                advice = Message("if this corrects {path}, delete that file.", path=likely.path)
+                notes.append(joined([advice, _compared_keys(likely, new)]))
         if status in ("written", "replaced"):
             notes[:0] = dict.fromkeys(draft.losses)
         notes += [self._settle(rival, new) for rival in self._pairing.contradicting(new)]
@@ -161,11 +166,11 @@ class _Import:
 
     def _revise(self, old: Revision, new: Revision, draft: TemplateDraft) -> tuple[Status, list[Message]]:
         """A corrected question keeps its id, and so its learners' history."""
-        keys = Message("Their keys differ.") if old.key != new.key else Message("Their keys are the same.")
+        keys = _compared_keys(old, new)
         if is_current(old, new):
             edited = Message("{path} has been edited since, and stays as it is. {keys}", path=old.path, keys=keys)
             return "present", [] if old.checksum == new.checksum else [edited]
-        if not is_replaceable(old, new):
+        if not self._may_replace(old, new):
             offer = _write_beside(old.path, "new", self._prepared(draft, old.id or new.id, old.path.parent))
             advice = Message(
                 "To use the file's version, rename {offered} to {name}.", offered=offer.name, name=old.path.name
@@ -179,17 +184,24 @@ class _Import:
                 )
             ]
         note = Message("replaced its earlier import, {path}. {keys}", path=old.path, keys=keys)
-        # Only the same stem under a stamp proves that nothing is lost.
-        if not old.stamped_checksum or old.stem != new.stem:
+        # Only the same stem under this file's stamp proves that nothing is lost.
+        if (old.file, old.stem) != (new.file, new.stem):
             copy = _write_beside(old.path, "old", old.path.read_bytes())
             note = joined([note, Message("The earlier one is kept as {name}.", name=copy.name)])
+        if not old.stamped_checksum and old.key != new.key:
+            note = joined([note, Message("If you had corrected its key by hand, put that one back.")])
         _write_file(old.path, self._prepared(draft, old.id, old.path.parent))
         return "replaced", [note]
+
+    def _may_replace(self, old: Revision, new: Revision) -> bool:
+        """Without a stamp, a key is its author's if it was saved after the file, or after the file's other imports."""
+        by_hand = not old.stamped_checksum and old.key != new.key and old.path.stat().st_mtime > self._edits_since
+        return is_replaceable(old, new) and not by_hand
 
     def _settle(self, rival: Revision, new: Revision) -> Message:
         """Sets aside an unstamped import that `new` corrects. Of any other rival, the author is only told."""
         alike = (rival.name, rival.path.parent) == (new.name, new.path.parent)
-        if rival.stamped_checksum or not alike or not is_replaceable(rival, new):
+        if rival.stamped_checksum or not alike or not self._may_replace(rival, new):
             return Message("{path} asks the same with another key. Correct or delete one of them.", path=rival.path)
         copy = _write_beside(rival.path, "old", rival.path.read_bytes())
         rival.path.unlink()
@@ -213,6 +225,13 @@ class _Import:
             if _is_free(folder / name):
                 _write_file(folder / name, data)
         return stamped(draft.named(identifier).text, self._file).encode()
+
+
+def _compared_keys(old: Revision, new: Revision) -> Message:
+    if old.key == new.key:
+        return Message("Their keys are the same.")
+    before, after = (", ".join(sorted(each.key)).replace("answer: ", "")[:60] for each in (old, new))
+    return Message("Their keys differ: '{before}' in the bank, '{after}' in the file.", before=before, after=after)
 
 
 def _read_bank(folder: Path) -> tuple[list[Revision], set[str]]:

@@ -15,6 +15,8 @@ _OPTION = re.compile(r"^(?:- \[([ xX])\] |# (?:(Right)|Wrong): .*\n(?:## \w\w\n)
 _KEY_FIELD = re.compile(r"^(?:answer|accept|tolerance|decimals|unit|case):.*", re.MULTILINE)
 _MOST_RIVALS = 50
 _MOST_COMPARED = 600
+_RAREST_WORDS = 3
+_NEXT_SECTION = r"^(?:# (?:Question|Solution|(?:Mistake|Right|Wrong): \S+)$|## \w\w$|- \[[ xX]\] )|\Z"
 
 
 class Revision(Struct, frozen=True, eq=False):
@@ -31,6 +33,8 @@ class Revision(Struct, frozen=True, eq=False):
     stem: str
     options: frozenset[str]
     key: frozenset[str]
+    words: frozenset[str]
+    """Of its stem and options."""
 
 
 def stamped(text: str, file: str) -> str:
@@ -43,6 +47,7 @@ def read_revision(path: Path, text: str) -> Revision:
     """By pattern, since a template that its author has left broken must be recognised too."""
     stamp, identifier, options = _STAMP.search(text), _ID.search(text), _OPTION.findall(text)
     rights = [option for tick, right, option in options if tick.strip() or right]
+    stem, wordings = _section(text, "Question"), frozenset(option for _, _, option in options)
     return Revision(
         path=path,
         text=text,
@@ -51,14 +56,15 @@ def read_revision(path: Path, text: str) -> Revision:
         checksum=_checksum(text),
         stamped_checksum=stamp[2] if stamp else "",
         name=_section(text, "Title"),
-        stem=_section(text, "Question"),
-        options=frozenset(option for _, _, option in options),
+        stem=stem,
+        options=wordings,
         key=frozenset([*rights, *_KEY_FIELD.findall(text)]),
+        words=frozenset(re.findall(r"\w+", " ".join([stem, *wordings]).casefold())),
     )
 
 
 def _section(text: str, kind: str) -> str:
-    found = re.search(rf"^# {kind}\n(?:## \w\w\n)?(.*?)(?=^##? |^- \[[ xX]\] |\Z)", text, re.MULTILINE | re.DOTALL)
+    found = re.search(rf"^# {kind}\n(?:## \w\w\n)?(.*?)(?={_NEXT_SECTION})", text, re.MULTILINE | re.DOTALL)
     return " ".join(found[1].split()) if found else ""
 
 
@@ -107,11 +113,14 @@ class Pairing:
                 self._pair(by_checksum[new.checksum].pop(), new)
         self._by_trait: defaultdict[object, list[Revision]] = defaultdict(list)
         for old in self.left:
-            for trait in _traits(old):
+            for trait in (*_traits(old), *old.words):
                 self._by_trait[trait].append(old)
         changed = [new for new in incoming if new not in self.earlier]
-        scored = [(score, old, new) for new in changed for old in self._rivals(new) if (score := _likeness(old, new))]
-        for _, old, new in sorted(scored, key=lambda each: -each[0]):
+        # Weekly quizzes may all be called quiz.gift. A file is the earlier one only if most of that is unchanged.
+        unchanged = sum(old.file == new.file for new, old in self.earlier.items())
+        mended = bool(changed) and unchanged > sum(old.file == changed[0].file for old in self.left)
+        sure = [(old, new) for new in changed for old in self._rivals(new) if _corrects(old, new, mended)]
+        for old, new in sorted(sure, key=lambda pair: _closeness(*pair), reverse=True):
             self._pair(old, new)
 
     def _pair(self, old: Revision, new: Revision) -> None:
@@ -120,7 +129,9 @@ class Pairing:
             del self.left[old]
 
     def _rivals(self, new: Revision) -> list[Revision]:
-        rivals = (old for trait in _traits(new) for old in self._by_trait[trait][:_MOST_RIVALS] if old in self.left)
+        known = sorted((len(self._by_trait[word]), word) for word in new.words if self._by_trait.get(word))
+        traits = (*_traits(new), *(word for _, word in known[:_RAREST_WORDS]))
+        rivals = (old for trait in traits for old in self._by_trait[trait][:_MOST_RIVALS] if old in self.left)
         return list(dict.fromkeys(rivals))
 
     def contradicting(self, new: Revision) -> list[Revision]:
@@ -128,38 +139,52 @@ class Pairing:
         same = (old for old in self._rivals(new) if (old.stem, old.options) == (new.stem, new.options))
         return [old for old in same if old.key != new.key]
 
-    def namesakes(self, new: Revision) -> list[Revision]:
-        """Templates left over that may be its earlier import, though too much differs to be sure."""
-        named = (old for old in self._rivals(new) if new.id == old.id or (new.name and new.name == old.name))
-        return [
-            old
-            for old in named
-            if old.file != new.file
-            and (new.stem in old.stem or (new.options and new.options == old.options) or _similarity(old, new) >= 0.6)
-        ]
+    def likeliest(self, new: Revision) -> Revision | None:
+        """The template left over that may be its earlier import, though too much differs to be sure."""
+        likely = (old for old in self._rivals(new) if _may_correct(old, new))
+        return max(likely, key=lambda old: _closeness(old, new), default=None)
 
 
 def _traits(revision: Revision) -> Iterator[object]:
     """What a question may still share with its earlier import."""
     yield revision.stem, revision.options
-    yield revision.stem
+    yield "stem", revision.stem
     yield "name", revision.name or revision.id
     yield revision.file, revision.options
 
 
-def _likeness(old: Revision, new: Revision) -> float:
-    """Above 0 if `new` corrects `old`. A name (Q1) or a stem ("Which is right?") alone is not enough, as they recur."""
-    same_file, same_name, same_stem = old.file == new.file, old.name == new.name, old.stem == new.stem
+def _corrects(old: Revision, new: Revision, mended: bool) -> bool:
+    """Whether `new` is surely the question of `old`. `mended` says that its file is an earlier one with few changes.
+
+    A name (Q1) or a stem ("Which is right?") recurs, and one word makes another question of "The capital of Iran?".
+    """
     shared_options = 2 * len(old.options & new.options) >= min(len(old.options), len(new.options))
-    if not same_file:
-        corrects = same_name and same_stem and shared_options and old.path.parent == new.path.parent
-    elif same_name and new.name:
-        corrects = same_stem or (bool(new.options) and shared_options) or _similarity(old, new) >= 0.6
-    else:
-        corrects = shared_options and (same_stem or (same_name and _similarity(old, new) >= 0.85))
-    return same_file + same_name + same_stem + _similarity(old, new) if corrects else 0
+    if mended and old.file == new.file:
+        if old.stem == new.stem:
+            return shared_options
+        return (old.name, old.options, old.key) == (new.name, new.options, new.key) and _is_respelt(old.stem, new.stem)
+    same_place = old.path.parent == new.path.parent and (old.file == new.file or old.name == new.name)
+    nested_options = old.options <= new.options or new.options <= old.options
+    return same_place and old.stem == new.stem and (nested_options or (shared_options and old.key == new.key))
 
 
-def _similarity(old: Revision, new: Revision) -> float:
-    before, after = (" ".join([each.stem, *sorted(each.options)])[:_MOST_COMPARED] for each in (old, new))
-    return SequenceMatcher(None, before, after).ratio()
+def _is_respelt(before: str, after: str) -> bool:
+    return SequenceMatcher(None, before[:_MOST_COMPARED], after[:_MOST_COMPARED]).ratio() >= 0.9
+
+
+def _may_correct(old: Revision, new: Revision) -> bool:
+    """Fewer shared words are enough under one name, or in files named like `quiz` and `quiz (1)`."""
+    same_name = new.id == old.id or bool(new.name and new.name == old.name)
+    if same_name and (new.stem in old.stem or (new.options and new.options == old.options)):
+        return True
+    shorter, longer = sorted(Path(each.file).stem for each in (old, new))
+    related = same_name or bool(shorter and longer.startswith(shorter))
+    return _shared_words(old, new) >= (0.5 if related else 0.75)
+
+
+def _closeness(old: Revision, new: Revision) -> float:
+    return (old.file == new.file) + (old.name == new.name) + (old.stem == new.stem) + _shared_words(old, new)
+
+
+def _shared_words(old: Revision, new: Revision) -> float:
+    return 2 * len(old.words & new.words) / (len(old.words) + len(new.words) or 1)
