@@ -7,6 +7,7 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
 from quizgen.app.catalog import open_bank
+from quizgen.model.marking import mark
 from quizgen.questions.build import build_question
 
 
@@ -179,3 +180,18 @@ def test_key_matches_the_count_from_arrays(bank, oracle):
     for seed in range(100):
         question = build_question(template, seed)
         assert question.answer.key == oracle(**question.given), question.given
+
+
+@pytest.mark.parametrize(
+    ("name", "mistake", "inputs"),
+    [
+        ("conv-parameters", "one-filter-only", lambda given: given["k"] ** 2 * given["c"]),
+        ("dense-parameters", "one-unit-only", lambda given: given["n"]),
+    ],
+)
+def test_the_count_of_one_filter_or_unit_is_recognised_with_or_without_its_bias(bank, name, mistake, inputs):
+    for seed in range(30):
+        question = build_question(bank.find(name), seed, options=0)
+        weights = inputs(question.given)
+        assert mistake in mark(question, str(weights + 1)).mistakes
+        assert {mistake, "no-bias"} <= set(mark(question, str(weights)).mistakes)
