@@ -104,9 +104,9 @@ def test_scattered_choices_make_a_repeat_look_like_luck():
 
 
 @pytest.mark.parametrize("name", ["conv-output-shape", "max-pool-grid", "conv-parameters"])
-def test_every_mistake_of_a_template_is_found_by_choices(name):
+def test_every_offered_mistake_of_a_template_is_found_by_choices(name):
     template = BANK.find(name)
-    for (mistake,) in template.logic.singles:
+    for (mistake,) in template.logic.offered:
         knowledge = Knowledge()
         for number in range(10):
             question = most_telling(knowledge.beliefs, candidates(template, 100 * number))
