@@ -3,7 +3,7 @@ architecture:
 checking:
   ar: اكتشاف الأخطاء
 convolution:
-  ar: طبقات convolution
+  ar: طبقات الـ convolution
 cost:
   ar: الحساب والذاكرة
 history:
@@ -11,8 +11,8 @@ history:
 networks:
   ar: شبكات كاملة
 parameters:
-  ar: عدد parameters
+  ar: عدد الـ parameters
 pooling:
-  ar: طبقات pooling
+  ar: طبقات الـ pooling
 receptive-field:
-  ar: حساب receptive field
+  ar: حساب الـ receptive field
