@@ -89,7 +89,7 @@ OURS = {
     "  doubled: {answer: a / 2}\n---\nsum: what is {{ a }} quarters?\n\n# Mistake: doubled\nNot halves: 2 = 4 / 2.\n",
     "city": "---\nid: city\nanswer: New York\naccept: [NYC]\n---\ncity: which is the *Big Apple*?\n",
     "sky": "---\nid: sky\nanswer: false\n---\nsky: it is green & 1 < 2.\n",
-    "pick": "---\nid: pick\n---\npick: which?\n\n- [ ] a = b\n  > No ~ #\n- [x] {c} $x^2$\n- [ ] نعم\n",
+    "pick": "---\nid: pick\n---\npick: which?\n\n- [ ] x = y\n  > No ~ #\n- [x] {c} $x^2$\n- [ ] نعم\n",
     "many": "---\nid: many\n---\nmany: which are odd?\n\n- [x] 1\n- [ ] 2\n- [x] 3\n- [x] 5\n",
 }
 

@@ -50,6 +50,8 @@ REFERRING = [
     *("أ و ب", "أ وب", "(أ) و(ج)", "أ، ب", "أ + ب", "١ و ٣", "جميع ما سبق", "كل ما ذُكر", "لا شيء مما سبق", "كلاهما"),
     *("الأول والثاني", "الخيار الأول", "جميع الإجابات صحيحة", "ب فقط", "A و B", "Todas las anteriores"),
 ]
+REFERRING += ["A and also B", "Sowohl A als auch B", "A和B", "А и Б", "الف و ب", "Α και Β", "甲和乙", "①②", "1 sowie 3"]
+REFERRING += ["All are fruits", "Plum and the one after it", "ما سبق", "以上都是", "Все перечисленные", "Semua benar"]
 ORDINARY = ["A cat", "Vitamin C", "3", "2.5", "1,200", "1/16", "First World War", "All mammals have fur", "قط أو كلب"]
 ORDINARY += ["Above 100 °C", "It's a trap", "f(a)", "طبقة التجميع"]
 
