@@ -24,6 +24,8 @@ def render(text):
         "الطول*العرض*الارتفاع و ٢*٣*٤ و 长*宽*高",
         "SELECT COUNT(*), MAX(*) FROM t",
         "a*(b+c)*d + 2*(e)*.5 + π*r²*h",
+        *("|a|*|b|*|c|", "|a|*b*|c|", "SELECT a.*, b.* FROM t", "ls *.* now", "z*w* here", "^a.*b.*$"),
+        *("src/*.py, lib/*.py and **/*.md or **/*.txt", "n!*m!*k", "(a|b)*(c|d)*", "char** a, int** b", "x^* + y^*"),
         "A* or B*, and '*' or '*'",
     ],
 )
@@ -40,6 +42,7 @@ def test_signs_stay_as_typed(text):
         ("the *n*th of *f*(x), the *x*-axis", "the nth of f(x), the x-axis", "nfx"),
         ("un**believ**able **H**ello **two words**(s)", "unbelievable Hello two words(s)", "believHtwo words"),
         ("و**ليس** و*أبداً* 这是**重点**啊", "وليس وأبداً 这是重点啊", "ليسأبداً重点"),
+        ("*Done.* parl*ons* (*a **b***) non-*stop*", "Done. parlons (a b) non-stop", "Done.onsa bstop"),
         ("``a*b*c __x__`` and `2*3*4`", "a*b*c __x__ and 2*3*4", ""),
     ],
 )
@@ -56,6 +59,10 @@ OPERANDS = st.sampled_from(["2", "x", "30", "(a+b)", "f(x)", "v[0]", "1.5", "rat
 def test_any_formula_stays_whole(first, terms):
     formula = first + "".join(sign + operand for sign, operand in terms)
     assert plain_text(render(f"Find {formula}.")) == f"Find {formula}."
+
+
+def test_a_tables_cell_may_be_stressed_right_against_its_bars():
+    assert plain_text(render("|*a*|**b**|\n|---|---|\n|*one*|*two*|")) == "a | b\none | two"
 
 
 def test_a_row_too_long_for_its_table_is_refused():

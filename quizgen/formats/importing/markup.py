@@ -16,6 +16,7 @@ from markdownify import MarkdownConverter
 from PIL import Image
 
 from quizgen.bank.literal import literal, literal_code, literal_inline_code, literal_maths
+from quizgen.bank.stars import escape_stars
 from quizgen.formats.importing.foreign import Text, Unusable
 from quizgen.model.phrases import Message, joined
 
@@ -263,4 +264,6 @@ def _emphasised(el: Tag, text: str, stars: str) -> str:
     touching = not before and isinstance(el.previous_sibling, Tag) and el.previous_sibling.name != "br" and left.strip()
     if touching or (left.isalnum() and not inner[0].isalnum()) or (right.isalnum() and not inner[-1].isalnum()):
         return text
-    return f"{before}{stars}{inner}{stars}{after}"
+    stressed = f"{before}{stars}{inner}{stars}{after}"
+    in_context = ("" if before else left) + stressed + ("" if after else right)
+    return stressed if escape_stars(in_context) == in_context else text
