@@ -14,7 +14,7 @@ from quizgen.model.phrases import Message, joined
 
 _ENCODINGS = (
     *("utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949, 850, 866)),
+    *(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949, 850, 852, 866)),
     *(f"mac-{script}" for script in ("roman", "latin2", "cyrillic", "greek", "turkish")),
     *("gb18030", "big5hkscs", "iso8859-2", "koi8-r"),
 )
@@ -142,6 +142,8 @@ def _clash(pair: tuple[str, str]) -> bool:
     """Whether two neighbouring characters are unlikely within one word."""
     first, second = pair
     if first.isalpha() != second.isalpha():
+        if first in "•†‡§¶" or second in "•†‡§¶":
+            return True
         return second.isalpha() and unicodedata.category(first) in ("Sc", "So", "Sm", "No", "Cc") and first not in "°×"
     scripts = {unicodedata.name(letter, "?").split()[0] for letter in pair}
     mixed = first.isalpha() and len(scripts) > 1 and bool(scripts & {"LATIN", "HANGUL"})

@@ -75,6 +75,7 @@ def test_a_code_page_is_read_rightly_or_refused(tmp_path, name, encoding, others
     ("name", "encoding"),
     [
         ("Rosalinda Bauzà", "cp1252"),
+        ("Zoë Brontë", "cp1252"),
         ("Alois Tůma", "cp1250"),
         ("Mare Jeršov", "cp1257"),
         ("홍영철", "cp949"),
@@ -91,6 +92,7 @@ def test_one_name_that_fits_two_code_pages_is_not_guessed(tmp_path, name, encodi
     [
         (["Łukasz Wąs", "Małgorzata Żak"], "cp1250"),
         (["Jiří Dvořák", "Eliška Černá", "Tomáš Růžička"], "cp1250"),
+        (["Łukasz Wąs", "Jiří Dvořák", "Małgorzata Żak"], "cp852"),
         (["José Muñoz", "Zoë Müller"], "mac-roman"),
         (["Иван Петров", "Ольга Смирнова"], "cp1251"),
         (["Νίκος Παπαδόπουλος", "Ελένη Γεωργίου"], "cp1253"),
