@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import groupby
 
 from msgspec import Struct
 
@@ -154,7 +155,7 @@ def reads_right_to_left(spans: Iterable[Span], default: bool = False) -> bool:
     """A paragraph's direction, from its words outside formulas. `default` is the direction of the page.
 
     The first word alone would misjudge Arabic that opens with a term such as ReLU. So most words decide, and fewer
-    right-to-left words are enough where the first word or the page runs that way.
+    right-to-left words are enough where the first word, the punctuation or the page runs that way.
     """
     text = " ".join([span.text for span in spans if not span.style & FORMULA])
     if text.isascii():
@@ -166,7 +167,12 @@ def reads_right_to_left(spans: Iterable[Span], default: bool = False) -> bool:
     if label and not any(label) and all(value):
         # "Name: عمر حسن" reads well either way.
         return default
-    share_needed = (1 / 2, 1 / 5, 0)[sides[0] + default]
+    if re.search("[A-Za-z][،؛؟]", text):
+        return True
+    # Arabic that opens with Latin terms comes between them too, where a quotation would be in one piece.
+    joins_terms = sum(side for side, _ in groupby(sides)) > 1 and (2 * sum(sides) >= len(sides) or text.endswith("؟"))
+    leans_right = sides[0] or (joins_terms and sides[-1])
+    share_needed = (1 / 2, 1 / 5, 0)[leans_right + default]
     return sum(sides) / len(sides) > share_needed
 
 

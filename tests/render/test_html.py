@@ -46,6 +46,13 @@ def test_each_paragraph_runs_the_way_of_its_words():
         assert [paragraph.get("dir") for paragraph in drawn] == ["rtl", "ltr", None]
 
 
+def test_arabic_that_opens_with_latin_terms_runs_right_to_left():
+    arabic = ["Batch Normalization و Dropout: ما الفرق؟", "Max pooling أم average pooling؟"]
+    english = ["What does the word كتاب جديد mean here?", "How would you answer كيف حالك؟", "Choose كتاب or else قلم"]
+    for line in arabic + english:
+        assert ('<p dir="rtl"' in blocks_html([Paragraph((Span(line),))])) == (line in arabic)
+
+
 def test_a_figure_is_described_svg_on_our_pages_and_text_where_svg_may_be_stripped():
     panel = Panel((("1", "2"),), (Line((0, 0), (2, 1), arrow=True), Label((1, 1), "<b>")))
     figure = Figure((panel,), ("1 → 2",))
