@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -59,17 +60,16 @@ def _bracketed(number: Number) -> str:
     return f"({format_number(number)})" if number < 0 else format_number(number)
 
 
-@pass_context
-def _counted(context: Context, count: Number, forms: str) -> str:
+def _counted(lang: str, count: Number, forms: str) -> str:
     """A number with its noun. `forms` has `|` between the plural forms, and `#` for the number."""
     choices: list[str] = walked(forms).split("|")
-    form = choices[min(plural_form(context.parent[_LANG], +count), len(choices) - 1)]
+    form = choices[min(plural_form(lang, +count), len(choices) - 1)]
     return form.replace("#", format_number(count), 1)
 
 
 _FILTERS: dict[str, Callable[..., Any]] = {
     "caption": _caption,
-    "count": _counted,
+    "count": pass_context(lambda context, count, forms: _counted(context.parent[_LANG], count, forms)),
     "signed": _signed,
     "bracketed": _bracketed,
     "round": _rounded,
@@ -112,6 +112,19 @@ _JINJA.globals.clear()
 _JINJA.filters = _FILTERS | {_LOOPED: _count_steps}
 
 
+Hole = Callable[[Mapping[str, Any]], object]
+
+
+def _simple_hole(node: nodes.Node, lang: str) -> Hole | None:
+    """What fills `{{ name }}` or `{{ name | count("...") }}`, or None for a tag that needs Jinja."""
+    match node:
+        case nodes.Name(name=name):
+            return itemgetter(name)
+        case nodes.Filter(name="count", node=nodes.Name(name=name), args=[nodes.Const(value=forms)], kwargs=[]):
+            return lambda values: _counted(lang, values[name], forms)
+    return None
+
+
 class Wording:
     """One passage, checked and compiled, which values turn into content blocks."""
 
@@ -121,7 +134,7 @@ class Wording:
         """Its images lie within `root`, by default the folder of its file."""
         self._passage, self._lang = passage, lang
         self._markup = lru_cache(256)(partial(compile_markup, file=passage.path, root=root or passage.path.parent))
-        self._names: list[str] = []
+        self._holes: list[Hole] = []
         self._markdown = re.sub(f"[{HOLE}{ISLAND}{BRACE}]", "", passage.text)
         self._jinja = None
         if "{" not in self._markdown:
@@ -140,10 +153,11 @@ class Wording:
         except RecursionError:
             raise self._passage.error("the wording nests too deeply.") from None
         parts = [part for output in tree.body for part in getattr(output, "nodes", [output])]
-        if all(isinstance(part, (nodes.TemplateData, nodes.Name)) for part in parts):
+        holes = [_simple_hole(part, lang) for part in parts if not isinstance(part, nodes.TemplateData)]
+        if all(holes):
             # Most wording only names values. It needs no Jinja run, and no Jinja compile, which takes milliseconds.
             self._markdown = "".join(part.data if isinstance(part, nodes.TemplateData) else HOLE for part in parts)
-            self._names = [part.name for part in parts if isinstance(part, nodes.Name)]
+            self._holes = list(filter(None, holes))
         else:
             for loop in list(tree.find_all(nodes.For)):
                 size = nodes.Const(1 + sum(1 for _ in loop.find_all(nodes.Expr)))
@@ -168,7 +182,7 @@ class Wording:
     def _expanded(self, values: Mapping[str, Any]) -> tuple[str, list[object]]:
         """The Markdown that the tags choose, and the value for each of its holes."""
         if self._jinja is None:
-            return self._markdown, [values[name] for name in self._names]
+            return self._markdown, [hole(values) for hole in self._holes]
         holes: list[object] = []
         markdown = ""
         context = self._jinja.new_context({**values, _LANG: self._lang, _HOLES: holes, _STEPS: []}, shared=True)

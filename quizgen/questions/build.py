@@ -51,7 +51,7 @@ def build_question(
 
     With `several`, more than one option may be right, where the template `has_several_rights`. Left out, both are as
     the template has them. The language never changes the draw. One that is only to be compared with others need not be
-    `explained`, and may then lack its `solution` and `mistakes`. `on_screen`, a value can be typed in place of a letter,
+    `explained`, and may then lack its `solution` and `mistakes`. `on_screen`, a value can be typed for a letter,
     so rare mistakes are worked out even for a choice.
     """
     dice = Dice(seed, template.id)
