@@ -58,7 +58,7 @@ def _whole_numbers(node: Node, least: int, counts: tuple[int, ...]) -> tuple[int
     # 4.0 is 4, but 4.000 may be four thousand.
     shapes = reading.read_shapes(re.sub(r"\.00?\b", "", reading.normalise(node.source()[:100])))
     dims = shapes[0].dims if shapes else ()
-    if len(dims) not in counts or not all(least <= dim <= MAX_SETTING for dim in dims):
+    if len(dims) not in counts or not all(type(dim) is int and least <= dim <= MAX_SETTING for dim in dims):
         raise node.error(
             "expected {counts} whole number from {least} to {most:,}, not '{text}'.",
             "expected {counts} whole numbers from {least} to {most:,}, not '{text}'.",
