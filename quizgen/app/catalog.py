@@ -27,11 +27,12 @@ class Selection(Struct, frozen=True):
     banks: Sequence[Path] | None = None
     topics: Sequence[str] | None = None
     templates: Sequence[str] | None = None
+    units: Sequence[str] | None = None
     network: str | None = None
 
     def open(self) -> tuple[Bank, list[Template]]:
         bank = open_bank(self.banks)
-        chosen = bank.select(self.topics, self.templates)
+        chosen = bank.select(self.topics, self.templates, self.units)
         if self.network is not None:
             from quizgen.app.networks import about_network
 
@@ -51,12 +52,22 @@ class Entry(Struct, frozen=True):
     difficulty: int
     prerequisites: tuple[str, ...]
     calculator: bool
+    units: tuple[str, ...]
 
 
-def list_bank(
-    folders: Sequence[Path] | None, topics: Sequence[str] | None, templates: Sequence[str] | None, lang: str
-) -> list[Entry]:
+def list_bank(bank: Bank, chosen: Sequence[Template], lang: str) -> list[Entry]:
     return [
-        Entry(t.id, t.topic, t.skill, t.kind, t.languages, t.title(lang), t.difficulty, t.prerequisites, t.calculator)
-        for t in sorted(open_bank(folders).select(topics, templates), key=lambda template: template.topic)
+        Entry(
+            id=template.id,
+            topic=template.topic,
+            skill=template.skill,
+            kind=template.kind,
+            languages=template.languages,
+            title=template.title(lang),
+            difficulty=template.difficulty,
+            prerequisites=template.prerequisites,
+            calculator=template.calculator,
+            units=bank.course.units_of(template),
+        )
+        for template in sorted(chosen, key=lambda template: template.topic)
     ]

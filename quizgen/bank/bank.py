@@ -1,8 +1,8 @@
 """Folders of templates, read as one bank."""
 
 import os
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property, reduce
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from quizgen.bank.mistakes import MistakeLibrary, name_from_id
 from quizgen.bank.source import TemplateError, require_inside
 from quizgen.bank.template import Template
 from quizgen.bank.topics import read_topic_titles
+from quizgen.bank.units import Course, read_course
 from quizgen.model.content import Span
 from quizgen.model.errors import UserError, suggestion
 from quizgen.model.question import Mistake
@@ -72,7 +73,8 @@ class Bank:
     def __init__(self, folders: Sequence[Path], faults: list[TemplateError] | None = None) -> None:
         """Given a list of `faults`, a file that cannot be read is added to it and left out, and the rest are read."""
         self._by_id: dict[str, Template] = {}
-        templates = []
+        self._course_fault: TemplateError | None = None
+        self._folders: dict[Path, list[Template]] = {}
         for folder in {folder.resolve(): folder for folder in folders}.values():
             files = list(_markdown_files(folder))
             library = MistakeLibrary({stem(path): path for topic, path in files if topic == "mistakes"}, folder)
@@ -80,6 +82,7 @@ class Bank:
                 raise NoTemplates(
                     "There are no templates in '{folder}'. Save each as plain text, named NAME.md.", folder=folder
                 )
+            templates = self._folders[folder] = []
             for topic, path in files:
                 try:
                     if topic != "mistakes":
@@ -88,13 +91,23 @@ class Bank:
                     if faults is None:
                         raise
                     faults.append(fault)
-        self.templates = _prerequisites_first(templates)
-        self._folders = folders
+        self.templates = _prerequisites_first([template for own in self._folders.values() for template in own])
+        self._complete = not faults
         if faults is not None:
             try:
                 _ = self._topic_titles
             except TemplateError as fault:
                 faults.append(fault)
+            try:
+                _ = self.course
+            except TemplateError as fault:
+                faults.append(fault)
+                self._course_fault, self.course = fault, Course()
+
+    @cached_property
+    def course(self) -> Course:
+        courses = (read_course(folder, own, self._complete) for folder, own in self._folders.items())
+        return reduce(Course.joined, courses, Course())
 
     @cached_property
     def _topic_titles(self) -> dict[tuple[str, str], str]:
@@ -116,8 +129,33 @@ class Bank:
         """The template with this id, or with this as a former id."""
         return self._by_id.get(identifier)
 
-    def select(self, topics: Sequence[str] | None = None, templates: Sequence[str] | None = None) -> list[Template]:
-        """The templates in any of the topics together with the ones named, or all when nothing is named."""
+    def within(self, topics: Collection[str] | None = None, units: Collection[str] | None = None) -> list[Template]:
+        """The templates in any of the topics and in any of the units, as the bank spells them. None is no limit."""
+        found = [template for template in self.templates if topics is None or template.topic in topics]
+        if units is None:
+            return found
+        members = {member for name, unit in self.course.units.items() if name in units for member in unit.templates}
+        return [template for template in found if template.id in members]
+
+    def unit_names(self, typed: Sequence[str]) -> tuple[str, ...]:
+        """The units that were typed, as the bank spells them and in its order."""
+        known = self.course.units
+        for name in typed:
+            if not known:
+                raise self._course_fault or UserError(
+                    "There is no unit '{name}': this bank has no units.yaml to list its units.", name=name
+                )
+            if name.casefold() not in known:
+                raise UserError("There is no unit '{name}'. {advice}", name=name, advice=suggestion(name, known))
+        return tuple(name for name in known if name in map(str.casefold, typed))
+
+    def select(
+        self,
+        topics: Sequence[str] | None = None,
+        templates: Sequence[str] | None = None,
+        units: Sequence[str] | None = None,
+    ) -> list[Template]:
+        """The templates in both the topics and the units, together with the ones named. All, when nothing is named."""
         known = {template.topic.casefold() for template in self.templates}
         wanted = {topic.casefold() for topic in topics or ()}
         for topic in topics or ():
@@ -130,9 +168,16 @@ class Bank:
                     "There is no template '{name}'. {advice}", name=name, advice=suggestion(name, self._by_id)
                 )
             named.add(template)
-        if not wanted and not named:
-            return list(self.templates)
-        return [template for template in self.templates if template.topic.casefold() in wanted or template in named]
+        if topics or units or not named:
+            in_units = self.within(units=self.unit_names(units) if units else None)
+            named.update(template for template in in_units if not wanted or template.topic.casefold() in wanted)
+        if topics and units and not named:
+            raise UserError(
+                "No template is both in {topics} and in {units}. Leave out the topic or the unit.",
+                topics=", ".join(topics),
+                units=", ".join(units),
+            )
+        return [template for template in self.templates if template in named]
 
     def mistake(self, mistake: str, lang: str) -> Mistake | None:
         """A mistake's name and general feedback. One that only a template describes has a name made from its id."""

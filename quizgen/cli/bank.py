@@ -2,6 +2,7 @@
 
 import sys
 from enum import StrEnum
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
@@ -45,6 +46,7 @@ def generate(
     mode: Annotated[Mode, typer.Option(case_sensitive=False, help="'typed' leaves out the options.")] = Mode.auto,
     topics: options.Topics = None,
     templates: options.Templates = None,
+    units: options.Units = None,
     banks: options.Banks = None,
     network: options.Network = None,
     lang: options.Lang = "en",
@@ -56,7 +58,7 @@ def generate(
     from quizgen.model.seeds import random_seed
     from quizgen.questions.series import question_series
 
-    _, chosen = Selection(banks, topics, templates, network).open()
+    _, chosen = Selection(banks, topics, templates, units, network).open()
     questions = question_series(chosen, count, random_seed() if seed is None else seed, lang, mode.value)
     if as_json:
         from msgspec.json import Encoder
@@ -80,14 +82,16 @@ def generate(
 def list_templates(
     topics: options.Topics = None,
     templates: options.Templates = None,
+    units: options.Units = None,
     banks: options.Banks = None,
     lang: options.Lang = "en",
     as_json: options.Json = False,
 ) -> None:
     """List the templates, by topic."""
-    from quizgen.app.catalog import list_bank
+    from quizgen.app.catalog import Selection, list_bank
 
-    entries = list_bank(banks, topics, templates, lang)
+    bank, chosen = Selection(banks, topics, templates, units).open()
+    entries = list_bank(bank, chosen, lang)
     if as_json:
         for entry in entries:
             write_json(entry)
@@ -95,8 +99,15 @@ def list_templates(
     from quizgen.render.terminal import make_console
     from quizgen.render.terminal_bank import show_table
 
-    rows = [(entry.topic, entry.id, entry.difficulty, entry.title) for entry in entries]
-    show_table(make_console(), (say("Topic"), say("Template"), say("Level"), say("Title")), rows)
+    console, header = make_console(), (say("Topic"), say("Template"), say("Level"), say("Title"))
+    # A column of units would leave no room for titles, so templates with the same units share a table.
+    places = {name: place for place, name in enumerate(bank.course.units)}
+    entries.sort(key=lambda entry: [places[name] for name in entry.units])
+    for number, (names, group) in enumerate(groupby(entries, lambda entry: entry.units)):
+        if places:
+            heading = say("Units: {names}", names=", ".join(names)) if names else say("In no unit")
+            console.print("\n" * bool(number) + heading, style="bold", markup=False, highlight=False)
+        show_table(console, header, [(entry.topic, entry.id, entry.difficulty, entry.title) for entry in group])
 
 
 @bank_commands.command(epilog="Example: quizgen bank new my-bank/tickets.md")
@@ -146,6 +157,7 @@ def preview(
     pdf: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a PDF instead.")] = None,
     topics: options.Topics = None,
     templates: options.Templates = None,
+    units: options.Units = None,
     banks: options.Banks = None,
     lang: options.Lang = "en",
     seed: Annotated[int | None, typer.Option(metavar="N", help="Start at this draw, as named by 'bank check'.")] = None,
@@ -154,7 +166,7 @@ def preview(
     from quizgen.app.authoring.checks import preview_questions
     from quizgen.app.catalog import Selection
 
-    selection = Selection(_with_source(source, banks), topics, templates)
+    selection = Selection(_with_source(source, banks), topics, templates, units)
     questions = preview_questions(selection, count, seed, lang)
     if pdf:
         from quizgen.app.authoring.preview_pdf import write_preview
@@ -175,6 +187,7 @@ def check(
     source: Source = None,
     topics: options.Topics = None,
     templates: options.Templates = None,
+    units: options.Units = None,
     banks: options.Banks = None,
     draws: Annotated[
         int, typer.Option(metavar="N", min=10, max=100_000, help="Questions drawn from each template.")
@@ -196,7 +209,7 @@ def check(
     from quizgen.render.terminal import make_console
     from quizgen.render.terminal_bank import show_audits
 
-    selection = Selection(_with_source(source, banks), topics, templates)
+    selection = Selection(_with_source(source, banks), topics, templates, units)
     audits = check_bank(selection, draws, seed or 0, lang, ENGLISH if as_json else message_language())
     if as_json:
         for audit in audits:
@@ -215,6 +228,7 @@ def balance(
     ] = None,
     topics: options.Topics = None,
     templates: options.Templates = None,
+    units: options.Units = None,
     banks: options.Banks = None,
 ) -> None:
     """Make the key hard to guess from the options.
@@ -225,7 +239,7 @@ def balance(
     from quizgen.app.catalog import Selection
 
     path = None
-    for path in balance_bank(Selection(_with_source(source, banks), topics, templates)):
+    for path in balance_bank(Selection(_with_source(source, banks), topics, templates, units)):
         print(path, flush=True)
     if path is None:
         print(say("Nothing to balance: no template here has more wrong answers than it shows."), file=sys.stderr)

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
 
 import typer
+from msgspec.structs import replace
 from typer import Argument, Option
 
+from quizgen.cli import completion
 from quizgen.cli.exam import parse_column
 from quizgen.cli.language import say
 from quizgen.cli.learner_options import Db, LearnerName
@@ -56,6 +58,10 @@ def create(
     topics: Annotated[
         list[str] | None, Option("--topic", metavar="NAME", help="Open only this topic. Repeatable.")
     ] = None,
+    units: Annotated[
+        list[str] | None,
+        Option("--unit", metavar="NAME", help="Open only this unit. Repeatable.", autocompletion=completion.units),
+    ] = None,
     lang: Annotated[
         Language, Option("--lang", case_sensitive=False, help="For those whose language the roster does not give.")
     ] = "en",
@@ -70,8 +76,12 @@ def create(
     from quizgen.app.hosting.sign_in import LOCAL_URL, site_address
     from quizgen.store.classes import Class
 
-    opened = bank_topics(open_bank(banks), topics) if topics else None
-    new = Class(name=class_name(name), url=site_address(url or LOCAL_URL), lang=lang, topics=opened)
+    new = Class(name=class_name(name), url=site_address(url or LOCAL_URL), lang=lang)
+    if topics or units:
+        bank = open_bank(banks)
+        new = replace(
+            new, topics=bank_topics(bank, topics) if topics else None, units=bank.unit_names(units) if units else None
+        )
     people = _people(roster, columns, encoding)
     with _database(db) as database, _link_folder(database, new, out) as folder:
         if instructor_learner(new.name) not in folder.recovered:
@@ -205,7 +215,7 @@ def topics(
     """Show or choose the topics that students can practise."""
     from quizgen.app.catalog import open_bank
     from quizgen.app.hosting.classes import bank_topics
-    from quizgen.store.classes import set_topics
+    from quizgen.store.classes import set_open
 
     if [bool(opened), everything, nothing].count(True) > 1:
         raise UserError("Give only one of: topics, --all, --none.")
@@ -215,10 +225,42 @@ def topics(
         if opened or everything or nothing:
             named = bank_topics(bank, opened) if opened else ()
             current = None if everything else named
-            set_topics(database, chosen.name, current)
-    for topic in sorted({*bank_topics(bank), *(current or ())}):
-        is_open = current is None or topic in current
-        print(say("open   {topic}", topic=topic) if is_open else say("closed {topic}", topic=topic))
+            set_open(database, chosen.name, topics=current)
+    _list_open(sorted({*bank_topics(bank), *(current or ())}), current)
+
+
+@group.command(epilog="Example: quizgen class units cnn-fall pooling-lecture")
+def units(
+    name: Name,
+    opened: Annotated[
+        list[str] | None,
+        Argument(metavar="[UNIT]...", help="Open these and close the rest.", autocompletion=completion.units),
+    ] = None,
+    everything: Annotated[bool, Option("--all", help="Open every unit.")] = False,
+    banks: Banks = None,
+    db: Db = None,
+) -> None:
+    """Show or choose the units that students can practise."""
+    from quizgen.app.catalog import open_bank
+    from quizgen.store.classes import set_open
+
+    if opened and everything:
+        raise UserError("Give units or --all, not both.")
+    bank = open_bank(banks)
+    with _opened(db, name) as (database, chosen):
+        current = chosen.units
+        if opened or everything:
+            current = bank.unit_names(opened) if opened else None
+            set_open(database, chosen.name, units=current)
+    if not bank.course.units:
+        _tell(say("This bank has no units.yaml to list its units."))
+    _list_open(list(dict.fromkeys([*bank.course.units, *(current or ())])), current)
+
+
+def _list_open(names: Sequence[str], opened: Sequence[str] | None) -> None:
+    for name in names:
+        is_open = opened is None or name in opened
+        print(say("open   {topic}", topic=name) if is_open else say("closed {topic}", topic=name))
 
 
 @group.command("delete-student", epilog="Example: quizgen class delete-student cnn-fall 1042")

@@ -8,11 +8,16 @@ from typer import Context
 from quizgen.model.errors import UserError
 
 if TYPE_CHECKING:
+    from quizgen.bank.bank import Bank
     from quizgen.bank.template import Template
 
 
 def topics(ctx: Context) -> list[str]:
     return sorted({template.topic for template in _templates(ctx)})
+
+
+def units(ctx: Context) -> list[str]:
+    return list(bank.course.units) if (bank := _bank(ctx)) else []
 
 
 def templates(ctx: Context) -> list[str]:
@@ -30,10 +35,14 @@ def networks() -> list[str]:
 
 
 def _templates(ctx: Context) -> tuple["Template", ...]:
-    """Of the banks named so far on the line."""
+    return bank.templates if (bank := _bank(ctx)) else ()
+
+
+def _bank(ctx: Context) -> "Bank | None":
+    """The banks named so far on the line."""
     from quizgen.app.catalog import open_bank
 
     try:
-        return open_bank([Path(folder).expanduser() for folder in ctx.params.get("banks") or ()], []).templates
+        return open_bank([Path(folder).expanduser() for folder in ctx.params.get("banks") or ()], [])
     except UserError:
-        return ()
+        return None

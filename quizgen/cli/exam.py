@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 from quizgen.cli.language import say
-from quizgen.cli.options import Banks, Encoding, Network, Seed, Templates, Topics
+from quizgen.cli.options import Banks, Encoding, Network, Seed, Templates, Topics, Units
 from quizgen.model.errors import UserError
 from quizgen.model.languages import PAPER_LANGUAGES
 from quizgen.model.phrases import Message
@@ -58,6 +58,7 @@ def exam(
     fonts: Annotated[list[str] | None, _value("--font", "FILE", "For letters that ours lack. Repeatable.")] = None,
     topics: Topics = None,
     templates: Templates = None,
+    units: Units = None,
     difficulty: Annotated[list[int] | None, _value("--difficulty", "1|2|3", "Only this level. Repeatable.")] = None,
     calculator: Annotated[bool | None, _switch("calculator", "Let in questions that need a calculator.")] = None,
     form: Annotated[str | None, _value("--form", "single|several|number|written", "By default, single.")] = None,
@@ -99,6 +100,7 @@ def exam(
         fonts=fonts or None,
         topics=topics or None,
         templates=templates or None,
+        units=units or None,
         difficulty=difficulty or None,
         calculator=calculator,
         form=form,

@@ -37,6 +37,7 @@ def export(
     ] = Mode.auto,
     topics: options.Topics = None,
     templates: options.Templates = None,
+    units: options.Units = None,
     banks: options.Banks = None,
     network: options.Network = None,
     lang: options.Lang = "en",
@@ -53,7 +54,7 @@ def export(
     from quizgen.app.authoring.exports import ExportRequest, export_questions
     from quizgen.app.catalog import Selection
 
-    selection = Selection(banks, topics, templates, network)
+    selection = Selection(banks, topics, templates, units, network)
     request = ExportRequest(target.value, selection, variants, lang, mode.value, seed, one_file)
     done = export_questions(request, out, force)
     for notice in done.notices:

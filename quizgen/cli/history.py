@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 
 from quizgen.cli.language import message_language, say
 from quizgen.cli.learner_options import Db, LearnerOptions, StudyLang, with_learner_options
-from quizgen.cli.options import Banks, Json, Templates, Topics
+from quizgen.cli.options import Banks, Json, Templates, Topics, Units
 from quizgen.cli.output import show, write_json
 from quizgen.model.languages import ENGLISH
 from quizgen.model.phrases import Phrase
@@ -47,20 +47,21 @@ def stats(
     ] = False,
     topics: Topics = None,
     templates: Templates = None,
+    units: Units = None,
     force: Force = False,
 ) -> None:
     """Show your mastery, mistakes, streak and coming reviews."""
     from quizgen.app.history.stats import stats_report
     from quizgen.app.history.stats_phrases import stats_blocks
 
-    with options.open(topics, templates) as (learner, lang):
+    with options.open(topics, templates, units) as (learner, lang):
         report = stats_report(learner, lang)
     if html is not None:
         from quizgen.app.history.stats_page import save_page, stats_page
 
         save_page(stats_page(learner, report, lang), html, force)
     if html is None or options.as_json:
-        show(report, stats_blocks(report, lang, bool(skills or topics or templates)), lang, options.as_json)
+        show(report, stats_blocks(report, lang, bool(skills or topics or templates or units)), lang, options.as_json)
     else:
         print(html)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from quizgen.cli.options import Banks, Json, Network, Templates, Topics
+from quizgen.cli.options import Banks, Json, Network, Templates, Topics, Units
 from quizgen.model.languages import Language
 
 if TYPE_CHECKING:
@@ -44,18 +44,22 @@ class LearnerOptions:
 
     @contextmanager
     def open(
-        self, topics: Topics = None, templates: Templates = None, network: Network = None
+        self, topics: Topics = None, templates: Templates = None, units: Units = None, network: Network = None
     ) -> Iterator[tuple["Learner", str]]:
         """The learner, studying what is chosen, and the language to use."""
         # SQLAlchemy is slow to load, so the commands import whatever needs it only when they run.
         from quizgen.app.catalog import Selection
+        from quizgen.app.study.choice import Choice, learner_of
         from quizgen.app.study.learner import Learner
         from quizgen.store.database import Database
 
-        bank, chosen = Selection(self.banks, topics, templates, network).open()
+        bank, chosen = Selection(self.banks, topics, templates, units, network).open()
+        named = bank.select(templates=templates) if templates else ()
+        choice = Choice(templates=chosen, outright=chosen if units or network else named, by_topic=bool(topics))
         with closing(Database(self.db)) as database:
-            learner = Learner(database, self.name, bank, chosen)
-            yield learner, self.lang or learner.history.state().settings.lang
+            settings = Learner(database, self.name, bank, ()).history.state().settings
+            learner = learner_of(database, bank, choice, settings.units, bank.templates)
+            yield learner.classmate(self.name), self.lang or settings.lang
 
 
 def with_learner_options(command: Callable[..., None]) -> Callable[..., None]:

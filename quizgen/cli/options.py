@@ -23,6 +23,10 @@ Topics = Annotated[
     list[str] | None,
     Option("--topic", metavar="NAME", help="Only this topic. Repeatable.", autocompletion=completion.topics),
 ]
+Units = Annotated[
+    list[str] | None,
+    Option("--unit", metavar="NAME", help="Only this unit of the course. Repeatable.", autocompletion=completion.units),
+]
 Templates = Annotated[
     list[str] | None,
     Option("--template", metavar="ID", help="Only this template. Repeatable.", autocompletion=completion.templates),

@@ -6,8 +6,9 @@ from typer import Argument, Option, Typer
 
 from quizgen.cli import completion
 from quizgen.cli.learner_options import Db, LearnerName, LearnerOptions, with_learner_options
-from quizgen.cli.options import Json, Templates, Topics
+from quizgen.cli.options import Banks, Json, Templates, Topics, Units
 from quizgen.cli.output import show
+from quizgen.model.errors import UserError
 from quizgen.model.languages import Language
 
 commands = Typer()
@@ -36,6 +37,17 @@ def settings(
         int | None, Option("--rollover-hour", metavar="H", help="When a new study day starts, from 0 to 23.")
     ] = None,
     exam_date: ExamDate = None,
+    units: Annotated[
+        list[str] | None,
+        Option(
+            "--unit",
+            metavar="NAME",
+            help="Study only this unit from now on. Repeatable.",
+            autocompletion=completion.units,
+        ),
+    ] = None,
+    all_units: Annotated[bool, Option("--all-units", help="Study every unit again.")] = False,
+    banks: Banks = None,
     name: LearnerName = None,
     db: Db = None,
     as_json: Json = False,
@@ -43,7 +55,10 @@ def settings(
     """Show your settings, or change the ones you name."""
     from quizgen.app.study.change_phrases import settings_blocks
     from quizgen.app.study.changes import change_settings, exam_date_change
+    from quizgen.learning.settings import Changes
 
+    if units and all_units:
+        raise UserError("Give --unit or --all-units, not both.")
     named = {
         "retention": retention,
         "minutes": minutes,
@@ -51,8 +66,10 @@ def settings(
         "lang": lang,
         "rollover_hour": rollover_hour,
     }
-    with LearnerOptions(name=name, db=db).open() as (learner, _):
-        changes = {key: value for key, value in named.items() if value is not None}
+    with LearnerOptions(banks=banks, name=name, db=db).open() as (learner, _):
+        changes: Changes = {key: value for key, value in named.items() if value is not None}
+        if units or all_units:
+            changes["units"] = learner.bank.unit_names(units or ())
         current = change_settings(learner, {**changes, **exam_date_change(learner, exam_date)}).settings
     show(current, settings_blocks(current), current.lang, as_json)
 
@@ -72,9 +89,15 @@ def undo(options: LearnerOptions) -> None:
 
 @commands.command(epilog="Example: quizgen suspend dilation --topic history")
 @with_learner_options
-def suspend(options: LearnerOptions, skills: Skills = None, topics: Topics = None, templates: Templates = None) -> None:
+def suspend(
+    options: LearnerOptions,
+    skills: Skills = None,
+    topics: Topics = None,
+    templates: Templates = None,
+    units: Units = None,
+) -> None:
     """Leave skills out of your reviews, and list those that are."""
-    _set_suspended(options, [*(skills or ()), *(templates or ())], topics, suspended=True)
+    _set_suspended(options, [*(skills or ()), *(templates or ())], topics, units, suspended=True)
 
 
 @commands.command(epilog="Example: quizgen resume dilation")
@@ -85,20 +108,23 @@ def resume(
     everything: Annotated[bool, Option("--all", help="Every suspended skill.")] = False,
     topics: Topics = None,
     templates: Templates = None,
+    units: Units = None,
 ) -> None:
     """Bring suspended skills back, and list those that remain."""
-    _set_suspended(options, [*(skills or ()), *(templates or ())], topics, suspended=False, everything=everything)
+    _set_suspended(
+        options, [*(skills or ()), *(templates or ())], topics, units, suspended=False, everything=everything
+    )
 
 
 def _set_suspended(
-    options: LearnerOptions, names: list[str], topics: Topics, suspended: bool, everything: bool = False
+    options: LearnerOptions, names: list[str], topics: Topics, units: Units, suspended: bool, everything: bool = False
 ) -> None:
     from quizgen.app.study.change_phrases import suspended_blocks
     from quizgen.app.study.changes import find_skills, set_suspended
 
     with options.open() as (learner, lang):
         state = learner.history.state()
-        if skills := sorted(state.suspended if everything else find_skills(learner, names, topics)):
+        if skills := sorted(state.suspended if everything else find_skills(learner, names, topics, units)):
             state = set_suspended(learner, skills, suspended)
     titles = {skill: learner.skill_title(skill, lang) for skill in sorted(state.suspended)}
     show({"suspended": list(titles)}, suspended_blocks(titles, lang), lang, options.as_json)

@@ -8,7 +8,7 @@ import typer
 
 from quizgen.cli import preferences
 from quizgen.cli.learner_options import LearnerOptions, with_learner_options
-from quizgen.cli.options import Mode, Network, Seed, Templates, Topics
+from quizgen.cli.options import Mode, Network, Seed, Templates, Topics, Units
 from quizgen.cli.output import write_json
 from quizgen.model.content import plain_spans
 from quizgen.model.errors import UserError
@@ -34,6 +34,7 @@ def drill(
     mode: AskMode = Mode.auto,
     topics: Topics = None,
     templates: Templates = None,
+    units: Units = None,
     network: Network = None,
     seed: Seed = None,
 ) -> None:
@@ -42,7 +43,7 @@ def drill(
     Type ? if you don't know, s to skip, u to undo, 'suspend' to drop the skill and q to quit.
     Each answer is saved as you give it.
     """
-    with options.open(topics, templates, network) as (learner, lang):
+    with options.open(topics, templates, units, network) as (learner, lang):
         _sit(learner, _plan(count, None, mode, lang, seed), options.as_json)
 
 
@@ -61,6 +62,7 @@ def review(
     mode: AskMode = Mode.auto,
     topics: Topics = None,
     templates: Templates = None,
+    units: Units = None,
     seed: Seed = None,
 ) -> None:
     """Answer what is due and a few new skills, then stop.
@@ -70,7 +72,7 @@ def review(
     """
     from quizgen.app.study.changes import change_settings, exam_date_change
 
-    with options.open(topics, templates) as (learner, lang):
+    with options.open(topics, templates, units) as (learner, lang):
         plan = _plan(None, minutes, mode, lang, seed)
         changes = exam_date_change(learner, exam_date)
         if sheet is None:
@@ -94,12 +96,13 @@ def due(
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Write nothing when nothing is waiting.")] = False,
     topics: Topics = None,
     templates: Templates = None,
+    units: Units = None,
 ) -> None:
     """Say how many skills are due for review."""
     from quizgen.app.study.due import due_report
     from quizgen.app.study.study_phrases import due_spans
 
-    with options.open(topics, templates) as (learner, lang):
+    with options.open(topics, templates, units) as (learner, lang):
         report = due_report(learner)
     if quiet and not report.due and (count or not report.new):
         return

@@ -14,7 +14,7 @@ MAX_MINUTES = 600
 MAX_NEW_SKILLS = 100
 LOWEST_RETENTION, HIGHEST_RETENTION = 0.7, 0.99
 
-Changes = dict[str, int | float | str | None]
+Changes = dict[str, int | float | str | tuple[str, ...] | None]
 """Some of the settings, as JSON values."""
 
 
@@ -35,6 +35,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     lang: str = "en"
     rollover_hour: int = ROLLOVER_HOUR
     exam_date: date | None = None
+    units: tuple[str, ...] = ()
+    """The only ones to study. Empty for all."""
 
     def __post_init__(self) -> None:
         check_minutes(self.minutes)

@@ -14,6 +14,7 @@ from quizgen.store.names import name_order
 from quizgen.store.tables import classes, learners, log, members, sign_ins
 
 STUDENT, INSTRUCTOR, OWNER = "student", "instructor", "owner"
+_names = json.Decoder(tuple[str, ...] | None).decode
 
 # Every request needs these, so they are built once.
 _ANY_CLASS = select(classes.c.name).limit(1)
@@ -32,6 +33,8 @@ class Class(Struct, frozen=True, kw_only=True):
     lang: str
     topics: tuple[str, ...] | None = None
     """Those that are open. None opens all, including any added to the bank later."""
+    units: tuple[str, ...] | None = None
+    """Likewise. Students practise what is in both an open topic and an open unit."""
 
 
 class Member(Struct, frozen=True, kw_only=True):
@@ -81,7 +84,10 @@ def save_members(database: Database, people: Sequence[Member], new_class: Class 
     with database.transaction(write=True) as connection:
         try:
             if new_class:
-                connection.execute(classes.insert(), structs.asdict(new_class) | _topics_column(new_class.topics))
+                connection.execute(
+                    classes.insert(),
+                    structs.asdict(new_class) | _as_json(topics=new_class.topics, units=new_class.units),
+                )
             for member in people:
                 _save_member(connection, member)
         except IntegrityError:
@@ -97,9 +103,10 @@ def _save_member(connection: Connection, member: Member) -> None:
         connection.execute(members.insert(), values)
 
 
-def set_topics(database: Database, class_name: str, topics: Sequence[str] | None) -> None:
+def set_open(database: Database, class_name: str, **opened: Sequence[str] | None) -> None:
+    """Sets the class's `topics`, its `units` or both."""
     with database.transaction(write=True) as connection:
-        connection.execute(classes.update().where(classes.c.name == class_name).values(_topics_column(topics)))
+        connection.execute(classes.update().where(classes.c.name == class_name).values(_as_json(**opened)))
 
 
 def set_url(database: Database, class_name: str, url: str) -> None:
@@ -144,12 +151,12 @@ def count_attempt(database: Database, source: str, second: int, limit: int, wind
         return connection.execute(recent).scalar_one() <= limit
 
 
-def _topics_column(topics: Sequence[str] | None) -> dict[str, str]:
-    return {"topics": json.encode(topics).decode()}
+def _as_json(**columns: Sequence[str] | None) -> dict[str, str]:
+    return {column: json.encode(names).decode() for column, names in columns.items()}
 
 
-def _class(name: str, url: str, lang: str, topics: str) -> Class:
-    return Class(name=name, url=url, lang=lang, topics=json.decode(topics, type=tuple[str, ...] | None))
+def _class(name: str, url: str, lang: str, topics: str, units: str) -> Class:
+    return Class(name=name, url=url, lang=lang, topics=_names(topics), units=_names(units))
 
 
 def _member(row: Sequence[Any]) -> Member:

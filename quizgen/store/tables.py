@@ -81,8 +81,9 @@ classes = Table(
     Column("name", String(200), primary_key=True),
     Column("url", Text, nullable=False),
     Column("lang", String(20), nullable=False),
-    # A JSON list, or null for all.
+    # Each a JSON list, or null for all.
     Column("topics", Text, nullable=False),
+    Column("units", Text, nullable=False, server_default="null"),
 )
 
 # Everyone who may sign in. An id is never used twice, so an old page cannot act on a newcomer.

@@ -20,7 +20,7 @@ def create_app(
     lang: str | None = None,
     exposure: access.Exposure | None = None,
 ) -> Flask:
-    """Pages learn who is asking from `g.learner_name`, and what is open from `g.open_topics` (None for all)."""
+    """Pages learn who is asking from `g.learner_name`, and what is open from `g.opened`."""
     app = Flask(__name__)
     app.config.update(
         SECRET_KEY=server_secret(database),
@@ -31,7 +31,7 @@ def create_app(
         WTF_CSRF_TIME_LIMIT=None,
     )
     site = app.extensions["quizgen"] = Site(database, bank, lang)
-    access.install(app, site.learner(learner, None).history.learner, exposure or access.Exposure())
+    access.install(app, site.learner(learner).history.learner, exposure or access.Exposure())
     CSRFProtect(app)
     pages.install(app)
     app.register_blueprint(study.blueprint)

@@ -22,7 +22,7 @@ from quizgen.store.classes import Class, Member
 from quizgen.web import class_phrases, phrases
 from quizgen.web.language import language, remember_choice, restore_choice
 from quizgen.web.pages import show
-from quizgen.web.site import current_site
+from quizgen.web.site import NO_LIMITS, Limits, current_site
 
 SESSION_DAYS = 120
 MAX_OPEN_CLASSES = 12
@@ -121,9 +121,9 @@ def install(app: Flask, local_learner: str, exposure: Exposure) -> None:
         if holder := _signed_in():
             g.member, g.group = holder
             g.learner_name = g.member.learner
-            g.open_topics = g.group.topics if g.member.role == classes.STUDENT else None
+            g.opened = Limits(g.group.topics, g.group.units) if g.member.role == classes.STUDENT else NO_LIMITS
         elif exposure.private and _is_direct() and not classes.has_classes(database):
-            g.learner_name, g.open_topics = local_learner, None
+            g.learner_name, g.opened = local_learner, NO_LIMITS
         elif request.endpoint not in _PUBLIC:
             remember_choice()
             return _sign_in_form(), 401

@@ -23,6 +23,9 @@ TOPICS_MEAN = Phrase(
     "Students practise only the ticked topics. Mastery is the mean over those who have started the topic."
 )
 SAVE_TOPICS = Phrase("Save open topics")
+OPEN_UNITS = Phrase("Open units")
+UNITS_MEAN = Phrase("Students practise what is in both a ticked unit and a ticked topic.")
+SAVE_UNITS = Phrase("Save open units")
 SAVED = Phrase("Saved.")
 CLASS_MISTAKES = Phrase("Mistakes the class holds")
 HELD_BY = Phrase("Students: {count}")

@@ -13,7 +13,13 @@ from flask.typing import ResponseReturnValue
 from quizgen.app.history import stats_phrases
 from quizgen.app.history.stats import stats_report
 from quizgen.app.hosting import sign_in
-from quizgen.app.hosting.class_progress import ClassProgress, StudentProgress, class_progress, progress_csv
+from quizgen.app.hosting.class_progress import (
+    ClassProgress,
+    StudentProgress,
+    class_learner,
+    class_progress,
+    progress_csv,
+)
 from quizgen.render.html.charts import meter
 from quizgen.store import classes
 from quizgen.store.classes import Member
@@ -44,7 +50,7 @@ def instructors_only() -> None:
 
 @blueprint.get("")
 def overview() -> str:
-    progress, learner = _progress(), current_site().learner(g.learner_name, None)
+    progress, learner = _progress(), current_site().learner(g.learner_name)
     order = request.args["sort"] if request.args.get("sort") in _ORDERS else "name"
     return show(
         "class.html",
@@ -52,6 +58,8 @@ def overview() -> str:
         progress=progress,
         students=sorted(progress.students, key=_ORDERS[order]),
         order=order,
+        units=current_site().units,
+        open_units=g.group.units,
         topic_title=learner.bank.topic_title,
         mistake_names={mistake: learner.mistake_name(mistake, language()) for mistake in progress.holders},
     )
@@ -69,8 +77,16 @@ def table() -> ResponseReturnValue:
 def open_topics() -> ResponseReturnValue:
     site = current_site()
     chosen = site.among(request.form.getlist("topic"))
-    classes.set_topics(site.database, g.group.name, None if chosen == site.topics else chosen)
+    classes.set_open(site.database, g.group.name, topics=None if chosen == site.topics else chosen)
     return redirect(url_for(".overview", saved=1, _anchor="topics"), 303)
+
+
+@blueprint.post("/units")
+def open_units() -> ResponseReturnValue:
+    site = current_site()
+    chosen = [name for name in site.units if name in request.form.getlist("unit")]
+    classes.set_open(site.database, g.group.name, units=None if chosen == list(site.units) else chosen)
+    return redirect(url_for(".overview", units_saved=1, _anchor="units"), 303)
 
 
 @blueprint.get("/students/<int:number>")
@@ -78,11 +94,12 @@ def student(number: int) -> str:
     """A student's page. With `?renewal=` it shows the link that this browser made, while that link works."""
     member = _student(number)
     link = _renewed_link(member, request.args.get("renewal", ""))
+    learner = class_learner(current_site().learner(None), g.group).classmate(member.learner)
     return show(
         "student.html",
         member.name,
         student=member,
-        stats=stats_report(current_site().learner(member.learner, None, g.group.topics), language()),
+        stats=stats_report(learner, language()),
         new_link=link.url if link.member == member else None,
         link_stamp=_link_stamp(member),
         renewal=token_hex(8),
@@ -124,7 +141,7 @@ def delete(number: int) -> ResponseReturnValue:
 
 
 def _progress() -> ClassProgress:
-    return class_progress(current_site().learner(g.learner_name, None), g.group)
+    return class_progress(current_site().learner(g.learner_name), g.group)
 
 
 def _student(number: int) -> Member:

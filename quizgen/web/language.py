@@ -38,7 +38,7 @@ def restore_choice(member: Member) -> None:
     if member.lang:
         session["usual_lang"] = member.lang
     if member.class_name:
-        for entry in current_site().learner(member.learner, None).history.entries():
+        for entry in current_site().learner(member.learner).history.entries():
             if isinstance(entry, SettingsChange) and "lang" in entry.changes:
                 session["lang"] = entry.changes["lang"]
 

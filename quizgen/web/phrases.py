@@ -14,8 +14,10 @@ START = Phrase("Start the review")
 RESUME = Phrase("Carry on from question {number}")
 NOTHING_OPEN = Phrase("No topic is open yet.")
 NOT_OPEN = Phrase("That topic is not open now. Choose another.")
+UNIT_NOT_OPEN = Phrase("That unit is not open now. Choose another.")
 NO_HISTORY = Phrase("Your progress will show here after your first answer.")
 BY_TOPIC = Phrase("Practise by topic")
+BY_UNIT = Phrase("Practise by unit")
 ALL_TOPICS = Phrase("All topics")
 STARTED = Phrase("Skills started: {started} of {skills}")
 COUNT = Phrase("Questions", context="how many")
@@ -54,6 +56,7 @@ SAVED = Phrase("Saved.")
 BAD_SETTINGS = Phrase(
     "Not saved. Give minutes above 0 and up to {minutes}, up to {skills} new skills, and a date from today on."
 )
+UNITS_MEAN = Phrase("Your reviews and progress keep to the ticked units. With none ticked, they cover all.")
 RESUME_SKILL = Phrase("Resume")
 
 EARLIER = Phrase("Back")

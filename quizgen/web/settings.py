@@ -10,7 +10,7 @@ from quizgen.model.errors import UserError
 from quizgen.web import phrases
 from quizgen.web.language import language
 from quizgen.web.pages import show
-from quizgen.web.site import current_learner
+from quizgen.web.site import current_learner, open_units
 
 blueprint = Blueprint("settings", __name__, url_prefix="/settings")
 
@@ -26,6 +26,8 @@ def page(refused: bool = False) -> str:
         "settings.html",
         phrases.SETTINGS,
         fields=fields | request.form.to_dict(),
+        units=open_units(),
+        ticked=request.form.getlist("unit") if refused else settings.units,
         today=today,
         suspended={skill: learner.skill_title(skill, language()) for skill in sorted(state.suspended)},
         refused=refused,
@@ -42,6 +44,11 @@ def save() -> ResponseReturnValue:
     try:
         changes: Changes = {"minutes": float(form["minutes"]), "new_skills": int(form["new_skills"])}
         changes |= exam_date_change(learner, form["exam_date"] or "none")
+        if offered := [unit.name for unit in open_units()]:
+            ticked = tuple(name for name in offered if name in form.getlist("unit"))
+            # A unit that is not on the page, being closed or another bank's, stays until the ticks are changed.
+            if set(ticked) != set(settings.units).intersection(offered):
+                changes["units"] = ticked
         wanted = settings.changed(changes)
     except (ValueError, UserError):
         return page(refused=True), 400

@@ -4,10 +4,23 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from flask import current_app, g
+from msgspec import Struct
 
+from quizgen.app.study.choice import Choice, learner_of
 from quizgen.app.study.learner import Learner
 from quizgen.bank.bank import Bank
+from quizgen.bank.units import Unit
 from quizgen.store.database import Database
+
+
+class Limits(Struct, frozen=True):
+    """Some topics and units. None stands for all."""
+
+    topics: tuple[str, ...] | None = None
+    units: tuple[str, ...] | None = None
+
+
+NO_LIMITS = Limits()
 
 
 class Site:
@@ -16,21 +29,27 @@ class Site:
     def __init__(self, database: Database, bank: Bank, lang: str | None) -> None:
         self.database, self.bank, self.lang = database, bank, lang
         self.topics = tuple(dict.fromkeys(template.topic for template in bank.templates))
+        self.units = bank.course.units
         self._learner_of = lru_cache(maxsize=256)(self._describe)
 
     def learner(
-        self, name: str | None, topics: Collection[str] | None, opened: Collection[str] | None = None
+        self, name: str | None, asked: Limits = NO_LIMITS, opened: Limits = NO_LIMITS, own_units: tuple[str, ...] = ()
     ) -> Learner:
-        """A learner who studies `topics`, in a class that has `opened` some. None stands for the whole bank."""
-        return self._learner_of(self.among(topics), self.among(opened)).classmate(name)
+        """A learner who has `asked` for some of what their class has `opened`, with the units of their settings."""
+        return self._learner_of(asked, opened, own_units).classmate(name)
 
     def among(self, topics: Collection[str] | None) -> tuple[str, ...]:
         """Those of the topics that the bank has, prerequisites first."""
         return tuple(topic for topic in self.topics if topics is None or topic in topics)
 
-    def _describe(self, topics: tuple[str, ...], opened: tuple[str, ...]) -> Learner:
-        chosen = [template for template in self.bank.templates if template.topic in topics]
-        return Learner(self.database, None, self.bank, chosen, open_topics=opened)
+    def _describe(self, asked: Limits, opened: Limits, own_units: tuple[str, ...]) -> Learner:
+        allowed, wanted = (
+            self.bank.within(opened.topics, opened.units),
+            set(self.bank.within(asked.topics, asked.units)),
+        )
+        chosen = [template for template in allowed if template in wanted]
+        choice = Choice(templates=chosen, outright=chosen if asked.units else (), by_topic=bool(asked.topics))
+        return learner_of(self.database, self.bank, choice, own_units, allowed)
 
 
 def current_site() -> Site:
@@ -38,8 +57,24 @@ def current_site() -> Site:
     return site
 
 
-def current_learner(topics: Collection[str] | None = None) -> Learner:
-    """Whoever is asking, with their open topics, or those of them that are in `topics`."""
+def current_learner(asked: Limits = NO_LIMITS, units: tuple[str, ...] | None = None) -> Learner:
+    """Whoever is asking. `units` are those of their settings, for a caller that has them already."""
+    return current_site().learner(g.learner_name, asked, g.opened, own_units() if units is None else units)
+
+
+def own_units() -> tuple[str, ...]:
+    """The units in the settings of whoever is asking."""
     site = current_site()
-    chosen = [topic for topic in site.among(g.open_topics) if topics is None or topic in topics]
-    return site.learner(g.learner_name, chosen, g.open_topics)
+    return site.learner(g.learner_name).history.state().settings.units if site.units else ()
+
+
+def open_units() -> dict[Unit, set[str]]:
+    """Each unit that has something open to whoever is asking, with the skills that are."""
+    site = current_site()
+    allowed = site.bank.within(g.opened.topics, g.opened.units)
+    skills = {
+        unit: {template.skill for template in allowed if template.id in unit.templates}
+        for name, unit in site.units.items()
+        if g.opened.units is None or name in g.opened.units
+    }
+    return {unit: own for unit, own in skills.items() if own}

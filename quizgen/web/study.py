@@ -24,7 +24,7 @@ from quizgen.web import phrases
 from quizgen.web.answer_form import MAX_GRID_SIDE, field_of, grid_cells, size_note, takes_grid, typed_answer
 from quizgen.web.language import language
 from quizgen.web.pages import show
-from quizgen.web.site import current_learner, current_site
+from quizgen.web.site import Limits, current_learner, current_site, open_units
 from quizgen.web.visit import KeptForm, Visit, resumed, unfinished
 
 COUNTS = (5, 10, 20, 50)
@@ -54,9 +54,13 @@ def home() -> str:
 
 @blueprint.get("/practice")
 def practice() -> str:
-    reports = {report.topic: report for report in stats_report(current_learner(), language()).topics}
+    learner = current_learner()
+    reports = {report.topic: report for report in stats_report(learner, language()).topics}
     topics = [reports[topic] for topic in current_site().topics if topic in reports]
-    return show("practice.html", phrases.BY_TOPIC, topics=topics, counts=COUNTS)
+    started = learner.history.state().knowledge.skills.keys()
+    units = [(unit, len(skills & started), len(skills)) for unit, skills in open_units().items()]
+    title = phrases.PRACTICE if units else phrases.BY_TOPIC
+    return show("practice.html", title, topics=topics, units=units, counts=COUNTS)
 
 
 @blueprint.get("/progress")
@@ -71,19 +75,22 @@ def progress() -> str:
 
 @blueprint.post("/review")
 def start_review() -> ResponseReturnValue:
-    return _back_to(Visit.begin(SittingPlan(lang=language()), None))
+    return _back_to(Visit.begin(SittingPlan(lang=language())))
 
 
 @blueprint.post("/practice")
 def start_practice() -> ResponseReturnValue:
     form = request.form
     count, mode = form.get("count", 10, type=int), form.get("mode", "auto")
-    topics = list({topic: None for topic in form.getlist("topic") if topic})
+    topics, units = (tuple(sorted(set(form.getlist(field)) - {""})) for field in ("topic", "unit"))
     if not 1 <= count <= MAX_COUNT or mode not in phrases.MODES:
         abort(400)
-    if not set(topics) <= set(current_site().among(g.open_topics)):
+    if not set(units) <= {unit.name for unit in open_units()}:
+        return show("error.html", phrases.SORRY, message=phrases.UNIT_NOT_OPEN), 404
+    if not set(topics) <= {each.topic for each in current_site().bank.within(g.opened.topics, g.opened.units)}:
         return show("error.html", phrases.SORRY, message=phrases.NOT_OPEN), 404
-    return _back_to(Visit.begin(SittingPlan(count=count, mode=mode, lang=language()), topics or None))
+    plan = SittingPlan(count=count, mode=mode, lang=language())
+    return _back_to(Visit.begin(plan, Limits(topics or None, units or None)))
 
 
 @blueprint.get("/sitting/<sitting_id>")

@@ -13,7 +13,7 @@ from quizgen.app.study.sitting import Sitting
 from quizgen.app.study.sitting_state import SittingPlan, SittingProgress
 from quizgen.model.content import Spans
 from quizgen.store.web_state import latest_sitting, load_sitting, save_sitting
-from quizgen.web.site import current_learner, current_site
+from quizgen.web.site import NO_LIMITS, Limits, current_learner, current_site, own_units
 
 Stage = Literal["asking", "explaining", "over"]
 
@@ -36,7 +36,10 @@ class SavedSitting(Struct, kw_only=True):
     """A sitting as the database keeps it."""
 
     progress: SittingProgress
-    topics: list[str] | None
+    topics: tuple[str, ...] | None
+    units: tuple[str, ...] | None = None
+    own_units: tuple[str, ...] = ()
+    """From the learner's settings when it began."""
     stage: Stage = "asking"
     draft: KeptForm = BLANK_FORM
     ticket: str = ""
@@ -50,9 +53,11 @@ class Visit:
         self.sitting, self.saved = sitting, saved
 
     @classmethod
-    def begin(cls, plan: SittingPlan, topics: list[str] | None) -> "Visit":
-        sitting = Sitting(current_learner(topics), plan)
-        visit = cls(sitting, SavedSitting(progress=sitting.progress, topics=topics))
+    def begin(cls, plan: SittingPlan, asked: Limits = NO_LIMITS) -> "Visit":
+        own = own_units()
+        sitting = Sitting(current_learner(asked, own), plan)
+        saved = SavedSitting(progress=sitting.progress, topics=asked.topics, units=asked.units, own_units=own)
+        visit = cls(sitting, saved)
         visit.go_on()
         return visit
 
@@ -104,7 +109,8 @@ def resumed(sitting_id: str) -> Iterator[Visit]:
     """The asker's sitting with that id, or a 404."""
     with _LOCKS[hash(sitting_id) % len(_LOCKS)]:
         saved = _decoded(load_sitting(current_site().database, g.learner_name, sitting_id)) or abort(404)
-        yield Visit(Sitting(current_learner(saved.topics), saved.progress), saved)
+        learner = current_learner(Limits(saved.topics, saved.units), saved.own_units)
+        yield Visit(Sitting(learner, saved.progress), saved)
 
 
 def unfinished() -> SavedSitting | None:

@@ -4,7 +4,7 @@ import pytest
 
 from quizgen.app.history.transfer import import_history
 from quizgen.app.hosting import sign_in
-from quizgen.store.classes import set_topics
+from quizgen.store.classes import set_open
 from quizgen.store.database import Database
 from quizgen.store.history import History
 from quizgen.web.access import Exposure
@@ -125,7 +125,7 @@ def test_a_closed_topic_is_out_of_reach_once_its_open_question_is_answered(schoo
     student = school.browser("a/1001")
     place = student.post("/practice", topic="pooling").location
     ticket = re.search(r'name="ticket" value="(.*?)"', student.get(place).text)[1]
-    set_topics(school.database, "a", ["convolution"])
+    set_open(school.database, "a", topics=["convolution"])
     refused = student.post("/practice", topic="pooling")
     assert refused.status_code == 404 and "not open now" in refused.text
     student.post(place, ticket=ticket, action="dont-know")

@@ -25,7 +25,7 @@ def table(browser):
 def test_the_table_agrees_with_the_students_own_page(school):
     school.browser("a/1001").give_up_once("pooling")
     rows = table(school.browser("a (instructor)"))
-    own = stats_report(school.app.extensions["quizgen"].learner("a/1001", None), "en")
+    own = stats_report(school.app.extensions["quizgen"].learner("a/1001"), "en")
     (pooling,) = [topic for topic in own.topics if topic.started]
     assert float(rows["1001"]["mastery_pooling"]) == pytest.approx(pooling.mastery, abs=0.001)
     assert (rows["1001"]["answers_last_7_days"], rows["1001"]["last_practised"]) == ("1", str(own.today))

@@ -31,7 +31,9 @@ class Course:
         self.database, self.time = database, datetime(2026, 3, 2, 20, tzinfo=UTC)
 
     def learner(self, topics=None, templates=None, opened=None, name=None):
-        return Learner(self.database, name, BANK, BANK.select(topics, templates), lambda: self.time, opened)
+        return Learner(
+            self.database, name, BANK, BANK.select(topics, templates), lambda: self.time, BANK.within(opened)
+        )
 
     def wait(self, **time):
         self.time += timedelta(**time)

@@ -21,6 +21,7 @@ from quizgen.store.history import History
 from quizgen.store.web_state import latest_sitting
 from quizgen.web import create_app
 from quizgen.web.answer_form import typed_answer
+from quizgen.web.site import Limits
 
 SUM = """---
 id: sum
@@ -203,7 +204,7 @@ def test_refusals(sums, database, tmp_path):
 
 def test_an_answer_counts_though_its_topic_was_closed_and_the_page_says_so(database, bank):
     app, topics = create_app(database, bank), {"pooling"}
-    app.before_request(lambda: setattr(g, "open_topics", topics))
+    app.before_request(lambda: setattr(g, "opened", Limits(tuple(topics))))
     tab = Tab(app.test_client()).open("/practice")
     assert [button["value"] for button in tab.page.select(".topics button")] == ["pooling"]
     tab.send(mode="choice")

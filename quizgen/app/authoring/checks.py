@@ -14,6 +14,7 @@ from quizgen.bank.mistakes import MistakeLibrary
 from quizgen.bank.recipes import encode_recipes, is_unedited_balance
 from quizgen.bank.source import BUILT_IN, TemplateError, require_inside
 from quizgen.bank.template import Template
+from quizgen.bank.units import Course
 from quizgen.model.errors import UserError
 from quizgen.model.languages import ENGLISH
 from quizgen.model.phrases import worded
@@ -42,8 +43,8 @@ def _open_file(path: Path) -> Template:
     return Template(path, folder.name, MistakeLibrary(described, root))
 
 
-def _open(selection: Selection, faults: list[TemplateError] | None = None) -> tuple[list[Template], set[str]]:
-    """The chosen templates, and the skills that may be prerequisites. Any of the `banks` may be a single file."""
+def _open(selection: Selection, faults: list[TemplateError] | None = None) -> tuple[list[Template], set[str], Course]:
+    """The chosen templates, the skills that may be prerequisites, and the course. A bank may be a single file."""
     paths = [locate(path) for path in selection.banks or ()]
     paths = [saved if not path.exists() and (saved := Path(f"{path}.txt")).is_file() else path for path in paths]
     for path in paths:
@@ -54,9 +55,11 @@ def _open(selection: Selection, faults: list[TemplateError] | None = None) -> tu
     folders = [path for path in paths if not path.is_file()]
     chosen: list[Template] = []
     skills: set[str] = set()
+    course = Course()
     if folders or not paths:
         bank = open_bank(folders, faults)
-        chosen, skills = bank.select(selection.topics, selection.templates), {each.skill for each in bank.templates}
+        chosen = bank.select(selection.topics, selection.templates, selection.units)
+        skills, course = {each.skill for each in bank.templates}, bank.course
     for path in filter(Path.is_file, paths):
         try:
             chosen.append(_open_file(path))
@@ -65,12 +68,12 @@ def _open(selection: Selection, faults: list[TemplateError] | None = None) -> tu
             if faults is None:
                 raise
             faults.append(fault)
-    return chosen, skills
+    return chosen, skills, course
 
 
 def preview_questions(selection: Selection, count: int | None, seed: int | None, lang: str) -> Iterator[Question]:
     """Each template is drawn with `seed`, `seed + 1` and so on, which are the seeds that a check reports."""
-    templates, _ = _open(selection)
+    templates = _open(selection)[0]
     first = random_seed() % _SHORT_SEEDS if seed is None else seed
     for template in templates:
         draws = count or (_PREVIEWS_OF_ONE if len(templates) == 1 and template.names and template.varies else 1)
@@ -93,8 +96,17 @@ def check_bank(
 def _auditor(settings: tuple[Selection, int, int, str | None, str]) -> Callable[[int], Audit]:
     """In a worker, a function that audits the template at a place in the selection."""
     selection, draws, seed, lang, message_lang = settings
-    chosen, skills = _open(selection, [])
-    return lambda number: audit_template(chosen[number], skills, draws, seed, lang, message_lang)
+    chosen, skills, course = _open(selection, [])
+
+    def audit(number: int) -> Audit:
+        template = chosen[number]
+        found = audit_template(template, skills, draws, seed, lang, message_lang)
+        if template.id in course.unplaced:
+            warning = template.fields["id"].error("'{id}' is in no unit. Add it to one in units.yaml.", id=template.id)
+            found.warnings.append(worded(warning, message_lang))
+        return found
+
+    return audit
 
 
 def _misnamed(selection: Selection, message_lang: str) -> Iterator[Audit]:

@@ -30,7 +30,7 @@ class StudentProgress(Struct, frozen=True, kw_only=True):
     mastery: dict[str, float]
     """Of each topic that they have started, as on their own progress page."""
     overall: float
-    """Over the skills of the open topics."""
+    """Over the skills of the open topics and units."""
     mistakes: list[str]
 
 
@@ -51,10 +51,17 @@ class ClassProgress(Struct, frozen=True, kw_only=True):
     """Who holds each mistake, commonest first."""
 
 
+def class_learner(anyone: Learner, group: Class) -> Learner:
+    """A student as the instructor sees them: studying every topic of the open units."""
+    bank = anyone.bank
+    opened = bank.within(group.topics, group.units)
+    return Learner(anyone.history.database, None, bank, bank.within(units=group.units), anyone.now, opened)
+
+
 def class_progress(anyone: Learner, group: Class) -> ClassProgress:
     """Reads every student's state. `anyone` is a learner who gives the database, the bank and the clock."""
     database, bank = anyone.history.database, anyone.bank
-    anyone = Learner(database, None, bank, bank.templates, anyone.now, group.topics)
+    anyone = class_learner(anyone, group)
     every_topic = dict.fromkeys(template.topic for template in bank.templates)
     opened = [topic for topic in every_topic if group.topics is None or topic in group.topics]
     open_skills = [skill for skill in anyone.skills if skill.topic in opened]

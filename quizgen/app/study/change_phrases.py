@@ -16,6 +16,7 @@ SETTINGS = {
     "lang": Phrase("Language"),
     "rollover_hour": Phrase("Hour a day starts"),
     "exam_date": Phrase("Exam date"),
+    "units": Phrase("Units to study"),
 }
 UNDONE = Phrase("Undone: your answer to “{title}”: `{typed}`")
 SUSPENDED = Phrase("Suspended skills:")
@@ -25,7 +26,7 @@ NONE_SUSPENDED = Phrase("No skill is suspended.")
 def settings_blocks(settings: Settings) -> Blocks:
     lang = settings.lang
     rows = tuple(
-        (SETTINGS[key].spans(lang), (Span(_as_typed(value), FORMULA),), (Span(f"--{key.replace('_', '-')}", FORMULA),))
+        (SETTINGS[key].spans(lang), (Span(_as_typed(value), FORMULA),), (Span(_option(key), FORMULA),))
         for key, value in asdict(settings).items()
     )
     return (Table(tuple(column.spans(lang) for column in COLUMNS), rows),)
@@ -42,5 +43,11 @@ def suspended_blocks(titles: Mapping[str, str], lang: str) -> Blocks:
     return Paragraph(SUSPENDED.spans(lang)), Bullets(skills)
 
 
+def _option(key: str) -> str:
+    return "--unit" if key == "units" else f"--{key.replace('_', '-')}"
+
+
 def _as_typed(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(value) or "all"
     return f"{value:g}" if isinstance(value, float) else str(value).lower()

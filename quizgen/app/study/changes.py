@@ -62,11 +62,19 @@ def exam_date_change(learner: Learner, typed: str | None) -> Changes:
     return {"exam_date": day.isoformat()}
 
 
-def find_skills(learner: Learner, names: Sequence[str], topics: Sequence[str] | None) -> list[str]:
-    """The skills meant by some topics and ids of skills or templates. A suspended one may have left the bank."""
+def find_skills(
+    learner: Learner, names: Sequence[str], topics: Sequence[str] | None, units: Sequence[str] | None
+) -> list[str]:
+    """The skills meant by topics, units and ids of skills or templates. A suspended one may have left the bank."""
     bank = learner.bank
     known = {template.skill for template in bank.templates} | learner.history.state().suspended
-    skills = [template.skill for template in bank.select(topics)] if topics else []
+    selected = bank.select(topics, units=units) if topics or units else []
+    if units:
+        # A unit beyond the course does not take with it the skills that it shares with a taught one.
+        beyond = bank.course.beyond
+        taught = {template.skill for template in bank.templates if template.id not in beyond}
+        selected = [template for template in selected if template.id not in beyond or template.skill not in taught]
+    skills = [template.skill for template in selected]
     for name in names:
         if name in known:
             skills.append(name)

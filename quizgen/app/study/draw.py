@@ -89,9 +89,9 @@ def _plain(value: Value) -> str:
 
 def _template(learner: Learner, state: LearnerState, pick: Pick, uses: Counter[str], seed: int) -> Template:
     skill = pick.skill
-    templates = learner.templates[skill.id]
-    if (on_paper := learner.bank.find(pick.template or "")) and on_paper in templates:
+    if (on_paper := learner.bank.find(pick.template or "")) and on_paper in learner.templates[skill.id]:
         return on_paper
+    templates = learner.templates_to_ask(skill.id, state)
     templates = [t for t in templates if pick.mistake in traps_of(t)] or templates
     missed = learner.bank.find(state.missed.get(skill.id, ""))
     if missed and missed in templates and pick.reason != "practice":

@@ -26,12 +26,19 @@ class Learner:
         bank: Bank,
         templates: Sequence[Template],
         now: Callable[[], datetime] = local_now,
-        open_topics: Collection[str] | None = None,
+        opened: Collection[Template] | None = None,
+        outright: Collection[Template] = (),
     ) -> None:
-        """`templates` are those chosen for study. `open_topics` are those of the learner's class, by default all."""
+        """`templates` are those chosen for study. `opened` are those that their class and settings allow, or all.
+
+        What is beyond the course waits until every open, taught skill is started, unless it was asked for `outright`.
+        """
         self.bank = bank
         self.now = now
-        self._open_topics = open_topics
+        opened = bank.templates if opened is None else opened
+        self._opened = {template.id for template in opened}
+        self._taught_skills = {template.skill for template in opened if template.id not in bank.course.beyond}
+        self._later = bank.course.beyond - {template.id for template in outright}
         self._renamed = _renamed_skills(bank)
         self.history = History(database, name, self._renamed)
         self._choose(templates)
@@ -43,10 +50,10 @@ class Learner:
             self.templates.setdefault(template.skill, []).append(template)
         # A skill with templates in several topics goes under one that is open.
         at_hand = {skill: list(filter(self.is_open, group)) or group for skill, group in self.templates.items()}
-        self.skills = _describe_skills(at_hand, self.bank)
+        self.skills = _describe_skills(at_hand, self.bank) if at_hand else []
 
     def is_open(self, template: Template) -> bool:
-        return self._open_topics is None or template.topic in self._open_topics
+        return template.id in self._opened
 
     def classmate(self, name: str | None) -> "Learner":
         """Another learner of the same skills, without the cost of describing them again."""
@@ -64,12 +71,12 @@ class Learner:
         return self._studying(list(filter(self.is_open, self.bank.templates))) if self.narrowed else self
 
     def with_exam_misses(self, state: LearnerState) -> "Learner":
-        """The same learner, also studying what they missed in an exam on a closed topic, until it is put right."""
+        """The same learner, also studying what they missed in an exam but is not open, until it is put right."""
         closed = [each for each in self.bank.templates if each.skill in state.exam_misses and not self.is_open(each)]
         missed = {self.bank.find(miss.template) or skill for skill, miss in state.unresolved_misses()}
         # Where the template has left the bank, the others of its skill stand in.
         extra = [template for template in closed if template in missed or template.skill in missed]
-        return self._studying([*self.chosen, *extra]) if extra else self
+        return self._studying(list(dict.fromkeys([*self.chosen, *extra]))) if extra else self
 
     def _studying(self, templates: Sequence[Template]) -> "Learner":
         other = copy(self)
@@ -82,10 +89,24 @@ class Learner:
     def situation(self, state: LearnerState | None = None) -> Situation:
         state = state or self.history.state()
         active = [skill for skill in self.skills if skill.id not in state.suspended]
-        return Situation(active, state, self.today(state), self.can_show)
+        if self._has_taught_skills_to_start(state):
+            started = state.knowledge.skills
+            active = [skill for skill in active if skill.id in started or self._taught(skill.id)] or active
 
-    def can_show(self, skill: str, mistake: str) -> bool:
-        return any(mistake in traps_of(template) for template in self.templates[skill])
+        def can_show(skill: str, mistake: str) -> bool:
+            return any(mistake in traps_of(template) for template in self.templates_to_ask(skill, state))
+
+        return Situation(active, state, self.today(state), can_show)
+
+    def templates_to_ask(self, skill: str, state: LearnerState) -> list[Template]:
+        """A skill's templates, less those beyond the course while they have to wait."""
+        return (self._has_taught_skills_to_start(state) and self._taught(skill)) or self.templates[skill]
+
+    def _has_taught_skills_to_start(self, state: LearnerState) -> bool:
+        return bool(self._taught_skills - state.knowledge.skills.keys() - state.suspended)
+
+    def _taught(self, skill: str) -> list[Template]:
+        return [template for template in self.templates[skill] if template.id not in self._later]
 
     def skill_title(self, skill: str, lang: str) -> str:
         group = [template for template in self.bank.templates if template.skill == skill]

@@ -57,6 +57,7 @@ class SectionSettings(Struct, frozen=True, kw_only=True):
     """Left out, `USUAL_QUESTIONS` or as many as the bank has."""
     topics: Names = ()
     templates: Names = ()
+    units: Names = ()
     difficulty: Annotated[tuple[Literal[1, 2, 3], ...], _takes(Message("1, 2 or 3, or a list such as [1, 2]"))] = ()
     calculator: Switch = False
     form: Annotated[Form, _takes(Message('"single", "several", "number" or "written"'))] | None = None
@@ -80,6 +81,10 @@ class Section(SectionSettings, frozen=True, kw_only=True):
     @property
     def most_questions(self) -> int:
         return self.questions or USUAL_QUESTIONS
+
+    @property
+    def names_nothing(self) -> bool:
+        return not (self.topics or self.templates or self.units)
 
 
 class Blueprint(Struct, frozen=True, kw_only=True):
@@ -115,8 +120,15 @@ class Blueprint(Struct, frozen=True, kw_only=True):
 _RULE_KEYS = get_type_hints(SectionSettings, include_extras=True)
 _SECTION_KEYS = get_type_hints(Section, include_extras=True)
 _TOP_KEYS = {key: kind for key, kind in get_type_hints(Blueprint, include_extras=True).items() if key != "sections"}
-_LISTS = ("topics", "templates", "difficulty", "banks", "fonts")
-_FLAGS = {"questions": "-n", "topics": "--topic", "templates": "--template", "banks": "--bank", "fonts": "--font"}
+_LISTS = ("topics", "templates", "units", "difficulty", "banks", "fonts")
+_FLAGS = {
+    "questions": "-n",
+    "topics": "--topic",
+    "templates": "--template",
+    "units": "--unit",
+    "banks": "--bank",
+    "fonts": "--font",
+}
 
 
 def blueprint_from(document: Mapping[str, Any], source: str) -> Blueprint:
@@ -197,8 +209,10 @@ def check_size(questions: int, copies: int) -> None:
 
 
 def _changed(section: Section, rules: Mapping[str, Any]) -> Section:
-    """Topics and templates make one choice together, so naming either replaces both."""
+    """Topics and templates make one choice together, so naming either replaces both. Units limit the topics."""
     cleared = {"topics": (), "templates": ()} if rules.keys() & {"topics", "templates"} else {}
+    if rules.get("templates") and not rules.get("topics"):
+        cleared["units"] = ()
     return replace(section, **{**cleared, **rules})
 
 

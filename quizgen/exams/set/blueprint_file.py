@@ -53,7 +53,8 @@ points = 1                   # for each question
 penalty = 0                  # taken off for a wrong answer, never for a blank
 difficulty = [1, 2]          # from 1 (easy) to 3 (hard)
 calculator = false           # true lets in the questions that need one
-# Left out, these two mean the whole bank. "quizgen bank list" shows the names.
+# Left out, these three mean all that the course teaches. "quizgen bank list" shows the names.
+# units = ["pooling-lecture"]
 # topics = ["pooling", "convolution"]
 # templates = ["pool-output-shape"]
 

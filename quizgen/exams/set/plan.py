@@ -8,8 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.app.catalog import open_bank
+from quizgen.bank.bank import Bank
 from quizgen.bank.recipes import balance_content
 from quizgen.bank.template import Template
+from quizgen.bank.units import Course
 from quizgen.exams.paper import DEFAULT_TITLE, Cover, Recipient, Student, main_language
 from quizgen.exams.set.blueprint import Blueprint, check_size
 from quizgen.exams.set.slots import Outline, listed, outline
@@ -42,9 +44,12 @@ def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[Message
     recipients, notes = _recipients(blueprint)
     check_size(blueprint.questions, len(recipients))
     seed = random_seed() if blueprint.seed is None else blueprint.seed
-    pools = _template_pools(blueprint)
+    bank = open_bank([Path(folder) for folder in blueprint.banks])
+    pools = _template_pools(blueprint, bank)
+    # Naming a network lets in every template that asks about one.
+    course = Course() if blueprint.network else bank.course
     sections = [replace(section, title=_one_line(section.title)) for section in blueprint.sections]
-    chosen = outline(sections, pools, seed)
+    chosen = outline(sections, pools, seed, course)
     by_id = {template.id: template for pool in pools for template in pool}
     templates = [by_id[slot.template] for slot in chosen.slots]
     id_digits = _id_digits(blueprint, recipients)
@@ -65,14 +70,20 @@ def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[Message
         )
     if unused := [name for name in _named(blueprint, by_id) if name not in {each.id for each in templates}]:
         notes.append(Message("There are too few questions to ask {unused}.", unused=listed(unused)))
+    unasked_for = [slot.template for slot in chosen.slots if sections[slot.section].names_nothing]
+    if beyond := [name for name in unasked_for if name in course.beyond]:
+        notes.append(
+            Message(
+                "The taught units had too few questions, so the exam also asks {templates}.", templates=listed(beyond)
+            )
+        )
     asked = {each.id: each for each in templates}
     return Plan(blueprint, seed, replace(cover, exam_id=exam_id), chosen, sheets, asked), recipients, notes
 
 
-def _template_pools(blueprint: Blueprint) -> list[list[Template]]:
-    """For each section, the templates of its topics and those it names."""
-    bank = open_bank([Path(folder) for folder in blueprint.banks])
-    pools = [bank.select(section.topics, section.templates) for section in blueprint.sections]
+def _template_pools(blueprint: Blueprint, bank: Bank) -> list[list[Template]]:
+    """For each section, the templates of its topics and units, and those it names."""
+    pools = [bank.select(section.topics, section.templates, section.units) for section in blueprint.sections]
     if blueprint.network:
         from quizgen.app.networks import about_network
 

@@ -10,8 +10,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.bank.template import Template
+from quizgen.bank.units import Course
 from quizgen.exams.paper import Form, NumberGrid
 from quizgen.exams.set.blueprint import Section
+from quizgen.exams.set.coverage import Coverage
 from quizgen.exams.sheets import Place
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message, joined
@@ -89,15 +91,15 @@ def _suits(question: Question, template: Template, slot: Slot, grid: NumberGrid)
     return len(question.options) >= least and (question.answer.kind == "several") == (slot.form == "several")
 
 
-def outline(sections: Sequence[Section], pools: Sequence[Sequence[Template]], seed: int) -> Outline:
-    """`pools` holds, for each section, the templates of its topics and those it names."""
+def outline(sections: Sequence[Section], pools: Sequence[Sequence[Template]], seed: int, course: Course) -> Outline:
+    """`pools` holds, for each section, the templates of its topics and units, and those it names."""
     choosers = [_Chooser(sections, index, pool) for index, pool in enumerate(pools)]
     seen: set[Identity] = set()
-    uses: Counter[str] = Counter()
+    coverage = Coverage(course, sum(section.most_questions for section in sections))
     slots: list[Slot] = []
     # The narrowest section goes first, or a broad one could use up the few questions that suit it.
     for chooser in sorted(choosers, key=lambda each: len(each.available)):
-        slots += chooser.choose(derive_seed(seed, "section", chooser.index), seen, uses)
+        slots += chooser.choose(derive_seed(seed, "section", chooser.index), seen, coverage)
     slots.sort(key=lambda slot: (slot.section, get_args(Form).index(slot.form)))
     templates = {template.id: template for pool in pools for template in pool}
     grid = _grid_for([templates[slot.template] for slot in slots if slot.form == "number"])
@@ -126,14 +128,16 @@ class _Chooser:
         self.left_out: dict[Message, list[str]] = {}
         self.available = [template for template in pool if self._passes(template, self._objection(template))]
 
-    def choose(self, seed: int, seen: set[Identity], uses: Counter[str]) -> list[Slot]:
-        """Named templates go first, then those used least. One that runs out leaves its places to the others."""
+    def choose(self, seed: int, seen: set[Identity], coverage: Coverage) -> list[Slot]:
+        """A template that runs out leaves its places to the others."""
         order = spread(self.available, len(self.available), seed)
         slots: dict[Template, Slot | None] = {}
         chosen: list[Template] = []
         filled: list[Slot] = []
         while order and len(chosen) < self.section.most_questions:
-            template = min(order, key=lambda each: (each in chosen or not self._is_named(each), uses[each.id]))
+            template = min(order, key=lambda each: self._rank(each, chosen, coverage))
+            if self._is_last_resort(template, coverage) and chosen and not self.section.questions:
+                break
             if template not in slots:
                 slots[template] = self._slot_for(template)
             slot, trial = slots[template], derive_seed(seed, "trial", len(chosen))
@@ -141,12 +145,21 @@ class _Chooser:
             if slot and not repeats and draw_question(template, slot, LARGEST_GRID, trial, seen, "en"):
                 chosen.append(template)
                 filled.append(slot)
-                uses[template.id] += 1
+                coverage.add(template)
             else:
                 order.remove(template)
         if len(chosen) < (self.section.questions or 1):
             raise UserError(self._shortage(chosen))
         return filled
+
+    def _rank(self, template: Template, chosen: Sequence[Template], coverage: Coverage) -> tuple[int, ...]:
+        """Named templates go first, then taught ones, then what the course wants of an exam, then those used least."""
+        wanted = () if self.section.topics or self.section.templates else coverage.rank(template)
+        waits = not self._is_named(template) or template in chosen
+        return waits, self._is_last_resort(template, coverage), *wanted, coverage.uses[template.id]
+
+    def _is_last_resort(self, template: Template, coverage: Coverage) -> bool:
+        return self.section.names_nothing and template.id in coverage.beyond
 
     def _is_named(self, template: Template) -> bool:
         return any(name.lower() in self.named for name in (template.id, *template.formerly))
