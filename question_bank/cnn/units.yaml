@@ -90,6 +90,7 @@ units:
       - conv-pool-chain
       - conv-pool-final-shape
       - check-shape-table
+      - network-part-shape
       - network-parameters
 
   beyond:
@@ -97,7 +98,7 @@ units:
       en: Beyond the lectures
       ar: ما بعد المحاضرات
     taught: false
-    topics: [cost, networks]
+    topics: [cost]
     templates:
       # Framework conventions
       - padded-pool-shape
@@ -111,6 +112,7 @@ units:
       - bottleneck-parameters
       # Dilation, transposition and groups
       - dilated-conv-size
+      - dilated-padding
       - transposed-conv-size
       - grouped-output-shape
       - depthwise-output-shape
@@ -125,7 +127,10 @@ units:
       - field-with-strides
       - field-with-dilation
       - field-layers-needed
-      # Later designs
+      # Real networks, and later designs
+      - network-part-parameters
+      - network-part-macs
+      - network-part-field
       - design-trends
       - global-pooling-saving
 

@@ -47,7 +47,7 @@ def clock():
 def learner(tmp_path, clock):
     database = Database(str(tmp_path / "history.db"))
     yield lambda templates=None, name=None, bank=BANK: Learner(
-        database, name, bank, bank.select(None, templates), clock
+        database, name, bank, (chosen := bank.select(None, templates)), clock, outright=chosen if templates else ()
     )
     database.close()
 

@@ -91,7 +91,9 @@ class Learner:
         active = [skill for skill in self.skills if skill.id not in state.suspended]
         if self._has_taught_skills_to_start(state):
             started = state.knowledge.skills
-            active = [skill for skill in active if skill.id in started or self._taught(skill.id)] or active
+            active = [
+                skill for skill in active if skill.id in started or self._has_taught_templates(skill.id)
+            ] or active
 
         def can_show(skill: str, mistake: str) -> bool:
             return any(mistake in traps_of(template) for template in self.templates_to_ask(skill, state))
@@ -99,14 +101,17 @@ class Learner:
         return Situation(active, state, self.today(state), can_show)
 
     def templates_to_ask(self, skill: str, state: LearnerState) -> list[Template]:
-        """A skill's templates, less those beyond the course while they have to wait."""
-        return (self._has_taught_skills_to_start(state) and self._taught(skill)) or self.templates[skill]
+        """A skill's templates, less those beyond the course while they have to wait. One that was missed need not."""
+        templates, missed = self.templates[skill], state.missed.get(skill)
+        if self._has_taught_skills_to_start(state) and self._has_taught_templates(skill):
+            return [template for template in templates if template.id not in self._later or template.id == missed]
+        return templates
 
     def _has_taught_skills_to_start(self, state: LearnerState) -> bool:
         return bool(self._taught_skills - state.knowledge.skills.keys() - state.suspended)
 
-    def _taught(self, skill: str) -> list[Template]:
-        return [template for template in self.templates[skill] if template.id not in self._later]
+    def _has_taught_templates(self, skill: str) -> bool:
+        return any(template.id not in self._later for template in self.templates[skill])
 
     def skill_title(self, skill: str, lang: str) -> str:
         group = [template for template in self.bank.templates if template.skill == skill]
