@@ -79,48 +79,35 @@ def printed_rows(question):
     return [[list(map(int, re.findall(r"\d+", text))) for text in row] for row in texts]
 
 
-def shape_rows_that_hold(question, mistake=None):
+def shape_rows_that_hold(question):
     before = [question.given["n"], question.given["n"], question.given["c"]]
     for layer, shown in printed_rows(question):
         kernel, _, *filters, stride, padding = layer
-        side = stops(
-            before[0],
-            kernel,
-            1 if mistake == "ignored-stride" else stride,
-            0 if mistake == "ignored-padding" else padding,
-        )
-        if filters:
-            depth = before[2] if mistake == "kept-input-depth" else filters[0]
-        else:
-            depth = before[2] / 2 if mistake == "halved-channels" else before[2]
-        yield shown == [side, side, depth]
+        side = stops(before[0], kernel, stride, padding)
+        yield shown == [side, side, filters[0] if filters else before[2]]
         before = shown
 
 
-def parameter_rows_that_hold(question, mistake=None):
+def parameter_rows_that_hold(question):
     for layer, volume, (shown,) in printed_rows(question):
         channels = volume[2]
         if not layer:
-            yield shown == np.zeros((4 if mistake == "counted-running-statistics" else 2, channels)).size
+            yield shown == np.zeros((2, channels)).size
             continue
         *kernel, outputs = layer
-        if kernel:
-            reads = kernel if mistake == "no-input-depth" else [*kernel, channels]
-        else:
-            reads = [channels] if mistake == "dense-without-flatten" else volume
-        yield shown == np.zeros((outputs, *reads)).size + (0 if mistake == "no-bias" else outputs)
+        reads = [*kernel, channels] if kernel else volume
+        yield shown == np.zeros((outputs, *reads)).size + outputs
 
 
 @pytest.mark.parametrize(
     ("template_id", "rows_that_hold"),
     [("check-shape-table", shape_rows_that_hold), ("check-parameter-table", parameter_rows_that_hold)],
 )
-def test_one_row_is_wrong_and_each_misconception_rejects_its_own_row(template_id, rows_that_hold):
+def test_one_row_is_wrong_and_picking_another_is_blamed_on_no_misconception(template_id, rows_that_hold):
     for question in questions(template_id):
         assert list(rows_that_hold(question)) == [row != question.answer.key for row in (1, 2, 3, 4)]
         assert sorted(option.value for option in question.options) == [1, 2, 3, 4]
-        for row, ((mistake,),) in question.answer.wrong.items():
-            assert not list(rows_that_hold(question, mistake))[row - 1]
+        assert [mistake.split("-")[0] for ((mistake,),) in question.answer.wrong.values()] == ["rejected"] * 3
 
 
 def shape_slips(g):
@@ -131,9 +118,8 @@ def shape_slips(g):
         "ignored-stride": stops(n, k, 1, p),
         "divided-by-window": stops(n, k, k, p),
         "ignored-padding": stops(n, k, s),
-        "subtracted-padding": stops(n - 2 * p, k, s),
+        "padded-one-side": stops(n + p, k, s),
         "rounded-up": stops(n + s - 1, k, s, p),
-        "omitted-window": stops(n + k, k, s, p),
     }
     depths = {"kept-input-depth": g["c"], "depth-times-filters": g["c"] * filters}
     return {slip: (each, each, filters) for slip, each in sides.items()} | {
@@ -150,22 +136,22 @@ def parameter_slips(g):
         "bias-per-channel-pair": weights.size + filters * c,
         "no-input-depth": weights[:, 0].size + filters,
         "kernel-side-not-area": weights[..., 0].size + filters,
-        "one-filter-only": weights[0].size + filters,
-        "cubed-kernel": weights.size * k + filters,
+        "one-filter-only": weights[0].size + 1,
     }
 
 
 def pooling_slips(g):
     image = plain(g["x"])
     tiles = windows(image, 2, 2)
+    overlooked = tiles.max((2, 3))
+    overlooked[1, 1] = np.sort(tiles[1, 1], None)[-2]
     return {
         "sum-pooling": tiles.sum((2, 3)),
         "averaged-instead-of-max": tiles.mean((2, 3)),
         "took-minimum": tiles.min((2, 3)),
         "kept-corner": image[::2, ::2],
-        "pooled-rows": image.max(1).reshape(2, 2),
-        "slid-one-cell": windows(image, 2).max((2, 3))[:2, :2],
-        "filled-by-columns": tiles.max((2, 3)).T,
+        "ignored-stride": windows(image, 2).max((2, 3)),
+        "dropped-cell": overlooked,
     }
 
 
