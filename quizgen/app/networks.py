@@ -112,7 +112,9 @@ def about_network(templates: Sequence[Template], name: str) -> list[Template]:
     network = load_network(name)
     takers = [each for each in templates if "given" in each.fields and "network" in each.fields["given"].fields()]
     if not takers:
-        raise UserError("None of the chosen templates asks about a network. Leave out --topic, --template and --bank.")
+        raise UserError(
+            "None of the chosen templates asks about a network. Leave out --topic, --unit, --template and --bank."
+        )
     fitting = list(filter(_can_ask, (template.with_givens(network=network, extra=0) for template in takers)))
     if not fitting:
         raise UserError(

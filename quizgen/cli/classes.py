@@ -79,6 +79,7 @@ def create(
     new = Class(name=class_name(name), url=site_address(url or LOCAL_URL), lang=lang)
     if topics or units:
         bank = open_bank(banks)
+        bank.select(topics, units=units)  # Refuses a choice that would open nothing.
         new = replace(
             new, topics=bank_topics(bank, topics) if topics else None, units=bank.unit_names(units) if units else None
         )
