@@ -8,7 +8,7 @@ from flask import g, request, session
 from quizgen.learning.log import SettingsChange
 from quizgen.model.languages import ENGLISH, LANGUAGES
 from quizgen.store.classes import Member
-from quizgen.web.site import current_learner, current_site
+from quizgen.web.site import current_site
 
 
 def language() -> str:
@@ -28,7 +28,7 @@ def remember_choice() -> None:
         session.permanent = True
     if g.get("group"):
         # Logged even if it equals the setting, since a choice outranks the roster's language and the server's.
-        learner = current_learner()
+        learner = current_site().learner(g.learner_name)
         time = learner.now().astimezone(UTC)
         learner.history.append(SettingsChange(id=uuid4().hex, time=time, day=learner.today(), changes={"lang": lang}))
 
@@ -48,5 +48,5 @@ def _usual_language() -> str:
         return request.accept_languages.best_match(LANGUAGES, ENGLISH)
     if "usual_lang" not in session:
         # Remembered, so that later pages need not read the history for it.
-        session["usual_lang"] = current_learner().history.state().settings.lang
+        session["usual_lang"] = current_site().learner(g.learner_name).history.state().settings.lang
     return str(session["usual_lang"])

@@ -17,6 +17,7 @@ from quizgen.questions.build import build_question
 from quizgen.render.html.page import blocks_html, main_of
 from quizgen.store.database import Database
 from quizgen.web import create_app, study
+from quizgen.web.site import Limits
 from quizgen.web.visit import Visit
 
 CUT_OFF = """[...document.querySelectorAll("[data-page]")].filter((page) =>
@@ -73,7 +74,7 @@ def pages_of(app, templates, lang):
     """For each template, its question with options, and the explanation of a typed answer."""
     pages = {}
     with asking_in(app, lang):
-        visit = Visit.begin(SittingPlan(count=1, lang=lang), None)
+        visit = Visit.begin(SittingPlan(count=1, lang=lang))
         for template in templates:
             chosen, typed = build_question(template, 1, lang), build_question(template, 2, lang, 0, None)
             wrong = None if typed.options else next(iter(typed.answer.wrong), None)
@@ -113,7 +114,7 @@ def test_a_long_equation_shrinks_to_fit(show):
 @pytest.mark.parametrize("lang", ["en", "ar"])
 def test_progress_is_whole_and_draws_its_grids(app, show, lang):
     with asking_in(app, lang):
-        sitting = Visit.begin(SittingPlan(count=30, mode="typed", lang=lang, seed=1), ["pooling"]).sitting
+        sitting = Visit.begin(SittingPlan(count=30, mode="typed", lang=lang, seed=1), Limits(("pooling",))).sitting
         while asking := sitting.next_question():
             question = asking.question
             wrong = [value for value in question.answer.wrong if hasattr(value, "rows")]
@@ -149,7 +150,7 @@ def test_a_shape_typed_in_arabic_digits_keeps_its_order(app, bank, show):
             1,
             "new",
         )
-        page = study.question_page(Visit.begin(SittingPlan(count=1), None), asking)
+        page = study.question_page(Visit.begin(SittingPlan(count=1)), asking)
     field = show("ar", {"question": main_of(page)}).locator(".typed input")
 
     def left_edge(text):
