@@ -41,6 +41,8 @@ def _measure(items: tuple[object, ...]) -> tuple[int, int]:
     """How many items and characters a list holds at any depth, which must be within the limits."""
     count, characters = 1 + len(items), 0
     for item in items:
+        if type(item) is int and -_LIMIT < item < _LIMIT:
+            continue
         if isinstance(item, tuple):
             inner_count, inner_characters = _measure(item)
             count += inner_count - 1

@@ -13,7 +13,7 @@ from quizgen.bank.source import Node
 from quizgen.model.answer import Explanation
 from quizgen.model.phrases import Message
 from quizgen.model.seeds import Dice
-from quizgen.model.values import Chain, Value, scientific, written_like
+from quizgen.model.values import Chain, Grid, Shape, Value, scientific, written_like
 
 MAX_DRAWS = 2000
 MAX_DRAW_SECONDS = 5
@@ -80,6 +80,9 @@ class Logic(Declarations):
             return None
         key = values[step]
         if type(value) is int and type(key) is int:
+            return value
+        key = values[step]
+        if type(value) is type(key) and type(key) in (int, Shape, Grid, Chain):
             return value
         if _too_long(value) and not _too_long(key) and (self.decimals is None or step != "answer"):
             return None

@@ -26,15 +26,16 @@ class Recipes:
 
     def __init__(self, weights: Mapping[Recipe, int]) -> None:
         self.recipes, self._weights = tuple(weights), tuple(weights.values())
+        self._totals = list(accumulate(self._weights))
 
     def in_random_order(self, dice: Dice) -> Iterator[Recipe]:
         """Each is drawn from those left, so the first that suits a question is a fair draw of those that do."""
-        recipes, weights = list(self.recipes), list(self._weights)
+        recipes, weights, totals = list(self.recipes), list(self._weights), self._totals
         while recipes:
-            totals = list(accumulate(weights))
             place = bisect(totals, dice.below(totals[-1]))
             del weights[place]
             yield recipes.pop(place)
+            totals = list(accumulate(weights))
 
 
 def balance_content(path: Path) -> bytes:

@@ -51,7 +51,7 @@ class Question(Struct, frozen=True, kw_only=True, gc=False):
     parts: tuple[Part, ...]
     solution: Blocks
     mistakes: Mapping[str, Mistake]
-    """Every mistake that its answers name."""
+    """Every mistake behind a response that is open to the student."""
     commonness: Commonness = Commonness()
     follow_through: FollowThrough | None = None
 

@@ -154,6 +154,8 @@ def format_number(number: Number, grouping: str = ",", minus: str = "−", decim
 
 def format_value(value: Value, unit: str = "", decimals: int | None = None) -> str:
     """The value as people write it. `reading` accepts every text that this returns."""
+    if type(value) is int and not (unit or decimals) and 0 <= value < 10**15:
+        return f"{value:,}"
     if isinstance(value, Shape):
         return " × ".join([str(size) if type(size) is int else format_number(size, "") for size in value.dims])
     if isinstance(value, Grid):

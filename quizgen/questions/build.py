@@ -11,7 +11,7 @@ from quizgen.answers.text import TextAnswer
 from quizgen.answers.truth import TruthAnswer
 from quizgen.bank.logic import Values
 from quizgen.bank.template import Template
-from quizgen.model.answer import LABELS, Answer, Explanation, mistakes_behind
+from quizgen.model.answer import LABELS, Answer, Explanation, mistakes_behind, mistakes_in
 from quizgen.model.commonness import Commonness
 from quizgen.model.content import (
     Block,
@@ -25,7 +25,7 @@ from quizgen.model.content import (
     value_span,
 )
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Part, Question
+from quizgen.model.question import Mistake, Part, Question
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Value
 from quizgen.questions.distractors import choose_distractors, choose_several_statements, choose_statements
@@ -71,11 +71,13 @@ def build_question(
     answer = typed_answer(template, instance, lang)
     if offered := _values_to_offer(template, instance, answer, options, dice) if options else ():
         answer = ChoiceAnswer.among(answer, {value: answer.block(value) for value in offered})
-        if on_screen:
-            instance.run(template.logic.singles)
     else:
         instance.run_all()
-    return _assemble(template, seed, lang, given, instance.values, answer, explained)
+    question = _assemble(template, seed, lang, given, instance.values, answer, explained)
+    if on_screen and answer.options:
+        instance.run(template.logic.singles)
+        return replace(question, mistakes=_mistakes(template, mistakes_behind(answer.wrong), lang, instance.values))
+    return question
 
 
 def _values_to_offer(template: Template, instance: Instance, answer: Answer, count: int, dice: Dice) -> Sequence[Value]:
@@ -103,7 +105,7 @@ def _in_parts(template: Template, seed: int, lang: str, given: Mapping[str, obje
         _assemble(template, seed, lang, given, values, parts[0].answer),
         parts=tuple(parts),
         # Under follow-through, a mistake may show that does not on the key's own numbers.
-        mistakes={mistake: template.mistake(mistake, lang, values) for mistake in template.mistake_ids},
+        mistakes=_mistakes(template, template.mistake_ids, lang, values),
         follow_through=OwnValues(template, values, lang),
     )
 
@@ -180,6 +182,10 @@ def _paragraphs(lines: Iterable[Spans], lang: str) -> dict[Value, Block]:
     return {plain_spans(spans, lang): Paragraph(spans) for spans in lines}
 
 
+def _mistakes(template: Template, ids: Iterable[str], lang: str, values: Mapping[str, Any]) -> dict[str, Mistake]:
+    return {mistake: template.mistake(mistake, lang, values) for mistake in ids}
+
+
 def _assemble(
     template: Template,
     seed: int,
@@ -191,7 +197,7 @@ def _assemble(
 ) -> Question:
     wording = template.wording
     solution: Blocks = wording["Solution"].render(lang, values) if explained and "Solution" in wording else ()
-    named = mistakes_behind(answer.wrong) if explained else ()
+    named = mistakes_in(tuple([way for trap in answer.traps() for way in trap])) if explained else ()
     return Question(
         template=template.id,
         skill=template.skill,
@@ -203,5 +209,5 @@ def _assemble(
         solution=solution,
         parts=(Part(answer=answer),),
         commonness=template.logic.commonness if template.has_answer else Commonness(),
-        mistakes={mistake: template.mistake(mistake, lang, values) for mistake in named},
+        mistakes=_mistakes(template, named, lang, values),
     )

@@ -64,11 +64,13 @@ class Instance:
 
     def options_from(self, recipe: Recipe) -> list[Value]:
         """The recipe's wrong options, or none unless they differ and each would be explained as the recipe has it."""
-        values = [value for value in self.run(recipe) if value is not None]
-        if len(set(values)) < len(recipe):
-            return []
-        pairs = [(pair, value) for pair, value in zip(recipe, values, strict=True) if len(pair) > 1]
-        return values if all(self.wrong_answers[value][0] == pair for pair, value in pairs) else []
+        values: list[Value] = []
+        for made in recipe:
+            value = self._results[made] if made in self._results else self.run([made])[0]
+            if value is None or value in values or (len(made) > 1 and self.wrong_answers[value][0] != made):
+                return []
+            values.append(value)
+        return values
 
     def single_options(self) -> list[Value]:
         """Where each mistake that can be offered leads when it is made alone."""

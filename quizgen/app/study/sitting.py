@@ -225,7 +225,7 @@ class Sitting:
         template, mode = self._templates[drawn.template], self.plan.mode if drawn.options else "typed"
         # Options in words differ between languages, so they are drawn afresh.
         same_options = redraw_question(template, drawn.seed, lang, mode, drawn.options)
-        return same_options or build_question(template, drawn.seed, lang, *form_of(mode))
+        return same_options or build_question(template, drawn.seed, lang, *form_of(mode), on_screen=True)
 
     def _present(self, question: Question, drawn: DrawnQuestion, number: int) -> AskedQuestion:
         return AskedQuestion(
