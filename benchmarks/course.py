@@ -12,7 +12,7 @@ from history import write_history
 from measuring import QUIZGEN, measure
 from synthetic_scans import DPI, bubbles_for, mark
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.exams.manifest_file import open_manifest
 
 USUAL = {"students": 20, "answers": 500, "questions": 10, "variants": 5, "templates": 3}

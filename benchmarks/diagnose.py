@@ -15,7 +15,7 @@ from random import Random
 from statistics import fmean
 from time import process_time
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.learning.diagnosis import Beliefs
 from quizgen.learning.knowledge import Knowledge, held_mistakes, learn
 from quizgen.learning.log import answer_entry

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from measuring import QUIZGEN, measure
 from msgspec import json, structs
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.app.history.history_lines import encode_line
 from quizgen.learning.log import answer_entry
 from quizgen.model.marking import mark

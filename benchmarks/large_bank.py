@@ -11,7 +11,7 @@ from pathlib import Path
 
 from measuring import first_question
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 
 TEMPLATES, RUNS, TARGET = 2000, 9, 1.5
 

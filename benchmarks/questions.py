@@ -5,7 +5,7 @@ The target is 3,000. The floor beside it, a fixed piece of plain Python, lets ru
 
 import time
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.model.languages import LANGUAGES
 from quizgen.model.seeds import random_seed
 from quizgen.questions.build import build_question

@@ -13,7 +13,7 @@ from hypothesis import settings
 from sqlalchemy import make_url
 from warm_commands import run_warm
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")

@@ -79,9 +79,6 @@ class Logic(Declarations):
         except _FAILURES:
             return None
         key = values[step]
-        if type(value) is int and type(key) is int:
-            return value
-        key = values[step]
         if type(value) is type(key) and type(key) in (int, Shape, Grid, Chain):
             return value
         if _too_long(value) and not _too_long(key) and (self.decimals is None or step != "answer"):

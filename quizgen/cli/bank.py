@@ -54,7 +54,7 @@ def generate(
     as_json: options.Json = False,
 ) -> None:
     """Show questions with their answers and working."""
-    from quizgen.app.catalog import Selection
+    from quizgen.app.banks import Selection
     from quizgen.model.seeds import random_seed
     from quizgen.questions.series import question_series
 
@@ -88,7 +88,7 @@ def list_templates(
     as_json: options.Json = False,
 ) -> None:
     """List the templates, by topic."""
-    from quizgen.app.catalog import Selection, list_bank
+    from quizgen.app.banks import Selection, list_bank
 
     bank, chosen = Selection(banks, topics, templates, units).open()
     entries = list_bank(bank, chosen, lang)
@@ -164,7 +164,7 @@ def preview(
 ) -> None:
     """Show questions with the key, the working and each mistake."""
     from quizgen.app.authoring.checks import preview_questions
-    from quizgen.app.catalog import Selection
+    from quizgen.app.banks import Selection
 
     selection = Selection(_with_source(source, banks), topics, templates, units)
     questions = preview_questions(selection, count, seed, lang)
@@ -205,7 +205,7 @@ def check(
     Runs each template's examples and many draws, and reports errors, guessability, variants and dead mistakes.
     """
     from quizgen.app.authoring.checks import check_bank
-    from quizgen.app.catalog import Selection
+    from quizgen.app.banks import Selection
     from quizgen.render.terminal import make_console
     from quizgen.render.terminal_bank import show_audits
 
@@ -236,7 +236,7 @@ def balance(
     Works out which wrong answers to show together.
     """
     from quizgen.app.authoring.checks import balance_bank
-    from quizgen.app.catalog import Selection
+    from quizgen.app.banks import Selection
 
     path = None
     for path in balance_bank(Selection(_with_source(source, banks), topics, templates, units)):

@@ -71,7 +71,7 @@ def create(
     db: Db = None,
 ) -> None:
     """Make a class, with links for its students and instructor."""
-    from quizgen.app.catalog import open_bank
+    from quizgen.app.banks import open_bank
     from quizgen.app.hosting.classes import bank_topics, class_name, founding_links, instructor_learner
     from quizgen.app.hosting.sign_in import LOCAL_URL, site_address
     from quizgen.store.classes import Class
@@ -214,7 +214,7 @@ def topics(
     db: Db = None,
 ) -> None:
     """Show or choose the topics that students can practise."""
-    from quizgen.app.catalog import open_bank
+    from quizgen.app.banks import open_bank
     from quizgen.app.hosting.classes import bank_topics
     from quizgen.store.classes import set_open
 
@@ -242,7 +242,7 @@ def units(
     db: Db = None,
 ) -> None:
     """Show or choose the units that students can practise."""
-    from quizgen.app.catalog import open_bank
+    from quizgen.app.banks import open_bank
     from quizgen.store.classes import set_open
 
     if opened and everything:

@@ -40,7 +40,7 @@ def _templates(ctx: Context) -> tuple["Template", ...]:
 
 def _bank(ctx: Context) -> "Bank | None":
     """The banks named so far on the line."""
-    from quizgen.app.catalog import open_bank
+    from quizgen.app.banks import open_bank
 
     try:
         return open_bank([Path(folder).expanduser() for folder in ctx.params.get("banks") or ()], [])

@@ -52,7 +52,7 @@ def export(
     Each template gives distinct variants, with feedback and working.
     """
     from quizgen.app.authoring.exports import ExportRequest, export_questions
-    from quizgen.app.catalog import Selection
+    from quizgen.app.banks import Selection
 
     selection = Selection(banks, topics, templates, units, network)
     request = ExportRequest(target.value, selection, variants, lang, mode.value, seed, one_file)

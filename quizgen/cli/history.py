@@ -110,7 +110,7 @@ def import_(
 
     All of it is added or none, and what is already there is skipped.
     """
-    from quizgen.app.catalog import open_bank
+    from quizgen.app.banks import open_bank
     from quizgen.app.history.transfer import import_history
     from quizgen.app.study.learner import Learner
     from quizgen.store.database import Database
@@ -140,7 +140,7 @@ def import_(
 @history.command(epilog="Example: quizgen history rebuild")
 def rebuild(name: OneLearner = None, banks: Banks = None, db: Db = None) -> None:
     """Work out schedules and mistakes afresh from the log."""
-    from quizgen.app.catalog import open_bank
+    from quizgen.app.banks import open_bank
     from quizgen.app.history.transfer import chosen_learners
     from quizgen.app.study.learner import Learner
     from quizgen.store.database import Database

@@ -48,7 +48,7 @@ class LearnerOptions:
     ) -> Iterator[tuple["Learner", str]]:
         """The learner, studying what is chosen, and the language to use."""
         # SQLAlchemy is slow to load, so the commands import whatever needs it only when they run.
-        from quizgen.app.catalog import Selection
+        from quizgen.app.banks import Selection
         from quizgen.app.study.choice import Choice, learner_of
         from quizgen.app.study.learner import Learner
         from quizgen.store.database import Database

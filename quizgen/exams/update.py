@@ -76,7 +76,7 @@ def grade_files(
 
 def record(book: Gradebook, db: str | None, classes: Sequence[str], banks: Sequence[Path] | None) -> Recorded:
     """Puts each graded student's answers in the learners' database, in place of those of an earlier grading."""
-    from quizgen.app.catalog import open_bank
+    from quizgen.app.banks import open_bank
     from quizgen.app.hosting.class_progress import replay_histories
     from quizgen.store.database import Database
 

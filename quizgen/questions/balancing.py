@@ -97,10 +97,13 @@ def _fit_computed(template: Template) -> dict[Recipe, int]:
 
 
 def _plausible_recipes(logic: Logic) -> list[Recipe]:
-    """Three single mistakes, or a square: two mistakes and both together, in which no corner is special."""
+    """Three single mistakes, or a square: two mistakes and both together, in which no corner is special.
+
+    Few students make two mistakes at once, so a square is of classic ones, as far as the template names any.
+    """
     recipes: list[Recipe] = [*combinations(logic.offered, _WRONG_OPTIONS)]
     classic = logic.commonness.classic
-    likely_pairs = [pair for pair in logic.offered_pairs if not classic or classic.intersection(pair)]
+    likely_pairs = [pair for pair in logic.offered_pairs if len(classic.intersection(pair)) == min(len(classic), 2)]
     recipes += [((one,), (other,), (one, other)) for one, other in likely_pairs]
     odds = np.array([_odds(logic, recipe) for recipe in recipes])
     return [recipes[index] for index in sorted(_sample(odds, MOST_RECIPES, Dice(0, "recipes")))]

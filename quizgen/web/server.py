@@ -17,7 +17,7 @@ from flask import Flask
 from msgspec import Struct
 from werkzeug.serving import make_server
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message
 from quizgen.render.html.page import environment

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from quizgen.app.authoring.checks import check_bank
-from quizgen.app.catalog import Selection
+from quizgen.app.banks import Selection
 from quizgen.bank.registry import registry
 from quizgen.model.answer import Unreadable
 from quizgen.model.content import plain_spans, plain_text

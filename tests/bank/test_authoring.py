@@ -9,7 +9,7 @@ from pypdf import PdfReader
 
 from quizgen.app.authoring.checks import balance_bank, check_bank, preview_questions
 from quizgen.app.authoring.starters import write_template
-from quizgen.app.catalog import Selection, open_bank
+from quizgen.app.banks import Selection, open_bank
 from quizgen.cli.bank import TemplateKind
 from quizgen.questions.build import build_question
 

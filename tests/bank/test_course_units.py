@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.bank.source import TemplateError
 
 UNITS = """\

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from quizgen.app.authoring.checks import check_bank
-from quizgen.app.catalog import Selection, open_bank
+from quizgen.app.banks import Selection, open_bank
 from quizgen.bank.maths import significant
 from quizgen.bank.source import TemplateError
 from quizgen.formats.export.answers import texts, typing_obstacle

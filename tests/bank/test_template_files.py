@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.bank.logic import Logic
 from quizgen.bank.source import Node, TemplateError
 from quizgen.model.content import FORMULA, Bullets, Grids, Span, Table, plain_text

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.app.hosting.classes import founding_links, owner
 from quizgen.app.hosting.sign_in import LOCAL_URL, new_link
 from quizgen.formats.roster import Person

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from quizgen.app.catalog import Selection
+from quizgen.app.banks import Selection
 from quizgen.app.networks import trace_network
 from quizgen.bank.registry import rules_with
 from quizgen.model.content import plain_text

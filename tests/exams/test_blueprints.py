@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.exams.manifest import read_manifest
 from quizgen.exams.paper import Recipient
 from quizgen.exams.set.blueprint import Blueprint, Section, overridden

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.exams.set.blueprint import Section, blueprint_from, overridden
 from quizgen.exams.set.plan import plan_exam
 from quizgen.exams.set.slots import outline

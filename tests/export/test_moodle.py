@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from quizgen.answers.several import SeveralAnswer
 from quizgen.answers.text import TextAnswer
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.formats.export import answers, moodle
 from quizgen.formats.export.pools import Html, VariantPool
 from quizgen.questions.build import build_question

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.app.history.transfer import export_history, import_history
 from quizgen.app.study.due import due_report
 from quizgen.app.study.learner import Learner

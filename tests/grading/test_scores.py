@@ -6,7 +6,7 @@ import pypdf
 import pytest
 from msgspec.structs import replace
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.exams.score.corrected_keys import corrected_key
 from quizgen.exams.score.grades import assess
 from quizgen.exams.versions import open_gradebook

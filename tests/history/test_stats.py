@@ -4,7 +4,7 @@ from datetime import date, timedelta
 import pytest
 from made_up_answers import NOON, SLIP, answer, not_guessing
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.app.history.stats import stats_report, streaks
 from quizgen.app.study.learner import Learner
 from quizgen.learning.log import Suspension, Undo

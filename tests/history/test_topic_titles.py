@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from quizgen.app.catalog import SHIPPED, open_bank
+from quizgen.app.banks import SHIPPED, open_bank
 
 SUM = "---\nid: sum\nanswer: 2\n---\nWhat is one plus one?\n"
 

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 from PIL import Image
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.model.content import BOLD, MATHS, Bullets, Code, Equation, Table, images_in, plain_text
 from quizgen.model.errors import UserError
 from quizgen.model.marking import mark

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from quizgen.app.authoring.imports import import_questions
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.model.errors import UserError
 from quizgen.questions.build import build_question
 

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from quizgen.app.authoring.imports import import_questions
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.model.content import images_in, plain_text
 from quizgen.model.marking import mark
 from quizgen.questions.audit import audit_template

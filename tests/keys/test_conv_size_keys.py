@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.model.values import Chain, Shape
 from quizgen.questions.build import build_question
 

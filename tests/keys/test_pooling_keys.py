@@ -6,7 +6,7 @@ from math import floor
 import numpy as np
 import pytest
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.model.values import Grid, Shape
 from quizgen.questions.build import build_question
 

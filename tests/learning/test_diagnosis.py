@@ -5,7 +5,7 @@ import pytest
 from made_up_answers import NOON, OTHER, RIGHT, SHARED, SLIP, answer, not_guessing
 from msgspec.structs import replace
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.learning.diagnosis import Beliefs, revise
 from quizgen.learning.knowledge import Knowledge, held_mistakes, learn, suspicion
 from quizgen.learning.log import answer_entry

@@ -7,7 +7,7 @@ import pytest
 from made_up_answers import NOON, OTHER, RIGHT, SHARED, SLIP, answer, replay
 from msgspec.structs import replace
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.learning.diagnosis import Beliefs
 from quizgen.learning.log import Reminder, withdrawal
 from quizgen.learning.papers import retracted_sitting, retraction, same_paper, student_mark

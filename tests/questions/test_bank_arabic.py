@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from quizgen.app.catalog import SHIPPED
+from quizgen.app.banks import SHIPPED
 
 LETTER = "[\u0621-\u063f\u0641-\u064a]"
 NOT_PROSE = re.compile(r"`[^`]*`|\{%.*?%\}")

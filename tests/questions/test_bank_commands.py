@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.model.seeds import Dice, derive_seed
 from quizgen.questions.series import spread
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.model.content import FORMULA, Bullets, Paragraph, Table, plain_text
 from quizgen.model.marking import mark
 from quizgen.model.records import key_text, record_of

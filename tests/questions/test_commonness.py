@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.bank.source import TemplateError
 from quizgen.model.answer import Unreadable
 from quizgen.model.content import plain_text

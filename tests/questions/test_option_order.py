@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.questions.build import build_question
 
 REFERRING = [

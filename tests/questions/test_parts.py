@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.bank.source import TemplateError
 from quizgen.model.answer import Unreadable
 from quizgen.model.content import plain_text

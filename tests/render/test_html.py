@@ -3,7 +3,7 @@ from xml.etree.ElementTree import fromstring
 from hypothesis import given
 from hypothesis.strategies import characters, text
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.model.content import BOLD, FORMULA, Bullets, Figure, GridPicture, Grids, Paragraph, Span, Table
 from quizgen.model.shapes import Label, Line, Panel
 from quizgen.questions.build import build_question

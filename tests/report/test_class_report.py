@@ -9,7 +9,7 @@ import pytest
 from made_up_results import results_of
 from msgspec.structs import replace
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.exams.gradebook.amendments import Void
 from quizgen.exams.manifest_file import open_manifest
 from quizgen.exams.print.exam_files import publish

@@ -5,7 +5,7 @@ import pytest
 from made_up_answers import replay
 from msgspec import json
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.app.study.changes import change_settings, set_suspended, undo_last_answer
 from quizgen.app.study.due import due_report
 from quizgen.app.study.learner import Learner

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.app.study.changes import set_suspended
 from quizgen.app.study.learner import Learner
 from quizgen.app.study.sitting import Sitting

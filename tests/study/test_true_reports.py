@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from msgspec.structs import replace
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.app.history.stats import stats_report
 from quizgen.app.hosting.class_progress import class_progress
 from quizgen.app.hosting.classes import founding_links

@@ -7,7 +7,7 @@ import pytest
 from browsing import PHONE
 from PIL import Image
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.app.study.sitting import AskedQuestion, MarkedQuestion, SittingPlan
 from quizgen.bank.source import BUILT_IN
 from quizgen.model.content import FORMULA, Equation, Span, Table

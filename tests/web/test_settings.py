@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from bs4 import BeautifulSoup
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.store.database import Database
 from quizgen.web import create_app
 

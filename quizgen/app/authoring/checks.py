@@ -6,7 +6,7 @@ from contextlib import suppress
 from operator import call
 from pathlib import Path
 
-from quizgen.app.catalog import Selection, locate, open_bank
+from quizgen.app.banks import Selection, locate, open_bank
 from quizgen.app.parallel import parallel_map
 from quizgen.app.saving import write_whole
 from quizgen.bank.bank import SUFFIXES, stem

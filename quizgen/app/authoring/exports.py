@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from quizgen.app.catalog import Selection
+from quizgen.app.banks import Selection
 from quizgen.app.saving import save_parts
 from quizgen.bank.images import shrunk
 from quizgen.bank.template import Template

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
 
-from quizgen.app.catalog import SHIPPED, open_bank
+from quizgen.app.banks import SHIPPED, open_bank
 from quizgen.app.saving import write_errors
 from quizgen.bank.recipes import copy_of_balance
 from quizgen.model.errors import UserError, suggestion

@@ -69,7 +69,7 @@ def accept(book: Gradebook, question: str, answer: str, copy: str | None, reason
 def rekey(
     book: Gradebook, question: str, banks: Sequence[Path] | None, network: str | None, reason: str = ""
 ) -> Effect:
-    from quizgen.app.catalog import open_bank
+    from quizgen.app.banks import open_bank
     from quizgen.app.networks import about_network
     from quizgen.exams.score.corrected_keys import corrected_key
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from quizgen.app.catalog import SHIPPED
+from quizgen.app.banks import SHIPPED
 from quizgen.exams.set.blueprint import Blueprint, blueprint_from
 from quizgen.model.errors import UserError
 from quizgen.model.files import decode_text, read_bytes

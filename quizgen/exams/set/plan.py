@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from quizgen.app.catalog import open_bank
+from quizgen.app.banks import open_bank
 from quizgen.bank.bank import Bank
 from quizgen.bank.recipes import balance_content
 from quizgen.bank.template import Template
