@@ -56,6 +56,7 @@ CASES = [
             "added-window": 118 // 3 + 1,
             "window-off-both-ends": 97 // 3 + 1,
             "rounded-up": 36,
+            "left-unrounded": Fraction(104, 3) + 1,
             "ignored-padding": 94 // 3 + 1,
             "padded-one-side": 99 // 3 + 1,
             "padded-four-sides": 114 // 3 + 1,

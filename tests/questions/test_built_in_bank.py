@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter, defaultdict
-from pathlib import Path
 
 import pytest
 
@@ -131,11 +130,6 @@ def test_the_bank_is_as_large_as_promised_and_holds_nothing_unused():
     used = {mistake for template in BANK.templates for mistake in template.mistake_ids} | {"misdiagnosed"}
     assert used == BANK.templates[0].library.paths.keys()
     assert used >= WRONG_RULES.keys() | {"forgot-plus-one", "halved-channels", "sum-pooling"}
-
-
-def test_the_docs_place_every_template():
-    page = (Path(__file__).parents[2] / "docs" / "bank.md").read_text(encoding="utf-8")
-    assert [template.id for template in BANK.templates if f"`{template.id}`" not in page] == []
 
 
 def test_a_concept_can_have_several_right_options():

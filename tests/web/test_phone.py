@@ -5,7 +5,7 @@ from io import BytesIO
 
 import pytest
 from browsing import PHONE
-from PIL import Image
+from PIL import Image, ImageChops
 
 from quizgen.app.banks import open_bank
 from quizgen.app.study.sitting import AskedQuestion, MarkedQuestion, SittingPlan
@@ -156,6 +156,10 @@ def test_a_shape_typed_in_arabic_digits_keeps_its_order(app, bank, show):
     def left_edge(text):
         field.fill(text)
         field.blur()
-        return Image.open(BytesIO(field.screenshot())).crop((0, 0, 30, 40)).tobytes()
+        return Image.open(BytesIO(field.screenshot())).convert("L").crop((0, 0, 30, 40))
 
-    assert left_edge("١٣ × ١٣ × ٩٦") == left_edge("١٣") != left_edge("٩٦")
+    def difference(one, other):
+        return ImageChops.difference(left_edge(one), left_edge(other)).getextrema()[1]
+
+    # Smoothing can move a grey by a level or two.
+    assert difference("١٣ × ١٣ × ٩٦", "١٣") < 16 and difference("١٣", "٩٦") > 100
