@@ -217,3 +217,23 @@ def test_a_short_answer_in_a_table_scores_if_it_is_the_key_and_is_raised_if_not(
     exam = make_exam("--bank", write_fixed(tmp_path, "answer: \"'Lima'\"", "Peru's capital?"), "--copies", 2)
     exam.grade(exam.table((1, "", {1: "Lima"}), (2, "", {1: "Quito"})))
     assert (exam.scores(), list(exam.review())) == ({"1": "1", "2": "pending"}, ["c2-q1"])
+
+
+def test_rounding_does_not_bring_a_number_within_the_tolerance(make_exam, tmp_path):
+    front = "given:\n  n: integer(10, 90)\nanswer: n\ndecimals: 1\ntolerance: 0.5"
+    bank = write_fixed(tmp_path, front, "About {{ n }}?")
+    exam = make_exam("--bank", bank, "-n", 1, "--copies", 2, "--form", "number")
+    errors = {"1": 0.5, "2": 0.54}
+    exam.grade(exam.table(*[(copy, "", {1: f"{float(exam.right(copy)[1]) + off:g}"}) for copy, off in errors.items()]))
+    assert exam.scores() == {"1": "1", "2": "0"}
+
+
+def test_a_rekey_with_more_decimals_than_were_printed_is_refused(make_exam, tmp_path):
+    def bank(decimals):
+        return write_fixed(tmp_path, f"given:\n  n: integer(1, 6)\nanswer: n / 7\ndecimals: {decimals}", "{{ n }}/7?")
+
+    exam = make_exam("--bank", bank(1), "-n", 1, "--form", "number")
+    exam.grade(exam.table((1, "", exam.right(1))))
+    with pytest.raises(UserError, match="decimals: 1"):
+        exam.amend("rekey", "fixed", "--bank", bank(3))
+    assert exam.scores() == {"1": "1"}

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from quizgen.answers.number import NumberAnswer
 from quizgen.exams.gradebook.amendments import Accept, Change, Override, Rekey, Void
 from quizgen.exams.keys import Key, also_accepting, number_form, read_number, rekeyed
 from quizgen.exams.paper import Copy, Item
@@ -68,8 +67,7 @@ class MarkingScheme:
             return item.question
         answer = self.keyed(item)
         if also := self.also_right(item):
-            # The tolerance is the key's, and does not extend to an accepted number.
-            answer = also_accepting(replace(answer, tolerance=0) if isinstance(answer, NumberAnswer) else answer, also)
+            answer = also_accepting(answer, also)
         question = item.question.with_answer(answer)
         return replace(question, solution=()) if item.slot in self.keys else question
 

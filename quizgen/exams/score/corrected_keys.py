@@ -17,7 +17,7 @@ from quizgen.model.errors import UserError
 from quizgen.model.question import Question
 from quizgen.model.records import json_value, option_records
 from quizgen.model.seeds import Dice
-from quizgen.model.values import Chain, Grid, Number, Shape, Value, divide
+from quizgen.model.values import Chain, Grid, Number, Shape, Value, divide, round_half_up
 from quizgen.questions.instances import Instance, draw_instance, typed_answer
 
 _TRAILING_ZEROS = re.compile(r"(?<=\d)(?:(\.\d*[1-9])0+|\.0+)\b")
@@ -54,6 +54,8 @@ def _computed_key(template: Template, question: Question, instance: Instance) ->
     typed = typed_answer(template, instance, question.lang)
     answer, text = typed.key, typed.text(typed.key)
     number = str(answer) if isinstance(answer, Number) else None
+    if isinstance(question.answer, NumberAnswer) and isinstance(answer, Number):
+        _check_rounding(template, answer, question.answer.decimals)
     if not question.options:
         numbers = {str(value): ways for value, ways in instance.wrong_answers.items() if isinstance(value, Number)}
         accepted = tuple(str(value) for value in instance.accepted if isinstance(value, Number))
@@ -77,6 +79,17 @@ def _computed_key(template: Template, question: Question, instance: Instance) ->
             and instance.is_right(shown)
         ]
     return Key(text, number, tuple(rights), wrong)
+
+
+def _check_rounding(template: Template, key: Number, printed_decimals: int | None) -> None:
+    """Responses are rounded as was printed, so none could equal a key with more decimals."""
+    if printed_decimals is not None and round_half_up(key, printed_decimals) != key:
+        raise UserError(
+            "{path} now gives more decimals than the printed questions had, so no answer would be right. "
+            "Put back 'decimals: {decimals}', and correct only the steps and the answer.",
+            path=template.path,
+            decimals=printed_decimals,
+        )
 
 
 def _culprit_key(template: Template, question: Question, instance: Instance) -> Key:

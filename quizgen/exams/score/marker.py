@@ -43,6 +43,8 @@ def verdict_on(scheme: MarkingScheme, item: Item, question: Question, response: 
         value = Fraction(response) / Fraction(str(item.points)) if item.points else 0
     elif item.form == "number":
         value = number_form(scheme.keyed(item)).counted_as(Fraction(response))
+        # The key's tolerance has been applied. It must not reach the rounded number, or an accepted one.
+        question = question.with_answer(replace(number_form(question.answer), tolerance=0))
     elif isinstance(question.answer, ChoiceAnswer):
         value = question.answer.picked(response)
     else:
