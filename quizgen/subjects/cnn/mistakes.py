@@ -41,6 +41,7 @@ WRONG_RULES: dict[str, dict[str, Any]] = {
     "stride-as-gap": {"step": lambda kernel, stride: stride + 1},
     "stride-as-skip": {"step": lambda kernel, stride: max(stride - 1, 1)},
     "omitted-window": {"room": lambda size, span: size},
+    "divided-size-by-stride": {"padding": lambda per_side: 0, "room": lambda size, span: size - 1},
     "added-window": {"room": lambda size, span: size + span},
     "window-off-both-ends": {"room": lambda size, span: size - 2 * span},
     "rounded-up": {"round_down": ceildiv},
