@@ -53,6 +53,7 @@ CASES = [
             "stride-as-gap": 104 // 4 + 1,
             "stride-as-skip": 104 // 2 + 1,
             "omitted-window": 111 // 3 + 1,
+            "divided-size-by-stride": 34,  # 101/3, rounded up
             "added-window": 118 // 3 + 1,
             "window-off-both-ends": 97 // 3 + 1,
             "rounded-up": 36,
