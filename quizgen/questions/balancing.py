@@ -24,12 +24,13 @@ from quizgen.questions.instances import USUAL_OPTIONS, draw_instance
 INSTANCES = 500
 MOST_RECIPES = 120
 CONCEPT_DRAWS = 7200
-CLASSIC_SHARE = 0.48
+CLASSIC_SHARE = 0.46
 """How often a classic mistake should show when it can. `bank check` asks for 0.4, and samples vary."""
 
 _WRONG_OPTIONS = USUAL_OPTIONS - 1
 _TOLERATED = 1 / USUAL_OPTIONS + 0.02
-_RULE_COST, _CLASSIC_COST, _NARROWNESS_COST, _ABSENCE_COST = 90.0, 3000.0, 0.08, 0.01
+_RULE_COST, _WORST_RULE_COST, _SHARPNESS = 30.0, 3000.0, 60
+_CLASSIC_COST, _NARROWNESS_COST, _ABSENCE_COST = 30_000.0, 0.08, 0.01
 _STEPS = 300
 _WIDEST_RATIO = 10_000
 """Between two weights. A light recipe still matters, on the numbers that no heavy one suits."""
@@ -136,7 +137,7 @@ def _descend(valid: NDArray[np.bool_], hits: NDArray[np.float32], prior: Floats,
         shown = shares[valid] @ uses
         excess = np.maximum(shares[valid].astype(np.float32) @ hits - _TOLERATED, 0)
         rewards = uses @ (_CLASSIC_COST * np.maximum(least - shown, 0) + _ABSENCE_COST / (shown + 0.01))
-        own_costs[valid] = hits @ (_RULE_COST * excess * (1 + 20 * excess)).astype(np.float32) - rewards
+        own_costs[valid] = hits @ _rule_costs(excess).astype(np.float32) - rewards
         costs = own_costs + _NARROWNESS_COST * np.log(usage / prior + 1e-9)
         gradient = (shares * (costs - (shares * costs).sum(1, keepdims=True) * len(valid))).sum(0)
         speed, scale = 0.8 * speed + 0.2 * gradient, 0.95 * scale + 0.05 * gradient**2
@@ -145,6 +146,13 @@ def _descend(valid: NDArray[np.bool_], hits: NDArray[np.float32], prior: Floats,
         logits = np.maximum(logits - logits.max(), -np.log(_WIDEST_RATIO))
     weights = np.exp(logits)
     return np.asarray(weights / weights.sum())
+
+
+def _rule_costs(excess: Floats) -> Floats:
+    """The best rules cost far the most, as a guesser needs only one. `excess` is each rule's lead over chance."""
+    nearness_to_best = np.exp(_SHARPNESS * (excess - excess.max())) * (excess > 0)
+    worst: Floats = excess.max() * nearness_to_best / (nearness_to_best.sum() + 1e-9)
+    return _WORST_RULE_COST * worst + _RULE_COST * excess
 
 
 def _whole_weights(recipes: Sequence[Recipe], weights: Floats) -> dict[Recipe, int]:
