@@ -74,6 +74,7 @@ COMMANDS = {
     "class list": ("c --db {hosted}", "students"),
     "class links": ("c --all --out {new} --db {hosted}", "students"),
     "class revoke": ("c --all --db {hosted}", "students"),
+    "class units": ("c pooling-lecture --db {hosted}", "students"),
     "class topics": ("c pooling --db {hosted}", "students"),
     "class delete-student": ("c {student} --yes --db {hosted}", "students"),
     "class delete": ("c --yes --db {hosted}", "students"),

@@ -25,7 +25,7 @@ def main():
             out = Path(folder, "questions.xml")
             export = ("export", "moodle", "--variants=100", f"--mode={mode}", f"--out={out}", *chosen)
             runs = [(seconds(folder, "--help"), seconds(folder, *export)) for _ in range(RUNS)]
-            written = out.read_bytes().count(b"<questiontext")
+            written = sum(part.read_bytes().count(b"<questiontext") for part in Path(folder).glob("*.xml"))
         floor, taken = map(median, zip(*runs, strict=True))
         print(
             f"{mode}: {written} questions in {taken:.2f} s, {taken / TARGET:.2f} of the target, "

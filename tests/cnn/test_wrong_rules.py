@@ -155,12 +155,17 @@ CASES = [
         },
     ),
     (
+        lambda rules: convolve(rules, grid_of([[-2, -3, 4]]), grid_of([[-5, 7, -1]])).cells[0],
+        {RIGHT: 10 - 21 - 4, "negative-times-negative": -10 - 21 - 4},
+    ),
+    (
         lambda rules: convolve(rules, BLOCK, KERNEL).cells[0],
         {
             RIGHT: 2 - 27 - 7 + 30,
             "flipped-kernel": 5 + 9 + 21 + 12,
             "transposed-kernel": 2 + 9 + 21 + 30,
             "ignored-signs": 2 + 27 + 7 + 30,
+            "lost-sign-of-input": 2 + 27 - 7 + 30,
             "ignored-weights": 5,
             "added-weights": 5 + 9,
             "averaged-products": Fraction(-1, 2),

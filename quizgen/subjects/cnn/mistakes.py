@@ -103,6 +103,8 @@ WRONG_RULES: dict[str, dict[str, Any]] = {
     "flipped-kernel": {"orient": lambda kernel: tuple(row[::-1] for row in kernel[::-1])},
     "transposed-kernel": {"orient": _transposed},
     "ignored-signs": {"product": lambda cell, weight: abs(cell * weight)},
+    "lost-sign-of-input": {"product": lambda cell, weight: abs(cell) * weight},
+    "negative-times-negative": {"product": lambda cell, weight: (abs(cell) if weight < 0 else cell) * weight},
     "ignored-weights": {"product": lambda cell, weight: cell},
     "added-weights": {"product": add},
     "averaged-products": {"accumulate": mean},

@@ -67,12 +67,11 @@ def _padded(rules: Rules, grid: Grid, padding: int) -> Rows:
 
 def _products(rules: Rules, rows: Rows, weights: Rows, corner: Pair, gap: int) -> list[Number]:
     """Each weight times its cell. Weights that overhang the grid, as they can under a wrong rule, meet nothing."""
-    (top, left), product = corner, rules.product
-    return [
-        product(cell, weight)
-        for row, weight_row in zip(rows[top::gap], weights, strict=False)
-        for cell, weight in zip(row[left::gap], weight_row, strict=False)
-    ]
+    top, left = corner
+    products: list[Number] = []
+    for down, row in enumerate(rows[top : top + gap * len(weights) : gap]):
+        products += map(rules.product, row[left::gap], weights[down])
+    return products
 
 
 def _have_one_size(grids: Sequence[Grid]) -> bool:
@@ -102,7 +101,8 @@ def convolve(
     offset = rules.offset(bias, len(channels), height * width)
 
     def output(corner: Pair) -> Number:
-        total = rules.over_channels([rules.accumulate(_products(rules, *each, corner, gap)) for each in channels])
+        sums = [rules.accumulate(_products(rules, rows, weights, corner, gap)) for rows, weights in channels]
+        total = rules.over_channels(sums)
         return rules.activate(total, offset) if relu else total + offset
 
     return Grid(rules.arrange(tuple([tuple([output((top, left)) for left in lefts]) for top in tops])))
