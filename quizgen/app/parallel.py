@@ -118,7 +118,7 @@ def _start_worker(setup: Callable[[], Any]) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     # The collector would copy the memory shared with the parent, and keep walking caches that hold no cycles.
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

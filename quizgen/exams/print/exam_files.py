@@ -38,7 +38,7 @@ def publish(
     plan: Plan, recipients: Sequence[Recipient], out: Path | None = None, copy_done: Callable[[], None] = lambda: None
 ) -> Published:
     folder = out or unused_folder()
-    with staged(folder) as stage, parallel_map(make_copy, recipients, CopyMaker, plan) as copies:
+    with staged(folder) as stage, parallel_map(make_copy, recipients, CopyMaker, plan, batch=8) as copies:
         pages = _write(stage, plan, recipients, _all_different(copies, plan), copy_done)
         keep_fonts(stage, plan.blueprint.fonts)
     return Published([folder / name for name in FILES if (folder / name).exists()], pages)
