@@ -19,7 +19,7 @@ def test_a_drill_loads_only_what_it_needs(tmp_path):
     command = [sys.executable, "-c", AT_THE_PROMPT, "drill", "--json", "--db", tmp_path / "history.db"]
     modules = subprocess.run(command, capture_output=True, check=True, encoding="utf-8").stderr.split()
     assert "quizgen.app.study.sitting" in modules
-    assert not {"rich", "alembic", "numpy", "flask", "pydantic"} & set(modules)
+    assert not {"rich", "alembic", "numpy", "flask", "pydantic", "PIL"} & set(modules)
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a POSIX shell and a device that is always full")

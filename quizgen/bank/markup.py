@@ -13,7 +13,6 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from msgspec.structs import replace
 
-from quizgen.bank.images import ImageError, load_image
 from quizgen.bank.islands import HOLE, ISLAND, MarkupError, set_aside
 from quizgen.bank.stars import escape_stars
 from quizgen.bank.tex_values import compile_tex
@@ -171,6 +170,9 @@ class _Compiler:
         return build
 
     def _image(self, island: re.Match[str]) -> _Builder:
+        # Pillow is slow to import, and most questions have no image.
+        from quizgen.bank.images import ImageError, load_image
+
         address = _filled(re.sub(r'\s+"[^"]*"$', "", island["path"].strip()).strip("<>"), _code_text)
         description = _filled(re.sub(r"\\(\W|_)", r"\1", island["description"]), _text)
 
