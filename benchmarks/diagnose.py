@@ -10,7 +10,7 @@ import sys
 from collections import defaultdict
 from datetime import UTC, datetime
 from functools import cache
-from itertools import count
+from itertools import count, cycle, islice
 from random import Random
 from statistics import fmean
 from time import process_time
@@ -77,19 +77,26 @@ def against(target, met):
 def main():
     learners = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
     templates = computed_templates()
-    relevant = defaultdict(list)
+    relevant, offered = defaultdict(list), defaultdict(list)
     for template in templates:
         for (mistake,) in template.logic.singles:
             relevant[mistake].append(template)
+            if mistake not in template.logic.commonness.rare:
+                offered[mistake].append(template)
     mistakes = sorted(relevant)
     print(f"Simulation: {len(mistakes)} mistakes, {len(templates)} templates, {learners} learners a line")
     for form, options, target in (("choice", 4, 5), ("typed", 0, 3.5)):
         dice = Random(1)
-        cohort = [mistakes[number % len(mistakes)] for number in range(learners)]
+        cohort = list(islice(cycle(mistakes), learners))
         print(f"{form}: {milliseconds_to_pick(templates, options):.1f} ms to pick a question")
-        for start, right_first in (("from the first answer", 0), ("after 3 right answers", 3)):
-            results = [examine(relevant[each], options, each, SLIPS, dice, right_first=right_first) for each in cohort]
-            named = [held == found for held, (found, _) in zip(cohort, results, strict=True) if found]
+        for start, asking, right_first in (
+            ("from the first answer", relevant, 0),
+            ("after 3 right answers", relevant, 3),
+            (f"the {len(offered)} mistakes that are offered, where they are", offered, 0),
+        ):
+            holding = list(islice(cycle(sorted(asking)), learners))
+            results = [examine(asking[each], options, each, SLIPS, dice, right_first=right_first) for each in holding]
+            named = [held == found for held, (found, _) in zip(holding, results, strict=True) if found]
             asked, right = fmean(asked for _, asked in results), fmean(named)
             print(
                 f"    {start}: {asked:.2f} questions {against(target, asked <= target)}, {right:.1%} of namings right "
