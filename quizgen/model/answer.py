@@ -11,7 +11,7 @@ from quizgen.model.content import Block, Paragraph, Span, Spans, plain_spans, va
 from quizgen.model.phrases import Phrase
 from quizgen.model.reading import normalise
 from quizgen.model.seeds import Dice
-from quizgen.model.values import Labels, Number, Value, format_value
+from quizgen.model.values import Labels, Number, Value, format_value, typable
 
 LABELS = "ABCDEFGH"
 MAX_ANSWER_LENGTH = 1000
@@ -160,8 +160,8 @@ class Answer(Struct, frozen=True, kw_only=True, gc=False):
         return Paragraph((self.span(value),))
 
     def text(self, value: Value) -> str:
-        """A value as it can be typed, and as JSON and the log record it. A keyboard has no − sign."""
-        return value if isinstance(value, str) else format_value(value).replace("−", "-")
+        """A value as it can be typed, and as JSON and the log record it."""
+        return typable(value)
 
     # Offering it among options
 

@@ -152,6 +152,11 @@ def format_number(number: Number, grouping: str = ",", minus: str = "−", decim
     return f"{sign}{whole:{grouping}}.{part:0{places}}"
 
 
+def typable(value: Value) -> str:
+    """The value without its unit, so the same in every language, and with a keyboard's - for the − sign."""
+    return value if isinstance(value, str) else format_value(value).replace("−", "-")
+
+
 def format_value(value: Value, unit: str = "", decimals: int | None = None) -> str:
     """The value as people write it. `reading` accepts every text that this returns."""
     if type(value) is int and not (unit or decimals) and 0 <= value < 10**15:

@@ -15,7 +15,7 @@ from quizgen.learning.queue import Pick, Turn
 from quizgen.learning.state import LearnerState
 from quizgen.model.question import Question
 from quizgen.model.seeds import Dice, derive_seed
-from quizgen.model.values import Value, format_value
+from quizgen.model.values import typable
 from quizgen.questions.build import build_question
 from quizgen.questions.series import form_of, identity
 
@@ -61,7 +61,7 @@ def draw_question(
 
 
 def offered_in(question: Question) -> tuple[str, ...]:
-    return tuple(_plain(option.value) for option in question.options)
+    return tuple(typable(option.value) for option in question.options)
 
 
 # A server needs each open question again to show it, to mark it and to explain it.
@@ -73,18 +73,13 @@ def redraw_question(template: Template, seed: int, lang: str, mode: str, offered
         return question
     if len(offered) != len(question.options) or not isinstance(choice := question.answer, ChoiceAnswer):
         return None
-    known = {_plain(value): value for value in choice.wrong}
+    known = {typable(value): value for value in choice.wrong}
     for option, text in zip(question.options, offered, strict=True):
-        if text != _plain(option.value):
+        if text != typable(option.value):
             if option.correct or text not in known:
                 return None
             choice = choice.offering(option.label, known[text])
     return question.with_answer(choice)
-
-
-def _plain(value: Value) -> str:
-    """A value as text without its unit, so that it is the same in every language."""
-    return value if isinstance(value, str) else format_value(value).replace("−", "-")
 
 
 def _template(learner: Learner, state: LearnerState, pick: Pick, uses: Counter[str], seed: int) -> Template:
