@@ -17,7 +17,8 @@ from quizgen.model.phrases import Message
 
 _LISTING_KEYS = ("id", "skill", "formerly", "difficulty", "prerequisites", "calculator", "ask")
 _MISTAKE_KEYS = ("mistakes", "classic", "rare")
-_ANSWER_KEYS = ("answer", "accept", "case", "unit", "decimals", "tolerance", "possible", "examples", *_MISTAKE_KEYS)
+_MARKING_KEYS = ("accept", "case", "unit", "decimals", "tolerance", "sums")
+_ANSWER_KEYS = ("answer", *_MARKING_KEYS, "possible", "examples", *_MISTAKE_KEYS)
 _KEYS = (*_LISTING_KEYS, "table", "given", "require", "steps", "points", "skills", "shuffle", "several", *_ANSWER_KEYS)
 _SECTIONS = ("Question", "Title", "Solution", "Mistake", "Right", "Wrong", "Part", "Step", "Rubric")
 _PART_HEADING = re.compile(r"^#[ \t\xa0]+(?:part|step)[ \t]*:[ \t]*(.*?)[ \t]*$", re.IGNORECASE | re.MULTILINE)
@@ -85,6 +86,11 @@ class TemplateFile:
     @cached_property
     def case_matters(self) -> bool:
         return _choice(self.fields.get("case"), "ignored", "matters") == "matters"
+
+    @cached_property
+    def takes_sums(self) -> bool:
+        """Whether a sum may be typed for its value. Where the arithmetic is the skill, it may not."""
+        return flag(self.fields.get("sums"), True)
 
     @cached_property
     def _written(self) -> list[FileSection]:
