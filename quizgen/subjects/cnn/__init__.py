@@ -2,7 +2,7 @@
 
 from quizgen.bank.registry import Subject
 from quizgen.bank.source import BUILT_IN
-from quizgen.subjects.cnn import functions, layers, network, stacks, windows
+from quizgen.subjects.cnn import functions, layers, network, sizes, stacks, windows
 from quizgen.subjects.cnn.mistakes import WRONG_RULES
 from quizgen.subjects.cnn.rules import RIGHT
 
@@ -25,6 +25,9 @@ SUBJECT = Subject(
     ruled_functions={
         "output_size": functions.output_size,
         "kernel_span": functions.kernel_span,
+        "padded_size": sizes.padded_size,
+        "window_moves": sizes.window_moves,
+        "window_places": sizes.window_places,
         "output_shape": stacks.output_shape,
         "widths": stacks.widths,
         "parameters": stacks.parameters,

@@ -1,0 +1,33 @@
+"""The size formula in the three steps that a learner takes: pad, count the moves, add the starting place."""
+
+from quizgen.bank.maths import whole_number
+from quizgen.model.phrases import Message
+from quizgen.model.values import Number
+from quizgen.subjects.cnn.layers import DoesNotFit
+from quizgen.subjects.cnn.rules import Rules
+
+
+def padded_size(rules: Rules, size: int, padding: int) -> int:
+    """The size with `padding` cells added on each side."""
+    return whole_number(size) + rules.padding(whole_number(padding, 0))
+
+
+def window_moves(rules: Rules, padded: int, span: int, stride: int = 1) -> int:
+    """How many times a window can move on from its starting place."""
+    room = rules.room(whole_number(padded), whole_number(span))
+    moves = rules.round_down(room, rules.step(span, whole_number(stride)))
+    if moves < 0:
+        raise DoesNotFit(
+            Message(
+                "a window that spans {span} does not fit in {padded} cells, padding included", span=span, padded=padded
+            )
+        )
+    return moves
+
+
+def window_places(rules: Rules, moves: Number, stride: int = 1) -> Number:
+    """How many places a window stops at. `moves` is a fraction for someone who has not rounded it."""
+    places = moves + rules.first_stop(whole_number(stride))
+    if moves < 0 or places < 1:
+        raise DoesNotFit(Message("{count} is not a possible count", count=places if places < 1 else moves))
+    return places
