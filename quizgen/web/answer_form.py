@@ -1,4 +1,6 @@
-"""From the fields of a question's form to the line that a learner would type in a terminal."""
+"""A question's form, and the way from its fields to the line that a learner would type in a terminal."""
+
+from collections.abc import Sequence
 
 from msgspec import Struct
 from werkzeug.datastructures import MultiDict
@@ -7,8 +9,8 @@ from quizgen.answers.number import NumberAnswer
 from quizgen.answers.text import DIRECTIONS
 from quizgen.app.study.study_phrases import HINT
 from quizgen.model.answer import MAX_ANSWER_LENGTH, Unreadable
-from quizgen.model.content import FORMULA, Blocks, Span, Spans, led_by
-from quizgen.model.marking import response_in_parts
+from quizgen.model.content import FORMULA, Block, Blocks, Span, Spans, led_by
+from quizgen.model.marking import Verdict, response_in_parts
 from quizgen.model.question import Part, Question
 from quizgen.model.reading import normalise, read_numbers
 from quizgen.model.values import Grid, Number, Value, format_value, grid_of
@@ -19,6 +21,17 @@ GRID_SIDE = 5
 MAX_GRID_SIDE = 20
 
 Form = MultiDict[str, str]
+
+
+class KeptForm(Struct, frozen=True):
+    """A form that is shown again as it was sent."""
+
+    fields: tuple[tuple[str, str], ...] = ()
+    problem: Spans = ()
+    problem_part: str = ""
+
+
+BLANK_FORM = KeptForm()
 
 
 class AnswerField(Struct, frozen=True, kw_only=True):
@@ -38,7 +51,76 @@ class AnswerField(Struct, frozen=True, kw_only=True):
     has_more_hints: bool
 
 
-def field_of(question: Question, part: Part, form: Form, hints_given: int) -> AnswerField:
+class AnswerForm(Struct, frozen=True, kw_only=True):
+    """What `answer_widget` in answer_fields.html draws. It holds nothing that depends on the key."""
+
+    prompt: Blocks
+    written_in: str
+    in_parts: bool
+    fields: list[AnswerField]
+    options: list[tuple[str, Block]]
+    cells: list[list[str]] | None
+    can_grow: bool
+    problem: Spans
+    problem_part: str
+    max_length: int = MAX_ANSWER_LENGTH
+
+
+class MarkedForm(Struct, frozen=True, kw_only=True):
+    """What the macros of marked.html draw."""
+
+    question: Question
+    verdict: Verdict | None
+    picked: Sequence[str] = ()
+    given: Block | None = None
+    size_note: Spans = ()
+
+
+def answer_form(question: Question, draft: KeptForm = BLANK_FORM, hinted: Sequence[str] = ()) -> AnswerForm:
+    """`hinted` has a part's id for each hint that has been given on it."""
+    form = MultiDict(draft.fields)
+    cells = grid_cells(form) if takes_grid(question) else None
+    return AnswerForm(
+        prompt=question.prompt,
+        written_in=question.lang,
+        in_parts=question.in_parts,
+        fields=[_field_of(question, part, form, hinted.count(part.id)) for part in question.typed_parts],
+        options=[(option.label, option.content) for option in question.options],
+        cells=cells,
+        can_grow=cells is not None and len(cells) < MAX_GRID_SIDE,
+        problem=draft.problem,
+        problem_part=draft.problem_part,
+    )
+
+
+def marked_form(question: Question, verdict: Verdict | None, lang: str) -> MarkedForm:
+    value = verdict.parts[0].value if verdict and not question.in_parts else None
+    if value is None:
+        return MarkedForm(question=question, verdict=verdict)
+    return MarkedForm(
+        question=question,
+        verdict=verdict,
+        picked=question.answer.labels(value),
+        given=question.answer.block(value),
+        size_note=size_note(question, value, lang),
+    )
+
+
+def kept_form(form: Form, problem: Spans = (), part: str = "") -> KeptForm:
+    fields = [field for field in form.items(multi=True) if field[0] not in ("csrf_token", "ticket")]
+    return KeptForm(tuple(fields), problem, part)
+
+
+def refused_form(question: Question, form: Form, unreadable: Unreadable, lang: str) -> KeptForm:
+    """The form with advice on an unreadable answer. The usual advice is about a line, which ticks and grids are not."""
+    advice = unreadable.advice
+    if not question.in_parts and advice == question.answer.directions(question.lang):
+        phrase = {"several": phrases.PICK_ALL, "grid": phrases.GRID_NUMBERS}.get(question.answer.kind)
+        advice = phrase.spans(lang) if phrase else advice
+    return kept_form(form, advice, unreadable.part)
+
+
+def _field_of(question: Question, part: Part, form: Form, hints_given: int) -> AnswerField:
     answer = part.answer
     return AnswerField(
         name=_field_name(part),

@@ -13,10 +13,12 @@ from flask_wtf.csrf import CSRFError
 from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
 from werkzeug.exceptions import HTTPException, SecurityError
 
-from quizgen.model.content import Blocks, plain_text
+from quizgen.app.study import study_phrases
+from quizgen.model.content import Blocks, Figure, Grids, Image, plain_text
 from quizgen.model.errors import UserError
 from quizgen.model.languages import ENGLISH, LANGUAGES
 from quizgen.model.phrases import LANGUAGE_NAME, Phrase
+from quizgen.render.html.charts import meter
 from quizgen.render.html.page import direction_of, environment
 from quizgen.web import phrases
 from quizgen.web.language import language, remember_choice
@@ -37,7 +39,11 @@ def install(app: Flask) -> None:
     jinja.loader = ChoiceLoader([PackageLoader("quizgen.web"), PackageLoader("quizgen.render.html")])
     jinja.filters.update(environment().filters)
     names = {lang: LANGUAGE_NAME.text(lang) for lang in LANGUAGES}
-    jinja.globals.update(asset=_asset, ui=phrases, flow=_flow, language_names=names)
+    jinja.globals.update(asset=_asset, ui=phrases, words=study_phrases, meter=meter, flow=_flow, language_names=names)
+    jinja.tests.update(
+        stepped=lambda block: isinstance(block, Figure) and bool(block.legend),
+        picture=lambda block: isinstance(block, Grids | Image),
+    )
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR
     app.context_processor(lambda: {"lang": language(), "direction": direction_of(language())})
     app.add_url_rule("/static/page.css", "static_page_style", _page_style)

@@ -5,7 +5,6 @@ from functools import partial
 from flask import Blueprint, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
-from werkzeug.datastructures import MultiDict
 
 from quizgen.app.history import stats_phrases
 from quizgen.app.history.stats import stats_report
@@ -15,17 +14,14 @@ from quizgen.app.study.due import due_report
 from quizgen.app.study.sitting import AskedQuestion, MarkedQuestion
 from quizgen.app.study.sitting_state import SittingPlan
 from quizgen.app.study.summary import summarise
-from quizgen.model.answer import MAX_ANSWER_LENGTH, Unreadable
-from quizgen.model.content import Figure, Grids, Image, Spans
-from quizgen.model.question import Question
-from quizgen.render.html.charts import meter
+from quizgen.model.answer import Unreadable
 from quizgen.render.html.page import main_of
 from quizgen.web import phrases
-from quizgen.web.answer_form import MAX_GRID_SIDE, field_of, grid_cells, size_note, takes_grid, typed_answer
+from quizgen.web.answer_form import KeptForm, answer_form, kept_form, marked_form, refused_form, typed_answer
 from quizgen.web.language import language
 from quizgen.web.pages import show
 from quizgen.web.site import Limits, current_learner, current_site, open_units
-from quizgen.web.visit import KeptForm, Visit, resumed, unfinished
+from quizgen.web.visit import Visit, resumed, unfinished
 
 COUNTS = (5, 10, 20, 50)
 MAX_COUNT = 200
@@ -39,9 +35,6 @@ NOTICES = {
 }
 
 blueprint = Blueprint("study", __name__)
-blueprint.add_app_template_test(lambda block: isinstance(block, Figure) and bool(block.legend), "stepped")
-blueprint.add_app_template_test(lambda block: isinstance(block, Grids | Image), "picture")
-blueprint.context_processor(lambda: {"words": study_phrases, "meter": meter})
 
 
 @blueprint.get("/")
@@ -150,7 +143,7 @@ def _take(visit: Visit, asking: AskedQuestion, action: str) -> ResponseReturnVal
             try:
                 verdict = visit.sitting.answer(typed_answer(asking.question, request.form, language()))
             except Unreadable as unreadable:
-                return _ask_again(visit, _advice(asking.question, unreadable), unreadable.part)
+                return _ask_again(visit, refused_form(asking.question, request.form, unreadable, language()))
         case _:
             part = next((each for each in asking.question.parts if action == f"hint-{each.id}"), None) or abort(400)
             visit.sitting.hint(part)
@@ -162,19 +155,9 @@ def _take(visit: Visit, asking: AskedQuestion, action: str) -> ResponseReturnVal
     return _back_to(visit)
 
 
-def _ask_again(visit: Visit, problem: Spans = (), part: str = "") -> ResponseReturnValue:
-    fields = (field for field in request.form.items(multi=True) if field[0] not in ("csrf_token", "ticket"))
-    visit.ask_again(KeptForm(tuple(fields), problem, part))
+def _ask_again(visit: Visit, draft: KeptForm | None = None) -> ResponseReturnValue:
+    visit.ask_again(draft or kept_form(request.form))
     return _back_to(visit)
-
-
-def _advice(question: Question, unreadable: Unreadable) -> Spans:
-    """What to say of an unreadable answer. The usual advice is about typing a line, which ticks and grids are not."""
-    own_advice = {"several": phrases.PICK_ALL, "grid": phrases.GRID_NUMBERS}
-    if question.in_parts or unreadable.advice != question.answer.directions(question.lang):
-        return unreadable.advice
-    phrase = own_advice.get(question.answer.kind)
-    return phrase.spans(language()) if phrase else unreadable.advice
 
 
 def _back_to(visit: Visit, notice: str | None = None) -> ResponseReturnValue:
@@ -185,40 +168,13 @@ def _back_to(visit: Visit, notice: str | None = None) -> ResponseReturnValue:
 
 def question_page(visit: Visit, asking: AskedQuestion) -> str:
     """The page that asks. Its template is given nothing that depends on the key, apart from the kind of value."""
-    question, draft = asking.question, visit.saved.draft
-    form = MultiDict(draft.fields)
-    hinted = visit.saved.progress.hints
-    fields = [field_of(question, part, form, hinted.count(part.id)) for part in question.typed_parts]
-    return _show(
-        visit,
-        "parts.html" if question.in_parts else "question.html",
-        asking.title,
-        **_heading(asking),
-        fields=fields,
-        field=fields[0],
-        options=[(option.label, option.content) for option in question.options],
-        cells=grid_cells(form) if takes_grid(question) else None,
-        max_side=MAX_GRID_SIDE,
-        problem=draft.problem,
-        problem_part=draft.problem_part,
-        max_length=MAX_ANSWER_LENGTH,
-    )
+    form = answer_form(asking.question, visit.saved.draft, visit.saved.progress.hints)
+    return _show(visit, "question.html", asking.title, **_heading(asking), form=form, problem=form.problem)
 
 
 def explanation_page(visit: Visit, marked: MarkedQuestion) -> str:
-    question, verdict = marked.asking.question, marked.verdict
-    value = verdict.parts[0].value if verdict and not question.in_parts else None
-    return _show(
-        visit,
-        "explanation.html",
-        marked.asking.title,
-        **_heading(marked.asking),
-        question=question,
-        verdict=verdict,
-        picked=() if value is None else question.answer.labels(value),
-        given=None if value is None else question.answer.block(value),
-        size_note=() if value is None else size_note(question, value, language()),
-    )
+    form = marked_form(marked.asking.question, marked.verdict, language())
+    return _show(visit, "explanation.html", marked.asking.title, **_heading(marked.asking), marked=form)
 
 
 def _heading(asking: AskedQuestion) -> dict[str, object]:

@@ -11,25 +11,14 @@ from msgspec import DecodeError, Struct, json
 
 from quizgen.app.study.sitting import Sitting
 from quizgen.app.study.sitting_state import SittingPlan, SittingProgress
-from quizgen.model.content import Spans
 from quizgen.store.web_state import latest_sitting, load_sitting, save_sitting
+from quizgen.web.answer_form import BLANK_FORM, KeptForm
 from quizgen.web.site import NO_LIMITS, Limits, current_learner, current_site, own_units
 
 Stage = Literal["asking", "explaining", "over"]
 
 # Two requests for one sitting take turns, so the second finds that its ticket has been used.
 _LOCKS = [Lock() for _ in range(256)]
-
-
-class KeptForm(Struct, frozen=True):
-    """A form that is shown again as it was sent."""
-
-    fields: tuple[tuple[str, str], ...] = ()
-    problem: Spans = ()
-    problem_part: str = ""
-
-
-BLANK_FORM = KeptForm()
 
 
 class SavedSitting(Struct, kw_only=True):

@@ -19,7 +19,7 @@ document.addEventListener("keydown", (event) => {
   if (event.repeat) return;
   const key = keyOf(event);
   if (key === "Enter" && target.matches("a, button, summary, input")) return;
-  const typing = target.matches("textarea, select, input:not([type=checkbox])");
+  const typing = target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
   const fields = all(".sitting input:not([type])");
   if (typing && (target.hasAttribute("data-words") || fields.some((field) => field.value))) return;
   const control = all("[data-key]").find((each) => each.dataset.key === key);
@@ -37,8 +37,9 @@ function bounced(key) {
 
 // Changing the language loads the page again, so what has been typed is carried over.
 const inputs = all("main input:not([type=hidden], [readonly]), main select");
-const nameOf = (input) => (input.type === "checkbox" ? `${input.name} ${input.value}` : input.name);
-const stateOf = (input) => (input.type === "checkbox" ? "checked" : "value");
+const ticked = (input) => input.matches("[type=checkbox], [type=radio]");
+const nameOf = (input) => (ticked(input) ? `${input.name} ${input.value}` : input.name);
+const stateOf = (input) => (ticked(input) ? "checked" : "value");
 for (const link of all("a.language")) {
   link.addEventListener("click", () => {
     const typed = Object.fromEntries(inputs.map((input) => [nameOf(input), input[stateOf(input)]]));
