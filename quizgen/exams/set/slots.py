@@ -1,8 +1,9 @@
 """Choosing the template behind each question, once for all the copies."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from heapq import heappop, heapreplace
 from itertools import groupby
 from typing import get_args
 
@@ -108,6 +109,15 @@ def outline(sections: Sequence[Section], pools: Sequence[Sequence[Template]], se
     return Outline(tuple(filled), tuple(slots), grid)
 
 
+def sketches(section: Section, pool: Sequence[Template], course: Course, count: int) -> list[tuple[Template, ...]]:
+    """The templates that `outline` would choose with each of `count` seeds, if every one could be drawn from."""
+    chooser = _Chooser([section], 0, pool)
+    return [
+        tuple(chooser.pick(seed, Coverage(course, section.most_questions), lambda template, place: True))
+        for seed in range(count)
+    ]
+
+
 def _section_name(sections: Sequence[Section], index: int) -> Message:
     number = index + 1
     if title := sections[index].title:
@@ -129,28 +139,40 @@ class _Chooser:
         self.available = [template for template in pool if self._passes(template, self._objection(template))]
 
     def choose(self, seed: int, seen: set[Identity], coverage: Coverage) -> list[Slot]:
-        """A template that runs out leaves its places to the others."""
-        order = spread(self.available, len(self.available), seed)
         slots: dict[Template, Slot | None] = {}
-        chosen: list[Template] = []
-        filled: list[Slot] = []
-        while order and len(chosen) < self.section.most_questions:
-            template = min(order, key=lambda each: self._rank(each, chosen, coverage))
-            if self._is_last_resort(template, coverage) and chosen and not self.section.questions:
-                break
+
+        def has_question(template: Template, place: int) -> bool:
             if template not in slots:
                 slots[template] = self._slot_for(template)
-            slot, trial = slots[template], derive_seed(seed, "trial", len(chosen))
-            repeats = template in chosen and template.is_single_question and not self.section.questions
-            if slot and not repeats and draw_question(template, slot, LARGEST_GRID, trial, seen, "en"):
-                chosen.append(template)
-                filled.append(slot)
-                coverage.add(template)
-            else:
-                order.remove(template)
+            slot, trial = slots[template], derive_seed(seed, "trial", place)
+            return bool(slot and draw_question(template, slot, LARGEST_GRID, trial, seen, "en"))
+
+        chosen = self.pick(seed, coverage, has_question)
         if len(chosen) < (self.section.questions or 1):
             raise UserError(self._shortage(chosen))
-        return filled
+        return [slot for template in chosen if (slot := slots[template])]
+
+    def pick(self, seed: int, coverage: Coverage, has_question: Callable[[Template, int], bool]) -> list[Template]:
+        """A template that runs out leaves its places to the others."""
+        order = spread(self.available, len(self.available), seed)
+        chosen: list[Template] = []
+        waiting = sorted((self._rank(each, chosen, coverage), place) for place, each in enumerate(order))
+        while waiting and len(chosen) < self.section.most_questions:
+            known_rank, place = waiting[0]
+            template = order[place]
+            # Ranks only rise, so the first in the heap is the best once its own is up to date.
+            if (rank := self._rank(template, chosen, coverage)) != known_rank:
+                heapreplace(waiting, (rank, place))
+                continue
+            if self._is_last_resort(template, coverage) and chosen and not self.section.questions:
+                break
+            repeats = template in chosen and template.is_single_question and not self.section.questions
+            if not repeats and has_question(template, len(chosen)):
+                chosen.append(template)
+                coverage.add(template)
+            else:
+                heappop(waiting)
+        return chosen
 
     def _rank(self, template: Template, chosen: Sequence[Template], coverage: Coverage) -> tuple[int, ...]:
         """Named templates go first, then taught ones, then what the course wants of an exam, then those used least."""
@@ -162,7 +184,7 @@ class _Chooser:
         return self.section.names_nothing and template.id in coverage.beyond
 
     def _is_named(self, template: Template) -> bool:
-        return any(name.lower() in self.named for name in (template.id, *template.formerly))
+        return bool(self.named) and any(name.lower() in self.named for name in (template.id, *template.formerly))
 
     def _passes(self, template: Template, objection: Message | None) -> bool:
         if objection and self._is_named(template):

@@ -1,0 +1,38 @@
+from collections import Counter
+from contextlib import closing
+
+from quizgen.app.banks import open_bank
+from quizgen.app.study.learner import Learner
+from quizgen.exams.mock.make_up import make_up
+from quizgen.exams.set.blueprint import Section
+from quizgen.exams.set.slots import outline
+from quizgen.store.database import Database
+
+BANK = open_bank()
+
+
+def make_up_of(templates, tmp_path):
+    with closing(Database(str(tmp_path / "history.db"))) as database:
+        return make_up(Learner(database, None, BANK, templates))
+
+
+def test_the_sample_papers_have_the_topics_of_real_exams(tmp_path):
+    found = make_up_of(BANK.templates, tmp_path)
+    assert found.questions == 10
+    assert round(sum(each.chance for each in found.candidates), 6) == 10
+    assert not BANK.course.beyond & {each.template.id for each in found.candidates}
+    real = Counter(
+        BANK.find(slot.template).topic
+        for seed in range(30)
+        for slot in outline([Section()], [BANK.templates], seed, BANK.course).slots
+    )
+    for topic, count in real.items():
+        assert abs(sum(each.chance for each in found.candidates if each.template.topic == topic) - count / 30) < 0.4
+
+
+def test_someone_who_studies_only_beyond_the_course_is_examined_on_that(tmp_path):
+    assert make_up_of(BANK.within(units=["beyond"]), tmp_path).questions == 10
+
+
+def test_nothing_open_makes_no_paper(tmp_path):
+    assert make_up_of([], tmp_path).questions == 0
