@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any, Self
 
-from quizgen.model.answer import AMBIGUOUS, Answer, AnswerSettings, Explanation, Unreadable, WrongAnswers
+from quizgen.model.answer import AMBIGUOUS, Answer, AnswerSettings, Explanation, Sums, Unreadable, WrongAnswers
 from quizgen.model.content import Span, Spans, value_span
 from quizgen.model.phrases import Phrase
-from quizgen.model.reading import normalise, read_numbers
+from quizgen.model.reading import normalise, read_batched_shapes, read_numbers, read_shapes
 from quizgen.model.seeds import Dice
 from quizgen.model.values import (
     CURRENCIES,
@@ -23,9 +23,20 @@ from quizgen.model.values import (
 )
 
 DIRECTIONS = Phrase("Type one number, such as `1200`, `2.5` or `5/2`.")
+DIRECTIONS_WITH_SUMS = Phrase("Type a number or a sum, such as `1200`, `5/2` or `(4+1)*8`.")
+NEED_ROUNDING = Phrase("Type that sum's value, rounded as the question asks.")
+NEED_ONE_NUMBER = Phrase("That looks like a shape. Type the one number that is asked for.")
+COUNTED_THINGS = Phrase(
+    "parameters, parameter, params, param, weights, weight, biases, bias, values, value, numbers, cells, cell, "
+    "pixels, pixel, px, channels, channel, filters, filter, layers, layer, columns, column, rows, row, units, "
+    "neurons, inputs, outputs, activations, macs, flops, multiplications, moves, times, wide, in all, total",
+    context="typed",
+)
 NEED_EXACT = Phrase("Give the exact value, as a fraction such as `2/3`.")
 NEED_PERCENT = Phrase("Give a percentage, with the `%` sign.")
 _NEAR_VALUES = 8
+_WORKING = re.compile(r"^\D*\d.*(?<![<>!])= ?")
+_LAST_WORDS = re.compile(r"(?<=[\d)]) ?[^\d()]+$")
 
 
 class NumberAnswer(Answer, frozen=True, kw_only=True):
@@ -38,11 +49,20 @@ class NumberAnswer(Answer, frozen=True, kw_only=True):
     """Numbers are shown to this many places, and a response is rounded to it before it is compared."""
     tolerance: Number = 0
     """How far a response may be from the key, or from a known wrong answer, and still count as it."""
+    sums: Sums | None = None
+    """None where only the result may be typed."""
 
     @classmethod
     def computed(cls, key: Any, accepted: tuple[Value, ...], wrong: WrongAnswers, settings: AnswerSettings) -> Self:
-        unit, decimals, tolerance = settings.unit, settings.decimals, settings.tolerance
-        return cls(key=key, accepted=accepted, wrong=wrong, unit=unit, decimals=decimals, tolerance=tolerance)
+        return cls(
+            key=key,
+            accepted=accepted,
+            wrong=wrong,
+            unit=settings.unit,
+            decimals=settings.decimals,
+            tolerance=settings.tolerance,
+            sums=settings.sums,
+        )
 
     @property
     def margin(self) -> Number:
@@ -59,13 +79,15 @@ class NumberAnswer(Answer, frozen=True, kw_only=True):
         return number if self.decimals is None else round_half_up(number, self.decimals)
 
     def directions(self, lang: str) -> Spans:
-        return DIRECTIONS.spans(lang)
+        return (DIRECTIONS_WITH_SUMS if self.sums else DIRECTIONS).spans(lang)
 
     def readings(self, text: str, lang: str) -> Sequence[Value]:
-        bare = self._without_unit(text)
+        # Of `3*3+1 = 10`, the result is the answer.
+        text = _WORKING.sub("", text)
+        bare = self._without_unit(text, lang)
         if bare == format_number(self.key, minus="-"):
             return [self.key]
-        exact = read_numbers(bare)
+        exact = read_numbers(bare) or [*self._worked_out(bare, lang), *_flat_sizes(bare)]
         known = (self.key, *self.accepted, *self.wrong)
         numbers = [counted if (counted := self.counted_as(number)) in known else number for number in exact]
         if self.key in numbers:
@@ -79,8 +101,22 @@ class NumberAnswer(Answer, frozen=True, kw_only=True):
             raise Unreadable(NEED_EXACT.spans(lang))
         return numbers
 
-    def _without_unit(self, text: str) -> str:
+    def _worked_out(self, text: str, lang: str) -> Sequence[Number]:
+        numbers = self.sums(text) if self.sums else ()
+        if not numbers or any(self.counted_as(each) in (self.key, *self.accepted) for each in numbers):
+            return numbers
+        # `27x27` for a width of 27 is not meant as 729.
+        if any(shape.dims[:2] == (self.key, self.key) and shape.size not in self.wrong for shape in read_shapes(text)):
+            raise Unreadable(NEED_ONE_NUMBER.spans(lang))
+        if any(is_rounding_of(self.key, each) and each not in self.wrong for each in numbers):
+            raise Unreadable(NEED_ROUNDING.spans(lang))
+        return numbers
+
+    def _without_unit(self, text: str, lang: str) -> str:
         unit = normalise(self.unit)
+        # Only words that cannot change a value: `5 million` and `5 km` are asked again.
+        if not unit and (words := _LAST_WORDS.search(text)) and COUNTED_THINGS.lists(words[0].strip(), lang):
+            return text[: words.start()]
         if unit == "%" or unit in CURRENCIES:
             text = re.sub(rf"^(-?){re.escape(unit)}", r"\1", text)
         return text.removesuffix(unit).strip()
@@ -115,6 +151,12 @@ class NumberAnswer(Answer, frozen=True, kw_only=True):
         sides = _numbers_near(self.key, self.tolerance, dice)
         below, above = ([written_like(self.key, number) for number in side] for side in sides)
         return below, above
+
+
+def _flat_sizes(text: str) -> list[Number]:
+    """The size of a framework's flat shape, such as `(None, 400)`."""
+    shapes = read_batched_shapes(text) if "," in text and text.endswith((")", "]")) else []
+    return [shape.size for shape in shapes if len(shape.dims) == 1]
 
 
 def within_tolerance(number: Number, targets: Iterable[Value], tolerance: Number) -> Number:

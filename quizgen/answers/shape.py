@@ -7,7 +7,7 @@ from quizgen.answers.number import is_rounding_of, lists_near
 from quizgen.model.answer import Answer, Unreadable
 from quizgen.model.content import Span, Spans
 from quizgen.model.phrases import Phrase
-from quizgen.model.reading import read_shapes
+from quizgen.model.reading import read_batched_shapes, read_shapes
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Number, Shape, Value
 
@@ -27,13 +27,16 @@ class ShapeAnswer(Answer, frozen=True, kw_only=True):
         return DIRECTIONS.spans(lang, form=_FORMS.get(axes, " x ".join("n" * axes)))
 
     def readings(self, text: str, lang: str) -> Sequence[Value]:
+        axes = len(self.key.dims)
         shapes = [self._as_known(shape) for shape in read_shapes(text)]
         known = [shape for shape in (self.key, *self.wrong) if isinstance(shape, Shape)]
         if any(shape in known for shape in shapes):
             return shapes
-        if len(self.key.dims) > 2 and any(_channels_first(each) in shapes for each in known):
+        if batched := [self._as_known(shape) for shape in read_batched_shapes(text) if len(shape.dims) == axes]:
+            return [self.key] if self.key in batched else sorted(batched, key=lambda shape: shape not in known)[:1]
+        if axes > 2 and any(_channels_first(each) in shapes for each in known):
             raise Unreadable((*CHANNELS_FIRST.spans(lang), Span(" "), *self.directions(lang)))
-        return [shape for shape in shapes if len(shape.dims) == len(self.key.dims)]
+        return [shape for shape in shapes if len(shape.dims) == axes]
 
     def _as_known(self, shape: Shape) -> Shape:
         """The wrong answer that a shape such as 27.67 × 27.67 × 96 is a rounding of, or else the shape."""

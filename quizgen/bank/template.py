@@ -13,6 +13,7 @@ from quizgen.bank.recipes import Recipes, read_recipes
 from quizgen.bank.references import closes_a_list
 from quizgen.bank.source import Passage, TemplateError
 from quizgen.bank.statements import Statement, are_numbered, list_needs_its_order, pool_needs_its_order, read_statements
+from quizgen.bank.sums import shows_sum
 from quizgen.bank.template_file import TemplateFile, flag
 from quizgen.bank.wording import Translations
 from quizgen.model.content import Spans, plain_spans
@@ -74,6 +75,15 @@ class Template(TemplateFile):
     def varies(self) -> bool:
         """Whether two of its questions can differ in more than their wrong options."""
         return self.draws_values or self.asks_for_mistake or self.has_several_rights
+
+    @cached_property
+    def takes_sums(self) -> bool:
+        """Whether a sum may be typed for a number. By default it may not where the arithmetic could be the skill."""
+        if "sums" in self.fields or not self.draws_values:
+            return flag(self.fields.get("sums"), False)
+        definitions = self.logic.definitions
+        answer = definitions.get(self.fields["answer"].source(), definitions["answer"]).node.source()
+        return not any(shows_sum(passage.text, answer) for passage in self._question.passages.values())
 
     @cached_property
     def is_single_question(self) -> bool:

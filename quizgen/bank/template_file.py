@@ -88,11 +88,6 @@ class TemplateFile:
         return _choice(self.fields.get("case"), "ignored", "matters") == "matters"
 
     @cached_property
-    def takes_sums(self) -> bool:
-        """Whether a sum may be typed for its value. Where the arithmetic is the skill, it may not."""
-        return flag(self.fields.get("sums"), True)
-
-    @cached_property
     def _written(self) -> list[FileSection]:
         sections = split_sections(self._body, _SECTIONS)
         seen = set()

@@ -1,6 +1,6 @@
 """What every kind of answer can do. The kinds themselves are in `quizgen.answers`, one to a file."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, ClassVar, Self
 
@@ -21,6 +21,8 @@ AMBIGUOUS = Phrase("That can be read in two ways. Leave out thousands separators
 Explanation = tuple[str, ...]
 """The ids of one mistake, or of two made together, that lead to a wrong answer."""
 WrongAnswers = Mapping[Value, tuple[Explanation, ...]]
+Sums = Callable[[str], Sequence[Number]]
+"""Works out a typed sum: every value that it could have."""
 
 
 @lru_cache(maxsize=1024)
@@ -59,6 +61,7 @@ class AnswerSettings(Struct, frozen=True, kw_only=True):
     decimals: int | None = None
     tolerance: Number = 0
     case_matters: bool = False
+    sums: Sums | None = None
 
 
 class Answer(Struct, frozen=True, kw_only=True, gc=False):

@@ -27,6 +27,10 @@ _DIMENSION_BREAK = re.compile(r"\s*(?:[x×✕*·,;]|by|في)\s*|\s+")
 _ARROW = re.compile(r"\s*(?:-+>|=>|[→←>])\s*")
 # A comma either separates numbers or is their decimal mark.
 _LIST_BREAKS = (r"[,\s]+", r",?\s+")
+_BATCHED = re.compile(
+    r"(?P<type>torch\.size|(tf\.)?tensorshape|shape ?=)?[(\[ ]*"
+    r"(none|\?|-?1|n|b|bs|batch([_ ]?size)?) ?[,x×*] ?(?P<rest>[^()\[\]]+)[)\] ]*"
+)
 _ROW_BREAK = re.compile(r"[\])]\s*[,;]?\s*[\[(]|[;|\n]|\s/\s")
 
 
@@ -71,6 +75,19 @@ def read_shapes(text: str) -> list[Shape]:
         return []
     # A size that was left unrounded is not whole, which only a wrong shape can have.
     return [Shape(tuple([cast("int", divide(Fraction(part), 1)) for part in parts]))]
+
+
+def read_batched_shapes(text: str) -> list[Shape]:
+    """A framework's shape without its batch axis, and with the channels last: Keras has them there, PyTorch first."""
+    batched = _BATCHED.fullmatch(text)
+    shapes = read_shapes(batched["rest"]) if batched else []
+    if not batched or not shapes or len(shapes[0].dims) < 3:
+        return shapes
+    channels, *sizes = shapes[0].dims
+    turned = Shape((*sizes, channels))
+    if batched["type"] == "torch.size":
+        return [turned]
+    return [turned, *shapes] if len(set(sizes)) == 1 and channels != sizes[0] else [*shapes, turned]
 
 
 def read_chains(text: str) -> list[Chain]:

@@ -9,6 +9,7 @@ from quizgen.answers.number import within_tolerance
 from quizgen.bank.declarations import ACCEPTED, TOLERANCE
 from quizgen.bank.logic import Logic, Values
 from quizgen.bank.recipes import Recipe
+from quizgen.bank.sums import work_out
 from quizgen.bank.template import Template
 from quizgen.model.answer import Answer, AnswerSettings, Explanation
 from quizgen.model.seeds import Dice
@@ -87,7 +88,9 @@ def typed_answer(template: Template, instance: Instance, lang: str) -> Answer:
     kind = kind_for(instance.key)
     if kind is None:
         raise template.logic.definitions[instance.step].node.error("this step's value cannot be typed as an answer.")
-    settings = AnswerSettings(lang=lang, case_matters=template.case_matters)
+    settings = AnswerSettings(
+        lang=lang, case_matters=template.case_matters, sums=work_out if template.takes_sums else None
+    )
     if instance.step == "answer":
         settings = replace(settings, unit=template.unit, decimals=template.logic.decimals, tolerance=instance.tolerance)
     return kind.computed(instance.key, instance.accepted, instance.wrong_answers, settings)
