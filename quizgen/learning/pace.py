@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+USUAL_SECONDS = 40.0
 LONGEST_SECONDS = 300
 """A question left open for longer than this was a break, not work."""
 _OVERALL_STEP, _SKILL_STEP = 0.15, 0.4
@@ -10,15 +11,25 @@ _OVERALL_STEP, _SKILL_STEP = 0.15, 0.4
 class Pace(Struct):
     """Moving averages, in seconds."""
 
-    overall: float = 40.0
+    overall: float = USUAL_SECONDS
     skills: dict[str, float] = {}
+    first: float = USUAL_SECONDS
+    """For a skill's first question."""
+    lesson: float | None = None
+    """For a lesson, whether it is read or skipped. None until one has been timed."""
 
     def seconds(self, skill: str) -> float:
         return self.skills.get(skill, self.overall)
 
-    def observe(self, skill: str, seconds: float) -> None:
+    def observe(self, skill: str, seconds: float, first: bool = False) -> None:
         if seconds > LONGEST_SECONDS:
             return
         usual = self.skills.get(skill, (self.overall + seconds) / 2)
         self.skills[skill] = usual + _SKILL_STEP * (seconds - usual)
         self.overall += _OVERALL_STEP * (seconds - self.overall)
+        if first:
+            self.first += _SKILL_STEP * (seconds - self.first)
+
+    def observe_lesson(self, seconds: float) -> None:
+        if seconds <= LONGEST_SECONDS:
+            self.lesson = seconds if self.lesson is None else self.lesson + _SKILL_STEP * (seconds - self.lesson)

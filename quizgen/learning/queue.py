@@ -21,7 +21,9 @@ MOST_PER_SKILL = 4
 LOOK_AHEAD = 3
 """How far a skill may move up the queue for the sake of a change of topic."""
 
-Reason = Literal["exam", "mistake", "retry", "due", "new", "practice"]
+Reason = Literal["exam", "mistake", "retry", "due", "new", "practice", "confirm", "kind"]
+Remedy = Literal["example", "smaller", "different", "prerequisite"]
+"""How the task is changed for a learner who keeps missing a skill."""
 
 
 class Skill(Struct, frozen=True):
@@ -46,6 +48,9 @@ class Pick(Struct, frozen=True):
     """The mistake that the question should be able to show."""
     template: str | None = None
     """The one that was missed in an exam."""
+    remedy: Remedy | None = None
+    stuck_on: str | None = None
+    """The skill for whose sake a prerequisite is asked."""
 
 
 class Turn(Struct, frozen=True):

@@ -6,13 +6,14 @@ from itertools import chain
 
 from msgspec import Struct, field
 
+from quizgen.learning.attempts import Attempts, Tally
 from quizgen.learning.days import latest_day
 from quizgen.learning.knowledge import MODEL_VERSION, Knowledge, learn
 from quizgen.learning.log import AnswerEntry, Entry, Reminder, SettingsChange, Suspension, Undo
 from quizgen.learning.pace import Pace
 from quizgen.learning.settings import Settings
 
-RULES_VERSION = (5, MODEL_VERSION)
+RULES_VERSION = (6, MODEL_VERSION)
 """Raise this whenever `advance` would give another result: states cached under other rules are then rebuilt."""
 UNDO_DEPTH = 20
 
@@ -48,6 +49,10 @@ class LearnerState(Struct, kw_only=True):
     """For each skill, the mistakes that its questions have shown or could have."""
     missed: dict[str, str] = {}
     """For each skill whose last answer was wrong or helped, the template that was asked."""
+    attempts: dict[str, Attempts] = {}
+    """By skill."""
+    tallies: dict[str, Tally] = {}
+    """By the id that the template had when it was asked."""
     exam_misses: dict[str, list[ExamMiss]] = {}
     """By skill."""
     known_at_sight: dict[str, int] = {}
@@ -56,11 +61,21 @@ class LearnerState(Struct, kw_only=True):
     new_on_last_day: int = 0
     known_on_last_day: int = 0
     """Of those new skills, the ones that were right in a topic whose previous new skill was right too."""
+    kinds_on_last_day: int = 0
+    """How many templates were met for the first time in skills already started."""
     latest: list[Undoable] = []
     """The last few answers that can be undone, oldest first."""
 
     def knows_topic(self, topic: str) -> bool:
         return self.known_at_sight.get(topic, 0) >= 2
+
+    def tally(self, *ids: str) -> Tally:
+        """The answers to a template, under its id and its former ones."""
+        found = [self.tallies[id] for id in ids if id in self.tallies]
+        return Tally(sum(t.answers for t in found), sum(t.unaided for t in found), sum(t.right for t in found))
+
+    def attempts_at(self, skill: str) -> Attempts:
+        return self.attempts.get(skill) or Attempts()
 
     def unpractised(self, skill: str) -> list[ExamMiss]:
         return [miss for miss in self.exam_misses.get(skill, ()) if not miss.practised]
@@ -79,6 +94,9 @@ class LearnerState(Struct, kw_only=True):
         """How many skills were started, and how many of those were known already."""
         same_day = latest_day(self.last_day, day) == self.last_day
         return (self.new_on_last_day, self.known_on_last_day) if same_day else (0, 0)
+
+    def new_kinds_on(self, day: date) -> int:
+        return self.kinds_on_last_day if latest_day(self.last_day, day) == self.last_day else 0
 
 
 def advance(state: LearnerState, entry: Entry, renamed: Mapping[str, str]) -> LearnerState:
@@ -102,7 +120,9 @@ def advance(state: LearnerState, entry: Entry, renamed: Mapping[str, str]) -> Le
 
 def _count_answer(state: LearnerState, answer: AnswerEntry, skill: str) -> None:
     new, known = state.new_skills_on(answer.day)
-    if skill not in state.knowledge.skills:
+    before = state.knowledge.skills.get(skill)
+    _count_template(state, answer, started=before is not None)
+    if before is None:
         topic = answer.question.topic
         state.known_at_sight[topic] = state.known_at_sight.get(topic, 0) + 1 if answer.right_unaided else 0
         new += 1
@@ -127,8 +147,18 @@ def _count_answer(state: LearnerState, answer: AnswerEntry, skill: str) -> None:
         state.exam_misses.setdefault(skill, []).append(miss)
     # Giving up says nothing about how long the work takes.
     if answer.duration_ms and answer.typed is not None:
-        state.pace.observe(skill, answer.duration_ms / 1000)
+        state.pace.observe(skill, answer.duration_ms / 1000, first=before is None)
     learn(state.knowledge, skill, answer)
+    rested = before is None or before.last_day < answer.day
+    state.attempts.setdefault(skill, Attempts()).count(answer, state.knowledge.skills[skill].right_in_a_row, rested)
+
+
+def _count_template(state: LearnerState, answer: AnswerEntry, started: bool) -> None:
+    tally = state.tallies.setdefault(answer.question.template, Tally())
+    state.kinds_on_last_day = state.new_kinds_on(answer.day) + (started and not tally.answers)
+    tally.answers += 1
+    tally.unaided += not answer.help
+    tally.right += answer.right_unaided
 
 
 def _practise_exam_misses(waiting: list[ExamMiss], template: str) -> None:
