@@ -1,4 +1,4 @@
-"""Folders of templates, read as one bank."""
+"""Folders of templates and lessons, read as one bank."""
 
 import os
 from collections.abc import Collection, Iterator, Sequence
@@ -6,6 +6,7 @@ from functools import cached_property, reduce
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
+from quizgen.bank.lesson_file import LessonFile, NotATemplate
 from quizgen.bank.mistakes import MistakeLibrary, name_from_id
 from quizgen.bank.source import TemplateError, require_inside
 from quizgen.bank.template import Template
@@ -13,6 +14,7 @@ from quizgen.bank.topics import read_topic_titles
 from quizgen.bank.units import Course, read_course
 from quizgen.model.content import Span
 from quizgen.model.errors import UserError, suggestion
+from quizgen.model.lesson import Lesson
 from quizgen.model.question import Mistake
 
 MAX_FILES = 20_000
@@ -67,6 +69,10 @@ class NoTemplates(UserError):
     """A folder given as a bank holds no templates."""
 
 
+def _no_templates(folder: Path) -> NoTemplates:
+    return NoTemplates("There are no templates in '{folder}'. Save each as plain text, named NAME.md.", folder=folder)
+
+
 class Bank:
     """The templates of one or more folders, with prerequisites first."""
 
@@ -75,25 +81,29 @@ class Bank:
         self._by_id: dict[str, Template] = {}
         self._course_fault: TemplateError | None = None
         self._folders: dict[Path, list[Template]] = {}
+        self._lesson_paths: list[tuple[Path, Path]] = []
         for folder in {folder.resolve(): folder for folder in folders}.values():
             files = list(_markdown_files(folder))
             library = MistakeLibrary({stem(path): path for topic, path in files if topic == "mistakes"}, folder)
             if all(topic == "mistakes" for topic, _ in files):
-                raise NoTemplates(
-                    "There are no templates in '{folder}'. Save each as plain text, named NAME.md.", folder=folder
-                )
+                raise _no_templates(folder)
             templates = self._folders[folder] = []
             for topic, path in files:
                 try:
                     if topic != "mistakes":
                         templates.append(self._register(Template(path, topic, library)))
+                except NotATemplate:
+                    self._lesson_paths.append((path, folder))
                 except TemplateError as fault:
                     if faults is None:
                         raise
                     faults.append(fault)
         self.templates = _prerequisites_first([template for own in self._folders.values() for template in own])
+        if self._lesson_paths and not self.templates and faults is None:
+            raise _no_templates(folders[0])
         self._complete = not faults
         if faults is not None:
+            self.lesson_files = self._read_lessons(faults)
             try:
                 _ = self._topic_titles
             except TemplateError as fault:
@@ -115,6 +125,30 @@ class Bank:
 
     def topic_title(self, topic: str, lang: str) -> str:
         return self._topic_titles.get((topic.casefold(), lang)) or topic
+
+    @cached_property
+    def lesson_files(self) -> dict[str, LessonFile]:
+        """By skill. A later folder's lesson takes the place of an earlier folder's."""
+        return self._read_lessons(None)
+
+    def _read_lessons(self, faults: list[TemplateError] | None) -> dict[str, LessonFile]:
+        found: dict[tuple[Path, str], LessonFile] = {}
+        for path, folder in self._lesson_paths:
+            try:
+                file = LessonFile(path, folder)
+                if (other := found.setdefault((folder, file.skill), file)) is not file:
+                    raise file.skill_node.error(
+                        "{path} is also a lesson for '{skill}'. Join the two.", path=other.path, skill=file.skill
+                    )
+            except TemplateError as fault:
+                if faults is None:
+                    raise
+                faults.append(fault)
+        return {file.skill: file for file in found.values()}
+
+    def lesson(self, skill: str, lang: str) -> Lesson | None:
+        file = self.lesson_files.get(skill)
+        return file.lesson(lang) if file else None
 
     def _register(self, template: Template) -> Template:
         for name in (template.id, *template.formerly):

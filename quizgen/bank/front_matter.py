@@ -12,6 +12,7 @@ from quizgen.bank.source import Location, Node, Passage, TemplateError
 from quizgen.model.phrases import Message
 
 MAX_NESTING = 8
+IDENTIFIER = re.compile(r"\w[\w.-]{0,99}")
 TITLE_ADVICE = Message("A title goes below the second ---, under the heading '# Title'.")
 
 # Smart punctuation turns three hyphens into a dash, or a dash and a hyphen.
@@ -73,6 +74,12 @@ def parse_fields(path: Path, first_line: int, text: str, only: Collection[str] |
             "{problem}. Check brackets and commas, indent with spaces, and quote a value that holds ': '.",
             problem=getattr(error, "problem", Message("a control character")),
         ) from None
+
+
+def identifier(node: Node) -> str:
+    if not IDENTIFIER.fullmatch(text := node.text()):
+        raise node.error("'{id}' cannot be an id. Use up to 100 letters, digits and hyphens, without spaces.", id=text)
+    return text
 
 
 def _build(path: Path, first_line: int, events: Iterator[Any], wanted: set[str] | None) -> Node:

@@ -33,7 +33,7 @@ class PartTemplate(Struct, frozen=True, kw_only=True):
     hints: tuple[Translations, ...]
     rubric: tuple[tuple[Number, Translations], ...]
     points: Number
-    skill: str
+    skills: tuple[str, ...]
 
 
 def read_parts(
@@ -65,7 +65,7 @@ def read_parts(
                 hints=tuple(map(wording, hints)),
                 rubric=tuple((worth, wording(passages)) for worth, passages in rubric),
                 points=_points(points[name]) if name in points else sum(worth for worth, _ in rubric) or 1,
-                skill=skills[name].text() if name in skills else "",
+                skills=tuple(dict.fromkeys(each.text() for each in skills[name].items())) if name in skills else (),
             )
         )
     return tuple(parts)

@@ -1,7 +1,7 @@
 """One template of a bank, whose logic and wording are compiled when they are first used."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -113,6 +113,21 @@ class Template(TemplateFile):
         steps = [name for name in self.logic.names if name not in self.logic.given] if self.has_answer else []
         return read_parts(self.sections, self.fields, steps, self._translations)
 
+    def step_of(self, part: str) -> str:
+        """The template's `answer` may only name a step. That step then has its unit, rounding and tolerance."""
+        return "answer" if self.fields["answer"].value == part else part
+
+    @cached_property
+    def steps(self) -> tuple[PartTemplate, ...]:
+        """What is asked when the learner works in steps: its steps and typed parts, as far as the answer's own."""
+        typed = [part for part in self.parts if not part.is_open] if self._asked and self.kind == "computed" else []
+        last = next((place for place, part in enumerate(typed) if self.step_of(part.name) == "answer"), len(typed))
+        return tuple(typed[: last + 1])
+
+    @property
+    def asks_for_answer_in_a_step(self) -> bool:
+        return bool(self.steps) and self.step_of(self.steps[-1].name) == "answer"
+
     @cached_property
     def statements(self) -> dict[str, Statement]:
         statements = read_statements(self.sections, self._translations)
@@ -163,6 +178,9 @@ class Template(TemplateFile):
         shared = self.library.find(mistake, lang) or Mistake(mistake, self._name_of(mistake, lang, values), ())
         own = self.wording.get(f"Mistake: {mistake}")
         return Mistake(mistake, shared.name, own.render(lang, values)) if own else shared
+
+    def mistakes(self, ids: Iterable[str], lang: str, values: Mapping[str, Any]) -> dict[str, Mistake]:
+        return {mistake: self.mistake(mistake, lang, values) for mistake in ids}
 
     def _name_of(self, mistake: str, lang: str, values: Mapping[str, Any]) -> Spans:
         """An id such as `capital.2` only numbers one template's wrong answers, so the answer itself is the name."""

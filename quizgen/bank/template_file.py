@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Literal
 
 from quizgen.bank.checklist import expand_checklist
-from quizgen.bank.front_matter import TITLE_ADVICE, parse_fields, split_front_matter
+from quizgen.bank.front_matter import IDENTIFIER, TITLE_ADVICE, identifier, parse_fields, split_front_matter
+from quizgen.bank.lesson_file import NotATemplate, is_lesson
 from quizgen.bank.parts import last_answer
 from quizgen.bank.sections import FileSection, split_sections
 from quizgen.bank.source import Node, TemplateError, read_text
@@ -22,7 +23,6 @@ _ANSWER_KEYS = ("answer", *_MARKING_KEYS, "possible", "examples", *_MISTAKE_KEYS
 _KEYS = (*_LISTING_KEYS, "table", "given", "require", "steps", "points", "skills", "shuffle", "several", *_ANSWER_KEYS)
 _SECTIONS = ("Question", "Title", "Solution", "Mistake", "Right", "Wrong", "Part", "Step", "Rubric")
 _PART_HEADING = re.compile(r"^#[ \t\xa0]+(?:part|step)[ \t]*:[ \t]*(.*?)[ \t]*$", re.IGNORECASE | re.MULTILINE)
-_IDENTIFIER = re.compile(r"\w[\w.-]{0,99}")
 _KEY_ADVICE = (
     (r"title|name", TITLE_ADVICE),
     (r"question|solution|feedback", Message("Wording goes below the second ---, under '# Question' and '# Solution'.")),
@@ -37,6 +37,8 @@ class TemplateFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._front, self._body = split_front_matter(path, read_text(path))
+        if is_lesson(self._front):
+            raise NotATemplate(path, 1, "this is a lesson, not a template.")
         self._asked = _PART_HEADING.findall(self._body.text)
         try:
             listing = parse_fields(path, self._front.line, self._front.text, only=(*_LISTING_KEYS, "answer"))
@@ -48,8 +50,8 @@ class TemplateFile:
     def _read_listing(self, fields: Mapping[str, Node]) -> None:
         if "id" not in fields:
             raise TemplateError(self.path, 1, "the front matter needs an id, such as 'id: my-question'.")
-        self.id = _identifier(fields["id"])
-        self.skill = _identifier(fields["skill"]) if "skill" in fields else self.id
+        self.id = identifier(fields["id"])
+        self.skill = identifier(fields["skill"]) if "skill" in fields else self.id
         self.formerly = _identifiers(fields.get("formerly"))
         self.prerequisites = _identifiers(fields.get("prerequisites"))
         self.difficulty = int(_choice(fields.get("difficulty"), "2", "1", "3"))
@@ -95,7 +97,7 @@ class TemplateFile:
             heading = section.kind, section.argument
             if heading in seen and section.kind != "Wrong":
                 raise section.error("this section appears twice. Join the two.")
-            if section.kind not in ("Question", "Title", "Solution") and not _IDENTIFIER.fullmatch(section.argument):
+            if section.kind not in ("Question", "Title", "Solution") and not IDENTIFIER.fullmatch(section.argument):
                 raise section.error("give it an id, such as '# {kind}: some-name'.", kind=section.kind)
             seen.add(heading)
         if ("Question", "") not in seen:
@@ -140,14 +142,8 @@ def _key_advice(key: str, fields: Mapping[str, Node]) -> Message:
     return next((advice for pattern, advice in _KEY_ADVICE if re.fullmatch(pattern, key)), suggestion(key, _KEYS))
 
 
-def _identifier(node: Node) -> str:
-    if not _IDENTIFIER.fullmatch(text := node.text()):
-        raise node.error("'{id}' cannot be an id. Use up to 100 letters, digits and hyphens, without spaces.", id=text)
-    return text
-
-
 def _identifiers(node: Node | None) -> tuple[str, ...]:
-    return tuple(map(_identifier, node.items())) if node else ()
+    return tuple(map(identifier, node.items())) if node else ()
 
 
 def _choice(node: Node | None, *words: str) -> str:

@@ -31,8 +31,8 @@ class Part(Struct, frozen=True, kw_only=True, gc=False):
     prompt: Blocks = ()
     answer: Answer
     points: Number = 1
-    skill: str = ""
-    """The skill that it is evidence of, where that is not the question's."""
+    skills: tuple[str, ...] = ()
+    """The skills that it is evidence of, where that is not just the question's."""
     hints: tuple[Blocks, ...] = ()
 
 

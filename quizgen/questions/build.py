@@ -25,12 +25,12 @@ from quizgen.model.content import (
     value_span,
 )
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Mistake, Part, Question
+from quizgen.model.question import Part, Question
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Value
 from quizgen.questions.distractors import choose_distractors, choose_several_statements, choose_statements
 from quizgen.questions.instances import MAX_REDRAWS, USUAL_OPTIONS, Instance, draw_instance, typed_answer
-from quizgen.questions.parts import OwnValues, build_part
+from quizgen.questions.parts import OwnValues, build_part, question_hints
 
 MISDIAGNOSED = "misdiagnosed"
 CHOOSE_ALL = Phrase("More than one may be right. Choose every one that is.")
@@ -52,7 +52,7 @@ def build_question(
     With `several`, more than one option may be right, where the template `has_several_rights`. Left out, both are as
     the template has them. The language never changes the draw. One that is only to be compared with others need not be
     `explained`, and may then lack its `solution` and `mistakes`. `on_screen`, a value can be typed for a letter,
-    so rare mistakes are worked out even for a choice.
+    so rare mistakes are worked out even for a choice, and a question of one step has its hints.
     """
     dice = Dice(seed, template.id)
     if template.asks_for_mistake:
@@ -74,9 +74,11 @@ def build_question(
     else:
         instance.run_all()
     question = _assemble(template, seed, lang, given, instance.values, answer, explained)
+    if on_screen and (hints := question_hints(template, instance.values, lang)):
+        question = replace(question, parts=(Part(answer=answer, hints=hints),))
     if on_screen and answer.options:
         instance.run(template.logic.singles)
-        return replace(question, mistakes=_mistakes(template, mistakes_behind(answer.wrong), lang, instance.values))
+        return replace(question, mistakes=template.mistakes(mistakes_behind(answer.wrong), lang, instance.values))
     return question
 
 
@@ -105,7 +107,7 @@ def _in_parts(template: Template, seed: int, lang: str, given: Mapping[str, obje
         _assemble(template, seed, lang, given, values, parts[0].answer),
         parts=tuple(parts),
         # Under follow-through, a mistake may show that does not on the key's own numbers.
-        mistakes=_mistakes(template, template.mistake_ids, lang, values),
+        mistakes=template.mistakes(template.mistake_ids, lang, values),
         follow_through=OwnValues(template, values, lang),
     )
 
@@ -182,10 +184,6 @@ def _paragraphs(lines: Iterable[Spans], lang: str) -> dict[Value, Block]:
     return {plain_spans(spans, lang): Paragraph(spans) for spans in lines}
 
 
-def _mistakes(template: Template, ids: Iterable[str], lang: str, values: Mapping[str, Any]) -> dict[str, Mistake]:
-    return {mistake: template.mistake(mistake, lang, values) for mistake in ids}
-
-
 def _assemble(
     template: Template,
     seed: int,
@@ -209,5 +207,5 @@ def _assemble(
         solution=solution,
         parts=(Part(answer=answer),),
         commonness=template.logic.commonness if template.has_answer else Commonness(),
-        mistakes=_mistakes(template, named, lang, values),
+        mistakes=template.mistakes(named, lang, values),
     )

@@ -9,7 +9,6 @@ from quizgen.model.answer import MAX_ANSWER_LENGTH, Unreadable
 from quizgen.model.errors import suggestion
 from quizgen.model.values import Value, format_value
 from quizgen.questions.instances import Instance
-from quizgen.questions.parts import step_of
 
 
 def written_examples(template: Template) -> list[Node]:
@@ -32,7 +31,7 @@ def run_example(template: Template, example: Node) -> Values:
         raise example.error("this example needs a value for: {missing}.", missing=", ".join(missing))
     values = logic.solve({name: _given(node) for name, node in given.items()})
     for name, node in expected.items():
-        step = step_of(template, name) if template.in_parts else name
+        step = template.step_of(name) if template.in_parts else name
         key, unit = values[step], template.unit if step == "answer" else ""
         if not any(map(Instance(logic, values, step).is_right, _readings(node.source().removesuffix(unit), key))):
             actual = str(key).lower() if isinstance(key, bool) else format_value(key, unit)

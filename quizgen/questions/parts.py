@@ -1,6 +1,6 @@
-"""The parts of a question whose template has several, and follow-through between them."""
+"""The parts and steps of a question, and follow-through between them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 
 from msgspec import Struct
@@ -10,9 +10,10 @@ from quizgen.bank.logic import Values
 from quizgen.bank.parts import PartTemplate
 from quizgen.bank.template import Template
 from quizgen.model.answer import Answer
+from quizgen.model.content import Blocks
 from quizgen.model.question import Part
 from quizgen.model.seeds import Dice
-from quizgen.model.values import Number, Value
+from quizgen.model.values import Chain, Grid, Number, Shape, Value
 from quizgen.questions.instances import Instance, typed_answer
 
 _SAMPLE_DRAWS = 50
@@ -27,14 +28,41 @@ class OwnValues(Struct, frozen=True):
 
     def __call__(self, part: str, own: Mapping[str, Value]) -> Answer | None:
         template = self.template
-        possible = {name: value for name, value in own.items() if _is_possible(template, name, value)}
         if part not in template.logic.names:
             return None
-        step = step_of(template, part)
+        possible = {name: value for name, value in own.items() if self._can_be_built_on(name, value)}
+        step = template.step_of(part)
         key = template.logic.rerun(self.values, (), step, possible)
-        if key is None:
+        if key is None or self._is_unlike(step, key, _is_negative):
             return None
-        return _answer(template, Instance(template.logic, self.values | {step: key}, step, possible), self.lang)
+        return step_answer(template, step, self.values | {step: key}, self.lang, possible)
+
+    def _can_be_built_on(self, step: str, value: Value) -> bool:
+        """A width of 5.5 or −3 is no ground for later marks. Nor is a grid of zeros, or a word that never comes up."""
+        key = self.values[step]
+        if value == key or isinstance(value, bool):
+            return True
+        if isinstance(value, str):
+            return any(value == values[step] for values in _sample(self.template))
+        numbers = _numbers_in(value)
+        if not any(numbers) or (isinstance(value, Grid | Chain) and len(numbers) == 1 < len(_numbers_in(key))):
+            return False
+        return not self._is_unlike(step, value, _is_negative) and not self._is_unlike(step, value, _is_fraction)
+
+    def _is_unlike(self, step: str, value: Value, is_odd: Callable[[Number], bool]) -> bool:
+        """Whether the value has an odd sort of number, which the step never gives."""
+        if not any(map(is_odd, _numbers_in(value))):
+            return False
+        draws = (self.values, *_sample(self.template))
+        return not any(is_odd(number) for values in draws for number in _numbers_in(values[step]))
+
+
+def _is_negative(number: Number) -> bool:
+    return number < 0
+
+
+def _is_fraction(number: Number) -> bool:
+    return number.denominator > 1
 
 
 def build_part(template: Template, part: PartTemplate, values: Values, lang: str) -> Part:
@@ -43,37 +71,48 @@ def build_part(template: Template, part: PartTemplate, values: Values, lang: str
         rubric = [Criterion(points, wording.render(lang, values)) for points, wording in part.rubric]
         answer = WrittenAnswer(rubric=tuple(rubric))
     else:
-        answer = _answer(template, Instance(template.logic, values, step_of(template, part.name)), lang)
+        answer = step_answer(template, template.step_of(part.name), values, lang)
     return Part(
         id=part.name,
         prompt=part.prompt.render(lang, values),
         answer=answer,
         points=part.points,
-        skill=part.skill,
-        hints=tuple([hint.render(lang, values) for hint in part.hints]),
+        skills=part.skills,
+        hints=_hints(part, values, lang),
     )
 
 
-def step_of(template: Template, part: str) -> str:
-    """The template's `answer` may only name a step. That step then has its unit, rounding and tolerance."""
-    return "answer" if template.fields["answer"].value == part else part
+def question_hints(template: Template, values: Values, lang: str) -> tuple[Blocks, ...]:
+    """The hints of a question whose only step is its answer."""
+    if len(template.steps) == 1 and template.asks_for_answer_in_a_step:
+        return _hints(template.steps[0], values, lang)
+    return ()
 
 
-def _answer(template: Template, instance: Instance, lang: str) -> Answer:
+def _hints(part: PartTemplate, values: Values, lang: str) -> tuple[Blocks, ...]:
+    return tuple([hint.render(lang, values) for hint in part.hints])
+
+
+def step_answer(template: Template, step: str, values: Values, lang: str, own: Values | None = None) -> Answer:
+    """The typed answer to a step, with every wrong value that can be recognised."""
+    instance = Instance(template.logic, values, step, own)
     instance.run_all()
     return typed_answer(template, instance, lang)
 
 
-def _is_possible(template: Template, step: str, value: Value) -> bool:
-    """A width of 5.5 or −3 is no ground for later marks."""
-    if not isinstance(value, Number):
-        return True
-    always_whole, always_positive = _habits(template, step)
-    return not (always_whole and value.denominator > 1) and not (always_positive and value < 0)
+def _numbers_in(value: object) -> list[Number]:
+    match value:
+        case Grid():
+            return [cell for row in value.rows for cell in row]
+        case Shape():
+            return list(value.dims)
+        case Chain():
+            return [number for item in value.items for number in _numbers_in(item)]
+    return [value] if isinstance(value, Number) and not isinstance(value, bool) else []
 
 
 @cache
-def _habits(template: Template, step: str) -> tuple[bool, bool]:
+def _sample(template: Template) -> list[Values]:
+    """Draws that show what each step's values are like."""
     dice = Dice(0, template.id)
-    sample = [template.logic.draw(dice)[step] for _ in range(_SAMPLE_DRAWS)]
-    return all(each.denominator == 1 for each in sample), all(each >= 0 for each in sample)
+    return [template.logic.draw(dice) for _ in range(_SAMPLE_DRAWS)]

@@ -115,7 +115,7 @@ def test_a_later_mistake_is_named_from_the_students_own_values(fence):
 def test_an_open_part_has_its_rubric_and_the_share_that_a_person_gives(fence):
     why = fence.parts[-1]
     assert [(each.points, plain_text(each.wording)) for each in why.answer.rubric][1] == (0.5, "Mentions the 4 gaps")
-    assert (why.points, fence.parts[0].skill) == (1.5, "counting")
+    assert (why.points, fence.parts[0].skills) == (1.5, ("counting",))
     verdict = mark_values(fence, {"posts": 4, "nails": 16, "cost": None, "why": 1})
     assert verdict.score == pytest.approx(2.5 / 5.5)
 
