@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations
+from itertools import accumulate, combinations
 from keyword import iskeyword
 from unicodedata import is_normalized
 
@@ -14,12 +14,13 @@ from quizgen.bank.source import Node
 from quizgen.model.answer import Explanation
 from quizgen.model.commonness import Commonness
 from quizgen.model.errors import suggestion
-from quizgen.model.values import divide
+from quizgen.model.values import Number, divide, exponent_of
 
 MAX_NAMES = 100
 MAX_CONDITIONS = 100
 MAX_MISTAKES = 24
 MAX_DECIMALS = 12
+_ROUNDING = re.compile(r"(round|significant)\((.+), *(\d\d?)\)")
 
 ACCEPTED, TOLERANCE = "other answers", "the tolerance"
 """Kept among a question's values, under names that no template can use."""
@@ -73,6 +74,15 @@ class Declarations:
     @cached_property
     def offered_pairs(self) -> tuple[Explanation, ...]:
         return tuple(filter(self.commonness.is_offered, self.pairs))
+
+    def places_of(self, step: str, value: Number) -> int | None:
+        """The decimals to which a step is rounded, if it is written as `round(x, 3)` or `significant(x, 3)`."""
+        call = _ROUNDING.fullmatch(self.definitions[step].node.source())
+        # In `round(a, 1) + round(b, 1)`, the first bracket closes early.
+        if not call or min(accumulate((each == "(") - (each == ")") for each in call[2])) < 0:
+            return None
+        places = int(call[3]) if call[1] == "round" else int(call[3]) - 1 - exponent_of(value)
+        return places if 0 < places <= MAX_DECIMALS else None
 
     def _read_commonness(self) -> Commonness:
         graded: dict[str, str] = {}

@@ -120,7 +120,7 @@ class Template(TemplateFile):
     @cached_property
     def steps(self) -> tuple[PartTemplate, ...]:
         """What is asked when the learner works in steps: its steps and typed parts, as far as the answer's own."""
-        typed = [part for part in self.parts if not part.is_open] if self._asked and self.kind == "computed" else []
+        typed = [part for part in self.parts if not part.is_open] if self._asked and self.has_answer else []
         last = next((place for place, part in enumerate(typed) if self.step_of(part.name) == "answer"), len(typed))
         return tuple(typed[: last + 1])
 

@@ -56,7 +56,7 @@ def build_question(
     """
     dice = Dice(seed, template.id)
     if template.asks_for_mistake:
-        return _which_mistake(template, seed, lang, options or USUAL_OPTIONS, dice)
+        return _which_mistake(template, seed, lang, options or USUAL_OPTIONS, dice, on_screen)
     if template.kind == "concept":
         return _concept(template, seed, lang, options, several, dice)
     left_open = options is None and several is None
@@ -154,7 +154,7 @@ def _concept(
     return replace(question, prompt=(*question.prompt, Paragraph(CHOOSE_ALL.spans(lang)))) if several else question
 
 
-def _which_mistake(template: Template, seed: int, lang: str, options: int, dice: Dice) -> Question:
+def _which_mistake(template: Template, seed: int, lang: str, options: int, dice: Dice, on_screen: bool) -> Question:
     """The culprit is any of the suspects, with equal chance, so the names alone give nothing away."""
     for _ in range(MAX_REDRAWS):
         instance = Instance(template.logic, template.logic.draw(dice))
@@ -177,7 +177,11 @@ def _which_mistake(template: Template, seed: int, lang: str, options: int, dice:
     wrong: dict[Value, tuple[Explanation, ...]] = {texts[suspect]: ((MISDIAGNOSED,),) for suspect in innocent}
     answer = ChoiceAnswer.among(TextAnswer(key=texts[culprit], wrong=wrong), contents)
     question = _assemble(template, seed, lang, given, values, answer)
-    return replace(question, solution=(*question.solution, Paragraph(EACH_GIVES.spans(lang)), outcomes))
+    return replace(
+        question,
+        parts=(Part(answer=answer, hints=question_hints(template, values, lang) if on_screen else ()),),
+        solution=(*question.solution, Paragraph(EACH_GIVES.spans(lang)), outcomes),
+    )
 
 
 def _paragraphs(lines: Iterable[Spans], lang: str) -> dict[Value, Block]:

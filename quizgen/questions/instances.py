@@ -93,6 +93,8 @@ def typed_answer(template: Template, instance: Instance, lang: str) -> Answer:
     )
     if instance.step == "answer":
         settings = replace(settings, unit=template.unit, decimals=template.logic.decimals, tolerance=instance.tolerance)
+    elif isinstance(instance.key, Number):
+        settings = replace(settings, decimals=template.logic.places_of(instance.step, instance.key))
     return kind.computed(instance.key, instance.accepted, instance.wrong_answers, settings)
 
 

@@ -14,8 +14,8 @@ LAST_STEP = Phrase("So what is the answer to the question?")
 
 
 def has_steps(template: Template) -> bool:
-    """Whether its questions can be worked in steps. No wording is compiled to find out."""
-    return len(template.steps) + (not template.asks_for_answer_in_a_step) > 1
+    """Whether its questions can be worked in steps, on some draws at least. No wording is compiled to find out."""
+    return template.kind == "computed" and len(template.steps) + (not template.asks_for_answer_in_a_step) > 1
 
 
 def in_steps(template: Template, question: Question) -> Question | None:
@@ -27,9 +27,13 @@ def in_steps(template: Template, question: Question) -> Question | None:
         return None
     values, lang = values_of(template, question), question.lang
     parts = [build_part(template, step, values, lang) for step in template.steps]
-    if not template.asks_for_answer_in_a_step:
+    # A step that has no wording on this draw does not apply to it.
+    parts = [part for part in parts if part.prompt]
+    if not parts or template.step_of(parts[-1].id) != "answer":
         answer = step_answer(template, "answer", values, lang)
         parts.append(Part(id="answer", prompt=(Paragraph(LAST_STEP.spans(lang)),), answer=answer))
+    if len(parts) < 2:
+        return None
     return replace(
         question,
         parts=tuple(parts[-MAX_PARTS:]),

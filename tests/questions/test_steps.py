@@ -141,3 +141,26 @@ def test_steps_and_typed_parts_are_mixed_in_order(shared):
     question = build_question(template, 1)
     assert [part.id for part in question.parts] == ["width", "inputs", "count", "why"]
     assert [part.id for part in in_steps(template, question).parts] == ["moves", "width", "inputs", "count"]
+
+
+def test_a_step_with_no_wording_on_a_draw_is_left_out(worked):
+    text = WIDTH.replace("How many moves?", "{% if s > 2 %}How many moves?{% endif %}")
+    assert [part.id for part in worked(text).parts] == ["padded", "out"]
+    assert worked(text.replace("How wide is the padded input?", "{% if p > 1 %}How wide?{% endif %}")) is None
+
+
+@pytest.mark.parametrize(
+    ("rounding", "right", "wrong"),
+    [("round(sqrt(2), 2)", "1.4142", "1.42"), ("significant(sqrt(200), 3)", "14.14", "14.2")],
+)
+def test_a_rounded_step_may_be_typed_with_more_places(worked, rounding, right, wrong):
+    steps = worked(f"---\nid: root\nsteps:\n  root: {rounding}\nanswer: root * 2\n---\nGo.\n# Step: root\nWhich?\n")
+    assert (outcomes(steps, root=right), outcomes(steps, root=wrong)) == ("right", "wrong")
+
+
+def test_a_question_that_asks_for_the_mistake_has_hints_and_no_steps(write_template):
+    front = WIDTH.partition("# Step")[0].replace("skills:", "ask: mistake\n# skills:").replace("p: 1", "p: 3")
+    template = write_template(front + "# Step: answer\nWhich?\n> Compare yours with {{ result }}.\n")
+    question = build_question(template, 1, on_screen=True)
+    assert in_steps(template, question) is None
+    assert plain_text(question.parts[0].hints[0]) == f"Compare yours with {question.given['result']}."
