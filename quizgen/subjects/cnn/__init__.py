@@ -2,7 +2,7 @@
 
 from quizgen.bank.registry import Subject
 from quizgen.bank.source import BUILT_IN
-from quizgen.subjects.cnn import functions, layers, network, sizes, stacks, windows
+from quizgen.subjects.cnn import counts, functions, layers, network, sizes, stacks, windows
 from quizgen.subjects.cnn.mistakes import WRONG_RULES
 from quizgen.subjects.cnn.rules import RIGHT
 
@@ -32,7 +32,13 @@ SUBJECT = Subject(
         "widths": stacks.widths,
         "parameters": stacks.parameters,
         "macs": stacks.macs,
+        "filter_weights": counts.filter_weights,
+        "filter_count": counts.filter_count,
+        "bias_count": counts.bias_count,
+        "conv_macs": counts.conv_macs,
         "receptive_field": stacks.receptive_field,
+        "wider_field": stacks.wider_field,
+        "jump_after": stacks.jump_after,
         "pool": windows.pool,
         "convolve": windows.convolve,
     },
@@ -42,5 +48,6 @@ SUBJECT = Subject(
     attributes=frozenset(
         {"name", "input", "output", "layers", "spatial", "diagram", "description"}
         | {"size_working", "parameter_working", "mac_working", "field_working"}
+        | {"halves", "size_sum", "parameter_sum", "mac_sum", "growth_sum", "stride_product"}
     ),
 )

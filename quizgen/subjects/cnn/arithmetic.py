@@ -110,17 +110,33 @@ def shape_after(rules: Rules, shape: Shape, layer: Layer) -> Shape:
             return Shape((layer.units,))
 
 
+def filter_weights(rules: Rules, layer: Conv, before: Shape) -> int:
+    return rules.area(*layer.kernel) * _possible_count(rules.filter_depth(before.dims[2], layer.groups, layer.filters))
+
+
+def filter_count(rules: Rules, layer: Conv, after: Shape) -> int:
+    return _possible_count(rules.filter_count(layer.filters, after.dims[0] * after.dims[1], layer.stride[1]))
+
+
+def conv_biases(rules: Rules, layer: Conv, before: Shape, after: Shape) -> int:
+    biases = rules.biases(layer.filters, before.dims[2] // layer.groups, after.dims[0] * after.dims[1])
+    return biases if rules.has_bias(layer.bias) else 0
+
+
 def _conv_weights(rules: Rules, layer: Conv, before: Shape, after: Shape) -> int:
-    depth = _possible_count(rules.filter_depth(before.dims[2], layer.groups, layer.filters))
-    count = _possible_count(rules.filter_count(layer.filters, after.dims[0] * after.dims[1], layer.stride[1]))
-    return rules.area(*layer.kernel) * depth * count
+    return filter_weights(rules, layer, before) * filter_count(rules, layer, after)
+
+
+def macs_of_weights(rules: Rules, weights: int, visited: Shape, other: Shape, outputs: int) -> int:
+    """The MACs of using each weight at every position of `visited`. `other` is the layer's other end."""
+    positions = rules.positions(visited.dims[0], visited.dims[1], other.dims[0] * other.dims[1])
+    return _possible_count(rules.layer_macs(weights * positions, outputs))
 
 
 def layer_parameters(rules: Rules, layer: Layer, before: Shape, after: Shape) -> int:
     """Trainable parameters."""
     if isinstance(layer, Conv):
-        biases = rules.biases(layer.filters, before.dims[2] // layer.groups, after.dims[0] * after.dims[1])
-        return _conv_weights(rules, layer, before, after) + (biases if rules.has_bias(layer.bias) else 0)
+        return _conv_weights(rules, layer, before, after) + conv_biases(rules, layer, before, after)
     if isinstance(layer, Dense):
         inputs = _flat_size(rules, before)
         biases = rules.biases(layer.units, inputs, 1)
@@ -139,8 +155,7 @@ def layer_macs(rules: Rules, layer: Layer, before: Shape, after: Shape) -> int:
     if isinstance(layer, Conv):
         # A transposed conv applies its kernel once for each input cell, an ordinary one for each output cell.
         visited, other = (before, after) if isinstance(layer, ConvTranspose) else (after, before)
-        positions = rules.positions(visited.dims[0], visited.dims[1], other.dims[0] * other.dims[1])
-        return _possible_count(rules.layer_macs(_conv_weights(rules, layer, before, after) * positions, after.size))
+        return macs_of_weights(rules, _conv_weights(rules, layer, before, after), visited, other, after.size)
     if isinstance(layer, Dense):
         return _possible_count(
             rules.layer_macs(rules.dense_weights(_flat_size(rules, before), layer.units), layer.units)

@@ -197,6 +197,46 @@ class Excerpt(Struct, frozen=True, eq=False):
         layers = ((row.name, *row.description.split(", ")) for row in self.rows)
         return chain_figure((("input", format_value(self.input)), *layers))
 
+    @property
+    def halves(self) -> tuple["Excerpt", "Excerpt"]:
+        """The earlier and the later layers, to be worked in turn. A single layer counts as later."""
+        cut = len(self.layers) // 2
+        earlier = Excerpt(self.input, self.layers[:cut], self.rows[:cut], self.spatial)
+        return earlier, Excerpt(self.rows[cut].inputs[0], self.layers[cut:], self.rows[cut:], self.spatial)
+
+    @property
+    def name(self) -> str:
+        return ", ".join(row.name for row in self.rows)
+
+    # The sums of hints, which have the numbers put in and no result.
+    @property
+    def size_sum(self) -> str:
+        """Each size is needed for the next, so only the last is left open."""
+        sums = [row.size_working for row in self.rows if row.size_working]
+        return "; ".join([*sums[:-1], working.unsolved(sums[-1])]) if sums else ""
+
+    @property
+    def parameter_sum(self) -> str:
+        return " + ".join(working.unsolved(row.parameter_working) for row in self.rows if row.parameter_working)
+
+    @property
+    def mac_sum(self) -> str:
+        return " + ".join(working.unsolved(row.mac_working) for row in self.rows if row.mac_working)
+
+    @property
+    def growth_sum(self) -> str:
+        """What the layers add to the width of the receptive field."""
+        terms = [
+            working.growth(layer, row.field_step[1], 1)
+            for layer, row in zip(self.layers, self.rows, strict=True)
+            if row.field_step and isinstance(layer, (Conv, Pool))
+        ]
+        return " + ".join(terms) or "0"
+
+    @property
+    def stride_product(self) -> str:
+        return " × ".join(["1", *(str(layer.stride[1]) for layer in self.layers if isinstance(layer, (Conv, Pool)))])
+
 
 @lru_cache(maxsize=8192)
 def part_of(network: Network, first: int, last: int) -> Excerpt | None:

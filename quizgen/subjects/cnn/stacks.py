@@ -37,10 +37,24 @@ def macs(rules: Rules, shape: Shape, *layers: Layer) -> int:
 
 def receptive_field(rules: Rules, *layers: Layer) -> int:
     """The width in input pixels that one output of the last layer depends on."""
-    field, jump = rules.first_field, 1
+    return _field_and_jump(rules, rules.first_field, 1, layers)[0]
+
+
+def wider_field(rules: Rules, field: int, jump: int, *layers: Layer) -> int:
+    """The receptive field after more layers, given the field and the jump before them."""
+    # Unary plus refuses text and lists.
+    return _field_and_jump(rules, +field, +jump, layers)[0]
+
+
+def jump_after(rules: Rules, *layers: Layer) -> int:
+    """The distance in input pixels between neighbouring outputs of the last layer."""
+    return _field_and_jump(rules, rules.first_field, 1, layers)[1]
+
+
+def _field_and_jump(rules: Rules, field: int, jump: int, layers: tuple[Layer, ...]) -> tuple[int, int]:
     for layer in layers:
         if isinstance(layer, (Conv, Pool)) and not isinstance(layer, ConvTranspose):
             field, jump = field_after(rules, field, jump, layer, 1)
         elif not isinstance(layer, (Activation, BatchNorm)):
             raise DoesNotFit(Message("a receptive field is counted through conv and pooling layers only"))
-    return field
+    return field, jump

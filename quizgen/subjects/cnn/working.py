@@ -115,4 +115,14 @@ def macs(layer: Layer, before: Shape, after: Shape, total: int) -> str:
 
 
 def field(layer: Conv | Pool, before: Pair, jump: Pair, after: Pair) -> str:
-    return _both_axes(lambda axis: f"{before[axis]} + ({_span(layer, axis)} − 1) × {jump[axis]} = {after[axis]}")
+    return _both_axes(lambda axis: f"{before[axis]} + {growth(layer, jump, axis)} = {after[axis]}")
+
+
+def growth(layer: Conv | Pool, jump: Pair, axis: int) -> str:
+    """What a layer adds to the receptive field."""
+    return f"({_span(layer, axis)} − 1) × {jump[axis]}"
+
+
+def unsolved(working: str) -> str:
+    """One of these sums without its result, for a hint."""
+    return "; ".join(each.rpartition(" = ")[0] for each in working.split("; "))
