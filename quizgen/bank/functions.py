@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from quizgen.bank import maths
+from quizgen.bank.diagram import diagram
 from quizgen.bank.maths import MAX_DIGITS, MAX_WHOLE, whole_number
 from quizgen.model.phrases import Message
 from quizgen.model.seeds import Dice
@@ -149,6 +150,7 @@ PLAIN: dict[str, Callable[..., Any]] = {
     "chain": chain,
     "shift": shift,
     "differences": differences,
+    "diagram": diagram,
 }
 RANDOM: dict[str, Callable[..., Any]] = {
     "integer": integer,

@@ -64,6 +64,8 @@ class Panel(Struct, frozen=True, array_like=True, gc=False):
     """On paper, this is a caption that takes the arrow's place."""
     ruled: bool = True
     """Whether the cells have borders."""
+    caption: str = ""
+    """A few characters above it, such as its size."""
 
     @property
     def rows(self) -> int:

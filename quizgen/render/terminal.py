@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from unicodedata import bidirectional
 
 from platformdirs import user_cache_path
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.style import Style
 from rich.table import Table as RichTable
@@ -35,7 +37,7 @@ from quizgen.model.content import (
 from quizgen.model.languages import is_right_to_left
 from quizgen.model.question import Question
 from quizgen.model.shapes import Panel, key_letter
-from quizgen.render.terminal_grids import Drawing, draw_panel, key_style, side_by_side
+from quizgen.render.terminal_grids import Drawing, draw_panel, draw_panels, key_style, side_by_side
 from quizgen.render.unicode_maths import unicode_maths
 
 MAX_LINE = 100
@@ -171,11 +173,13 @@ def _figure(console: Console, figure: Figure, width: int) -> Drawing:
     def wrapped(text: str, room: int) -> Drawing:
         return _wrap(console, (Span(text, FORMULA),), "en", room)
 
-    if any(panel.lines_to_a_cell > 1 for panel in figure.panels):
-        # Boxes of prose would fill the screen.
+    words = "".join(figure.text)
+    one_column_each = cell_len(words) == len(words) and not any(bidirectional(each) in ("R", "AL") for each in words)
+    if not one_column_each or any(panel.lines_to_a_cell > 1 for panel in figure.panels):
+        # Boxes of prose would fill the screen, and a terminal would reorder boxes of Arabic.
         drawing = [line for text in figure.text for line in wrapped(text, width)]
     else:
-        drawing = side_by_side([draw_panel(panel, width) for panel in figure.panels], width)
+        drawing = draw_panels(figure.panels, width)
     for key, text in enumerate(figure.legend):
         mark = Text.assemble((f" {key_letter(key)} ", key_style(key)), " ")
         drawing += _hang(mark, wrapped(text, width - mark.cell_len))

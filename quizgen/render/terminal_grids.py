@@ -27,10 +27,23 @@ def key_style(key: int) -> str:
 
 
 def draw_panel(panel: Panel, max_width: int) -> Drawing:
+    drawing = _Screen(panel, max_width - (GAP + 1) * panel.follows).drawing()
+    above = [Text(panel.caption, "bold")] if panel.caption else []
     if not panel.follows:
-        return _Screen(panel, max_width).drawing()
-    drawing = _Screen(panel, max_width - GAP - 1).drawing()
-    return _join([[Text("→" if index == len(drawing) // 2 else " ") for index in range(len(drawing))], drawing])
+        return above + drawing
+    return _join([[*[Text()] * (len(above) + len(drawing) // 2), Text("→")], above + drawing])
+
+
+def draw_panels(panels: Sequence[Panel], max_width: int) -> Drawing:
+    """Side by side. Where they fit on one row, their middles are level, so that the arrows line up."""
+    drawings = [draw_panel(panel, max_width) for panel in panels]
+    if sum(width_of(each) + GAP for each in drawings) - GAP > max_width:
+        return side_by_side(drawings, max_width)
+    middles = [(len(each) + bool(panel.caption)) // 2 for panel, each in zip(panels, drawings, strict=True)]
+    lines = _join([[Text()] * (max(middles) - middle) + each for middle, each in zip(middles, drawings, strict=True)])
+    for line in lines:
+        line.rstrip()
+    return lines
 
 
 class _Screen:
@@ -49,6 +62,10 @@ class _Screen:
         self._characters = {place: _JOINTS[joint] for place, joint in self._joints.items()} | self._characters
         for line in panel.lines:
             self._line(line)
+        # A line between two rows is left out unless something is drawn along it, so that more fits on a screen.
+        self._needed = {down for (down, _), character in self._characters.items() if character != "│"}
+        if panel.needs_vectors:
+            self._needed = set(range(self._size[0]))
         # Beside cells that are picked out by a key, the others are dim.
         plain = "dim" if any(each.key is not None for each in panel.rectangles) else ""
         for row, texts in enumerate(panel.cells):
@@ -66,7 +83,7 @@ class _Screen:
             places = [(down, across) for across in range(width)]
             for style, run in groupby(places, lambda place: self._styles.get(place, "dim")):
                 line.append("".join([self._characters.get(place, " ") for place in run]), style)
-        return lines
+        return [line for down, line in enumerate(lines) if down % 2 or down in self._needed]
 
     def _place(self, x: float, y: float) -> _Place:
         return round(2 * y), round(self._step * x)

@@ -26,11 +26,10 @@ def sweep(size, window, stride):
 
 def test_windows_can_be_told_apart_without_colour():
     assert drawn(sweep(2, 2, 2)).splitlines() == [
-        "┌a──────┐       ┌a──┐",
-        "│ 0   1 │   →   │ 0 │",
-        "│       │       └───┘",
-        "│ 2   3 │",
-        "└───────┘",
+        "┌a──────┐",
+        "│ 0   1 │       ┌a──┐",
+        "│ 2   3 │   →   │ 0 │",
+        "└───────┘       └───┘",
         " a  sum",
     ]
 

@@ -85,6 +85,8 @@ def _panel_box(layout: Layout, panel: Panel, legend_columns: int) -> Box:
                 over.append(layout.centred(Span(text, FORMULA), x * wide, y * high, CAPTION_SCALE * em))
     grid = grid_box(layout, panel.cells, wide, high, (0.55 if framed else 0) if panel.ruled else None)
     box = Box(grid.width, grid.height, "".join([*under, grid.operators, *over]))
+    if panel.caption:
+        return stack([layout.label((Span(panel.caption, BOLD | FORMULA),)), box])
     return stack([layout.phrase(ROLES[panel.role], CAPTION_SCALE), box], layout.right_to_left) if panel.role else box
 
 

@@ -2,7 +2,7 @@
 
 from quizgen.bank.registry import Subject
 from quizgen.bank.source import BUILT_IN
-from quizgen.subjects.cnn import counts, functions, layers, network, sizes, stacks, windows
+from quizgen.subjects.cnn import counts, functions, layers, network, pictures, sizes, stacks, windows
 from quizgen.subjects.cnn.mistakes import WRONG_RULES
 from quizgen.subjects.cnn.rules import RIGHT
 
@@ -19,6 +19,12 @@ SUBJECT = Subject(
         "dense": functions.dense,
         "enlarged": functions.enlarged,
         "part_of": network.part_of,
+        "padding_picture": pictures.padding_picture,
+        "stops_picture": pictures.stops_picture,
+        "window_picture": pictures.window_picture,
+        "depth_picture": pictures.depth_picture,
+        "filters_picture": pictures.filters_picture,
+        "field_picture": pictures.field_picture,
         "pool_working": windows.pool_working,
         "convolve_working": windows.convolve_working,
     },
