@@ -55,7 +55,8 @@ class LearnerOptions:
 
         bank, chosen = Selection(self.banks, topics, templates, units, network).open()
         named = bank.select(templates=templates) if templates else ()
-        choice = Choice(templates=chosen, outright=chosen if units or network else named, by_topic=bool(topics))
+        named = chosen if network else named
+        choice = Choice(templates=chosen, outright=chosen if units else named, by_topic=bool(topics), named=named)
         with closing(Database(self.db)) as database:
             settings = Learner(database, self.name, bank, ()).history.state().settings
             learner = learner_of(database, bank, choice, settings.units, bank.templates)

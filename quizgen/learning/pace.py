@@ -15,8 +15,6 @@ class Pace(Struct):
     skills: dict[str, float] = {}
     first: float = USUAL_SECONDS
     """For a skill's first question."""
-    lesson: float | None = None
-    """For a lesson, whether it is read or skipped. None until one has been timed."""
 
     def seconds(self, skill: str) -> float:
         return self.skills.get(skill, self.overall)
@@ -28,8 +26,4 @@ class Pace(Struct):
         self.skills[skill] = usual + _SKILL_STEP * (seconds - usual)
         self.overall += _OVERALL_STEP * (seconds - self.overall)
         if first:
-            self.first += _SKILL_STEP * (seconds - self.first)
-
-    def observe_lesson(self, seconds: float) -> None:
-        if seconds <= LONGEST_SECONDS:
-            self.lesson = seconds if self.lesson is None else self.lesson + _SKILL_STEP * (seconds - self.lesson)
+            self.first += _OVERALL_STEP * (seconds - self.first)

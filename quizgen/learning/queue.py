@@ -1,101 +1,38 @@
 """Which skill comes next: an exam's misses, held mistakes, what is due, what is new, then the least practised."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from datetime import date
+from collections.abc import Iterator, Sequence
 from itertools import islice
-from math import log1p
-from typing import Literal
 
-from msgspec import Struct
-
-from quizgen.learning.knowledge import held_mistakes, predict, suspicion
+from quizgen.learning.knowledge import held_mistakes
+from quizgen.learning.newcomers import LOOK_AHEAD, MOST_PER_SKILL, change_of_topic, new_picks, unpassed, waits_for
+from quizgen.learning.picks import Pick, Reason, Situation, Skill, Turn
+from quizgen.learning.remedies import remedy_for, with_remedies
 from quizgen.learning.schedule import due_on, new_allowance
 from quizgen.learning.state import LearnerState
+
+__all__ = ["Pick", "Reason", "Situation", "Skill", "Turn"]
 
 RETRY_GAP = 3
 """Questions between a miss and its second try, where there are that many to ask."""
 MISTAKES_AT_ONCE = 3
 CHECKS_PER_MISTAKE = 3
-MOST_PER_SKILL = 4
-LOOK_AHEAD = 3
-"""How far a skill may move up the queue for the sake of a change of topic."""
-
-Reason = Literal["exam", "mistake", "retry", "due", "new", "practice", "confirm", "kind"]
-Remedy = Literal["example", "smaller", "different", "prerequisite"]
-"""How the task is changed for a learner who keeps missing a skill."""
-
-
-class Skill(Struct, frozen=True):
-    """What is scheduled: one thing to know, asked by one or more templates."""
-
-    id: str
-    topic: str
-    prerequisites: tuple[str, ...] = ()
-    difficulty: int = 2
-    """Of its easiest template."""
-    concept: bool = False
-    dependents: int = 0
-    """How many skills build on it, directly or not."""
-
-
-class Pick(Struct, frozen=True):
-    """A skill to ask, and why."""
-
-    skill: Skill
-    reason: Reason
-    mistake: str | None = None
-    """The mistake that the question should be able to show."""
-    template: str | None = None
-    """The one that was missed in an exam."""
-    remedy: Remedy | None = None
-    stuck_on: str | None = None
-    """The skill for whose sake a prerequisite is asked."""
-
-
-class Turn(Struct, frozen=True):
-    """A question that this sitting is done with."""
-
-    skill: str
-    template: str
-    correct: bool | None
-    """None when it was skipped."""
-    mistake: str | None = None
-    hints: tuple[str, ...] = ()
-    """For each hint that was given, the id of its part."""
-
-    @property
-    def missed(self) -> bool:
-        """Whether it was answered wrongly, or only with help."""
-        return self.correct is not None and (not self.correct or bool(self.hints))
-
-
-class Situation(Struct, frozen=True):
-    """All that the queue depends on: the skills on offer, the learner's state and the day."""
-
-    skills: Sequence[Skill]
-    state: LearnerState
-    today: date
-    can_show: Callable[[str, str], bool] = lambda skill, mistake: True
-    """Whether a skill's templates still have a mistake. It is slow, so it is asked last."""
-
-    @property
-    def started(self) -> list[Skill]:
-        return [skill for skill in self.skills if skill.id in self.state.knowledge.skills]
-
-    def priority(self, skill: Skill) -> tuple[bool, float]:
-        """Highest if last missed, then by the risk of a miss. Suspect mistakes and dependent skills add weight."""
-        knowledge = self.state.knowledge
-        risk = 1 - predict(knowledge, skill.id, self.today) + suspicion(knowledge, self.state.traps.get(skill.id, ()))
-        return skill.id in self.state.missed, risk * (1 + log1p(skill.dependents) / 4)
 
 
 def review_queue(now: Situation, turns: Sequence[Turn] = ()) -> list[Pick]:
     """What is left of today's review, however long it would take."""
-    allowance = new_allowance(now.state, now.today, len(now.skills) - len(now.started))
+    ahead = now.countdown
     # A new skill that is skipped has used its place, or skipping would never bring the end nearer.
-    skipped = {turn.skill for turn in turns} - now.state.knowledge.skills.keys()
-    return _queue(now, turns, max(0, allowance - len(skipped)))
+    skipped = len({turn.skill for turn in turns} - now.state.knowledge.skills.keys())
+    allowance = new_allowance(now.state, now.today, ahead.skills if ahead else 0) - skipped
+    if ahead is None:
+        return _queue(now, turns, allowance)
+    pressing = max(0, ahead.pressing - skipped)
+    share = max(pressing, ahead.share - skipped)
+    queue = _queue(now, turns, max(allowance, share), share, pressing)
+    if pressing and len(turns) + pressing >= ahead.places:
+        queue.sort(key=lambda pick: pick.reason != "new")
+    return queue
 
 
 def within_budget(queue: Sequence[Pick], state: LearnerState, seconds: float) -> list[Pick]:
@@ -114,41 +51,101 @@ def first_review(queue: Sequence[Pick], state: LearnerState, minutes: float | No
 
 
 def next_in_drill(now: Situation, turns: Sequence[Turn]) -> Pick:
-    """What a review would ask, or else the skill asked least. No skill comes twice running if there are others."""
-    previous = turns[-1].skill if turns else None
-    others = [skill for skill in now.skills if skill.id != previous] or now.skills
+    """What a review would ask, or else the skill asked least. No skill comes twice running if there are others.
+
+    A skill that rests or waits for a prerequisite is asked only when the learner has chosen nothing else.
+    """
+    previous, lacking, started = turns[-1].skill if turns else None, unpassed(now, turns), now.state.knowledge.skills
+    ready = [skill for skill in now.skills if skill.id in started or not waits_for(now, skill, lacking)]
+    askable = [skill for skill in ready if not now.rests(skill.id) or now.state.unpractised(skill.id)]
+    askable = askable or ready or list(now.skills)
+    others = [skill for skill in askable if skill.id != previous] or askable
     if queue := [pick for pick in _queue(now, turns, LOOK_AHEAD) if pick.skill in others]:
         return queue[0]
     asked = Counter(turn.skill for turn in turns)
     fewest = min(asked[skill.id] for skill in others)
-    return Pick(max((skill for skill in others if asked[skill.id] == fewest), key=now.priority), "practice")
+    skill = max((skill for skill in others if asked[skill.id] == fewest), key=now.priority)
+    return Pick(skill, "practice", remedy=remedy_for(now.state, skill.id))
 
 
-def _queue(now: Situation, turns: Sequence[Turn], new_limit: int) -> list[Pick]:
-    asked = Counter(turn.skill for turn in turns)
+def _queue(now: Situation, turns: Sequence[Turn], new_limit: int, share: int = 0, pressing: int = 0) -> list[Pick]:
+    """With an exam ahead, a `share` of the new skills come before what is due, and `pressing` of them cannot wait."""
+    state, asked = now.state, Counter(turn.skill for turn in turns)
     by_id = {skill.id: skill for skill in now.skills}
     since = {turn.skill: len(turns) - 1 - index for index, turn in enumerate(turns)}
-    # One second try each, so that a review always ends.
-    missed = [by_id[t.skill] for t in turns if t.missed and asked[t.skill] == 1 and t.skill in by_id]
-    urgent = {skill: Pick(skill, "retry") for skill in missed} | {pick.skill: pick for pick in _exam_checks(now, turns)}
-    for check in islice(_mistake_checks(now, turns), MISTAKES_AT_ONCE):
-        urgent.setdefault(check.skill, check)
+    urgent = _urgent(now, turns)
     unasked = [skill for skill in now.started if not asked[skill.id] and skill not in urgent]
-    due = [skill for skill in unasked if due_on(now.state, skill.id, now.today) <= now.today]
+    due = [s for s in unasked if due_on(state, s.id, now.today) <= now.today or _named_and_missed(now, s)]
     due.sort(key=now.priority, reverse=True)
     queue = [pick for skill, pick in urgent.items() if since.get(skill.id, RETRY_GAP) >= RETRY_GAP]
     topic = by_id[turns[-1].skill].topic if turns and turns[-1].skill in by_id else None
+    first_due = len(queue)
     while due:
-        skill = _change_of_topic(due, queue[-1].skill.topic if queue else topic)
+        skill = change_of_topic(due, queue[-1].skill.topic if queue else topic)
         queue.append(Pick(skill, "due"))
         due.remove(skill)
-    unseen = [skill for skill in now.skills if skill.id not in now.state.knowledge.skills and not asked[skill.id]]
-    new = _new_skills(unseen, now.state, queue[-1].skill.topic if queue else topic)
-    queue += [Pick(skill, "new") for skill in islice(new, new_limit)]
+    new = _up_to(new_limit, new_picks(now, turns, queue[-1].skill.topic if queue else topic, pressing))
+    early = _up_to(share, iter(new))
+    queue[first_due:first_due] = early
+    queue += _with_new_kinds(now, new[len(early) :], new_limit - _count_new(early), {*asked, *_ids(queue)})
     too_soon = [pick for skill, pick in urgent.items() if since.get(skill.id, RETRY_GAP) < RETRY_GAP]
     for place, pick in enumerate(sorted(too_soon, key=lambda pick: -since[pick.skill.id])):
         queue.insert(max(place, RETRY_GAP - since[pick.skill.id]), pick)
-    return queue
+    once: dict[str, Pick] = {}
+    for pick in queue:
+        once.setdefault(pick.skill.id, pick)
+    return list(with_remedies(now, turns, list(once.values())))
+
+
+def _urgent(now: Situation, turns: Sequence[Turn]) -> dict[Skill, Pick]:
+    """Second tries, an exam's misses and held mistakes."""
+    asked, by_id = Counter(turn.skill for turn in turns), {skill.id: skill for skill in now.skills}
+    # One second try each, so that a review always ends.
+    missed = [by_id[t.skill] for t in turns if t.missed and asked[t.skill] == 1 and t.skill in by_id]
+    urgent = {skill: Pick(skill, "retry") for skill in missed if not now.rests(skill.id)}
+    urgent |= {pick.skill: pick for pick in _exam_checks(now, turns)}
+    for check in islice(_mistake_checks(now, turns), MISTAKES_AT_ONCE):
+        urgent.setdefault(check.skill, check)
+    return urgent
+
+
+def _named_and_missed(now: Situation, skill: Skill) -> bool:
+    return skill.id in now.named and skill.id in now.state.missed
+
+
+def _up_to(limit: int, picks: Iterator[Pick]) -> list[Pick]:
+    """The picks as far as that many new skills."""
+    taken: list[Pick] = []
+    while limit > 0 and (pick := next(picks, None)):
+        taken.append(pick)
+        limit -= pick.reason == "new"
+    return taken
+
+
+def _with_new_kinds(now: Situation, new: list[Pick], limit: int, busy: set[str]) -> list[Pick]:
+    """What the course's new skills leave of the `limit` goes to unseen templates, and only then to skills beyond it."""
+    state, busy = now.state, busy | _ids(new)
+    taught = _up_to(sum(pick.reason == "new" and not pick.skill.beyond for pick in new), iter(new))
+    room = limit - _count_new(taught) - state.new_kinds_on(now.today)
+    settled = (
+        skill
+        for skill in now.started
+        if skill.id not in busy
+        and skill.id not in state.missed
+        and state.knowledge.skills[skill.id].last_day < now.today
+    )
+    unseen = {skill: found for skill in settled if (found := now.unseen_kinds(skill.id))} if room > 0 else {}
+    most_first = sorted(unseen, key=lambda skill: (skill.beyond, -len(unseen[skill])))
+    kinds = [Pick(skill, "kind", template=unseen[skill][0]) for skill in most_first[: max(0, room)]]
+    return [*taught, *kinds, *_up_to(room - len(kinds), iter(new[len(taught) :]))]
+
+
+def _count_new(picks: Sequence[Pick]) -> int:
+    return sum(pick.reason == "new" for pick in picks)
+
+
+def _ids(picks: Sequence[Pick]) -> set[str]:
+    return {pick.skill.id for pick in picks}
 
 
 def _exam_checks(now: Situation, turns: Sequence[Turn]) -> list[Pick]:
@@ -172,6 +169,9 @@ def _mistake_checks(now: Situation, turns: Sequence[Turn]) -> Iterator[Pick]:
     asked, checked = Counter(turn.skill for turn in turns), Counter(turn.mistake for turn in turns)
     skipped = {turn.skill for turn in turns if turn.correct is None}
     usable = [skill for skill in now.started if asked[skill.id] < MOST_PER_SKILL and skill.id not in skipped]
+    # More of the same does not help someone who is stuck and still missing.
+    failing = {skill for skill in now.state.missed if now.state.attempts_at(skill).stuck and skill not in now.named}
+    usable = [skill for skill in usable if skill.id not in failing]
     taken: set[str] = set()
     for mistake, _ in held_mistakes(now.state.knowledge):
         if checked[mistake] >= CHECKS_PER_MISTAKE:
@@ -182,23 +182,3 @@ def _mistake_checks(now: Situation, turns: Sequence[Turn]) -> Iterator[Pick]:
         if skill and skill.id not in taken:
             taken.add(skill.id)
             yield Pick(skill, "mistake", mistake)
-
-
-def _new_skills(unseen: Sequence[Skill], state: LearnerState, topic: str | None) -> Iterator[Skill]:
-    """Prerequisites first. Then easy before hard, problems before concepts, and foundations before the rest."""
-
-    def rank(skill: Skill) -> tuple[int, bool, bool, int]:
-        on_shaky_ground = not state.missed.keys().isdisjoint(skill.prerequisites)
-        return skill.difficulty, skill.concept, on_shaky_ground, -skill.dependents
-
-    waiting = {skill.id: skill for skill in sorted(unseen, key=rank)}
-    while waiting:
-        unblocked = (skill for skill in waiting.values() if waiting.keys().isdisjoint(skill.prerequisites))
-        ready = list(islice(unblocked, LOOK_AHEAD + 1))
-        skill = _change_of_topic([skill for skill in ready if rank(skill)[:3] == rank(ready[0])[:3]], topic)
-        topic = skill.topic
-        yield waiting.pop(skill.id)
-
-
-def _change_of_topic(skills: Sequence[Skill], topic: str | None) -> Skill:
-    return next((skill for skill in skills[: LOOK_AHEAD + 1] if skill.topic != topic), skills[0])

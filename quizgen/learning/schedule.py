@@ -1,4 +1,4 @@
-"""When a skill is due, and how many new ones a day may bring."""
+"""When a skill is due or resting, and how many new ones a day may bring."""
 
 from datetime import date, timedelta
 from math import ceil
@@ -20,6 +20,8 @@ def due_on(state: LearnerState, skill: str, today: date) -> date:
     # Answered in the future, by a clock that has since been put right. A day can be a change of time zone.
     if (memory.last_day - today).days > 1:
         return today
+    if not state.unpractised(skill) and (rested := rests_until(state, skill, today)):
+        return rested
     due = due_day(state.knowledge, skill, state.settings.retention)
     if skill in state.missed or state.unpractised(skill):
         return min(due, today)
@@ -29,6 +31,20 @@ def due_on(state: LearnerState, skill: str, today: date) -> date:
     lead = min(1 + int(memory.stability / _STABILITY_PER_DAY_EARLIER), LAST_REVIEW_DAYS)
     last_review = exam - timedelta(days=lead)
     return min(due, last_review) if memory.last_day < last_review else due
+
+
+def rests_until(state: LearnerState, skill: str, today: date) -> date | None:
+    """The day on which a skill that the learner is stuck on comes back, if that is still ahead."""
+    attempts = state.attempts.get(skill)
+    if attempts is None or not attempts.rest_days:
+        return None
+    last_day, exam = state.knowledge.skills[skill].last_day, state.settings.exam_date
+    days = attempts.rest_days
+    if exam and exam > last_day:
+        days = max(1, min(days, (exam - last_day).days - 1))
+    back = last_day + timedelta(days)
+    # A last answer further ahead than tomorrow was given by a clock that has since been put right.
+    return back if back > today and (last_day - today).days <= 1 else None
 
 
 def new_allowance(state: LearnerState, today: date, unseen: int) -> int:

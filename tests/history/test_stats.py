@@ -36,7 +36,7 @@ def test_the_report_follows_undo_suspension_and_removed_skills(tmp_path):
     assert (stats.answers, stats.streak, stats.calendar, stats.orphans) == (12, 1, {yesterday.date(): 12}, ["gone"])
     example = stats.mistakes[0].example
     assert (stats.mistakes[0].id, example.day, example.given, example.answer) == ("slip", yesterday.date(), SLIP, "10")
-    assert [topic.topic for topic in stats.topics if topic.mastery] == ["pooling"]
+    assert [(topic.topic, topic.mastery) for topic in stats.topics if topic.started] == [("pooling", 0)]
     assert stats.load[NOON.date()] == sum(stats.load.values()) == 1
     learner.history.append(Suspension(id="pause", skills=(skill,), suspended=True, **stamp))
     assert not any(stats_report(learner, "en").load.values())

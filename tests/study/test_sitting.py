@@ -7,6 +7,7 @@ from msgspec import json
 
 from quizgen.app.banks import open_bank
 from quizgen.app.study.changes import change_settings, set_suspended, undo_last_answer
+from quizgen.app.study.draw import fingerprint
 from quizgen.app.study.due import due_report
 from quizgen.app.study.learner import Learner
 from quizgen.app.study.sitting import Sitting
@@ -47,7 +48,13 @@ def clock():
 def learner(tmp_path, clock):
     database = Database(str(tmp_path / "history.db"))
     yield lambda templates=None, name=None, bank=BANK: Learner(
-        database, name, bank, (chosen := bank.select(None, templates)), clock, outright=chosen if templates else ()
+        database,
+        name,
+        bank,
+        (chosen := bank.select(None, templates)),
+        clock,
+        outright=(named := chosen if templates else ()),
+        named=named,
     )
     database.close()
 
@@ -78,14 +85,18 @@ def test_a_new_learner_starts_on_easy_problems_with_topics_taking_turns(learner)
     asked, summary = sit(learner(), reply=None)
     new = [asking.question for asking in asked if asking.reason == "new"]
     assert [question.template for question in new[:2]] == ["conv-output-size", "pool-output-shape"]
-    assert {(BANK.find(q.template).difficulty, BANK.find(q.template).kind) for q in new} == {(1, "computed")}
+    # The other easy problems build on the four that were just missed.
+    kinds = [(BANK.find(q.template).difficulty, BANK.find(q.template).kind) for q in new]
+    assert kinds == [*[(1, "computed")] * 4, (1, "concept")]
     assert all(first.topic != second.topic for first, second in pairwise(new))
-    assert len(new) == len(summary.to_practise) == 5 and len({a.question.prompt for a in asked}) == len(asked) == 10
+    assert len(new) == len(summary.to_practise) == 5
+    assert len({fingerprint(a.question) for a in asked}) == len(asked) == 10
 
 
 def test_someone_who_knows_it_goes_faster_and_is_told_when_to_return(learner, clock):
     asked, summary = sit(learner())
-    assert 5 < len(asked) == len(summary.improved) <= 10 and any(not asking.question.options for asking in asked)
+    new = [asking for asking in asked if asking.reason != "confirm"]
+    assert 5 < len(new) == len(summary.improved) <= 10 and any(not asking.question.options for asking in new)
     assert sit(learner())[0] == []
     assert (summary.due.tomorrow.new, summary.due.next_review) == (5, START.date() + timedelta(days=1))
 

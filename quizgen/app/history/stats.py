@@ -1,12 +1,14 @@
 """How a learner is doing."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from datetime import date, timedelta
 
 from msgspec import Struct
 
-from quizgen.app.study.learner import Learner
+from quizgen.app.history.mastery import is_mastered, kinds_right, mastery_by_topic, skill_mastery
+from quizgen.app.study.learner import Learner, tally_of
+from quizgen.app.study.outlook import Shortfall, shortfall
 from quizgen.learning.knowledge import held_mistakes, predict
 from quizgen.learning.log import AnswerEntry
 from quizgen.learning.queue import Skill, review_queue
@@ -26,7 +28,11 @@ class TopicReport(Struct, frozen=True, kw_only=True):
     started: int
     due: int
     mastery: float
-    """The mean of its skills' `recall`, with 0 for each one not started."""
+    """The mean chance of a right answer over its templates, with 0 for each one that is not in `templates_right`."""
+    mastered: int
+    templates: int
+    templates_right: int
+    """Those that have been answered rightly without help."""
 
 
 class SkillReport(Struct, frozen=True, kw_only=True):
@@ -37,6 +43,13 @@ class SkillReport(Struct, frozen=True, kw_only=True):
     right: int
     recall: float
     """The chance of a right typed answer today."""
+    mastery: float
+    """`recall`, times the share of its templates that have been answered rightly without help."""
+    mastered: bool
+    templates: int
+    templates_right: int
+    unseen_templates: list[str]
+    stuck: bool
     stability: float
     due: date
     suspended: bool
@@ -80,6 +93,11 @@ class Stats(Struct, frozen=True, kw_only=True):
     """Skills that next come due on each day from today. Today's count includes the overdue."""
     orphans: list[str]
     """Skills in the history that the bank does not have."""
+    shortfall: Shortfall | None
+
+    @property
+    def stuck(self) -> list[SkillReport]:
+        return [skill for skill in self.skills if skill.stuck and not skill.suspended]
 
 
 def stats_report(learner: Learner, lang: str) -> Stats:
@@ -87,13 +105,14 @@ def stats_report(learner: Learner, lang: str) -> Stats:
     today = learner.today(state)
     chosen = sorted(learner.skills, key=lambda skill: skill.topic)
     # A review also asks skills ahead of their day, to check a held mistake.
-    waiting = {pick.skill.id for pick in review_queue(learner.situation(state))}
+    now = learner.situation(state)
+    waiting = {pick.skill.id for pick in review_queue(now) if not pick.is_new}
     skills = [
         _skill(learner, state, skill, today, skill.id in waiting, lang)
         for skill in chosen
         if skill.id in state.knowledge.skills
     ]
-    mastery = mastery_by_topic(chosen, state, today)
+    mastery = mastery_by_topic(learner, state, today)
     held = dict(held_mistakes(state.knowledge))
     examples = {mistake: _example(answer) for mistake, answer in learner.history.examples(held).items()}
     due = Counter(max(skill.due, today) for skill in skills if not skill.suspended)
@@ -116,6 +135,9 @@ def stats_report(learner: Learner, lang: str) -> Stats:
                 started=started[topic],
                 due=due_now[topic],
                 mastery=round(mastery.get(topic, 0), 4),
+                mastered=sum(skill.mastered for skill in skills if skill.topic == topic),
+                templates=sum(len(learner.kinds[skill.id]) for skill in chosen if skill.topic == topic),
+                templates_right=sum(skill.templates_right for skill in skills if skill.topic == topic),
             )
             for topic, count in Counter(skill.topic for skill in chosen).items()
         ],
@@ -132,17 +154,8 @@ def stats_report(learner: Learner, lang: str) -> Stats:
         calendar=dict(sorted(state.answers_by_day.items())),
         load={day: due[day] for day in (today + timedelta(ahead) for ahead in range(LOAD_DAYS))},
         orphans=sorted(state.knowledge.skills.keys() - {template.skill for template in learner.bank.templates}),
+        shortfall=shortfall(now),
     )
-
-
-def mastery_by_topic(skills: Sequence[Skill], state: LearnerState, today: date) -> dict[str, float]:
-    """For each started topic, the mean chance of a right typed answer, with 0 for each skill not started."""
-    sizes, mastery = Counter(skill.topic for skill in skills), dict[str, float]()
-    for skill in skills:
-        if skill.id in state.knowledge.skills:
-            share = predict(state.knowledge, skill.id, today) / sizes[skill.topic]
-            mastery[skill.topic] = mastery.get(skill.topic, 0) + share
-    return mastery
 
 
 def streaks(days: Collection[date], today: date) -> tuple[int, int]:
@@ -166,6 +179,12 @@ def _skill(learner: Learner, state: LearnerState, skill: Skill, today: date, wai
         answers=memory.answers,
         right=memory.right,
         recall=round(predict(state.knowledge, skill.id, today), 4),
+        mastery=round(skill_mastery(learner, state, skill.id, today), 4),
+        mastered=is_mastered(learner, state, skill.id, today),
+        templates=len(learner.kinds[skill.id]),
+        templates_right=kinds_right(learner, state, skill.id),
+        unseen_templates=[each.id for each in learner.kinds[skill.id] if not tally_of(each, state).answers],
+        stuck=state.attempts_at(skill.id).stuck,
         stability=round(memory.stability, 2),
         due=min(due, today) if waiting else due,
         suspended=skill.id in state.suspended,

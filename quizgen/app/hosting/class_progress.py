@@ -1,11 +1,12 @@
 """How a class is doing at home."""
 
+from collections.abc import Iterable
 from datetime import date, timedelta
 from statistics import fmean
 
 from msgspec import Struct
 
-from quizgen.app.history.stats import mastery_by_topic
+from quizgen.app.history.mastery import mastery_by_topic
 from quizgen.app.study.learner import Learner
 from quizgen.bank.bank import Bank
 from quizgen.formats.tables import csv_bytes
@@ -32,6 +33,8 @@ class StudentProgress(Struct, frozen=True, kw_only=True):
     overall: float
     """Over the skills of the open topics and units."""
     mistakes: list[str]
+    stuck: list[str]
+    """The skills that they keep missing."""
 
 
 class TopicProgress(Struct, frozen=True, kw_only=True):
@@ -49,6 +52,8 @@ class ClassProgress(Struct, frozen=True, kw_only=True):
     topics: list[TopicProgress]
     holders: dict[str, list[Member]]
     """Who holds each mistake, commonest first."""
+    stuck: dict[str, list[Member]]
+    """Who is stuck on each skill, commonest first."""
 
 
 def class_learner(anyone: Learner, group: Class) -> Learner:
@@ -66,11 +71,11 @@ def class_progress(anyone: Learner, group: Class) -> ClassProgress:
     opened = [topic for topic in every_topic if group.topics is None or topic in group.topics]
     open_skills = [skill for skill in anyone.skills if skill.topic in opened]
     in_exams = classes.exam_days(database, group.name, EXAM_SITTING)
-    students, holders = [], dict[str, list[Member]]()
+    students = []
     for member in classes.members_of(database, group.name):
         state = anyone.classmate(member.learner).history.state()
         today = anyone.today(state)
-        mastery = mastery_by_topic(anyone.skills, state, today)
+        mastery = mastery_by_topic(anyone, state, today)
         practice = {day: count - in_exams.get((member.learner, day), 0) for day, count in state.answers_by_day.items()}
         row = StudentProgress(
             member=member,
@@ -81,18 +86,28 @@ def class_progress(anyone: Learner, group: Class) -> ClassProgress:
             mastery=mastery,
             overall=fmean([mastery.get(skill.topic, 0) for skill in open_skills] or [0]),
             mistakes=[mistake for mistake, _ in held_mistakes(state.knowledge)],
+            stuck=[skill.id for skill in anyone.skills if state.attempts_at(skill.id).stuck],
         )
         students.append(row)
-        for mistake in row.mistakes:
-            holders.setdefault(mistake, []).append(member)
     topics = []
     for topic in every_topic:
         levels = [row.mastery[topic] for row in students if topic in row.mastery]
         topics.append(
             TopicProgress(topic=topic, open=topic in opened, started=len(levels), mastery=fmean(levels or [0]))
         )
-    commonest = dict(sorted(holders.items(), key=lambda item: (-len(item[1]), item[0])))
-    return ClassProgress(students=students, topics=topics, holders=commonest)
+    return ClassProgress(
+        students=students,
+        topics=topics,
+        holders=_commonest_first((mistake, row.member) for row in students for mistake in row.mistakes),
+        stuck=_commonest_first((skill, row.member) for row in students for skill in row.stuck),
+    )
+
+
+def _commonest_first(pairs: Iterable[tuple[str, Member]]) -> dict[str, list[Member]]:
+    members = dict[str, list[Member]]()
+    for name, member in pairs:
+        members.setdefault(name, []).append(member)
+    return dict(sorted(members.items(), key=lambda item: (-len(item[1]), item[0])))
 
 
 def replay_histories(database: Database, bank: Bank, class_name: str) -> None:
@@ -111,7 +126,8 @@ def progress_csv(progress: ClassProgress) -> bytes:
             *(row.last_practised, row.this_week, row.answers, row.right, round(row.overall, 3)),
             *(round(row.mastery[topic], 3) if topic in row.mastery else None for topic in topics),
             " ".join(row.mistakes),
+            " ".join(row.stuck),
         ]
         for row in progress.students
     ]
-    return csv_bytes([[*header, *(f"mastery_{topic}" for topic in topics), "mistakes"], *rows])
+    return csv_bytes([[*header, *(f"mastery_{topic}" for topic in topics), "mistakes", "stuck"], *rows])

@@ -17,6 +17,8 @@ class Choice(Struct, frozen=True, kw_only=True):
     outright: Collection[Template] = ()
     """Those asked for by their own name, their unit or their network."""
     by_topic: bool = False
+    named: Collection[Template] = ()
+    """Those asked for by their own name or their network."""
 
 
 def learner_of(
@@ -38,4 +40,4 @@ def learner_of(
     if choice.by_topic:
         taught_topics = {template.topic for template in chosen if template.id not in bank.course.beyond}
         outright.update(template for template in chosen if template.topic not in taught_topics)
-    return Learner(database, None, bank, chosen, opened=usual, outright=outright)
+    return Learner(database, None, bank, chosen, opened=usual, outright=outright, named=choice.named)

@@ -4,22 +4,25 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from hashlib import blake2b
-from itertools import count
+from itertools import count, cycle, islice
+from math import log10
 
 from quizgen.answers.choice import ChoiceAnswer
-from quizgen.app.study.learner import Learner, introduction, traps_of
+from quizgen.app.study.learner import Learner, introduction, tally_of, traps_of
 from quizgen.bank.template import Template
 from quizgen.learning.knowledge import ready_to_type
 from quizgen.learning.probes import most_telling
 from quizgen.learning.queue import Pick, Turn
 from quizgen.learning.state import LearnerState
 from quizgen.model.question import Question
+from quizgen.model.records import json_value
 from quizgen.model.seeds import Dice, derive_seed
 from quizgen.model.values import typable
 from quizgen.questions.build import build_question
 from quizgen.questions.series import form_of, identity
 
 MAX_REPEATS = 40
+_SMALLEST, _SMALLEST_AMONG = 3, 24
 _USES_PER_LEVEL = 1.5
 """A template that is one level too hard waits until the others have been asked twice."""
 
@@ -44,16 +47,22 @@ def draw_question(
     skill, uses = pick.skill, Counter(turn.template for turn in turns)
     template = _template(learner, state, pick, uses, seed)
     if skill.id in state.knowledge.skills:
-        seems_known = pick.reason != "exam" and ready_to_type(state.knowledge, skill.id)
+        # A typed answer settles whether a right choice was luck.
+        in_doubt = pick.reason == "confirm" or (state.attempts_at(skill.id).stuck and skill.id not in state.missed)
+        seems_known = pick.reason != "exam" and (in_doubt or ready_to_type(state.knowledge, skill.id))
     else:
         # One typed answer proves more than one choice, so a known topic is soon out of the way.
         seems_known = state.knows_topic(skill.topic)
     # A rare mistake is never on offer, so only a typed answer can show whether it is gone.
     needs_typing = template.has_answer and pick.mistake in template.logic.commonness.rare
-    form = "typed" if mode == "auto" and (seems_known or needs_typing) else mode
+    # With no other template to turn to, the form is what can change.
+    other_form = pick.remedy == "different" and template.id == state.missed.get(skill.id)
+    form = "typed" if mode == "auto" and (seems_known or needs_typing or other_form) else mode
     own_seed = derive_seed(seed, template.id, uses[template.id])
     made_on_paper = pick.mistake if pick.reason == "exam" else None
     candidates = _candidates(template, own_seed, lang, form, shown)
+    if pick.remedy == "smaller":
+        candidates = cycle(sorted(islice(candidates, _SMALLEST_AMONG), key=_size)[:_SMALLEST])
     chosen = most_telling(state.knowledge.beliefs, candidates, made_on_paper)
     question = redraw_question(template, chosen.seed, lang, mode, offered_in(chosen))
     assert question is not None
@@ -89,7 +98,10 @@ def _template(learner: Learner, state: LearnerState, pick: Pick, uses: Counter[s
     templates = learner.templates_to_ask(skill.id, state)
     templates = [t for t in templates if pick.mistake in traps_of(t)] or templates
     missed = learner.bank.find(state.missed.get(skill.id, ""))
-    if missed and missed in templates and pick.reason != "practice":
+    if pick.remedy == "different":
+        others = [template for template in templates if template is not missed] or templates
+        return min(others, key=lambda each: (each.difficulty, tally_of(each, state).answers))
+    if missed and missed in templates and (pick.reason != "practice" or pick.remedy):
         return missed
     memory = state.knowledge.skills.get(skill.id)
     if memory is None and not any(uses[template.id] for template in templates):
@@ -98,7 +110,25 @@ def _template(learner: Learner, state: LearnerState, pick: Pick, uses: Counter[s
     if state.knows_topic(skill.topic):
         level += 1
     shuffled = Dice(seed, "template", skill.id).shuffled(templates)
-    return min(shuffled, key=lambda t: uses[t.id] + _USES_PER_LEVEL * max(0, t.difficulty - level))
+    if pick.reason == "confirm" or pick.remedy == "prerequisite":
+        level = skill.difficulty
+
+    def order(template: Template) -> tuple[float, bool, bool]:
+        wait = uses[template.id] + _USES_PER_LEVEL * max(0, template.difficulty - level)
+        return wait, tally_of(template, state).right > 0, template.id in learner.bank.course.beyond
+
+    return min(shuffled, key=order)
+
+
+def _size(question: Question) -> float:
+    """How big a question's numbers are: about the count of their digits."""
+
+    def digits(value: object) -> float:
+        if isinstance(value, list):
+            return sum(map(digits, value))
+        return log10(1 + abs(value)) if isinstance(value, int | float) else 0
+
+    return digits([json_value(value) for value in (*question.given.values(), question.answer.key)])
 
 
 def _candidates(template: Template, seed: int, lang: str, mode: str, shown: Collection[str]) -> Iterator[Question]:

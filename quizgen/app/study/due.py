@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from quizgen.app.study.learner import Learner
+from quizgen.app.study.outlook import Rest, Shortfall, rests, shortfall
 from quizgen.learning.queue import Pick, first_review, review_queue
 from quizgen.learning.schedule import due_on
 from quizgen.learning.state import LearnerState
@@ -18,6 +19,7 @@ class Load(Struct, frozen=True, kw_only=True):
     due: int
     """With the skills that are asked because of a held mistake or a wrong answer in an exam."""
     new: int
+    """New skills, and new kinds of question in skills already started."""
     minutes: int
     """The length of one review, at the learner's pace. It may not get through them all."""
 
@@ -35,9 +37,13 @@ class Due(Load, frozen=True, kw_only=True, omit_defaults=True):
     exam_date: date | None
     narrowed: bool = False
     """Whether it counts only some chosen topics or templates."""
+    shortfall: Shortfall | None = None
+    hurried: bool = False
+    """Whether an exam is so near that lessons are not counted in the minutes."""
+    resting: list[Rest] = []
 
 
-def due_report(learner: Learner, state: LearnerState | None = None) -> Due:
+def due_report(learner: Learner, state: LearnerState | None = None, lang: str | None = None) -> Due:
     state = state or learner.history.state()
     now = learner.with_exam_misses(state).situation(state)
     today, tomorrow = now.today, now.today + timedelta(days=1)
@@ -48,16 +54,19 @@ def due_report(learner: Learner, state: LearnerState | None = None) -> Due:
     exam = state.settings.exam_date
     return Due(
         **asdict(_load(queue, state)),
-        skills=[pick.skill.id for pick in queue if pick.reason != "new"],
+        skills=[pick.skill.id for pick in queue if not pick.is_new],
         today=today,
         next_review=tomorrow if later else min((day for day in days if day > today), default=None),
         tomorrow=_load(later, state),
         exam_date=exam if exam and exam >= today else None,
         narrowed=learner.narrowed,
+        shortfall=shortfall(now),
+        hurried=now.hurried,
+        resting=rests(learner, now, lang or state.settings.lang),
     )
 
 
 def _load(queue: list[Pick], state: LearnerState) -> Load:
-    new = sum(pick.reason == "new" for pick in queue)
+    new = sum(pick.is_new for pick in queue)
     seconds = sum(state.pace.seconds(pick.skill.id) for pick in first_review(queue, state))
     return Load(due=len(queue) - new, new=new, minutes=ceil(min(seconds / 60, state.settings.minutes)))

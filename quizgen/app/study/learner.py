@@ -8,6 +8,7 @@ from graphlib import TopologicalSorter
 
 from quizgen.bank.bank import Bank
 from quizgen.bank.template import Template
+from quizgen.learning.attempts import Tally
 from quizgen.learning.days import local_now, study_day
 from quizgen.learning.queue import Situation, Skill
 from quizgen.learning.state import LearnerState
@@ -28,10 +29,12 @@ class Learner:
         now: Callable[[], datetime] = local_now,
         opened: Collection[Template] | None = None,
         outright: Collection[Template] = (),
+        named: Collection[Template] = (),
     ) -> None:
         """`templates` are those chosen for study. `opened` are those that their class and settings allow, or all.
 
         What is beyond the course waits until every open, taught skill is started, unless it was asked for `outright`.
+        What is `named` is asked even if the learner is stuck on it or on a prerequisite.
         """
         self.bank = bank
         self.now = now
@@ -39,6 +42,7 @@ class Learner:
         self._opened = {template.id for template in opened}
         self._taught_skills = {template.skill for template in opened if template.id not in bank.course.beyond}
         self._later = bank.course.beyond - {template.id for template in outright}
+        self._named = {template.skill for template in named}
         self._renamed = _renamed_skills(bank)
         self.history = History(database, name, self._renamed)
         self._choose(templates)
@@ -48,9 +52,9 @@ class Learner:
         self.templates: dict[str, list[Template]] = {}
         for template in templates:
             self.templates.setdefault(template.skill, []).append(template)
-        # A skill with templates in several topics goes under one that is open.
-        at_hand = {skill: list(filter(self.is_open, group)) or group for skill, group in self.templates.items()}
-        self.skills = _describe_skills(at_hand, self.bank) if at_hand else []
+        # A skill with templates in several topics goes under one that is open, and is mastered on those.
+        self.kinds = {skill: list(filter(self.is_open, group)) or group for skill, group in self.templates.items()}
+        self.skills = _describe_skills(self.kinds, self.bank, self._later) if self.kinds else []
 
     def is_open(self, template: Template) -> bool:
         return template.id in self._opened
@@ -98,7 +102,11 @@ class Learner:
         def can_show(skill: str, mistake: str) -> bool:
             return any(mistake in traps_of(template) for template in self.templates_to_ask(skill, state))
 
-        return Situation(active, state, self.today(state), can_show)
+        def unseen_kinds(skill: str) -> list[str]:
+            unseen = [each for each in self.templates_to_ask(skill, state) if not tally_of(each, state).answers]
+            return [each.id for each in sorted(unseen, key=lambda each: (each.id in self._later, each.difficulty))]
+
+        return Situation(active, state, self.today(state), can_show, unseen_kinds, self._named)
 
     def templates_to_ask(self, skill: str, state: LearnerState) -> list[Template]:
         """A skill's templates, less those beyond the course while they have to wait. One that was missed need not."""
@@ -121,6 +129,10 @@ class Learner:
     def mistake_name(self, mistake: str, lang: str) -> Spans:
         known = self.bank.mistake(mistake, lang)
         return known.name if known else (Span(mistake),)
+
+
+def tally_of(template: Template, state: LearnerState) -> Tally:
+    return state.tally(template.id, *template.formerly)
 
 
 def traps_of(template: Template) -> tuple[str, ...]:
@@ -146,7 +158,7 @@ def _hardness(template: Template) -> tuple[int, bool, int]:
     return template.difficulty, template.kind == "concept", len(template.prerequisites)
 
 
-def _describe_skills(chosen: Mapping[str, Sequence[Template]], bank: Bank) -> list[Skill]:
+def _describe_skills(chosen: Mapping[str, Sequence[Template]], bank: Bank, later: Collection[str]) -> list[Skill]:
     needs: dict[str, set[str]] = {template.skill: set() for template in bank.templates}
     for template in bank.templates:
         needs[template.skill] |= (needs.keys() & template.prerequisites) - {template.skill}
@@ -155,7 +167,15 @@ def _describe_skills(chosen: Mapping[str, Sequence[Template]], bank: Bank) -> li
     dependents = Counter(earlier for all_earlier in needs.values() for earlier in all_earlier)
     easiest = {skill: min(group, key=_hardness) for skill, group in chosen.items()}
     return [
-        Skill(skill, t.topic, tuple(sorted(needs[skill])), t.difficulty, t.kind == "concept", dependents[skill])
+        Skill(
+            skill,
+            t.topic,
+            tuple(sorted(needs[skill])),
+            t.difficulty,
+            t.kind == "concept",
+            dependents[skill],
+            beyond=all(template.id in later for template in chosen[skill]),
+        )
         for skill, t in easiest.items()
     ]
 
