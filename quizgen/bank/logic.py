@@ -81,7 +81,7 @@ class Logic(Declarations):
         key = values[step]
         if type(value) is type(key) and type(key) in (int, Shape, Grid, Chain):
             return value
-        if _too_long(value) and not _too_long(key) and (self.decimals is None or step != "answer"):
+        if too_long(value) and not too_long(key) and (self.decimals is None or step != "answer"):
             return None
         return written_like(key, value) if _same_kind(value, key) else None
 
@@ -122,7 +122,7 @@ class Logic(Declarations):
     def _check_answer(self, key: object, accepted: tuple[object, ...]) -> None:
         if not kind_for(key) or key in ("", Chain(())):
             raise self._answer.error("the answer must be a number, a shape, a grid, a chain, text, true or false.")
-        if isinstance(key, NUMBER_TYPES) and self.decimals is None and _too_long(key):
+        if isinstance(key, NUMBER_TYPES) and self.decimals is None and too_long(key):
             # Two decimals would make a small key 0.
             small = -1 < 10 * key < 1
             raise self._answer.error(
@@ -181,7 +181,7 @@ class Logic(Declarations):
         return compile_function("values, rules, made, own", [*lines, (f"return v_{step}", self._answer)])
 
 
-def _too_long(value: Any) -> bool:
+def too_long(value: Any) -> bool:
     """Whether it is a number with too many decimals to type."""
     return type(value) in NUMBER_TYPES and value.denominator > _LONGEST_KEY and not scientific(value)
 

@@ -22,6 +22,10 @@ class TemplateError(UserError):
         self.problem = problem if isinstance(problem, Message) else Message(problem, plural, **slots)
         super().__init__("{place}: {problem}", place=f"{path}:{line}", problem=self.problem)
 
+    def at_seed(self, seed: int) -> "TemplateError":
+        """The same fault, with the draw that showed it."""
+        return TemplateError(self.path, self.line, "{problem} (seed {seed})", problem=self.problem, seed=seed)
+
 
 class Location(Struct, frozen=True, gc=False):
     """A line of a bank file."""

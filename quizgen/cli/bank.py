@@ -18,7 +18,8 @@ MAX_QUESTIONS = 1_000_000
 MAX_PREVIEWS = 200
 
 Source = Annotated[
-    Path | None, typer.Argument(metavar="[DIR|FILE]", help="A bank, or one template. Default: the built-in bank.")
+    Path | None,
+    typer.Argument(metavar="[DIR|FILE]", help="A bank, or one template or lesson. Default: the built-in bank."),
 ]
 
 
@@ -28,6 +29,7 @@ class TemplateKind(StrEnum):
     several = "several"
     true_false = "true-false"
     text = "text"
+    lesson = "lesson"
 
 
 commands = typer.Typer()
@@ -116,7 +118,7 @@ def new(
         Path, typer.Argument(metavar="[DIR|FILE]", help="A .md file, or the folder to put one in.")
     ] = Path("my-bank"),
     kind: Annotated[
-        TemplateKind, typer.Option(case_sensitive=False, help="The kind of question.")
+        TemplateKind, typer.Option(case_sensitive=False, help="The kind of question, or a lesson.")
     ] = TemplateKind.computed,
 ) -> None:
     """Write a working, commented template to edit. No file is ever overwritten."""
@@ -162,24 +164,28 @@ def preview(
     lang: options.Lang = "en",
     seed: Annotated[int | None, typer.Option(metavar="N", help="Start at this draw, as named by 'bank check'.")] = None,
 ) -> None:
-    """Show questions with the key, the working and each mistake."""
-    from quizgen.app.authoring.checks import preview_questions
+    """Show lessons, and questions with the key, the working, the steps and each mistake."""
+    from quizgen.app.authoring.preview import preview_bank
     from quizgen.app.banks import Selection
 
     selection = Selection(_with_source(source, banks), topics, templates, units)
-    questions = preview_questions(selection, count, seed, lang)
+    items = preview_bank(selection, count, seed, lang)
     if pdf:
         from quizgen.app.authoring.preview_pdf import write_preview
 
-        write_preview(list(questions), pdf, lang)
+        write_preview(list(items), pdf, lang)
         print(pdf)
         return
+    from quizgen.model.lesson import Lesson
     from quizgen.render.terminal import make_console
-    from quizgen.render.terminal_bank import show_preview
+    from quizgen.render.terminal_bank import show_lesson, show_preview
 
     console = make_console()
-    for question in questions:
-        show_preview(console, question)
+    for item in items:
+        if isinstance(item, Lesson):
+            show_lesson(console, item)
+        else:
+            show_preview(console, item)
 
 
 @bank_commands.command(epilog="Example: quizgen bank check my-bank")
@@ -213,7 +219,9 @@ def check(
     audits = check_bank(selection, draws, seed or 0, lang, ENGLISH if as_json else message_language())
     if as_json:
         for audit in audits:
-            write_json(audit)
+            # Scripts read a line as a template's figures, so a lesson has one only if something is wrong with it.
+            if audit.kind != "lesson" or audit.errors or audit.warnings:
+                write_json(audit)
     else:
         show_audits(make_console(), audits, message_language())
     if any(audit.errors or (strict and audit.warnings) for audit in audits):

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from quizgen.model.content import Blocks, Paragraph, Spans, bold
+from quizgen.model.phrases import Phrase
 
 
 class LessonPage(Struct, frozen=True, gc=False):
@@ -17,6 +18,11 @@ class Lesson(Struct, frozen=True, gc=False):
     lang: str
     title: str
     pages: tuple[LessonPage, ...]
+
+    @property
+    def caption(self) -> Spans:
+        """How a preview names it."""
+        return Phrase("Lesson for `{skill}`: {title}").spans(self.lang, skill=self.skill, title=self.title)
 
     @property
     def blocks(self) -> Blocks:

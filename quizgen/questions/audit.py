@@ -21,6 +21,7 @@ from quizgen.questions.build import build_question
 from quizgen.questions.examples import run_example, written_examples
 from quizgen.questions.guessing import TextCues, ValueCues, rule_hits
 from quizgen.questions.instances import USUAL_OPTIONS, draw_instance
+from quizgen.questions.step_audit import step_warnings, try_steps
 
 MAX_GUESSABILITY = 0.45
 MIN_CLASSIC_SHARE = 0.4
@@ -35,7 +36,7 @@ Finding = tuple[str, Message]
 
 
 class Audit(Struct):
-    """What `bank check` found out about one template."""
+    """What `bank check` found out about one template or lesson."""
 
     template: str
     kind: str = ""
@@ -60,9 +61,7 @@ def draw_question(template: Template, seed: int, lang: str) -> Question:
     try:
         return build_question(template, seed, lang)
     except TemplateError as error:
-        raise TemplateError(
-            error.path, error.line, "{problem} (seed {seed})", problem=error.problem, seed=seed
-        ) from None
+        raise error.at_seed(seed) from None
 
 
 def draw_questions(template: Template, draws: int, seed: int, lang: str = "en") -> list[Question]:
@@ -108,6 +107,7 @@ def audit_template(
     def survey() -> None:
         for key, problem in (*_survey(template, audit, draws, seed, lang), *_omissions(template, skills)):
             audit.warnings.append(worded(template.fields.get(key, template.fields["id"]).error(problem), message_lang))
+        audit.warnings += [worded(warning, message_lang) for warning in step_warnings(template, skills)]
 
     if all([attempt(lambda: template.sections), attempt(lambda: template.names)]):
         audit.examples = sum(attempt(partial(run_example, template, each)) for each in written_examples(template))
@@ -121,7 +121,6 @@ def audit_template(
 
 
 def _compile_parts(template: Template) -> None:
-    """Steps and hints are not drawn with a question, so a slip in their wording would show late."""
     for part in template.parts:
         for wording in (part.prompt, *part.hints):
             for lang in wording.passages:
@@ -138,14 +137,15 @@ def _survey(template: Template, audit: Audit, draws: int, seed: int, only: str |
     draws = draws if _is_random(template) or pooled else 1
     questions = draw_questions(template, draws, seed, first)
     template.title(first)
+    try_steps(template, questions)
     rates = _usual_rates(template, questions)
     for lang in others:
-        if isinstance(_last_key(questions[0]), str):
-            translated = _usual_rates(template, draw_questions(template, draws, seed, lang))
-            rates |= {f"{rule} ({lang})": rate for rule, rate in translated.items()}
-        else:
-            # Numbers give the same cues in every language, so this only tries the wording.
-            draw_questions(template, min(draws, _FEW_DRAWS), seed, lang)
+        # Numbers give the same cues in every language, so a few draws are enough to try the wording.
+        in_words = isinstance(_last_key(questions[0]), str)
+        translated = draw_questions(template, draws if in_words else min(draws, _FEW_DRAWS), seed, lang)
+        try_steps(template, translated[:_FEW_DRAWS])
+        if in_words:
+            rates |= {f"{rule} ({lang})": rate for rule, rate in _usual_rates(template, translated).items()}
     if rates:
         audit.best_rule = max(rates, key=rates.__getitem__)
         audit.guessability = round(rates[audit.best_rule], 4)

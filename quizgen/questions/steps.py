@@ -44,7 +44,7 @@ def in_steps(template: Template, question: Question) -> Question | None:
 
 def values_of(template: Template, question: Question) -> Values:
     """Every given and step of the draw that a question came from."""
-    return template.logic.solve({name: question.given[name] for name in template.logic.given})
+    return {**template.logic.solve({name: question.given[name] for name in template.logic.given}), **question.given}
 
 
 def first_wrong_step(steps: Question, explanation: Explanation) -> Part | None:

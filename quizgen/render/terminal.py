@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from io import StringIO
 from unicodedata import bidirectional
 
 from platformdirs import user_cache_path
@@ -86,6 +87,13 @@ def show_blocks(console: Console, blocks: Iterable[Block], lang: str, indent: in
         if index and not isinstance(block, Bullets):
             console.print()
         show_lines(console, _hang(Text(" " * indent), _draw(console, block, lang, line_width(console) - indent)))
+
+
+def height_of(blocks: Iterable[Block], lang: str, width: int) -> int:
+    """How many lines the blocks take on a screen of this width."""
+    screen = StringIO()
+    show_blocks(Console(file=screen, width=width), blocks, lang)
+    return screen.getvalue().count("\n")
 
 
 def show_question(console: Console, question: Question) -> None:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
-from quizgen.model.content import BOLD, Span, Spans, running_spans
+from quizgen.model.content import BOLD, Span, Spans, bold, running_spans
 from quizgen.model.languages import ENGLISH
+from quizgen.model.lesson import Lesson
 from quizgen.model.phrases import Message, Phrase, worded
 from quizgen.model.question import Part, Question, name_mistakes
 from quizgen.render.terminal import show_blocks, show_question, show_spans, styled, table_of
@@ -32,6 +33,12 @@ def _show_solved(console: Console, heading: str, question: Question) -> None:
             key = (part.answer.span(part.answer.key),)
         show_spans(console, (*_part_name(part), *ANSWER.spans(lang, answer=key)), lang, "bold green")
     show_blocks(console, question.solution, lang)
+    console.print()
+
+
+def show_lesson(console: Console, lesson: Lesson) -> None:
+    show_spans(console, bold(lesson.caption), lesson.lang, "cyan")
+    show_blocks(console, lesson.blocks, lesson.lang)
     console.print()
 
 
@@ -86,6 +93,7 @@ def show_audits(console: Console, audits: Sequence["Audit"], lang: str = ENGLISH
     def show(message: Message, style: str = "") -> None:
         console.print(styled([Span(message.text(lang))], ENGLISH, style), soft_wrap=True)
 
+    templates = [audit for audit in audits if audit.kind != "lesson"]
     header = [Message("Template"), Message("Variants"), Message("Guess"), Message("Best blind rule")]
     rows = [
         (
@@ -94,7 +102,7 @@ def show_audits(console: Console, audits: Sequence["Audit"], lang: str = ENGLISH
             "–" if audit.guessability is None else f"{audit.guessability:.0%}",
             worded(Message("none: the options keep their order") if audit.keeps_order else audit.best_rule, lang),
         )
-        for audit in audits
+        for audit in templates
         if not audit.errors
     ]
     if rows:
@@ -107,9 +115,11 @@ def show_audits(console: Console, audits: Sequence["Audit"], lang: str = ENGLISH
             show(Message("error: {problem}", problem=error), "red")
     if any("(seed" in str(error) for audit in audits for error in audit.errors):
         show(Message("To repeat a draw: quizgen bank preview FILE --seed N"))
+    if lessons := len(audits) - len(templates):
+        show(Message("Lessons: {lessons}.", lessons=lessons))
     totals = Message(
         "Templates: {templates}. Errors: {errors}. Warnings: {warnings}.",
-        templates=len(audits),
+        templates=len(templates),
         errors=sum(len(audit.errors) for audit in audits),
         warnings=sum(len(audit.warnings) for audit in audits),
     )

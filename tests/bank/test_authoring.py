@@ -5,9 +5,11 @@ import re
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 from pypdf import PdfReader
 
-from quizgen.app.authoring.checks import balance_bank, check_bank, preview_questions
+from quizgen.app.authoring.checks import balance_bank, check_bank
+from quizgen.app.authoring.preview import preview_bank
 from quizgen.app.authoring.starters import write_template
 from quizgen.app.banks import Selection, open_bank
 from quizgen.cli.bank import TemplateKind
@@ -35,7 +37,8 @@ def problems(path, draws=1000):
 def test_every_scaffold_passes_and_has_its_own_id(tmp_path):
     for number, kind in enumerate(TemplateKind):
         write_template(tmp_path, kind).rename(tmp_path / f"renamed-{number}.md")
-    assert len(open_bank([tmp_path]).templates) == len(TemplateKind)
+    bank = open_bank([tmp_path])
+    assert (len(bank.templates), len(bank.lesson_files)) == (len(TemplateKind) - 1, 1)
     assert all("run 'quizgen bank balance'" in problem for problem in problems(tmp_path))
     assert list(balance_bank(Selection([tmp_path])))
     assert problems(tmp_path) == []
@@ -70,8 +73,11 @@ def test_preview_starts_at_the_seed_and_ignores_neighbours(tmp_path):
     path = write_template(tmp_path, "computed")
     template = open_bank([tmp_path]).templates[0]
     (tmp_path / "notes.md").write_bytes(b"Not a template")
-    shown = list(preview_questions(Selection([path]), None, 41, "en"))
-    assert shown == [build_question(template, seed) for seed in (41, 42, 43)]
+    shown = preview_bank(Selection([path]), None, 41, "en")
+    for previewed, seed in zip(shown, (41, 42, 43), strict=True):
+        drawn = build_question(template, seed)
+        # The steps follow the working.
+        assert replace(previewed, solution=previewed.solution[: len(drawn.solution)]) == drawn
 
 
 def test_the_seed_of_a_check_error_repeats_it(quizgen, tmp_path):

@@ -1,4 +1,4 @@
-"""Starting points for an author: a new template, or a copy of a bank that comes with quizgen."""
+"""Starting points for an author: a new template or lesson, or a copy of a bank that comes with quizgen."""
 
 import re
 from contextlib import suppress
@@ -16,16 +16,19 @@ _DOCUMENT_SUFFIXES = (".txt", ".yaml", ".yml", ".markdown", ".doc", ".docx")
 
 
 def write_template(target: Path, kind: str) -> Path:
-    """Writes a starting template to `target`: a .md file, or a folder in which a free name is found."""
+    """Writes a starting template or lesson to `target`: a .md file, or a folder in which a free name is found."""
     if target.suffix.lower() in _DOCUMENT_SUFFIXES and not target.is_dir():
         raise UserError("A template's name ends in .md. Try: quizgen bank new {path}", path=target.with_suffix(".md"))
     named = target.suffix.lower() == ".md"
     folder = target.parent if named else target
     if folder.name == "mistakes" or (named and target.stem.lower() in ("readme", "license", "changelog")):
         raise UserError("A bank does not read {target} as a template. Choose another name.", target=target)
-    stem = "-".join(re.findall(r"\w+", target.stem.lower()))[:90] if named else ""
-    identifier = _free_id(stem or _PLACEHOLDER, folder)
-    path = target if named else folder / f"{identifier}.md"
+    stem = _as_id(target.stem.lower().removesuffix(".lesson")) if named else ""
+    if kind == "lesson" or target.name.lower().endswith(".lesson.md"):
+        kind, suffix, identifier = "lesson", ".lesson.md", _skill_to_teach(stem, folder)
+    else:
+        suffix, identifier = ".md", _free_id(stem or _PLACEHOLDER, folder)
+    path = target if named else folder / f"{identifier}{suffix}"
     text = (_SCAFFOLDS / f"{kind}.md").read_text(encoding="utf-8").replace(_PLACEHOLDER, identifier)
     with write_errors(path):
         try:
@@ -45,6 +48,22 @@ def _free_id(wanted: str, folder: Path) -> str:
     with suppress(UserError):
         taken |= {template.id for template in open_bank([folder], []).templates} if taken else set()
     return next(name for name in chain([wanted], (f"{wanted}-{number}" for number in count(2))) if name not in taken)
+
+
+def _skill_to_teach(named: str, folder: Path) -> str:
+    """The skill that a file's name stands for, or else the first in the folder that has no lesson."""
+    with suppress(UserError):
+        bank = open_bank([folder], [])
+        skills = [each.skill for each in bank.templates]
+        if named:
+            # A name loses its capitals and dots, which a skill may have.
+            return next((skill for skill in skills if _as_id(skill) == named), named)
+        return next((skill for skill in skills if skill not in bank.lesson_files), _PLACEHOLDER)
+    return named or _PLACEHOLDER
+
+
+def _as_id(name: str) -> str:
+    return "-".join(re.findall(r"\w+", name.lower()))[:90]
 
 
 def copy_bank(name: str, folder: Path) -> None:

@@ -1,0 +1,73 @@
+"""What can be wrong with a template's steps and hints, which are not drawn with its questions."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from quizgen.bank.logic import Values, too_long
+from quizgen.bank.parts import PartTemplate
+from quizgen.bank.source import TemplateError
+from quizgen.bank.template import Template
+from quizgen.model.answer import Unreadable
+from quizgen.model.errors import suggestion
+from quizgen.model.marking import read_part
+from quizgen.model.question import Part, Question
+from quizgen.questions.instances import Instance, typed_answer
+from quizgen.questions.steps import in_steps, values_of
+
+MAX_STEP_DRAWS = 100
+
+
+def try_steps(template: Template, questions: Sequence[Question]) -> None:
+    """Raises if, on one of these draws, a step cannot be shown or its value cannot be typed."""
+    for question in questions[:MAX_STEP_DRAWS] if template.steps else ():
+        values = values_of(template, question)
+        try:
+            for step in template.steps:
+                if step.prompt.render(question.lang, values):
+                    for hint in step.hints:
+                        hint.render(question.lang, values)
+                    _try_typing(template, step, values, question.lang)
+            if question is questions[0]:
+                in_steps(template, question)
+        except TemplateError as error:
+            raise error.at_seed(question.seed) from None
+
+
+def _try_typing(template: Template, step: PartTemplate, values: Values, lang: str) -> None:
+    name = template.step_of(step.name)
+    if name == "answer":
+        return
+    node, answer = (
+        template.logic.definitions[name].node,
+        typed_answer(template, Instance(template.logic, values, name), lang),
+    )
+    if too_long(answer.key):
+        raise node.error("this step is asked for, and is too long to type. Write it as round(..., 2).")
+    try:
+        is_accepted = answer.score(read_part(Part(answer=answer), answer.text(answer.key), lang)) == 1
+    except Unreadable:
+        is_accepted = False
+    if not is_accepted:
+        raise node.error("this step's value cannot be typed as an answer.")
+
+
+def step_warnings(template: Template, skills: Collection[str]) -> Iterator[TemplateError]:
+    used = template.steps[-1:] if template.asks_for_mistake else template.steps
+    for part in template.parts:
+        heading = next(
+            each for each in template.sections if each.kind in ("Part", "Step") and each.argument == part.name
+        )
+        if part.is_step and part not in used:
+            yield heading.error(
+                "this step is never asked. Steps end with the answer's own, and 'ask: mistake' has only that."
+            )
+        for skill in part.skills:
+            if skill not in skills:
+                yield (
+                    template.fields["skills"]
+                    .fields()[part.name]
+                    .error(
+                        "no template has the skill '{skill}'. {advice}", skill=skill, advice=suggestion(skill, skills)
+                    )
+                )
+        if any(hint.passages.keys() != part.prompt.passages.keys() for hint in part.hints):
+            yield heading.error("give the same number of hints in each language.")
