@@ -7,7 +7,7 @@ from math import prod
 from msgspec import Struct, field
 
 from quizgen.learning.guesses import Guessing
-from quizgen.learning.log import AnswerEntry
+from quizgen.learning.log import Attempt
 from quizgen.model.commonness import RARE
 
 PRIOR = 0.04
@@ -41,7 +41,7 @@ class Beliefs(Struct):
 class _Causes:
     """What could lead to one answer. Each mistake has a pull: the odds that it is made on this question."""
 
-    def __init__(self, answer: AnswerEntry, chances: Mapping[str, float]) -> None:
+    def __init__(self, answer: Attempt, chances: Mapping[str, float]) -> None:
         self._ways = answer.explanations
         # One mistake may lie behind several options, which then share its pull.
         self._options = Counter([way[0] for trap in answer.traps for way in trap if len(way) == 1])
@@ -67,7 +67,7 @@ class _Causes:
         return sum([prod([pulls[mistake] for mistake in way]) for way in self._ways if len(way) > 1])
 
 
-def revise(beliefs: Beliefs, answer: AnswerEntry) -> None:
+def revise(beliefs: Beliefs, answer: Attempt) -> None:
     """Updates the beliefs: each mistake that could have shown competes with the others, a slip and a guess."""
     # A hint steers the learner round a mistake, so avoiding it then says nothing.
     if answer.typed is None or (answer.help and not answer.mistakes):
@@ -101,13 +101,13 @@ def evidence(beliefs: Beliefs) -> dict[str, float]:
     return {mistake: chance / PRIOR for mistake, chance in beliefs.chances.items() if chance > PRIOR}
 
 
-def _belief(chances: Mapping[str, float], mistake: str, answer: AnswerEntry) -> float:
+def _belief(chances: Mapping[str, float], mistake: str, answer: Attempt) -> float:
     """A rare mistake that has not shown before gets less of the blame than a common one that explains as much."""
     belief = chances.get(mistake, PRIOR)
     return belief * RARE if mistake in answer.rare and belief <= PRIOR else belief
 
 
-def _chance_if_working(answer: AnswerEntry, causes: _Causes, slip_rate: float) -> float:
+def _chance_if_working(answer: Attempt, causes: _Causes, slip_rate: float) -> float:
     """The chance of this answer from someone who is not guessing. Over all answers it adds up to at most 1."""
     share = min(TYPED_SLIP_SHARE, 1 / max(1, len(answer.traps)))
     unprompted, pulls = _chance_unprompted(answer, min(slip_rate, WORKING_SLIP_RATE), share), causes.pulls
@@ -129,7 +129,7 @@ def _updated(chance: float, likelihood_ratio: float) -> float:
     return chance * likelihood_ratio / (chance * likelihood_ratio + 1 - chance)
 
 
-def _chance_unprompted(answer: AnswerEntry, slip_rate: float, typed_share: float) -> float:
+def _chance_unprompted(answer: Attempt, slip_rate: float, typed_share: float) -> float:
     """The chance of this answer from someone who follows no mistake."""
     if answer.correct:
         return 1 - slip_rate

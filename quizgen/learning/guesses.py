@@ -4,7 +4,7 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from quizgen.learning.log import AnswerEntry
+from quizgen.learning.log import Attempt
 
 BLIND_AT_FIRST, REPEATING_AT_FIRST = 0.4, 0.1
 """Before any answer, a learner is taken to be as likely to guess as to work."""
@@ -36,7 +36,7 @@ class Guessing(Struct):
     def working(self) -> float:
         return 1 - self.blind - self.repeating
 
-    def observe(self, answer: AnswerEntry, if_working: float) -> None:
+    def observe(self, answer: Attempt, if_working: float) -> None:
         """Updates the chances. `if_working` is the chance of this answer from someone who works the question out."""
         if answer.sitting == self.last_sitting:
             self._drift(STARTS_GUESSING, STARTS_WORKING)
@@ -65,7 +65,7 @@ class Guessing(Struct):
         self.repeating = self.repeating * kept + into_each
 
 
-def _chance_of_guess(answer: AnswerEntry, reply: str) -> float:
+def _chance_of_guess(answer: Attempt, reply: str) -> float:
     """The chance of this answer from a blind guesser. One who types is assumed to hit only known wrong answers."""
     if answer.option_count:
         return 1 / answer.option_count

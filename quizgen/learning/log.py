@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
+from typing import Literal
 
 from msgspec import Struct
 
@@ -11,6 +12,9 @@ from quizgen.model.answer import Explanation, mistakes_in
 from quizgen.model.marking import Verdict
 from quizgen.model.question import Question
 from quizgen.model.records import PartResult, QuestionRecord, record_of
+
+Help = Literal["hint", "steps", "example", "lesson"]
+GUESSED = "guessed"
 
 
 class Stamped(Struct, frozen=True, kw_only=True, tag_field="kind"):
@@ -24,8 +28,8 @@ class Stamped(Struct, frozen=True, kw_only=True, tag_field="kind"):
     """Fixed when the entry is made: a later change of time zone does not move it."""
 
 
-class AnswerEntry(Stamped, frozen=True, kw_only=True, omit_defaults=True, tag="answer"):
-    """One answer, with the question as it was asked."""
+class Attempt(Stamped, frozen=True, kw_only=True, omit_defaults=True):
+    """A response, with the question or step as it was asked."""
 
     sitting: str
     utc_offset_minutes: int
@@ -41,7 +45,9 @@ class AnswerEntry(Stamped, frozen=True, kw_only=True, omit_defaults=True, tag="a
     parts: tuple[PartResult, ...] = ()
     """Only for a question in parts."""
     help: tuple[str, ...] = ()
-    """What the learner used before answering: `hint` for each hint."""
+    """Each `Help` that came before the answer, with `hint` once for each hint, and `guessed` if they said so after."""
+    rehearsal: bool = False
+    """Helped work in a first lesson, or on the steps offered after a miss. It is neither a success nor a lapse."""
     explanations: tuple[Explanation, ...]
     option_count: int
     """Zero for a typed question."""
@@ -67,9 +73,36 @@ class AnswerEntry(Stamped, frozen=True, kw_only=True, omit_defaults=True, tag="a
         return mistakes_in(tuple(explanation for trap in self.traps for explanation in trap if len(explanation) == 1))
 
 
+class AnswerEntry(Attempt, frozen=True, kw_only=True, tag="answer"):
+    """The answer to a whole question."""
+
+
+class StepEntry(Attempt, frozen=True, kw_only=True, tag="step"):
+    """The answer to one step. Its `question` is the step, and it does not count as a question answered."""
+
+    step: str
+    of: str
+    """The id that the answer to the whole question has, or would have had."""
+    skills: dict[str, str] = {}
+    """The other skills that it is evidence of, each with its topic."""
+    follows_through: bool = False
+    in_answer: bool = False
+    """Whether the whole question asks for it too. Its mistakes are then counted there."""
+
+
+class HelpEntry(Stamped, frozen=True, kw_only=True, omit_defaults=True, tag="help"):
+    """Help, logged when it is given. No undo takes it back, since it has been seen."""
+
+    help: Help
+    skill: str
+    topic: str
+    numbers: str = ""
+    """A hash of the question's template and givens. Empty for a lesson that gave no open question away."""
+
+
 class Undo(Stamped, frozen=True, kw_only=True, tag="undo"):
     answer: str
-    """The id of the answer that no longer counts."""
+    """The id of the answer or step that no longer counts."""
 
 
 class Suspension(Stamped, frozen=True, kw_only=True, tag="suspension"):
@@ -92,11 +125,12 @@ class Reminder(Stamped, frozen=True, kw_only=True, tag="reminder"):
     templates: tuple[str, ...]
 
 
-Entry = AnswerEntry | Undo | Suspension | SettingsChange | Reminder
+Fact = AnswerEntry | StepEntry | HelpEntry | Suspension | SettingsChange | Reminder
+Entry = Fact | Undo
 """Any line of the log. Kinds are told apart by their `kind` field."""
 
 
-def effective_entries(entries: Iterable[Entry]) -> list[AnswerEntry | Suspension | SettingsChange | Reminder]:
+def effective_entries(entries: Iterable[Entry]) -> list[Fact]:
     """Without what was undone. A merge may put an undo before its answer, so their order does not matter."""
     entries = list(entries)
     undone = {entry.answer for entry in entries if isinstance(entry, Undo)}
@@ -117,6 +151,7 @@ def answer_entry(
     local_time: datetime,
     seconds: float = 0,
     help: Iterable[str] = (),
+    rehearsal: bool = False,
     rollover_hour: int = ROLLOVER_HOUR,
     graded: datetime | None = None,
 ) -> AnswerEntry:
@@ -125,6 +160,9 @@ def answer_entry(
     if question.options and question.answer.right_option and explanations not in traps:
         # A value was typed that is not on offer.
         traps.append(explanations)
+    elif followed := tuple([way for way in explanations if not any(way in trap for trap in traps)]):
+        # The learner's own earlier values showed a mistake that the key's would not have.
+        traps.append(followed)
     return AnswerEntry(
         id=id,
         sitting=sitting,
@@ -139,6 +177,7 @@ def answer_entry(
         score=verdict.score if verdict and 0 < verdict.score < 1 else None,
         parts=tuple(map(PartResult.of, verdict.parts)) if verdict and question.in_parts else (),
         help=tuple(help),
+        rehearsal=rehearsal,
         explanations=explanations,
         rare=tuple([mistake for mistake in mistakes_in(explanations) if mistake in question.commonness.rare]),
         option_count=len(question.options),

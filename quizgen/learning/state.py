@@ -6,14 +6,16 @@ from itertools import chain
 
 from msgspec import Struct, field
 
+from quizgen.learning import diagnosis
 from quizgen.learning.attempts import Attempts, Tally
 from quizgen.learning.days import latest_day
-from quizgen.learning.knowledge import MODEL_VERSION, Knowledge, learn
-from quizgen.learning.log import AnswerEntry, Entry, Reminder, SettingsChange, Suspension, Undo
+from quizgen.learning.knowledge import MODEL_VERSION, Knowledge, learn, practise
+from quizgen.learning.log import AnswerEntry, Entry, HelpEntry, Reminder, SettingsChange, StepEntry, Suspension, Undo
 from quizgen.learning.pace import Pace
 from quizgen.learning.settings import Settings
+from quizgen.learning.teaching import Teaching
 
-RULES_VERSION = (6, MODEL_VERSION)
+RULES_VERSION = (7, MODEL_VERSION)
 """Raise this whenever `advance` would give another result: states cached under other rules are then rebuilt."""
 UNDO_DEPTH = 20
 
@@ -43,6 +45,7 @@ class LearnerState(Struct, kw_only=True):
     answers_by_day: dict[date, int] = {}
     knowledge: Knowledge = field(default_factory=Knowledge)
     settings: Settings = field(default_factory=Settings)
+    teaching: Teaching = field(default_factory=Teaching)
     suspended: set[str] = set()
     pace: Pace = field(default_factory=Pace)
     traps: dict[str, set[str]] = {}
@@ -103,7 +106,13 @@ def advance(state: LearnerState, entry: Entry, renamed: Mapping[str, str]) -> Le
     """Changes `state` in place and returns it. `renamed` maps the former names of skills to today's."""
     match entry:
         case AnswerEntry():
-            _count_answer(state, entry, renamed.get(entry.question.skill, entry.question.skill))
+            skill = renamed.get(entry.question.skill, entry.question.skill)
+            state.teaching.note_answer(entry, skill)
+            (_count_rehearsal if entry.rehearsal else _count_answer)(state, entry, skill)
+        case StepEntry():
+            _count_step(state, entry, renamed)
+        case HelpEntry():
+            state.teaching.note_help(entry, renamed.get(entry.skill, entry.skill))
         case Suspension():
             skills = {renamed.get(skill, skill) for skill in entry.skills}
             state.suspended = state.suspended | skills if entry.suspended else state.suspended - skills
@@ -118,6 +127,32 @@ def advance(state: LearnerState, entry: Entry, renamed: Mapping[str, str]) -> Le
     return state
 
 
+def _count_step(state: LearnerState, step: StepEntry, renamed: Mapping[str, str]) -> None:
+    """A step is evidence of the mistakes that it shows, and of the other skills that it names."""
+    state.teaching.note_step(step)
+    if not step.in_answer:
+        diagnosis.revise(state.knowledge.beliefs, step)
+    known = step.correct and "hint" not in step.help
+    for skill, topic in {renamed.get(skill, skill): topic for skill, topic in step.skills.items()}.items():
+        practise(state.knowledge, skill, topic, step.day, known)
+
+
+def _count_rehearsal(state: LearnerState, answer: AnswerEntry, skill: str) -> None:
+    """It leaves the skill's schedule as it was."""
+    _tally_answer(state, answer, skill)
+    diagnosis.revise(state.knowledge.beliefs, answer)
+
+
+def _tally_answer(state: LearnerState, answer: AnswerEntry, skill: str) -> None:
+    state.answers += 1
+    state.right += int(answer.right_unaided)
+    state.answers_by_day[answer.day] = state.answers_by_day.get(answer.day, 0) + 1
+    state.traps.setdefault(skill, set()).update(answer.possible_mistakes, answer.mistakes)
+    if answer.graded is None:
+        state.latest.append(Undoable(answer.id, skill, answer.typed))
+        del state.latest[:-UNDO_DEPTH]
+
+
 def _count_answer(state: LearnerState, answer: AnswerEntry, skill: str) -> None:
     new, known = state.new_skills_on(answer.day)
     before = state.knowledge.skills.get(skill)
@@ -130,17 +165,12 @@ def _count_answer(state: LearnerState, answer: AnswerEntry, skill: str) -> None:
             known += 1
     state.new_on_last_day, state.known_on_last_day = new, known
     state.last_day = latest_day(state.last_day, answer.day)
-    state.answers += 1
-    state.right += int(answer.right_unaided)
-    state.answers_by_day[answer.day] = state.answers_by_day.get(answer.day, 0) + 1
-    state.traps.setdefault(skill, set()).update(answer.possible_mistakes, answer.mistakes)
+    _tally_answer(state, answer, skill)
     if answer.right_unaided:
         state.missed.pop(skill, None)
     else:
         state.missed[skill] = answer.question.template
     if answer.graded is None:
-        state.latest.append(Undoable(answer.id, skill, answer.typed))
-        del state.latest[:-UNDO_DEPTH]
         _practise_exam_misses(state.unpractised(skill), answer.question.template)
     elif not answer.correct:
         miss = ExamMiss(answer.sitting, answer.question.template, answer.mistakes)

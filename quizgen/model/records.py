@@ -1,9 +1,11 @@
 """A question as JSON: what `--json` prints, and what the answer log and the manifest keep."""
 
+from collections.abc import Mapping
 from fractions import Fraction
+from hashlib import blake2b
 from typing import Any, TypeVar
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Struct, UnsetType, json
 
 from quizgen.model.answer import Answer, Explanation, mistakes_in
 from quizgen.model.content import plain_text
@@ -90,6 +92,12 @@ def key_text(question: Question) -> str:
     if not question.in_parts:
         return question.answer.text(question.answer.key)
     return response_in_parts({part.id: part.answer.text(part.answer.key) for part in question.typed_parts})
+
+
+def numbers_of(template: str, given: Mapping[str, object]) -> str:
+    """A short hash of a draw, the same in every language and form, and for a question as for its record."""
+    values = {name: json_value(value) for name, value in given.items()}
+    return blake2b(json.encode((template, values), order="sorted"), digest_size=6).hexdigest()
 
 
 def option_records(answer: Answer) -> tuple[OptionRecord, ...]:

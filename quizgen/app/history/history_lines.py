@@ -8,15 +8,18 @@ from pathlib import Path
 
 from msgspec import DecodeError, Raw, Struct, ValidationError, json, structs
 
-from quizgen.learning.log import AnswerEntry, Entry, Undo
+from quizgen.learning.log import Attempt, Entry, StepEntry, Undo
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message, joined
 from quizgen.store.names import MAX_ID_LENGTH, learner_name
 
-FORMAT = 1
+FORMAT = 2
+"""The newest. A line that format 1 can express is written as 1, so that earlier releases go on reading it."""
 MAX_LINE = 10_000_000
 MAX_NAMED = 10
 _YEARS = range(1970, 9000)
+_FIRST_KINDS = {"answer", "undo", "suspension", "settings", "reminder"}
+_FIRST_SETTINGS = {"retention", "minutes", "new_skills", "lang", "rollover_hour", "exam_date"}
 
 
 class HistoryLine(Struct, forbid_unknown_fields=True, gc=False):
@@ -32,12 +35,30 @@ class _Version(Struct):
     format: int
 
 
+class _Outline(Struct, gc=False):
+    """Those of an entry's fields that tell which format it needs."""
+
+    kind: str
+    changes: dict[str, Raw] = {}
+    score: float | None = None
+    parts: tuple[Raw, ...] = ()
+    help: Raw = Raw()
+    rare: tuple[str, ...] = ()
+
+    @property
+    def format(self) -> int:
+        newer_fields = self.score is not None or self.parts or self.help or self.rare
+        return 1 if self.kind in _FIRST_KINDS and self.changes.keys() <= _FIRST_SETTINGS and not newer_fields else 2
+
+
 _decode = json.Decoder(HistoryLine).decode
+_outline = json.Decoder(_Outline).decode
 
 
 def encode_line(learner: str, position: int, entry: str) -> bytes:
     """`entry` is JSON already."""
-    return json.encode({"format": FORMAT, "learner": learner, "position": position, "entry": Raw(entry)}) + b"\n"
+    line = {"format": _outline(entry).format, "learner": learner, "position": position, "entry": Raw(entry)}
+    return json.encode(line) + b"\n"
 
 
 def read_lines(file: BufferedReader, name: Path | Message) -> Iterator[tuple[int, HistoryLine]]:
@@ -81,7 +102,7 @@ def read_lines(file: BufferedReader, name: Path | Message) -> Iterator[tuple[int
 def _parse(text: str) -> HistoryLine:
     line = _decode(text)
     entry = line.entry
-    if line.format != FORMAT:
+    if not 1 <= line.format <= FORMAT:
         raise UserError("there is no format {number}", number=line.format)
     if entry.time.tzinfo is None:
         raise UserError("its time has no time zone; end it with Z for UTC")
@@ -90,7 +111,9 @@ def _parse(text: str) -> HistoryLine:
     ids = [entry.id]
     if isinstance(entry, Undo):
         ids.append(entry.answer)
-    if isinstance(entry, AnswerEntry):
+    if isinstance(entry, StepEntry):
+        ids.append(entry.of)
+    if isinstance(entry, Attempt):
         ids.append(entry.sitting)
         if entry.graded and entry.graded.tzinfo is None:
             raise UserError("its time of grading has no time zone; end it with Z for UTC")

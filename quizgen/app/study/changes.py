@@ -12,9 +12,16 @@ from quizgen.model.errors import UserError, suggestion
 
 
 def undo_answer(learner: Learner, answer: str) -> LearnerState:
-    """Takes back an answer. The entry's id follows from the answer's, so a second undo changes nothing."""
-    entry = Undo(id=f"undo-{answer}", time=learner.now().astimezone(UTC), day=learner.today(), answer=answer)
-    return learner.history.append(entry)
+    """Takes back an answer with its steps."""
+    return take_back(learner, [answer, *reversed(learner.history.state().teaching.steps.get(answer, ()))])
+
+
+def take_back(learner: Learner, ids: Sequence[str]) -> LearnerState:
+    """Undoes one or more entries. An undo's id follows from the entry's, so a second one changes nothing."""
+    time, day = learner.now().astimezone(UTC), learner.today()
+    with learner.history.database.one_commit():
+        states = [learner.history.append(Undo(id=f"undo-{id}", time=time, day=day, answer=id)) for id in ids]
+    return states[-1]
 
 
 def undo_last_answer(learner: Learner) -> Undoable:

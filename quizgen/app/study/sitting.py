@@ -1,73 +1,40 @@
 """A drill or a review, one question at a time, for any front end."""
 
-from contextlib import suppress
 from uuid import uuid4
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from quizgen.app.study.changes import set_suspended, undo_answer
-from quizgen.app.study.draw import draw_question, fingerprint, offered_in, redraw_question
+from quizgen.app.study.changes import set_suspended, take_back, undo_answer
+from quizgen.app.study.draw import draw_question, fingerprint, offered_in
 from quizgen.app.study.learner import Learner
-from quizgen.app.study.sitting_state import DrawnQuestion, FinishedTurn, SittingPlan, SittingProgress
-from quizgen.learning.diagnosis import evidence
+from quizgen.app.study.sitting_help import SittingHelp
+from quizgen.app.study.sitting_order import Upcoming, practice_so_far, upcoming
+from quizgen.app.study.sitting_questions import AskedQuestion, MarkedQuestion, verdict_on
+from quizgen.app.study.sitting_state import Assistance, DrawnQuestion, FinishedTurn, SittingPlan, SittingProgress
+from quizgen.app.study.worked_steps import Work, final_response, mark_work
 from quizgen.learning.knowledge import held_mistakes
-from quizgen.learning.log import answer_entry
-from quizgen.learning.pace import LONGEST_SECONDS
-from quizgen.learning.queue import Pick, Reason, next_in_drill, review_queue, within_budget
+from quizgen.learning.log import GUESSED
+from quizgen.learning.picks import Pick
 from quizgen.learning.schedule import due_on
-from quizgen.learning.state import LearnerState
-from quizgen.model.answer import Explanation, Unreadable
-from quizgen.model.content import Blocks
-from quizgen.model.marking import Verdict, mark
-from quizgen.model.question import Part, Question
-from quizgen.questions.build import build_question
-from quizgen.questions.series import form_of
+from quizgen.model.answer import Explanation
+from quizgen.model.marking import Verdict
+from quizgen.model.question import Question
+
+__all__ = ["AskedQuestion", "MarkedQuestion", "Sitting"]
 
 
-class AskedQuestion(Struct, frozen=True):
-    """A question and its place in the sitting."""
-
-    question: Question
-    title: str
-    number: int
-    total: int
-    """In a review this is an estimate, which follows the learner's pace and misses."""
-    reason: Reason
-
-
-class MarkedQuestion(Struct, frozen=True):
-    """A question that has been answered."""
-
-    asking: AskedQuestion
-    verdict: Verdict | None
-    """None for "I don't know"."""
-
-
-class Sitting:
+class Sitting(SittingHelp):
     """One drill or review. All that it remembers is in `progress`."""
 
     def __init__(self, learner: Learner, start: SittingPlan | SittingProgress) -> None:
         """Begins a sitting from a plan, or resumes one from its `progress`."""
-        self.learner = learner
-        # `--network` changes the chosen templates. The bank still has those of a topic that was closed meanwhile.
-        self._templates = {template.id: template for template in (*learner.bank.templates, *learner.chosen)}
-        self._state: LearnerState | None = None
-        if isinstance(start, SittingPlan):
+        if isinstance(start, SittingProgress):
+            super().__init__(learner, start)
+        else:
             learner.history.check_writable()
-            start = SittingProgress(
-                id=uuid4().hex, plan=start, held_before=self.held, clock=learner.now(), topics=self._topics
-            )
-        self.progress, self.plan = start, start.plan
-        self._asking: AskedQuestion | None = None
+            super().__init__(learner, SittingProgress(id=uuid4().hex, plan=start, held_before=(), clock=learner.now()))
+            self.progress.held_before, self.progress.topics = self.held, self._topics
         self._rebuild_question()
-
-    # Not a cached_property: Python 3.11 gives that one lock for all sittings, which deadlocks with the database's.
-    @property
-    def state(self) -> LearnerState:
-        """The learner's state, read when first needed: showing an open question again does not need it."""
-        self._state = self._state or self.learner.history.state()
-        return self._state
 
     @property
     def held(self) -> tuple[str, ...]:
@@ -90,9 +57,10 @@ class Sitting:
         """The same question until it is answered or skipped, and None when the sitting is over."""
         if self._asking is None:
             self._tick()
-            learner = self.learner if self.plan.count else self.learner.with_exam_misses(self.state)
-            if upcoming := self._upcoming(learner):
-                self._draw(learner, *upcoming)
+            learner = self._studying()
+            if coming := upcoming(learner.situation(self.state), self.progress):
+                self._draw(learner, coming)
+                self._prepare_teaching()
         return self._asking
 
     def answer(self, typed: str) -> Verdict | None:
@@ -100,97 +68,104 @@ class Sitting:
 
         If this question has been answered from another copy of the progress, that answer and its verdict stand.
         """
-        return self._record(typed)
+        return self._record(self._question, typed, verdict_on(self._question, typed))
 
     def dont_know(self) -> Verdict | None:
         """Counts as a miss, but as evidence of no particular mistake. It has no verdict of its own."""
-        return self._record(None)
+        return self._record(self._question, None, None)
 
-    def hint(self, part: Part) -> Blocks:
-        """The next hint for a part of the open question, or nothing once they are used up. It is logged as help."""
-        used = self.progress.hints
-        if used.count(part.id) >= len(part.hints):
-            return ()
-        used.append(part.id)
-        return part.hints[used.count(part.id) - 1]
+    def answer_step(self, typed: str | None) -> Work:
+        """Like `answer`, for the current step, with None for "I don't know". The last step ends the question."""
+        question, before, assistance = self._question, self.work, self.progress.assistance
+        assert before and before.current, "no step is open"
+        texts = [*assistance.typed, typed]
+        work = mark_work(before.steps, before.shown, texts)
+        work = replace(work, verdicts=self._log.ranked(question, Verdict(work.verdicts, 0)).parts)
+        with self.learner.history.database.one_commit():
+            assistance.entries.append(self._log.step(self.progress, question, work, typed))
+            assistance.typed = texts
+            if work.current is None:
+                asked = question if question.in_parts else question.with_answer(before.current.answer)
+                slipped = not all(verdict.correct for verdict in work.verdicts)
+                self._record(asked, *final_response(question, work, texts), slipped=slipped)
+        return work
+
+    def retry_in_steps(self) -> bool:
+        """After a miss, opens the same kind of question with fresh numbers, in steps, if it has any."""
+        marked = None if self._asking else self.last_marked()
+        if not (marked and marked.steps):
+            return False
+        last, learner = self.progress.turns[-1], self._studying()
+        if not (skill := next((skill for skill in learner.skills if skill.id == last.skill), None)):
+            return False
+        self._tick()
+        self._draw(learner, Upcoming(Pick(skill, "practice", template=last.template), last.drawn.total + 1), True)
+        self.begin_steps()
+        return True
+
+    def guessed(self) -> bool:
+        """The learner says that their last answer, which was right and unaided, was a guess. It counts as not known."""
+        turns = self.progress.turns
+        if not turns or turns[-1].correct is None or turns[-1].missed:
+            return False
+        if not (question := self._questions.redraw(turns[-1].drawn)):
+            return False
+        entry = self._log.guess(self.progress, turns[-1], question, verdict_on(question, turns[-1].typed))
+        turns[-1] = replace(turns[-1], entry=entry, assistance=Assistance(help=[GUESSED]), held=self.held)
+        return True
 
     def skip(self) -> None:
-        """Leaves the history and the schedule as they are."""
+        """Leaves the schedule as it is, except for what answered steps have shown."""
         self._end_turn(None)
 
     def suspend(self) -> None:
         """Skips the question, and leaves its skill out until it is resumed."""
-        self._state = set_suspended(self.learner, [self._question.skill], True, f"suspend-{self.progress.entry_id}")
+        self._log.state = set_suspended(self.learner, [self._question.skill], True, f"suspend-{self.progress.entry_id}")
         self.skip()
 
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.progress.assistance.typed) or any(turn.correct is not None for turn in self.progress.turns)
+
     def undo(self) -> bool:
-        """Takes back this sitting's last answer, if it has one, and opens that question again."""
-        turns = self.progress.turns
-        last = next((index for index in reversed(range(len(turns))) if turns[index].correct is not None), None)
-        if last is None:
+        """Takes back the open question's steps, or else the last answer with its own, and opens that question again."""
+        progress, turns = self.progress, self.progress.turns
+        if not self.can_undo:
             return False
-        self._state = undo_answer(self.learner, turns[last].entry)
+        if progress.assistance.typed:
+            self._log.state = take_back(self.learner, progress.assistance.entries[::-1])
+        else:
+            last = max(index for index, turn in enumerate(turns) if turn.correct is not None)
+            self._log.state = undo_answer(self.learner, turns[last].entry)
+            progress.open, progress.assistance = turns[last].drawn, turns[last].assistance
+            del turns[last:]
         self._tick()
-        self.progress.open, self.progress.hints = turns[last].drawn, [*turns[last].hints]
-        self.progress.step += 1
-        del turns[last:]
+        progress.assistance = replace(progress.assistance, typed=[], entries=[], preface=False)
+        progress.step += 1
         self._rebuild_question()
+        if self._asking and not progress.assistance.help:
+            progress.assistance.help = self._log.earlier_help(self._question)
         return True
 
     def switch_language(self, lang: str) -> None:
         """The open question stays open, with the same numbers."""
         progress = self.progress
-        self.plan = progress.plan = replace(self.plan, lang=lang)
-        if (drawn := progress.open) and drawn.lang != lang:
-            question = self._translated(drawn, lang)
-            progress.open = replace(drawn, lang=lang, options=offered_in(question), fingerprint=fingerprint(question))
-            self._asking = self._present(question, drawn, len(progress.turns) + 1)
+        progress.plan = replace(self.plan, lang=lang)
+        if progress.open and progress.open.lang != lang:
+            question, progress.open = self._questions.translated(progress.open, lang)
+            self._open(question)
 
     def last_marked(self) -> MarkedQuestion | None:
         """The last turn, unless it was skipped or the bank has changed its question."""
         turns = self.progress.turns
-        if not turns or turns[-1].correct is None or not (question := self._redraw(turns[-1].drawn)):
-            return None
-        turn = turns[-1]
-        verdict = _verdict(question, turn.typed)
-        if turn.drawn.lang != self.plan.lang:
-            # An answer in words may be wrong, or mean nothing, in the other language.
-            with suppress(Unreadable):
-                other = self._translated(turn.drawn, self.plan.lang)
-                again = _verdict(other, turn.typed)
-                if not again or (again.correct, {*again.explanations}) == (turn.correct, {*turn.explanations}):
-                    question, verdict = other, again
-        return MarkedQuestion(
-            self._present(question, turn.drawn, len(turns)), verdict and verdict.ranked(turn.explanations)
-        )
+        return self._questions.marked(turns[-1], len(turns)) if turns and turns[-1].correct is not None else None
 
-    @property
-    def _question(self) -> Question:
-        assert self._asking is not None, "no question is open"
-        return self._asking.question
+    def _studying(self) -> Learner:
+        return self.learner if self.plan.count or self.plan.skill else self.learner.with_exam_misses(self.state)
 
-    def _tick(self) -> None:
-        """Adds the time since the last event to the sitting's. After a break, a question counts as its usual time."""
-        now, progress = self.learner.now(), self.progress
-        elapsed = max(0, now.timestamp() - progress.clock.timestamp())
-        if elapsed > LONGEST_SECONDS:
-            elapsed = self.state.pace.seconds(self._asking.question.skill) if self._asking else 0
-        progress.seconds += elapsed
-        progress.clock = now
-
-    def _upcoming(self, learner: Learner) -> tuple[Pick, int] | None:
-        """What to ask next, and how many questions the sitting will have in all."""
-        plan, turns, now = self.plan, self.progress.turns, learner.situation(self.state)
-        if plan.count is not None:
-            return (next_in_drill(now, turns), plan.count) if now.skills and len(turns) < plan.count else None
-        queue = review_queue(now, turns)
-        seconds_left = (plan.minutes or self.state.settings.minutes) * 60 - self.progress.seconds
-        queue = within_budget(queue, self.state, seconds_left) or ([] if turns else queue[:1])
-        return (queue[0], len(turns) + len(queue)) if queue else None
-
-    def _draw(self, learner: Learner, pick: Pick, total: int) -> None:
-        plan, progress, state, skill = self.plan, self.progress, self.state, pick.skill.id
-        turns, shown = progress.turns, {turn.drawn.fingerprint for turn in progress.turns}
+    def _draw(self, learner: Learner, coming: Upcoming, after_miss: bool = False) -> None:
+        plan, progress, state, pick = self.plan, self.progress, self.state, coming.pick
+        turns, shown, skill = progress.turns, {turn.drawn.fingerprint for turn in progress.turns}, pick.skill.id
         question = draw_question(
             learner, state, pick, mode=plan.mode, lang=plan.lang, seed=plan.seed, turns=turns, shown=shown
         )
@@ -203,61 +178,58 @@ class Sitting:
             fingerprint=fingerprint(question),
             reason=pick.reason,
             mistake=pick.mistake,
-            total=total,
+            total=coming.total,
             due_before=due_on(state, skill, self.learner.today(state)) if skill in state.knowledge.skills else None,
+            remedy=pick.remedy,
+            practice=coming.practice,
+            taught=coming.practice == 1 or (coming.practice > 1 and practice_so_far(turns)[-1].drawn.taught),
+            after_miss=after_miss,
         )
-        self._asking = self._present(question, progress.open, len(turns) + 1)
+        progress.assistance = Assistance(help=self._log.earlier_help(question))
+        self._open(question)
 
     def _rebuild_question(self) -> None:
         """If the bank has changed the question since it was shown, it is dropped and not marked by another key."""
         drawn, self._asking = self.progress.open, None
-        if drawn and (question := self._redraw(drawn)):
-            self._asking = self._present(question, drawn, len(self.progress.turns) + 1)
+        if drawn and (question := self._questions.redraw(drawn)):
+            self._open(question)
         else:
-            self.progress.open, self.progress.hints = None, []
+            self.progress.open, self.progress.assistance = None, Assistance()
 
-    def _redraw(self, drawn: DrawnQuestion) -> Question | None:
-        template = self._templates.get(drawn.template)
-        question = template and redraw_question(template, drawn.seed, drawn.lang, self.plan.mode, drawn.options)
-        return question if question and fingerprint(question) == drawn.fingerprint else None
+    def _open(self, question: Question) -> None:
+        progress = self.progress
+        assert progress.open
+        self._asking = self._questions.present(question, progress.open, len(progress.turns) + 1)
+        if progress.assistance.shown is not None and not ((work := self.work) and work.current):
+            # The bank's steps have changed, or words typed in another language cannot be read in this one.
+            progress.assistance = replace(progress.assistance, shown=None, typed=[], entries=[])
+            progress.step += 1
 
-    def _translated(self, drawn: DrawnQuestion, lang: str) -> Question:
-        template, mode = self._templates[drawn.template], self.plan.mode if drawn.options else "typed"
-        # Options in words differ between languages, so they are drawn afresh.
-        same_options = redraw_question(template, drawn.seed, lang, mode, drawn.options)
-        return same_options or build_question(template, drawn.seed, lang, *form_of(mode), on_screen=True)
-
-    def _present(self, question: Question, drawn: DrawnQuestion, number: int) -> AskedQuestion:
-        return AskedQuestion(
-            question, self._templates[drawn.template].title(self.plan.lang), number, drawn.total, drawn.reason
-        )
-
-    def _record(self, typed: str | None) -> Verdict | None:
-        question, progress, now = self._question, self.progress, self.learner.now()
-        verdict = _verdict(question, typed)
-        if verdict and verdict.explanations:
-            shown_before = evidence(self.state.knowledge.beliefs)
-            verdict = verdict.ranked(question.commonness.likeliest_first(verdict.explanations, shown_before))
-        entry = answer_entry(
-            question,
-            typed,
-            verdict,
-            id=progress.entry_id,
-            sitting=progress.id,
-            help=["hint"] * len(progress.hints),
-            local_time=now,
-            seconds=now.timestamp() - progress.clock.timestamp(),
-            rollover_hour=self.state.settings.rollover_hour,
-        )
-        self._state = self.learner.history.append(entry)
+    def _record(
+        self, question: Question, typed: str | None, verdict: Verdict | None, slipped: bool = False
+    ) -> Verdict | None:
+        progress, drawn = self.progress, self.progress.open
+        assert drawn is not None
+        verdict = verdict and self._log.ranked(question, verdict)
+        right = verdict is not None and verdict.correct
+        excused = drawn.taught or drawn.after_miss or (drawn.practice > 0 and right)
+        rehearsal = excused and bool({*progress.assistance.help} - {GUESSED})
+        entry = self._log.answer(progress, question, typed, verdict, rehearsal)
         stored = next((answer.typed for answer in self.state.latest if answer.id == entry.id), typed)
         if stored != typed:
-            verdict = _verdict(question, stored)
-        self._end_turn(verdict is not None and verdict.correct, stored, verdict.explanations if verdict else ())
+            verdict = verdict_on(self._question, stored)
+        right, explanations = verdict is not None and verdict.correct, verdict.explanations if verdict else ()
+        self._end_turn(right, stored, explanations, slipped or not right, rehearsal, entry.duration_ms / 1000)
         return verdict
 
     def _end_turn(
-        self, correct: bool | None, typed: str | None = None, explanations: tuple[Explanation, ...] = ()
+        self,
+        correct: bool | None,
+        typed: str | None = None,
+        explanations: tuple[Explanation, ...] = (),
+        slipped: bool = False,
+        rehearsal: bool = False,
+        seconds: float = 0,
     ) -> None:
         progress, drawn, skill = self.progress, self.progress.open, self._question.skill
         assert drawn is not None
@@ -267,16 +239,16 @@ class Sitting:
             template=drawn.template,
             correct=correct,
             mistake=drawn.mistake,
-            hints=tuple(progress.hints),
+            hints=tuple(progress.assistance.hints),
             drawn=drawn,
             entry=progress.entry_id,
             typed=typed,
             explanations=explanations,
             held=self.held,
+            assistance=progress.assistance,
+            slipped=slipped,
+            rehearsal=rehearsal,
+            seconds=seconds,
         )
         progress.turns.append(turn)
-        progress.open, progress.hints, self._asking = None, [], None
-
-
-def _verdict(question: Question, typed: str | None) -> Verdict | None:
-    return None if typed is None else mark(question, typed)
+        progress.open, progress.assistance, self._asking = None, Assistance(), None

@@ -4,7 +4,7 @@ from datetime import date, datetime
 
 from msgspec import Struct, field
 
-from quizgen.learning.queue import Reason, Turn
+from quizgen.learning.picks import Reason, Remedy, Turn
 from quizgen.learning.settings import check_minutes
 from quizgen.model.answer import Explanation
 from quizgen.model.errors import UserError
@@ -22,6 +22,10 @@ class SittingPlan(Struct, frozen=True, kw_only=True):
     mode: str = "auto"
     lang: str = "en"
     seed: int = field(default_factory=random_seed)
+    guided: bool = False
+    """Whether a person is there. A script is only offered lessons and examples, and is asked whole questions."""
+    skill: str | None = None
+    """The one skill to teach and then practise, in place of a drill or review."""
 
     def __post_init__(self) -> None:
         if self.count is not None and not 1 <= self.count <= MAX_QUESTIONS:
@@ -46,6 +50,34 @@ class DrawnQuestion(Struct, frozen=True, kw_only=True):
     mistake: str | None
     total: int
     due_before: date | None
+    remedy: Remedy | None = None
+    lesson: bool = False
+    """Whether the skill's lesson was due before it."""
+    example: bool = False
+    """Whether a worked example was."""
+    practice: int = 0
+    """Its place, from 1, in the practice that follows a lesson or an example."""
+    taught: bool = False
+    """Whether that practice follows a lesson, and not just an example that was brought back."""
+    after_miss: bool = False
+    """Whether it is the steps that were offered after a miss, which come on top of the sitting's questions."""
+
+
+class Assistance(Struct, kw_only=True):
+    """The help that one question has had, and how far it has been worked in steps."""
+
+    help: list[str] = []
+    """As the log has it."""
+    hints: list[str] = []
+    """For each hint given, the id of its step or part."""
+    preface: bool = False
+    """Whether a lesson or an example is still to come before it."""
+    shown: int | None = None
+    """Once it is in steps, how many of the first are worked for the learner."""
+    typed: list[str | None] = []
+    """The answers to the steps after those."""
+    entries: list[str] = []
+    """Their ids in the log."""
 
 
 class FinishedTurn(Turn, frozen=True, kw_only=True):
@@ -57,6 +89,15 @@ class FinishedTurn(Turn, frozen=True, kw_only=True):
     explanations: tuple[Explanation, ...] = ()
     held: tuple[str, ...] = ()
     """The mistakes held once it was over."""
+    assistance: Assistance = field(default_factory=Assistance)
+    slipped: bool = False
+    """Whether the answer, or any step on the way, was wrong."""
+    rehearsal: bool = False
+    seconds: float = 0
+
+    @property
+    def missed(self) -> bool:
+        return self.correct is not None and (not self.correct or bool(self.assistance.help))
 
 
 class SittingProgress(Struct, kw_only=True):
@@ -72,10 +113,16 @@ class SittingProgress(Struct, kw_only=True):
     """Rises with each question opened, also after an undo."""
     turns: list[FinishedTurn] = []
     open: DrawnQuestion | None = None
-    hints: list[str] = []
-    """For each hint given on the open question, the id of its part."""
+    assistance: Assistance = field(default_factory=Assistance)
+    """On the open question."""
+    lessons: list[str] = []
+    """The skills whose lessons it has offered."""
     topics: frozenset[str] = frozenset()
     """Those that it began with."""
+
+    @property
+    def hints(self) -> list[str]:
+        return self.assistance.hints
 
     @property
     def entry_id(self) -> str:

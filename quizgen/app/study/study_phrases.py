@@ -31,6 +31,8 @@ REASONS = {
     "exam": Phrase("missed in an exam"),
     "retry": Phrase("second try"),
     "mistake": Phrase("checking an earlier mistake"),
+    "confirm": Phrase("making sure"),
+    "kind": Phrase("a new kind of question"),
 }
 WORKING = Phrase("Working")
 ANSWER = Phrase("Right answer: {answer}")

@@ -1,0 +1,112 @@
+"""A learner's lessons, and the worked examples that follow them."""
+
+from datetime import UTC
+from difflib import get_close_matches
+from uuid import uuid4
+
+from msgspec import Struct
+
+from quizgen.app.study.learner import Learner
+from quizgen.bank.template import Template
+from quizgen.learning.log import Help, HelpEntry
+from quizgen.learning.state import LearnerState
+from quizgen.model.errors import UserError, suggestion
+from quizgen.model.lesson import Lesson
+from quizgen.model.question import Question
+from quizgen.model.records import key_text
+from quizgen.model.seeds import derive_seed
+from quizgen.questions.build import build_question
+from quizgen.questions.steps import in_steps
+
+_EXAMPLE_DRAWS = 10
+
+
+class Example(Struct, frozen=True):
+    """A question that is worked for the learner."""
+
+    question: Question
+    steps: Question | None
+
+
+class Preface(Struct, frozen=True):
+    """What comes before a question: a lesson, a worked example, or both."""
+
+    lesson: Lesson | None
+    example: Example | None
+
+
+class LessonRow(Struct, frozen=True):
+    skill: str
+    title: str
+    topic: str
+    read: bool
+    started: bool
+    """Whether a question of the skill has been answered."""
+
+
+def example_for(template: Template, question: Question) -> Example | None:
+    """The same kind of question with other numbers and another answer, where the template has one."""
+    if template.kind != "computed" or not template.draws_values:
+        return None
+    for attempt in range(_EXAMPLE_DRAWS):
+        other = build_question(template, derive_seed(question.seed, "example", attempt), question.lang, 0)
+        if other.given != question.given and key_text(other) != key_text(question):
+            return Example(other, in_steps(template, other))
+    return None
+
+
+def log_help(learner: Learner, help: Help, skill: str, numbers: str = "") -> LearnerState:
+    """`numbers` are those of the question that it helps with, if there is one."""
+    entry = HelpEntry(
+        id=uuid4().hex,
+        time=learner.now().astimezone(UTC),
+        day=learner.today(),
+        help=help,
+        skill=skill,
+        topic=topic_of(learner, skill) or "",
+        numbers=numbers,
+    )
+    return learner.history.append(entry)
+
+
+def topic_of(learner: Learner, skill: str) -> str | None:
+    """None for a skill that no template of the bank practises."""
+    templates = learner.templates.get(skill) or learner.bank.templates
+    return next((template.topic for template in templates if template.skill == skill), None)
+
+
+def lesson_list(learner: Learner, lang: str) -> list[LessonRow]:
+    """The lessons of the skills being studied, in the order in which a newcomer meets them."""
+    teaching = learner.history.state().teaching
+    return [
+        LessonRow(skill.id, lesson.title, skill.topic, skill.id in teaching.read, skill.id in teaching.met)
+        for skill in learner.skills
+        if (lesson := learner.bank.lesson(skill.id, lang))
+    ]
+
+
+def next_lesson(learner: Learner) -> str | None:
+    """The first skill whose lesson is owed after a miss, or else the first that is neither read about nor started."""
+    state = learner.history.state()
+    teaching, lessons = state.teaching, learner.bank.lesson_files
+    skills = [skill.id for skill in learner.situation(state).skills if skill.id in lessons]
+    owed = [skill for skill in skills if skill in teaching.owed]
+    return next(iter(owed or [skill for skill in skills if skill not in teaching.read | teaching.met]), None)
+
+
+def find_skill(learner: Learner, name: str) -> str:
+    """The skill meant by its id, by that of a template, or by a part or misspelling that fits only one."""
+    skills = {template.id.casefold(): template.skill for template in learner.bank.templates}
+    skills |= {template.skill.casefold(): template.skill for template in learner.bank.templates}
+    if (template := learner.bank.find(name)) and name not in skills.values():
+        return template.skill
+    typed = "-".join(name.casefold().replace("_", " ").split())
+    if typed in skills:
+        return skills[typed]
+    containing = [each for each in skills if typed and typed in each]
+    meant = list(dict.fromkeys(skills[each] for each in containing or get_close_matches(typed, skills, 1, 0.8)))
+    if len(meant) == 1:
+        return meant[0]
+    if meant:
+        raise UserError("'{name}' fits several skills. Give one of: {skills}.", name=name, skills=", ".join(meant))
+    raise UserError("There is no skill '{name}'. {advice}", name=name, advice=suggestion(name, set(skills.values())))

@@ -1,0 +1,102 @@
+"""What a learner is told about lessons, examples and steps, as content that any front end can draw."""
+
+from quizgen.app.study.lessons import Example
+from quizgen.app.study.sitting_questions import MarkedQuestion
+from quizgen.app.study.study_phrases import (
+    FOLLOWS_THROUGH,
+    RIGHT,
+    WORKING,
+    WRONG,
+    answer_blocks,
+    feedback_sections,
+)
+from quizgen.app.study.worked_steps import Work
+from quizgen.model.content import BOLD, FORMULA, Blocks, Group, Paragraph, Span, Spans, bold, led_by
+from quizgen.model.marking import PartVerdict, Verdict
+from quizgen.model.phrases import Phrase
+from quizgen.model.question import Part, Question
+
+LESSON = Phrase("Lesson")
+EXAMPLE = Phrase("Worked example")
+STEP = Phrase("Step {number} of {total}")
+FADED = Phrase("The first steps are worked for you. Do the rest.")
+WENT_WRONG = Phrase("It seems to have gone wrong at step {number} of {total}:")
+BY_THE_KEY = Phrase("From the right values:")
+NO_STEPS = Phrase("This question has only one step. Try `hint`.")
+NO_LESSON = Phrase("This skill has no lesson.")
+NO_WORKING = Phrase("There is no answered question to show the working of.")
+GUESS_NOTED = Phrase("Noted. Your last answer counts as not known, so that skill will come back soon.")
+NO_GUESS = Phrase("Only your last answer can be called a guess, if it was right and had no help.")
+REMEDIES = {
+    "example": Phrase("This one has been hard, so it comes with a worked example."),
+    "smaller": Phrase("This one has been hard, so here it is with smaller numbers."),
+    "different": Phrase("This one has been hard, so here it is in another form."),
+    "prerequisite": Phrase("A step back: a skill that you find hard builds on this one."),
+}
+
+
+def step_result(step: Part) -> Blocks:
+    """A step's last hint, which has the numbers put in, and then its value."""
+    working, value = step.hints[-1] if step.hints else (), step.answer.block(step.answer.key)
+    if not isinstance(value, Paragraph):
+        return (*working, value)
+    if not (working and isinstance(last := working[-1], Paragraph)):
+        return (*working, Paragraph(bold(value.spans)))
+    *before, end = last.spans
+    if end.style & FORMULA and len(value.spans) == 1 and "=" not in end.text:
+        # One formula, so that it reads left to right in any language.
+        equation = Span(f"{end.text} = {value.spans[0].text}", end.style)
+        return (*working[:-1], Paragraph((*before, equation)))
+    return (*working[:-1], Paragraph((*last.spans, Span(" ⇒ "), *bold(value.spans))))
+
+
+def worked_step(step: Part) -> Blocks:
+    """A step as an example shows it: what it asks, the numbers put in, and its value."""
+    return (*step.prompt, Group(step_result(step), quoted=True))
+
+
+def numbered(steps: Question, step: Part, blocks: Blocks) -> Blocks:
+    number = [part.id for part in steps.parts].index(step.id) + 1
+    return led_by((Span(f"({number})", FORMULA | BOLD),), blocks)
+
+
+def worked_steps(steps: Question) -> Blocks:
+    return tuple([block for step in steps.parts for block in numbered(steps, step, worked_step(step))])
+
+
+def example_blocks(example: Example) -> Blocks:
+    question = example.question
+    if example.steps:
+        return (*question.prompt, *worked_steps(example.steps))
+    working = (Paragraph(bold(WORKING.spans(question.lang))), *question.solution) if question.solution else ()
+    return (*question.wording, *working, *answer_blocks(question))
+
+
+def step_mark(verdict: PartVerdict, lang: str) -> Spans:
+    """Whether a step was right, and by which values. It is empty for "I don't know"."""
+    if verdict.value is None:
+        return ()
+    phrase = FOLLOWS_THROUGH if verdict.follows_through else RIGHT if verdict.correct else WRONG
+    return (Span("✓ " if verdict.correct else "✗ "), *phrase.spans(lang))
+
+
+def step_verdict(work: Work, step: Part, verdict: PartVerdict) -> Blocks:
+    """How a step went. Unless it matched the key, its right value follows with its working, and any mistake."""
+    lang, mark = work.steps.lang, bold(step_mark(verdict, work.steps.lang))
+    if verdict.correct and not verdict.follows_through:
+        return (Paragraph(mark),)
+    lead = (BY_THE_KEY if verdict.correct else Phrase("It should be:")).spans(lang)
+    mistakes = feedback_sections(work.steps, Verdict((verdict,), verdict.score))
+    return (
+        *led_by((*mark, Span(" "), *lead) if mark else lead, step_result(step)),
+        *(block for heading, feedback in mistakes for block in (Paragraph(bold(heading)), *feedback)),
+    )
+
+
+def wrong_step_blocks(marked: MarkedQuestion) -> Blocks:
+    """The step at which a wrong whole answer went wrong, as it should have been worked. Empty if that is not known."""
+    step, steps = marked.wrong_step, marked.steps
+    if not (step and steps):
+        return ()
+    lead = WENT_WRONG.spans(steps.lang, number=steps.parts.index(step) + 1, total=len(steps.parts))
+    return led_by(bold(lead), worked_step(step))
