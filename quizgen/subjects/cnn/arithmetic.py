@@ -43,7 +43,7 @@ def slid_size(
     return stops
 
 
-def _axis_size(rules: Rules, size: int, layer: Conv | Pool, axis: int) -> int:
+def axis_size(rules: Rules, size: int, layer: Conv | Pool, axis: int) -> int:
     kernel, stride, padding = layer.kernel[axis], layer.stride[axis], layer.padding
     if isinstance(layer, ConvTranspose):
         if isinstance(padding, str):
@@ -97,7 +97,7 @@ def shape_after(rules: Rules, shape: Shape, layer: Layer) -> Shape:
             )
         else:
             depth = rules.conv_depth(channels, layer.filters, 0 if isinstance(layer.padding, str) else layer.padding[1])
-        height, width = rules.axes(_axis_size(rules, height, layer, 0), _axis_size(rules, width, layer, 1), height)
+        height, width = rules.axes(axis_size(rules, height, layer, 0), axis_size(rules, width, layer, 1), height)
         return Shape((height, width, depth))
     match layer:
         case Activation() | BatchNorm():

@@ -2,8 +2,9 @@
 
 from quizgen.bank.maths import whole_number
 from quizgen.model.phrases import Message
-from quizgen.model.values import Number
-from quizgen.subjects.cnn.layers import DoesNotFit
+from quizgen.model.values import Number, Shape
+from quizgen.subjects.cnn.arithmetic import axis_size
+from quizgen.subjects.cnn.layers import DoesNotFit, Pool
 from quizgen.subjects.cnn.rules import Rules
 
 
@@ -31,3 +32,16 @@ def window_places(rules: Rules, moves: Number, stride: int = 1) -> Number:
     if moves < 0 or places < 1:
         raise DoesNotFit(Message("{count} is not a possible count", count=places if places < 1 else moves))
     return places
+
+
+def pooled_side(rules: Rules, volume: Shape, layer: Pool, axis: int) -> int:
+    """The height (axis 0) or width (axis 1) after pooling, worked out alone, so that the two cannot change places."""
+    side = axis_size(rules, volume.dims[whole_number(axis, 0, 1)], layer, axis)
+    return rules.axes(side, side, volume.height)[axis]
+
+
+def volume_of(rules: Rules, height: int, width: int, channels: int) -> Shape:
+    """A shape put together from earlier steps. Its sides are fractions for someone who has not rounded them."""
+    if min(height, width) < 1:
+        raise DoesNotFit(Message("{count} is not a possible count", count=min(height, width)))
+    return Shape((*rules.axes(height, width, height), whole_number(channels)))

@@ -1,14 +1,18 @@
 """A window slid over a small grid: pooling and convolution, as they are done by hand."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
+from functools import lru_cache
+from itertools import chain, product
+from math import gcd
 
+from quizgen.bank.maths import whole_number
 from quizgen.model.content import Figure, cells_of
 from quizgen.model.phrases import Message
 from quizgen.model.values import Grid, Number, format_number
 from quizgen.subjects.cnn.arithmetic import slid_size
 from quizgen.subjects.cnn.figures import Window, sweep_figure
 from quizgen.subjects.cnn.layers import DoesNotFit, Pair, Pool
-from quizgen.subjects.cnn.rules import RIGHT, Rows, Rules
+from quizgen.subjects.cnn.rules import RIGHT, Reduce, Rows, Rules
 
 MAX_PADDING = 4
 
@@ -31,26 +35,62 @@ def _pool_stops(rules: Rules, grid: Grid, layer: Pool) -> tuple[range, range]:
     )
 
 
-def pool(rules: Rules, grid: Grid, layer: Pool) -> Grid:
+def _pooled(rules: Rules, grid: Grid, layer: Pool) -> list[list[Number]]:
     tops, lefts = _pool_stops(rules, grid, layer)
-    reduce, window = rules.maximum if layer.kind == "max" else rules.average, rules.window
+    reduce, window = _reduction(rules, layer), rules.window
     rows, (height, width) = grid.rows, layer.kernel
-    pooled = [tuple([reduce(window(rows, top, left, height, width)) for left in lefts]) for top in tops]
-    return Grid(rules.arrange(tuple(pooled)))
+    return [[reduce(window(rows, top, left, height, width)) for left in lefts] for top in tops]
+
+
+def _reduction(rules: Rules, layer: Pool) -> Reduce:
+    return rules.maximum if layer.kind == "max" else rules.average
+
+
+def _after_moves(moves: int, stops: Sized) -> int:
+    """Which stop a window has reached. Under a wrong rule it may run out of room, and stays at the last."""
+    return min(whole_number(moves, 0), len(stops) - 1)
+
+
+def pool(rules: Rules, grid: Grid, layer: Pool) -> Grid:
+    return Grid(rules.arrange(tuple(map(tuple, _pooled(rules, grid, layer)))))
+
+
+def pool_window(rules: Rules, grid: Grid, layer: Pool, down: int, across: int) -> Grid:
+    """The cells under the window after so many moves down and across."""
+    tops, lefts = _pool_stops(rules, grid, layer)
+    cells = rules.window(grid.rows, tops[_after_moves(down, tops)], lefts[_after_moves(across, lefts)], *layer.kernel)
+    width = gcd(len(cells), layer.kernel[1])
+    return Grid(tuple([tuple(cells[start : start + width]) for start in range(0, len(cells), width)]))
+
+
+def pool_value(rules: Rules, window: Grid, layer: Pool) -> Number:
+    """What the layer makes of one window's cells."""
+    return _reduction(rules, layer)(window.cells)
+
+
+def pool_with(rules: Rules, grid: Grid, layer: Pool, down: int, across: int, value: Number) -> Grid:
+    """The pooled grid, with `value` as the result of the window after so many moves down and across."""
+    pooled = _pooled(rules, grid, layer)
+    row = pooled[_after_moves(down, pooled)]
+    row[_after_moves(across, row)] = +value
+    return Grid(rules.arrange(tuple(map(tuple, pooled))))
+
+
+# A template shows the same sums in its hints and in its solution.
+@lru_cache(maxsize=1)
+def pool_sums(grid: Grid, layer: Pool) -> tuple[str, ...]:
+    """Each window's working without its result, in reading order."""
+    corners = product(*_pool_stops(RIGHT, grid, layer))
+    windows = [RIGHT.window(grid.rows, top, left, *layer.kernel) for top, left in corners]
+    if layer.kind == "max":
+        return tuple([f"max({', '.join(map(format_number, cells))})" for cells in windows])
+    return tuple([f"({_sum_text(cells)})/{len(cells)}" for cells in windows])
 
 
 def pool_working(grid: Grid, layer: Pool) -> Figure:
-    tops, lefts = _pool_stops(RIGHT, grid, layer)
     result = cells_of(pool(RIGHT, grid, layer))
-    windows = []
-    for top, row in zip(tops, result, strict=True):
-        for left, value in zip(lefts, row, strict=True):
-            cells = RIGHT.window(grid.rows, top, left, *layer.kernel)
-            if layer.kind == "max":
-                working = f"max({', '.join(map(format_number, cells))})"
-            else:
-                working = f"({_sum_text(cells)})/{len(cells)}"
-            windows.append(Window(top, left, *layer.kernel, f"{working} = {value}"))
+    worked = zip(product(*_pool_stops(RIGHT, grid, layer)), pool_sums(grid, layer), chain(*result), strict=True)
+    windows = [Window(*corner, *layer.kernel, f"{working} = {value}") for corner, working, value in worked]
     return sweep_figure(cells_of(grid), result, windows)
 
 
