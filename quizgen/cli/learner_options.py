@@ -1,5 +1,6 @@
 """What the commands about one learner have in common."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -11,9 +12,12 @@ from typer import Option
 
 from quizgen.cli.options import Banks, Json, Network, Templates, Topics, Units
 from quizgen.model.languages import Language
+from quizgen.model.phrases import Phrase
 
 if TYPE_CHECKING:
     from quizgen.app.study.learner import Learner
+
+MOCK_MARKED = Phrase("Your mock ran out of time and has been marked. To see it, run `'quizgen mock --last'`.")
 
 LearnerName = Annotated[
     str | None, Option("--learner", metavar="NAME", help="Whose history to use, when people share a database.")
@@ -44,13 +48,19 @@ class LearnerOptions:
 
     @contextmanager
     def open(
-        self, topics: Topics = None, templates: Templates = None, units: Units = None, network: Network = None
+        self,
+        topics: Topics = None,
+        templates: Templates = None,
+        units: Units = None,
+        network: Network = None,
+        marks_mock: bool = True,
     ) -> Iterator[tuple["Learner", str]]:
-        """The learner, studying what is chosen, and the language to use."""
+        """The learner, studying what is chosen, and the language to use. An overdue mock is marked first."""
         # SQLAlchemy is slow to load, so the commands import whatever needs it only when they run.
         from quizgen.app.banks import Selection
         from quizgen.app.study.choice import Choice, learner_of
         from quizgen.app.study.learner import Learner
+        from quizgen.exams.mock.overdue import mark_overdue
         from quizgen.store.database import Database
 
         bank, chosen = Selection(self.banks, topics, templates, units, network).open()
@@ -60,7 +70,10 @@ class LearnerOptions:
         with closing(Database(self.db)) as database:
             settings = Learner(database, self.name, bank, ()).history.state().settings
             learner = learner_of(database, bank, choice, settings.units, bank.templates)
-            yield learner.classmate(self.name), self.lang or settings.lang
+            learner, lang = learner.classmate(self.name), self.lang or settings.lang
+            if marks_mock and mark_overdue(learner):
+                print(MOCK_MARKED.text(lang), file=sys.stderr)
+            yield learner, lang
 
 
 def with_learner_options(command: Callable[..., None]) -> Callable[..., None]:

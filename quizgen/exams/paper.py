@@ -100,6 +100,11 @@ class Recipient(Struct, frozen=True):
     large_print: bool = False
 
 
+def points_earned(score: float, answered: bool, points: float, penalty: float) -> float:
+    """The penalty is for an answer that earns nothing, and never for a blank."""
+    return 0.0 - penalty if answered and not score else score * points
+
+
 def main_language(lang: str) -> str:
     return lang.partition("+")[0]
 

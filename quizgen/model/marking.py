@@ -65,7 +65,7 @@ def mark(question: Question, typed: str) -> Verdict:
     if not question.in_parts:
         return mark_values(question, {"": read_part(question.parts[0], typed, question.lang)})
     values: dict[str, Value | None] = {}
-    for part, text in zip(question.typed_parts, _texts_of_parts(question, typed), strict=True):
+    for part, text in zip(question.typed_parts, texts_of_parts(question, typed), strict=True):
         try:
             values[part.id] = read_part(part, text, question.lang) if text.strip() else None
         except Unreadable as unreadable:
@@ -106,7 +106,7 @@ def response_in_parts(texts: Mapping[str, str]) -> str:
     return json.encode(texts).decode()
 
 
-def _texts_of_parts(question: Question, typed: str) -> list[str]:
+def texts_of_parts(question: Question, typed: str) -> list[str]:
     """A part that is left out is a blank."""
     ids = [part.id for part in question.typed_parts]
     try:

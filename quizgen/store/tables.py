@@ -68,6 +68,19 @@ sittings = Table(
     Column("progress", Text, nullable=False),
 )
 
+mocks = Table(
+    "mocks",
+    metadata,
+    Column("learner_id", ForeignKey("learners.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    # Microseconds since 1970. Null once the mock is marked or abandoned.
+    Column("deadline", BigInteger),
+    # Each is JSON. The score is copied from the state, to list marked mocks by.
+    Column("score", Text),
+    Column("state", Text, nullable=False),
+    Index("ix_mocks_deadline", "deadline"),
+)
+
 secrets = Table(
     "secrets",
     metadata,

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from quizgen.answers.choice import ChoiceAnswer
 from quizgen.exams.decide.scheme import PLACES, MarkingScheme
 from quizgen.exams.keys import number_form
-from quizgen.exams.paper import Item, Student
+from quizgen.exams.paper import Item, Student, points_earned
 from quizgen.exams.results import GradedAnswer, GradedCopy
 from quizgen.model.answer import mistakes_behind
 from quizgen.model.marking import Verdict, mark_values
@@ -56,8 +56,7 @@ def mark_answer(scheme: MarkingScheme, number: int, item: Item, response: str) -
     question, also, rekey = scheme.question(item), scheme.also_right(item), scheme.keys.get(item.slot)
     answer, written = question.answer, item.form == "written"
     verdict = verdict_on(scheme, item, question, response)
-    is_penalised = response and not written and not verdict.score
-    earned = 0.0 - item.penalty if is_penalised else verdict.score * item.points
+    earned = points_earned(verdict.score, bool(response), item.points, 0 if written else item.penalty)
     labels = tuple(response) if answer.options else ()
     if answer.options:
         key = [option.label for option in scheme.keyed(item).options if option.correct]

@@ -28,7 +28,7 @@ def draw_copy(outline: Outline, templates: Mapping[str, Template], recipient: Re
             if question is None:
                 return None
             written = slot.form == "written"
-            short = not section.form and isinstance(question.answer.key, str)
+            short = not section.form and not question.in_parts and isinstance(question.answer.key, str)
             lines = 0 if not written else 1 if short else WRITTEN_LINES
             item = Item(
                 slot=number,

@@ -8,13 +8,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.app.banks import open_bank
-from quizgen.bank.bank import Bank
 from quizgen.bank.recipes import balance_content
 from quizgen.bank.template import Template
-from quizgen.bank.units import Course
 from quizgen.exams.paper import DEFAULT_TITLE, Cover, Recipient, Student, main_language
 from quizgen.exams.set.blueprint import Blueprint, check_size
-from quizgen.exams.set.slots import Outline, listed, outline
+from quizgen.exams.set.slots import Outline, listed, outline, template_pools
 from quizgen.exams.sheets import MAX_ID_DIGITS, SheetPlan, plan_sheets
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message
@@ -45,9 +43,7 @@ def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[Message
     check_size(blueprint.questions, len(recipients))
     seed = random_seed() if blueprint.seed is None else blueprint.seed
     bank = open_bank([Path(folder) for folder in blueprint.banks])
-    pools = _template_pools(blueprint, bank)
-    # Naming a network lets in every template that asks about one.
-    course = Course() if blueprint.network else bank.course
+    pools, course = template_pools(blueprint, bank)
     sections = [replace(section, title=_one_line(section.title)) for section in blueprint.sections]
     chosen = outline(sections, pools, seed, course)
     by_id = {template.id: template for pool in pools for template in pool}
@@ -79,16 +75,6 @@ def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[Message
         )
     asked = {each.id: each for each in templates}
     return Plan(blueprint, seed, replace(cover, exam_id=exam_id), chosen, sheets, asked), recipients, notes
-
-
-def _template_pools(blueprint: Blueprint, bank: Bank) -> list[list[Template]]:
-    """For each section, the templates of its topics and units, and those it names."""
-    pools = [bank.select(section.topics, section.templates, section.units) for section in blueprint.sections]
-    if blueprint.network:
-        from quizgen.app.networks import about_network
-
-        pools = [about_network(pool, blueprint.network) for pool in pools]
-    return pools
 
 
 def _named(blueprint: Blueprint, known: dict[str, Template]) -> list[str]:

@@ -10,10 +10,11 @@ from typing import get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
+from quizgen.bank.bank import Bank
 from quizgen.bank.template import Template
 from quizgen.bank.units import Course
 from quizgen.exams.paper import Form, NumberGrid
-from quizgen.exams.set.blueprint import Section
+from quizgen.exams.set.blueprint import Blueprint, Section
 from quizgen.exams.set.coverage import Coverage
 from quizgen.exams.sheets import Place
 from quizgen.model.errors import UserError
@@ -29,6 +30,10 @@ LARGEST_GRID = NumberGrid(digits=11, decimals=4, sign=True)
 _SAMPLES = 24
 _OPTION_TRIALS = 4
 _REDRAWS = 20
+
+
+class Shortage(UserError):
+    """The templates have too few different questions."""
 
 
 class Slot(Struct, frozen=True):
@@ -92,9 +97,22 @@ def _suits(question: Question, template: Template, slot: Slot, grid: NumberGrid)
     return len(question.options) >= least and (question.answer.kind == "several") == (slot.form == "several")
 
 
-def outline(sections: Sequence[Section], pools: Sequence[Sequence[Template]], seed: int, course: Course) -> Outline:
-    """`pools` holds, for each section, the templates of its topics and units, and those it names."""
-    choosers = [_Chooser(sections, index, pool) for index, pool in enumerate(pools)]
+def template_pools(blueprint: Blueprint, bank: Bank) -> tuple[list[list[Template]], Course]:
+    """For each section, the templates of its topics and units, and those it names. Also the course to keep to."""
+    pools = [bank.select(section.topics, section.templates, section.units) for section in blueprint.sections]
+    if not blueprint.network:
+        return pools, bank.course
+    from quizgen.app.networks import about_network
+
+    # Naming a network lets in every template that asks about one.
+    return [about_network(pool, blueprint.network) for pool in pools], Course()
+
+
+def outline(
+    sections: Sequence[Section], pools: Sequence[Sequence[Template]], seed: int, course: Course, on_screen: bool = False
+) -> Outline:
+    """`pools` are the sections' `template_pools`. `on_screen`, a question in parts can be set, as a written one."""
+    choosers = [_Chooser(sections, index, pool, on_screen) for index, pool in enumerate(pools)]
     seen: set[Identity] = set()
     coverage = Coverage(course, sum(section.most_questions for section in sections))
     slots: list[Slot] = []
@@ -111,7 +129,7 @@ def outline(sections: Sequence[Section], pools: Sequence[Sequence[Template]], se
 
 def sketches(section: Section, pool: Sequence[Template], course: Course, count: int) -> list[tuple[Template, ...]]:
     """The templates that `outline` would choose with each of `count` seeds, if every one could be drawn from."""
-    chooser = _Chooser([section], 0, pool)
+    chooser = _Chooser([section], 0, pool, on_screen=True)
     return [
         tuple(chooser.pick(seed, Coverage(course, section.most_questions), lambda template, place: True))
         for seed in range(count)
@@ -128,7 +146,8 @@ def _section_name(sections: Sequence[Section], index: int) -> Message:
 class _Chooser:
     """Fills one section, and keeps the reason for every template that it leaves out."""
 
-    def __init__(self, sections: Sequence[Section], index: int, pool: Sequence[Template]) -> None:
+    def __init__(self, sections: Sequence[Section], index: int, pool: Sequence[Template], on_screen: bool) -> None:
+        self.on_screen = on_screen
         self.section, self.index, self.name = sections[index], index, _section_name(sections, index)
         if self.section.form == "several" and self.section.options == 2:
             raise UserError(
@@ -149,7 +168,7 @@ class _Chooser:
 
         chosen = self.pick(seed, coverage, has_question)
         if len(chosen) < (self.section.questions or 1):
-            raise UserError(self._shortage(chosen))
+            raise Shortage(self._shortage(chosen))
         return [slot for template in chosen if (slot := slots[template])]
 
     def pick(self, seed: int, coverage: Coverage, has_question: Callable[[Template, int], bool]) -> list[Template]:
@@ -201,7 +220,7 @@ class _Chooser:
     def _objection(self, template: Template) -> Message | None:
         """What rules the template out before anything is drawn from it."""
         section = self.section
-        if template.in_parts:
+        if template.in_parts and not (self.on_screen and _can_be_typed(template, section)):
             return Message("a question in parts cannot be set in an exam")
         if section.difficulty and template.difficulty not in section.difficulty:
             return Message("not of difficulty {levels}", levels=", ".join(map(str, section.difficulty)))
@@ -219,6 +238,8 @@ class _Chooser:
         forms: list[Form] = [section.form or ("several" if template.select_all else "single")]
         if template.kind == "computed" and not section.form and not section.options:
             forms += ["number", "written"]
+        if template.in_parts:
+            forms = ["written"]
         for form in forms:
             options = option_count(template, section.options) if form in ("single", "several") else 0
             slot = Slot(template.id, self.index, form, options)
@@ -251,6 +272,10 @@ class _Chooser:
         ]
         advice = Message("Ask for fewer questions, or choose more topics, templates or difficulties.")
         return joined([joined([short, found and drawn]), *lines, advice], "\n")
+
+
+def _can_be_typed(template: Template, section: Section) -> bool:
+    return section.form in (None, "written") and any(not (part.is_open or part.is_step) for part in template.parts)
 
 
 def _misfit(template: Template, slot: Slot) -> Message | None:

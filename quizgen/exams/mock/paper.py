@@ -1,0 +1,108 @@
+"""Setting a mock's paper, with the slots and forms of a printed exam."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from uuid import uuid4
+
+from msgspec import Struct
+
+from quizgen.app.study.learner import Learner
+from quizgen.bank.bank import Bank
+from quizgen.bank.template import Template
+from quizgen.bank.units import Course
+from quizgen.exams.mock.make_up import course_for
+from quizgen.exams.mock.questions import fingerprint, source_of
+from quizgen.exams.mock.state import MockState, Place
+from quizgen.exams.paper import Recipient
+from quizgen.exams.set.blueprint import Blueprint, check_size
+from quizgen.exams.set.copies import draw_copy
+from quizgen.exams.set.slots import Shortage, outline, template_pools
+from quizgen.learning.log import answer_entry
+from quizgen.model.errors import UserError
+from quizgen.model.reading import normalise
+from quizgen.model.seeds import derive_seed, random_seed
+
+MINUTES_A_QUESTION = 2
+MAX_MINUTES = 24 * 60
+_REDRAWS = 20
+_HOURS = r"(\d{1,4}(?:\.\d+)?) ?(?::|h|hrs?|hours?|ساعة|ساعات)(?:,| and| و)? ?"
+_MINUTES = r"(\d{1,4}(?:\.\d+)?) ?(?:m|mins?|minutes?|دقيقة|دقائق)?"
+_DURATION = re.compile(rf"(?:{_HOURS})?(?:{_MINUTES})?\.?")
+
+
+class Syllabus(Struct, frozen=True):
+    """What a paper is drawn from."""
+
+    blueprint: Blueprint
+    bank: Bank
+    pools: Sequence[Sequence[Template]]
+    """For each section."""
+    course: Course
+
+    @classmethod
+    def of_learner(cls, learner: Learner, blueprint: Blueprint) -> "Syllabus":
+        """A blueprint of one section, kept to what the learner studies."""
+        return cls(blueprint, learner.bank, [learner.chosen], course_for(learner.bank, learner.chosen))
+
+    @classmethod
+    def of_blueprint(cls, blueprint: Blueprint, bank: Bank) -> "Syllabus":
+        return cls(blueprint, bank, *template_pools(blueprint, bank))
+
+
+def minutes_in(duration: str) -> float | None:
+    """The length of a blueprint's `duration`, such as `90 min` or `1 hour 30 minutes`. None if it cannot be told."""
+    found = _DURATION.fullmatch(normalise(duration))
+    return (found and float(found[1] or 0) * 60 + float(found[2] or 0)) or None
+
+
+def check_minutes(minutes: float | None) -> None:
+    if minutes is not None and not 0 < minutes <= MAX_MINUTES:
+        raise UserError(
+            "A mock cannot last {minutes:g} minutes. Give --minutes above 0 and up to {max_minutes:,}.",
+            minutes=minutes,
+            max_minutes=MAX_MINUTES,
+        )
+
+
+def set_paper(syllabus: Syllabus, lang: str, minutes: float | None, seed: int | None, now: datetime) -> MockState:
+    """The blueprint's own seed is not used, and `seed` is hashed first, so no paper is that of a printed copy."""
+    blueprint, seed = syllabus.blueprint, derive_seed(random_seed() if seed is None else seed, "mock")
+    check_minutes(minutes)
+    check_size(blueprint.questions, 1)
+    chosen = outline(blueprint.sections, syllabus.pools, seed, syllabus.course, on_screen=True)
+    templates = {template.id: template for pool in syllabus.pools for template in pool}
+    recipient = Recipient(1, lang=lang)
+    copies = (draw_copy(chosen, templates, recipient, derive_seed(seed, "mock", each)) for each in range(_REDRAWS))
+    if (copy := next(filter(None, copies), None)) is None:
+        raise Shortage("The chosen templates ran out of different questions. Ask for fewer.")
+    sitting = f"mock-{uuid4().hex}"
+    places = [
+        Place(
+            template=item.question.template,
+            seed=item.question.seed,
+            options=chosen.slots[item.slot - 1].options,
+            several=item.form == "several",
+            partial_credit=item.partial_credit,
+            fingerprint=fingerprint(item.question),
+            section=item.section,
+            points=item.points,
+            penalty=item.penalty,
+            # An id in the form of a paper exam's, by which an import tells whose paper it is.
+            entry=answer_entry(
+                item.question, None, None, id=f"{sitting}-1-{number:03}", sitting=sitting, local_time=now
+            ),
+        )
+        for number, item in enumerate(copy.items, 1)
+    ]
+    return MockState(
+        sitting=sitting,
+        title=" ".join(blueprint.title.split()),
+        instructions=blueprint.instructions.strip(),
+        source=source_of(syllabus.bank, blueprint.network),
+        lang=lang,
+        started=now,
+        deadline=now + timedelta(minutes=minutes or min(MINUTES_A_QUESTION * len(places), MAX_MINUTES)),
+        clock=now,
+        places=places,
+    )
