@@ -32,6 +32,7 @@ from quizgen.store.history import History
 
 QUIZGEN = [sys.executable, "-m", "quizgen"]
 PERIOD, QUESTIONS, TARGET_MS, MOST_LEARNERS, MOST_SECONDS = 5, 20, 100, 450, 300
+WAYS_PAST = (('value="known"', "known"), ('value="read"', "read"), ('class="steps"', "skip"))
 
 
 class Server:
@@ -100,8 +101,13 @@ class Student:
             self.request(self.sitting)
         if following := re.search(r'href="([^"]*\?after=[^"]*)"', self.page):
             self.request(following[1])
-        if 'value="dont-know"' not in self.page:
+        if 'value="finish"' not in self.page:
             self.begin()
+        # It skips lessons and steps, since only a whole answer can be looked for in the database.
+        while way_past := next((action for sign, action in WAYS_PAST if sign in self.page), None):
+            self.request(self.submit(self.sitting, action=way_past))
+            if 'value="finish"' not in self.page:
+                self.begin()
         # The same guess if this question has to be answered again.
         dice = random.Random(re.search(r'name="ticket" value="([^"]*)"', self.page)[1])
         typed, start = dice.choice(re.findall(r'name="answer" value="(\w+)"', self.page) or ["3"]), time.perf_counter()

@@ -6,7 +6,7 @@ from flask_wtf.csrf import CSRFProtect
 from quizgen.bank.bank import Bank
 from quizgen.store.database import Database
 from quizgen.store.web_state import server_secret
-from quizgen.web import access, instructor, mock, pages, settings, study
+from quizgen.web import access, instructor, learn, mock, pages, settings, study
 from quizgen.web.site import Site
 
 MAX_REQUEST_BYTES = 64 * 1024
@@ -36,6 +36,7 @@ def create_app(
     pages.install(app)
     app.register_blueprint(study.blueprint)
     app.register_blueprint(mock.blueprint)
+    app.register_blueprint(learn.blueprint)
     app.register_blueprint(settings.blueprint)
     app.register_blueprint(instructor.blueprint)
     return app

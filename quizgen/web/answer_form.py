@@ -1,6 +1,6 @@
 """A question's form, and the way from its fields to the line that a learner would type in a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 from werkzeug.datastructures import MultiDict
@@ -34,6 +34,13 @@ class KeptForm(Struct, frozen=True):
 BLANK_FORM = KeptForm()
 
 
+class Hints(Struct, frozen=True):
+    """The hints that have been asked for, and whether there is another."""
+
+    given: Sequence[Blocks] = ()
+    more: bool = False
+
+
 class AnswerField(Struct, frozen=True, kw_only=True):
     """Where one part is answered. It holds nothing that depends on the key, apart from its kind."""
 
@@ -49,6 +56,7 @@ class AnswerField(Struct, frozen=True, kw_only=True):
     """What had been typed or ticked when the form came back unmarked."""
     hints: tuple[Blocks, ...]
     has_more_hints: bool
+    just_hinted: bool
 
 
 class AnswerForm(Struct, frozen=True, kw_only=True):
@@ -76,15 +84,15 @@ class MarkedForm(Struct, frozen=True, kw_only=True):
     size_note: Spans = ()
 
 
-def answer_form(question: Question, draft: KeptForm = BLANK_FORM, hinted: Sequence[str] = ()) -> AnswerForm:
-    """`hinted` has a part's id for each hint that has been given on it."""
+def answer_form(question: Question, draft: KeptForm = BLANK_FORM, hints: Mapping[str, Hints] = {}) -> AnswerForm:
+    """`hints` go by the id of their part."""
     form = MultiDict(draft.fields)
     cells = grid_cells(form) if takes_grid(question) else None
     return AnswerForm(
         prompt=question.prompt,
         written_in=question.lang,
         in_parts=question.in_parts,
-        fields=[_field_of(question, part, form, hinted.count(part.id)) for part in question.typed_parts],
+        fields=[_field_of(question, part, form, hints.get(part.id, Hints())) for part in question.typed_parts],
         options=[(option.label, option.content) for option in question.options],
         cells=cells,
         can_grow=cells is not None and len(cells) < MAX_GRID_SIDE,
@@ -120,7 +128,7 @@ def refused_form(question: Question, form: Form, unreadable: Unreadable, lang: s
     return kept_form(form, advice, unreadable.part)
 
 
-def _field_of(question: Question, part: Part, form: Form, hints_given: int) -> AnswerField:
+def _field_of(question: Question, part: Part, form: Form, hints: Hints) -> AnswerField:
     answer = part.answer
     return AnswerField(
         name=_field_name(part),
@@ -132,8 +140,9 @@ def _field_of(question: Question, part: Part, form: Form, hints_given: int) -> A
         unit=answer.unit if isinstance(answer, NumberAnswer) else "",
         in_words=isinstance(answer.key, str),
         kept=form.getlist(_field_name(part)),
-        hints=tuple([led_by(HINT.spans(question.lang), hint) for hint in part.hints[:hints_given]]),
-        has_more_hints=hints_given < len(part.hints),
+        hints=tuple([led_by(HINT.spans(question.lang), hint) for hint in hints.given]),
+        has_more_hints=hints.more,
+        just_hinted=form.get("action") == f"hint-{part.id}",
     )
 
 

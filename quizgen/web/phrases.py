@@ -3,6 +3,7 @@
 from quizgen.model.phrases import Phrase
 
 REVIEW = Phrase("Review", context="menu")
+LEARN = Phrase("Learn", context="menu")
 PRACTICE = Phrase("Practice")
 PROGRESS = Phrase("Progress")
 
@@ -49,6 +50,25 @@ SEE_WORKING = Phrase("See its working")
 STALE = Phrase("That page was out of date, so nothing more was recorded. This is where you are now.")
 KEY_MARK = Phrase("right answer")
 SUMMARY = Phrase("How it went")
+
+ALL_LESSONS = Phrase("All lessons")
+NO_LESSONS = Phrase("No lesson is open yet.")
+NEXT_LESSON = Phrase("Next lesson: {title}")
+LESSONS_READ = Phrase("Read: {read} of {lessons}")
+READ = Phrase("read", context="lesson")
+PRACTISED = Phrase("practised", context="lesson")
+MARK_READ = Phrase("Mark as read")
+PRACTISE_THIS = Phrase("Practise this")
+READ_LESSON = Phrase("Read the lesson")
+BACK_TO_QUESTION = Phrase("Back to the question")
+SKIP_LESSON = Phrase("Skip the lesson")
+SEE_EXAMPLE = Phrase("See an example")
+TRY_ONE = Phrase("Try one")
+HINT = Phrase("Hint")
+NEXT_HINT = Phrase("Another hint")
+IN_STEPS = Phrase("Work in steps")
+RETRY_IN_STEPS = Phrase("Try one in steps")
+I_GUESSED = Phrase("I guessed")
 
 SETTINGS = Phrase("Settings")
 SAVE = Phrase("Save")

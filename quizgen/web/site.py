@@ -14,10 +14,11 @@ from quizgen.store.database import Database
 
 
 class Limits(Struct, frozen=True):
-    """Some topics and units. None stands for all."""
+    """Some topics and units, or one skill. None stands for all."""
 
     topics: tuple[str, ...] | None = None
     units: tuple[str, ...] | None = None
+    skill: str | None = None
 
 
 NO_LIMITS = Limits()
@@ -31,6 +32,7 @@ class Site:
         self.topics = tuple(dict.fromkeys(template.topic for template in bank.templates))
         self.units = bank.course.units
         self._learner_of = lru_cache(maxsize=256)(self._describe)
+        self.skills_within = lru_cache(maxsize=256)(self._skills_within)
 
     def learner(
         self, name: str | None, asked: Limits = NO_LIMITS, opened: Limits = NO_LIMITS, own_units: tuple[str, ...] = ()
@@ -42,13 +44,18 @@ class Site:
         """Those of the topics that the bank has, prerequisites first."""
         return tuple(topic for topic in self.topics if topics is None or topic in topics)
 
+    def _skills_within(self, opened: Limits) -> frozenset[str]:
+        return frozenset(template.skill for template in self.bank.within(opened.topics, opened.units))
+
     def _describe(self, asked: Limits, opened: Limits, own_units: tuple[str, ...]) -> Learner:
         allowed, wanted = (
             self.bank.within(opened.topics, opened.units),
             set(self.bank.within(asked.topics, asked.units)),
         )
-        chosen = [template for template in allowed if template in wanted]
-        choice = Choice(templates=chosen, outright=chosen if asked.units else (), by_topic=bool(asked.topics))
+        chosen = [template for template in allowed if template in wanted and asked.skill in (None, template.skill)]
+        choice = Choice(
+            templates=chosen, outright=chosen if asked.units or asked.skill else (), by_topic=bool(asked.topics)
+        )
         return learner_of(self.database, self.bank, choice, own_units, allowed)
 
 
@@ -66,6 +73,12 @@ def own_units() -> tuple[str, ...]:
     """The units in the settings of whoever is asking."""
     site = current_site()
     return site.learner(g.learner_name).history.state().settings.units if site.units else ()
+
+
+def has_open_lesson(skill: str) -> bool:
+    """Whether a skill has a lesson and is open to whoever is asking."""
+    site = current_site()
+    return skill in site.bank.lesson_files and skill in site.skills_within(g.opened)
 
 
 def open_units() -> dict[Unit, set[str]]:

@@ -1,7 +1,5 @@
 """A learner's pages. Each change is a POST that redirects, so reloading and going back only read."""
 
-from functools import partial
-
 from flask import Blueprint, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
@@ -9,30 +7,22 @@ from msgspec.structs import replace
 from quizgen.app.history import stats_phrases
 from quizgen.app.history.stats import stats_report
 from quizgen.app.history.stats_page import stats_page
-from quizgen.app.study import study_phrases
 from quizgen.app.study.due import due_report
-from quizgen.app.study.sitting import AskedQuestion, MarkedQuestion
+from quizgen.app.study.sitting import AskedQuestion
 from quizgen.app.study.sitting_state import SittingPlan
-from quizgen.app.study.summary import summarise
 from quizgen.model.answer import Unreadable
 from quizgen.render.html.page import main_of
 from quizgen.web import phrases
-from quizgen.web.answer_form import KeptForm, answer_form, kept_form, marked_form, refused_form, typed_answer
+from quizgen.web.answer_form import kept_form, refused_form, typed_answer
 from quizgen.web.language import language
 from quizgen.web.pages import show
 from quizgen.web.site import Limits, current_learner, current_site, open_units
+from quizgen.web.sitting_pages import asking_page, explanation_page, summary_page
 from quizgen.web.visit import Visit, resumed, unfinished
 
 COUNTS = (5, 10, 20, 50)
 MAX_COUNT = 200
 """A sitting is read and written whole with each answer."""
-NOTICES = {
-    "skipped": study_phrases.SKIPPED,
-    "suspended": phrases.SUSPENDED,
-    "undone": study_phrases.UNDONE,
-    "no-undo": study_phrases.NOTHING_TO_UNDO,
-    "stale": phrases.STALE,
-}
 
 blueprint = Blueprint("study", __name__)
 
@@ -68,7 +58,7 @@ def progress() -> str:
 
 @blueprint.post("/review")
 def start_review() -> ResponseReturnValue:
-    return _back_to(Visit.begin(SittingPlan(lang=language())))
+    return _back_to(Visit.begin(SittingPlan(guided=True, lang=language())))
 
 
 @blueprint.post("/practice")
@@ -82,7 +72,7 @@ def start_practice() -> ResponseReturnValue:
         return show("error.html", phrases.SORRY, message=phrases.UNIT_NOT_OPEN), 404
     if not set(topics) <= {each.topic for each in current_site().bank.within(g.opened.topics, g.opened.units)}:
         return show("error.html", phrases.SORRY, message=phrases.NOT_OPEN), 404
-    plan = SittingPlan(count=count, mode=mode, lang=language())
+    plan = SittingPlan(count=count, mode=mode, guided=True, lang=language())
     return _back_to(Visit.begin(plan, Limits(topics or None, units or None)))
 
 
@@ -102,9 +92,8 @@ def sitting(sitting_id: str) -> ResponseReturnValue:
         if saved.stage != "over" and saved.progress.open is None:
             visit.go_on()
         if saved.stage != "over" and (asking := visit.sitting.next_question()):
-            return question_page(visit, asking)
-        summary = study_phrases.summary_blocks(summarise(visit.sitting), language())
-        return _show(visit, "summary.html", phrases.SUMMARY.text(language()), summary=summary)
+            return asking_page(visit, asking)
+        return summary_page(visit)
 
 
 @blueprint.post("/sitting/<sitting_id>")
@@ -114,49 +103,67 @@ def reply(sitting_id: str) -> ResponseReturnValue:
         saved, sitting = visit.saved, visit.sitting
         if request.form.get("ticket") != saved.ticket:
             return _back_to(visit, "stale")
-        if action == "undo":
-            return _back_to(visit, "undone" if visit.undo() else "no-undo")
-        if action == "finish":
-            visit.save("over")
-            return _back_to(visit)
-        if saved.stage != "asking" or saved.progress.open is None or not (asking := sitting.next_question()):
-            return _back_to(visit, "stale")
         with current_site().database.one_commit():
-            return _take(visit, asking, action)
+            match action:
+                case "undo":
+                    return _back_to(visit, "undone" if visit.undo() else "no-undo")
+                case "guessed":
+                    return _back_to(visit, "guessed" if visit.guessed() else "stale")
+                case "retry":
+                    return _back_to(visit, None if visit.retry_in_steps() else "stale")
+                case "finish":
+                    visit.save("over")
+                    return _back_to(visit)
+            if saved.stage != "asking" or saved.progress.open is None or not (asking := sitting.next_question()):
+                return _back_to(visit, "stale")
+            return _take_preface(visit, action) if sitting.preface() else _take(visit, asking, action)
 
 
-def _take(visit: Visit, asking: AskedQuestion, action: str) -> ResponseReturnValue:
+def _take_preface(visit: Visit, action: str) -> ResponseReturnValue:
     match action:
-        case "grow":
-            return _ask_again(visit)
-        case "skip":
-            visit.sitting.skip()
-            visit.go_on()
-            return _back_to(visit, "skipped")
-        case "suspend":
-            visit.sitting.suspend()
-            visit.go_on()
-            return _back_to(visit, "suspended")
-        case "dont-know":
-            verdict = visit.sitting.dont_know()
-        case "answer":
-            try:
-                verdict = visit.sitting.answer(typed_answer(asking.question, request.form, language()))
-            except Unreadable as unreadable:
-                return _ask_again(visit, refused_form(asking.question, request.form, unreadable, language()))
+        case "read":
+            visit.read_on()
+        case "known":
+            visit.sitting.close_preface(read=False)
+            visit.save("asking")
         case _:
-            part = next((each for each in asking.question.parts if action == f"hint-{each.id}"), None) or abort(400)
-            visit.sitting.hint(part)
-            return _ask_again(visit)
-    if verdict and verdict.correct:
-        visit.go_on()
-    else:
-        visit.save("explaining")
+            return _back_to(visit, "stale")
     return _back_to(visit)
 
 
-def _ask_again(visit: Visit, draft: KeptForm | None = None) -> ResponseReturnValue:
-    visit.ask_again(draft or kept_form(request.form))
+def _take(visit: Visit, asking: AskedQuestion, action: str) -> ResponseReturnValue:
+    sitting, form = visit.sitting, request.form
+    work = sitting.work
+    question = work.as_question(work.current) if work and work.current else asking.question
+    match action:
+        case "answer":
+            try:
+                visit.answer(typed_answer(question, form, language()))
+            except Unreadable as unreadable:
+                visit.ask_again(refused_form(question, form, unreadable, language()))
+        case "dont-know":
+            visit.answer(None)
+        case "grow":
+            visit.ask_again(kept_form(form))
+        case "steps":
+            sitting.begin_steps()
+            visit.save("asking")
+        case "lesson":
+            sitting.lesson()
+            visit.save("asking", kept_form(form))
+            return redirect(url_for("learn.lesson", skill=question.skill, sitting=sitting.progress.id), 303)
+        case "skip":
+            sitting.skip()
+            visit.go_on()
+            return _back_to(visit, "skipped")
+        case "suspend":
+            sitting.suspend()
+            visit.go_on()
+            return _back_to(visit, "suspended")
+        case _:
+            part = next((each for each in question.parts if action == f"hint-{each.id}"), None) or abort(400)
+            sitting.hint(part)
+            visit.save("asking", kept_form(form))
     return _back_to(visit)
 
 
@@ -164,43 +171,3 @@ def _back_to(visit: Visit, notice: str | None = None) -> ResponseReturnValue:
     """Redirects to the sitting. A notice names its ticket, so that going back to its address does not repeat it."""
     saved = visit.saved
     return redirect(url_for(".sitting", sitting_id=saved.progress.id, notice=notice, at=notice and saved.ticket), 303)
-
-
-def question_page(visit: Visit, asking: AskedQuestion) -> str:
-    """The page that asks. Its template is given nothing that depends on the key, apart from the kind of value."""
-    form = answer_form(asking.question, visit.saved.draft, visit.saved.progress.hints)
-    return _show(visit, "question.html", asking.title, **_heading(asking), form=form, problem=form.problem)
-
-
-def explanation_page(visit: Visit, marked: MarkedQuestion) -> str:
-    form = marked_form(marked.asking.question, marked.verdict, language())
-    return _show(visit, "explanation.html", marked.asking.title, **_heading(marked.asking), marked=form)
-
-
-def _heading(asking: AskedQuestion) -> dict[str, object]:
-    question = asking.question
-    return {
-        "number": asking.number,
-        "total": asking.total,
-        "reason": study_phrases.REASONS.get(asking.reason),
-        "prompt": question.prompt,
-        "written_in": question.lang,
-    }
-
-
-def _show(visit: Visit, template: str, title: str, **values: object) -> str:
-    progress = visit.saved.progress
-    notice = NOTICES.get(request.args.get("notice", "")) if request.args.get("at") == visit.saved.ticket else None
-    if visit.sitting.topic_closed and visit.saved.stage != "over":
-        notice = notice or study_phrases.TOPIC_CLOSED
-    return show(
-        template,
-        title,
-        here=partial(url_for, ".sitting", sitting_id=progress.id),
-        over=visit.saved.stage == "over",
-        ticket=visit.saved.ticket,
-        notice=notice,
-        was_right=bool(progress.turns and progress.turns[-1].correct),
-        can_undo=any(turn.correct is not None for turn in progress.turns),
-        **values,
-    )

@@ -11,6 +11,7 @@ from msgspec import DecodeError, Struct, json
 
 from quizgen.app.study.sitting import Sitting
 from quizgen.app.study.sitting_state import SittingPlan, SittingProgress
+from quizgen.model.lesson import Lesson
 from quizgen.store.web_state import latest_sitting, load_sitting, save_sitting
 from quizgen.web.answer_form import BLANK_FORM, KeptForm
 from quizgen.web.site import NO_LIMITS, Limits, current_learner, current_site, own_units
@@ -27,10 +28,15 @@ class SavedSitting(Struct, kw_only=True):
     progress: SittingProgress
     topics: tuple[str, ...] | None
     units: tuple[str, ...] | None = None
+    skill: str | None = None
     own_units: tuple[str, ...] = ()
     """From the learner's settings when it began."""
     stage: Stage = "asking"
     draft: KeptForm = BLANK_FORM
+    just_right: bool = False
+    """Whether the page is the first after a right answer."""
+    past_lesson: bool = False
+    """Whether the open question's lesson has been read, and its example is being shown."""
     ticket: str = ""
     """Random, and new with each change. A form counts only if it carries the current one."""
 
@@ -45,24 +51,68 @@ class Visit:
     def begin(cls, plan: SittingPlan, asked: Limits = NO_LIMITS) -> "Visit":
         own = own_units()
         sitting = Sitting(current_learner(asked, own), plan)
-        saved = SavedSitting(progress=sitting.progress, topics=asked.topics, units=asked.units, own_units=own)
+        saved = SavedSitting(
+            progress=sitting.progress, topics=asked.topics, units=asked.units, skill=asked.skill, own_units=own
+        )
         visit = cls(sitting, saved)
         visit.go_on()
         return visit
 
-    def go_on(self) -> None:
+    def go_on(self, just_right: bool = False) -> None:
         """Opens the next question, or ends the sitting."""
         sitting = self.sitting
         if sitting.progress.open is None:
             self._leap()
-        self.save("asking" if sitting.next_question() else "over")
+        self.saved.past_lesson = False
+        self.save("asking" if sitting.next_question() else "over", just_right=just_right)
+
+    def lesson_ahead(self) -> Lesson | None:
+        """The lesson to show before the open question. It has a page of its own, before the example's."""
+        preface = self.sitting.preface()
+        return preface.lesson if preface and not self.saved.past_lesson else None
+
+    def read_on(self) -> None:
+        """Goes from a lesson to its example, and from there to the question."""
+        preface = self.sitting.preface()
+        if preface and preface.example and self.lesson_ahead():
+            self.saved.past_lesson = True
+        else:
+            self.sitting.close_preface(read=True)
+        self.save("asking")
+
+    def answer(self, typed: str | None) -> None:
+        """Answers the open step, or else the open question. None is "I don't know"."""
+        sitting = self.sitting
+        if sitting.work:
+            self.save("asking" if sitting.answer_step(typed).current else "explaining")
+            return
+        verdict = sitting.dont_know() if typed is None else sitting.answer(typed)
+        if verdict and verdict.correct:
+            self.go_on(just_right=True)
+        else:
+            self.save("explaining")
+
+    def guessed(self) -> bool:
+        if not self.sitting.guessed():
+            return False
+        self.save(self.saved.stage, self.saved.draft)
+        return True
+
+    def retry_in_steps(self) -> bool:
+        if self.saved.stage != "explaining":
+            return False
+        self._leap()
+        if not self.sitting.retry_in_steps():
+            return False
+        self.go_on()
+        return True
 
     def carry_on(self) -> None:
         self.sitting.carry_on()
         self._store()
 
     def undo(self) -> bool:
-        if not any(turn.correct is not None for turn in self.sitting.progress.turns):
+        if not self.sitting.can_undo:
             return False
         self._leap()
         self.sitting.undo()
@@ -73,15 +123,15 @@ class Visit:
         progress = self.sitting.progress
         if progress.plan.lang != lang or (progress.open and progress.open.lang != lang):
             self.sitting.switch_language(lang)
-            self.save(self.saved.stage, KeptForm(self.saved.draft.fields))
+            self.save(self.saved.stage, KeptForm(self.saved.draft.fields), self.saved.just_right)
 
     def ask_again(self, draft: KeptForm) -> None:
-        self.saved.draft = draft
+        self.saved.draft, self.saved.just_right = draft, False
         self._store()
 
-    def save(self, stage: Stage, draft: KeptForm = BLANK_FORM) -> None:
+    def save(self, stage: Stage, draft: KeptForm = BLANK_FORM, just_right: bool = False) -> None:
         saved = self.saved
-        saved.stage, saved.draft, saved.ticket = stage, draft, token_hex(8)
+        saved.stage, saved.draft, saved.just_right, saved.ticket = stage, draft, just_right, token_hex(8)
         self._store()
 
     def _store(self) -> None:
@@ -98,7 +148,7 @@ def resumed(sitting_id: str) -> Iterator[Visit]:
     """The asker's sitting with that id, or a 404."""
     with _LOCKS[hash(sitting_id) % len(_LOCKS)]:
         saved = _decoded(load_sitting(current_site().database, g.learner_name, sitting_id)) or abort(404)
-        learner = current_learner(Limits(saved.topics, saved.units), saved.own_units)
+        learner = current_learner(Limits(saved.topics, saved.units, saved.skill), saved.own_units)
         yield Visit(Sitting(learner, saved.progress), saved)
 
 

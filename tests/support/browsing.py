@@ -68,6 +68,9 @@ class Visitor:
     def count(self, selector):
         return self.page.locator(selector).count()
 
+    def numbers(self):
+        return [int(each) for each in re.findall(r"\d+", self.page.inner_text(".asked .prompt").replace(",", ""))]
+
     def pooled(self):
         """The key, worked out from the page."""
         x = [int(text) for text in self.page.locator(".prompt td").all_inner_texts()]

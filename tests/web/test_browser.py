@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from browsing import DEVICES, PHONE, Visitor, found_class, serving, visiting
 from PIL import Image
+from small_course import write_course
 
 from quizgen.bank.source import BUILT_IN
 
@@ -30,6 +31,12 @@ def bank(tmp_path_factory):
 @pytest.fixture(scope="module")
 def site(browser, bank, tmp_path_factory):
     with serving("--bank", bank, "--db", tmp_path_factory.mktemp("own") / "quizgen.db") as address:
+        yield address
+
+
+@pytest.fixture
+def course_site(browser, tmp_path):
+    with serving("--bank", write_course(tmp_path / "course"), "--db", tmp_path / "quizgen.db") as address:
         yield address
 
 
@@ -123,6 +130,54 @@ def test_without_script_reloading_going_back_and_a_second_tab_record_one_answer(
         other.click("[value=dont-know]")
         assert "out of date" in other.page.inner_text("main")
         assert other.answers() == before + 1
+
+
+@pytest.mark.parametrize("lang", DEVICES)
+def test_a_lesson_hints_and_steps_by_keyboard(browser, course_site, axe, lang):
+    def in_view(selector):
+        box = page.locator(selector).bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        return page.evaluate(f"Boolean(document.elementFromPoint({x}, {y})?.closest('{selector}'))")
+
+    def answer(text):
+        page.keyboard.type(str(text))
+        visitor.press("Enter")
+
+    with visiting(browser, course_site, lang, axe) as visitor:
+        page = visitor.page
+        visitor.open("learn")
+        visitor.audit("learn")
+        visitor.practise("sums")
+        visitor.audit("lesson")
+        visitor.press("s")
+        answer("(3*3*8+1)*-20")
+        visitor.press("w")
+        a, b = visitor.numbers()
+        answer(a - b)
+        visitor.press("h")
+        assert all(map(in_view, (".asked .prompt", ".hints", "input:focus")))
+        visitor.audit("step")
+        answer(f"2*{a - b}")
+        assert all(map(in_view, (".asked .prompt", "#last-step", "input:focus")))
+        answer(2 * (a - b) + 7)
+        assert visitor.count(".steps .right") == 2 and in_view("#last-step:focus")
+        visitor.audit("steps-done")
+
+
+def test_a_lesson_and_its_steps_without_script(browser, course_site):
+    with visiting(browser, course_site, "ar", java_script_enabled=False) as visitor:
+        page = visitor.page
+        visitor.open("learn/tiles")
+        visitor.click("[value=practise]")
+        visitor.click("[value=read]")
+        visitor.click("[value=hint-]")
+        page.reload()
+        assert visitor.count(".hints > div") == 1
+        page.fill("[name=answer]", str(2 * sum(visitor.numbers()) + 7))
+        visitor.press("Enter")
+        page.go_back()
+        assert visitor.count(".steps .right") == 1
+        assert visitor.answers() == 1
 
 
 def test_a_sitting_by_touch_alone(browser, site):

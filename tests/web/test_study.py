@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from bs4 import BeautifulSoup
 from flask import g
 from hypothesis import given
 from hypothesis import strategies as st
+from tabs import Tab
 from werkzeug.datastructures import MultiDict
 
 from quizgen.app.banks import open_bank
@@ -53,45 +53,6 @@ def database(tmp_path):
 @pytest.fixture(scope="module")
 def bank():
     return open_bank()
-
-
-class Tab:
-    def __init__(self, client):
-        self.client = client
-
-    def open(self, address):
-        return self._land(self.client.get(address))
-
-    def fields(self, **more):
-        return {each["name"]: each["value"] for each in self.page.select("main input[type=hidden]")} | more
-
-    def send(self, **more):
-        action = self.page.select_one("main form")["action"]
-        return self._land(self.client.post(action, data=self.fields(**more), follow_redirects=True))
-
-    def go_on(self):
-        return self.open(self.page.select_one(".onward a")["href"])
-
-    def copy(self):
-        return Tab(self.client).open(self.address)
-
-    @property
-    def text(self):
-        return " ".join(self.page.main.get_text().split())
-
-    @property
-    def numbers(self):
-        return [
-            int(word)
-            for word in self.page.select_one(".prompt").get_text().replace(",", "").replace("?", "").split()
-            if word.isdigit()
-        ]
-
-    def _land(self, response):
-        assert response.status_code == 200
-        self.response, self.address = response, response.request.path
-        self.page = BeautifulSoup(response.text, "html.parser")
-        return self
 
 
 @pytest.fixture

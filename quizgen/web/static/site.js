@@ -63,8 +63,6 @@ for (const form of all("form.sitting")) {
   form.addEventListener("click", (event) => {
     if (event.detail > 1 && event.target.closest("button:not([type=button]), a")) event.preventDefault();
   });
-  // Unlike autofocus, this leaves the start of a long question in view.
-  form.querySelector("input:not([type])")?.focus({ preventScroll: true });
 }
 
 // In a question in parts, Enter must not hand in the later parts blank.
@@ -166,10 +164,18 @@ function fitToScreen() {
     style.zoom = "";
     if (box.scrollWidth > box.clientWidth) style.zoom = Math.max(0.6, (0.97 * box.clientWidth) / box.scrollWidth);
   }
-  for (const box of all(".scroll, .prompt, .working, div.option > span, [style*=overflow-x]")) {
-    if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+  for (const box of all(".scroll, .prompt, .hints, .asked, .working, div.option > span, [style*=overflow-x]")) {
+    if (box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight + 1) box.tabIndex = 0;
   }
 }
 fitToScreen();
 addEventListener("resize", fitToScreen);
 document.addEventListener("toggle", fitToScreen, true);
+
+// A new question keeps its start in view. After a step or a hint, the page goes to the buttons and then to what is new.
+const wanted = document.querySelector(".sitting [autofocus]");
+(wanted ?? document.querySelector(".sitting input:not([type])"))?.focus({ preventScroll: true });
+if (wanted) {
+  const news = document.querySelector("[role=alert]") ?? document.querySelector("[aria-current=step] .hints") ?? document.querySelector("#last-step");
+  for (const each of [wanted.closest("li")?.querySelector(".actions"), wanted, news]) each?.scrollIntoView({ block: "nearest" });
+}
