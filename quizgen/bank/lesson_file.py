@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from quizgen.bank.front_matter import identifier, parse_fields, split_front_matter
+from quizgen.bank.front_matter import TITLE_ADVICE, identifier, parse_fields, split_front_matter
 from quizgen.bank.logic import Logic, Values
 from quizgen.bank.mistakes import name_from_id
 from quizgen.bank.sections import FileSection, split_sections
@@ -55,7 +55,8 @@ class LessonFile:
         fields = parse_fields(self.path, self._front.line, self._front.text).fields()
         for key, node in fields.items():
             if key not in _KEYS:
-                raise node.error("unknown key '{key}'. {advice}", key=key, advice=suggestion(key, _KEYS))
+                advice = TITLE_ADVICE if key in ("title", "name") else suggestion(key, _KEYS)
+                raise node.error("unknown key '{key}'. {advice}", key=key, advice=advice)
         return fields
 
     @cached_property

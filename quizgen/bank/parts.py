@@ -17,6 +17,7 @@ from quizgen.model.values import Number, divide
 
 _POINTS = r"\d{1,3}(?:\.\d{1,2})?"
 _CRITERION = re.compile(rf"[-*+] +({_POINTS}) *: *(.+)")
+_END_IF = re.compile(r"\{% *endif *%\}")
 
 Passages = Mapping[str, Passage]
 """By language."""
@@ -120,12 +121,14 @@ def _split_hints(section: FileSection) -> tuple[Passages, list[Passages]]:
     prompts, ladders = {}, {}
     for lang, passage in section.passages.items():
         lines = passage.text.split("\n")
+        # An `{% if %}` round a whole step closes below its hints, but it is the prompt that it leaves out.
+        closing = [lines.pop()] if _END_IF.fullmatch(lines[-1].strip()) and "\n>" in passage.text else []
         end = len(lines)
         while end and (lines[end - 1].startswith(">") or not lines[end - 1].strip()):
             end -= 1
         if not end:
             raise passage.error("write the question above its hints.")
-        prompts[lang] = Passage(passage.path, passage.line, "\n".join(lines[:end]))
+        prompts[lang] = Passage(passage.path, passage.line, "\n".join(lines[:end] + closing))
         quoted = [(number, line[1:].strip()) for number, line in enumerate(lines[end:], passage.line + end)]
         ladders[lang] = [Passage(passage.path, number, text) for number, text in quoted if text]
     return prompts, _side_by_side(ladders)

@@ -25,6 +25,7 @@ _SECTIONS = ("Question", "Title", "Solution", "Mistake", "Right", "Wrong", "Part
 _PART_HEADING = re.compile(r"^#[ \t\xa0]+(?:part|step)[ \t]*:[ \t]*(.*?)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _KEY_ADVICE = (
     (r"title|name", TITLE_ADVICE),
+    (r"lesson", Message("A lesson is a file of its own, with 'lesson: SKILL' and no 'id'.")),
     (r"question|solution|feedback", Message("Wording goes below the second ---, under '# Question' and '# Solution'.")),
     (r"s\.?f\.?|sig.*", Message("For 3 significant figures, write 'answer: significant(x, 3)'.")),
     (r"round.*|precision|places|dp", Message("To round the answer to 2 places, write 'decimals: 2'.")),

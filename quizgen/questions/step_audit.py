@@ -1,5 +1,6 @@
 """What can be wrong with a template's steps and hints, which are not drawn with its questions."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from quizgen.bank.logic import Values, too_long
@@ -14,6 +15,7 @@ from quizgen.questions.instances import Instance, typed_answer
 from quizgen.questions.steps import in_steps, values_of
 
 MAX_STEP_DRAWS = 100
+_MISWRITTEN_HEADING = re.compile(r"(?i)#+ *step *: *(\w+)")
 
 
 def try_steps(template: Template, questions: Sequence[Question]) -> None:
@@ -51,6 +53,15 @@ def _try_typing(template: Template, step: PartTemplate, values: Values, lang: st
 
 
 def step_warnings(template: Template, skills: Collection[str]) -> Iterator[TemplateError]:
+    for passage in (passage for section in template.sections for passage in section.passages.values()):
+        for line, text in enumerate(passage.text.split("\n"), passage.line):
+            if (found := _MISWRITTEN_HEADING.fullmatch(text.strip())) and found[1] in template.names:
+                yield TemplateError(
+                    passage.path,
+                    line,
+                    "this is shown as wording. To start a step, write '# Step: {name}'.",
+                    name=found[1],
+                )
     used = template.steps[-1:] if template.asks_for_mistake else template.steps
     for part in template.parts:
         heading = next(

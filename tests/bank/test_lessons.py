@@ -103,6 +103,9 @@ def findings(path):
         ("2 * side}", "6 * sqrt(side / 3)}", "error area.md:4: this step is asked for, and is too long to type"),
         ("examples", "skills: {twice: [area, sums]}\nexamples", "warning area.md:6: no template has the skill 'sums'"),
         ("Add it to itself.", "{% if side > 700 %}{{ side.rows }}{% endif %}", "error area.md:11: "),
+        ("# Step", "## Step", "warning area.md:9: this is shown as wording"),
+        ("given: {side: 4}", "title: Squares", "error a.lesson.md:3: unknown key 'title'. A title goes below"),
+        ("lesson: area", "lesson: area\nid: more", "error a.lesson.md:2: unknown key 'lesson'. A lesson is a file"),
         ("itself.\n", "itself.\n## ar\nما ضعفه؟\n", "warning area.md:9: give the same number of hints"),
     ],
 )

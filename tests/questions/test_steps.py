@@ -164,3 +164,9 @@ def test_a_question_that_asks_for_the_mistake_has_hints_and_no_steps(write_templ
     question = build_question(template, 1, on_screen=True)
     assert in_steps(template, question) is None
     assert plain_text(question.parts[0].hints[0]) == f"Compare yours with {question.given['result']}."
+
+
+@pytest.mark.parametrize(("least", "hints"), [(2, [2, 1, 1]), (3, [2, 1])])
+def test_a_condition_may_enclose_a_steps_hints_too(worked, least, hints):
+    step = f"{{% if s >= {least} %}}\nHow many moves?\n> Divide.\n{{% endif %}}"
+    assert [len(part.hints) for part in worked(WIDTH.replace("How many moves?", step)).parts] == hints
