@@ -1,7 +1,7 @@
 """The arithmetic in a template's front matter, checked and translated but not yet run."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, combinations
@@ -77,12 +77,23 @@ class Declarations:
 
     def places_of(self, step: str, value: Number) -> int | None:
         """The decimals to which a step is rounded, if it is written as `round(x, 3)` or `significant(x, 3)`."""
-        call = _ROUNDING.fullmatch(self.definitions[step].node.source())
-        # In `round(a, 1) + round(b, 1)`, the first bracket closes early.
-        if not call or min(accumulate((each == "(") - (each == ")") for each in call[2])) < 0:
+        if not (call := self._rounding_call(step)):
             return None
         places = int(call[3]) if call[1] == "round" else int(call[3]) - 1 - exponent_of(value)
         return places if 0 < places <= MAX_DECIMALS else None
+
+    def _rounding_call(self, step: str) -> re.Match[str] | None:
+        call = _ROUNDING.fullmatch(self.definitions[step].node.source())
+        # In `round(a, 1) + round(b, 1)`, the first bracket closes early.
+        return call if call and min(accumulate((each == "(") - (each == ")") for each in call[2])) >= 0 else None
+
+    def _without_rounding(self, steps: Collection[str]) -> Mapping[str, Node]:
+        """The front matter, with these steps left unrounded."""
+        written = self._fields["steps"]
+        bare = {
+            name: Node(written.path, written.line, call[2]) for name in steps if (call := self._rounding_call(name))
+        }
+        return {**self._fields, "steps": Node(written.path, written.line, written.fields() | bare)}
 
     def _read_commonness(self) -> Commonness:
         graded: dict[str, str] = {}

@@ -9,11 +9,11 @@ from quizgen.answers.kinds import kind_for
 from quizgen.bank.compiler import NUMBER_TYPES, CodeLine, compile_function, located
 from quizgen.bank.declarations import ACCEPTED, Declarations
 from quizgen.bank.registry import RulesBySubject, registry
-from quizgen.bank.source import Node
+from quizgen.bank.source import Node, TemplateError
 from quizgen.model.answer import Explanation
 from quizgen.model.phrases import Message
 from quizgen.model.seeds import Dice
-from quizgen.model.values import Chain, Grid, Shape, Value, scientific, written_like
+from quizgen.model.values import Chain, Grid, Shape, Value, decimal_places, scientific, written_like
 
 MAX_DRAWS = 2000
 MAX_DRAW_SECONDS = 5
@@ -35,6 +35,7 @@ class Logic(Declarations):
         self._right_rules = registry().rules()
         self._variants: dict[Explanation, tuple[RulesBySubject, int]] = {}
         self._reruns: dict[str, Callable[..., Any]] = {}
+        self._unrounded: dict[tuple[str, ...], Logic] = {}
 
     def draw(self, dice: Dice) -> Values:
         """Random values that meet every condition under `require`."""
@@ -84,6 +85,27 @@ class Logic(Declarations):
         if too_long(value) and not too_long(key) and (self.decimals is None or step != "answer"):
             return None
         return written_like(key, value) if _same_kind(value, key) else None
+
+    def unrounded(self, values: Values, step: str) -> Value | None:
+        """A step's value for someone who keeps all the places of earlier steps that were asked for rounded.
+
+        None if there are no such steps. Only a rounding that cuts an endless number short is undone: any other may be
+        what the question is about.
+        """
+        named = self._answer.source() if step == "answer" else step
+        earlier = self.names[len(self.given) : self.names.index(named if named in self.names else step)]
+        rounded = tuple([name for name in earlier if name in self._asked and self.places_of(name, values[name])])
+        if not rounded:
+            return None
+        if rounded not in self._unrounded:
+            self._unrounded[rounded] = Logic(self._without_rounding(rounded), {})
+        try:
+            exact = self._unrounded[rounded].solve({name: values[name] for name in self.given})
+        except TemplateError:
+            return None
+        cut_short = [name for name in rounded if too_long(exact[name]) or decimal_places(exact[name]) is None]
+        value: Value = exact[step]
+        return value if cut_short and type(value) in NUMBER_TYPES and not too_long(value) else None
 
     def _rounding(self) -> list[CodeLine]:
         if self.decimals is None:

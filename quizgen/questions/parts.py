@@ -97,7 +97,9 @@ def step_answer(template: Template, step: str, values: Values, lang: str, own: V
     """The typed answer to a step, with every wrong value that can be recognised."""
     instance = Instance(template.logic, values, step, own)
     instance.run_all()
-    return typed_answer(template, instance, lang)
+    answer = typed_answer(template, instance, lang)
+    exact = None if own else template.logic.unrounded(values, step)
+    return answer if exact is None or answer.score(exact) or answer.explain(exact) else answer.accepting([exact])
 
 
 def _numbers_in(value: object) -> list[Number]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from quizgen.bank.logic import Values, too_long
 from quizgen.bank.parts import PartTemplate
-from quizgen.bank.source import TemplateError
+from quizgen.bank.source import Location, TemplateError
 from quizgen.bank.template import Template
 from quizgen.model.answer import Unreadable
 from quizgen.model.errors import suggestion
@@ -38,10 +38,8 @@ def _try_typing(template: Template, step: PartTemplate, values: Values, lang: st
     name = template.step_of(step.name)
     if name == "answer":
         return
-    node, answer = (
-        template.logic.definitions[name].node,
-        typed_answer(template, Instance(template.logic, values, name), lang),
-    )
+    node = template.logic.definitions[name].node
+    answer = typed_answer(template, Instance(template.logic, values, name), lang)
     if too_long(answer.key):
         raise node.error("this step is asked for, and is too long to type. Write it as round(..., 2).")
     try:
@@ -53,32 +51,25 @@ def _try_typing(template: Template, step: PartTemplate, values: Values, lang: st
 
 
 def step_warnings(template: Template, skills: Collection[str]) -> Iterator[TemplateError]:
-    for passage in (passage for section in template.sections for passage in section.passages.values()):
-        for line, text in enumerate(passage.text.split("\n"), passage.line):
-            if (found := _MISWRITTEN_HEADING.fullmatch(text.strip())) and found[1] in template.names:
-                yield TemplateError(
-                    passage.path,
-                    line,
-                    "this is shown as wording. To start a step, write '# Step: {name}'.",
-                    name=found[1],
-                )
+    yield from _miswritten_headings(template)
+    headings = {each.argument: each for each in template.sections if each.kind in ("Part", "Step")}
     used = template.steps[-1:] if template.asks_for_mistake else template.steps
     for part in template.parts:
-        heading = next(
-            each for each in template.sections if each.kind in ("Part", "Step") and each.argument == part.name
-        )
         if part.is_step and part not in used:
-            yield heading.error(
+            yield headings[part.name].error(
                 "this step is never asked. Steps end with the answer's own, and 'ask: mistake' has only that."
             )
         for skill in part.skills:
             if skill not in skills:
-                yield (
-                    template.fields["skills"]
-                    .fields()[part.name]
-                    .error(
-                        "no template has the skill '{skill}'. {advice}", skill=skill, advice=suggestion(skill, skills)
-                    )
-                )
+                node, advice = template.fields["skills"].fields()[part.name], suggestion(skill, skills)
+                yield node.error("no template has the skill '{skill}'. {advice}", skill=skill, advice=advice)
         if any(hint.passages.keys() != part.prompt.passages.keys() for hint in part.hints):
-            yield heading.error("give the same number of hints in each language.")
+            yield headings[part.name].error("give the same number of hints in each language.")
+
+
+def _miswritten_headings(template: Template) -> Iterator[TemplateError]:
+    for passage in (passage for section in template.sections for passage in section.passages.values()):
+        for line, text in enumerate(passage.text.split("\n"), passage.line):
+            if (found := _MISWRITTEN_HEADING.fullmatch(text.strip())) and found[1] in template.names:
+                place = Location(passage.path, line)
+                yield place.error("this is shown as wording. To start a step, write '# Step: {name}'.", name=found[1])

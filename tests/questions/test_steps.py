@@ -170,3 +170,18 @@ def test_a_question_that_asks_for_the_mistake_has_hints_and_no_steps(write_templ
 def test_a_condition_may_enclose_a_steps_hints_too(worked, least, hints):
     step = f"{{% if s >= {least} %}}\nHow many moves?\n> Divide.\n{{% endif %}}"
     assert [len(part.hints) for part in worked(WIDTH.replace("How many moves?", step)).parts] == hints
+
+
+@pytest.mark.parametrize(
+    ("rounded", "typed", "expected"),
+    [
+        ("sqrt(2)", "141", "right"),
+        ("sqrt(2)", "141.4", "right"),
+        ("sqrt(2)", "141.2", "wrong"),
+        ("1.414", "141.4", "wrong"),
+    ],
+)
+def test_a_later_step_is_right_from_the_rounded_value_or_an_endless_exact_one(worked, rounded, typed, expected):
+    front = f"id: root\nsteps:\n  root: round({rounded}, 2)\nanswer: root * 100\ndecimals: 1\n"
+    steps = worked(f"---\n{front}---\nGo.\n# Step: root\nWhich?\n")
+    assert outcomes(steps, root="1.414", answer=typed) == f"right {expected}"
