@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from quizgen.learning import diagnosis
 from quizgen.learning.attempts import Attempts, Tally
+from quizgen.learning.corrections import Corrections, observe
 from quizgen.learning.days import latest_day
 from quizgen.learning.knowledge import MODEL_VERSION, Knowledge, learn, practise
 from quizgen.learning.log import AnswerEntry, Entry, HelpEntry, Reminder, SettingsChange, StepEntry, Suspension, Undo
@@ -15,7 +16,7 @@ from quizgen.learning.pace import Pace
 from quizgen.learning.settings import Settings
 from quizgen.learning.teaching import Teaching
 
-RULES_VERSION = (7, MODEL_VERSION)
+RULES_VERSION = (8, MODEL_VERSION)
 """Raise this whenever `advance` would give another result: states cached under other rules are then rebuilt."""
 UNDO_DEPTH = 20
 
@@ -44,6 +45,7 @@ class LearnerState(Struct, kw_only=True):
     right: int = 0
     answers_by_day: dict[date, int] = {}
     knowledge: Knowledge = field(default_factory=Knowledge)
+    corrections: Corrections = {}
     settings: Settings = field(default_factory=Settings)
     teaching: Teaching = field(default_factory=Teaching)
     suspended: set[str] = set()
@@ -178,6 +180,7 @@ def _count_answer(state: LearnerState, answer: AnswerEntry, skill: str) -> None:
     # Giving up says nothing about how long the work takes.
     if answer.duration_ms and answer.typed is not None:
         state.pace.observe(skill, answer.duration_ms / 1000, first=before is None)
+    observe(state.corrections, state.knowledge, skill, answer, taught=skill in state.teaching.read)
     learn(state.knowledge, skill, answer)
     rested = before is None or before.last_day < answer.day
     state.attempts.setdefault(skill, Attempts()).count(answer, state.knowledge.skills[skill].right_in_a_row, rested)
