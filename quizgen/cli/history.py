@@ -78,9 +78,11 @@ def export(
     An existing FILE is replaced only if the new export has everything in it.
     """
     from quizgen.app.history.transfer import export_history
+    from quizgen.exams.mock.overdue import mark_all_overdue
     from quizgen.store.database import Database
 
     with closing(Database(db)) as database:
+        mark_all_overdue(database)
         counts = export_history(database, file, name, force)
     for learner, count in counts.items():
         print(say("{learner}: {count:,} exported.", learner=learner, count=count), file=sys.stderr)

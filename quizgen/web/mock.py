@@ -37,8 +37,11 @@ def mark_what_is_overdue() -> None:
     """Pages that show or use a history come after the mock whose time ran out. A sitting's own pages need not."""
     if not g.get("learner_name") or request.blueprint == "mock" or "sitting_id" in (request.view_args or {}):
         return
-    mark = mark_all_overdue if request.blueprint == "instructor" else mark_overdue
-    mark(current_site().learner(g.learner_name))
+    site = current_site()
+    if request.blueprint == "instructor":
+        mark_all_overdue(site.database, site.bank)
+    else:
+        mark_overdue(site.learner(g.learner_name))
 
 
 @blueprint.app_template_global()

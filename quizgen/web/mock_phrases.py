@@ -2,6 +2,7 @@
 
 from quizgen.model.phrases import Phrase
 
+MENU = Phrase("Mock exam")
 SIT = Phrase("Sit a mock exam")
 CARRY_ON = Phrase("Carry on with the mock exam")
 ABOUT = Phrase(

@@ -1,6 +1,9 @@
 """Marking a mock whose time ran out while the learner was away. Every command asks, so this imports little."""
 
 from quizgen.app.study.learner import Learner
+from quizgen.bank.bank import Bank
+from quizgen.learning.days import local_now
+from quizgen.store.database import Database
 from quizgen.store.mocks import has_overdue_mock, overdue_learners
 
 
@@ -13,7 +16,7 @@ def mark_overdue(learner: Learner) -> bool:
     return Mock.unmarked(learner) is not None
 
 
-def mark_all_overdue(anyone: Learner) -> None:
-    """For everyone in the learner's database."""
-    for name in overdue_learners(anyone.history.database, anyone.now()):
-        mark_overdue(anyone.classmate(name))
+def mark_all_overdue(database: Database, bank: Bank | None = None) -> None:
+    """Marking needs no bank, but with the one in use the learners' cached states stay up to date."""
+    for name in overdue_learners(database, local_now()):
+        mark_overdue(Learner(database, name, bank or Bank([]), ()))
