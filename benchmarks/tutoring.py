@@ -58,7 +58,7 @@ class Student:
     """A simulated learner with a clock of their own."""
 
     def __init__(self, database, reply, seed):
-        self.time, self.reply, self.dice, self.asked = START, reply, Random(seed), []
+        self.time, self.reply, self.dice, self.log = START, reply, Random(seed), []
         self.learner = Learner(database, None, BANK, BANK.templates, lambda: self.time)
 
     def study(self, nights, seconds=40, most=None, **plan):
@@ -70,7 +70,7 @@ class Student:
                 self.time += timedelta(seconds=seconds)
                 typed = self.reply(asking.question, self.dice)
                 sitting.dont_know() if typed is None else sitting.answer(typed)
-                self.asked.append(asking.question)
+                self.log.append(((evening - START).days, asking))
                 count += 1
             self.time = evening + timedelta(days=1)
 
@@ -78,12 +78,16 @@ class Student:
         change_settings(self.learner, {"exam_date": (self.time + timedelta(days)).date().isoformat()})
 
     @property
+    def asked(self):
+        return [asking.question for _, asking in self.log]
+
+    @property
     def skills_met(self):
         return {question.skill for question in self.asked}
 
-    def share_of_commonest(self, skills):
-        """The share of all questions that came from the four commonest templates of these skills."""
-        counts = Counter(question.template for question in self.asked if question.skill in skills)
+    def share_of_commonest(self):
+        """The share of the questions that came from the four commonest templates."""
+        counts = Counter(question.template for question in self.asked)
         return sum(count for _, count in counts.most_common(4)) / len(self.asked)
 
     def built_on(self, skills):
@@ -99,7 +103,7 @@ def student(reply, seed):
 
 
 def stuck(seeds):
-    print("Never gets four skills, 10 nights: worst share of their 4 commonest templates; runs that built on them")
+    print("Never gets four skills, 10 nights: worst share of the 4 commonest templates; runs that built on them")
     sets = {
         "padding and bias": lambda seed: PADDING_AND_BIAS,
         "foundations": lambda seed: ROOTS,
@@ -111,7 +115,7 @@ def stuck(seeds):
             for seed in seeds:
                 with student(never_getting(skills := skills_for(seed), reply), seed) as one:
                     one.study(10, **plan)
-                shares.append(one.share_of_commonest(skills))
+                shares.append(one.share_of_commonest())
                 built += bool(one.built_on(skills))
             print(f"  {name:17} {reply.__name__:9} {'drill' if plan else 'review':7} {max(shares):4.0%}  {built}")
 

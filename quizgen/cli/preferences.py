@@ -55,6 +55,7 @@ def settings(
     """Show your settings, or change the ones you name."""
     from quizgen.app.study.change_phrases import settings_blocks
     from quizgen.app.study.changes import change_settings, exam_date_change
+    from quizgen.cli.exam_notice import say_if_time_is_short
     from quizgen.learning.settings import Changes
 
     if units and all_units:
@@ -71,7 +72,8 @@ def settings(
         if units or all_units:
             changes["units"] = learner.bank.unit_names(units or ())
         current = change_settings(learner, {**changes, **exam_date_change(learner, exam_date)}).settings
-    show(current, settings_blocks(current), current.lang, as_json)
+        show(current, settings_blocks(current), current.lang, as_json)
+        say_if_time_is_short(learner, current.lang, as_json)
 
 
 @commands.command(epilog="Example: quizgen undo")

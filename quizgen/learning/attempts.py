@@ -7,8 +7,7 @@ from quizgen.learning.log import AnswerEntry
 STUCK_AFTER_MISSES = 3
 STUCK_AFTER_TRIES, RUN = 10, 3
 """That many tries without such a run of right answers is being stuck too."""
-REST_AFTER_MISSES = 4
-REST_DAYS = (1, 2, 4, 7)
+REST_DAYS = (1, 3, 7)
 TYPED_PROOF = 3
 """A right typed answer is worth this many right choices, each of which may be a guess."""
 
@@ -51,8 +50,8 @@ class Attempts(Struct, array_like=True):
             self.misses += 1
         if self.misses >= STUCK_AFTER_MISSES or self.tries >= STUCK_AFTER_TRIES:
             self.stuck, self.passed, self.misses = True, False, max(self.misses, STUCK_AFTER_MISSES)
-        if self.misses >= REST_AFTER_MISSES and answer.graded is None:
-            self.rests += rested or not self.rests
+        if self.stuck and answer.graded is None:
+            self.rests += rested or not self.rest_days
             self.rest_days = REST_DAYS[min(self.rests, len(REST_DAYS)) - 1]
 
     def _count_right(self, typed: bool) -> None:

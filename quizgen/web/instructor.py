@@ -61,6 +61,7 @@ def overview() -> str:
         units=current_site().units,
         open_units=g.group.units,
         topic_title=learner.bank.topic_title,
+        skill_titles={skill: learner.skill_title(skill, language()) for skill in progress.stuck},
         mistake_names={mistake: learner.mistake_name(mistake, language()) for mistake in progress.holders},
     )
 

@@ -5,6 +5,8 @@ from flask.typing import ResponseReturnValue
 
 from quizgen.app.study import change_phrases
 from quizgen.app.study.changes import change_settings, exam_date_change, set_suspended
+from quizgen.app.study.outlook import shortfall
+from quizgen.app.study.outlook_phrases import shortfall_lines
 from quizgen.learning.settings import MAX_MINUTES, MAX_NEW_SKILLS, Changes
 from quizgen.model.errors import UserError
 from quizgen.web import phrases
@@ -31,6 +33,7 @@ def page(refused: bool = False) -> str:
         today=today,
         suspended={skill: learner.skill_title(skill, language()) for skill in sorted(state.suspended)},
         refused=refused,
+        notices=shortfall_lines(shortfall(learner, state), language()),
         max_minutes=MAX_MINUTES,
         max_new_skills=MAX_NEW_SKILLS,
         words=change_phrases,

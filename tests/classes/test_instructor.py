@@ -1,8 +1,10 @@
 import csv
 import re
+from datetime import timedelta
 
 import pytest
 from bs4 import BeautifulSoup
+from made_up_answers import answer
 from made_up_results import results_of
 from sqlalchemy import func, select
 
@@ -161,3 +163,24 @@ def test_an_exam_is_not_recorded_on_an_id_alone(empty_school, results):
     assert learner_names(school.database) == ["d/1001"]
     record_histories(results, school.database, ["none"])
     assert learner_names(school.database) == ["(student) default.", "1001", "d/1001"]
+
+
+def test_a_stuck_student_is_flagged_to_the_instructor_and_told_at_home(school):
+    learner, instructor = school.app.extensions["quizgen"].learner("a/1001"), school.browser("a (instructor)")
+    assert 'id="stuck"' not in instructor.get("/class").text
+    for _ in range(4):
+        learner.history.append(answer(None, local_now(), "conv-size"))
+    title = learner.skill_title("conv-size", "en")
+    flag = BeautifulSoup(instructor.get("/class").text, "html.parser").find(id="stuck").text
+    assert title in flag and "Zoë Muñoz" in flag and "Layla" not in flag
+    page = BeautifulSoup(instructor.get(f"/class/students/{school.member('a/1001').id}").text, "html.parser")
+    assert title in page.find(id="stuck").text and table(instructor)["1001"]["stuck"] == "conv-size"
+    assert "Next try: tomorrow." in school.browser("a/1001").get("/").text
+
+
+def test_a_student_is_told_when_the_exam_is_too_near(school):
+    student = school.browser("a/1001")
+    exam = school.app.extensions["quizgen"].learner("a/1001").today() + timedelta(2)
+    student.post("/settings", minutes=10, new_skills=5, exam_date=exam.isoformat())
+    for path in ("/settings", "/"):
+        assert "20 minutes a night" in BeautifulSoup(student.get(path).text, "html.parser").text

@@ -85,7 +85,7 @@ def test_a_new_learner_starts_on_easy_problems_with_topics_taking_turns(learner)
     asked, summary = sit(learner(), reply=None)
     new = [asking.question for asking in asked if asking.reason == "new"]
     assert [question.template for question in new[:2]] == ["conv-output-size", "pool-output-shape"]
-    # The other easy problems build on the four that were just missed.
+    # The other easy problems build on those that were just missed.
     kinds = [(BANK.find(q.template).difficulty, BANK.find(q.template).kind) for q in new]
     assert kinds == [*[(1, "computed")] * 4, (1, "concept")]
     assert all(first.topic != second.topic for first, second in pairwise(new))

@@ -105,8 +105,7 @@ def stats_report(learner: Learner, lang: str) -> Stats:
     today = learner.today(state)
     chosen = sorted(learner.skills, key=lambda skill: skill.topic)
     # A review also asks skills ahead of their day, to check a held mistake.
-    now = learner.situation(state)
-    waiting = {pick.skill.id for pick in review_queue(now) if not pick.is_new}
+    waiting = {pick.skill.id for pick in review_queue(learner.situation(state)) if not pick.is_new}
     skills = [
         _skill(learner, state, skill, today, skill.id in waiting, lang)
         for skill in chosen
@@ -154,7 +153,7 @@ def stats_report(learner: Learner, lang: str) -> Stats:
         calendar=dict(sorted(state.answers_by_day.items())),
         load={day: due[day] for day in (today + timedelta(ahead) for ahead in range(LOAD_DAYS))},
         orphans=sorted(state.knowledge.skills.keys() - {template.skill for template in learner.bank.templates}),
-        shortfall=shortfall(now),
+        shortfall=shortfall(learner, state),
     )
 
 

@@ -9,7 +9,7 @@ from quizgen.app.history import stats_phrases as words
 from quizgen.app.history.stats import Stats
 from quizgen.app.saving import save_sealed
 from quizgen.app.study.learner import Learner
-from quizgen.app.study.study_phrases import TODAY
+from quizgen.app.study.outlook_phrases import TODAY, shortfall_lines
 from quizgen.formats.seals import MARKUP_COMMENT, sealed
 from quizgen.model.languages import is_right_to_left
 from quizgen.render.html.charts import Point, column_chart, heat_map, meter
@@ -30,6 +30,7 @@ def stats_page(learner: Learner, stats: Stats, lang: str) -> str:
         generator=_GENERATOR,
         stats=stats,
         words=words,
+        notices=shortfall_lines(stats.shortfall, lang),
         meter=meter,
         is_right_to_left=is_right_to_left,
         feedback={id: mistake.feedback if mistake else () for id, mistake in known.items()},

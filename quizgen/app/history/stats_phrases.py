@@ -5,7 +5,7 @@ from math import ceil
 from unicodedata import bidirectional
 
 from quizgen.app.history.stats import Example, SkillReport, Stats
-from quizgen.app.study.study_phrases import day_spans
+from quizgen.app.study.outlook_phrases import day_spans, shortfall_lines
 from quizgen.model.content import FORMULA, Block, Bullets, Paragraph, Span, Spans, Table, bold, logged_spans
 from quizgen.model.phrases import Phrase
 
@@ -18,7 +18,14 @@ STREAK = Phrase("Days in a row")
 LONGEST = Phrase("Longest streak")
 
 BY_TOPIC = Phrase("Mastery by topic")
-MASTERY_MEANS = Phrase("Mastery is your estimated chance of a right answer. A skill not yet started counts as 0.")
+MASTERY_MEANS = Phrase(
+    "Mastery is your estimated chance of a right answer. "
+    "A kind of question counts as 0 until you get it right without help."
+)
+COVERAGE = Phrase("Kinds of question answered rightly: `{kinds}`. Skills mastered: `{skills}`.")
+KINDS_RIGHT = Phrase("Kinds right")
+STUCK = Phrase("Stuck on")
+STUCK_MEANS = Phrase("These keep going wrong. Read the lesson again, or ask your instructor.")
 TOPIC = Phrase("Topic")
 MASTERY = Phrase("Mastery")
 STARTED = Phrase("Started")
@@ -57,6 +64,13 @@ def totals(stats: Stats) -> list[tuple[Phrase, str]]:
     ]
 
 
+def coverage(stats: Stats, lang: str) -> Spans:
+    topics = stats.topics
+    kinds = f"{sum(topic.templates_right for topic in topics)}/{sum(topic.templates for topic in topics)}"
+    skills = f"{sum(topic.mastered for topic in topics)}/{sum(topic.skills for topic in topics)}"
+    return COVERAGE.spans(lang, kinds=kinds, skills=skills)
+
+
 def calendar_weeks(today: date, count: int) -> list[list[date]]:
     """The days of the last `count` weeks, oldest first and each from Monday."""
     days = [today - timedelta(back) for back in range(7 * (count - 1) + today.weekday(), -1, -1)]
@@ -74,12 +88,13 @@ def skills_table(stats: Stats, lang: str) -> Table:
             (Span(titles[skill.topic]),),
             (Span(skill.title),),
             _formula(f"{skill.right}/{skill.answers}"),
-            _formula(f"{skill.recall:.0%}"),
+            _formula(f"{skill.templates_right}/{skill.templates}"),
+            _formula(f"{skill.mastery:.0%}"),
             _due(skill, stats.today, lang),
         )
         for skill in stats.skills
     )
-    return Table(tuple(column.spans(lang) for column in (TOPIC, SKILL, RIGHT, MASTERY, DUE)), rows)
+    return Table(tuple(column.spans(lang) for column in (TOPIC, SKILL, RIGHT, KINDS_RIGHT, MASTERY, DUE)), rows)
 
 
 def answer_spans(phrase: Phrase, text: str, lang: str) -> Spans:
@@ -89,12 +104,14 @@ def answer_spans(phrase: Phrase, text: str, lang: str) -> Spans:
 
 
 def stats_blocks(stats: Stats, lang: str, every_skill: bool = False) -> list[Block]:
+    notices = map(Paragraph, shortfall_lines(stats.shortfall, lang, commands=True))
     if not stats.answers:
-        return [Paragraph(NO_HISTORY.spans(lang, learner=stats.learner))]
+        return [Paragraph(NO_HISTORY.spans(lang, learner=stats.learner)), *notices]
     summary = [
         span for name, value in totals(stats) for span in (Span(f"{name.text(lang)}: "), *_formula(value), Span(". "))
     ]
-    blocks: list[Block] = [Paragraph(tuple(summary)), *_topics(stats, lang), _heading(MISTAKES_HELD, lang)]
+    blocks: list[Block] = [Paragraph(tuple(summary)), *notices, *_topics(stats, lang), *_stuck(stats, lang)]
+    blocks.append(_heading(MISTAKES_HELD, lang))
     if not stats.mistakes:
         blocks.append(Paragraph(NO_MISTAKES.spans(lang)))
     for mistake in stats.mistakes:
@@ -121,7 +138,12 @@ def _topics(stats: Stats, lang: str) -> list[Block]:
         for topic in stats.topics
     )
     header = tuple(column.spans(lang) for column in (TOPIC, MASTERY, STARTED, DUE_NOW))
-    return [Table(header, rows), Paragraph(MASTERY_MEANS.spans(lang))]
+    return [Table(header, rows), Paragraph((*MASTERY_MEANS.spans(lang), Span(" "), *coverage(stats, lang)))]
+
+
+def _stuck(stats: Stats, lang: str) -> list[Block]:
+    lines = tuple((Span(f"{skill.title}: "), *_formula(f"quizgen learn {skill.id}")) for skill in stats.stuck)
+    return [_heading(STUCK, lang), Paragraph(STUCK_MEANS.spans(lang)), Bullets(lines)] if lines else []
 
 
 def _example(example: Example, lang: str) -> Bullets:

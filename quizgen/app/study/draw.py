@@ -46,22 +46,23 @@ def draw_question(
     """The question to ask for a pick. `shown` holds the fingerprints of questions not to repeat."""
     skill, uses = pick.skill, Counter(turn.template for turn in turns)
     template = _template(learner, state, pick, uses, seed)
+    attempts = state.attempts_at(skill.id)
     if skill.id in state.knowledge.skills:
         # A typed answer settles whether a right choice was luck.
-        in_doubt = pick.reason == "confirm" or (state.attempts_at(skill.id).stuck and skill.id not in state.missed)
+        in_doubt = pick.reason == "confirm" or (attempts.stuck and skill.id not in state.missed)
         seems_known = pick.reason != "exam" and (in_doubt or ready_to_type(state.knowledge, skill.id))
     else:
         # One typed answer proves more than one choice, so a known topic is soon out of the way.
         seems_known = state.knows_topic(skill.topic)
     # A rare mistake is never on offer, so only a typed answer can show whether it is gone.
     needs_typing = template.has_answer and pick.mistake in template.logic.commonness.rare
-    # With no other template to turn to, the form is what can change.
-    other_form = pick.remedy == "different" and template.id == state.missed.get(skill.id)
+    # Options have not helped, and lucky guesses among them would only prolong it.
+    other_form = pick.remedy is not None and attempts.rests > 0
     form = "typed" if mode == "auto" and (seems_known or needs_typing or other_form) else mode
     own_seed = derive_seed(seed, template.id, uses[template.id])
     made_on_paper = pick.mistake if pick.reason == "exam" else None
     candidates = _candidates(template, own_seed, lang, form, shown)
-    if pick.remedy == "smaller":
+    if pick.remedy in ("example", "smaller"):
         candidates = cycle(sorted(islice(candidates, _SMALLEST_AMONG), key=_size)[:_SMALLEST])
     chosen = most_telling(state.knowledge.beliefs, candidates, made_on_paper)
     question = redraw_question(template, chosen.seed, lang, mode, offered_in(chosen))

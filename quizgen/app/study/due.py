@@ -43,7 +43,10 @@ class Due(Load, frozen=True, kw_only=True, omit_defaults=True):
     resting: list[Rest] = []
 
 
-def due_report(learner: Learner, state: LearnerState | None = None, lang: str | None = None) -> Due:
+def due_report(
+    learner: Learner, state: LearnerState | None = None, lang: str | None = None, minutes: float | None = None
+) -> Due:
+    """`minutes` is the length of the reviews that an exam is planned with, if not the learner's setting."""
     state = state or learner.history.state()
     now = learner.with_exam_misses(state).situation(state)
     today, tomorrow = now.today, now.today + timedelta(days=1)
@@ -60,7 +63,7 @@ def due_report(learner: Learner, state: LearnerState | None = None, lang: str | 
         tomorrow=_load(later, state),
         exam_date=exam if exam and exam >= today else None,
         narrowed=learner.narrowed,
-        shortfall=shortfall(now),
+        shortfall=shortfall(learner, state, minutes),
         hurried=now.hurried,
         resting=rests(learner, now, lang or state.settings.lang),
     )

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from quizgen.app.study.learner import Learner
 from quizgen.learning.picks import Situation
 from quizgen.learning.schedule import rests_until
+from quizgen.learning.state import LearnerState
 
 
 class Shortfall(Struct, frozen=True, kw_only=True):
@@ -32,11 +33,14 @@ class Rest(Struct, frozen=True, kw_only=True):
     """How many skills wait for it."""
 
 
-def shortfall(now: Situation, minutes: float | None = None) -> Shortfall | None:
-    """Given the `minutes` of a review that is about to start, tonight counts even after an earlier one."""
-    if (ahead := now.countdown) is None:
+def shortfall(
+    learner: Learner, state: LearnerState, minutes: float | None = None, starting: bool = False
+) -> Shortfall | None:
+    """For reviews of these `minutes`. After a review's worth of answers, tonight counts only if one is `starting`."""
+    if state.settings.exam_date is None or not (ahead := learner.unnarrowed().situation(state).countdown):
         return None
-    if minutes is None and ahead.nights > 1 and now.state.answers_by_day.get(now.today, 0) >= max(1, ahead.places):
+    spent = state.answers_by_day.get(learner.today(state), 0) >= max(1, ahead.places)
+    if spent and not starting and ahead.nights > 1:
         ahead = replace(ahead, nights=ahead.nights - 1)
     if ahead.minutes_needed() <= (minutes or ahead.minutes):
         return None

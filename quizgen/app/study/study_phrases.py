@@ -1,9 +1,9 @@
 """What a learner is told about answers and what is due, as content that any front end can draw."""
 
 from collections.abc import Iterator
-from datetime import date
 
 from quizgen.app.study.due import Due
+from quizgen.app.study.outlook_phrases import HURRIED, day_spans, rest_lines, shortfall_lines
 from quizgen.app.study.summary import Diagnosis, Summary
 from quizgen.model.answer import Answer
 from quizgen.model.content import BOLD, FORMULA, Block, Blocks, Bullets, Paragraph, Span, Spans, bold, led_by
@@ -62,8 +62,6 @@ TOPIC_CLOSED = Phrase(
 )
 ALL_SUSPENDED = Phrase("Every skill of this sitting is suspended, so there is nothing to ask until you resume one.")
 SHEET_NOTE = Phrase("The solutions are at the back. Work on paper does not change your schedule.")
-TODAY = Phrase("today")
-TOMORROW = Phrase("tomorrow")
 
 
 def answer_blocks(question: Question) -> Blocks:
@@ -135,7 +133,23 @@ def empty_sitting_lines(summary: Summary, lang: str) -> list[Spans]:
     if summary.all_suspended:
         return [(*ALL_SUSPENDED.spans(lang), *WHERE_TO_LOOK.spans(lang))]
     due_elsewhere = summary.narrowed and (summary.due.due or summary.due.new)
-    return [*([NOTHING_CHOSEN_DUE.spans(lang)] if due_elsewhere else []), due_spans(summary.due, lang)]
+    return [*([NOTHING_CHOSEN_DUE.spans(lang)] if due_elsewhere else []), *due_lines(summary.due, lang)]
+
+
+def due_lines(due: Due, lang: str) -> list[Spans]:
+    """For a terminal: what is due, an exam that is too near, and what is resting if that leaves nothing to do."""
+    resting = [] if due.due or due.new else due.resting
+    return [
+        due_spans(due, lang),
+        *rest_lines(resting, due.today, lang, commands=True),
+        *shortfall_lines(due.shortfall, lang, commands=True),
+    ]
+
+
+def notices(due: Due, lang: str) -> list[Spans]:
+    """For a page: an exam that is near, and what is resting."""
+    hurry = [HURRIED.spans(lang)] if due.hurried and not due.shortfall else []
+    return [*shortfall_lines(due.shortfall, lang), *hurry, *rest_lines(due.resting, due.today, lang)]
 
 
 def due_spans(due: Due, lang: str) -> Spans:
@@ -161,17 +175,13 @@ def _outlook(due: Due, lang: str) -> Iterator[Spans]:
         yield nothing_due_spans(due, lang)
     if due.exam_date:
         yield EXAM_ON.spans(lang, when=day_spans(due.exam_date, due.today, lang))
+    yield from shortfall_lines(due.shortfall, lang)
+    yield from rest_lines(due.resting, due.today, lang)
 
 
 def _tally_line(diagnosis: Diagnosis, count: int, lang: str) -> Spans:
     spans = name_mistakes(diagnosis[:MAX_EXPLANATIONS], lang)
     return (*spans, Span(" "), Span(f"(×{count})", FORMULA)) if count > 1 else spans
-
-
-def day_spans(day: date, today: date, lang: str) -> Spans:
-    if (day - today).days > 1:
-        return (Span(day.isoformat(), FORMULA),)
-    return (TOMORROW if day > today else TODAY).spans(lang)
 
 
 def _section(heading: Phrase, items: list[Spans], lang: str) -> list[Block]:

@@ -42,7 +42,7 @@ class Summary(Struct, frozen=True, kw_only=True):
 
 def summarise(sitting: Sitting) -> Summary:
     learner, state, progress, lang = sitting.learner, sitting.state, sitting.progress, sitting.plan.lang
-    due = due_report(learner.unnarrowed(), state, lang)
+    due = due_report(learner.unnarrowed(), state, lang, sitting.plan.minutes)
     answered = [turn for turn in progress.turns if turn.correct is not None]
     last_results = {turn.skill: turn for turn in answered}
     due_before = {turn.skill: turn.drawn.due_before or due.today for turn in reversed(answered)}
