@@ -5,7 +5,7 @@ import random
 import pytest
 
 from quizgen.model.values import Shape, grid_of
-from quizgen.subjects.cnn import layers, stacks, windows
+from quizgen.subjects.cnn import convolution, layers, stacks, windows
 from quizgen.subjects.cnn.rules import RIGHT
 
 
@@ -93,7 +93,9 @@ def test_grid_values(torch):
         relu = rng.random() < 0.5
         expected = functional.conv2d(x, weights, torch.tensor([bias], dtype=float), stride, padding, dilation)
         grids = [grid_of(channel) for channel in image]
-        ours = windows.convolve(RIGHT, grids, [grid_of(each) for each in kernel], stride, padding, dilation, bias, relu)
+        ours = convolution.convolve(
+            RIGHT, grids, [grid_of(each) for each in kernel], stride, padding, dilation, bias, relu
+        )
         assert same(ours, expected.relu() if relu else expected)
         kind, pooling = rng.choice([("max", functional.max_pool2d), ("average", functional.avg_pool2d)])
         strides = (stride, rng.randint(1, 3))

@@ -5,10 +5,11 @@ import pytest
 from quizgen.model.values import Shape, grid_of
 from quizgen.subjects.cnn import working
 from quizgen.subjects.cnn.arithmetic import layer_macs, layer_parameters, shape_after
+from quizgen.subjects.cnn.convolution import convolve, convolve_working
 from quizgen.subjects.cnn.figures import Window
 from quizgen.subjects.cnn.layers import BatchNorm, Conv, ConvTranspose, Dense, DoesNotFit, Flatten, GlobalPool, Pool
 from quizgen.subjects.cnn.rules import RIGHT
-from quizgen.subjects.cnn.windows import convolve, convolve_working, pool, pool_working
+from quizgen.subjects.cnn.windows import pool, pool_working
 
 IMAGE = grid_of([[1, -2, 0, 3], [4, 5, -6, 2], [0, 1, 2, 3]])
 
@@ -98,14 +99,14 @@ def test_each_pooling_window_is_placed_and_worked():
 def test_each_convolution_window_is_placed_and_worked():
     kernel = grid_of([[1, 2], [0, -1]])
     assert windows_of(convolve_working(IMAGE, kernel, dilation=2)) == (
-        Window(0, 0, 3, 3, "1 + 0 + 0 − 2 = −1"),
-        Window(0, 1, 3, 3, "−2 + 6 + 0 − 3 = 1"),
+        Window(0, 0, 3, 3, "1×1 + 0×2 + 0×0 + 2×(−1) = 1 + 0 + 0 − 2 = −1"),
+        Window(0, 1, 3, 3, "(−2)×1 + 3×2 + 1×0 + 3×(−1) = −2 + 6 + 0 − 3 = 1"),
     )
     assert windows_of(convolve_working(IMAGE, kernel, stride=3, padding=1, bias=-1, relu=True)) == (
-        Window(0, 0, 2, 2, "ReLU((0 + 0 + 0 − 1) − 1) = 0"),
-        Window(0, 3, 2, 2, "ReLU((0 + 0 + 0 − 3) − 1) = 0"),
-        Window(3, 0, 2, 2, "ReLU((0 + 0 + 0 + 0) − 1) = 0"),
-        Window(3, 3, 2, 2, "ReLU((2 + 6 + 0 + 0) − 1) = 7"),
+        Window(0, 0, 2, 2, "ReLU(0×1 + 0×2 + 0×0 + 1×(−1) − 1) = ReLU(−2) = 0"),
+        Window(0, 3, 2, 2, "ReLU(0×1 + 0×2 + 0×0 + 3×(−1) − 1) = ReLU(−4) = 0"),
+        Window(3, 0, 2, 2, "ReLU(0×1 + 0×2 + 0×0 + 0×(−1) − 1) = ReLU(−1) = 0"),
+        Window(3, 3, 2, 2, "ReLU(2×1 + 3×2 + 0×0 + 0×(−1) − 1) = ReLU(7) = 7"),
     )
     assert convolve_working(IMAGE, kernel).panels[-1].cells == (("−8", "4", "4"), ("13", "−9", "−5"))
 

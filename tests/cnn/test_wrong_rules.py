@@ -8,9 +8,10 @@ from quizgen.bank.registry import rules_with
 from quizgen.model.values import Shape, grid_of
 from quizgen.subjects.cnn import SUBJECT
 from quizgen.subjects.cnn.arithmetic import field_after, layer_macs, layer_parameters, shape_after
+from quizgen.subjects.cnn.convolution import convolve
 from quizgen.subjects.cnn.layers import BatchNorm, Conv, ConvTranspose, Dense, Flatten, GlobalPool, Pool
 from quizgen.subjects.cnn.mistakes import WRONG_RULES
-from quizgen.subjects.cnn.windows import convolve, pool
+from quizgen.subjects.cnn.windows import pool
 
 RIGHT = ()
 MAX_POOL, MEAN_POOL = Pool("max", (2, 2), (2, 2)), Pool("average", (2, 2), (2, 2))

@@ -2,7 +2,7 @@
 
 from quizgen.bank.registry import Subject
 from quizgen.bank.source import BUILT_IN
-from quizgen.subjects.cnn import counts, functions, layers, network, pictures, sizes, stacks, windows
+from quizgen.subjects.cnn import convolution, counts, functions, layers, network, pictures, sizes, stacks, windows
 from quizgen.subjects.cnn.mistakes import WRONG_RULES
 from quizgen.subjects.cnn.rules import RIGHT
 
@@ -27,7 +27,9 @@ SUBJECT = Subject(
         "field_picture": pictures.field_picture,
         "pool_sums": windows.pool_sums,
         "pool_working": windows.pool_working,
-        "convolve_working": windows.convolve_working,
+        "convolve_working": convolution.convolve_working,
+        "written_products": convolution.written_products,
+        "rectify": convolution.rectify,
     },
     ruled_functions={
         "output_size": functions.output_size,
@@ -52,7 +54,12 @@ SUBJECT = Subject(
         "pool_window": windows.pool_window,
         "pool_value": windows.pool_value,
         "pool_with": windows.pool_with,
-        "convolve": windows.convolve,
+        "convolve": convolution.convolve,
+        "kernel_window": convolution.kernel_window,
+        "window_products": convolution.window_products,
+        "product_sum": convolution.product_sum,
+        "add_maps": convolution.add_maps,
+        "with_output": convolution.with_output,
     },
     rules=RIGHT,
     mistakes=WRONG_RULES,

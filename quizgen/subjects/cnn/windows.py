@@ -1,4 +1,4 @@
-"""A window slid over a small grid: pooling and convolution, as they are done by hand."""
+"""A window slid over a small grid: where it stops, and pooling as it is done by hand."""
 
 from collections.abc import Sequence, Sized
 from functools import lru_cache
@@ -11,27 +11,25 @@ from quizgen.model.phrases import Message
 from quizgen.model.values import Grid, Number, format_number
 from quizgen.subjects.cnn.arithmetic import slid_size
 from quizgen.subjects.cnn.figures import Window, sweep_figure
-from quizgen.subjects.cnn.layers import DoesNotFit, Pair, Pool
-from quizgen.subjects.cnn.rules import RIGHT, Reduce, Rows, Rules
-
-MAX_PADDING = 4
+from quizgen.subjects.cnn.layers import DoesNotFit, Pool
+from quizgen.subjects.cnn.rules import RIGHT, Reduce, Rules
 
 
-def _stops(rules: Rules, size: int, kernel: int, stride: int, padding: int = 0, dilation: int = 1) -> range:
+def stops(rules: Rules, size: int, kernel: int, stride: int, padding: int = 0, dilation: int = 1) -> range:
     """Where the window starts along one axis."""
     hop = rules.hop(rules.step(kernel, stride))
-    stops = range(0, hop * slid_size(rules, size, kernel, stride, padding, dilation), hop)
-    if stops[-1] >= size + rules.padding(padding):
+    starts = range(0, hop * slid_size(rules, size, kernel, stride, padding, dilation), hop)
+    if starts[-1] >= size + rules.padding(padding):
         raise DoesNotFit(Message("a window would start outside the grid"))
-    return stops
+    return starts
 
 
 def _pool_stops(rules: Rules, grid: Grid, layer: Pool) -> tuple[range, range]:
     if layer.padding != (0, 0) or layer.ceil:
         raise DoesNotFit(Message("pooling by hand takes no padding or ceil mode, because frameworks disagree on them"))
     return (
-        _stops(rules, len(grid.rows), layer.kernel[0], layer.stride[0]),
-        _stops(rules, len(grid.rows[0]), layer.kernel[1], layer.stride[1]),
+        stops(rules, len(grid.rows), layer.kernel[0], layer.stride[0]),
+        stops(rules, len(grid.rows[0]), layer.kernel[1], layer.stride[1]),
     )
 
 
@@ -84,7 +82,7 @@ def pool_sums(grid: Grid, layer: Pool) -> tuple[str, ...]:
     windows = [RIGHT.window(grid.rows, top, left, *layer.kernel) for top, left in corners]
     if layer.kind == "max":
         return tuple([f"max({', '.join(map(format_number, cells))})" for cells in windows])
-    return tuple([f"({_sum_text(cells)})/{len(cells)}" for cells in windows])
+    return tuple([f"({sum_text(cells)})/{len(cells)}" for cells in windows])
 
 
 def pool_working(grid: Grid, layer: Pool) -> Figure:
@@ -94,87 +92,9 @@ def pool_working(grid: Grid, layer: Pool) -> Figure:
     return sweep_figure(cells_of(grid), result, windows)
 
 
-def _padded(rules: Rules, grid: Grid, padding: int) -> Rows:
-    if not padding:
-        return grid.rows
-    total = rules.padding(padding)
-    if not 0 <= total <= 2 * MAX_PADDING:
-        raise DoesNotFit(Message("padding by hand is from 0 to {max_padding}", max_padding=MAX_PADDING))
-    before, after = total // 2, total - total // 2
-    blank = (0,) * (grid.width + total)
-    return (*[blank] * before, *[(0,) * before + row + (0,) * after for row in grid.rows], *[blank] * after)
-
-
-def _products(rules: Rules, rows: Rows, weights: Rows, corner: Pair, gap: int) -> list[Number]:
-    """Each weight times its cell. Weights that overhang the grid, as they can under a wrong rule, meet nothing."""
-    top, left = corner
-    products: list[Number] = []
-    for down, row in enumerate(rows[top : top + gap * len(weights) : gap]):
-        products += map(rules.product, row[left::gap], weights[down])
-    return products
-
-
-def _have_one_size(grids: Sequence[Grid]) -> bool:
-    return len(grids) == 1 or len({(grid.height, grid.width) for grid in grids}) == 1
-
-
-def convolve(
-    rules: Rules,
-    image: Grid | Sequence[Grid],
-    kernel: Grid | Sequence[Grid],
-    stride: int = 1,
-    padding: int = 0,
-    dilation: int = 1,
-    bias: Number = 0,
-    relu: bool = False,
-) -> Grid:
-    """One filter over one grid or a list of channels. As in every framework, the kernel is not flipped."""
-    images = [image] if isinstance(image, Grid) else image
-    kernels = [kernel] if isinstance(kernel, Grid) else kernel
-    height, width = kernels[0].height, kernels[0].width
-    if len(images) != len(kernels) or not _have_one_size(images) or not _have_one_size(kernels):
-        raise DoesNotFit(Message("the channels need one size, and one kernel each"))
-    tops = _stops(rules, images[0].height, height, stride, padding, dilation)
-    lefts = _stops(rules, images[0].width, width, stride, padding, dilation)
-    gap = rules.span(2, dilation) - 1 if dilation > 1 else 1
-    channels = [(_padded(rules, x, padding), rules.orient(w.rows)) for x, w in zip(images, kernels, strict=True)]
-    offset = rules.offset(bias, len(channels), height * width)
-
-    def output(corner: Pair) -> Number:
-        sums = [rules.accumulate(_products(rules, rows, weights, corner, gap)) for rows, weights in channels]
-        total = rules.over_channels(sums)
-        return rules.activate(total, offset) if relu else total + offset
-
-    return Grid(rules.arrange(tuple([tuple([output((top, left)) for left in lefts]) for top in tops])))
-
-
-def convolve_working(
-    image: Grid,
-    kernel: Grid,
-    stride: int = 1,
-    padding: int = 0,
-    dilation: int = 1,
-    bias: Number = 0,
-    relu: bool = False,
-) -> Figure:
-    """Each window's products, in reading order, and their sum."""
-    result = cells_of(convolve(RIGHT, image, kernel, stride, padding, dilation, bias, relu))
-    rows = _padded(RIGHT, image, padding)
-    spans = RIGHT.span(kernel.height, dilation), RIGHT.span(kernel.width, dilation)
-    windows = []
-    for down, row in enumerate(result):
-        for across, value in enumerate(row):
-            corner = down * stride, across * stride
-            working = _sum_text(_products(RIGHT, rows, kernel.rows, corner, dilation))
-            if bias:
-                working = f"({working}) {_signed(bias)}"
-            windows.append(Window(*corner, *spans, f"ReLU({working}) = {value}" if relu else f"{working} = {value}"))
-    return sweep_figure(cells_of(Grid(rows)), result, windows)
-
-
-def _signed(number: Number) -> str:
+def signed(number: Number) -> str:
     return f"− {format_number(-number)}" if number < 0 else f"+ {format_number(number)}"
 
 
-def _sum_text(terms: Sequence[Number]) -> str:
-    return " ".join([format_number(terms[0]), *map(_signed, terms[1:])])
+def sum_text(terms: Sequence[Number]) -> str:
+    return " ".join([format_number(terms[0]), *map(signed, terms[1:])])
