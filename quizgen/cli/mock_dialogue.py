@@ -3,8 +3,7 @@
 from contextlib import suppress
 from typing import Protocol
 
-from quizgen.cli.dialogue import DONT_KNOW, HELP, QUIT, SKIP
-from quizgen.cli.dialogue import _command_word as command_word
+from quizgen.cli.typed_words import DONT_KNOW, HELP, QUIT, SKIP, command_word
 from quizgen.exams.mock import phrases
 from quizgen.exams.mock.mock import Closed, Mock
 from quizgen.exams.mock.responses import texts_by_part

@@ -6,7 +6,7 @@ from functools import partial
 from rich.console import Console
 
 from quizgen.app.study import study_phrases
-from quizgen.cli.dialogue import QUIT
+from quizgen.cli.typed_words import QUIT
 from quizgen.exams.mock import phrases
 from quizgen.exams.mock.marked_paper import MarkedPlace, marked_paper
 from quizgen.exams.mock.mock import Mock

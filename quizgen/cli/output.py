@@ -1,10 +1,15 @@
 """What a command writes: JSON for a script, or blocks for a person."""
 
+import sys
 from collections.abc import Iterable
 
 from msgspec import json
 
 from quizgen.model.content import Block
+
+
+def at_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def write_json(record: object) -> None:

@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from msgspec.structs import replace
 
 from quizgen.cli import preferences
 from quizgen.cli.learner_options import LearnerOptions, with_learner_options
 from quizgen.cli.options import Mode, Network, Seed, Templates, Topics, Units
-from quizgen.cli.output import write_json
+from quizgen.cli.output import at_terminal, write_json
 from quizgen.model.content import plain_spans
 from quizgen.model.errors import UserError
 from quizgen.model.seeds import random_seed
@@ -41,10 +42,10 @@ def drill(
     """Practise now, whether or not anything is due.
 
     Type ? if you don't know, s to skip, u to undo, 'suspend' to drop the skill and q to quit.
-    Each answer is saved as you give it.
+    For help, type hint, steps or lesson. Each answer is saved as you give it.
     """
     with options.open(topics, templates, units, network) as (learner, lang):
-        _sit(learner, _plan(count, None, mode, lang, seed), options.as_json)
+        sit(learner, _plan(count, None, mode, lang, seed), options.as_json)
 
 
 @commands.command(epilog="Example: quizgen review --minutes 5")
@@ -68,7 +69,7 @@ def review(
     """Answer what is due and a few new skills, then stop.
 
     Type ? if you don't know, s to skip, u to undo, 'suspend' to drop the skill and q to quit.
-    Each answer is saved as you give it.
+    For help, type hint, steps or lesson. Each answer is saved as you give it.
     """
     from quizgen.app.study.changes import change_settings, exam_date_change
 
@@ -77,7 +78,7 @@ def review(
         changes = exam_date_change(learner, exam_date)
         if sheet is None:
             change_settings(learner, changes)
-            _sit(learner, plan, options.as_json)
+            sit(learner, plan, options.as_json)
             return
         from quizgen.app.study.review_sheet import write_review_sheet
 
@@ -120,16 +121,19 @@ def _plan(count: int | None, minutes: float | None, mode: Mode, lang: str, seed:
     )
 
 
-def _sit(learner: "Learner", plan: "SittingPlan", as_json: bool) -> None:
+def sit(learner: "Learner", plan: "SittingPlan", as_json: bool) -> None:
+    """Holds a sitting on standard input and output. It is guided only where a person is at a terminal."""
     from quizgen.app.study.sitting import Sitting
-    from quizgen.cli.dialogue import JsonScreen, hold_sitting
+    from quizgen.cli.dialogue import Dialogue
 
     if sys.__stdin__ is None:
         raise UserError("Standard input is closed, so no answer can be read. Run this in a terminal or a pipe.")
-    sitting = Sitting(learner, plan)
+    sitting = Sitting(learner, replace(plan, guided=not as_json and at_terminal()))
     if as_json:
-        hold_sitting(sitting, JsonScreen(plan.lang))
+        from quizgen.cli.json_screen import JsonScreen
+
+        Dialogue(sitting, JsonScreen(sitting)).hold()
     else:
         from quizgen.cli.terminal_screen import TerminalScreen
 
-        hold_sitting(sitting, TerminalScreen(plan.lang))
+        Dialogue(sitting, TerminalScreen(sitting)).hold()

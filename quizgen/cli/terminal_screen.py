@@ -1,131 +1,222 @@
 """A sitting as a person sees it in a terminal."""
 
-import sys
-from contextlib import suppress
-
-from rich.text import Text
+from collections.abc import Sequence
 
 from quizgen.app.study import study_phrases as phrases
-from quizgen.app.study.sitting import AskedQuestion
+from quizgen.app.study import tutor_phrases
+from quizgen.app.study.lessons import Example, Preface
+from quizgen.app.study.sitting import AskedQuestion, MarkedQuestion, Sitting
 from quizgen.app.study.summary import Summary
+from quizgen.app.study.worked_steps import Work
+from quizgen.cli import typed_words as words
+from quizgen.cli import verdict_view
+from quizgen.cli.question_view import QuestionView, hint_lines
+from quizgen.cli.reader import Reader
+from quizgen.cli.viewport import Lines, Pen, Viewport, pages_of, spaced
 from quizgen.model.answer import MAX_ANSWER_LENGTH
-from quizgen.model.content import Blocks, Span, Spans, led_by
-from quizgen.model.marking import Verdict
+from quizgen.model.content import Blocks, Span, Spans
+from quizgen.model.lesson import Lesson
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Part, Question
-from quizgen.render.terminal import line_width, make_console, show_blocks, show_question, show_spans
+from quizgen.model.question import Part
+from quizgen.render.terminal import make_console
 
-HINT_OFFER = Phrase("For a hint, type `hint`.")
+AFTER_RIGHT = Phrase("Type `working` to see how, or `guessed` if it was a guess.")
 GO_ON = Phrase("Press Enter to go on, or type `u` to undo a slip.")
+MORE = Phrase("Press Enter for more.")
+TO_SUMMARY = Phrase("Press Enter for the summary.")
+STEPS_ON_OFFER = Phrase("Type `steps` to try one like it, step by step.")
+LESSON_ON_OFFER = Phrase("Type `lesson` to read the lesson.")
 
 
 class TerminalScreen:
+    """Writes below what is there, and draws the question again only when it would scroll out of view."""
+
     asks_each_part = True
 
-    def __init__(self, lang: str) -> None:
-        self._lang = lang
-        self._console = make_console()
-        self._interactive = sys.stdin.isatty() and sys.stdout.isatty()
-        self._showed_working = False
-        self._at_prompt = False
-        if self._interactive:
-            # Importing it gives `input` arrow keys. The Windows console has its own.
-            with suppress(ImportError):
-                import readline  # noqa: F401
+    def __init__(self, sitting: Sitting) -> None:
+        console = make_console()
+        self._sitting, self._lang = sitting, sitting.plan.lang
+        self._pen, self._port = Pen(console, self._lang), Viewport(console)
+        self._reader = Reader(self._pen, self._port)
+        self._view: QuestionView | None = None
+        """None while no question is being answered."""
+        self._top: int | None = None
+        """The line on which the question's wording was last drawn, or None if something has taken its place."""
+        self._verdict: Lines = []
+        self._pages: list[Lines] = []
+        """What is still to be read of an explanation."""
+        self._marked: MarkedQuestion | None = None
+        self._at_prompt = self._told_keys = False
+
+    def preface(self, asking: AskedQuestion, preface: Preface) -> bool:
+        why = tutor_phrases.REMEDIES.get(asking.remedy or "")
+        return self._reader.preface(asking.title, preface, why.spans(self._lang) if why else ())
 
     def ask(self, asking: AskedQuestion) -> None:
-        if asking.number == 1:
-            self._say(phrases.KEYS.spans(self._lang), "dim")
-        self._rule((asking.number - 1) / asking.total)
-        number = phrases.NUMBER.spans(self._lang, number=asking.number, total=asking.total)
-        reason = phrases.REASONS.get(asking.reason)
-        tag = (Span(" · "), *reason.spans(self._lang)) if reason else ()
-        self._say((*number, Span(" · "), Span(asking.title), *tag), "bold")
-        self._console.print()
-        question = asking.question
-        if question.in_parts:
-            show_blocks(self._console, question.prompt, question.lang)
-        else:
-            show_question(self._console, question)
-            self._console.print()
-            self._say(question.answer.directions(question.lang), "dim")
+        self._view, self._top = QuestionView(asking=asking), None
+        if not asking.question.in_parts:
+            self._refresh(self._view, None)
+            self._draw()
 
-    def ask_part(self, question: Question, part: Part) -> None:
-        self._console.print()
-        show_blocks(self._console, question.lettered(part, part.prompt), question.lang)
-        offer = (Span(" "), *HINT_OFFER.spans(self._lang)) if part.hints else ()
-        self._say((*part.answer.directions(question.lang), *offer), "dim")
+    def ask_part(self, part: Part, earlier: dict[str, str]) -> None:
+        assert self._view
+        self._view.part, self._view.earlier = part, dict(earlier)
+        self._ask_next(self._view, part)
 
-    def hint(self, hint: Blocks) -> None:
-        lead = phrases.HINT if hint else phrases.NO_HINT
-        show_blocks(self._console, led_by(lead.spans(self._lang), hint), self._lang, indent=2)
+    def ask_step(self, asking: AskedQuestion, work: Work) -> None:
+        if not (self._view and self._view.work and work.verdicts):
+            self._view, self._top = QuestionView(asking=asking), None
+        self._view.work = work
+        self._ask_next(self._view, work.current)
 
     def read(self) -> str:
         self._at_prompt = True
-        typed = input("> ")
+        typed = self._port.read_line()
+        # An Enter that followed the key which skipped a lesson is no answer.
+        while self._port.interactive and not typed.strip() and self._view:
+            self._add([])
+            typed = self._port.read_line()
         self._at_prompt = False
-        if not self._interactive:
-            self._say((Span(typed[:MAX_ANSWER_LENGTH]),))
+        if not self._port.interactive:
+            self._port.write(self._pen.spans((Span(typed[:MAX_ANSWER_LENGTH]),)) or [""])
         return typed
 
     def ask_again(self, advice: Spans) -> None:
-        self._say(phrases.NOT_READ.spans(self._lang, hint=advice), "yellow")
+        self.refuse(phrases.NOT_READ.spans(self._lang, hint=advice))
+
+    def refuse(self, reason: Spans) -> None:
+        self._add(self._pen.spans(reason, "yellow"))
+
+    def hint(self, hint: Blocks) -> None:
+        if not hint:
+            self._add(hint_lines(self._pen, hint))
+        elif self._view:
+            self._view.hints.append(hint)
+            self._add(hint_lines(self._pen, hint), in_view=True)
+
+    def lesson(self, lesson: Lesson) -> None:
+        self._reader.lesson(lesson)
+        self._come_back()
+
+    def working(self, marked: MarkedQuestion) -> None:
+        self._reader.working(marked.asking.title, Example(marked.asking.question, marked.steps))
+        self._come_back()
+
+    def guessed(self) -> None:
+        self._add(self._pen.spans(tutor_phrases.GUESS_NOTED.spans(self._lang), "cyan"))
 
     def skipped(self) -> None:
-        self._say(phrases.SKIPPED.spans(self._lang), "dim")
+        self._leave(phrases.SKIPPED.spans(self._lang), "dim")
 
     def suspended(self, skill: str) -> None:
-        self._say(phrases.SUSPENDED.spans(self._lang, skill=skill), "dim")
+        self._leave(phrases.SUSPENDED.spans(self._lang, skill=skill), "dim")
 
     def undone(self, done: bool) -> None:
-        self._say((phrases.UNDONE if done else phrases.NOTHING_TO_UNDO).spans(self._lang), "yellow")
-
-    def marked(self, question: Question, verdict: Verdict | None) -> None:
-        console, lang = self._console, self._lang
-        self._showed_working = not (verdict and verdict.correct)
-        if verdict and verdict.correct:
-            self._say((Span("✓ "), *phrases.RIGHT.spans(lang)), "bold green")
-            return
-        if verdict and question.in_parts:
-            console.print()
-            for part, marked in zip(question.typed_parts, verdict.parts, strict=True):
-                show_blocks(console, question.lettered(part, phrases.part_verdict(part, marked, lang)), lang)
+        if done:
+            self._leave(phrases.UNDONE.spans(self._lang), "yellow")
         else:
-            if verdict:
-                self._say((Span("✗ "), *phrases.WRONG.spans(lang)), "bold red")
-            show_blocks(console, phrases.answer_blocks(question), lang)
-        for heading, feedback in phrases.feedback_sections(question, verdict) if verdict else ():
-            console.print()
-            self._say(heading, "bold yellow")
-            show_blocks(console, feedback, lang, indent=2)
-        if question.solution:
-            console.print()
-            self._say(phrases.WORKING.spans(lang), "bold")
-            show_blocks(console, question.solution, lang, indent=2)
+            self.refuse(phrases.NOTHING_TO_UNDO.spans(self._lang))
 
-    def pause(self) -> str:
-        """Waits after the working is shown, which the next question would scroll away."""
-        if not (self._interactive and self._showed_working):
+    def step_marked(self, work: Work) -> None:
+        if work.current:  # The last step's verdict is the question's.
+            mistakes = verdict_view.step_mistakes(self._pen, work)
+            self._port.write([*verdict_view.step_lines(self._pen, work), *spaced(*mistakes)])
+
+    def marked(self, marked: MarkedQuestion) -> None:
+        self._view, self._marked = None, marked
+        self._verdict = verdict_view.verdict_lines(self._pen, marked)
+        pieces = verdict_view.explanation(self._pen, marked)
+        if self._went_well(marked):
+            turn = self._sitting.progress.turns[-1]
+            offer = AFTER_RIGHT.spans(self._lang) if self._port.interactive and not turn.missed else ()
+            self._port.write([*self._verdict, *self._pen.spans(offer, "dim")])
+            return
+        room = self._port.height - len(self._verdict) - len(self._offers()) - 2
+        self._pages = pages_of(pieces, room)
+        self._port.write(spaced(self._verdict, self._pages.pop(0)))
+
+    def pause(self, last: bool) -> str:
+        """Waits after an explanation, which the next question would scroll away, and before the summary."""
+        if not (self._port.interactive and self._marked):
             return ""
-        self._console.print()
-        self._say(GO_ON.spans(self._lang), "dim")
-        return input()
+        if self._went_well(self._marked):
+            return self._wait(self._pen.spans(TO_SUMMARY.spans(self._lang), "dim")) if last else ""
+        if last:
+            return ""
+        while not (typed := self._wait(["", *self._offers()]).strip()) and self._pages:
+            self._port.write(spaced(self._verdict, self._pages.pop(0)))
+        return typed
 
     def finish(self, summary: Summary, asked: bool) -> None:
+        pen = self._pen
         if not asked:
             for line in phrases.empty_sitting_lines(summary, self._lang):
-                self._say(line)
+                self._port.write(pen.spans(line))
             return
-        if self._at_prompt:
-            self._console.print()
-        self._rule(1)
-        show_blocks(self._console, phrases.summary_blocks(summary, self._lang), self._lang)
+        self._port.write([*[""] * (1 + self._at_prompt), *pen.rule(1)])
+        self._port.write(pen.blocks(phrases.summary_blocks(summary, self._lang)))
 
-    def _rule(self, done: float) -> None:
-        """A line across the screen that doubles as the progress bar."""
-        width = line_width(self._console)
-        filled = round(done * width)
-        self._console.print(Text.assemble("\n", ("━" * filled, "cyan"), ("─" * (width - filled), "dim")))
+    @staticmethod
+    def _went_well(marked: MarkedQuestion) -> bool:
+        verdicts = marked.work.verdicts if marked.work else marked.verdict.parts if marked.verdict else ()
+        return bool(verdicts) and all(verdict.correct for verdict in verdicts)
 
-    def _say(self, spans: Spans, style: str = "") -> None:
-        show_spans(self._console, spans, self._lang, style)
+    def _offers(self) -> Lines:
+        """What can be done after a miss."""
+        assert self._marked
+        has_lesson = self._sitting.has_lesson(self._marked.asking.question.skill)
+        offers = [*[STEPS_ON_OFFER] * bool(self._marked.steps), *[LESSON_ON_OFFER] * has_lesson]
+        spans = [span for offer in offers for span in (Span(" "), *offer.spans(self._lang))][1:]
+        go_on = (MORE if self._pages else GO_ON).spans(self._lang)
+        return [*self._pen.spans(tuple(spans), "cyan"), *self._pen.spans(go_on, "dim")]
+
+    def _wait(self, prompt: Lines) -> str:
+        self._port.write(prompt)
+        self._at_prompt = True
+        typed = self._port.read_line()
+        self._at_prompt = False
+        return typed
+
+    def _refresh(self, view: QuestionView, part: Part | None) -> None:
+        sitting = self._sitting
+        on_offer = {
+            words.HINT: sitting.has_hint(part),
+            words.STEPS: not view.work and sitting.steps is not None,
+            words.LESSON: sitting.has_lesson(view.asking.question.skill),
+        }
+        view.hints, view.offers = sitting.hints_given(part), [word for word, there in on_offer.items() if there]
+
+    def _ask_next(self, view: QuestionView, part: Part | None) -> None:
+        self._refresh(view, part)
+        hints = [line for hint in view.hints for line in hint_lines(self._pen, hint)]
+        self._add(["", *view.asked(self._pen), *view.directions(self._pen), *hints], in_view=True)
+
+    def _add(self, lines: Lines, in_view: bool = False) -> None:
+        """Writes more under the question. `in_view` says that the lines would be part of it if it were drawn again."""
+        port = self._port
+        if not self._view or (self._top is not None and port.written + len(lines) - self._top <= port.height):
+            port.write(lines)
+        else:
+            self._draw([] if in_view else lines)
+
+    def _draw(self, note: Sequence[str] = ()) -> None:
+        """Draws the question in the roomiest layout that leaves the last verdict on the screen too."""
+        assert self._view
+        port = self._port
+        keys = [] if self._told_keys else self._pen.spans(phrases.KEYS.spans(self._lang), "dim")
+        layouts = self._view.layouts(self._pen, [*note])
+        lines = self._reader.fitting([*keys, *layout] for layout in layouts)
+        self._top = port.written + self._view.above_wording(self._pen, lines)
+        self._told_keys = True
+        port.write(lines)
+
+    def _come_back(self) -> None:
+        """After a lesson or working, shows again what it took the place of."""
+        if self._view and self._port.interactive:
+            self._draw()
+        elif self._port.interactive:
+            self._port.write(["", *self._verdict])
+
+    def _leave(self, why: Spans, style: str) -> None:
+        self._view = None
+        self._port.write(self._pen.spans(why, style))

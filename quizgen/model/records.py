@@ -29,6 +29,13 @@ class PartRecord(Struct, frozen=True, gc=False):
     points: float
 
 
+class StepRecord(Struct, frozen=True, gc=False):
+    id: str
+    prompt: str
+    answer: str
+    hints: list[str]
+
+
 class QuestionRecord(Struct, frozen=True, kw_only=True, gc=False):
     template: str
     skill: str
@@ -85,6 +92,20 @@ def extended_record(kind: type[Record], question: Question, **more: Any) -> Reco
         parts=tuple(parts) or UNSET,
         **more,
     )
+
+
+def step_records(steps: Question) -> list[StepRecord]:
+    """The parts of a question in steps. Scripts are shown them, but the log and the manifest do not keep them."""
+    lang = steps.lang
+    return [
+        StepRecord(
+            step.id,
+            plain_text(step.prompt, lang),
+            step.answer.text(step.answer.key),
+            [plain_text(hint, lang) for hint in step.hints],
+        )
+        for step in steps.parts
+    ]
 
 
 def key_text(question: Question) -> str:

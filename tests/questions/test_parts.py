@@ -155,7 +155,7 @@ def test_the_json_dialogue_and_the_log_have_parts_scores_and_help(quizgen, write
     ]
     assert (first, second, "error" in third) == ({"hint": "Count the gaps first."}, {"hint": "There are 4 gaps."}, True)
     assert (verdict["score"], [part["follows_through"] for part in verdict["parts"]]) == (0.75, [False, True, True])
-    entry = json.loads(quizgen("history", "export", "-").stdout)["entry"]
+    entry = json.loads(quizgen("history", "export", "-").stdout.splitlines()[-1])["entry"]
     assert (entry["score"], entry["parts"], entry["help"]) == (0.75, verdict["parts"], ["hint", "hint"])
 
     again = quizgen("drill", "--bank", "bank", "-n", "1", "--json", stdin=question["answer"] + "\n").stdout

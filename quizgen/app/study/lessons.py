@@ -94,6 +94,19 @@ def next_lesson(learner: Learner) -> str | None:
     return next(iter(owed or [skill for skill in skills if skill not in teaching.read | teaching.met]), None)
 
 
+def learning(learner: Learner, skill: str) -> Learner:
+    """The same learner, studying one skill: its usual templates if it has any, whatever holds it back in a review."""
+    if skill in (state := learner.history.state()).suspended:
+        raise UserError("'{skill}' is suspended. To bring it back, run 'quizgen resume {skill}'.", skill=skill)
+    usual = learner.templates_to_ask(skill, state) if skill in learner.templates else None
+    templates = usual or [template for template in learner.bank.templates if template.skill == skill]
+    opened = list(filter(learner.is_open, learner.bank.templates))
+    history = learner.history
+    return Learner(
+        history.database, history.learner, learner.bank, templates, learner.now, opened, templates, templates
+    )
+
+
 def find_skill(learner: Learner, name: str) -> str:
     """The skill meant by its id, by that of a template, or by a part or misspelling that fits only one."""
     skills = {template.id.casefold(): template.skill for template in learner.bank.templates}

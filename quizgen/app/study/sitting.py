@@ -140,7 +140,8 @@ class Sitting(SittingHelp):
             progress.open, progress.assistance = turns[last].drawn, turns[last].assistance
             del turns[last:]
         self._tick()
-        progress.assistance = replace(progress.assistance, typed=[], entries=[], preface=False)
+        faded = progress.assistance.shown or None
+        progress.assistance = replace(progress.assistance, shown=faded, typed=[], entries=[], preface=False)
         progress.step += 1
         self._rebuild_question()
         if self._asking and not progress.assistance.help:

@@ -61,6 +61,8 @@ class SittingHelp:
         progress.assistance.preface = False
         if read and preface.lesson:
             self._log.state = log_help(self.learner, "lesson", preface.lesson.skill)
+        if drawn.lesson and not read:
+            progress.open = replace(drawn, example=False)
         if not (read and drawn.example and self.plan.guided):
             return
         progress.open = replace(drawn, practice=1, taught=drawn.lesson or drawn.taught)

@@ -1,6 +1,8 @@
 """What a learner is told about lessons, examples and steps, as content that any front end can draw."""
 
-from quizgen.app.study.lessons import Example
+from collections.abc import Sequence
+
+from quizgen.app.study.lessons import Example, LessonRow
 from quizgen.app.study.sitting_questions import MarkedQuestion
 from quizgen.app.study.study_phrases import (
     FOLLOWS_THROUGH,
@@ -11,7 +13,7 @@ from quizgen.app.study.study_phrases import (
     feedback_sections,
 )
 from quizgen.app.study.worked_steps import Work
-from quizgen.model.content import BOLD, FORMULA, Blocks, Group, Paragraph, Span, Spans, bold, led_by
+from quizgen.model.content import BOLD, FORMULA, Blocks, Group, Paragraph, Span, Spans, Table, bold, led_by
 from quizgen.model.marking import PartVerdict, Verdict
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Part, Question
@@ -22,7 +24,8 @@ STEP = Phrase("Step {number} of {total}")
 FADED = Phrase("The first steps are worked for you. Do the rest.")
 WENT_WRONG = Phrase("It seems to have gone wrong at step {number} of {total}:")
 BY_THE_KEY = Phrase("From the right values:")
-NO_STEPS = Phrase("This question has only one step. Try `hint`.")
+SHOULD_BE = Phrase("It should be:")
+NO_STEPS = Phrase("This question is not worked in steps.")
 NO_LESSON = Phrase("This skill has no lesson.")
 NO_WORKING = Phrase("There is no answered question to show the working of.")
 GUESS_NOTED = Phrase("Noted. Your last answer counts as not known, so that skill will come back soon.")
@@ -80,17 +83,27 @@ def step_mark(verdict: PartVerdict, lang: str) -> Spans:
     return (Span("✓ " if verdict.correct else "✗ "), *phrase.spans(lang))
 
 
-def step_verdict(work: Work, step: Part, verdict: PartVerdict) -> Blocks:
-    """How a step went. Unless it matched the key, its right value follows with its working, and any mistake."""
-    lang, mark = work.steps.lang, bold(step_mark(verdict, work.steps.lang))
+def step_correction(step: Part, verdict: PartVerdict, lang: str) -> Blocks:
+    """A step's right value with its working, unless that is the value that was given."""
     if verdict.correct and not verdict.follows_through:
-        return (Paragraph(mark),)
-    lead = (BY_THE_KEY if verdict.correct else Phrase("It should be:")).spans(lang)
+        return ()
+    return led_by((BY_THE_KEY if verdict.correct else SHOULD_BE).spans(lang), step_result(step))
+
+
+def step_verdict(work: Work, step: Part, verdict: PartVerdict) -> Blocks:
+    """How a step went, with its correction and any mistake."""
+    lang = work.steps.lang
+    mark, correction = bold(step_mark(verdict, lang)), step_correction(step, verdict, lang)
     mistakes = feedback_sections(work.steps, Verdict((verdict,), verdict.score))
     return (
-        *led_by((*mark, Span(" "), *lead) if mark else lead, step_result(step)),
+        *(led_by(mark, correction) if mark else correction),
         *(block for heading, feedback in mistakes for block in (Paragraph(bold(heading)), *feedback)),
     )
+
+
+def working_blocks(marked: MarkedQuestion) -> Blocks:
+    question = marked.asking.question
+    return (*(worked_steps(marked.steps) if marked.steps else ()), *question.solution, *answer_blocks(question))
 
 
 def wrong_step_blocks(marked: MarkedQuestion) -> Blocks:
@@ -100,3 +113,12 @@ def wrong_step_blocks(marked: MarkedQuestion) -> Blocks:
         return ()
     lead = WENT_WRONG.spans(steps.lang, number=steps.parts.index(step) + 1, total=len(steps.parts))
     return led_by(bold(lead), worked_step(step))
+
+
+def lesson_table(rows: Sequence[LessonRow], lang: str) -> Blocks:
+    """For a terminal: it names a command."""
+    if not rows:
+        return (Paragraph(Phrase("There are no lessons for what you are studying.").spans(lang)),)
+    header = tuple([phrase.spans(lang) for phrase in (Phrase("Skill"), LESSON, Phrase("Read", context="lesson"))])
+    cells = [((Span(row.skill, FORMULA),), (Span(row.title),), (Span("✓" if row.read else ""),)) for row in rows]
+    return (Table(header, tuple(cells)), Paragraph(Phrase("To start one, run `'quizgen learn SKILL'`.").spans(lang)))
