@@ -81,12 +81,17 @@ def show_lines(console: Console, lines: Iterable[Text]) -> None:
     console.print(Text("\n").join(lines), soft_wrap=True)
 
 
-def show_blocks(console: Console, blocks: Iterable[Block], lang: str, indent: int = 0) -> None:
-    """The blocks with an empty line between them, except that a list follows its heading directly."""
+def show_blocks(console: Console, blocks: Iterable[Block], lang: str, indent: int = 0, compact: bool = False) -> None:
+    """The blocks with an empty line between them, except that a list follows its heading directly.
+
+    `compact` is for a screen that is too short: it leaves out those lines, and the rules between the rows of a grid.
+    """
     for index, block in enumerate(blocks):
-        if index and not isinstance(block, Bullets):
+        if index and not compact and not isinstance(block, Bullets):
             console.print()
-        show_lines(console, _hang(Text(" " * indent), _draw(console, block, lang, line_width(console) - indent)))
+        show_lines(
+            console, _hang(Text(" " * indent), _draw(console, block, lang, line_width(console) - indent, compact))
+        )
 
 
 def height_of(blocks: Iterable[Block], lang: str, width: int) -> int:
@@ -96,19 +101,20 @@ def height_of(blocks: Iterable[Block], lang: str, width: int) -> int:
     return screen.getvalue().count("\n")
 
 
-def show_question(console: Console, question: Question) -> None:
-    """The prompt and the options, with no sign of which is right."""
-    show_blocks(console, question.wording, question.lang)
+def show_question(console: Console, question: Question, compact: bool = False) -> None:
+    """The prompt and the options, with no sign of which is right. If `compact`, short options share a line."""
+    show_blocks(console, question.wording, question.lang, compact=compact)
     if not question.options:
         return
     width = line_width(console)
     labels = [Text.assemble("  ", (f"{option.label})", "bold cyan"), " ") for option in question.options]
     options = [
-        _hang(label, _draw(console, option.content, question.lang, width - label.cell_len))
+        _hang(label, _draw(console, option.content, question.lang, width - label.cell_len, compact))
         for label, option in zip(labels, question.options, strict=True)
     ]
-    console.print()
-    if all(isinstance(option.content, Grids) for option in question.options):
+    if not compact:
+        console.print()
+    if compact or all(isinstance(option.content, Grids) for option in question.options):
         show_lines(console, side_by_side(options, width))
     else:
         show_lines(console, [line for option in options for line in option])
@@ -123,7 +129,7 @@ def table_of(header: Sequence[Text], rows: Iterable[Sequence[Text]]) -> RichTabl
     return table
 
 
-def _draw(console: Console, block: Block, lang: str, width: int) -> Drawing:
+def _draw(console: Console, block: Block, lang: str, width: int, compact: bool = False) -> Drawing:
     match block:
         case Paragraph():
             return _wrap(console, block.spans, lang, width)
@@ -158,7 +164,7 @@ def _draw(console: Console, block: Block, lang: str, width: int) -> Drawing:
             captioned = any(picture.caption for picture in block.pictures)
             pictures = [
                 (_wrap(console, picture.caption, lang, width) if captioned else [])
-                + draw_panel(Panel(picture.cells), width)
+                + [line for line in draw_panel(Panel(picture.cells), width) if not (compact and line.plain[0] == "├")]
                 for picture in block.pictures
             ]
             return side_by_side(pictures, width)

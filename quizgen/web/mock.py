@@ -115,40 +115,40 @@ def end(mock_id: int) -> ResponseReturnValue:
     return _to(mock)
 
 
-@blueprint.get("/<int:mock_id>/<int:number>")
-def question(mock_id: int, number: int) -> ResponseReturnValue:
-    mock = _mock(mock_id, number)
+@blueprint.get("/<int:mock_id>/<int:position>")
+def question(mock_id: int, position: int) -> ResponseReturnValue:
+    mock = _mock(mock_id, position)
     try:
-        asked = mock.show(number, language())
+        asked = mock.show(position, language())
     except Closed:
         return _to(mock)
-    return _question_page(mock, number, asked, saved_form(asked, mock.place(number).typed) if asked else KeptForm())
+    return _question_page(mock, position, asked, saved_form(asked, mock.place(position).typed) if asked else KeptForm())
 
 
-@blueprint.post("/<int:mock_id>/<int:number>")
-def reply(mock_id: int, number: int) -> ResponseReturnValue:
+@blueprint.post("/<int:mock_id>/<int:position>")
+def reply(mock_id: int, position: int) -> ResponseReturnValue:
     """Saves the answer, then does what the button says. The script's `save` gets a status and no page."""
-    mock, form = _mock(mock_id, number), request.form
+    mock, form = _mock(mock_id, position), request.form
     action, lang = form.get("action", "next"), form.get("written_in", "")
-    asked = mock.questions.build(mock.place(number), lang if lang in LANGUAGES else language())
+    asked = mock.questions.build(mock.place(position), lang if lang in LANGUAGES else language())
     if mock.state.score:
         return ("", 409) if action == "save" else _to(mock, late=1)
     if asked and action == "grow":
-        return _question_page(mock, number, asked, kept_form(form))
+        return _question_page(mock, position, asked, kept_form(form))
     try:
         if asked:
-            _save(mock, number, asked, action)
+            _save(mock, position, asked, action)
         if action in ("flag", "unflag"):
-            mock.flag(number, action == "flag")
+            mock.flag(position, action == "flag")
     except Unreadable as unreadable:
         assert asked is not None
         refused = refused_form(asked, form, unreadable, language())
-        return ("", 422) if action == "save" else (_question_page(mock, number, asked, refused), 422)
+        return ("", 422) if action == "save" else (_question_page(mock, position, asked, refused), 422)
     except Closed:
         return ("", 409) if action == "save" else _to(mock, late=1)
     if action == "save":
         return "", 204 if asked else 409
-    return _to(mock, _destination(mock, number, action) if asked or "had" not in form else number)
+    return _to(mock, _destination(mock, position, action) if asked or "had" not in form else position)
 
 
 def _save(mock: Mock, number: int, asked: Question, action: str) -> None:
@@ -174,7 +174,7 @@ def _mock(mock_id: int, number: int = 1) -> Mock:
 
 def _to(mock: Mock, number: int | None = None, late: int | None = None) -> ResponseReturnValue:
     if number:
-        return redirect(url_for(".question", mock_id=mock.number, number=number), 303)
+        return redirect(url_for(".question", mock_id=mock.number, position=number), 303)
     return redirect(url_for(".paper", mock_id=mock.number, late=late), 303)
 
 

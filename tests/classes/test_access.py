@@ -11,13 +11,17 @@ from quizgen.web.access import Exposure
 
 PUBLIC = {"static", "static_page_style", "access.sign_in_page", "access.mend_link", "access.accept_link"}
 ROLES = [None, "a/1001", "a/1002", "b/1001", "a (instructor)", "b (instructor)", "default"]
-FORMS = {"/settings": {"minutes": "5", "new_skills": "1", "exam_date": ""}, "/settings/resume": {"skill": "none"}}
+FORMS = {
+    "/mock": {"count": "1"},
+    "/settings": {"minutes": "5", "new_skills": "1", "exam_date": ""},
+    "/settings/resume": {"skill": "none"},
+}
 
 
 def routes(school, sitting):
     """Every route, aimed at the data of a/1001. A new kind of argument fails here until it is given a value."""
     values = {"number": school.member("a/1001").id, "sitting_id": sitting.rpartition("/")[2], "filename": "site.css"}
-    values["rest"] = "#cut"
+    values |= {"rest": "#cut", "skill": "conv-size", "mock_id": 1, "position": 1}
     urls = school.app.url_map.bind("localhost")
     for rule in school.app.url_map.iter_rules():
         for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
@@ -31,15 +35,18 @@ def refusal(role, rule):
         return 401
     if rule.rule.startswith("/class") and "instructor" not in role:
         return 403
-    owners = {"number": "a (instructor)", "sitting_id": "a/1001"}
-    return 404 if any(owners[name] != role for name in rule.arguments) else None
+    owners = {"number": "a (instructor)", "sitting_id": "a/1001", "mock_id": "a/1001"}
+    return 404 if any(owners[name] != role for name in rule.arguments - {"skill", "position"}) else None
 
 
 @pytest.mark.parametrize("role", ROLES)
 def test_each_route_as_each_role(school, role):
     sitting = school.browser("a/1001").give_up_once("pooling")
+    assert school.browser("a/1001").post("/mock", count="1").status_code == 303
     browser = school.browser(role)
-    everything = sorted(routes(school, sitting), key=lambda route: route[0].endpoint == "access.sign_out")
+    # Starting a mock would give this role one with the same number.
+    last = {"mock.start": 1, "access.sign_out": 2}
+    everything = sorted(routes(school, sitting), key=lambda route: last.get(route[0].endpoint, 0))
     assert len(everything) >= 20
     for rule, method, path in everything:
         if rule.endpoint == "access.accept_link":
