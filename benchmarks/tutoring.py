@@ -1,6 +1,7 @@
 """Simulated learners, driven through real sittings: python benchmarks/tutoring.py [SEEDS]
 
-A question takes 40 seconds, and settings are the defaults. This measures what is asked when, and not what people learn.
+A question takes 40 seconds, and settings are the defaults. A guided learner reads every lesson and example, for 90
+seconds. This measures what is asked when, and not what people learn.
 """
 
 import sys
@@ -22,6 +23,7 @@ from quizgen.model.records import key_text
 from quizgen.store.database import Database
 
 START = datetime(2026, 3, 2, 20, tzinfo=UTC)
+LESSON_SECONDS = 90
 BANK = open_bank(None)
 LECTURE = [template for template in BANK.templates if template.id not in BANK.course.beyond]
 LECTURE_SKILLS = {template.skill for template in LECTURE}
@@ -67,12 +69,22 @@ class Student:
             evening, count = self.time, 0
             sitting = Sitting(self.learner, SittingPlan(seed=self.dice.getrandbits(30), **plan))
             while count != most and (asking := sitting.next_question()):
+                if sitting.plan.guided and sitting.preface():
+                    self.time += timedelta(seconds=LESSON_SECONDS)
+                    sitting.close_preface(read=True)
                 self.time += timedelta(seconds=seconds)
-                typed = self.reply(asking.question, self.dice)
-                sitting.dont_know() if typed is None else sitting.answer(typed)
+                self._answer(sitting, asking.question)
                 self.log.append(((evening - START).days, asking))
                 count += 1
             self.time = evening + timedelta(days=1)
+
+    def _answer(self, sitting, question):
+        typed = self.reply(question, self.dice)
+        if sitting.work is None:
+            sitting.dont_know() if typed is None else sitting.answer(typed)
+        while sitting.work:
+            step = sitting.work.current.answer
+            sitting.answer_step(step.text(step.key) if typed == key_text(question) else None)
 
     def set_exam(self, days):
         change_settings(self.learner, {"exam_date": (self.time + timedelta(days)).date().isoformat()})
@@ -110,14 +122,16 @@ def stuck(seeds):
         "any four": lambda seed: Random(seed).sample(sorted(LECTURE_SKILLS), 4),
     }
     for name, skills_for in sets.items():
-        for reply, plan in ((errs, {}), (gives_up, {}), (guesses, {}), (errs, {"count": 15})):
+        for reply, plan in ((errs, {}), (gives_up, {}), (guesses, {}), (errs, {"count": 15}), (errs, {"guided": True})):
             shares, built = [], 0
             for seed in seeds:
                 with student(never_getting(skills := skills_for(seed), reply), seed) as one:
                     one.study(10, **plan)
                 shares.append(one.share_of_commonest())
                 built += bool(one.built_on(skills))
-            print(f"  {name:17} {reply.__name__:9} {'drill' if plan else 'review':7} {max(shares):4.0%}  {built}")
+            print(
+                f"  {name:17} {reply.__name__:9} {'drill' if 'count' in plan else 'guided' if plan else 'review':7} {max(shares):4.0%}  {built}"
+            )
 
 
 def perfect(seeds):
@@ -140,6 +154,9 @@ def exam(seeds):
     print(f"Exam ahead: the minutes advised (else 10), and the fewest of {len(LECTURE_SKILLS)} lecture skills then met")
     cases = [(f"75% right, {nights} nights", right_with(0.75), nights, {}) for nights in (5, 4, 3, 2, 1)]
     cases += [
+        ("reads lessons, 5 nights", right_with(0.75), 5, {"guided": True}),
+        ("reads lessons, 2 nights", right_with(0.75), 2, {"guided": True}),
+        ("reads lessons, 20 nights", right_with(0.75), 20, {"guided": True}),
         ("30% right, 5 nights", right_with(0.3), 5, {}),
         ("never right, 2 nights", gives_up, 2, {}),
         ("stuck on four, 12 nights", never_getting(ROOTS, errs), 12, {}),

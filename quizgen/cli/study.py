@@ -72,12 +72,14 @@ def review(
     For help, type hint, steps or lesson. Each answer is saved as you give it.
     """
     from quizgen.app.study.changes import change_settings, exam_date_change
+    from quizgen.cli.exam_notice import say_if_time_is_short
 
     with options.open(topics, templates, units) as (learner, lang):
         plan = _plan(None, minutes, mode, lang, seed)
         changes = exam_date_change(learner, exam_date)
         if sheet is None:
             change_settings(learner, changes)
+            say_if_time_is_short(learner, lang, options.as_json, minutes, starting=True)
             sit(learner, plan, options.as_json)
             return
         from quizgen.app.study.review_sheet import write_review_sheet
@@ -101,16 +103,16 @@ def due(
 ) -> None:
     """Say how many skills are due for review."""
     from quizgen.app.study.due import due_report
-    from quizgen.app.study.study_phrases import due_spans
+    from quizgen.app.study.study_phrases import due_lines
 
     with options.open(topics, templates, units) as (learner, lang):
-        report = due_report(learner)
+        report = due_report(learner, lang=lang)
     if quiet and not report.due and (count or not report.new):
         return
     if options.as_json:
         write_json(report)
     else:
-        print(report.due if count else plain_spans(due_spans(report, lang), lang))
+        print(report.due if count else "\n".join(plain_spans(line, lang) for line in due_lines(report, lang)))
 
 
 def _plan(count: int | None, minutes: float | None, mode: Mode, lang: str, seed: int | None) -> "SittingPlan":

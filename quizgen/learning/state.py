@@ -16,7 +16,7 @@ from quizgen.learning.pace import Pace
 from quizgen.learning.settings import Settings
 from quizgen.learning.teaching import Teaching
 
-RULES_VERSION = (8, MODEL_VERSION)
+RULES_VERSION = (9, MODEL_VERSION)
 """Raise this whenever `advance` would give another result: states cached under other rules are then rebuilt."""
 UNDO_DEPTH = 20
 
@@ -136,7 +136,9 @@ def _count_step(state: LearnerState, step: StepEntry, renamed: Mapping[str, str]
         diagnosis.revise(state.knowledge.beliefs, step)
     known = step.correct and "hint" not in step.help
     for skill, topic in {renamed.get(skill, skill): topic for skill, topic in step.skills.items()}.items():
-        practise(state.knowledge, skill, topic, step.day, known)
+        # A step neither starts a skill, which would skip its prerequisites, nor disturbs its rest.
+        if skill in state.knowledge.skills and not state.attempts_at(skill).stuck:
+            practise(state.knowledge, skill, topic, step.day, known)
 
 
 def _count_rehearsal(state: LearnerState, answer: AnswerEntry, skill: str) -> None:

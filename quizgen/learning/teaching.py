@@ -32,7 +32,7 @@ class Teaching(Struct, kw_only=True):
     """What a learner has been taught, and what they have shown that they need not be."""
 
     met: set[str] = set()
-    """Skills with an answered question. A step may start a skill's schedule before that."""
+    """Skills with an answered question."""
     read: set[str] = set()
     """Skills whose lesson was read."""
     spared: set[str] = set()

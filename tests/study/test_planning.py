@@ -1,6 +1,7 @@
 """Being stuck, honest mastery and the exam, with the simulated learners of benchmarks/tutoring.py."""
 
 import json
+from datetime import date, timedelta
 
 import pytest
 from tutoring import (
@@ -143,3 +144,14 @@ def test_the_minutes_advised_are_enough():
         one.set_exam(2)
         one.study(2, minutes=due_report(one.learner).shortfall.minutes_needed)
     assert one.skills_met >= LECTURE_SKILLS
+
+
+def test_every_command_says_when_the_time_is_too_short(quizgen):
+    exam = date.fromisoformat(json.loads(quizgen("due", "--json").stdout)["today"]) + timedelta(2)
+    review = quizgen("review", "--json", "--exam-date", exam, stdin="q\n")
+    assert "20 minutes a night" in review.stderr and all(map(json.loads, review.stdout.splitlines()))
+    for command in (["settings", "--exam-date", exam], ["due"], ["stats"], ["review"]):
+        assert "20 minutes a night" in " ".join(quizgen(*command, stdin="q\n").stdout.split())
+    for command in ("due", "stats"):
+        assert json.loads(quizgen(command, "--json").stdout)["shortfall"]["minutes_needed"] == 20
+    assert not quizgen("review", "--json", "--minutes", 20, stdin="q\n").stderr
