@@ -4,21 +4,23 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import NoReturn
 
-from rich.text import Text
+from msgspec.structs import replace
 
 from quizgen.app.study import study_phrases
 from quizgen.cli.mock_dialogue import KEYS
 from quizgen.cli.mock_paper_screen import show_marked_paper
+from quizgen.cli.viewport import Lines, Pen, Viewport, spaced
 from quizgen.exams.mock import phrases
 from quizgen.exams.mock.mock import Closed, Mock
 from quizgen.exams.mock.responses import texts_by_part
 from quizgen.model.answer import MAX_ANSWER_LENGTH
-from quizgen.model.content import Paragraph, Span, Spans
+from quizgen.model.content import Span, Spans
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Part, Question
-from quizgen.render.terminal import line_width, make_console, show_blocks, show_lines, show_question, show_spans
+from quizgen.render.terminal import make_console
 
 TERMS = Phrase("Questions: `{questions}`. Time: `{time}`. Nothing is marked until the end.")
 LEGEND = Phrase("`●` answered · `○` no answer · `⚑` flagged")
@@ -33,35 +35,28 @@ class TerminalMockScreen:
     def __init__(self, lang: str) -> None:
         self.lang = lang
         self._console = make_console()
-        self._interactive = self.looks_over = sys.stdin.isatty() and sys.stdout.isatty()
-        self._page: Callable[[], None] = lambda: None
-        self._notes: list[Spans] = []
+        self._pen, self._view = Pen(self._console, lang), Viewport(self._console)
+        self._interactive = self.looks_over = self._view.interactive
+        self._page: Callable[[int], Lines] = lambda room: []
+        self._notes: Lines = []
         self._typed_ahead = ""
-        if self._interactive:
-            # Importing it gives `input` arrow keys. The Windows console has its own.
-            with suppress(ImportError):
-                import readline  # noqa: F401
 
     def begin(self, mock: Mock) -> None:
-        state = mock.state
-        terms = TERMS.spans(self.lang, questions=mock.total, time=phrases.clock(mock.seconds_left))
+        state, pen, lang = mock.state, self._pen, self.lang
+        terms = TERMS.spans(lang, questions=mock.total, time=phrases.clock(mock.seconds_left))
         if self._interactive and not state.instructions:
             self.aside(terms)
             return
-        self._say((Span(state.title),) if state.title else phrases.TITLE.spans(self.lang), "bold")
-        show_blocks(
-            self._console, [Paragraph((Span(line),)) for line in state.instructions.splitlines() if line], self.lang
-        )
-        self._say(terms)
+        title = pen.spans((Span(state.title),) if state.title else phrases.TITLE.spans(lang), "bold")
+        instructions = [line for text in state.instructions.splitlines() for line in pen.spans((Span(text),))]
+        next_step = pen.spans((BEGIN if self._interactive else KEYS).spans(lang), "dim")
+        self._view.write(spaced(title, instructions, pen.spans(terms) + next_step))
         if self._interactive:
-            self._say(BEGIN.spans(self.lang), "dim")
             with suppress(Closed):
                 self.read(mock)
-        else:
-            self._say(KEYS.spans(self.lang))
 
     def ask(self, mock: Mock, number: int, question: Question, part: Part) -> None:
-        self._page = lambda: self._question(mock, number, question, part)
+        self._page = partial(self._question, mock, number, question, part)
         self._draw()
 
     def ask_again(self, advice: Spans) -> None:
@@ -70,103 +65,92 @@ class TerminalMockScreen:
             self._draw()
 
     def overview(self, mock: Mock) -> None:
-        self._turn_page()
-        self._list(mock)
-        if self._interactive:
-            self._say(RETURN.spans(self.lang), "dim")
-            # A command typed here is not lost: it is the next line that is read.
-            self._typed_ahead = self.read(mock)
-            self._draw()
-
-    def confirm(self, mock: Mock, question: Spans) -> None:
-        def page() -> None:
-            self._list(mock)
-            self._console.print()
-            self._say(question, "bold")
-
-        self._page = page
+        if not self._interactive:
+            self._view.write(self._list(mock))
+            return
+        self._console.clear()
+        self._view.write(self._list(mock) + self._pen.spans(RETURN.spans(self.lang), "dim"))
+        # A command typed here is not lost: it is the next line that is read.
+        self._typed_ahead = self.read(mock)
         self._draw()
 
+    def confirm(self, mock: Mock, question: Spans) -> None:
+        self._page = lambda room: spaced(self._list(mock), self._pen.spans(question, "bold"))
+        self._draw(keys=False)
+
     def aside(self, note: Spans) -> None:
+        lines = self._pen.spans(note, "yellow")
         if self._interactive:
-            self._notes.append(note)
+            self._notes += lines
         else:
-            self._say(note, "yellow")
+            self._view.write(lines)
 
     def read(self, mock: Mock) -> str:
         if typed := self._typed_ahead:
             self._typed_ahead = ""
-            return typed
-        if not self._interactive:
-            typed = input("> ")
-            self._say((Span(typed[:MAX_ANSWER_LENGTH]),))
-            return typed
-        with _until(mock.seconds_left):
-            return input("> ")
+        elif self._interactive:
+            with _until(mock.seconds_left):
+                typed = self._view.read_line()
+        else:
+            typed = self._view.read_line()
+            self._view.write(self._pen.spans((Span(typed[:MAX_ANSWER_LENGTH]),)))
+        return typed
 
     def left(self, mock: Mock, note: Spans) -> None:
-        self._console.print()
-        self._say(note)
+        self._view.write(["", *self._pen.spans(note)])
 
     def marked(self, mock: Mock) -> None:
-        show_marked_paper(self._console, mock, self.lang, self._interactive)
+        show_marked_paper(self._pen, self._view, mock)
 
-    def _draw(self) -> None:
-        self._turn_page()
-        self._page()
-        if self._interactive and not self._notes:
-            self._say(KEYS.spans(self.lang), "dim")
-        while self._notes:
-            self._say(self._notes.pop(0), "yellow")
+    def _draw(self, keys: bool = True) -> None:
+        if not self._interactive:
+            self._view.write(["", *self._page(self._view.height)])
+            return
+        room, notes, self._notes = self._view.height, self._notes, []
+        lines = self._page(room - max(len(notes), 1)) + notes
+        footer = self._pen.spans(KEYS.spans(self.lang), "dim") if keys else []
+        self._console.clear()
+        self._view.write(lines + footer if len(lines + footer) <= room else lines)
 
-    def _turn_page(self) -> None:
-        if self._interactive:
-            self._console.clear()
-        else:
-            self._console.print()
-
-    def _question(self, mock: Mock, number: int, question: Question, part: Part) -> None:
-        console, lang, place = self._console, self.lang, mock.place(number)
-        heading = (
-            *study_phrases.NUMBER.spans(lang, number=number, total=mock.total),
-            *((Span(" ⚑"),) if place.flagged else ()),
-            *(_DOT, *phrases.worth_spans(place, lang)),
-            *(_DOT, *phrases.TIME_LEFT.spans(lang, time=phrases.clock(mock.seconds_left))),
-            *((_DOT, Span(place.section)) if place.section else ()),
+    def _question(self, mock: Mock, number: int, question: Question, part: Part, room: int) -> Lines:
+        pen, lang, place = self._pen, self.lang, mock.place(number)
+        heading = pen.spans(
+            (
+                *study_phrases.NUMBER.spans(lang, number=number, total=mock.total),
+                *((Span(" ⚑"),) if place.flagged else ()),
+                *(_DOT, *phrases.worth_spans(place, lang)),
+                *(_DOT, *phrases.TIME_LEFT.spans(lang, time=phrases.clock(mock.seconds_left))),
+                *((_DOT, Span(place.section)) if place.section else ()),
+            ),
+            "bold",
         )
-        self._say(heading, "bold")
-        with console.capture() as capture:
-            console.print()
-            if question.in_parts:
-                show_blocks(console, (*question.prompt, *question.lettered(part, part.prompt)), question.lang)
-            else:
-                show_question(console, question)
-            console.print()
-        lines = capture.get().splitlines()
-        # Empty lines go before the start of the question does.
-        if self._interactive and len(lines) + 5 > console.height:
-            lines = [line for line in lines if line.strip()]
-        console.file.write("".join(f"{line}\n" for line in lines))
-        if typed := texts_by_part(question, place.typed)[part.id]:
-            self._say(phrases.YOUR_ANSWER.spans(lang, answer=(Span(typed),)), "cyan")
-        else:
-            self._say(part.answer.directions(question.lang), "dim")
+        typed = texts_by_part(question, place.typed)[part.id]
+        given = pen.spans(phrases.YOUR_ANSWER.spans(lang, answer=(Span(typed),)), "cyan") if typed else []
+        last = given or pen.spans(part.answer.directions(question.lang), "dim")
+        if question.in_parts:
+            question = replace(
+                question,
+                prompt=(*question.prompt, *question.lettered(part, part.prompt)),
+                parts=(Part(answer=part.answer),),
+            )
+        if len(lines := spaced(heading, pen.question(question), last)) <= room:
+            return lines
+        lines = heading + pen.question(question, compact=True)
+        return lines + (last if len(lines + last) <= room else given)
 
-    def _list(self, mock: Mock) -> None:
-        time_left = phrases.TIME_LEFT.spans(self.lang, time=phrases.clock(mock.seconds_left))
-        self._say((*phrases.TITLE.spans(self.lang), _DOT, *time_left), "bold")
-        self._console.print()
+    def _list(self, mock: Mock) -> Lines:
+        pen, lang = self._pen, self.lang
+        time_left = phrases.TIME_LEFT.spans(lang, time=phrases.clock(mock.seconds_left))
         cells = [
             f"{number:>4} {'–' if place.withdrawn else '●' if place.typed else '○'}{'⚑' if place.flagged else ' '}"
             for number, place in enumerate(mock.state.places, 1)
         ]
-        across = max(1, min(10, line_width(self._console) // 7))
-        show_lines(self._console, [Text("".join(cells[at : at + across])) for at in range(0, len(cells), across)])
-        self._console.print()
-        self._say(LEGEND.spans(self.lang), "dim")
-
-    def _say(self, spans: Spans, style: str = "") -> None:
-        show_spans(self._console, spans, self.lang, style)
+        across = max(1, min(10, self._console.width // 7))
+        return spaced(
+            pen.spans((*phrases.TITLE.spans(lang), _DOT, *time_left), "bold"),
+            ["".join(cells[at : at + across]) for at in range(0, len(cells), across)],
+            pen.spans(LEGEND.spans(lang), "dim"),
+        )
 
 
 @contextmanager

@@ -33,9 +33,9 @@ class Pen:
             show_blocks(self.console, blocks, self.lang, indent)
         return _lines(drawn.get())
 
-    def question(self, question: Question) -> Lines:
+    def question(self, question: Question, compact: bool = False) -> Lines:
         with self.console.capture() as drawn:
-            show_question(self.console, question)
+            show_question(self.console, question, compact)
         return _lines(drawn.get())
 
     def rule(self, done: float) -> Lines:
