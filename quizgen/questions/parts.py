@@ -83,9 +83,9 @@ def build_part(template: Template, part: PartTemplate, values: Values, lang: str
 
 
 def question_hints(template: Template, values: Values, lang: str) -> tuple[Blocks, ...]:
-    """The hints of a question whose only step is its answer."""
-    if len(template.steps) == 1 and template.asks_for_answer_in_a_step:
-        return _hints(template.steps[0], values, lang)
+    """The hints of a question whose only step, on this draw, is its answer."""
+    if template.asks_for_answer_in_a_step and not any(step.prompt.render(lang, values) for step in template.steps[:-1]):
+        return _hints(template.steps[-1], values, lang)
     return ()
 
 

@@ -31,3 +31,7 @@ def test_the_halves_of_an_excerpt_have_sums_without_results():
     assert later.size_sum == "⌊(28 − 2)/2⌋ + 1 = 14; ⌊(14 − 5)/1⌋ + 1"
     assert later.mac_sum == "(5 × 5 × 6) × 16 × (10 × 10)"
     assert (later.growth_sum, later.stride_product) == ("(2 − 1) × 1 + (5 − 1) × 2", "1 × 2 × 1")
+
+
+def test_no_size_is_worked_out_before_a_dense_layer():
+    assert part_of(enlarged("lenet-5", 0), 4, 8).size_sum == ""

@@ -12,7 +12,18 @@ from quizgen.model.values import Shape, format_value
 from quizgen.subjects.cnn import working
 from quizgen.subjects.cnn.arithmetic import field_after, layer_macs, layer_parameters, shape_after
 from quizgen.subjects.cnn.figures import chain_figure
-from quizgen.subjects.cnn.layers import Activation, BatchNorm, Conv, ConvTranspose, Dense, DoesNotFit, Layer, Pair, Pool
+from quizgen.subjects.cnn.layers import (
+    Activation,
+    BatchNorm,
+    Conv,
+    ConvTranspose,
+    Dense,
+    DoesNotFit,
+    GlobalPool,
+    Layer,
+    Pair,
+    Pool,
+)
 from quizgen.subjects.cnn.rules import RIGHT
 
 MAX_PART_LAYERS = 6
@@ -212,7 +223,13 @@ class Excerpt(Struct, frozen=True, eq=False):
     @property
     def size_sum(self) -> str:
         """Each size is needed for the next, so only the last is left open."""
-        sums = [row.size_working for row in self.rows if row.size_working]
+        sums: list[str] = []
+        for row in self.rows:
+            # What comes out of these does not depend on any size before them.
+            if isinstance(row.layer, (GlobalPool, Dense)):
+                sums.clear()
+            elif row.size_working:
+                sums.append(row.size_working)
         return "; ".join([*sums[:-1], working.unsolved(sums[-1])]) if sums else ""
 
     @property
