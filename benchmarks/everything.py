@@ -80,7 +80,7 @@ COMMANDS = {
     "class delete": ("c --yes --db {hosted}", "students"),
     "class owner-link": ("", None),
 }
-STUDENT_PAGES = ("/sign-in", "/", "/practice", "/progress", "/settings", "/history.jsonl")
+STUDENT_PAGES = ("/sign-in", "/", "/learn", "/learn/conv-size", "/practice", "/progress", "/settings", "/history.jsonl")
 SITTING_PAGES = ("question", "answer", "explanation", "summary")
 INSTRUCTOR_PAGES = ("/class", "/class/progress.csv", "/class/students/2", "/class/students/2/delete")
 # Each form's address is followed by a page that holds it, and by what is filled in. {n} is another student each time.

@@ -116,26 +116,20 @@ def reply(sitting_id: str) -> ResponseReturnValue:
                     return _back_to(visit)
             if saved.stage != "asking" or saved.progress.open is None or not (asking := sitting.next_question()):
                 return _back_to(visit, "stale")
-            return _take_preface(visit, action) if sitting.preface() else _take(visit, asking, action)
-
-
-def _take_preface(visit: Visit, action: str) -> ResponseReturnValue:
-    match action:
-        case "read":
-            visit.read_on()
-        case "known":
-            visit.sitting.close_preface(read=False)
-            visit.save("asking")
-        case _:
-            return _back_to(visit, "stale")
-    return _back_to(visit)
+            return _take(visit, asking, action)
 
 
 def _take(visit: Visit, asking: AskedQuestion, action: str) -> ResponseReturnValue:
     sitting, form = visit.sitting, request.form
+    if action != "read":
+        sitting.close_preface(read=False)
     work = sitting.work
     question = work.as_question(work.current) if work and work.current else asking.question
     match action:
+        case "read":
+            visit.read_on()
+        case "known":
+            visit.save("asking")
         case "answer":
             try:
                 visit.answer(typed_answer(question, form, language()))

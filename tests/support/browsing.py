@@ -65,6 +65,9 @@ class Visitor:
         self.page.select_option("[name=mode]", mode)
         self.click(f"button[value={topic}]")
 
+    def skip_lesson(self):
+        self.click("[value=known]")
+
     def count(self, selector):
         return self.page.locator(selector).count()
 

@@ -83,6 +83,7 @@ def test_signing_in_answering_and_signing_out_behind_nginx(visitor, proxied):
     (cookie,) = page.context.cookies()
     assert [cookie[key] for key in ("name", "secure", "httpOnly", "sameSite")] == ["__Host-quizgen", True, True, "Lax"]
     visitor.click("main .actions button")
+    visitor.skip_lesson()
     visitor.click("[value=dont-know]")
     assert visitor.answers() == 1
     assert sum('"typed"' in line for line in download(visitor, "a[href*=history]")) == 1
@@ -117,6 +118,7 @@ def test_a_class_on_postgresql_with_two_workers(browser, postgresql, tmp_path):
     ):
         student.sign_in(student_link)
         student.practise("pooling", "choice")
+        student.skip_lesson()
         student.click("[value=dont-know]")
         student.click("[value=undo]")
         student.click("[value=dont-know]")

@@ -60,6 +60,7 @@ def test_a_bad_setting_is_refused_with_the_limits(client, bad):
 
 def test_a_skill_is_suspended_from_its_question_and_resumed_in_settings(client):
     page = post(client, "/review")
+    page = post(client, page.main.form["action"], ticket=page.select_one("[name=ticket]")["value"], action="known")
     title, ticket = page.h1.text, page.select_one("[name=ticket]")["value"]
     page = post(client, page.select_one("main form")["action"], ticket=ticket, action="suspend")
     assert "suspended" in page.select_one(".notice").text and page.h1.text != title

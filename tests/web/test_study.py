@@ -178,6 +178,7 @@ def test_an_answer_counts_though_its_topic_was_closed_and_the_page_says_so(datab
 
 def test_changing_language_keeps_the_question(database, bank):
     tab = Tab(create_app(database, bank).test_client()).open("/practice").send(topic="pooling", mode="choice")
+    tab.send(action="known")
     options = [each.get_text() for each in tab.page.select(".option")]
     assert tab.open(tab.address + "?lang=ar").page.html["dir"] == "rtl"
     assert [each.get_text() for each in tab.page.select(".option")] == options
