@@ -175,6 +175,8 @@ document.addEventListener("toggle", fitToScreen, true);
 // A new question keeps its start in view. After a step or a hint, the page goes to the buttons and then to what is new.
 const wanted = document.querySelector(".sitting [autofocus]");
 (wanted ?? document.querySelector(".sitting input:not([type])"))?.focus({ preventScroll: true });
+const asked = document.querySelector(".in-steps .asked");
+if (asked) document.documentElement.style.setProperty("--asked-height", `${asked.offsetHeight + 8}px`);
 if (wanted) {
   const news = document.querySelector("[role=alert]") ?? document.querySelector("[aria-current=step] .hints") ?? document.querySelector("#last-step");
   for (const each of [wanted.closest("li")?.querySelector(".actions"), wanted, news]) each?.scrollIntoView({ block: "nearest" });
