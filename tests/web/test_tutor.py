@@ -141,7 +141,8 @@ def test_steps_survive_two_tabs_another_language_and_a_restart(question, databas
 
 def test_undo_takes_back_the_steps(question):
     side = sum(question.send(action="steps").numbers)
-    assert "Step 1 of 3" in question.send(answer=1).send(action="undo").text
+    question.send(answer=1).send(action="undo")
+    assert "Step 1 of 3" in question.send(action="steps").text
     assert "Right." in question.send(answer=side).text
 
 
