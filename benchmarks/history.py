@@ -1,7 +1,7 @@
 """What a long history costs: python benchmarks/history.py [ANSWERS]
 
 Runs the real command against 100,000 answers and against none. The first question may take 1.2 times as long, and the
-next must appear within 50 ms.
+next must appear within 50 ms, as must a hint or a step.
 """
 
 import random
@@ -25,6 +25,7 @@ from quizgen.questions.build import build_question
 from quizgen.store.names import position_at
 
 PAIRS, QUESTIONS, DAYS = 9, 12, 1000
+STEPPED = "conv-parameters"
 
 
 @cache
@@ -68,6 +69,37 @@ def sit(database, seed):
     return waits[0], waits[1:]
 
 
+def take_help(database, seed):
+    """Seconds from asking for a hint or the steps, or from answering a step, to the next thing to read."""
+    command = [QUIZGEN, "drill", "--json", "--template", STEPPED, "-n", "3", "--seed", str(seed), "--db", database]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as drill:
+        waits = []
+
+        def send(reply, lines=1):
+            start = time.perf_counter()
+            print(reply, file=drill.stdin, flush=True)
+            last = [json.decode(drill.stdout.readline()) for _ in range(lines)][-1]
+            assert "error" not in last
+            waits.append(time.perf_counter() - start)
+
+        for _ in range(3):
+            *earlier, last = json.decode(drill.stdout.readline())["steps"]
+            send("hint")
+            send("steps")
+            for step in earlier:
+                send(step["answer"], lines=2)
+                send("hint")
+            send(last["answer"])
+    return waits
+
+
+def report_waits(name, waits):
+    print(
+        f"{name}: median {median(waits) * 1000:.0f} ms, 95th percentile {quantiles(waits, n=20)[-1] * 1000:.0f}"
+        f" ms, slowest {max(waits) * 1000:.0f} ms (target 50)"
+    )
+
+
 def main():
     count = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
     with TemporaryDirectory() as name:
@@ -93,11 +125,10 @@ def main():
             ratios.append(first / without)
             firsts.append(first)
             waits += later
+        helps = [wait for seed in range(PAIRS) for wait in take_help(full, seed)]
     print(f"first question: {median(firsts):.2f} s, {median(ratios):.2f} times the empty case (target 1.2)")
-    print(
-        f"next question: median {median(waits) * 1000:.0f} ms, 95th percentile {quantiles(waits, n=20)[-1] * 1000:.0f}"
-        f" ms, slowest {max(waits) * 1000:.0f} ms (target 50)"
-    )
+    report_waits("next question", waits)
+    report_waits("hint or step", helps)
 
 
 if __name__ == "__main__":

@@ -103,6 +103,7 @@ class Dialogue:
             # A script that runs `learn` has asked for the lesson.
             read = screen.preface(asking, preface) or not (sitting.plan.guided or sitting.plan.skill is None)
             sitting.close_preface(read)
+            asking = sitting.next_question() or asking
         if work := sitting.work:
             while work.current:
                 screen.ask_step(asking, work)
@@ -122,7 +123,10 @@ class Dialogue:
             for part in question.typed_parts:
                 self._screen.ask_part(part, texts)
                 texts[part.id] = self._text_of_part(part, question.lang)
-            sitting.answer(response_in_parts(texts)) if any(texts.values()) else sitting.dont_know()
+            if any(texts.values()):
+                sitting.answer(response_in_parts(texts))
+            else:
+                sitting.dont_know()
             return
         while (typed := self._reply(question.typed_parts[0], whole=True)) is not None:
             try:
@@ -196,13 +200,20 @@ class Dialogue:
             if done:
                 raise _AskAfresh
         elif words.LESSON.lists(word, lang):
-            lesson = sitting.lesson()
-            screen.lesson(lesson) if lesson else screen.refuse(tutor_phrases.NO_LESSON.spans(lang))
+            if lesson := sitting.lesson():
+                screen.lesson(lesson)
+            else:
+                screen.refuse(tutor_phrases.NO_LESSON.spans(lang))
         elif words.WORKING.lists(word, lang):
-            marked = sitting.last_marked()
-            screen.working(marked) if marked else screen.refuse(tutor_phrases.NO_WORKING.spans(lang))
+            if marked := sitting.last_marked():
+                screen.working(marked)
+            else:
+                screen.refuse(tutor_phrases.NO_WORKING.spans(lang))
         elif words.GUESSED.lists(word, lang):
-            screen.guessed() if sitting.guessed() else screen.refuse(tutor_phrases.NO_GUESS.spans(lang))
+            if sitting.guessed():
+                screen.guessed()
+            else:
+                screen.refuse(tutor_phrases.NO_GUESS.spans(lang))
         else:
             return False
         return True

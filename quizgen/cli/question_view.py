@@ -31,17 +31,18 @@ class QuestionView(Struct, kw_only=True):
     def layouts(self, pen: Pen, note: Lines) -> Iterator[Lines]:
         """Each leaves out more than the last, but none the question, what is asked now, or the `note` below it."""
         asking = self.asking
-        question, rule = asking.question, pen.rule((asking.number - 1) / asking.total)
+        rule = pen.rule((asking.number - 1) / asking.total)
         title, why = pen.spans(heading(asking, pen.lang), "bold"), self._why(pen)
-        wording = pen.blocks(question.prompt) if self.work or question.in_parts else pen.question(question)
-        asked, directions = self.asked(pen), self.directions(pen)
+        wording, asked, directions = self._wording(pen), self.asked(pen), self.directions(pen)
         hints = [hint_lines(pen, hint) for hint in self.hints]
-        every_hint, last_hint = [line for hint in hints for line in hint], hints[-1] if hints else []
+        every_hint = [line for hint in hints for line in hint]
         done, below = self._done(pen, worded=True), [*asked, *directions, *every_hint, *note]
         yield ["", *rule, *spaced([*title, *why], wording, done, below)]
         yield [*rule, *title, *why, *tight([*wording, *done, *below])]
         yield [*rule, *title, *tight([*wording, *self._done(pen, worded=False), *below])]
-        least = tight([*wording, *self._values(pen), *asked])
+        least = tight([*self._wording(pen, compact=True), *self._values(pen), *self.asked(pen, compact=True)])
+        last_hint = hint_lines(pen, self.hints[-1], compact=True) if hints else []
+        yield [*rule, *title, *least, *directions, *every_hint, *note]
         yield [*title, *least, *directions, *last_hint, *note]
         yield [*least, *directions, *last_hint, *note]
         yield [*least, *tight(note or last_hint)]
@@ -51,11 +52,11 @@ class QuestionView(Struct, kw_only=True):
         first = tight(pen.blocks(self.asking.question.prompt[:1]))[:1]
         return layout.index(first[0]) if first and first[0] in layout else 0
 
-    def asked(self, pen: Pen) -> Lines:
+    def asked(self, pen: Pen, compact: bool = False) -> Lines:
         """The step or part that is to be answered now."""
         if self.work and self.work.current:
             lead = tutor_phrases.STEP.spans(pen.lang, number=self.work.number, total=self.work.count)
-            return pen.blocks(led_by((*bold(lead), Span(":", BOLD)), self.work.current.prompt))
+            return pen.blocks(led_by((*bold(lead), Span(":", BOLD)), self.work.current.prompt), compact=compact)
         return pen.blocks(self.asking.question.lettered(self.part, self.part.prompt)) if self.part else []
 
     def directions(self, pen: Pen) -> Lines:
@@ -66,6 +67,12 @@ class QuestionView(Struct, kw_only=True):
         words = " · ".join([listed(offer.wording(pen.lang))[0] for offer in self.offers])
         offer = (Span(" "), *HELP_ON_OFFER.spans(pen.lang, words=words)) if self.offers else ()
         return pen.spans((*part.answer.directions(pen.lang), *offer), "dim")
+
+    def _wording(self, pen: Pen, compact: bool = False) -> Lines:
+        question = self.asking.question
+        if self.work or question.in_parts:
+            return pen.blocks(question.prompt, compact=compact)
+        return pen.question(question, compact)
 
     def _why(self, pen: Pen) -> Lines:
         faded = tutor_phrases.FADED if self.work and self.work.shown and not self.work.verdicts else None
@@ -101,9 +108,9 @@ def heading(asking: AskedQuestion, lang: str) -> Spans:
     return (*number, Span(" · "), Span(asking.title), *((Span(" · "), *reason.spans(lang)) if reason else ()))
 
 
-def hint_lines(pen: Pen, hint: Blocks) -> Lines:
+def hint_lines(pen: Pen, hint: Blocks, compact: bool = False) -> Lines:
     lead = study_phrases.HINT if hint else study_phrases.NO_HINT
-    return tight(pen.blocks(led_by(lead.spans(pen.lang), hint), indent=2))
+    return tight(pen.blocks(led_by(lead.spans(pen.lang), hint), 2, compact))
 
 
 def _sign(verdict: PartVerdict) -> Spans:

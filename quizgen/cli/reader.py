@@ -1,7 +1,6 @@
 """Lessons, examples and working on a terminal, a page at a time, with one key to turn or leave them."""
 
 from collections.abc import Iterable
-from itertools import islice
 
 from quizgen.app.study import study_phrases, tutor_phrases
 from quizgen.app.study.lessons import Example, Preface
@@ -13,8 +12,6 @@ from quizgen.model.phrases import Phrase
 
 PAGE_KEYS = Phrase("Enter: go on · `b`: back · `s`: skip · `q`: quit")
 ANY_KEY = Phrase("Press Enter to go on.")
-_ROOMY_LAYOUTS = 3
-"""A verdict stays above the next question if one of its first layouts leaves room. Otherwise a key is waited for."""
 # Each with the letter that its key gives on an Arabic keyboard.
 _FORWARD, _BACK, _SKIP, _QUIT = "\r\n ", "bل", "sس", "qض"
 
@@ -44,15 +41,12 @@ class Reader:
 
     def fitting(self, layouts: Iterable[Lines]) -> Lines:
         """The first layout that fits, or else the last. What is still unread is not scrolled away for it."""
-        port, layouts, tried = self._port, iter(layouts), []
-        for layout in islice(layouts, _ROOMY_LAYOUTS):
+        port, tried = self._port, []
+        for layout in layouts:
             if len(layout) + port.unread <= port.height:
                 return layout
             tried.append(layout)
-        tried += layouts
         if port.unread:
-            if layout := next((each for each in tried[:-2] if len(each) + port.unread <= port.height), []):
-                return layout
             port.write(self._pen.spans(ANY_KEY.spans(self._pen.lang), "dim"))
             if port.read_key() in _QUIT:
                 raise EOFError

@@ -118,9 +118,11 @@ class TerminalScreen:
             self.refuse(phrases.NOTHING_TO_UNDO.spans(self._lang))
 
     def step_marked(self, work: Work) -> None:
-        if work.current:  # The last step's verdict is the question's.
-            mistakes = verdict_view.step_mistakes(self._pen, work)
-            self._port.write([*verdict_view.step_lines(self._pen, work), *spaced(*mistakes)])
+        if work.current is None:
+            return  # The last step's verdict is the question's.
+        verdict, mistakes = verdict_view.step_lines(self._pen, work), verdict_view.step_mistakes(self._pen, work)
+        for page in pages_of(mistakes, self._port.height - len(verdict) - 1):
+            self._port.write(self._reader.fitting([[*verdict, *page]]))
 
     def marked(self, marked: MarkedQuestion) -> None:
         self._view, self._marked = None, marked

@@ -28,9 +28,9 @@ class Pen:
             show_spans(self.console, spans, self.lang, style)
         return _lines(drawn.get()) if spans else []
 
-    def blocks(self, blocks: Iterable[Block], indent: int = 0) -> Lines:
+    def blocks(self, blocks: Iterable[Block], indent: int = 0, compact: bool = False) -> Lines:
         with self.console.capture() as drawn:
-            show_blocks(self.console, blocks, self.lang, indent)
+            show_blocks(self.console, blocks, self.lang, indent, compact)
         return _lines(drawn.get())
 
     def question(self, question: Question, compact: bool = False) -> Lines:

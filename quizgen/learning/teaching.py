@@ -13,7 +13,7 @@ PLACED_IN_TOPIC, PLACED_EVERYWHERE = 2, 4
 """Right first answers, given without the lesson, after which lessons stop coming first."""
 SETBACK = 2
 """How many of those a wrong first answer, or a lesson that was wanted, takes away."""
-MOST_PRACTICE = 6
+MOST_PRACTICE = 7
 MOST_MISSES = 3
 """The practice after a lesson ends with this many questions or misses, even without two right in a row."""
 MOST_REMEMBERED = 50
@@ -95,9 +95,7 @@ class Teaching(Struct, kw_only=True):
 
 def needs_practice(outcomes: Sequence[Outcome]) -> bool:
     """Whether the practice after a lesson goes on, given how its questions have gone."""
-    if outcomes[-2:] == ["right", "right"] or outcomes.count("wrong") >= MOST_MISSES:
-        return False
-    return len(outcomes) < MOST_PRACTICE
+    return outcomes[-2:] != ["right", "right"] and outcomes.count("wrong") < MOST_MISSES
 
 
 def steps_to_show(count: int, outcomes: Sequence[Outcome]) -> int:

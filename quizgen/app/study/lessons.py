@@ -9,6 +9,7 @@ from msgspec import Struct
 from quizgen.app.study.learner import Learner
 from quizgen.bank.template import Template
 from quizgen.learning.log import Help, HelpEntry
+from quizgen.learning.newcomers import new_picks
 from quizgen.learning.state import LearnerState
 from quizgen.model.errors import UserError, suggestion
 from quizgen.model.lesson import Lesson
@@ -76,20 +77,22 @@ def topic_of(learner: Learner, skill: str) -> str | None:
 
 
 def lesson_list(learner: Learner, lang: str) -> list[LessonRow]:
-    """The lessons of the skills being studied, in the order in which a newcomer meets them."""
+    """The lessons of the skills being studied, each after those it builds on, and the taught ones first."""
     teaching = learner.history.state().teaching
     return [
         LessonRow(skill.id, lesson.title, skill.topic, skill.id in teaching.read, skill.id in teaching.met)
-        for skill in learner.skills
+        for skill in sorted(learner.skills, key=lambda skill: skill.beyond)
         if (lesson := learner.bank.lesson(skill.id, lang))
     ]
 
 
 def next_lesson(learner: Learner) -> str | None:
-    """The first skill whose lesson is owed after a miss, or else the first that is neither read about nor started."""
+    """The first skill whose lesson is owed after a miss, or else the next that a review would start."""
     state = learner.history.state()
     teaching, lessons = state.teaching, learner.bank.lesson_files
-    skills = [skill.id for skill in learner.situation(state).skills if skill.id in lessons]
+    now = learner.situation(state)
+    in_order = [*(pick.skill for pick in new_picks(now, (), None, pressing=len(now.skills))), *now.skills]
+    skills = [skill.id for skill in in_order if skill.id in lessons]
     owed = [skill for skill in skills if skill in teaching.owed]
     return next(iter(owed or [skill for skill in skills if skill not in teaching.read | teaching.met]), None)
 

@@ -68,6 +68,9 @@ class SittingHelp:
         progress.open = replace(drawn, practice=1, taught=drawn.lesson or drawn.taught)
         if not self._fade() and not progress.open.taught:
             self._log.help(progress, self._question, "example")
+        if self.plan.skill and self._asking:
+            progress.open = replace(progress.open, total=drawn.total + (progress.assistance.shown or 0).bit_length())
+            self._asking = replace(self._asking, total=progress.open.total)
 
     def has_lesson(self, skill: str) -> bool:
         return skill in self.learner.bank.lesson_files

@@ -7,7 +7,7 @@ from msgspec import Struct
 from quizgen.app.study.sitting_state import FinishedTurn, SittingProgress
 from quizgen.learning.picks import Pick, Situation
 from quizgen.learning.queue import next_in_drill, review_queue, within_budget
-from quizgen.learning.teaching import Outcome, needs_practice
+from quizgen.learning.teaching import MOST_PRACTICE, Outcome, needs_practice
 
 
 class Upcoming(Struct, frozen=True):
@@ -21,7 +21,7 @@ class Upcoming(Struct, frozen=True):
 def upcoming(now: Situation, progress: SittingProgress) -> Upcoming | None:
     """None when the sitting is over."""
     plan, turns = progress.plan, progress.turns
-    practice, place = _practice(now, turns), len(practice_so_far(turns)) + 1
+    practice, place = _practice(now, turns, plan.skill is not None), len(practice_so_far(turns)) + 1
     if plan.skill:
         if not turns and now.skills:
             return Upcoming(Pick(now.skills[0], "practice"), 2, 1)
@@ -48,14 +48,17 @@ def practice_so_far(turns: Sequence[FinishedTurn]) -> list[FinishedTurn]:
 
 
 def outcomes(turns: Sequence[FinishedTurn]) -> list[Outcome]:
-    return ["wrong" if turn.slipped else "helped" if turn.missed else "right" for turn in turns]
+    answered = [turn for turn in turns if turn.correct is not None]
+    return ["wrong" if turn.slipped else "helped" if turn.missed else "right" for turn in answered]
 
 
-def _practice(now: Situation, turns: Sequence[FinishedTurn]) -> Pick | None:
+def _practice(now: Situation, turns: Sequence[FinishedTurn], asked_for: bool) -> Pick | None:
     run = practice_so_far(turns)
-    if not run or run[-1].correct is None or not needs_practice(outcomes(run)):
+    if not 0 < len(run) < MOST_PRACTICE or not needs_practice(outcomes(run)):
         return None
     last = run[-1]
+    if last.correct is None and not asked_for:
+        return None
     # An example that was brought back has had its chance. After a miss, the queue changes the task again.
     if not last.drawn.taught and not (last.correct and last.missed):
         return None
@@ -67,4 +70,7 @@ def _practice(now: Situation, turns: Sequence[FinishedTurn]) -> Pick | None:
 
 
 def _still_needed(turns: Sequence[FinishedTurn]) -> int:
-    return 2 if turns[-1].missed else 1
+    """How many more questions the practice takes if all goes well: the fading ones, then two alone."""
+    last = turns[-1]
+    fading = ((last.assistance.shown or 0) // (1 if last.slipped else 2)).bit_length()
+    return fading + (1 if last.correct and not last.missed else 2)

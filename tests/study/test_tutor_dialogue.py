@@ -1,0 +1,127 @@
+"""The tutor through the real command: over JSON, on a pipe, and on a terminal of 80 by 24."""
+
+import json
+import os
+import re
+import select
+import subprocess
+import sys
+
+import pytest
+from taught_bank import write_bank
+
+
+@pytest.fixture
+def options(tmp_path):
+    return ["--bank", str(write_bank(tmp_path / "bank")), "--seed", "1", "--mode", "typed"]
+
+
+@pytest.fixture
+def talk(quizgen, options):
+    def run(*replies, command=("drill", "--template", "fence", "-n", "2")):
+        written = quizgen(*command, *options, "--json", stdin="".join(f"{reply}\n" for reply in replies)).stdout
+        return [json.loads(line) for line in written.splitlines()]
+
+    return run
+
+
+def test_an_old_script_gets_a_line_for_each_question_and_verdict_and_format_1(talk, quizgen):
+    (first,) = talk()
+    assert "The idea of fence." in first["lesson"]
+    assert [step["id"] for step in first["steps"]] == ["posts", "wood", "total"]
+    _, right, second, wrong = talk(first["answer"], "1")
+    assert (right["correct"], wrong["correct"]) == (True, False) and "lesson" not in second
+    lines = [json.loads(line) for line in quizgen("history", "export", "-").stdout.splitlines()]
+    assert [line["format"] for line in lines] == [1, 1]
+    assert not {"steps", "lesson"} & lines[0]["entry"]["question"].keys()
+
+
+def test_steps_and_hints_over_json_and_their_history_round_trips(talk, quizgen, tmp_path):
+    (first,) = talk()
+    steps, hints = first["steps"], [hint for step in first["steps"] for hint in step["hints"]]
+    lines = talk(*["hint"] * 6, "steps", "many", *[step["answer"] for step in steps], "working")[1:]
+    assert [line.get("hint") for line in lines[:6]] == [*hints, None]
+    assert "error" in lines.pop(7)
+    assert [(line["step"], line["answer"]) for line in lines[6:12:2]] == [(s["id"], s["answer"]) for s in steps]
+    assert all(line["correct"] for line in lines[7:12:2])
+    assert "step" not in lines[12] and first["answer"] in lines[13]["working"]
+
+    exported = quizgen("history", "export", "-").stdout
+    assert {json.loads(line)["format"] for line in exported.splitlines()} == {2}
+    quizgen("history", "import", "-", "--db", "other.db", stdin=exported)
+    assert quizgen("history", "export", "-", "--db", "other.db").stdout == exported
+    assert json.loads(quizgen("stats", "--json", "--db", "other.db").stdout)["answers"] == 1
+
+
+def test_a_script_can_ask_for_the_lesson_and_own_up_to_a_guess(talk):
+    (first,) = talk()
+    _, lesson, early, _, _, guessed = talk("lesson", "guessed", first["answer"], "guessed")
+    assert lesson == {"lesson": first["lesson"]} and "error" in early and guessed == {"guessed": True}
+
+
+def test_a_lesson_on_a_pipe_takes_no_line(talk, quizgen, options):
+    (first,) = talk()
+    shown = quizgen("drill", "--template", "fence", "-n", "1", *options, stdin=f"{first['answer']}\n").stdout
+    assert shown.index("The idea of fence.") < shown.index("A fence has") < shown.index("1 of 1 right")
+
+
+def test_learn_finds_a_skill_teaches_it_and_lists_it_as_read(talk, quizgen, options):
+    (first,) = talk(command=("learn", "Fense"))
+    assert first["skill"] == "fence" and "How many posts" in first["example"] and first["lesson"]
+    assert talk(command=("learn",))[0]["skill"] != "fence"
+    (listed,) = talk(command=("learn", "--list"))
+    assert len(listed["lessons"]) == 7 and next(row for row in listed["lessons"] if row["skill"] == "fence")["read"]
+    assert "fits several skills" in quizgen("learn", "add", *options, status=1).stderr
+    assert "There is no skill 'zebra'" in quizgen("learn", "zebra", *options, status=1).stderr
+
+
+class Terminal:
+    """The command on a pseudo-terminal. No line is too wide, so the screen is the last 24."""
+
+    def __init__(self, *arguments):
+        self._ours, theirs = pytest.importorskip("pty").openpty()
+        environment = os.environ | {"COLUMNS": "80", "LINES": "24", "NO_COLOR": "1", "TERM": "xterm"}
+        command = [sys.executable, "-m", "quizgen", *arguments]
+        self.process = subprocess.Popen(command, stdin=theirs, stdout=theirs, env=environment)
+        self._written = b""
+        os.close(theirs)
+
+    def after(self, keys, until=b"> "):
+        """The screen, once the keys have been answered."""
+        termios = pytest.importorskip("termios")
+        os.write(self._ours, keys.encode())
+        start = len(self._written)
+        while not self._written[start:].rstrip(b"\r\n").endswith(until):
+            assert select.select([self._ours], [], [], 60)[0], self._written.decode()
+            self._written += os.read(self._ours, 65536)
+        while until != b"> " and termios.tcgetattr(self._ours)[3] & termios.ICANON:
+            select.select([], [], [], 0.01)
+        text = re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]|\r", "", self._written.decode())
+        return "\n".join(text.split("\n")[-24:])
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+        os.close(self._ours)
+
+
+def test_on_a_terminal_one_key_skips_the_lesson_and_question_and_verdict_stay_in_view(options, tmp_path, quizgen):
+    fence = tmp_path / "bank/fences/fence.md"
+    tall = "".join(f"Line {number}.\n\n" for number in range(14))
+    text = fence.read_text(encoding="utf-8").replace("It comes to", f"{tall * 3}It comes to")
+    fence.write_text(text.replace("does it cost?\n", f"does it cost?\n\n{tall}"), encoding="utf-8")
+    terminal = Terminal("drill", "--template", "fence", *options)
+    try:
+        assert "The idea of fence." in terminal.after("", until=b"quit\x1b[0m")
+        assert "A fence has" in terminal.after("s")
+        screen = terminal.after("1\n")
+        while screen.endswith("for more.\n> "):
+            assert "Not quite." in screen
+            screen = terminal.after("\n")
+        assert "Not quite." in screen and "It comes to" in screen
+        for keys in ("steps", "hint", "hint", "many", "1", "hint", "hint", "help"):
+            screen = terminal.after(f"{keys}\n")
+            assert "A fence has" in screen and "Step " in screen
+    finally:
+        terminal.close()
+    assert '"kind":"step"' in quizgen("history", "export", "-").stdout
