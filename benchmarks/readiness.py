@@ -6,26 +6,19 @@ several days, before or after that night's review, each gets a forecast and sits
 
 import sys
 from collections import defaultdict
-from contextlib import closing
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
+from itertools import pairwise
 from math import exp
 from random import Random
 from statistics import fmean
-from tempfile import TemporaryDirectory
 
 from schedule import HalfLifeSkill, TraceSkill
+from tutoring import BANK, errs, guesses, student
 
-from quizgen.app.banks import open_bank
-from quizgen.app.study.learner import Learner
-from quizgen.app.study.sitting import Sitting
-from quizgen.app.study.sitting_state import SittingPlan
 from quizgen.exams.mock.make_up import make_up
 from quizgen.exams.mock.readiness import readiness
-from quizgen.model.answer import Unreadable
 from quizgen.model.records import key_text
-from quizgen.store.database import Database
 
-START = datetime(2026, 1, 1, 20, tzinfo=UTC)
 NIGHTS = (1, 2, 4, 7, 12, 20)
 
 
@@ -44,14 +37,11 @@ class Person:
         known = self.knows(template, day)
         return known + (1 - known) / options * self.guesses
 
-    def reply(self, question, template, day):
+    def reply(self, question, day):
+        template = BANK.find(question.template)
         known = self.dice.random() < self.knows(template, day)
         self.study(template, day, known)
-        if known:
-            return key_text(question)
-        if question.options:
-            return self.dice.choice([each.label for each in question.options if self.guesses or not each.correct])
-        return self.dice.choice(["?", *map(question.answer.text, question.answer.wrong)])
+        return key_text(question) if known else (guesses if self.guesses else errs)(question, self.dice)
 
 
 class Steady(Person):
@@ -131,36 +121,21 @@ class Traces(HalfLife):
 KINDS = (Steady, Uneven, AllOrNone, BlindSpots, HalfLife, Traces)
 
 
-class Term:
-    """One person's nights of study, on a clock of their own."""
+def mock_scores(person, learner, day):
+    made = make_up(learner)
+    chances = {each.template: person.chance_with(each.options, each.template, day) for each in made.candidates}
+    return [fmean(person.dice.random() < chances[template] for template in paper) for paper in made.papers]
 
-    def __init__(self, person, database, bank):
-        self.person, self.time = person, START
-        self.learner = Learner(database, f"{person.dice.random()}", bank, bank.templates, lambda: self.time)
 
-    def review(self):
-        sitting = Sitting(self.learner, SittingPlan(seed=self.person.dice.getrandbits(32)))
-        while asked := sitting.next_question():
-            self.time += timedelta(seconds=40)
-            typed = self.person.reply(asked.question, self.learner.bank.find(asked.question.template), self.time.date())
-            try:
-                sitting.answer(typed)
-            except Unreadable:
-                sitting.dont_know()
-
-    def mock_scores(self):
-        made, day, dice = make_up(self.learner), self.time.date(), self.person.dice
-        chances = {each.template: self.person.chance_with(each.options, each.template, day) for each in made.candidates}
-        return [fmean(dice.random() < chances[template] for template in paper) for paper in made.papers]
-
-    def trials(self, nights=NIGHTS):
-        """For each of these nights, the forecast and the scores: that evening, or a day or three later."""
-        for night in range(1, max(nights) + 1):
-            self.time = START + timedelta(night)
-            self.review()
-            if night in nights:
-                self.time += timedelta(self.person.dice.choice((0, 1, 3)))
-                yield night, readiness(self.learner, "en"), self.mock_scores()
+def trials_of(person, nights=NIGHTS):
+    """For each of these nights, the forecast and the scores: that evening, or a day or three later."""
+    with student(lambda question, _: person.reply(question, one.time.date()), person.dice.random()) as one:
+        for before, night in pairwise((0, *nights)):
+            one.study(night - before)
+            tomorrow = one.time
+            one.time += timedelta(person.dice.choice((-1, 0, 2)))
+            yield night, readiness(one.learner, "en"), mock_scores(person, one.learner, one.time.date())
+            one.time = tomorrow
 
 
 def summary(trials):
@@ -171,13 +146,12 @@ def summary(trials):
 
 
 def main(learners=20, seed=0):
-    bank, every = open_bank(None), []
-    with TemporaryDirectory() as folder, closing(Database(f"{folder}/term.db")) as database:
-        for kind in KINDS:
-            people = [kind(Random(f"{kind.__name__} {seed} {number}")) for number in range(learners)]
-            trials = [trial for person in people for trial in Term(person, database, bank).trials()]
-            print(f"{kind.__name__:12}", summary(trials), flush=True)
-            every += trials
+    every = []
+    for kind in KINDS:
+        people = [kind(Random(f"{kind.__name__} {seed} {number}")) for number in range(learners)]
+        trials = [trial for person in people for trial in trials_of(person)]
+        print(f"{kind.__name__:12}", summary(trials), flush=True)
+        every += trials
     for night in NIGHTS:
         print(f"Night {night:<6}", summary([trial for trial in every if trial[0] == night]))
     print(f"{'All':12}", summary(every))

@@ -50,12 +50,12 @@ def stats(
     units: Units = None,
     force: Force = False,
 ) -> None:
-    """Show your mastery, mistakes, streak and coming reviews."""
-    from quizgen.app.history.stats import stats_report
+    """Show your expected mock score, mastery, mistakes, streak and coming reviews."""
     from quizgen.app.history.stats_phrases import stats_blocks
+    from quizgen.exams.mock.readiness import stats_with_readiness
 
     with options.open(topics, templates, units) as (learner, lang):
-        report = stats_report(learner, lang)
+        report = stats_with_readiness(learner, lang)
     if html is not None:
         from quizgen.app.history.stats_page import save_page, stats_page
 

@@ -10,13 +10,14 @@ from quizgen.app.history.stats_page import stats_page
 from quizgen.app.study.due import due_report
 from quizgen.app.study.sitting import AskedQuestion
 from quizgen.app.study.sitting_state import SittingPlan
+from quizgen.exams.mock.readiness import readiness, stats_with_readiness
 from quizgen.model.answer import Unreadable
 from quizgen.render.html.page import main_of
 from quizgen.web import phrases
 from quizgen.web.answer_form import kept_form, refused_form, typed_answer
 from quizgen.web.language import language
 from quizgen.web.pages import show
-from quizgen.web.site import Limits, current_learner, current_site, open_units
+from quizgen.web.site import Limits, current_learner, current_site, has_open_lesson, open_units
 from quizgen.web.sitting_pages import asking_page, explanation_page, summary_page
 from quizgen.web.visit import Visit, resumed, unfinished
 
@@ -32,7 +33,15 @@ def home() -> str:
     learner = current_learner()
     due, saved = due_report(learner), unfinished()
     recent = saved and (learner.now() - saved.progress.clock).days < 1
-    return show("home.html", phrases.TONIGHT, due=due, saved=saved if recent else None, any_open=bool(learner.skills))
+    return show(
+        "home.html",
+        phrases.TONIGHT,
+        due=due,
+        saved=saved if recent else None,
+        any_open=bool(learner.skills),
+        readiness=readiness(learner, language()) if learner.history.state().answers else None,
+        lesson_address=lambda skill: has_open_lesson(skill) and url_for("learn.lesson", skill=skill),
+    )
 
 
 @blueprint.get("/practice")
@@ -49,7 +58,7 @@ def practice() -> str:
 @blueprint.get("/progress")
 def progress() -> str:
     learner = current_learner()
-    stats = stats_report(learner, language())
+    stats = stats_with_readiness(learner, language())
     if g.member and g.member.name:
         stats = replace(stats, learner=g.member.name)
     content = main_of(stats_page(learner, stats, language())) if stats.answers else None

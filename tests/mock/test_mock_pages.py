@@ -11,6 +11,7 @@ from quizgen.app.hosting.classes import founding_links
 from quizgen.app.hosting.sign_in import LOCAL_URL
 from quizgen.formats.roster import Person
 from quizgen.store.classes import Class, save_members, set_open
+from quizgen.store.database import Database
 from quizgen.store.erasure import erase
 from quizgen.store.tables import mocks
 from quizgen.web import create_app
@@ -136,3 +137,12 @@ def test_a_students_mock_is_their_own_keeps_to_what_is_open_and_is_erased(databa
     erase(database, [students[0].member])
     with database.transaction() as connection:
         assert connection.execute(mocks.select()).all() == []
+
+
+def test_the_home_page_gives_the_expected_score_and_lessons_that_would_raise_it(quizgen, tmp_path):
+    quizgen("drill", "-n", "2", "--json", stdin="?\n?\n")
+    expected = json.loads(quizgen("stats", "--json").stdout)["readiness"]
+    tab = Tab(create_app(Database(str(tmp_path / "quizgen.db")), open_bank())).open("/")
+    assert f"Expected mock score: {expected['expected']:.0%}" in tab.text
+    links = [link["href"] for link in tab.page.select("main li a")]
+    assert links == [f"/learn/{gain['skill']}" for gain in expected["gains"]]

@@ -1,5 +1,7 @@
 """The expected mock score, as `stats` and the home page report it. `exams.mock.readiness` works it out."""
 
+from typing import ClassVar
+
 from msgspec import Struct
 
 from quizgen.model.content import FORMULA, Blocks, Bullets, Paragraph, Span, Spans, bold
@@ -10,7 +12,6 @@ LIKELY_RANGE = Phrase(
     "About 4 times in 5, a mock of {count} question today would score from {low:.0%} to {high:.0%}.",
     "About 4 times in 5, a mock of {count} questions today would score from {low:.0%} to {high:.0%}.",
 )
-BEST_GAINS = Phrase("What would raise it most:")
 
 
 class Gain(Struct, frozen=True):
@@ -28,6 +29,8 @@ class Gain(Struct, frozen=True):
 class Readiness(Struct, frozen=True):
     """Shares of the default mock's points."""
 
+    BEST_GAINS: ClassVar = Phrase("What would raise it most:")
+
     expected: float
     low: float
     high: float
@@ -35,13 +38,15 @@ class Readiness(Struct, frozen=True):
     gains: list[Gain]
     """The largest first."""
 
+    def heading(self, lang: str) -> Spans:
+        return (*READINESS.spans(lang), Span(": "), Span(f"{self.expected:.0%}", FORMULA))
+
     def range_spans(self, lang: str) -> Spans:
         return LIKELY_RANGE.spans(lang, count=self.questions, low=self.low, high=self.high)
 
     def blocks(self, lang: str) -> Blocks:
-        heading = bold((*READINESS.spans(lang), Span(": "), Span(f"{self.expected:.0%}", FORMULA)))
         gains = [
             (*each.spans, Span(f" {each.title}: "), Span(f"quizgen learn {each.skill}", FORMULA)) for each in self.gains
         ]
-        advice = (Paragraph(BEST_GAINS.spans(lang)), Bullets(tuple(gains))) if gains else ()
-        return (Paragraph((*heading, Span(". "), *self.range_spans(lang))), *advice)
+        advice = (Paragraph(self.BEST_GAINS.spans(lang)), Bullets(tuple(gains))) if gains else ()
+        return (Paragraph((*bold(self.heading(lang)), Span(". "), *self.range_spans(lang))), *advice)

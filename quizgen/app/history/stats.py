@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from msgspec import Struct
 
 from quizgen.app.history.mastery import is_mastered, kinds_right, mastery_by_topic, skill_mastery
+from quizgen.app.history.readiness import Readiness
 from quizgen.app.study.learner import Learner, tally_of
 from quizgen.app.study.outlook import Shortfall, shortfall
 from quizgen.learning.knowledge import held_mistakes, predict
@@ -94,6 +95,7 @@ class Stats(Struct, frozen=True, kw_only=True):
     orphans: list[str]
     """Skills in the history that the bank does not have."""
     shortfall: Shortfall | None
+    readiness: Readiness | None = None
 
     @property
     def stuck(self) -> list[SkillReport]:

@@ -110,8 +110,9 @@ def stats_blocks(stats: Stats, lang: str, every_skill: bool = False) -> list[Blo
     summary = [
         span for name, value in totals(stats) for span in (Span(f"{name.text(lang)}: "), *_formula(value), Span(". "))
     ]
-    blocks: list[Block] = [Paragraph(tuple(summary)), *notices, *_topics(stats, lang), *_stuck(stats, lang)]
-    blocks.append(_heading(MISTAKES_HELD, lang))
+    blocks: list[Block] = [Paragraph(tuple(summary)), *notices]
+    blocks += stats.readiness.blocks(lang) if stats.readiness else ()
+    blocks += [*_topics(stats, lang), *_stuck(stats, lang), _heading(MISTAKES_HELD, lang)]
     if not stats.mistakes:
         blocks.append(Paragraph(NO_MISTAKES.spans(lang)))
     for mistake in stats.mistakes:

@@ -2,10 +2,14 @@
 
 from heapq import nlargest
 
+from msgspec.structs import replace
+
 from quizgen.app.history.readiness import Gain, Readiness
+from quizgen.app.history.stats import Stats, stats_report
 from quizgen.app.study.learner import Learner
 from quizgen.exams.mock.make_up import make_up
 from quizgen.learning.readiness import Asked, forecast
+from quizgen.learning.state import LearnerState
 
 MOST_GAINS = 3
 LEAST_GAIN = 0.005
@@ -19,9 +23,20 @@ def readiness(learner: Learner, lang: str) -> Readiness | None:
     points = sum(each.chance * each.points for each in made.candidates)
     asked = [Asked(each.template.skill, each.chance * each.points / points, each.options) for each in made.candidates]
     found = forecast(state, learner.today(state), asked, made.questions)
+    within_reach = _within_reach(learner, state)
+    losses = {skill: loss for skill, loss in found.losses.items() if skill in within_reach and loss >= LEAST_GAIN}
     gains = [
-        Gain(skill, learner.skill_title(skill, lang), round(loss, 4))
-        for skill, loss in nlargest(MOST_GAINS, found.losses.items(), key=lambda item: item[1])
-        if loss >= LEAST_GAIN
+        Gain(skill, learner.skill_title(skill, lang), round(losses[skill], 4))
+        for skill in nlargest(MOST_GAINS, losses, key=losses.__getitem__)
     ]
-    return Readiness(*(round(share, 4) for share in (found.expected, found.low, found.high)), made.questions, gains)
+    return Readiness(round(found.expected, 4), round(found.low, 4), round(found.high, 4), made.questions, gains)
+
+
+def stats_with_readiness(learner: Learner, lang: str) -> Stats:
+    return replace(stats_report(learner, lang), readiness=readiness(learner, lang))
+
+
+def _within_reach(learner: Learner, state: LearnerState) -> set[str]:
+    """The skills that build on none which is still to be started, or was last missed."""
+    shaky = {skill.id for skill in learner.skills if skill.id not in state.knowledge.skills or skill.id in state.missed}
+    return {skill.id for skill in learner.skills if shaky.isdisjoint(skill.prerequisites)} - state.suspended
