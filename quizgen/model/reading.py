@@ -71,7 +71,8 @@ def read_numbers(text: str) -> list[Number]:
 
 def read_shapes(text: str) -> list[Shape]:
     parts = _DIMENSION_BREAK.split(text.strip("()[] "))
-    if not all(re.fullmatch(r"\d+(\.\d{1,2}|\.\d{4,9}|/[1-9]\d*)?", part) for part in parts):
+    # Three decimals may be thousands, as in 1.024, unless they are eighths.
+    if not all(re.fullmatch(r"\d+(\.\d{1,2}|\.\d[27]5|\.\d{4,9}|/[1-9]\d*)?", part) for part in parts):
         return []
     # A size that was left unrounded is not whole, which only a wrong shape can have.
     return [Shape(tuple([cast("int", divide(Fraction(part), 1)) for part in parts]))]

@@ -105,6 +105,7 @@ def test_a_shape_may_have_its_batch_axis(typed):
         ("(None, 25, 25, 96)", (25, 25, 96)),
         ("torch.Size([1, 27, 13, 96])", (13, 96, 27)),
         ("(1, 13, 96)", (1, 13, 96)),
+        ("(None, 10.875, 10.875, 96)", (10.875, 10.875, 96)),
     ],
 )
 def test_a_wrong_shape_with_a_batch_axis_stays_wrong(typed, dims):
