@@ -129,9 +129,8 @@ def stuck(seeds):
                     one.study(10, **plan)
                 shares.append(one.share_of_commonest())
                 built += bool(one.built_on(skills))
-            print(
-                f"  {name:17} {reply.__name__:9} {'drill' if 'count' in plan else 'guided' if plan else 'review':7} {max(shares):4.0%}  {built}"
-            )
+            sitting = "drill" if "count" in plan else "guided" if plan else "review"
+            print(f"  {name:17} {reply.__name__:9} {sitting:7} {max(shares):4.0%}  {built}")
 
 
 def perfect(seeds):

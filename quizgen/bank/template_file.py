@@ -16,7 +16,7 @@ from quizgen.model.errors import suggestion
 from quizgen.model.languages import LANGUAGES
 from quizgen.model.phrases import Message
 
-_LISTING_KEYS = ("id", "skill", "formerly", "difficulty", "prerequisites", "calculator", "ask")
+_LISTING_KEYS = ("id", "skill", "formerly", "difficulty", "prerequisites", "after", "calculator", "ask")
 _MISTAKE_KEYS = ("mistakes", "classic", "rare")
 _MARKING_KEYS = ("accept", "case", "unit", "decimals", "tolerance", "sums")
 _ANSWER_KEYS = ("answer", *_MARKING_KEYS, "possible", "examples", *_MISTAKE_KEYS)
@@ -55,6 +55,7 @@ class TemplateFile:
         self.skill = identifier(fields["skill"]) if "skill" in fields else self.id
         self.formerly = _identifiers(fields.get("formerly"))
         self.prerequisites = _identifiers(fields.get("prerequisites"))
+        self.after = _identifiers(fields.get("after"))
         self.difficulty = int(_choice(fields.get("difficulty"), "2", "1", "3"))
         self.calculator = flag(fields.get("calculator"), False)
         self.asks_for_mistake = _choice(fields.get("ask"), "answer", "mistake") == "mistake"

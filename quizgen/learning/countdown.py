@@ -45,7 +45,7 @@ class Countdown(Struct, frozen=True, kw_only=True):
 
     @property
     def hurried(self) -> bool:
-        return self.skills * TAUGHT_IN_FULL > self.places * self.nights
+        return self.pressing > 0 or self.skills * TAUGHT_IN_FULL > self.places * self.nights
 
     def minutes_needed(self, lessons: bool = False) -> int:
         """The length of a review with which all are met, and with which their `lessons` are read too."""

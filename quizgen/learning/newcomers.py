@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from quizgen.learning.picks import Pick, Situation, Skill, Turn
 
@@ -48,13 +47,15 @@ def new_picks(now: Situation, turns: Sequence[Turn], topic: str | None, pressing
 
     waiting = {skill.id: skill for skill in sorted(now.unseen, key=rank) if not asked[skill.id]}
     while waiting:
-        in_order = (skill for skill in waiting.values() if waiting.keys().isdisjoint(skill.prerequisites))
+        ready = [skill for skill in waiting.values() if waiting.keys().isdisjoint(skill.prerequisites)]
         if pressing > 0:
-            ready = sorted(in_order, key=lambda skill: (skill.beyond, len(needs[skill.id] & lacking)))[:1]
+            ready = sorted(ready, key=lambda skill: (skill.beyond, len(needs[skill.id] & lacking)))
         else:
-            ready = list(islice((s for s in in_order if needs[s.id] & lacking <= unconfirmed.keys()), LOOK_AHEAD + 1))
+            ready = [skill for skill in ready if needs[skill.id] & lacking <= unconfirmed.keys()]
         if not ready:
             return
+        ready = [skill for skill in ready if waiting.keys().isdisjoint(skill.after)] or ready
+        ready = ready[: 1 if pressing > 0 else LOOK_AHEAD + 1]
         skill = change_of_topic([skill for skill in ready if rank(skill)[:4] == rank(ready[0])[:4]], topic)
         if pressing <= 0:
             for earlier in sorted(needs[skill.id] & lacking):

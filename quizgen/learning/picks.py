@@ -30,6 +30,8 @@ class Skill(Struct, frozen=True):
     """How many skills build on it, directly or not."""
     beyond: bool = False
     """Whether it is outside what the course teaches."""
+    after: frozenset[str] = frozenset()
+    """Skills that are better met before it, and need not be passed."""
 
 
 class Pick(Struct, frozen=True):

@@ -275,10 +275,11 @@ def _dead_mistakes(template: Template, questions: Sequence[Question]) -> list[st
 
 
 def _omissions(template: Template, skills: Collection[str]) -> Iterator[Finding]:
-    for skill in template.prerequisites:
+    for skill in (*template.prerequisites, *template.after):
         if skill not in skills:
+            key = "after" if skill in template.after else "prerequisites"
             advice = suggestion(skill, skills)
-            yield "prerequisites", Message("no template has the skill '{skill}'. {advice}", skill=skill, advice=advice)
+            yield key, Message("no template has the skill '{skill}'. {advice}", skill=skill, advice=advice)
     if template.has_answer and template.logic.drawn:
         if not written_examples(template):
             yield "answer", Message("nothing checks this key. Add 'examples' that you worked by hand.")

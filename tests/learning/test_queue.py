@@ -107,3 +107,8 @@ def test_a_skill_weighs_more_the_more_depends_on_it():
 def test_a_question_is_started_if_half_of_it_fits(time_for, count):
     state, queue = LearnerState(), [Pick(skill, "new") for skill in SKILLS]
     assert within_budget(queue, state, time_for * state.pace.seconds("a")) == queue[:count]
+
+
+def test_a_skill_comes_after_the_one_that_defines_its_terms_even_if_that_is_missed():
+    skills = [Skill("a", "x", after=frozenset("b")), Skill("b", "x", difficulty=3), Skill("c", "x", ("b",))]
+    assert drill([False] * 6, skills) == "bababa"

@@ -78,7 +78,7 @@ def _add_file(sources: Sources, path: Path) -> None:
         sources.skills.add(sources.lessons[-1].skill)
         return
     sources.templates.append(template)
-    sources.skills.update(template.prerequisites)
+    sources.skills.update(template.prerequisites, template.after)
     # A slip in the parts is reported with the rest of the template's.
     with suppress(TemplateError):
         sources.skills.update(skill for part in template.parts for skill in part.skills)

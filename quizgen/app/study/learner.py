@@ -175,6 +175,7 @@ def _describe_skills(chosen: Mapping[str, Sequence[Template]], bank: Bank, later
             t.kind == "concept",
             dependents[skill],
             beyond=all(template.id in later for template in chosen[skill]),
+            after=frozenset(earlier for template in chosen[skill] for earlier in template.after) - {skill},
         )
         for skill, t in easiest.items()
     ]
