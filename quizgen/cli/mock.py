@@ -9,7 +9,7 @@ import typer
 
 from quizgen.cli.learner_options import LearnerOptions, with_learner_options
 from quizgen.cli.options import Network, Seed, Templates, Topics, Units
-from quizgen.cli.output import write_json
+from quizgen.cli.output import require_input, write_json
 from quizgen.model.errors import UserError
 from quizgen.model.languages import ENGLISH, LANGUAGES
 from quizgen.model.phrases import Phrase
@@ -74,8 +74,7 @@ def mock(
         elif sat:
             hold_mock(sat, _screen(options.lang or sat.state.lang, options.as_json), resumed=True)
         else:
-            if sys.__stdin__ is None:
-                raise UserError("Standard input is closed, so no answer can be read. Run this in a terminal or a pipe.")
+            require_input()
             own = not (file or network)
             syllabus = (
                 Syllabus.of_learner(learner, blueprint) if own else Syllabus.of_blueprint(blueprint, learner.bank)

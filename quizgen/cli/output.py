@@ -6,10 +6,16 @@ from collections.abc import Iterable
 from msgspec import json
 
 from quizgen.model.content import Block
+from quizgen.model.errors import UserError
 
 
 def at_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def require_input() -> None:
+    if sys.__stdin__ is None:
+        raise UserError("Standard input is closed, so no answer can be read. Run this in a terminal or a pipe.")
 
 
 def write_json(record: object) -> None:

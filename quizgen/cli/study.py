@@ -1,6 +1,5 @@
 """The commands that ask a learner questions, and say what is due."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,9 +9,8 @@ from msgspec.structs import replace
 from quizgen.cli import preferences
 from quizgen.cli.learner_options import LearnerOptions, with_learner_options
 from quizgen.cli.options import Mode, Network, Seed, Templates, Topics, Units
-from quizgen.cli.output import at_terminal, write_json
+from quizgen.cli.output import at_terminal, require_input, write_json
 from quizgen.model.content import plain_spans
-from quizgen.model.errors import UserError
 from quizgen.model.seeds import random_seed
 
 if TYPE_CHECKING:
@@ -128,8 +126,7 @@ def sit(learner: "Learner", plan: "SittingPlan", as_json: bool) -> None:
     from quizgen.app.study.sitting import Sitting
     from quizgen.cli.dialogue import Dialogue
 
-    if sys.__stdin__ is None:
-        raise UserError("Standard input is closed, so no answer can be read. Run this in a terminal or a pipe.")
+    require_input()
     sitting = Sitting(learner, replace(plan, guided=not as_json and at_terminal()))
     if as_json:
         from quizgen.cli.json_screen import JsonScreen

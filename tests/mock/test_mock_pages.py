@@ -146,3 +146,9 @@ def test_the_home_page_gives_the_expected_score_and_lessons_that_would_raise_it(
     assert f"Expected mock score: {expected['expected']:.0%}" in tab.text
     links = [link["href"] for link in tab.page.select("main li a")]
     assert links == [f"/learn/{gain['skill']}" for gain in expected["gains"]]
+
+
+def test_the_home_page_leads_to_a_mock_and_back_to_an_open_one(new_tab):
+    tab = new_tab().open("/")
+    assert tab.page.select("main a[href='/mock']")
+    assert "Carry on with the mock exam" in tab.open("/mock").send(count="1").open("/").text
