@@ -31,7 +31,7 @@ blueprint = Blueprint("study", __name__)
 @blueprint.get("/")
 def home() -> str:
     learner = current_learner()
-    due, saved = due_report(learner), unfinished()
+    due, saved = due_report(learner, lang=language()), unfinished()
     recent = saved and (learner.now() - saved.progress.clock).days < 1
     return show(
         "home.html",
