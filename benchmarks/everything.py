@@ -31,6 +31,7 @@ STEADIED = f"Where it is over {GROWTH // 2}, times are the least of {ROUNDS} rou
 
 # Each name is followed by its arguments, and then by what grows. See `Course` for the words in braces.
 COMMANDS = {
+    "learn": ("--lang {lang} --db {history}", "answers"),
     "drill": ("--lang {lang} --db {history}", "answers"),
     "review": ("--lang {lang} --db {history}", "answers"),
     "review --sheet": ("{new}.pdf --lang {lang} --db {history}", "answers"),

@@ -21,6 +21,7 @@ from quizgen.model.question import Part
 from quizgen.render.terminal import make_console
 
 AFTER_RIGHT = Phrase("Type `working` to see how, or `guessed` if it was a guess.")
+WITH_HELP = Phrase("You had help, so one like it will come back for you to do alone.")
 GO_ON = Phrase("Press Enter to go on, or type `u` to undo a slip.")
 MORE = Phrase("Press Enter for more.")
 TO_SUMMARY = Phrase("Press Enter for the summary.")
@@ -130,7 +131,8 @@ class TerminalScreen:
         pieces = verdict_view.explanation(self._pen, marked)
         if self._went_well(marked):
             turn = self._sitting.progress.turns[-1]
-            offer = AFTER_RIGHT.spans(self._lang) if self._port.interactive and not turn.missed else ()
+            note = WITH_HELP if turn.missed else AFTER_RIGHT
+            offer = note.spans(self._lang) if self._port.interactive and not turn.rehearsal else ()
             self._port.write([*self._verdict, *self._pen.spans(offer, "dim")])
             return
         room = self._port.height - len(self._verdict) - len(self._offers()) - 2
@@ -183,7 +185,7 @@ class TerminalScreen:
         sitting = self._sitting
         on_offer = {
             words.HINT: sitting.has_hint(part),
-            words.STEPS: not view.work and sitting.steps is not None,
+            words.STEPS: not view.work and sitting.offers_steps,
             words.LESSON: sitting.has_lesson(view.asking.question.skill),
         }
         view.hints, view.offers = sitting.hints_given(part), [word for word, there in on_offer.items() if there]

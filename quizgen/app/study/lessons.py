@@ -10,6 +10,7 @@ from quizgen.app.study.learner import Learner
 from quizgen.bank.template import Template
 from quizgen.learning.log import Help, HelpEntry
 from quizgen.learning.newcomers import new_picks
+from quizgen.learning.picks import Situation, Skill
 from quizgen.learning.state import LearnerState
 from quizgen.model.errors import UserError, suggestion
 from quizgen.model.lesson import Lesson
@@ -77,12 +78,13 @@ def topic_of(learner: Learner, skill: str) -> str | None:
 
 
 def lesson_list(learner: Learner, lang: str) -> list[LessonRow]:
-    """The lessons of the skills being studied, each after those it builds on, and the taught ones first."""
-    teaching = learner.history.state().teaching
+    """The lessons of the skills being studied, in the order in which a newcomer meets them."""
+    state = learner.history.state()
+    teaching, newcomer = state.teaching, Situation(learner.skills, LearnerState(), learner.today(state))
     return [
-        LessonRow(skill.id, lesson.title, skill.topic, skill.id in teaching.read, skill.id in teaching.met)
-        for skill in sorted(learner.skills, key=lambda skill: skill.beyond)
-        if (lesson := learner.bank.lesson(skill.id, lang))
+        LessonRow(skill.id, file.title(lang), skill.topic, skill.id in teaching.read, skill.id in teaching.met)
+        for skill in _unseen_in_order(newcomer)
+        if (file := learner.bank.lesson_files.get(skill.id))
     ]
 
 
@@ -91,10 +93,13 @@ def next_lesson(learner: Learner) -> str | None:
     state = learner.history.state()
     teaching, lessons = state.teaching, learner.bank.lesson_files
     now = learner.situation(state)
-    in_order = [*(pick.skill for pick in new_picks(now, (), None, pressing=len(now.skills))), *now.skills]
-    skills = [skill.id for skill in in_order if skill.id in lessons]
+    skills = [skill.id for skill in (*_unseen_in_order(now), *now.started) if skill.id in lessons]
     owed = [skill for skill in skills if skill in teaching.owed]
     return next(iter(owed or [skill for skill in skills if skill not in teaching.read | teaching.met]), None)
+
+
+def _unseen_in_order(now: Situation) -> list[Skill]:
+    return [pick.skill for pick in new_picks(now, (), None, pressing=len(now.skills))]
 
 
 def learning(learner: Learner, skill: str) -> Learner:

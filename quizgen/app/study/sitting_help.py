@@ -17,6 +17,7 @@ from quizgen.learning.teaching import steps_to_show
 from quizgen.model.content import Blocks
 from quizgen.model.lesson import Lesson
 from quizgen.model.question import Part, Question
+from quizgen.questions.steps import has_steps
 
 
 class SittingHelp:
@@ -93,6 +94,11 @@ class SittingHelp:
     # Steps
 
     @property
+    def offers_steps(self) -> bool:
+        """Whether the open question's template has steps. Unlike `steps`, it builds nothing."""
+        return self._asking is not None and has_steps(self._questions.templates[self._drawn.template])
+
+    @property
     def steps(self) -> Question | None:
         """The open question in steps, if it has them."""
         return self._questions.steps(self._question) if self._asking else None
@@ -125,6 +131,10 @@ class SittingHelp:
         return step.hints[given.count(step.id) - 1]
 
     def has_hint(self, part: Part | None = None) -> bool:
+        assistance = self.progress.assistance
+        if self.offers_steps and not (assistance.hints or assistance.shown is not None or self._question.in_parts):
+            # Asked for every question, so it spares building the steps.
+            return any(step.hints for step in self._questions.templates[self._drawn.template].steps)
         return self._next_to_hint(part) is not None
 
     def hints_given(self, part: Part | None = None) -> list[Blocks]:

@@ -67,7 +67,10 @@ class SittingLog:
         (step, marked), drawn = work.done[-1], progress.open
         assert marked and drawn
         verdict = None if typed is None else Verdict((replace(marked, part=""),), marked.score)
-        help = ["steps", *["hint"] * progress.assistance.hints.count(step.id)]
+        assistance = progress.assistance
+        # A hint from before these numbers were skipped or left may have been on any step.
+        earlier_hints = assistance.help.count("hint") - len(assistance.hints)
+        help = ["steps", *["hint"] * (assistance.hints.count(step.id) + earlier_hints)]
         id = f"{progress.entry_id}.{len(work.verdicts)}"
         entry = self._entry(progress, id, work.as_question(step), typed, verdict, help)
         counted = {question.skill, *(skill for part, own in work.done[:-1] if own for skill in part.skills)}
