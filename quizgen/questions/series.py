@@ -35,7 +35,8 @@ def identity(question: Question) -> Identity:
     if question.in_parts:
         return question.prompt, tuple([(part.prompt, part.answer.key) for part in question.parts])
     if isinstance(question.answer, SeveralAnswer):
-        return question.prompt, frozenset(option.value for option in question.options if option.correct)
+        # Sorted, because a set's order differs between processes, and the fingerprint would too.
+        return question.prompt, tuple(sorted(str(option.value) for option in question.options if option.correct))
     return question.prompt, question.answer.key
 
 

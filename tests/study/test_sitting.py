@@ -1,5 +1,8 @@
+import os
+import sys
 from datetime import UTC, datetime, timedelta, timezone
 from itertools import pairwise
+from subprocess import check_output
 
 import pytest
 from made_up_answers import replay
@@ -253,3 +256,13 @@ def test_history_survives_a_template_reworded_moved_renamed_and_removed(learner,
     removed = version("third", "other")
     assert due_report(removed).due == 0 and list(removed.history.state().knowledge.skills) == ["old"]
     assert [asking.question.skill for asking in sit(removed, mode="typed")[0]] == ["other"]
+
+
+def test_a_select_all_question_is_recognised_by_another_process():
+    script = (
+        "from quizgen.app.banks import open_bank; from quizgen.app.study.draw import fingerprint;"
+        "from quizgen.questions.build import build_question; template = open_bank().find('what-stride-does');"
+        "print([fingerprint(build_question(template, seed, several=True)) for seed in range(9)])"
+    )
+    runs = [check_output([sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": each}) for each in "12"]
+    assert runs[0] == runs[1]
