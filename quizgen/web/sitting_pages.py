@@ -3,6 +3,7 @@
 The template of an open question or step is given nothing that depends on the key, apart from the kind of value.
 """
 
+from collections.abc import Mapping
 from functools import partial
 
 from flask import request, url_for
@@ -36,12 +37,15 @@ def asking_page(visit: Visit, asking: AskedQuestion) -> str:
         title, has_example = lesson.title if lesson else asking.title, preface.example is not None
         heading = _heading(asking) | {"prompt": ()}
         return _show(visit, "preface.html", title, **heading, lesson=lesson, example=example, has_example=has_example)
-    return _step_page(visit, asking, sitting.work) if sitting.work else question_page(visit, asking)
+    if work := sitting.work:
+        return _step_page(visit, asking, work)
+    parts = asking.question.typed_parts
+    hints = {part.id: Hints(sitting.hints_given(part), sitting.has_hint(part)) for part in parts}
+    return question_page(visit, asking, hints)
 
 
-def question_page(visit: Visit, asking: AskedQuestion) -> str:
+def question_page(visit: Visit, asking: AskedQuestion, hints: Mapping[str, Hints] = {}) -> str:
     sitting, question = visit.sitting, asking.question
-    hints = {part.id: Hints(sitting.hints_given(part), sitting.has_hint(part)) for part in question.typed_parts}
     return _show(
         visit,
         "question.html",

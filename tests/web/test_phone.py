@@ -14,9 +14,10 @@ from quizgen.model.content import FORMULA, Equation, Span, Table
 from quizgen.model.marking import mark
 from quizgen.model.values import format_value
 from quizgen.questions.build import build_question
+from quizgen.questions.steps import in_steps
 from quizgen.render.html.page import blocks_html, main_of
 from quizgen.store.database import Database
-from quizgen.web import create_app, study
+from quizgen.web import create_app, sitting_pages
 from quizgen.web.site import Limits
 from quizgen.web.visit import Visit
 
@@ -79,10 +80,10 @@ def pages_of(app, templates, lang):
             chosen, typed = build_question(template, 1, lang), build_question(template, 2, lang, 0, None)
             wrong = None if typed.options else next(iter(typed.answer.wrong), None)
             verdict = None if wrong is None else mark(typed, format_value(wrong))
-            question = study.question_page(visit, AskedQuestion(chosen, template.title(lang), 1, 1, "new"))
-            marked = MarkedQuestion(AskedQuestion(typed, template.title(lang), 1, 1, "new"), verdict)
+            question = sitting_pages.question_page(visit, AskedQuestion(chosen, template.title(lang), 1, 1, "new"))
+            marked = MarkedQuestion(AskedQuestion(typed, template.title(lang), 1, 1, "new"), verdict, in_steps(template, typed))
             pages[template.id] = main_of(question)
-            pages[f"{template.id} working"] = main_of(study.explanation_page(visit, marked))
+            pages[f"{template.id} working"] = main_of(sitting_pages.explanation_page(visit, marked))
     return pages
 
 
@@ -90,6 +91,14 @@ def pages_of(app, templates, lang):
 def test_every_question_and_working_is_whole(app, bank, show, lang):
     tab = show(lang, pages_of(app, bank.templates, lang))
     assert tab.locator("[data-page]").count() == 2 * len(bank.templates)
+    assert tab.evaluate(CUT_OFF) == []
+
+
+@pytest.mark.parametrize("lang", ["en", "ar"])
+def test_every_lesson_is_whole(app, bank, show, lang):
+    client = app.test_client()
+    tab = show(lang, {skill: main_of(client.get(f"/learn/{skill}?lang={lang}").text) for skill in bank.lesson_files})
+    assert tab.locator(".lesson").count() == len(bank.lesson_files) > 0
     assert tab.evaluate(CUT_OFF) == []
 
 
@@ -150,7 +159,7 @@ def test_a_shape_typed_in_arabic_digits_keeps_its_order(app, bank, show):
             1,
             "new",
         )
-        page = study.question_page(Visit.begin(SittingPlan(count=1)), asking)
+        page = sitting_pages.question_page(Visit.begin(SittingPlan(count=1)), asking)
     field = show("ar", {"question": main_of(page)}).locator(".typed input")
 
     def left_edge(text):
