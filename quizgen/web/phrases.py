@@ -67,6 +67,7 @@ TRY_ONE = Phrase("Try one")
 HINT = Phrase("Hint")
 NEXT_HINT = Phrase("Another hint")
 IN_STEPS = Phrase("Work in steps")
+NO_STEPS = Phrase("With these numbers, the question has only one step.")
 RETRY_IN_STEPS = Phrase("Try one in steps")
 I_GUESSED = Phrase("I guessed")
 

@@ -25,6 +25,8 @@ NOTICES = {
     "undone": study_phrases.UNDONE,
     "no-undo": study_phrases.NOTHING_TO_UNDO,
     "guessed": tutor_phrases.GUESS_NOTED,
+    "no-steps": phrases.NO_STEPS,
+    "no-hint": study_phrases.NO_HINT,
     "stale": phrases.STALE,
 }
 
@@ -52,7 +54,7 @@ def question_page(visit: Visit, asking: AskedQuestion, hints: Mapping[str, Hints
         asking.title,
         **_heading(asking),
         form=answer_form(question, visit.saved.draft, hints),
-        has_steps=sitting.steps is not None,
+        has_steps=sitting.offers_steps,
         has_lesson=has_open_lesson(question.skill),
     )
 

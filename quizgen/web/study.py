@@ -149,8 +149,9 @@ def _take(visit: Visit, asking: AskedQuestion, action: str) -> ResponseReturnVal
         case "grow":
             visit.ask_again(kept_form(form))
         case "steps":
-            sitting.begin_steps()
+            begun = sitting.begin_steps()
             visit.save("asking")
+            return _back_to(visit, None if begun else "no-steps")
         case "lesson":
             sitting.lesson()
             visit.save("asking", kept_form(form))
@@ -165,8 +166,9 @@ def _take(visit: Visit, asking: AskedQuestion, action: str) -> ResponseReturnVal
             return _back_to(visit, "suspended")
         case _:
             part = next((each for each in question.parts if action == f"hint-{each.id}"), None) or abort(400)
-            sitting.hint(part)
+            hint = sitting.hint(part)
             visit.save("asking", kept_form(form))
+            return _back_to(visit, None if hint else "no-hint")
     return _back_to(visit)
 
 

@@ -81,7 +81,9 @@ def pages_of(app, templates, lang):
             wrong = None if typed.options else next(iter(typed.answer.wrong), None)
             verdict = None if wrong is None else mark(typed, format_value(wrong))
             question = sitting_pages.question_page(visit, AskedQuestion(chosen, template.title(lang), 1, 1, "new"))
-            marked = MarkedQuestion(AskedQuestion(typed, template.title(lang), 1, 1, "new"), verdict, in_steps(template, typed))
+            marked = MarkedQuestion(
+                AskedQuestion(typed, template.title(lang), 1, 1, "new"), verdict, in_steps(template, typed)
+            )
             pages[template.id] = main_of(question)
             pages[f"{template.id} working"] = main_of(sitting_pages.explanation_page(visit, marked))
     return pages
