@@ -147,6 +147,16 @@ def test_steps_are_committed_one_by_one_and_follow_the_learners_own_values(sit):
     assert sitting.state.knowledge.beliefs.chances["no-end-post"] > 0.1
 
 
+def test_a_step_is_not_blamed_on_a_mistake_in_an_earlier_one_that_was_right(sit):
+    sitting = sit("fence")
+    gaps, price = sitting.next_question().question.given.values()
+    sitting.begin_steps()
+    sitting.answer_step(str(gaps + 1))
+    verdict = sitting.answer_step(str(gaps * price)).verdicts[-1]
+    assert not verdict.correct and not verdict.mistakes
+    assert [step.possible_mistakes for step in logged(sitting, StepEntry)] == [("no-end-post",), ()]
+
+
 def test_a_step_is_evidence_of_each_of_its_skills_once_and_undo_takes_it_back(sit):
     solve(sit("add-a"))
     solve(sit("add-b"))

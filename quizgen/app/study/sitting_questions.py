@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from quizgen.app.study.draw import fingerprint, offered_in, redraw_question
 from quizgen.app.study.learner import Learner
 from quizgen.app.study.sitting_state import Assistance, DrawnQuestion, FinishedTurn, SittingProgress
-from quizgen.app.study.worked_steps import Work, final_response, mark_work
+from quizgen.app.study.worked_steps import Work, final_response, mark_work, one_by_one
 from quizgen.learning.picks import Reason, Remedy
 from quizgen.model.answer import Unreadable
 from quizgen.model.marking import Verdict, mark
@@ -58,6 +58,7 @@ class SittingQuestions:
         self.templates = {template.id: template for template in (*learner.bank.templates, *learner.chosen)}
         self._progress = progress
         self._steps: tuple[Question | None, Question | None] = None, None
+        self._one_by_one: Question | None = None
 
     def redraw(self, drawn: DrawnQuestion) -> Question | None:
         """None if the bank has changed the question since it was shown."""
@@ -79,7 +80,7 @@ class SittingQuestions:
     def steps(self, question: Question) -> Question | None:
         """The question in steps. The last one is kept, since each step and hint needs it again."""
         if self._steps[0] is not question:
-            self._steps = question, in_steps(self.templates[question.template], question)
+            self._steps, self._one_by_one = (question, in_steps(self.templates[question.template], question)), None
         return self._steps[1]
 
     def work(self, question: Question, assistance: Assistance) -> Work | None:
@@ -87,8 +88,9 @@ class SittingQuestions:
         steps = None if assistance.shown is None else self.steps(question)
         if steps is None or assistance.shown is None or assistance.shown + len(assistance.typed) > len(steps.parts):
             return None
+        self._one_by_one = self._one_by_one or one_by_one(steps)
         with suppress(Unreadable):
-            return mark_work(steps, assistance.shown, assistance.typed)
+            return mark_work(self._one_by_one, assistance.shown, assistance.typed)
         return None
 
     def marked(self, turn: FinishedTurn, number: int) -> MarkedQuestion | None:

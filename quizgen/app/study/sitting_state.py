@@ -121,10 +121,6 @@ class SittingProgress(Struct, kw_only=True):
     """Those that it began with."""
 
     @property
-    def hints(self) -> list[str]:
-        return self.assistance.hints
-
-    @property
     def entry_id(self) -> str:
         """The id for the open question's answer. The log stores an id once, so a repeated submission counts once."""
         return f"{self.id}-{self.step}"

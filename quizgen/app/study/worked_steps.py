@@ -47,6 +47,19 @@ class Work(Struct, frozen=True):
         return replace(steps, prompt=(*steps.prompt, *step.prompt), parts=(alone,), solution=working)
 
 
+def one_by_one(steps: Question) -> Question:
+    """The steps as they are marked in turn.
+
+    The earlier ones' right values are then known, so only a mistake made in a step itself explains a wrong answer.
+    """
+    parts: list[Part] = []
+    for step in steps.parts:
+        known = {earlier.id: earlier.answer.key for earlier in parts}
+        alone = steps.follow_through(step.id, known) if known and steps.follow_through else None
+        parts.append(replace(step, answer=replace(step.answer, wrong=alone.wrong)) if alone else step)
+    return replace(steps, parts=tuple(parts))
+
+
 def mark_work(steps: Question, shown: int, typed: Sequence[str | None]) -> Work:
     """Marks each step against the key, then against the learner's own earlier values. Raises `Unreadable`."""
     values: dict[str, Value | None] = {part.id: part.answer.key for part in steps.parts[:shown]}
