@@ -6,12 +6,10 @@ from itertools import islice
 
 from quizgen.learning.knowledge import held_mistakes
 from quizgen.learning.newcomers import LOOK_AHEAD, MOST_PER_SKILL, change_of_topic, new_picks, unpassed, waits_for
-from quizgen.learning.picks import Pick, Reason, Situation, Skill, Turn
+from quizgen.learning.picks import Pick, Situation, Skill, Turn
 from quizgen.learning.remedies import remedy_for, with_remedies
 from quizgen.learning.schedule import due_on, new_allowance
 from quizgen.learning.state import LearnerState
-
-__all__ = ["Pick", "Reason", "Situation", "Skill", "Turn"]
 
 RETRY_GAP = 3
 """Questions between a miss and its second try, where there are that many to ask."""

@@ -11,8 +11,9 @@ from quizgen.app.banks import open_bank
 from quizgen.learning.diagnosis import Beliefs
 from quizgen.learning.log import Reminder, withdrawal
 from quizgen.learning.papers import retracted_sitting, retraction, same_paper, student_mark
+from quizgen.learning.picks import Situation, Skill
 from quizgen.learning.probes import most_telling
-from quizgen.learning.queue import Situation, Skill, review_queue
+from quizgen.learning.queue import review_queue
 from quizgen.learning.schedule import due_on
 from quizgen.model.answer import mistakes_in
 from quizgen.questions.build import build_question

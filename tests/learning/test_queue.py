@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from made_up_answers import NOON, OTHER, RIGHT, SLIP, answer, not_guessing, replay
 
-from quizgen.learning.queue import Pick, Situation, Skill, Turn, next_in_drill, review_queue, within_budget
+from quizgen.learning.picks import Pick, Situation, Skill, Turn
+from quizgen.learning.queue import next_in_drill, review_queue, within_budget
 from quizgen.learning.state import LearnerState, advance
 
 TODAY = NOON.date()

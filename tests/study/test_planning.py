@@ -119,7 +119,13 @@ def test_a_perfect_learner_meets_every_lecture_template_and_masters_nothing_unse
 
 
 @pytest.mark.parametrize(
-    ("reply", "how"), [(right_with(0.75), {}), (gives_up, {}), (right_with(0.75), {"seconds": 0.01, "most": 15})]
+    ("reply", "how"),
+    [
+        (right_with(0.75), {}),
+        (gives_up, {}),
+        (right_with(0.75), {"guided": True}),
+        (right_with(0.75), {"seconds": 0.01, "most": 15}),
+    ],
 )
 def test_five_nights_of_ten_minutes_meet_every_lecture_skill_first(reply, how):
     with student(reply, seed=1) as one:

@@ -12,7 +12,8 @@ from quizgen.app.study.learner import Learner, tally_of
 from quizgen.app.study.outlook import Shortfall, shortfall
 from quizgen.learning.knowledge import held_mistakes, predict
 from quizgen.learning.log import AnswerEntry
-from quizgen.learning.queue import Skill, review_queue
+from quizgen.learning.picks import Skill
+from quizgen.learning.queue import review_queue
 from quizgen.learning.schedule import due_on
 from quizgen.learning.state import LearnerState
 from quizgen.model.content import plain_spans

@@ -11,8 +11,8 @@ from quizgen.answers.choice import ChoiceAnswer
 from quizgen.app.study.learner import Learner, introduction, tally_of, traps_of
 from quizgen.bank.template import Template
 from quizgen.learning.knowledge import ready_to_type
+from quizgen.learning.picks import Pick, Turn
 from quizgen.learning.probes import most_telling
-from quizgen.learning.queue import Pick, Turn
 from quizgen.learning.state import LearnerState
 from quizgen.model.question import Question
 from quizgen.model.records import json_value

@@ -8,7 +8,8 @@ from msgspec.structs import asdict, replace
 
 from quizgen.app.study.learner import Learner
 from quizgen.app.study.outlook import Rest, Shortfall, rests, shortfall
-from quizgen.learning.queue import Pick, first_review, review_queue
+from quizgen.learning.picks import Pick
+from quizgen.learning.queue import first_review, review_queue
 from quizgen.learning.schedule import due_on
 from quizgen.learning.state import LearnerState
 

@@ -10,7 +10,7 @@ from quizgen.bank.bank import Bank
 from quizgen.bank.template import Template
 from quizgen.learning.attempts import Tally
 from quizgen.learning.days import local_now, study_day
-from quizgen.learning.queue import Situation, Skill
+from quizgen.learning.picks import Situation, Skill
 from quizgen.learning.state import LearnerState
 from quizgen.model.content import Span, Spans
 from quizgen.store.database import Database

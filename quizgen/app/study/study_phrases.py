@@ -133,12 +133,12 @@ def empty_sitting_lines(summary: Summary, lang: str) -> list[Spans]:
     if summary.all_suspended:
         return [(*ALL_SUSPENDED.spans(lang), *WHERE_TO_LOOK.spans(lang))]
     due_elsewhere = summary.narrowed and (summary.due.due or summary.due.new)
-    return [*([NOTHING_CHOSEN_DUE.spans(lang)] if due_elsewhere else []), *due_lines(summary.due, lang)]
+    return [*([NOTHING_CHOSEN_DUE.spans(lang)] if due_elsewhere else []), *due_lines(summary.due, lang, empty=True)]
 
 
-def due_lines(due: Due, lang: str) -> list[Spans]:
-    """For a terminal: what is due, an exam that is too near, and what is resting if that leaves nothing to do."""
-    resting = [] if due.due or due.new else due.resting
+def due_lines(due: Due, lang: str, empty: bool = False) -> list[Spans]:
+    """For a terminal: what is due, too little time, and what is resting if a sitting is or would be `empty`."""
+    resting = due.resting if empty or not (due.due or due.new) else []
     return [
         due_spans(due, lang),
         *rest_lines(resting, due.today, lang, commands=True),
