@@ -41,7 +41,7 @@ def install(app: Flask) -> None:
     names = {lang: LANGUAGE_NAME.text(lang) for lang in LANGUAGES}
     jinja.globals.update(asset=_asset, ui=phrases, words=study_phrases, meter=meter, flow=_flow, language_names=names)
     jinja.tests.update(
-        stepped=lambda block: isinstance(block, Figure) and bool(block.legend),
+        stepped=lambda block: isinstance(block, Figure) and bool(block.legend) and block.panels[0].role == "input",
         picture=lambda block: isinstance(block, Grids | Image),
     )
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR
