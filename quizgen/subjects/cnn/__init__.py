@@ -53,7 +53,6 @@ SUBJECT = Subject(
         "pool": windows.pool,
         "pool_window": windows.pool_window,
         "pool_value": windows.pool_value,
-        "pool_with": windows.pool_with,
         "convolve": convolution.convolve,
         "kernel_window": convolution.kernel_window,
         "window_products": convolution.window_products,

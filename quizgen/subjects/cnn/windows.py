@@ -33,13 +33,6 @@ def _pool_stops(rules: Rules, grid: Grid, layer: Pool) -> tuple[range, range]:
     )
 
 
-def _pooled(rules: Rules, grid: Grid, layer: Pool) -> list[list[Number]]:
-    tops, lefts = _pool_stops(rules, grid, layer)
-    reduce, window = _reduction(rules, layer), rules.window
-    rows, (height, width) = grid.rows, layer.kernel
-    return [[reduce(window(rows, top, left, height, width)) for left in lefts] for top in tops]
-
-
 def _reduction(rules: Rules, layer: Pool) -> Reduce:
     return rules.maximum if layer.kind == "max" else rules.average
 
@@ -50,7 +43,11 @@ def _after_moves(moves: int, stops: Sized) -> int:
 
 
 def pool(rules: Rules, grid: Grid, layer: Pool) -> Grid:
-    return Grid(rules.arrange(tuple(map(tuple, _pooled(rules, grid, layer)))))
+    tops, lefts = _pool_stops(rules, grid, layer)
+    reduce, window = _reduction(rules, layer), rules.window
+    rows, (height, width) = grid.rows, layer.kernel
+    pooled = [tuple([reduce(window(rows, top, left, height, width)) for left in lefts]) for top in tops]
+    return Grid(rules.arrange(tuple(pooled)))
 
 
 def pool_window(rules: Rules, grid: Grid, layer: Pool, down: int, across: int) -> Grid:
@@ -64,14 +61,6 @@ def pool_window(rules: Rules, grid: Grid, layer: Pool, down: int, across: int) -
 def pool_value(rules: Rules, window: Grid, layer: Pool) -> Number:
     """What the layer makes of one window's cells."""
     return _reduction(rules, layer)(window.cells)
-
-
-def pool_with(rules: Rules, grid: Grid, layer: Pool, down: int, across: int, value: Number) -> Grid:
-    """The pooled grid, with `value` as the result of the window after so many moves down and across."""
-    pooled = _pooled(rules, grid, layer)
-    row = pooled[_after_moves(down, pooled)]
-    row[_after_moves(across, row)] = +value
-    return Grid(rules.arrange(tuple(map(tuple, pooled))))
 
 
 # A template shows the same sums in its hints and in its solution.
