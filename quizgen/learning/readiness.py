@@ -23,6 +23,7 @@ class Asked(Struct, frozen=True):
     share: float
     """Of the exam's points, on average."""
     options: int
+    prerequisites: tuple[str, ...]
 
 
 class Forecast(Struct, frozen=True):
@@ -38,7 +39,13 @@ class Forecast(Struct, frozen=True):
 def forecast(state: LearnerState, today: date, asked: Sequence[Asked], questions: int) -> Forecast:
     losses: dict[str, float] = {}
     for each in asked:
-        chance = chance_in_exam(state.corrections, state.knowledge, each.skill, today, each.options)
+        # An untried skill will go no better than one that it builds on and that the learner is stuck on.
+        untried = each.skill not in state.knowledge.skills
+        limits = [skill for skill in each.prerequisites if untried and state.attempts_at(skill).stuck]
+        chance = min(
+            chance_in_exam(state.corrections, state.knowledge, skill, today, each.options)
+            for skill in (each.skill, *limits)
+        )
         losses[each.skill] = losses.get(each.skill, 0) + each.share * (1 - chance)
     expected = 1 - sum(losses.values())
     weight = min(FIRST_WEIGHT + WEIGHT_PER_ANSWER * state.answers, MOST_WEIGHT)

@@ -49,3 +49,9 @@ def test_stats_gives_it(quizgen):
     shown = quizgen("stats").stdout
     assert f"Expected mock score: {later['expected']:.0%}" in shown
     assert f"quizgen learn {later['gains'][0]['skill']}" in " ".join(shown.split())
+
+
+def test_untried_skills_are_not_counted_on_while_their_foundations_are_missed():
+    with student(never_getting({"conv-size", "pool-shape", "conv-parameters"}, gives_up), 1) as one:
+        one.study(6)
+        assert readiness(one.learner, "en").expected < 0.6

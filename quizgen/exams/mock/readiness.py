@@ -21,7 +21,11 @@ def readiness(learner: Learner, lang: str) -> Readiness | None:
     if not made.questions:
         return None
     points = sum(each.chance * each.points for each in made.candidates)
-    asked = [Asked(each.template.skill, each.chance * each.points / points, each.options) for each in made.candidates]
+    needs = {skill.id: skill.prerequisites for skill in learner.skills}
+    asked = [
+        Asked(each.template.skill, each.chance * each.points / points, each.options, needs[each.template.skill])
+        for each in made.candidates
+    ]
     found = forecast(state, learner.today(state), asked, made.questions)
     within_reach = _within_reach(learner, state)
     losses = {skill: loss for skill, loss in found.losses.items() if skill in within_reach and loss >= LEAST_GAIN}
