@@ -1,6 +1,7 @@
 """A sitting as a script sees it."""
 
 import sys
+from collections import defaultdict
 
 from msgspec import to_builtins
 
@@ -25,24 +26,26 @@ class JsonScreen:
 
     def __init__(self, sitting: Sitting) -> None:
         self._sitting, self._lang = sitting, sitting.plan.lang
-        self._offered: dict[str, str] = {}
+        self._offered: defaultdict[tuple[str, int], dict[str, str]] = defaultdict(dict)
+        """By a question's template and seed, so that its line is the same after an undo."""
 
     def preface(self, asking: AskedQuestion, preface: Preface) -> bool:
         """It goes on the question's line, so that a script meets no line that it did not ask for."""
+        offered = self._offered[asking.question.template, asking.question.seed]
         if preface.lesson:
-            self._offered["lesson"] = self._lesson_text(preface.lesson)
+            offered["lesson"] = self._lesson_text(preface.lesson)
         if preface.example:
-            self._offered["example"] = plain_text(example_blocks(preface.example), self._lang)
+            offered["example"] = plain_text(example_blocks(preface.example), self._lang)
         return False
 
     def ask(self, asking: AskedQuestion) -> None:
-        line = to_builtins(record_of(asking.question)) | self._offered
+        question = asking.question
+        line = to_builtins(record_of(question)) | self._offered.get((question.template, question.seed), {})
         if steps := self._sitting.steps:
             line["steps"] = step_records(steps)
         if asking.remedy:
             line["remedy"] = asking.remedy
         write_json(line)
-        self._offered = {}
 
     def ask_part(self, part: Part, earlier: dict[str, str]) -> None:
         """The question's line has them all."""

@@ -26,7 +26,7 @@ def learn(
     units: Units = None,
     seed: Seed = None,
 ) -> None:
-    """Read a lesson and a worked example, then practise until two in a row are right."""
+    """Read a lesson and an example, then practise."""
     from quizgen.app.study import lessons
     from quizgen.app.study.sitting_state import SittingPlan
     from quizgen.app.study.tutor_phrases import lesson_table

@@ -13,10 +13,24 @@ from quizgen.app.study.study_phrases import (
     feedback_sections,
 )
 from quizgen.app.study.worked_steps import Work
-from quizgen.model.content import BOLD, FORMULA, Blocks, Group, Paragraph, Span, Spans, Table, bold, led_by
+from quizgen.model.content import (
+    BOLD,
+    FORMULA,
+    MATHS,
+    Blocks,
+    Group,
+    Paragraph,
+    Span,
+    Spans,
+    Table,
+    bold,
+    led_by,
+    plain_spans,
+)
 from quizgen.model.marking import PartVerdict, Verdict
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Part, Question
+from quizgen.model.values import Number
 
 LESSON = Phrase("Lesson")
 EXAMPLE = Phrase("Worked example")
@@ -43,14 +57,13 @@ def step_result(step: Part) -> Blocks:
     working, value = step.hints[-1] if step.hints else (), step.answer.block(step.answer.key)
     if not isinstance(value, Paragraph):
         return (*working, value)
-    if not (working and isinstance(last := working[-1], Paragraph)):
-        return (*working, Paragraph(bold(value.spans)))
-    *before, end = last.spans
-    if end.style & FORMULA and len(value.spans) == 1 and "=" not in end.text:
-        # One formula, so that it reads left to right in any language.
-        equation = Span(f"{end.text} = {value.spans[0].text}", end.style)
-        return (*working[:-1], Paragraph((*before, equation)))
-    return (*working[:-1], Paragraph((*last.spans, Span(" ⇒ "), *bold(value.spans))))
+    if working and isinstance(last := working[-1], Paragraph) and isinstance(step.answer.key, Number):
+        *before, end = last.spans
+        if end.style & FORMULA and "=" not in end.text and not end.style & MATHS:
+            # One formula, so that it reads left to right in any language.
+            equation = Span(f"{end.text} = {plain_spans(value.spans)}", end.style)
+            return (*working[:-1], Paragraph((*before, equation)))
+    return (*working, Paragraph(bold(value.spans)))
 
 
 def worked_step(step: Part) -> Blocks:
