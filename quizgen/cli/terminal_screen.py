@@ -89,11 +89,18 @@ class TerminalScreen:
         self._add(self._pen.spans(reason, "yellow"))
 
     def hint(self, hint: Blocks) -> None:
-        if not hint:
-            self._add(hint_lines(self._pen, hint))
-        elif self._view:
-            self._view.hints.append(hint)
-            self._add(hint_lines(self._pen, hint), in_view=True)
+        view, lines = self._view, hint_lines(self._pen, hint)
+        if not (hint and view):
+            self._add(lines)
+            return
+        view.hints.append(hint)
+        if any(len(layout) <= self._port.height for layout in view.layouts(self._pen, [])):
+            self._add(lines, in_view=True)
+        else:
+            # They do not fit together, so the hint is read first and the question then comes back.
+            view.hints.clear()
+            self._port.write(lines)
+            self._draw()
 
     def lesson(self, lesson: Lesson) -> None:
         self._reader.lesson(lesson)

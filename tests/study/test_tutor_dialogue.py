@@ -109,6 +109,7 @@ def test_on_a_terminal_one_key_skips_the_lesson_and_question_and_verdict_stay_in
     fence = tmp_path / "bank/fences/fence.md"
     tall = "".join(f"Line {number}.\n\n" for number in range(14))
     text = fence.read_text(encoding="utf-8").replace("It comes to", f"{tall * 3}It comes to")
+    text = text.replace("> Multiply.", "> Multiply" + " and check" * 70 + ".")
     fence.write_text(text.replace("does it cost?\n", f"does it cost?\n\n{tall}"), encoding="utf-8")
     terminal = Terminal("drill", "--template", "fence", *options)
     try:
@@ -119,9 +120,11 @@ def test_on_a_terminal_one_key_skips_the_lesson_and_question_and_verdict_stay_in
             assert "Not quite." in screen
             screen = terminal.after("\n")
         assert "Not quite." in screen and "It comes to" in screen
-        for keys in ("steps", "hint", "hint", "many", "1", "hint", "hint", "help"):
+        for keys in ("steps", "hint", "hint", "many", "1", "help"):
             screen = terminal.after(f"{keys}\n")
             assert "A fence has" in screen and "Step " in screen
+        assert "Hint: Multiply" in terminal.after("hint\n", until=b"go on.\x1b[0m")
+        assert "A fence has" in terminal.after("\n")
     finally:
         terminal.close()
     assert '"kind":"step"' in quizgen("history", "export", "-").stdout
