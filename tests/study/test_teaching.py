@@ -171,6 +171,17 @@ def test_a_step_is_evidence_of_each_of_its_skills_once_and_undo_takes_it_back(si
         assert not logged(sitting, StepEntry)
 
 
+def test_a_step_starts_no_skill(sit):
+    solve(sit("add-a"))
+    sitting = sit("fence", day=1)
+    sitting.begin_steps()
+    solve(sitting)
+    assert logged(sitting, StepEntry)[0].skills.keys() == {"add-a", "add-b"}
+    for state in (sitting.state, sitting.learner.history.rebuild()):
+        assert {skill: memory.answers for skill, memory in state.knowledge.skills.items()} == {"add-a": 2, "fence": 1}
+    assert sit("add-b", day=1).preface().lesson.skill == "add-b"
+
+
 def test_undo_in_the_middle_takes_back_only_the_open_questions_steps(sit):
     sitting = sit("fence")
     solve(sitting)
