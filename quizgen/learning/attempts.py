@@ -16,8 +16,6 @@ class Tally(Struct, array_like=True):
     """A learner's answers to one template."""
 
     answers: int = 0
-    unaided: int = 0
-    """Those given without help, right or wrong."""
     right: int = 0
     """Those right without help."""
 

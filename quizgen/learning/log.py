@@ -151,7 +151,6 @@ def answer_entry(
     local_time: datetime,
     seconds: float = 0,
     help: Iterable[str] = (),
-    rehearsal: bool = False,
     rollover_hour: int = ROLLOVER_HOUR,
     graded: datetime | None = None,
 ) -> AnswerEntry:
@@ -177,7 +176,6 @@ def answer_entry(
         score=verdict.score if verdict and 0 < verdict.score < 1 else None,
         parts=tuple(map(PartResult.of, verdict.parts)) if verdict and question.in_parts else (),
         help=tuple(help),
-        rehearsal=rehearsal,
         explanations=explanations,
         rare=tuple([mistake for mistake in mistakes_in(explanations) if mistake in question.commonness.rare]),
         option_count=len(question.options),

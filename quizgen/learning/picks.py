@@ -44,8 +44,6 @@ class Pick(Struct, frozen=True):
     template: str | None = None
     """The one to ask, such as one that was missed in an exam."""
     remedy: Remedy | None = None
-    stuck_on: str | None = None
-    """The skill for whose sake a prerequisite is asked."""
 
     @property
     def is_new(self) -> bool:
@@ -61,13 +59,10 @@ class Turn(Struct, frozen=True):
     correct: bool | None
     """None when it was skipped."""
     mistake: str | None = None
-    hints: tuple[str, ...] = ()
-    """For each hint that was given, the id of its part."""
 
     @property
     def missed(self) -> bool:
-        """Whether it was answered wrongly, or only with help."""
-        return self.correct is not None and (not self.correct or bool(self.hints))
+        return self.correct is False
 
 
 class Situation(Struct, frozen=True):

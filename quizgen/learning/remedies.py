@@ -34,6 +34,6 @@ def with_remedies(now: Situation, turns: Sequence[Turn], queue: Sequence[Pick]) 
             if nearest and nearest.id not in asked:
                 asked.add(nearest.id)
                 brought_forward.add(nearest.id)
-                yield Pick(nearest, "due", remedy="prerequisite", stuck_on=skill.id)
+                yield Pick(nearest, "due", remedy="prerequisite")
         asked.add(skill.id)
         yield replace(pick, remedy=remedy) if remedy else pick

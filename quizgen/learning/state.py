@@ -16,7 +16,7 @@ from quizgen.learning.pace import Pace
 from quizgen.learning.settings import Settings
 from quizgen.learning.teaching import Teaching
 
-RULES_VERSION = (9, MODEL_VERSION)
+RULES_VERSION = (10, MODEL_VERSION)
 """Raise this whenever `advance` would give another result: states cached under other rules are then rebuilt."""
 UNDO_DEPTH = 20
 
@@ -77,7 +77,7 @@ class LearnerState(Struct, kw_only=True):
     def tally(self, *ids: str) -> Tally:
         """The answers to a template, under its id and its former ones."""
         found = [self.tallies[id] for id in ids if id in self.tallies]
-        return Tally(sum(t.answers for t in found), sum(t.unaided for t in found), sum(t.right for t in found))
+        return Tally(sum(t.answers for t in found), sum(t.right for t in found))
 
     def attempts_at(self, skill: str) -> Attempts:
         return self.attempts.get(skill) or Attempts()
@@ -192,7 +192,6 @@ def _count_template(state: LearnerState, answer: AnswerEntry, started: bool) -> 
     tally = state.tallies.setdefault(answer.question.template, Tally())
     state.kinds_on_last_day = state.new_kinds_on(answer.day) + (started and not tally.answers)
     tally.answers += 1
-    tally.unaided += not answer.help
     tally.right += answer.right_unaided
 
 

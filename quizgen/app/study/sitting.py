@@ -240,7 +240,6 @@ class Sitting(SittingHelp):
             template=drawn.template,
             correct=correct,
             mistake=drawn.mistake,
-            hints=tuple(progress.assistance.hints),
             drawn=drawn,
             entry=progress.entry_id,
             typed=typed,

@@ -97,6 +97,7 @@ class FinishedTurn(Turn, frozen=True, kw_only=True):
 
     @property
     def missed(self) -> bool:
+        """Whether it was answered wrongly, or only with help."""
         return self.correct is not None and (not self.correct or bool(self.assistance.help))
 
 
