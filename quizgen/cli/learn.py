@@ -37,7 +37,7 @@ def learn(
         )
         if skill:
             plan = SittingPlan(skill=skill, mode=mode.value, lang=lang, seed=random_seed() if seed is None else seed)
-            sit(lessons.learning(learner, skill), plan, options.as_json)
+            sit(lessons.studying_skill(learner, skill), plan, options.as_json)
         else:
             rows = lessons.lesson_list(learner, lang)
             show({"lessons": rows}, lesson_table(rows, lang), lang, options.as_json)

@@ -6,7 +6,7 @@ from quizgen.learning.log import AnswerEntry
 
 STUCK_AFTER_MISSES = 3
 STUCK_AFTER_TRIES, RUN = 10, 3
-"""That many tries without such a run of right answers is being stuck too."""
+"""A learner is also stuck after this many tries with no `RUN` of right answers in a row."""
 REST_DAYS = (1, 3, 7)
 TYPED_PROOF = 3
 """A right typed answer is worth this many right choices, each of which may be a guess."""
@@ -27,8 +27,9 @@ class Attempts(Struct, array_like=True):
     """Whether it has been answered rightly beyond a guess, and the learner has not been stuck on it since."""
     stuck: bool = False
     misses: int = 0
-    """Since it was last answered rightly beyond a guess, as are `rests`."""
+    """Since it was last answered rightly beyond a guess."""
     rests: int = 0
+    """How many it has been given since then."""
     rest_days: int = 0
     """How long it is left alone after its last answer."""
     proof: int = 0

@@ -8,17 +8,19 @@ from msgspec import Struct
 from quizgen.learning.knowledge import Knowledge, predict
 from quizgen.learning.log import AnswerEntry
 
-KEPT = 0.99
+DECAY = 0.99
 """What is left of each earlier answer's weight when another comes."""
 MODEL_WEIGHT = 8
 """The model counts for as much as this many answers."""
-LEAST, MOST = 0.02, 0.99
+LEAST_CHANCE, MOST_CHANCE = 0.02, 0.99
 
 Footing = Literal["unseen", "missed", "never-missed", "recovered"]
 """Reviews ask mostly what was missed and exams ask everything, so each footing has its own correction."""
 
 
 class Correction(Struct, array_like=True):
+    """How far off the model has been on one footing, with recent answers weighing most."""
+
     answers: float = 0
     surplus: float = 0
     """Right answers beyond those that were predicted."""
@@ -34,14 +36,14 @@ def observe(corrections: Corrections, knowledge: Knowledge, skill: str, answer: 
     right = guess if answer.help or (taught and footing == "unseen") else answer.correct
     surplus = right - _predicted(knowledge, skill, answer.day, guess)
     correction = corrections.setdefault(footing, Correction())
-    correction.answers = correction.answers * KEPT + 1
-    correction.surplus = correction.surplus * KEPT + surplus
+    correction.answers = correction.answers * DECAY + 1
+    correction.surplus = correction.surplus * DECAY + surplus
 
 
 def chance_in_exam(corrections: Corrections, knowledge: Knowledge, skill: str, day: date, options: int) -> float:
     correction = corrections.get(_footing(knowledge, skill), Correction())
     shift = correction.surplus / (correction.answers + MODEL_WEIGHT)
-    return min(max(_predicted(knowledge, skill, day, _guess(options)) + shift, LEAST), MOST)
+    return min(max(_predicted(knowledge, skill, day, _guess(options)) + shift, LEAST_CHANCE), MOST_CHANCE)
 
 
 def _guess(options: int) -> float:

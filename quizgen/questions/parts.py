@@ -49,12 +49,12 @@ class OwnValues(Struct, frozen=True):
             return False
         return not self._is_unlike(step, value, _is_negative) and not self._is_unlike(step, value, _is_fraction)
 
-    def _is_unlike(self, step: str, value: Value, is_odd: Callable[[Number], bool]) -> bool:
-        """Whether the value has an odd sort of number, which the step never gives."""
-        if not any(map(is_odd, _numbers_in(value))):
+    def _is_unlike(self, step: str, value: Value, is_unusual: Callable[[Number], bool]) -> bool:
+        """Whether the value has a sort of number, such as a negative one, that the step never gives."""
+        if not any(map(is_unusual, _numbers_in(value))):
             return False
         draws = (self.values, *_sample(self.template))
-        return not any(is_odd(number) for values in draws for number in _numbers_in(values[step]))
+        return not any(is_unusual(number) for values in draws for number in _numbers_in(values[step]))
 
 
 def _is_negative(number: Number) -> bool:

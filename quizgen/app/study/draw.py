@@ -94,8 +94,8 @@ def redraw_question(template: Template, seed: int, lang: str, mode: str, offered
 
 def _template(learner: Learner, state: LearnerState, pick: Pick, uses: Counter[str], seed: int) -> Template:
     skill = pick.skill
-    if (on_paper := learner.bank.find(pick.template or "")) and on_paper in learner.templates[skill.id]:
-        return on_paper
+    if (picked := learner.bank.find(pick.template or "")) and picked in learner.templates[skill.id]:
+        return picked
     templates = learner.templates_to_ask(skill.id, state)
     templates = [t for t in templates if pick.mistake in traps_of(t)] or templates
     missed = learner.bank.find(state.missed.get(skill.id, ""))

@@ -102,7 +102,7 @@ def _unseen_in_order(now: Situation) -> list[Skill]:
     return [pick.skill for pick in new_picks(now, (), None, pressing=len(now.skills))]
 
 
-def learning(learner: Learner, skill: str) -> Learner:
+def studying_skill(learner: Learner, skill: str) -> Learner:
     """The same learner, studying one skill: its usual templates if it has any, whatever holds it back in a review."""
     if skill in (state := learner.history.state()).suspended:
         raise UserError("'{skill}' is suspended. To bring it back, run 'quizgen resume {skill}'.", skill=skill)

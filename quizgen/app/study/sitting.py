@@ -213,6 +213,7 @@ class Sitting(SittingHelp):
         assert drawn is not None
         verdict = verdict and self._log.ranked(question, verdict)
         right = verdict is not None and verdict.correct
+        # Helped work is a rehearsal after a lesson or a miss. After an example alone, it must also be right.
         excused = drawn.taught or drawn.after_miss or (drawn.practice > 0 and right)
         rehearsal = excused and bool({*progress.assistance.help} - {GUESSED})
         entry = self._log.answer(progress, question, typed, verdict, rehearsal)

@@ -21,7 +21,7 @@ from quizgen.questions.steps import has_steps
 
 
 class SittingHelp:
-    """The half of a `Sitting` that teaches. Help is in the log before it is returned."""
+    """The base of `Sitting`: the open question, and all the help with it. Help is in the log before it is returned."""
 
     def __init__(self, learner: Learner, progress: SittingProgress) -> None:
         self.learner, self.progress = learner, progress
@@ -149,7 +149,7 @@ class SittingHelp:
         work = self.work
         return [work.current] if work and work.current else leading_to(self._question, self.steps, part)
 
-    # For the other half
+    # Shared with `Sitting`
 
     @property
     def _question(self) -> Question:

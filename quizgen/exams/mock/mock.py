@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from quizgen.app.study.learner import Learner
 from quizgen.exams.mock.questions import Questions
 from quizgen.exams.mock.responses import mark_silently
-from quizgen.exams.mock.state import PLACES, MockState, Place, Score
+from quizgen.exams.mock.state import DECIMALS, MockState, Place, Score
 from quizgen.exams.paper import points_earned
 from quizgen.learning.days import study_day
 from quizgen.learning.log import answer_entry
@@ -126,8 +126,8 @@ class Mock:
             state.score = Score(
                 title=state.title,
                 ended=ended,
-                points=round(max(0.0, sum(map(earned, counting))), PLACES),
-                maximum=round(sum(place.points for place in counting), PLACES),
+                points=round(max(0.0, sum(map(earned, counting))), DECIMALS),
+                maximum=round(sum(place.points for place in counting), DECIMALS),
                 timed_out=timed_out,
             )
             self._log([place for number, place in enumerate(state.places, 1) if self.is_evidence(number)], ended)
@@ -176,7 +176,7 @@ class Mock:
 
 
 def earned(place: Place) -> float:
-    return round(points_earned(place.score, bool(place.typed), place.points, place.penalty), PLACES)
+    return round(points_earned(place.score, bool(place.typed), place.points, place.penalty), DECIMALS)
 
 
 def past_scores(learner: Learner) -> dict[int, Score]:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from quizgen.learning.log import AnswerEntry
 
-PLACES = 4
+DECIMALS = 4
 
 
 class Source(Struct, frozen=True, kw_only=True):
@@ -69,7 +69,7 @@ class Score(Struct, frozen=True, kw_only=True):
 
     @property
     def share(self) -> float:
-        return round(self.points / self.maximum, PLACES) if self.maximum else 0
+        return round(self.points / self.maximum, DECIMALS) if self.maximum else 0
 
 
 class MockState(Struct, kw_only=True):
