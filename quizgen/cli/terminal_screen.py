@@ -14,7 +14,7 @@ from quizgen.cli.question_view import QuestionView, hint_lines
 from quizgen.cli.reader import Reader
 from quizgen.cli.viewport import Lines, Pen, Viewport, pages_of, spaced
 from quizgen.model.answer import MAX_ANSWER_LENGTH
-from quizgen.model.content import Blocks, Span, Spans
+from quizgen.model.content import Blocks, Span, Spans, sentences
 from quizgen.model.lesson import Lesson
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Part
@@ -177,9 +177,9 @@ class TerminalScreen:
         assert self._marked
         has_lesson = self._sitting.has_lesson(self._marked.asking.question.skill)
         offers = [*[STEPS_ON_OFFER] * bool(self._marked.steps), *[LESSON_ON_OFFER] * has_lesson]
-        spans = [span for offer in offers for span in (Span(" "), *offer.spans(self._lang))][1:]
+        spans = sentences(*(offer.spans(self._lang) for offer in offers))
         go_on = (MORE if self._pages else GO_ON).spans(self._lang)
-        return [*self._pen.spans(tuple(spans), "cyan"), *self._pen.spans(go_on, "dim")]
+        return [*self._pen.spans(spans, "cyan"), *self._pen.spans(go_on, "dim")]
 
     def _wait(self, prompt: Lines) -> str:
         self._port.write(prompt)

@@ -186,6 +186,11 @@ def bold(spans: Iterable[Span]) -> Spans:
     return tuple([Span(span.text, span.style | BOLD) for span in spans])
 
 
+def sentences(*each: Spans) -> Spans:
+    """Those that are not empty, with a space between them."""
+    return tuple([span for sentence in each if sentence for span in (Span(" "), *sentence)][1:])
+
+
 def led_by(lead: Spans, blocks: Blocks) -> Blocks:
     """Blocks with some words before them, on the same line if they start with a paragraph."""
     if blocks and isinstance(blocks[0], Paragraph):

@@ -3,7 +3,7 @@
 from datetime import date
 
 from quizgen.app.study.outlook import Rest, Shortfall
-from quizgen.model.content import FORMULA, Span, Spans
+from quizgen.model.content import FORMULA, Span, Spans, sentences
 from quizgen.model.phrases import Phrase
 
 MAX_RESTS = 4
@@ -37,13 +37,13 @@ def shortfall_lines(short: Shortfall | None, lang: str, commands: bool = False) 
         return []
     advice = SET_MINUTES.spans(lang, minutes=short.minutes_needed) if commands else ()
     needed = TOO_SHORT.spans(lang, count=short.minutes_needed)
-    return [_sentences(needed, WITH_LESSONS.spans(lang, count=short.minutes_with_lessons), advice)]
+    return [sentences(needed, WITH_LESSONS.spans(lang, count=short.minutes_with_lessons), advice)]
 
 
 def rest_lines(rests: list[Rest], today: date, lang: str, commands: bool = False) -> list[Spans]:
     """With `commands`, for a terminal."""
     lines = [
-        _sentences(
+        sentences(
             RESTS.spans(lang, title=rest.title, when=day_spans(rest.until, today, lang)),
             HOLDS_BACK.spans(lang, count=rest.holds_back) if rest.holds_back else (),
             LEARN_NOW.spans(lang, skill=rest.skill) if commands and rest is rests[0] else (),
@@ -51,7 +51,3 @@ def rest_lines(rests: list[Rest], today: date, lang: str, commands: bool = False
         for rest in rests[:MAX_RESTS]
     ]
     return [*lines, MORE_REST.spans(lang, count=len(rests) - MAX_RESTS)] if len(rests) > MAX_RESTS else lines
-
-
-def _sentences(*sentences: Spans) -> Spans:
-    return tuple(span for sentence in sentences if sentence for span in (Span(" "), *sentence))[1:]
