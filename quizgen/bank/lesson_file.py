@@ -6,11 +6,10 @@ from pathlib import Path
 
 from quizgen.bank.front_matter import TITLE_ADVICE, identifier, parse_fields, split_front_matter
 from quizgen.bank.logic import Logic, Values
-from quizgen.bank.mistakes import name_from_id
 from quizgen.bank.sections import FileSection, split_sections
 from quizgen.bank.source import Node, Passage, TemplateError, read_text
+from quizgen.bank.title import Title
 from quizgen.bank.wording import Translations
-from quizgen.model.content import plain_spans
 from quizgen.model.errors import suggestion
 from quizgen.model.languages import LANGUAGES
 from quizgen.model.lesson import Lesson, LessonPage
@@ -85,8 +84,11 @@ class LessonFile:
         return tuple(lang for lang in LANGUAGES if any(lang in section.passages for section in self.sections))
 
     def title(self, lang: str) -> str:
-        section = next((section for section in self.sections if section.kind == "Title"), None)
-        return plain_spans(Translations(section.passages).line(lang), lang) if section else name_from_id(self.skill)
+        return self._title.text(lang)
+
+    @cached_property
+    def _title(self) -> Title:
+        return Title(self.sections, self.skill)
 
     def lesson(self, lang: str) -> Lesson:
         if lang not in self._lessons:

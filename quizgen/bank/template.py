@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from quizgen.bank.logic import Logic, Values
-from quizgen.bank.mistakes import MistakeLibrary, name_from_answer, name_from_id, name_from_option
+from quizgen.bank.mistakes import MistakeLibrary, name_from_answer, name_from_option
 from quizgen.bank.parts import PartTemplate, read_parts
 from quizgen.bank.recipes import Recipes, read_recipes
 from quizgen.bank.references import closes_a_list
@@ -15,8 +15,9 @@ from quizgen.bank.source import Passage, TemplateError
 from quizgen.bank.statements import Statement, are_numbered, list_needs_its_order, pool_needs_its_order, read_statements
 from quizgen.bank.sums import shows_sum
 from quizgen.bank.template_file import TemplateFile, flag
+from quizgen.bank.title import Title
 from quizgen.bank.wording import Translations
-from quizgen.model.content import Spans, plain_spans
+from quizgen.model.content import Spans
 from quizgen.model.errors import suggestion
 from quizgen.model.question import Mistake
 
@@ -44,8 +45,11 @@ class Template(TemplateFile):
         return Template(self.path, self.topic, self.library, fixed)
 
     def title(self, lang: str = "en") -> str:
-        section = next((section for section in self.sections if section.kind == "Title"), None)
-        return plain_spans(Translations(section.passages).line(lang), lang) if section else name_from_id(self.id)
+        return self._title.text(lang)
+
+    @cached_property
+    def _title(self) -> Title:
+        return Title(self.sections, self.id)
 
     @cached_property
     def logic(self) -> Logic:
