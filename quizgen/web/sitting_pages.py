@@ -97,7 +97,7 @@ def explanation_page(visit: Visit, marked: MarkedQuestion) -> str:
         marked=marked_form(question, marked.verdict, language()),
         done=_finished_steps(marked.work) if marked.work else (),
         wrong_step=tutor_phrases.wrong_step_blocks(marked),
-        offers_steps=visit.saved.stage == "explaining" and marked.steps is not None and not right,
+        offers_steps=visit.saved.stage == "explaining" and not right and marked.steps is not None,
         can_say_guessed=marked.can_say_guessed,
         lesson_skill=question.skill if has_open_lesson(question.skill) else None,
     )

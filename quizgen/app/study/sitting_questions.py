@@ -1,6 +1,8 @@
 """A sitting's questions, built again from what its progress keeps of them."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -37,15 +39,20 @@ class MarkedQuestion(Struct, frozen=True):
     asking: AskedQuestion
     verdict: Verdict | None
     """None for "I don't know"."""
-    steps: Question | None = None
+    build_steps: Callable[[], Question | None] = lambda: None
+    """Called only when the steps are wanted, which after most right answers they are not."""
     work: Work | None = None
     """Only if it was answered in steps."""
     can_say_guessed: bool = False
 
     @property
+    def steps(self) -> Question | None:
+        return self.build_steps()
+
+    @property
     def wrong_step(self) -> Part | None:
         """Where a whole answer's likeliest mistake first changes a value."""
-        if self.work or not (self.steps and self.verdict and self.verdict.explanations):
+        if self.work or not (self.verdict and self.verdict.explanations and self.steps):
             return None
         return first_wrong_step(self.steps, self.verdict.explanations[0])
 
@@ -108,7 +115,7 @@ class SittingQuestions:
         return MarkedQuestion(
             self.present(question, turn.drawn, number),
             verdict and verdict.ranked(turn.explanations),
-            self.steps(question),
+            partial(self.steps, question),
             self.work(question, turn.assistance),
             can_say_guessed=not turn.missed,
         )
