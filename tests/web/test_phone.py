@@ -1,6 +1,7 @@
 """Pages on a screen 360 px wide, measured in Chromium."""
 
 from contextlib import closing, contextmanager
+from functools import partial
 from io import BytesIO
 
 import pytest
@@ -82,7 +83,7 @@ def pages_of(app, templates, lang):
             verdict = None if wrong is None else mark(typed, format_value(wrong))
             question = sitting_pages.question_page(visit, AskedQuestion(chosen, template.title(lang), 1, 1, "new"))
             marked = MarkedQuestion(
-                AskedQuestion(typed, template.title(lang), 1, 1, "new"), verdict, in_steps(template, typed)
+                AskedQuestion(typed, template.title(lang), 1, 1, "new"), verdict, partial(in_steps, template, typed)
             )
             pages[template.id] = main_of(question)
             pages[f"{template.id} working"] = main_of(sitting_pages.explanation_page(visit, marked))
