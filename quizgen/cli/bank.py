@@ -164,7 +164,7 @@ def preview(
     lang: options.Lang = "en",
     seed: Annotated[int | None, typer.Option(metavar="N", help="Start at this draw, as named by 'bank check'.")] = None,
 ) -> None:
-    """Show lessons, and questions with the key, the working, the steps and each mistake."""
+    """Show lessons, and questions with their keys and steps."""
     from quizgen.app.authoring.preview import preview_bank
     from quizgen.app.banks import Selection
 

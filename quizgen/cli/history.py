@@ -50,7 +50,7 @@ def stats(
     units: Units = None,
     force: Force = False,
 ) -> None:
-    """Show your expected mock score, mastery, mistakes, streak and coming reviews."""
+    """Show your mastery, mistakes and expected mock score."""
     from quizgen.app.history.stats_phrases import stats_blocks
     from quizgen.exams.mock.readiness import stats_with_readiness
 
