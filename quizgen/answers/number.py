@@ -102,10 +102,13 @@ class NumberAnswer(Answer, frozen=True, kw_only=True):
         return numbers
 
     def _worked_out(self, text: str, lang: str) -> Sequence[Number]:
+        # Whatever the key, so that a mock exam can ask again too.
+        if re.fullmatch(r"(\d+) ?[x×] ?\1", text):
+            raise Unreadable(NEED_ONE_NUMBER.spans(lang))
         numbers = self.sums(text) if self.sums else ()
         if not numbers or any(self.counted_as(each) in (self.key, *self.accepted) for each in numbers):
             return numbers
-        # `27x27` for a width of 27 is not meant as 729.
+        # `27x27x96` for a width of 27 is not meant as a product.
         if any(shape.dims[:2] == (self.key, self.key) and shape.size not in self.wrong for shape in read_shapes(text)):
             raise Unreadable(NEED_ONE_NUMBER.spans(lang))
         if any(is_rounding_of(self.key, each) and each not in self.wrong for each in numbers):
