@@ -38,6 +38,7 @@ def test_a_mock_by_keyboard(browser, axe, tmp_path, lang):
         visitor.audit("mock-choice")
         visitor.press("Enter")
         visitor.click("[value=flag]")
+        page.wait_for_timeout(400)  # A second Enter any sooner is taken for a bounce.
         visitor.press("Enter")
         page.keyboard.type("{} {};{} {}".format(*visitor.pooled()))
         visitor.audit("mock-grid")
