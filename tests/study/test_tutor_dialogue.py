@@ -53,6 +53,34 @@ def test_steps_and_hints_over_json_and_their_history_round_trips(talk, quizgen, 
     assert json.loads(quizgen("stats", "--json", "--db", "other.db").stdout)["answers"] == 1
 
 
+ROOM = """---
+id: room
+given: {side: "integer(3, 40)"}
+steps: {floor: side * side, cost: floor * 3}
+examples:
+  - {side: 4, floor: 16, cost: 48}
+---
+# Question
+A square room is {{ side }} m wide.
+
+# Part: floor
+What is its area?
+
+# Part: cost
+What does it cost to tile, at 3 a square metre?
+
+# Solution
+It has {{ floor }} square metres, which cost {{ cost }}.
+"""
+
+
+def test_a_question_in_parts_changes_after_several_misses(quizgen, tmp_path):
+    (bank := tmp_path / "rooms").mkdir()
+    (bank / "room.md").write_text(ROOM)
+    written = quizgen("drill", "--bank", str(bank), "-n", "6", "--seed", "1", "--json", stdin="?\n" * 6).stdout
+    assert {"example", "smaller"} & {json.loads(line).get("remedy") for line in written.splitlines()}
+
+
 def test_a_script_can_ask_for_the_lesson_and_own_up_to_a_guess(talk):
     (first,) = talk()
     _, lesson, early, _, _, guessed = talk("lesson", "guessed", first["answer"], "guessed")

@@ -129,7 +129,8 @@ def _size(question: Question) -> float:
             return sum(map(digits, value))
         return log10(1 + abs(value)) if isinstance(value, int | float) else 0
 
-    return digits([json_value(value) for value in (*question.given.values(), question.answer.key)])
+    keys = [part.answer.key for part in question.typed_parts]
+    return digits([json_value(value) for value in (*question.given.values(), *keys)])
 
 
 def _candidates(template: Template, seed: int, lang: str, mode: str, shown: Collection[str]) -> Iterator[Question]:
