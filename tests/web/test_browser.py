@@ -223,6 +223,25 @@ def test_the_second_tap_of_a_double_tap_answers_nothing(browser, site, script):
         assert visitor.answers() == before + 1
 
 
+def test_owning_up_to_a_guess_keeps_what_is_typed(browser, bank, tmp_path):
+    with serving("--bank", bank, "--db", tmp_path / "own.db") as address, visiting(browser, address, "en") as visitor:
+        visitor.practise("words")
+        visitor.page.fill("[name=answer]", "Suva")
+        visitor.press("Enter")
+        visitor.page.fill("[name=answer]", "Su")
+        visitor.click("[value=guessed]")
+        assert "counts as not known" in visitor.page.inner_text(".notice")
+        assert visitor.page.input_value("[name=answer]") == "Su"
+
+
+def test_an_arrow_wraps_with_its_panel_on_a_phone(browser, tmp_path):
+    with serving("--db", tmp_path / "own.db") as address, visiting(browser, address, "ar") as visitor:
+        visitor.open("learn/conv-parameters")
+        beside = """(arrows) => arrows.map((arrow) =>
+            arrow.getBoundingClientRect().right <= arrow.nextElementSibling.getBoundingClientRect().left)"""
+        assert visitor.page.locator("[role=img] span:text-is('→')").evaluate_all(beside) == [True] * 4
+
+
 def test_the_language_link_keeps_what_is_typed(browser, site):
     with visiting(browser, site, "en") as visitor:
         for start, field in (

@@ -35,20 +35,23 @@ function bounced(key) {
   return last?.key === key && Math.abs(Date.now() - last.time) < 400;
 }
 
-// Changing the language loads the page again, so what has been typed is carried over.
+// Changing the language, or owning up to a guess, loads the page again, so what has been typed is carried over.
 const inputs = all("main input:not([type=hidden], [readonly]), main select");
 const ticked = (input) => input.matches("[type=checkbox], [type=radio]");
 const nameOf = (input) => (ticked(input) ? `${input.name} ${input.value}` : input.name);
 const stateOf = (input) => (ticked(input) ? "checked" : "value");
-for (const link of all("a.language")) {
-  link.addEventListener("click", () => {
-    const typed = Object.fromEntries(inputs.map((input) => [nameOf(input), input[stateOf(input)]]));
-    sessionStorage.setItem("carried", JSON.stringify({ to: link.href, typed }));
-  });
+function carry(to) {
+  const typed = Object.fromEntries(inputs.map((input) => [nameOf(input), input[stateOf(input)]]));
+  sessionStorage.setItem("carried", JSON.stringify({ to, typed }));
+}
+for (const link of all("a.language")) link.addEventListener("click", () => carry(link.href));
+// Only this notice means that the same question is still open.
+for (const form of all("#guess")) {
+  form.addEventListener("submit", () => carry(`${location.origin}${location.pathname}?notice=guessed`));
 }
 const carried = JSON.parse(sessionStorage.getItem("carried"));
 sessionStorage.removeItem("carried");
-if (carried?.to === location.href) {
+if (carried && location.href.startsWith(carried.to)) {
   for (const input of inputs) input[stateOf(input)] = carried.typed[nameOf(input)] ?? input[stateOf(input)];
 }
 
