@@ -39,18 +39,23 @@ class Forecast(Struct, frozen=True):
 def forecast(state: LearnerState, today: date, asked: Sequence[Asked], questions: int) -> Forecast:
     losses: dict[str, float] = {}
     for each in asked:
-        # An untried skill will go no better than one that it builds on and that the learner is stuck on.
-        untried = each.skill not in state.knowledge.skills
-        limits = [skill for skill in each.prerequisites if untried and state.attempts_at(skill).stuck]
-        chance = min(
-            chance_in_exam(state.corrections, state.knowledge, skill, today, each.options)
-            for skill in (each.skill, *limits)
-        )
+        chance = _chance(state, today, each)
         losses[each.skill] = losses.get(each.skill, 0) + each.share * (1 - chance)
     expected = 1 - sum(losses.values())
     weight = min(FIRST_WEIGHT + WEIGHT_PER_ANSWER * state.answers, MOST_WEIGHT)
     low, high = _likeliest_range(_chances_of_scores(questions, expected, weight), expected * questions)
     return Forecast(expected, low / questions, high / questions, losses)
+
+
+def _chance(state: LearnerState, today: date, asked: Asked) -> float:
+    """An untried skill is put half way down to the worst of those that it builds on and the learner is stuck on."""
+    untried = asked.skill not in state.knowledge.skills
+    stuck = [skill for skill in asked.prerequisites if untried and state.attempts_at(skill).stuck]
+    chances = [
+        chance_in_exam(state.corrections, state.knowledge, skill, today, asked.options)
+        for skill in (asked.skill, *stuck)
+    ]
+    return (chances[0] + min(chances)) / 2
 
 
 def _chances_of_scores(questions: int, expected: float, weight: float) -> list[float]:
