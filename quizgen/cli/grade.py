@@ -21,6 +21,7 @@ from quizgen.model.phrases import Message, joined
 
 if TYPE_CHECKING:
     from quizgen.exams.gradebook.store import Gradebook
+    from quizgen.exams.report.student_files import Delivery
     from quizgen.exams.score.amend import Effect
 
 Value = TypeVar("Value")
@@ -54,6 +55,13 @@ def grade(
         Option("--column", metavar="MEANING=HEADER", help="Name a table's column, such as id=Matric. Repeatable."),
     ] = None,
     encoding: Encoding = None,
+    per_student: Annotated[
+        bool, Option("--per-student", help="Also write feedback.zip: each student's feedback and solutions.")
+    ] = False,
+    worksheet: Annotated[
+        Path | None,
+        Option("--worksheet", metavar="FILE", help="A Moodle grading worksheet. Names feedback.zip for its upload."),
+    ] = None,
     record: Annotated[bool, Option("--record", help="Also add each student's answers to the database.")] = False,
     classes: Annotated[
         list[str] | None,
@@ -71,7 +79,10 @@ def grade(
     from quizgen.cli.grade_messages import intake_lines, recorded_lines
     from quizgen.exams import update
     from quizgen.exams.read.tables import TableOptions
+    from quizgen.exams.report.student_files import Delivery
+    from quizgen.formats.worksheets import read_worksheet
 
+    delivery = Delivery(read_worksheet(worksheet, encoding)) if worksheet else Delivery() if per_student else None
     options = TableOptions(dict(map(parse_column, columns or ())), encoding)
     recording = bool(record or classes)
     with _opened(folder) as book:
@@ -83,6 +94,7 @@ def grade(
             lambda read: _tell(intake_lines(book, *read)),
             lang=lang,
             recording=recording,
+            delivery=delivery,
         )
         if recording:
             _tell(recorded_lines(update.record(book, db, classes or (), banks)))
@@ -289,6 +301,7 @@ def _update(
     lang: Language | None = None,
     list_files: bool = True,
     recording: bool = False,
+    delivery: "Delivery | None" = None,
 ) -> Value:
     """Runs a change, and says what came of it."""
     from quizgen.cli.grade_messages import output_lines, settled_lines
@@ -298,7 +311,7 @@ def _update(
     _tell(settled_lines(book, done.review_lists))
     if not isinstance(done.value, UserError):
         show(done.value)
-    if outputs := write_results(book, done, partial(_progress, say("Feedback")), lang, message_language()):
+    if outputs := write_results(book, done, partial(_progress, say("Feedback")), lang, message_language(), delivery):
         _tell(output_lines(book, outputs))
         if not recording and is_database_behind(book):
             _tell([Message("The database still has an earlier grading. To update it, grade with --record as before.")])

@@ -118,6 +118,10 @@ def output_lines(book: Gradebook, outputs: Outputs) -> Lines:
         yield Message(
             "Wholly blank, and so scored 0: {students}. If absent, settle cCOPY-student=ignore.", students=_some(blank)
         )
+    if undelivered := list(map(_whose, outputs.undelivered)):
+        yield Message(
+            "Left out of the zip, for want of one sure match in the worksheet: {students}.", students=_some(undelivered)
+        )
     if outputs.assessment.review:
         yield from _review_lines(book, outputs)
 

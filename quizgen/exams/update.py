@@ -17,6 +17,7 @@ from quizgen.exams.read.tables import TableOptions
 from quizgen.exams.report.crops import crop_disputes
 from quizgen.exams.report.outputs import Outputs, write_outputs
 from quizgen.exams.report.recorded_answers import Recorded, record_histories
+from quizgen.exams.report.student_files import Delivery
 from quizgen.exams.score.grades import Results, assess
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message, joined
@@ -42,7 +43,12 @@ def apply(book: Gradebook, change: Callable[[Gradebook], Value]) -> Attempt[Valu
 
 
 def write_results(
-    book: Gradebook, attempt: Attempt[Value], progress: Progress, lang: str | None = None, user_lang: str = "en"
+    book: Gradebook,
+    attempt: Attempt[Value],
+    progress: Progress,
+    lang: str | None = None,
+    user_lang: str = "en",
+    delivery: Delivery | None = None,
 ) -> Outputs | None:
     """After a change that was refused or gave None, writes them only if something else has left them out of date."""
     nothing_done = attempt.value is None or isinstance(attempt.value, UserError)
@@ -51,7 +57,7 @@ def write_results(
     assessment = assess(book)
     if crop_disputes(book, assessment):
         assessment = assess(book)
-    return write_outputs(book, assessment, progress, lang, user_lang)
+    return write_outputs(book, assessment, progress, lang, user_lang, delivery)
 
 
 def grade_files(

@@ -58,7 +58,7 @@ class FeedbackWriter:
     """Lays out a student's feedback and writes their history file. Each worker process has its own."""
 
     def __init__(self, manifest: ManifestFile, histories: Histories) -> None:
-        self._manifest, self._histories = manifest, histories
+        self.manifest, self._histories = manifest, histories
         self._fonts = kept_fonts(manifest.path.parent, manifest.header.fonts)
         fonts = [(str(path), content_digest(path)) for path in self._fonts]
         self._basis = _digest(manifest.digest, fonts, list(map(version, _LAYOUT_PACKAGES)))
@@ -69,32 +69,36 @@ class FeedbackWriter:
 
     def write(self, grade: Grade) -> tuple[str, dict[str, bytes]]:
         """Gives the feedback's key, and the cache's entries for it and its drawings."""
-        printed = self._manifest.paper(grade.copy)
-        graded, _ = mark(self._manifest.header, printed, grade.submission)
+        printed = self.manifest.paper(grade.copy)
+        graded, _ = mark(self.manifest.header, printed, grade.submission)
         self._histories.write(MarkingScheme(printed, grade.submission.changes), graded)
         key, facts = self.key(grade), facts_of(printed, graded)
-        pages, bookmark = self._pages(printed, graded)
+        pages, bookmark = self.pages(printed, graded)
         drawings = {each.name: msgpack.encode(each) for page in pages for each in page.xobjects}
         # The pages share most of their glyphs, so the first lists them all.
         plain = [replace(page, glyphs=frozenset(), xobjects=()) for page in pages]
         plain[0] = replace(plain[0], glyphs=frozenset().union(*[page.glyphs for page in pages]))
         return key, {key: msgpack.encode(Feedback(facts, plain, bookmark, list(drawings))), **drawings}
 
-    def _pages(self, printed: Copy, graded: GradedCopy) -> tuple[list[Page], str]:
-        pages, bookmark = feedback_pages(self._layout, self._manifest.header, printed, graded)
+    def pages(self, printed: Copy, graded: GradedCopy, two_sided: bool = True) -> tuple[list[Page], str]:
+        pages, bookmark = feedback_pages(self.layout, self.manifest.header, printed, graded, two_sided)
         if any(item.translation for item in printed.items):
             second = replace(
                 printed,
                 items=tuple([replace(each, question=each.translation or each.question) for each in printed.items]),
             )
             pages += feedback_pages(
-                self._layout, self._manifest.header, second, replace(graded, lang=second_language(printed.lang))
+                self.layout,
+                self.manifest.header,
+                second,
+                replace(graded, lang=second_language(printed.lang)),
+                two_sided,
             )[0]
         return pages, bookmark
 
     @cached_property
-    def _layout(self) -> Layout:
-        exam = self._manifest.header
+    def layout(self) -> Layout:
+        exam = self.manifest.header
         return Layout(Typesetter(self._fonts), PageStyle(exam.sheet_plan.paper), main_language(exam.lang))
 
 

@@ -8,7 +8,16 @@ from msgspec import Struct
 
 from quizgen.app.saving import write_errors, write_whole
 from quizgen.exams.decide.review_list import review_csv
-from quizgen.exams.gradebook.result_files import FEEDBACK, GRADES, HISTORIES, REPORT, RESULTS, REVIEW_PAGE, REVIEW_TABLE
+from quizgen.exams.gradebook.result_files import (
+    FEEDBACK,
+    GRADES,
+    HISTORIES,
+    REPORT,
+    RESULTS,
+    REVIEW_PAGE,
+    REVIEW_TABLE,
+    STUDENT_FILES,
+)
 from quizgen.exams.gradebook.review import ReviewItem
 from quizgen.exams.gradebook.store import Gradebook
 from quizgen.exams.paper import main_language
@@ -16,8 +25,9 @@ from quizgen.exams.read.scans import Progress
 from quizgen.exams.report.facts import CopyFacts
 from quizgen.exams.report.feedback import Feedback, FeedbackWriter, write_student_files
 from quizgen.exams.report.histories import Histories
+from quizgen.exams.report.student_files import Delivery, write_zip
 from quizgen.exams.report.tables import Uploads, grades_csv, uploads
-from quizgen.exams.score.grades import Assessment, Results
+from quizgen.exams.score.grades import Assessment, Grade, Results
 from quizgen.model.phrases import Message
 from quizgen.render.pdf.document import Document
 
@@ -33,12 +43,19 @@ class Outputs(Struct, frozen=True):
     uploads: Uploads
     retracted: list[str]
     """History files that now take a paper back."""
+    undelivered: list[Grade]
+    """Those who have no file of their own, because a worksheet does not list them."""
 
 
 def write_outputs(
-    book: Gradebook, assessment: Assessment, progress: Progress, lang: str | None = None, user_lang: str = "en"
+    book: Gradebook,
+    assessment: Assessment,
+    progress: Progress,
+    lang: str | None = None,
+    user_lang: str = "en",
+    delivery: Delivery | None = None,
 ) -> Outputs:
-    """`lang` is the report's, and `user_lang` the review page's."""
+    """`lang` is the report's, and `user_lang` the review page's. With a `delivery`, each student gets a file."""
     results, stage = assessment.results, book.files.stage
     with write_errors(Message("the results in {folder}", folder=book.folder)):
         book.files.begin()
@@ -47,6 +64,10 @@ def write_outputs(
         with progress(len(results.graded)) as advance:
             writer = FeedbackWriter(results.manifest, histories)
             feedback = write_student_files(book.database, writer, results.graded, advance)
+        undelivered = []
+        if delivery:
+            with progress(len(results.graded)) as advance:
+                undelivered = write_zip(stage / STUDENT_FILES, results, writer, delivery, advance)
         # Only now, so that the memory of NumPy does not come on top of each worker.
         from quizgen.exams.report.class_report import report_html
 
@@ -62,7 +83,7 @@ def write_outputs(
         published = book.files.publish()
     files = {name: path for name, path in published.items() if name in RESULTS}
     files[HISTORIES] = book.files.histories
-    return Outputs(assessment, files, book.files.left_alone(published), tables, retracted)
+    return Outputs(assessment, files, book.files.left_alone(published), tables, retracted, undelivered)
 
 
 def _bind_feedback(results: Results, feedback: Iterable[Feedback], path: Path) -> Iterator[CopyFacts]:

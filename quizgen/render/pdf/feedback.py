@@ -40,8 +40,10 @@ MISTAKE = Phrase("Likely mistake: {mistakes}")
 WORKING = Phrase("Working")
 
 
-def feedback_pages(layout: Layout, exam: Header, printed: Copy, graded: GradedCopy) -> tuple[list[Page], str]:
-    """An even number of pages, so that no leaf is shared by two students, and their bookmark."""
+def feedback_pages(
+    layout: Layout, exam: Header, printed: Copy, graded: GradedCopy, two_sided: bool = True
+) -> tuple[list[Page], str]:
+    """The pages and their bookmark. If `two_sided`, an even number, so that no leaf is shared by two students."""
     # The manifest has a bilingual copy's questions in its first language.
     page = layout.variant(graded.lang.partition("+")[0], LARGE_PRINT if printed.large_print else layout.style.type_size)
     cover, width = Cover(exam.title, exam.date, exam.course), page.style.text_width
@@ -52,7 +54,7 @@ def feedback_pages(layout: Layout, exam: Header, printed: Copy, graded: GradedCo
         *_details(page, printed, graded),
     ]
     bodies = page_bodies(page, groups, 1.7 * page.em)
-    bodies += [blank_body(page)] * (len(bodies) % 2)
+    bodies += [blank_body(page)] * (two_sided and len(bodies) % 2)
     footer = page.label(copy_footer(page, cover, graded.copy, graded.student, FEEDBACK.spans(page.lang)), FOOTER_SCALE)
     pages = [footed(page, body, footer, number, len(bodies)) for number, body in enumerate(bodies, 1)]
     return pages, "".join([span.text for span in name])
