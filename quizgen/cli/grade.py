@@ -208,6 +208,19 @@ def rekey(
         )
 
 
+@amend.command("points", epilog="Example: quizgen amend points midterm slot-4 3")
+def reweight(
+    folder: Folder,
+    question: Question,
+    points: Annotated[float, Argument(metavar="POINTS", help="What the question is now worth.")],
+    reason: Reason = "",
+) -> None:
+    """Change what a question is worth, for everyone."""
+    from quizgen.exams.score import amend
+
+    _amend(folder, lambda book: amend.reweight(book, question, points, reason))
+
+
 @amend.command(epilog="Example: quizgen amend override midterm 17.5 --student 0429 --reason Resit")
 def override(
     folder: Folder,

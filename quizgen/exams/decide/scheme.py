@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from quizgen.exams.gradebook.amendments import Accept, Change, Override, Rekey, Void
+from quizgen.exams.gradebook.amendments import Accept, Change, Override, Rekey, Reweight, Void
 from quizgen.exams.keys import Key, also_accepting, number_form, read_number, rekeyed
 from quizgen.exams.paper import Copy, Item
 from quizgen.model.answer import Answer
@@ -25,6 +25,9 @@ class MarkingScheme:
         self.keys: dict[int, Key] = {}
         self.accepted: dict[int, list[Accept]] = {}
         self.points: dict[int, float] = {}
+        """Set by the instructor, out of the printed points."""
+        self.weights: dict[int, float] = {}
+        """What a printed point counts for, where a question's points were changed."""
         self.total: float | None = None
         for change in changes:
             if isinstance(change, Void):
@@ -36,8 +39,12 @@ class MarkingScheme:
                 for slot in change.slots:
                     self.accepted.setdefault(slot, []).append(change)
             elif isinstance(change, Override) and change.copy == copy.name:
-                self.points |= dict.fromkeys(change.slots, change.points)
+                self.points |= {slot: change.points / self.weight(slot) for slot in change.slots}
                 self.total = self.total if change.slots else change.points
+            elif isinstance(change, Reweight):
+                self.weights |= {
+                    each.slot: change.points / each.points for each in copy.items if each.slot in change.slots
+                }
         for item in copy.items:
             # After re-keying, the right answer may not have been on offer.
             unanswerable = item.slot in self.keys and item.question.options and not self.keys[item.slot].labels
@@ -46,7 +53,11 @@ class MarkingScheme:
 
     @property
     def maximum(self) -> float:
-        return round(sum(each.points for each in self.copy.items if each.slot not in self.voided), PLACES)
+        counted = [each for each in self.copy.items if each.slot not in self.voided]
+        return round(sum(each.points * self.weight(each.slot) for each in counted), PLACES)
+
+    def weight(self, slot: int) -> float:
+        return self.weights.get(slot, 1)
 
     def needs_answer(self, item: Item) -> bool:
         return item.slot not in self.voided and item.slot not in self.points

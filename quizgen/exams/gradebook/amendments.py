@@ -39,7 +39,13 @@ class Override(Struct, frozen=True, tag="override"):
     """A total that was set for a student is theirs, whichever copy they turn out to have sat."""
 
 
-Change = Void | Accept | Rekey | Override
+class Reweight(Struct, frozen=True, tag="points"):
+    slots: tuple[int, ...]
+    points: float
+    """What the question is worth now. Everyone keeps their share of it."""
+
+
+Change = Void | Accept | Rekey | Override | Reweight
 
 
 class Amendment(Struct, frozen=True):
@@ -60,6 +66,7 @@ _ACCEPTED_ON = Phrase("Also accepted '{answer}' for {which} on copy {copy}.")
 _REKEYED = Phrase(
     "Re-keyed {which}: the key changed on {count:,} copy.", "Re-keyed {which}: the key changed on {count:,} copies."
 )
+_REWEIGHTED = Phrase("Made {which} worth {points:g}.")
 _SET = Phrase("Set {which} of copy {copy} to {points:g}.")
 
 
@@ -80,6 +87,8 @@ def describe(change: Change, slots: Sequence[Slot], lang: str = "en") -> str:
             return _REKEYED.text(lang, which=which, count=len(keys))
         case Override(copy=copy, points=points):
             return _SET.text(lang, which=which or _TOTAL.spans(lang), copy=copy, points=points)
+        case Reweight(points=points):
+            return _REWEIGHTED.text(lang, which=which, points=points)
 
 
 def slots_named(name: str, slots: Sequence[Slot]) -> tuple[int, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from quizgen.exams.gradebook.amendments import Change, Void
+from quizgen.exams.gradebook.amendments import Change, Reweight, Void
 from quizgen.exams.gradebook.class_list import ClassList
 from quizgen.exams.manifest_file import ManifestFile
 from quizgen.exams.paper import Copy
@@ -24,6 +24,7 @@ class Exam:
 
     def slots(self, changes: Sequence[Change] = ()) -> tuple[Slot, ...]:
         voided = {slot for change in changes if isinstance(change, Void) for slot in change.slots}
+        worth = {slot: change.points for change in changes if isinstance(change, Reweight) for slot in change.slots}
         return tuple(
             Slot(
                 slot=each.slot,
@@ -32,7 +33,7 @@ class Exam:
                 topic=each.question.topic,
                 section=each.section,
                 form=each.form,
-                points=each.points,
+                points=worth.get(each.slot, each.points),
                 voided=each.slot in voided,
             )
             for each in self._items

@@ -8,13 +8,16 @@ from msgspec.structs import replace
 
 from quizgen.exams.decide.decisions import copy_named
 from quizgen.exams.decide.scheme import MarkingScheme
-from quizgen.exams.gradebook.amendments import Accept, Amendment, Change, Override, Rekey, Void, slots_named
+from quizgen.exams.gradebook.amendments import Accept, Amendment, Change, Override, Rekey, Reweight, Void, slots_named
 from quizgen.exams.gradebook.class_list import identity
 from quizgen.exams.gradebook.store import Gradebook, now
 from quizgen.exams.keys import Key
 from quizgen.exams.score.grades import Grade, Results, assess
+from quizgen.exams.set.blueprint import MAX_POINTS
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message, joined
+
+LEAST_POINTS = 0.01
 
 
 class Effect(Struct, frozen=True):
@@ -29,6 +32,16 @@ class Effect(Struct, frozen=True):
 
 def void(book: Gradebook, question: str, reason: str = "") -> Effect:
     return _add(book, Void(_one_slot(book, question)), reason)
+
+
+def reweight(book: Gradebook, question: str, points: float, reason: str = "") -> Effect:
+    if not LEAST_POINTS <= points <= MAX_POINTS:
+        raise UserError(
+            "Give points from {least} to {most:,}. To make a question count for nothing, void it.",
+            least=LEAST_POINTS,
+            most=MAX_POINTS,
+        )
+    return _add(book, Reweight(_one_slot(book, question), points), reason)
 
 
 def _one_slot(book: Gradebook, question: str) -> tuple[int, ...]:
@@ -123,7 +136,9 @@ def override(
             number=len(found),
         )
     slots = _one_slot(book, question) if question else ()
-    most = sum(slot.points for slot in book.exam.slots() if slot.slot in slots) if slots else found[0].maximum
+    most = (
+        sum(slot.points for slot in book.exam.slots(book.changes) if slot.slot in slots) if slots else found[0].maximum
+    )
     if not 0 <= points <= most:
         raise UserError("Give points from 0 to {most:g}.", most=most)
     if slots and found[0].status == "missing":
@@ -157,7 +172,7 @@ def effects(book: Gradebook) -> list[Effect]:
 def _add(book: Gradebook, change: Change, reason: str) -> Effect:
     alike = [each for each in book.amendments if not each.withdrawn and type(each.change) is type(change)]
     # A key or a score can be set back to an earlier value, so only the last of those counts as a repeat.
-    for earlier in alike[-1:] if isinstance(change, Override | Rekey) else alike:
+    for earlier in alike[-1:] if isinstance(change, Override | Rekey | Reweight) else alike:
         if earlier.change == change:
             raise UserError("That is already amendment {number}, and it is in force.", number=earlier.number)
     return _apply(book, Amendment(len(book.amendments) + 1, change, now(), reason))

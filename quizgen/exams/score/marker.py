@@ -62,6 +62,7 @@ def mark_answer(scheme: MarkingScheme, number: int, item: Item, response: str) -
         key = [option.label for option in scheme.keyed(item).options if option.correct]
     else:
         key = [rekey.text if rekey else answer.text(answer.key)]
+    weight = scheme.weight(item.slot)
     graded = GradedAnswer(
         number=number,
         slot=item.slot,
@@ -69,8 +70,8 @@ def mark_answer(scheme: MarkingScheme, number: int, item: Item, response: str) -
         form=item.form,
         labels=labels,
         response="" if written else ", ".join(labels) or response,
-        earned=round(scheme.points.get(item.slot, earned), PLACES),
-        possible=item.points,
+        earned=round(scheme.points.get(item.slot, earned) * weight, PLACES),
+        possible=round(item.points * weight, PLACES),
         correct=verdict.correct,
         blank=not response,
         amended=bool(also or rekey) or item.slot in scheme.points,
