@@ -19,6 +19,8 @@ CODE = 8
 """In a fixed-width face. Always with FORMULA."""
 MATHS = 16
 """The text is LaTeX, without its dollar signs. Always with FORMULA."""
+BLANK = 32
+"""A gap or a cell to fill in. The text is the id of the part that it stands for. Always with FORMULA."""
 
 
 class Span(Struct, frozen=True, array_like=True, gc=False):
@@ -199,10 +201,13 @@ def led_by(lead: Spans, blocks: Blocks) -> Blocks:
 
 
 def plain_spans(spans: Iterable[Span], lang: str = "en") -> str:
-    """Text without styles. In a right-to-left language, formulas sit between Unicode isolates. LaTeX is in `$`."""
+    """Text without styles. In a right-to-left language, formulas sit between Unicode isolates. LaTeX is in `$`.
+
+    A blank is its part's id in square brackets.
+    """
     isolated, parts = FORMULA if is_right_to_left(lang) else 0, []
     for span in spans:
-        part = f"${span.text}$" if span.style & MATHS else span.text
+        part = f"${span.text}$" if span.style & MATHS else f"[{span.text}]" if span.style & BLANK else span.text
         parts.append(f"\u2066{part}\u2069" if span.style & isolated else part)
     return "".join(parts)
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from msgspec import UNSET, Struct, UnsetType, json
 
 from quizgen.model.answer import Answer, Explanation, mistakes_in
-from quizgen.model.content import plain_text
+from quizgen.model.content import Blocks, plain_text
 from quizgen.model.marking import PartVerdict, response_in_parts
 from quizgen.model.question import Question
 from quizgen.model.values import Chain, Grid, Shape, decimal_places
@@ -85,13 +85,21 @@ def extended_record(kind: type[Record], question: Question, **more: Any) -> Reco
         topic=question.topic,
         lang=lang,
         given={name: json_value(value) for name, value in question.given.items()},
-        prompt=plain_text(question.prompt, lang),
+        prompt=plain_text(_with_blanks(question), lang),
         answer=key_text(question),
         solution=plain_text(question.solution, lang),
         options=() if question.in_parts else option_records(question.answer),
         parts=tuple(parts) or UNSET,
         **more,
     )
+
+
+def _with_blanks(question: Question) -> Blocks:
+    """The prompt, and any lettered wording that holds blanks, since a blank's own prompt is only a label."""
+    if not question.group_wording:
+        return question.prompt
+    groups = [group for group in question.groups if group.has_blanks]
+    return (*question.prompt, *[block for group in groups for block in group.lettered(group.wording)])
 
 
 def step_records(steps: Question) -> list[StepRecord]:
