@@ -13,6 +13,7 @@ from PIL import Image, ImageFilter
 from quizgen.answers.choice import ChoiceAnswer
 from quizgen.answers.number import NumberAnswer
 from quizgen.answers.several import SeveralAnswer
+from quizgen.exams.booklet import corner_marks
 from quizgen.exams.paper import Copy, Cover, Item, NumberGrid, Student
 from quizgen.exams.sheets import Place, SheetCode, decode_code, plan_sheets
 from quizgen.model.answer import Option
@@ -185,6 +186,9 @@ def test_long_names_and_titles_stay_whole_and_clear_of_the_code(printer, lang, l
             ink = ink.crop((0, 46, 612, 746))
             (code,) = zxingcpp.read_barcodes(picture(page))
             assert decode_code(code.text).copy == "1"
+        else:
+            for mark in corner_marks(LETTER):
+                ink.paste(0, (int(mark.x) - 1, 791 - int(mark.top + 1), int(mark.x) + 15, 794 - int(mark.y)))
         left, _, right, bottom = ink.getbbox()
         assert left >= 52 and right <= 560 and bottom <= 762
 

@@ -9,18 +9,20 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from quizgen.exams.booklet import AnswerBox, AnswerSpace
 from quizgen.exams.paper import Copy, Cover, Item, Student, main_language
 from quizgen.exams.sheets import SheetPlan
 from quizgen.model.content import BOLD, FORMULA, Grids, Span, Spans, bold, running_spans
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf import answer_sheet
 from quizgen.render.pdf.blocks import numeral
+from quizgen.render.pdf.booklet import Body, bound, question_bodies
 from quizgen.render.pdf.boxes import Box, beside, gap, rule, stack
 from quizgen.render.pdf.cover import COPY, as_typed, cover_rows, title_rows, underline
 from quizgen.render.pdf.document import Page
 from quizgen.render.pdf.items import POINTS_GUTTER, item_groups, points_label, shows_points
 from quizgen.render.pdf.layout import LARGE_PRINT, Layout
-from quizgen.render.pdf.pages import FOOTER_SCALE, blank_body, dotted, footed, page_bodies, paginate
+from quizgen.render.pdf.pages import FOOTER_SCALE, blank_body, dotted, paginate
 from quizgen.render.pdf.questions import short_answer
 
 KEY = Phrase("Answer key")
@@ -33,6 +35,8 @@ class CopyPages(Struct, frozen=True):
     pages: list[Page]
     sheets: tuple[int, ...]
     """Which of `pages` are the answer sheets, from 0."""
+    boxes: tuple[AnswerBox, ...]
+    spaces: tuple[AnswerSpace, ...]
 
 
 def copy_name(copy: Copy, lang: str) -> str:
@@ -47,21 +51,21 @@ def exam_pages(layout: Layout, cover: Cover, copy: Copy, plan: SheetPlan, duplex
     """
     _check_bubbles(copy, plan)
     page, sheet = _layout_of(layout, copy), layout.variant(copy.lang, answer_sheet.TYPE_SIZE)
-    groups = [cover_rows(page, cover, copy), *item_groups(page, copy.items)]
-    bodies = [(page, body) for body in page_bodies(page, groups, 1.5 * page.em)]
+    bodies, blank = question_bodies(page, copy.items, [cover_rows(page, cover, copy)]), Body(page, blank_body(page))
     if duplex and len(bodies) % 2:
-        bodies.append((page, blank_body(page)))
+        bodies.append(blank)
     places = []
     for body in answer_sheet.sheet_bodies(sheet, cover, copy, plan):
         places.append(len(bodies))
-        bodies.append((sheet, body))
+        bodies.append(Body(sheet, body))
         if duplex:
-            bodies.append((page, blank_body(page)))
-    footers = {
-        each: each.label(copy_footer(each, cover, copy.name, copy.student), FOOTER_SCALE) for each in (page, sheet)
-    }
-    pages = [footed(each, body, footers[each], number, len(bodies)) for number, (each, body) in enumerate(bodies, 1)]
-    return CopyPages(pages, tuple(places))
+            bodies.append(blank)
+
+    def footer(each: Layout) -> Box:
+        return each.label(copy_footer(each, cover, copy.name, copy.student), FOOTER_SCALE)
+
+    booklet = bound(bodies, footer, cover.exam_id, copy.name)
+    return CopyPages(booklet.pages, tuple(places), booklet.boxes, booklet.spaces)
 
 
 def solution_pages(layout: Layout, cover: Cover, copy: Copy) -> list[Page]:

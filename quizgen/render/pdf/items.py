@@ -16,6 +16,7 @@ from quizgen.render.pdf.questions import (
     solution_passages,
     takes_several,
 )
+from quizgen.render.pdf.writing import line_height, ruled_lines
 
 DIRECTIONS = {
     "several": Phrase("Mark every right option."),
@@ -26,8 +27,6 @@ DIRECTIONS = {
 PENALTY = Phrase("Points off for a wrong answer: `{points}`.")
 POINTS_GUTTER = 2.8
 """The ems at the end of a line that are kept for its points."""
-_WRITING_LINE = 23.1
-"""The least height of a ruled line, in points."""
 
 
 def points_text(points: float) -> str:
@@ -60,7 +59,7 @@ def item_groups(layout: Layout, items: Sequence[Item], solved: bool = False) -> 
             if form == "written" and item.lines == 1:
                 form = "short"
             directions = _directions(layout, form, 0 if penalty else item.penalty, width)
-            passages = [[*prompt, *directions], options, _working_space(layout, item, width)]
+            passages = [[*prompt, *directions], options, _working_space(layout, number, item, width)]
         rows = numbered(layout, number, passages)
         if with_points:
             rows[0] = _with_points(layout, rows[0], item.points)
@@ -90,10 +89,10 @@ def _directions(layout: Layout, form: str, penalty: float, width: float) -> list
     return [gap(0.2 * layout.em), *rows] if rows else []
 
 
-def _working_space(layout: Layout, item: Item, width: float) -> list[Box]:
-    height = max(_WRITING_LINE, 1.7 * layout.em)
-    line = stack([gap(height), rule(width, 0.4, grey=0.6)]) if item.form == "written" else gap(height)
-    return [line] * item.lines
+def _working_space(layout: Layout, number: int, item: Item, width: float) -> list[Box]:
+    if item.form == "written":
+        return ruled_lines(layout, number, "", item.lines, width)
+    return [gap(line_height(layout))] * item.lines
 
 
 @lru_cache(maxsize=256)

@@ -22,19 +22,26 @@ def paginate(layout: Layout, groups: Iterable[Sequence[Box]], footer: Spans, spa
     return [footed(layout, body, label, number, len(bodies)) for number, body in enumerate(bodies, 1)]
 
 
-def page_bodies(layout: Layout, groups: Iterable[Sequence[Box]], space: float) -> list[str]:
-    """The operators of each page, without its footer."""
+def page_bodies(
+    layout: Layout, groups: Iterable[Sequence[Box]], space: float, height: float | None = None
+) -> list[str]:
+    """The operators of each page, without its footer. They fill the page, unless given a `height`."""
     style = layout.style
     smallest = 1 if style.type_size >= LARGE_PRINT else _SMALLEST_SCALE
-    bodies = _fill(groups, style.text_width, _foot(layout) - style.margin - layout.em, space, smallest)
+    bodies = _fill(groups, style.text_width, height or body_height(layout), space, smallest)
     return [stack(body, layout.right_to_left).at(style.margin, style.margin) for body in bodies]
 
 
-def footed(layout: Layout, body: str, footer: Box, number: int, count: int) -> Page:
-    """A finished page: the body, the footer and the page's number."""
+def body_height(layout: Layout) -> float:
+    return _foot(layout) - layout.style.margin - layout.em
+
+
+def footed(layout: Layout, body: str, footer: Box, number: int, count: int, taken: float = 0) -> Page:
+    """A finished page: the body, the footer and the page's number. The footer leaves `taken` points at its right."""
     style = layout.style
-    line = layout.ends(footer, layout.phrase(PAGE_OF, FOOTER_SCALE, page=number, pages=count), style.text_width)
-    bottom = stack([rule(style.text_width, 0.4, grey=0.4), gap(layout.em / 4), line])
+    width = style.text_width - taken
+    line = layout.ends(footer, layout.phrase(PAGE_OF, FOOTER_SCALE, page=number, pages=count), width)
+    bottom = stack([rule(width, 0.4, grey=0.4), gap(layout.em / 4), line])
     return page_of(style.paper, body + bottom.at(style.margin, _foot(layout)))
 
 
