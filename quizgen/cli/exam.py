@@ -61,7 +61,7 @@ def exam(
     units: Units = None,
     difficulty: Annotated[list[int] | None, _value("--difficulty", "1|2|3", "Only this level. Repeatable.")] = None,
     calculator: Annotated[bool | None, _switch("calculator", "Let in questions that need a calculator.")] = None,
-    form: Annotated[str | None, _value("--form", "single|several|number|written", "By default, single.")] = None,
+    form: Annotated[str | None, _value("--form", "FORM", "single, several, number, boxes, parts or written.")] = None,
     options: Annotated[int | None, _value("--options", "N", "Options to a question, 2 to 8. By default, 4.")] = None,
     points: Annotated[float | None, _value("--points", "N", "For each question. By default, 1.")] = None,
     penalty: Annotated[float | None, _value("--penalty", "N", "Points taken off for a wrong answer.")] = None,

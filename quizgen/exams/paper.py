@@ -6,9 +6,10 @@ from typing import Literal
 from msgspec import Struct
 
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Question
+from quizgen.model.question import Part, Question
 
-Form = Literal["single", "several", "number", "written"]
+Form = Literal["single", "several", "number", "boxes", "parts", "written"]
+"""`boxes` is one answer written in the booklet's boxes. `parts` is any question in parts or with blanks."""
 DEFAULT_TITLE = Phrase("Exam")
 
 
@@ -59,6 +60,18 @@ class NumberGrid(Struct, frozen=True):
     """Whether there is a bubble for a minus sign."""
 
 
+class Boxes(Struct, frozen=True):
+    """The boxes in which one answer is written, a character to a box, from the left of each group.
+
+    There may be more groups than the key has numbers. A shape or a chain then fills the first, and a grid the top left.
+    """
+
+    groups: tuple[int, ...]
+    """How many boxes each number has: one group for a number, and one for each axis, cell or item of the others."""
+    columns: int = 0
+    """The groups in each row of a grid. For any other answer, 0."""
+
+
 class Item(Struct, frozen=True, kw_only=True):
     """A question as it stands on a copy. Its number is its place in `Copy.items`, from 1.
 
@@ -72,6 +85,7 @@ class Item(Struct, frozen=True, kw_only=True):
     """The same question in the second language of a copy that has two."""
     form: Form = "single"
     points: float = 1
+    """For the whole question."""
     penalty: float = 0
     """Points taken off for a wrong answer."""
     partial_credit: bool = False
@@ -80,6 +94,12 @@ class Item(Struct, frozen=True, kw_only=True):
     lines: int = 0
     """Of working space."""
     grid: NumberGrid | None = None
+    boxes: dict[str, Boxes] = {}
+    """By part id, which is empty for a question not in parts. A choice, a word and an open part have none."""
+
+    def points_of(self, part: Part) -> float:
+        """A part's share of the question's points."""
+        return float(self.points * part.points / sum(each.points for each in self.question.parts))
 
 
 class Copy(Struct, frozen=True):

@@ -191,7 +191,7 @@ def test_a_blueprint_as_people_write_it(tmp_path, encoding):
         ('questions = "ten"', "'questions' takes a number from 1 to 500, without decimals, not 'ten'"),
         ("penalty = -0.25", "without a minus sign"),
         ("points = nan", "'points' takes a number above 0"),
-        ('form = "essay"', '"several", "number" or "written", not \'essay\''),
+        ('form = "essay"', '"number", "boxes", "parts" or "written", not \'essay\''),
         ("[[section]]\ncopies = 3", "Move it above the first [[section]]"),
         ("questions = 5\n[[section]]\n[[section]]", "give 'questions' in each"),
         ("# nothing", "sets nothing"),

@@ -47,6 +47,9 @@ Switch = Annotated[bool, _takes(Message("true or false"))]
 File = Annotated[
     str, _takes(pattern=r"^[^\x00-\x1f]*$", wanted=Message('a name in quotes, with / between folders: "a/b"'))
 ]
+Points = Annotated[
+    float, _takes(gt=0, le=MAX_POINTS, wanted=Message("a number above 0, up to {max_points:,}", max_points=MAX_POINTS))
+]
 Names = Annotated[tuple[str, ...], _takes(Message('a list of names in quotes, such as ["one", "another"]'))]
 
 
@@ -60,19 +63,18 @@ class SectionSettings(Struct, frozen=True, kw_only=True):
     units: Names = ()
     difficulty: Annotated[tuple[Literal[1, 2, 3], ...], _takes(Message("1, 2 or 3, or a list such as [1, 2]"))] = ()
     calculator: Switch = False
-    form: Annotated[Form, _takes(Message('"single", "several", "number" or "written"'))] | None = None
+    form: Annotated[Form, _takes(Message('"single", "several", "number", "boxes", "parts" or "written"'))] | None = None
     """Left out, each question has the form that its template suits."""
     options: Annotated[int, _whole(2, len(LABELS))] | None = None
     """Left out, four, or all those of a checklist."""
-    points: Annotated[
-        float,
-        _takes(gt=0, le=MAX_POINTS, wanted=Message("a number above 0, up to {max_points:,}", max_points=MAX_POINTS)),
-    ] = 1
+    points: Points | None = None
+    """Left out, 1, or the sum of a question's parts."""
     penalty: Annotated[
         float, _takes(ge=0, le=MAX_POINTS, wanted=Message("the points to take off, without a minus sign, such as 0.25"))
     ] = 0
     partial_credit: Switch = False
     lines: Annotated[int, _whole(0, MAX_LINES)] | None = None
+    shuffle: Switch = True
 
 
 class Section(SectionSettings, frozen=True, kw_only=True):

@@ -5,7 +5,8 @@ from hashlib import blake2b
 
 from quizgen.bank.template import Template
 from quizgen.exams.paper import Copy, Item, Recipient, main_language, second_language
-from quizgen.exams.set.slots import Outline, draw_question
+from quizgen.exams.set.forms import draw_question
+from quizgen.exams.set.outline import Outline
 from quizgen.model.content import plain_text
 from quizgen.model.languages import ENGLISH
 from quizgen.model.question import Question
@@ -19,31 +20,33 @@ WRITTEN_LINES = 6
 def draw_copy(outline: Outline, templates: Mapping[str, Template], recipient: Recipient, seed: int) -> Copy | None:
     """None when a template ran out of new questions. Questions are shuffled within their sections only."""
     seen: set[Identity] = set()
-    items = []
+    items = {}
     for index, run in enumerate(outline.runs):
-        for number, slot in Dice(seed, "order", index).shuffled(run):
+        for (place, _), (number, slot) in zip(run, Dice(seed, "order", index).shuffled(run), strict=True):
             section = outline.sections[slot.section]
             template, own_seed = templates[slot.template], derive_seed(seed, "question", number)
             question = draw_question(template, slot, outline.grid, own_seed, seen, main_language(recipient.lang))
             if question is None:
                 return None
             written = slot.form == "written"
-            short = not section.form and not question.in_parts and isinstance(question.answer.key, str)
+            short = not section.form and written and isinstance(question.answer.key, str)
             lines = 0 if not written else 1 if short else WRITTEN_LINES
             item = Item(
                 slot=number,
                 question=question,
                 translation=_translation(template, question, slot.options, second_language(recipient.lang)),
                 form=slot.form,
-                points=section.points,
-                penalty=0 if written else section.penalty,
+                points=slot.points,
+                penalty=0 if written or slot.form == "parts" else section.penalty,
                 partial_credit=section.partial_credit and slot.form == "several",
                 section=section.title,
-                lines=lines if section.lines is None else section.lines,
+                lines=lines if slot.lines is None else slot.lines,
                 grid=outline.grid if slot.form == "number" else None,
+                boxes=slot.boxes,
             )
-            items.append(item)
-    return Copy(str(recipient.number), tuple(items), recipient.student, recipient.lang, recipient.large_print)
+            items[place] = item
+    in_order = tuple([items[place] for place in sorted(items)])
+    return Copy(str(recipient.number), in_order, recipient.student, recipient.lang, recipient.large_print)
 
 
 def _translation(template: Template, question: Question, options: int, lang: str) -> Question | None:

@@ -12,7 +12,8 @@ from quizgen.bank.recipes import balance_content
 from quizgen.bank.template import Template
 from quizgen.exams.paper import DEFAULT_TITLE, Cover, Recipient, Student, main_language
 from quizgen.exams.set.blueprint import Blueprint, check_size
-from quizgen.exams.set.slots import Outline, listed, outline, template_pools
+from quizgen.exams.set.outline import Outline
+from quizgen.exams.set.slots import listed, outline, template_pools
 from quizgen.exams.sheets import MAX_ID_DIGITS, SheetPlan, plan_sheets
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message
@@ -45,7 +46,7 @@ def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[Message
     bank = open_bank([Path(folder) for folder in blueprint.banks])
     pools, course = template_pools(blueprint, bank)
     sections = [replace(section, title=_one_line(section.title)) for section in blueprint.sections]
-    chosen = outline(sections, pools, seed, course)
+    chosen = outline(sections, pools, seed, course, own_bank=bool(blueprint.banks or blueprint.network))
     by_id = {template.id: template for pool in pools for template in pool}
     templates = [by_id[slot.template] for slot in chosen.slots]
     id_digits = _id_digits(blueprint, recipients)

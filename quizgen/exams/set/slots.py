@@ -2,99 +2,28 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from heapq import heappop, heapreplace
-from itertools import groupby
 from typing import get_args
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.bank.bank import Bank
 from quizgen.bank.template import Template
 from quizgen.bank.units import Course
-from quizgen.exams.paper import Form, NumberGrid
+from quizgen.exams.paper import Form
 from quizgen.exams.set.blueprint import Blueprint, Section
 from quizgen.exams.set.coverage import Coverage
-from quizgen.exams.sheets import Place
+from quizgen.exams.set.forms import draw_question, slot_for
+from quizgen.exams.set.number_grid import LARGEST_GRID, grid_for
+from quizgen.exams.set.outline import Outline, Slot
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message, joined
-from quizgen.model.question import Question
-from quizgen.model.seeds import Dice, derive_seed
-from quizgen.model.values import Number, Value, decimal_places
-from quizgen.questions.build import build_question, option_count
-from quizgen.questions.series import Identity, fresh_question, spread
-
-SMALLEST_GRID = NumberGrid(digits=5, decimals=2, sign=True)
-LARGEST_GRID = NumberGrid(digits=11, decimals=4, sign=True)
-_SAMPLES = 24
-_OPTION_TRIALS = 4
-_REDRAWS = 20
+from quizgen.model.seeds import derive_seed
+from quizgen.questions.series import Identity, spread
 
 
 class Shortage(UserError):
     """The templates have too few different questions."""
-
-
-class Slot(Struct, frozen=True):
-    """One question of the exam. Each copy has it with numbers of its own, somewhere in its section."""
-
-    template: str
-    section: int
-    """An index into the blueprint's sections."""
-    form: Form
-    options: int
-    """The most that it shows. Without options, 0."""
-
-
-class Outline(Struct, frozen=True):
-    sections: tuple[Section, ...]
-    slots: tuple[Slot, ...]
-    """Section by section, and within each form by form."""
-    grid: NumberGrid
-
-    @property
-    def runs(self) -> list[list[tuple[int, Slot]]]:
-        """The slots that may change places on a copy, with their numbers. All copies share one answer sheet."""
-        numbered = enumerate(self.slots, 1)
-        return [list(run) for _, run in groupby(numbered, lambda each: (each[1].section, each[1].form))]
-
-    @property
-    def places(self) -> list[Place]:
-        """What each question number needs on the answer sheet."""
-        places = []
-        for run in self.runs:
-            form, options = run[0][1].form, max(slot.options for _, slot in run)
-            places += [Place(form, options, self.grid if form == "number" else None)] * len(run)
-        return places
-
-
-def fits(value: Value, grid: NumberGrid) -> bool:
-    if not isinstance(value, Number):
-        return False
-    places = decimal_places(value)
-    return places is not None and places <= grid.decimals and -(10**grid.digits) < value < 10**grid.digits
-
-
-def draw_question(
-    template: Template, slot: Slot, grid: NumberGrid, seed: int, seen: set[Identity], lang: str
-) -> Question | None:
-    """A question in the slot's form that is not in `seen`, or None when the template seems to have none."""
-    for attempt in range(_REDRAWS):
-        own_seed = derive_seed(seed, "redraw", attempt)
-        question = fresh_question(template, own_seed, seen, lang, slot.options, slot.form == "several")
-        if question is None or _suits(question, template, slot, grid):
-            return question
-    return None
-
-
-def _suits(question: Question, template: Template, slot: Slot, grid: NumberGrid) -> bool:
-    if not slot.options:
-        return slot.form == "written" or fits(question.answer.key, grid)
-    # Options that are words are as many as their author wrote.
-    worded = template.kind == "computed" and isinstance(question.answer.key, str)
-    least = 2 if worded or template.lists_options or template.is_single_question else slot.options
-    return len(question.options) >= least and (question.answer.kind == "several") == (slot.form == "several")
 
 
 def template_pools(blueprint: Blueprint, bank: Bank) -> tuple[list[list[Template]], Course]:
@@ -109,10 +38,15 @@ def template_pools(blueprint: Blueprint, bank: Bank) -> tuple[list[list[Template
 
 
 def outline(
-    sections: Sequence[Section], pools: Sequence[Sequence[Template]], seed: int, course: Course, on_screen: bool = False
+    sections: Sequence[Section],
+    pools: Sequence[Sequence[Template]],
+    seed: int,
+    course: Course,
+    on_screen: bool = False,
+    own_bank: bool = False,
 ) -> Outline:
-    """`pools` are the sections' `template_pools`. `on_screen`, a question in parts can be set, as a written one."""
-    choosers = [_Chooser(sections, index, pool, on_screen) for index, pool in enumerate(pools)]
+    """`pools` are the sections' `template_pools`. `own_bank` says that the blueprint names its bank or network."""
+    choosers = [_Chooser(sections, index, pool, on_screen, own_bank) for index, pool in enumerate(pools)]
     seen: set[Identity] = set()
     coverage = Coverage(course, sum(section.most_questions for section in sections))
     slots: list[Slot] = []
@@ -121,7 +55,7 @@ def outline(
         slots += chooser.choose(derive_seed(seed, "section", chooser.index), seen, coverage)
     slots.sort(key=lambda slot: (slot.section, get_args(Form).index(slot.form)))
     templates = {template.id: template for pool in pools for template in pool}
-    grid = _grid_for([templates[slot.template] for slot in slots if slot.form == "number"])
+    grid = grid_for([templates[slot.template] for slot in slots if slot.form == "number"])
     sizes = Counter(slot.section for slot in slots)
     filled = [replace(section, questions=sizes[index]) for index, section in enumerate(sections)]
     return Outline(tuple(filled), tuple(slots), grid)
@@ -146,8 +80,10 @@ def _section_name(sections: Sequence[Section], index: int) -> Message:
 class _Chooser:
     """Fills one section, and keeps the reason for every template that it leaves out."""
 
-    def __init__(self, sections: Sequence[Section], index: int, pool: Sequence[Template], on_screen: bool) -> None:
-        self.on_screen = on_screen
+    def __init__(
+        self, sections: Sequence[Section], index: int, pool: Sequence[Template], on_screen: bool, own_bank: bool = False
+    ) -> None:
+        self.on_screen, self.own_bank = on_screen, own_bank
         self.section, self.index, self.name = sections[index], index, _section_name(sections, index)
         if self.section.form == "several" and self.section.options == 2:
             raise UserError(
@@ -220,32 +156,35 @@ class _Chooser:
     def _objection(self, template: Template) -> Message | None:
         """What rules the template out before anything is drawn from it."""
         section = self.section
-        if template.in_parts and not (self.on_screen and _can_be_typed(template, section)):
-            return Message("a question in parts cannot be set in an exam")
+        if template.in_parts and not self._takes_parts(template):
+            return Message('it is in parts (name it, or give the form "parts")')
+        if section.form == "parts" and not template.in_parts:
+            return Message('not in parts, where the form is "parts"')
         if section.difficulty and template.difficulty not in section.difficulty:
             return Message("not of difficulty {levels}", levels=", ".join(map(str, section.difficulty)))
-        if section.form == "several" and not template.has_several_rights:
+        if section.form == "several" and not (template.has_several_rights or template.in_parts):
             return Message('only one right answer, where the form is "several"')
-        if section.form in ("number", "written") and template.kind != "computed":
+        if section.form in ("number", "boxes", "written") and template.kind != "computed" and not template.in_parts:
             return Message('answered only by choosing, where the form is "{form}"', form=section.form)
         if template.calculator and not section.calculator and not self._is_named(template):
             return Message("a calculator is needed (allow it with --calculator, or calculator = true)")
         return None
 
+    def _takes_parts(self, template: Template) -> bool:
+        section = self.section
+        if self.on_screen and all(part.is_open or part.is_step for part in template.parts):
+            return False
+        suits = section.form in (None, "boxes", "written") and not section.options
+        invited = self.on_screen or self.own_bank or not section.names_nothing
+        return self._is_named(template) or section.form == "parts" or (suits and invited)
+
     def _slot_for(self, template: Template) -> Slot | None:
         """In the first form that suits it. Compiling takes time, so only templates about to be chosen are tried."""
         section = self.section
-        forms: list[Form] = [section.form or ("several" if template.select_all else "single")]
-        if template.kind == "computed" and not section.form and not section.options:
-            forms += ["number", "written"]
-        if template.in_parts:
-            forms = ["written"]
-        for form in forms:
-            options = option_count(template, section.options) if form in ("single", "several") else 0
-            slot = Slot(template.id, self.index, form, options)
-            if not (misfit := _misfit(template, slot)):
-                return slot
-        self._passes(template, misfit)
+        slot = slot_for(template, self.index, section.form, section.options)
+        if isinstance(slot, Slot):
+            return replace(slot, points=section.points or slot.points, lines=section.lines)
+        self._passes(template, slot)
         return None
 
     def _shortage(self, chosen: Sequence[Template]) -> Message:
@@ -274,40 +213,8 @@ class _Chooser:
         return joined([joined([short, found and drawn]), *lines, advice], "\n")
 
 
-def _can_be_typed(template: Template, section: Section) -> bool:
-    return section.form in (None, "written") and any(not (part.is_open or part.is_step) for part in template.parts)
-
-
-def _misfit(template: Template, slot: Slot) -> Message | None:
-    """Why the template cannot be asked in the slot's form, if it cannot."""
-    if slot.form == "number" and len(_sample_keys(template)) < _SAMPLES / 2:
-        return Message('the answer is not a number that can be bubbled, where the form is "number"')
-    several = slot.form == "several"
-    if template.refers_to_options and template.select_all and not several:
-        return Message('several right options that refer to each other, where the form is "single"')
-    trials = (build_question(template, seed, "en", slot.options, several) for seed in range(_OPTION_TRIALS))
-    if slot.options and not any(_suits(question, template, slot, LARGEST_GRID) for question in trials):
-        return Message("too few wrong answers for {options} options", options=slot.options)
-    return None
-
-
 def listed(template_ids: Sequence[str]) -> Message:
     ids = sorted(set(template_ids))
     if len(ids) <= 4:
         return joined(ids, ", ")
     return Message("{templates} and {number} more templates", templates=", ".join(ids[:3]), number=len(ids) - 3)
-
-
-@lru_cache(maxsize=1024)
-def _sample_keys(template: Template) -> list[Number]:
-    """Those that the largest grid can hold. The draws are always the same, so they say nothing of any exam's keys."""
-    keys = [template.logic.draw(Dice(seed, "grid"))["answer"] for seed in range(_SAMPLES)]
-    return [key for key in keys if fits(key, LARGEST_GRID)]
-
-
-def _grid_for(templates: Sequence[Template]) -> NumberGrid:
-    """With a spare digit, a sign and decimals whatever the keys are, so that its shape is no hint."""
-    keys = [key for template in templates for key in _sample_keys(template)]
-    digits = max([SMALLEST_GRID.digits, *[len(str(abs(int(key)))) + 1 for key in keys]])
-    decimals = max([SMALLEST_GRID.decimals, *[decimal_places(key) or 0 for key in keys]])
-    return NumberGrid(min(digits, LARGEST_GRID.digits), decimals, sign=True)
