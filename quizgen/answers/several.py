@@ -12,6 +12,9 @@ from quizgen.model.reading import normalise
 from quizgen.model.values import Labels, Value
 
 DIRECTIONS = Phrase("Type the letter of every right option, from `A` to `{last}`.")
+NONE_OF_THESE = Phrase("None of these")
+NONE_STANDS_ALONE = Phrase("`{none}` says that no other option is right. Choose it alone, or leave it out.")
+_NONE = Phrase("none, none of these, none of them", context="typed")
 
 
 class SeveralAnswer(Answer, frozen=True, kw_only=True):
@@ -22,22 +25,28 @@ class SeveralAnswer(Answer, frozen=True, kw_only=True):
     key: Labels
     partial_credit: bool = False
     """If so, the score is the share of right options picked less the share of wrong ones, and at least 0."""
+    none: str = ""
+    """The label of a last option, "None of these", which is right when no other is. It tells that from no answer."""
 
     @classmethod
-    def of(cls, options: Iterable[Option], partial_credit: bool = False, shuffled: bool = True) -> Self:
+    def of(cls, options: Iterable[Option], partial_credit: bool = False, shuffled: bool = True, none: str = "") -> Self:
         options = tuple(options)
         key = Labels(tuple([option.label for option in options if option.correct]))
         wrong = {option.value: option.explanations for option in options if not option.correct}
-        return cls(key=key, wrong=wrong, options=options, partial_credit=partial_credit, shuffled=shuffled)
+        return cls(key=key, wrong=wrong, options=options, partial_credit=partial_credit, shuffled=shuffled, none=none)
 
     def directions(self, lang: str) -> Spans:
         return DIRECTIONS.spans(lang, last=self.options[-1].label)
 
     def read(self, typed: str, lang: str) -> Value:
+        if self.none and _NONE.lists(normalise(typed).removesuffix("."), lang):
+            return Labels((self.none,))
         letters = re.sub(r"\band\b|[\W_ـ]", "", normalise(typed))
         picked = set(map(read_label, letters))
         if not picked or len(picked) < len(letters) or not picked <= {option.label for option in self.options}:
             raise Unreadable(self.directions(lang))
+        if self.none in picked and len(picked) > 1:
+            raise Unreadable(NONE_STANDS_ALONE.spans(lang, none=self.none))
         return Labels(tuple(sorted(picked)))
 
     def score(self, value: Value) -> float:
@@ -45,8 +54,9 @@ class SeveralAnswer(Answer, frozen=True, kw_only=True):
         picked = set(value.items)
         optional = {option.label for option in self.options if option.value in self.accepted}
         rights = set(self.key.items) | (optional & picked)
-        wrongs = {option.label for option in self.options} - rights - optional
-        if picked == rights or not self.partial_credit or not rights:
+        wrongs = {option.label for option in self.options} - rights - optional - {self.none}
+        # "None of these" is all or nothing: beside another option, it contradicts that one.
+        if picked == rights or not self.partial_credit or not rights or self.none in picked:
             return float(picked == rights)
         return max(0.0, len(picked & rights) / len(rights) - len(picked & wrongs) / max(1, len(wrongs)))
 
