@@ -86,7 +86,8 @@ def rekeyed(printed: Answer, form: Form, key: Key) -> Answer:
     options = [(each.label, printed.text(each.value), each.content) for each in printed.options]
     number = number_form(printed)
     partial = isinstance(printed, SeveralAnswer) and printed.partial_credit
-    return answer_from(key, form, options, number.unit, number.decimals, partial)
+    answer = answer_from(key, form, options, number.unit, number.decimals, partial)
+    return replace(answer, none=printed.none) if isinstance(printed, SeveralAnswer) else answer
 
 
 def also_accepting(answer: Answer, values: Sequence[Value]) -> Answer:

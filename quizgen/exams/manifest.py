@@ -1,10 +1,8 @@
 """The record of what was printed. An exam is graded from this alone, whatever has happened to its bank since."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from hashlib import blake2b
-from itertools import repeat
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,62 +10,19 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from quizgen.exams.keys import Key, answer_from, number_form
+from quizgen.exams.booklet import AnswerBox, AnswerSpace
 from quizgen.exams.old_blocks import with_figures
-from quizgen.exams.paper import Copy, CopyHeading, Form, Item, Recipient
+from quizgen.exams.paper import Copy, CopyHeading, Recipient
+from quizgen.exams.printed_questions import PrintedQuestion, printed_question
 from quizgen.exams.sheets import Bubble, SheetPlan
-from quizgen.model.answer import Explanation, mistakes_in
-from quizgen.model.content import Blocks, Paragraph
 from quizgen.model.errors import UserError
-from quizgen.model.question import Mistake, Part, Question
-from quizgen.model.records import QuestionRecord, extended_record
-from quizgen.model.values import Number, Value
+from quizgen.model.question import Mistake
 
-FORMAT = 1
-_NO_WORDING = Paragraph(())
+PLAIN_FORMAT, FORMAT = 1, 2
+"""An exam has the second only if a release that reads just the first would misgrade it."""
 _encode = msgspec.json.Encoder().encode
 _IMAGE = re.compile(rb'(\[\s*"image",\s*"([0-9a-f]{16}\.[a-z]+)",\s*)("[^"]*")(?=,\s*\d)')
 """The start of an encoded `Image`. Text cannot look like this, because JSON escapes its quotes."""
-
-
-class WrongAnswer(Struct, frozen=True, gc=False):
-    text: str
-    number: str | None
-    """Exact and without its unit, as `Fraction` reads it. None when the answer is not a number."""
-    explanations: tuple[Explanation, ...]
-
-
-class PrintedQuestion(QuestionRecord, frozen=True, kw_only=True, gc=False):
-    slot: int
-    """From 1. On every copy, one slot has the same template, form and points."""
-    section: str
-    form: Form
-    points: float
-    penalty: float
-    """Taken off for an answer that earns nothing, but not for a blank."""
-    partial_credit: bool
-    """If so, the share of the points is that of the right options picked less that of the wrong ones, at least 0."""
-    difficulty: int
-    unit: str
-    decimals: int | None
-    """A number is rounded to this many places before it is compared."""
-    number: str | None
-    """The key, as in `WrongAnswer`."""
-    tolerance: str = "0"
-    """How far a number may be from the key, or from a known wrong answer, and count as it."""
-    accepted: tuple[str, ...] = ()
-    """Other right numbers."""
-    wrong_answers: tuple[WrongAnswer, ...]
-    """Where the known mistakes lead, for a question without options."""
-    seed: int
-    prompt_blocks: Blocks
-    option_blocks: Blocks
-    """One for each option."""
-    solution_blocks: Blocks
-    feedback: dict[str, str]
-    """For each mistake behind an option or a wrong answer, its key in `Manifest.mistakes`."""
-    translation: "PrintedQuestion | None" = None
-    """The same question in the second language of a copy that has two."""
 
 
 class _CopyFacts(CopyHeading, frozen=True):
@@ -80,14 +35,18 @@ class _CopyFacts(CopyHeading, frozen=True):
 
 class PrintedCopy(_CopyFacts, frozen=True):
     questions: tuple[PrintedQuestion, ...]
+    boxes: tuple[AnswerBox, ...] = ()
+    spaces: tuple[AnswerSpace, ...] = ()
 
 
 class _EncodedCopy(_CopyFacts, frozen=True):
     questions: Raw
+    boxes: list[AnswerBox]
+    spaces: list[AnswerSpace]
 
 
 class Header(Struct, frozen=True, kw_only=True):
-    format: int = FORMAT
+    format: int = PLAIN_FORMAT
     exam_id: str
     course: str
     title: str
@@ -121,90 +80,22 @@ class Entry(Struct, frozen=True):
     questions: bytes
     mistakes: dict[str, bytes]
     images: dict[str, bytes]
+    format: int
+    boxes: Sequence[AnswerBox]
+    spaces: Sequence[AnswerSpace]
+    """With pages counted in the copy, as in `boxes`."""
 
 
-def entry_of(copy: Copy, difficulties: dict[str, int]) -> Entry:
+def entry_of(
+    copy: Copy, difficulties: dict[str, int], boxes: Sequence[AnswerBox] = (), spaces: Sequence[AnswerSpace] = ()
+) -> Entry:
     """`difficulties` is by template id."""
     mistakes: dict[str, bytes] = {}
-    printed = [_printed(item, difficulties[item.question.template], mistakes) for item in copy.items]
+    printed = [printed_question(item, difficulties[item.question.template], mistakes) for item in copy.items]
     images: dict[str, bytes] = {}
     mistakes = {key: _without_images(wording, images) for key, wording in mistakes.items()}
-    return Entry(_without_images(_encode(printed), images), mistakes, images)
-
-
-def _printed(item: Item, difficulty: int, wordings: dict[str, bytes]) -> PrintedQuestion:
-    question = item.question
-    translated = item.translation and replace(item, question=item.translation, translation=None)
-    answer, typed, number = question.answer, question.answer.typed_form, number_form(question.answer)
-    feedback = {}
-    for explanations in question.traps:
-        for mistake in mistakes_in(explanations):
-            if mistake not in feedback:
-                wording = _encode(question.mistakes[mistake])
-                feedback[mistake] = key = blake2b(wording, digest_size=8).hexdigest()
-                wordings[key] = wording
-    return extended_record(
-        PrintedQuestion,
-        question,
-        slot=item.slot,
-        section=item.section,
-        form=item.form,
-        points=item.points,
-        penalty=item.penalty,
-        partial_credit=item.partial_credit,
-        difficulty=difficulty,
-        unit=number.unit,
-        decimals=number.decimals,
-        number=_exact(answer.key),
-        tolerance=str(number.tolerance),
-        accepted=tuple(filter(None, map(_exact, typed.accepted))),
-        wrong_answers=()
-        if answer.options
-        else tuple([WrongAnswer(answer.text(value), _exact(value), why) for value, why in answer.wrong.items()]),
-        seed=question.seed,
-        prompt_blocks=question.prompt,
-        option_blocks=tuple([option.content for option in question.options]),
-        solution_blocks=question.solution,
-        feedback=feedback,
-        translation=_printed(translated, difficulty, wordings) if translated else None,
-    )
-
-
-def item_of(printed: PrintedQuestion, mistakes: Callable[[dict[str, str]], Mapping[str, Mistake]]) -> Item:
-    """A printed question as grading takes it. `mistakes` gives the wording for a question's `feedback`."""
-    wrong = {option.label: option.explanations for option in printed.options if not option.correct}
-    wrong |= {each.number: each.explanations for each in printed.wrong_answers if each.number}
-    rights = tuple([option.label for option in printed.options if option.correct])
-    key = Key(printed.answer, printed.number, rights, wrong, printed.tolerance, printed.accepted)
-    blocks = printed.option_blocks or repeat(_NO_WORDING)
-    options = [(option.label, option.text, block) for option, block in zip(printed.options, blocks, strict=False)]
-    answer = answer_from(key, printed.form, options, printed.unit, printed.decimals, printed.partial_credit)
-    question = Question(
-        template=printed.template,
-        skill=printed.skill,
-        topic=printed.topic,
-        lang=printed.lang,
-        seed=printed.seed,
-        given=printed.given,
-        prompt=printed.prompt_blocks,
-        parts=(Part(answer=answer),),
-        solution=printed.solution_blocks,
-        mistakes=mistakes(printed.feedback),
-    )
-    return Item(
-        slot=printed.slot,
-        question=question,
-        translation=item_of(printed.translation, mistakes).question if printed.translation else None,
-        form=printed.form,
-        points=printed.points,
-        penalty=printed.penalty,
-        partial_credit=printed.partial_credit,
-        section=printed.section,
-    )
-
-
-def _exact(value: Value) -> str | None:
-    return str(value) if isinstance(value, Number) else None
+    needed = FORMAT if any(each.booklet or each.none_of_these for each in printed) else PLAIN_FORMAT
+    return Entry(_without_images(_encode(printed), images), mistakes, images, needed, boxes, spaces)
 
 
 def _without_images(encoded: bytes, images: dict[str, bytes]) -> bytes:
@@ -228,11 +119,10 @@ class ManifestWriter:
     """Writes a `Manifest` copy by copy, so that the copies are never all in memory."""
 
     def __init__(self, file: BinaryIO, header: Header) -> None:
-        self._file = file
+        self._file, self._header = file, header
         self._mistakes: dict[str, bytes] = {}
         self._images: dict[str, bytes] = {}
-        self._separator = b"\n"
-        file.write(_encode(header).removesuffix(b"}") + b',"copies":[')
+        self._started = False
 
     def add(self, recipient: Recipient, entry: Entry, pages: range, sheets: Sequence[int]) -> None:
         """`sheets` are indexes into `pages`."""
@@ -245,11 +135,17 @@ class ManifestWriter:
             tuple(pages),
             sheet_pages,
             Raw(entry.questions),
+            [replace(box, page=pages[box.page]) for box in entry.boxes],
+            [replace(space, page=pages[space.page]) for space in entry.spaces],
         )
-        self._file.write(self._separator + _encode(copy))
+        if not self._started:
+            # Every copy has the same forms, so the first tells the format.
+            header = replace(self._header, format=entry.format)
+            self._file.write(_encode(header).removesuffix(b"}") + b',"copies":[')
+        self._file.write((b",\n" if self._started else b"\n") + _encode(copy))
         self._mistakes |= entry.mistakes
         self._images |= entry.images
-        self._separator = b",\n"
+        self._started = True
 
     def finish(self) -> None:
         self._file.write(b'\n],"mistakes":{')
@@ -283,7 +179,7 @@ def read_manifest(path: Path) -> Manifest:
 
 
 def check_format(content: bytes | memoryview, path: Path) -> None:
-    if (found := msgspec.json.decode(content, type=_Format).format) != FORMAT:
+    if (found := msgspec.json.decode(content, type=_Format).format) not in (PLAIN_FORMAT, FORMAT):
         raise UserError(
             "{path} has format {found}, and this quizgen reads format {format}. Upgrade quizgen.",
             path=path,

@@ -14,14 +14,13 @@ from msgspec.structs import fields
 from quizgen.exams.manifest import (
     Header,
     PrintedCopy,
-    PrintedQuestion,
     check_format,
-    item_of,
     reading_errors,
     with_images,
 )
 from quizgen.exams.old_blocks import with_figures
 from quizgen.exams.paper import Copy, CopyHeading
+from quizgen.exams.printed_questions import PrintedQuestion, item_of
 from quizgen.model.errors import UserError
 from quizgen.model.question import Mistake
 
@@ -80,7 +79,8 @@ class ManifestFile:
     def paper(self, name: str, wording: bool = True) -> Copy:
         """A copy with its questions. Marking needs no `wording`, which is most of the time to read one."""
         printed: PrintedCopy = self._decode("copies", name, PrintedCopy if wording else _UnwordedCopy)
-        items = tuple([item_of(each, self._mistakes) for each in printed.questions])
+        with reading_errors(self.path):
+            items = tuple([item_of(each, self._mistakes) for each in printed.questions])
         return Copy(printed.copy, items, printed.student, printed.lang, printed.large_print)
 
     def _mistakes(self, keys: dict[str, str]) -> "_Mistakes":

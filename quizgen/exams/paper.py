@@ -97,6 +97,11 @@ class Item(Struct, frozen=True, kw_only=True):
     boxes: dict[str, Boxes] = {}
     """By part id, which is empty for a question not in parts. A choice, a word and an open part have none."""
 
+    @property
+    def in_booklet(self) -> bool:
+        """Whether it is graded part by part from the booklet: it has boxes, parts or a rubric."""
+        return self.form in ("boxes", "parts") or bool(getattr(self.question.answer, "rubric", ()))
+
     def points_of(self, part: Part) -> float:
         """A part's share of the question's points."""
         return float(self.points * part.points / sum(each.points for each in self.question.parts))

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import json as json_codec
 
-from quizgen.exams.manifest import PrintedQuestion, item_of
+from quizgen.exams.printed_questions import PrintedQuestion, item_of
 from quizgen.exams.score.corrected_keys import corrected_key
 from quizgen.model.content import plain_text
 from quizgen.model.marking import mark

@@ -1,8 +1,8 @@
 """One printed question and its score, for tests that need no exam."""
 
 from quizgen.exams.decide.scheme import MarkingScheme
-from quizgen.exams.manifest import PrintedQuestion, WrongAnswer, item_of
 from quizgen.exams.paper import Copy
+from quizgen.exams.printed_questions import PrintedQuestion, WrongAnswer, item_of
 from quizgen.exams.score.marker import score_copy
 from quizgen.model.records import OptionRecord
 

@@ -55,7 +55,7 @@ def make_copy(maker: CopyMaker, recipient: Recipient, printed: Set[bytes] = froz
         sheets=laid_out.sheets,
         solutions=solution_pages(layout, plan.cover, copy) if plan.blueprint.solutions else [],
         key=key_rows(layout, copy),
-        entry=entry_of(copy, maker.difficulties),
+        entry=entry_of(copy, maker.difficulties, laid_out.boxes, laid_out.spaces),
     )
 
 
