@@ -51,6 +51,10 @@ def exam(
     date: Annotated[str | None, _value("--date", "TEXT", "Printed as given. By default, a line to fill in.")] = None,
     duration: Annotated[str | None, _value("--duration", "TEXT", "Such as '60 minutes'.")] = None,
     instructions: Annotated[str | None, _value("--instructions", "TEXT", "Printed above the questions.")] = None,
+    cover: Annotated[bool | None, _switch("cover", "A cover page. By default, a long exam has one.")] = None,
+    formula_sheet: Annotated[str | None, _value("--formula-sheet", "FILE", "Markdown, printed in each copy.")] = None,
+    sides: Annotated[int | None, _value("--sides", "1|2", "Of each sheet that you print on. By default, 2.")] = None,
+    answer_sheet: Annotated[bool | None, _switch("answer-sheet", "A practice paper needs none.")] = None,
     logo: Annotated[str | None, _value("--logo", "FILE", "A PNG or JPEG for the first page.")] = None,
     lang: Annotated[str | None, _value("--lang", "|".join(PAPER_LANGUAGES), "By default, en.")] = None,
     paper: Annotated[str | None, _value("--paper", "a4|letter", "By default, a4.")] = None,
@@ -59,6 +63,7 @@ def exam(
     topics: Topics = None,
     templates: Templates = None,
     units: Units = None,
+    exclude: Annotated[list[str] | None, _value("--exclude", "ID", "Never this template. Repeatable.")] = None,
     difficulty: Annotated[list[int] | None, _value("--difficulty", "1|2|3", "Only this level. Repeatable.")] = None,
     calculator: Annotated[bool | None, _switch("calculator", "Let in questions that need a calculator.")] = None,
     form: Annotated[str | None, _value("--form", "FORM", "single, several, number, boxes, parts or written.")] = None,
@@ -66,13 +71,15 @@ def exam(
     points: Annotated[float | None, _value("--points", "N", "For each question. By default, 1.")] = None,
     penalty: Annotated[float | None, _value("--penalty", "N", "Points taken off for a wrong answer.")] = None,
     seed: Seed = None,
+    draw: Annotated[int | None, _value("--draw", "N", "The same templates as in a preview.")] = None,
     banks: Banks = None,
     network: Network = None,
 ) -> None:
     """Print varied copies of an exam, with answer sheets and a key."""
     from quizgen.exams.print.exam_files import publish
-    from quizgen.exams.set.blueprint import Blueprint, overridden
+    from quizgen.exams.set.blueprint import Blueprint
     from quizgen.exams.set.blueprint_file import read_blueprint
+    from quizgen.exams.set.blueprint_keys import overridden
     from quizgen.exams.set.plan import plan_exam
 
     # Being told to stop clears up like Ctrl-C.
@@ -93,6 +100,10 @@ def exam(
         date=date,
         duration=duration,
         instructions=instructions,
+        cover=cover,
+        formula_sheet=formula_sheet,
+        sides=sides,
+        answer_sheet=answer_sheet,
         logo=logo,
         lang=lang,
         paper=paper,
@@ -101,6 +112,7 @@ def exam(
         topics=topics or None,
         templates=templates or None,
         units=units or None,
+        exclude=exclude or None,
         difficulty=difficulty or None,
         calculator=calculator,
         form=form,
@@ -108,6 +120,7 @@ def exam(
         points=points,
         penalty=penalty,
         seed=seed,
+        draw=draw,
         banks=list(map(str, banks)) if banks else None,
         network=network,
     )

@@ -52,8 +52,9 @@ def mock(
     from quizgen.cli.mock_dialogue import hold_mock
     from quizgen.exams.mock.mock import Mock, past_scores
     from quizgen.exams.mock.paper import Syllabus, check_minutes, set_paper
-    from quizgen.exams.set.blueprint import Blueprint, overridden
+    from quizgen.exams.set.blueprint import Blueprint
     from quizgen.exams.set.blueprint_file import read_blueprint
+    from quizgen.exams.set.blueprint_keys import overridden
 
     if last and abandon:
         raise UserError("Give --last or --abandon, not both.")
@@ -85,7 +86,7 @@ def mock(
 
 def _minutes(written: "Blueprint", asked: "Blueprint", lang: str) -> float | None:
     """The blueprint's duration, in proportion where -n has changed its length."""
-    from quizgen.exams.mock.paper import minutes_in
+    from quizgen.exams.set.duration import minutes_in
 
     if minutes := minutes_in(written.duration):
         return minutes * asked.questions / written.questions

@@ -11,7 +11,7 @@ from quizgen.exams.mock.overdue import mark_all_overdue, mark_overdue
 from quizgen.exams.mock.paper import MAX_MINUTES, MINUTES_A_QUESTION, Syllabus, set_paper
 from quizgen.exams.set.blueprint import Blueprint as ExamBlueprint
 from quizgen.exams.set.blueprint import Section
-from quizgen.exams.set.slots import Shortage
+from quizgen.exams.set.chooser import Shortage
 from quizgen.model.answer import Unreadable
 from quizgen.model.languages import LANGUAGES
 from quizgen.model.phrases import Phrase

@@ -2,7 +2,8 @@ import pytest
 
 from quizgen.exams.manifest import read_manifest
 from quizgen.exams.print.exam_files import publish
-from quizgen.exams.set.blueprint import Blueprint, overridden
+from quizgen.exams.set.blueprint import Blueprint
+from quizgen.exams.set.blueprint_keys import overridden
 from quizgen.exams.set.plan import plan_exam
 
 

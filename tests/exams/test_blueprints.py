@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from quizgen.app.banks import open_bank
 from quizgen.exams.manifest import read_manifest
 from quizgen.exams.paper import Recipient
-from quizgen.exams.set.blueprint import Blueprint, Section, overridden
+from quizgen.exams.set.blueprint import Blueprint, Section
 from quizgen.exams.set.blueprint_file import SCAFFOLD, read_blueprint, write_scaffold
+from quizgen.exams.set.blueprint_keys import overridden
 from quizgen.exams.set.copies import draw_copy
 from quizgen.exams.set.plan import plan_exam
 from quizgen.model.errors import UserError
@@ -111,7 +112,7 @@ def test_a_translation_is_not_a_different_copy(tmp_path, tiny_bank, print_exam):
 @pytest.mark.parametrize(("form", "questions"), [("single", 95), ("several", 18), ("number", 40)])
 def test_both_languages_of_a_copy_have_the_same_key(form, questions):
     plan = planned(form=form, questions=questions)
-    for item in draw_copy(plan.outline, plan.templates, Recipient(1, lang="en+ar"), 5).items:
+    for item in draw_copy(plan.outline, plan.slot_templates, Recipient(1, lang="en+ar"), 5).items:
         english, arabic = item.question, item.translation
         assert (english.lang, arabic.lang) == ("en", "ar")
         assert english.given == arabic.given

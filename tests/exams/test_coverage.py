@@ -6,9 +6,11 @@ from collections import Counter
 import pytest
 
 from quizgen.app.banks import open_bank
-from quizgen.exams.set.blueprint import Section, blueprint_from, overridden
+from quizgen.exams.set.blueprint import Blueprint, Section
+from quizgen.exams.set.blueprint_keys import blueprint_from, overridden
+from quizgen.exams.set.origin import Origin
 from quizgen.exams.set.plan import plan_exam
-from quizgen.exams.set.slots import outline
+from quizgen.exams.set.slots import draw_outline
 
 BANK = open_bank()
 BEYOND = BANK.course.beyond
@@ -17,7 +19,7 @@ PARAMETER_COUNTS = {"conv-parameters", "dense-parameters", "dense-after-flatten"
 
 def asked(document, **flags):
     """The templates of each section, and the notes."""
-    plan, _, notes = plan_exam(overridden(blueprint_from({"seed": 1} | document, "exam.toml"), **flags))
+    plan, _, notes = plan_exam(overridden(blueprint_from({"seed": 1} | document, Origin()), **flags))
     slots = plan.outline.slots
     sections = [{slot.template for slot in slots if slot.section == index} for index in range(slots[-1].section + 1)]
     return sections, " ".join(map(str, notes))
@@ -28,7 +30,7 @@ def asked(document, **flags):
 )
 def test_a_default_exam_is_taught_mostly_computed_and_has_the_essentials(count, seeds):
     for seed in range(seeds):
-        slots = outline([Section(questions=count)], [BANK.templates], seed, BANK.course).slots
+        slots = draw_outline(Blueprint(sections=(Section(questions=count),)), BANK, seed)[0].slots
         templates = [BANK.find(slot.template) for slot in slots]
         computed = [template for template in templates if template.kind == "computed"]
         assert len(templates) == (count or 10) and 10 * len(computed) >= 7 * len(templates)

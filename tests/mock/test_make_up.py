@@ -4,8 +4,8 @@ from contextlib import closing
 from quizgen.app.banks import open_bank
 from quizgen.app.study.learner import Learner
 from quizgen.exams.mock.make_up import make_up
-from quizgen.exams.set.blueprint import Section
-from quizgen.exams.set.slots import outline
+from quizgen.exams.set.blueprint import Blueprint
+from quizgen.exams.set.slots import draw_outline
 from quizgen.store.database import Database
 
 BANK = open_bank()
@@ -22,9 +22,7 @@ def test_the_sample_papers_have_the_topics_of_real_exams(tmp_path):
     assert round(sum(each.chance for each in found.candidates), 6) == 10
     assert not BANK.course.beyond & {each.template.id for each in found.candidates}
     real = Counter(
-        BANK.find(slot.template).topic
-        for seed in range(30)
-        for slot in outline([Section()], [BANK.templates], seed, BANK.course).slots
+        BANK.find(slot.template).topic for seed in range(30) for slot in draw_outline(Blueprint(), BANK, seed)[0].slots
     )
     for topic, count in real.items():
         assert abs(sum(each.chance for each in found.candidates if each.template.topic == topic) - count / 30) < 0.4

@@ -18,7 +18,8 @@ from quizgen.exams.report.class_report import report_html
 from quizgen.exams.report.facts import facts_of
 from quizgen.exams.report.observations import Observations
 from quizgen.exams.report.question_checks import harder_variants, miskey_of
-from quizgen.exams.set.blueprint import Blueprint, overridden
+from quizgen.exams.set.blueprint import Blueprint
+from quizgen.exams.set.blueprint_keys import overridden
 from quizgen.exams.set.plan import plan_exam
 
 MARKUP = "<submission>alert(1)</submission>"

@@ -15,6 +15,8 @@ from quizgen.exams.set.blueprint import Section
 from quizgen.exams.set.slots import sketches
 from quizgen.questions.build import option_count
 
+POINTS = 1
+"""For each question of the default mock."""
 MOST_SAMPLES, FEWEST_SAMPLES = 100, 5
 _WORK = 20_000
 """Templates times sample papers, so that a large bank takes little longer than a small one."""
@@ -57,7 +59,7 @@ def _make_up(bank: Bank, pool: tuple[Template, ...]) -> MakeUp:
     papers = sketches(section, pool, course_for(bank, pool), samples)
     uses = Counter(template for paper in papers for template in paper)
     candidates = [
-        Candidate(template, uses[template] / samples, option_count(template, None), section.points)
+        Candidate(template, uses[template] / samples, option_count(template, None), POINTS)
         for template in pool
         if uses[template]
     ]

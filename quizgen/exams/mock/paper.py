@@ -1,34 +1,28 @@
 """Setting a mock's paper, with the slots and forms of a printed exam."""
 
-import re
-from collections.abc import Sequence
 from datetime import datetime, timedelta
 from uuid import uuid4
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from quizgen.app.study.learner import Learner
 from quizgen.bank.bank import Bank
-from quizgen.bank.template import Template
-from quizgen.bank.units import Course
-from quizgen.exams.mock.make_up import course_for
-from quizgen.exams.mock.questions import fingerprint, source_of
+from quizgen.exams.mock.make_up import POINTS, course_for
+from quizgen.exams.mock.questions import fingerprint, lasting_name, source_of
 from quizgen.exams.mock.state import MockState, Place
 from quizgen.exams.paper import Recipient
 from quizgen.exams.set.blueprint import Blueprint, check_size
+from quizgen.exams.set.chooser import Shortage
 from quizgen.exams.set.copies import draw_copy
-from quizgen.exams.set.slots import Shortage, outline, template_pools
+from quizgen.exams.set.slots import Pools, draw_outline
 from quizgen.learning.log import answer_entry
 from quizgen.model.errors import UserError
-from quizgen.model.reading import normalise
 from quizgen.model.seeds import derive_seed, random_seed
 
 MINUTES_A_QUESTION = 2
 MAX_MINUTES = 24 * 60
 _REDRAWS = 20
-_HOURS = r"(\d{1,4}(?:\.\d+)?) ?(?::|h|hrs?|hours?|ساعة|ساعات)(?:,| and| و)? ?"
-_MINUTES = r"(\d{1,4}(?:\.\d+)?) ?(?:m|mins?|minutes?|دقيقة|دقائق)?"
-_DURATION = re.compile(rf"(?:{_HOURS})?(?:{_MINUTES})?\.?")
 
 
 class Syllabus(Struct, frozen=True):
@@ -36,24 +30,18 @@ class Syllabus(Struct, frozen=True):
 
     blueprint: Blueprint
     bank: Bank
-    pools: Sequence[Sequence[Template]]
-    """For each section."""
-    course: Course
+    studied: Pools | None = None
+    """In place of the blueprint's own topics and units."""
 
     @classmethod
     def of_learner(cls, learner: Learner, blueprint: Blueprint) -> "Syllabus":
-        """A blueprint of one section, kept to what the learner studies."""
-        return cls(blueprint, learner.bank, [learner.chosen], course_for(learner.bank, learner.chosen))
+        """A blueprint of one section, kept to what the learner studies. Every question counts alike."""
+        even = replace(blueprint, sections=tuple(replace(each, points=POINTS) for each in blueprint.sections))
+        return cls(even, learner.bank, ([learner.chosen], course_for(learner.bank, learner.chosen)))
 
     @classmethod
     def of_blueprint(cls, blueprint: Blueprint, bank: Bank) -> "Syllabus":
-        return cls(blueprint, bank, *template_pools(blueprint, bank))
-
-
-def minutes_in(duration: str) -> float | None:
-    """The length of a blueprint's `duration`, such as `90 min` or `1 hour 30 minutes`. None if it cannot be told."""
-    found = _DURATION.fullmatch(normalise(duration))
-    return (found and float(found[1] or 0) * 60 + float(found[2] or 0)) or None
+        return cls(blueprint, bank)
 
 
 def check_minutes(minutes: float | None) -> None:
@@ -70,8 +58,7 @@ def set_paper(syllabus: Syllabus, lang: str, minutes: float | None, seed: int | 
     blueprint, seed = syllabus.blueprint, derive_seed(random_seed() if seed is None else seed, "mock")
     check_minutes(minutes)
     check_size(blueprint.questions, 1)
-    chosen = outline(blueprint.sections, syllabus.pools, seed, syllabus.course, on_screen=True)
-    templates = {template.id: template for pool in syllabus.pools for template in pool}
+    chosen, templates = draw_outline(blueprint, syllabus.bank, seed, studied=syllabus.studied, on_screen=True)
     recipient = Recipient(1, lang=lang)
     copies = (draw_copy(chosen, templates, recipient, derive_seed(seed, "mock", each)) for each in range(_REDRAWS))
     if (copy := next(filter(None, copies), None)) is None:
@@ -82,6 +69,7 @@ def set_paper(syllabus: Syllabus, lang: str, minutes: float | None, seed: int | 
             template=item.question.template,
             seed=item.question.seed,
             options=chosen.slots[item.slot - 1].options,
+            network=lasting_name(chosen.sections[chosen.slots[item.slot - 1].section].network),
             several=item.form == "several",
             partial_credit=item.partial_credit,
             fingerprint=fingerprint(item.question),

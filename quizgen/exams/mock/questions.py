@@ -13,6 +13,7 @@ from quizgen.bank.bank import Bank
 from quizgen.bank.template import Template
 from quizgen.exams.keys import number_form
 from quizgen.exams.mock.state import Place, Source
+from quizgen.exams.set.pools import on_network
 from quizgen.model.question import Question
 from quizgen.model.records import record_of
 from quizgen.questions.build import build_question
@@ -24,8 +25,13 @@ def source_of(bank: Bank, network: str = "") -> Source:
     folders = dict.fromkeys(root.resolve() for root in {each.library.root: None for each in bank.templates} if root)
     return Source(
         banks=tuple(sorted(names.get(folder, str(folder)) for folder in folders)),
-        network=str(Path(network).resolve()) if Path(network).is_file() else network,
+        network=lasting_name(network),
     )
+
+
+def lasting_name(network: str) -> str:
+    """A network's name, or a path to its file that holds from any folder."""
+    return str(Path(network).resolve()) if Path(network).is_file() else network
 
 
 def fingerprint(question: Question) -> str:
@@ -54,7 +60,7 @@ class Questions:
 
     def build(self, place: Place, lang: str) -> Question | None:
         """None if it is no longer what was set. It is translated only where each letter keeps its meaning."""
-        if (template := self._template(place.template)) is None:
+        if (template := self._template(place)) is None:
             return None
         question = _build(template, place, self._lang)
         if fingerprint(question) != place.fingerprint:
@@ -62,13 +68,9 @@ class Questions:
         translated = question if lang == self._lang else _build(template, place, lang)
         return translated if _meanings(translated) == _meanings(question) else question
 
-    def _template(self, name: str) -> Template | None:
-        template = self.bank.find(name)
-        if template and self._source.network:
-            from quizgen.app.networks import about_network
-
-            (template,) = about_network([template], self._source.network)
-        return template
+    def _template(self, place: Place) -> Template | None:
+        template = self.bank.find(place.template)
+        return template and on_network(template, place.network or self._source.network)
 
 
 def _build(template: Template, place: Place, lang: str) -> Question:

@@ -31,6 +31,8 @@ class Place(Struct, kw_only=True):
     penalty: float
     entry: AnswerEntry
     """The answer, or the blank, as it will be logged. It is marked when it is given, so the end needs no bank."""
+    network: str = ""
+    """Its section's own, in place of the paper's."""
     passed: bool = False
     """Whether the learner said that they do not know."""
     flagged: bool = False

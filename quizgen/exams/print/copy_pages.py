@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from quizgen.exams.manifest import Entry, entry_of
 from quizgen.exams.paper import Copy, Recipient, main_language
+from quizgen.exams.set.chooser import listed
 from quizgen.exams.set.copies import draw_copy, fingerprints
 from quizgen.exams.set.plan import Plan
-from quizgen.exams.set.slots import listed
 from quizgen.model.errors import UserError
 from quizgen.model.seeds import derive_seed
 from quizgen.render.pdf.boxes import Box
@@ -73,7 +73,7 @@ def _draw(maker: CopyMaker, recipient: Recipient, printed: Set[bytes]) -> tuple[
     plan = maker.plan
     for attempt in range(_ATTEMPTS):
         copy = draw_copy(
-            plan.outline, plan.templates, recipient, derive_seed(plan.seed, "copy", recipient.number, attempt)
+            plan.outline, plan.slot_templates, recipient, derive_seed(plan.seed, "copy", recipient.number, attempt)
         )
         if copy and printed.isdisjoint(marks := fingerprints(copy)):
             return copy, marks

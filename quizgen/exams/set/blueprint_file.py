@@ -6,7 +6,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from quizgen.app.banks import SHIPPED
-from quizgen.exams.set.blueprint import Blueprint, blueprint_from
+from quizgen.exams.set.blueprint import Blueprint
+from quizgen.exams.set.blueprint_keys import blueprint_from
+from quizgen.exams.set.origin import Origin
 from quizgen.model.errors import UserError
 from quizgen.model.files import decode_text, read_bytes
 from quizgen.model.phrases import Message
@@ -81,10 +83,14 @@ lines = 8                    # of working space
 
 
 def read_blueprint(path: Path) -> Blueprint:
-    """The files that it names are found from its own folder."""
+    # Text pasted from a web page or an email has no-break spaces, which nobody can see.
+    return parse_blueprint(decode_text(read_bytes(path, MAX_BYTES), path).replace("\xa0", " "), path)
+
+
+def parse_blueprint(text: str, path: Path) -> Blueprint:
+    """The files that it names are found from the folder of `path`."""
     try:
-        # Text pasted from a web page or an email has no-break spaces, which nobody can see.
-        document = tomllib.loads(decode_text(read_bytes(path, MAX_BYTES), path).replace("\xa0", " "))
+        document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise UserError(
             "{path} is not valid TOML: {error}. Give each key once, as key = value, with text in "
@@ -94,10 +100,13 @@ def read_blueprint(path: Path) -> Blueprint:
         ) from None
     if not document:
         raise UserError("{path} sets nothing. Start a blueprint with: quizgen blueprint NEW-FILE.toml", path=path)
-    blueprint = blueprint_from(document, str(path))
+    blueprint = blueprint_from(document, Origin(path, text))
 
     def beside(name: str) -> str:
         return name and str(path.parent / name)
+
+    def network(name: str) -> str:
+        return beside(name) if Path(beside(name)).is_file() else name
 
     return replace(
         blueprint,
@@ -107,7 +116,8 @@ def read_blueprint(path: Path) -> Blueprint:
         banks=tuple(
             name if name in SHIPPED and not Path(beside(name)).is_dir() else beside(name) for name in blueprint.banks
         ),
-        network=beside(blueprint.network) if Path(beside(blueprint.network)).is_file() else blueprint.network,
+        network=network(blueprint.network),
+        sections=tuple(replace(section, network=network(section.network)) for section in blueprint.sections),
     )
 
 

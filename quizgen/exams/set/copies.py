@@ -1,31 +1,34 @@
 """Drawing the copies of an exam: the same templates on each, with different numbers and order."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from hashlib import blake2b
 
 from quizgen.bank.template import Template
 from quizgen.exams.paper import Copy, Item, Recipient, main_language, second_language
 from quizgen.exams.set.forms import draw_question
 from quizgen.exams.set.outline import Outline
+from quizgen.exams.set.so_far import QuestionsSoFar
 from quizgen.model.content import plain_text
 from quizgen.model.languages import ENGLISH
 from quizgen.model.question import Question
 from quizgen.model.seeds import Dice, derive_seed
 from quizgen.questions.build import build_question
-from quizgen.questions.series import Identity
 
 WRITTEN_LINES = 6
 
 
-def draw_copy(outline: Outline, templates: Mapping[str, Template], recipient: Recipient, seed: int) -> Copy | None:
-    """None when a template ran out of new questions. Questions are shuffled within their sections only."""
-    seen: set[Identity] = set()
+def draw_copy(outline: Outline, templates: Sequence[Template], recipient: Recipient, seed: int) -> Copy | None:
+    """`templates` has one for each slot. None when one ran out of new questions."""
+    so_far, entries = QuestionsSoFar(), outline.entries
     items = {}
-    for index, run in enumerate(outline.runs):
+    # A question in parts goes first: it asks so much of a network that the others have to keep clear of it.
+    for index, run in sorted(enumerate(outline.runs), key=lambda each: each[1][0][1].form != "parts"):
         for (place, _), (number, slot) in zip(run, Dice(seed, "order", index).shuffled(run), strict=True):
             section = outline.sections[slot.section]
-            template, own_seed = templates[slot.template], derive_seed(seed, "question", number)
-            question = draw_question(template, slot, outline.grid, own_seed, seen, main_language(recipient.lang))
+            template, own_seed = templates[number - 1], derive_seed(seed, "question", number)
+            if again := entries[number - 1].numbers:
+                own_seed = derive_seed(own_seed, "numbers", again)
+            question = draw_question(template, slot, outline.grid, own_seed, so_far, main_language(recipient.lang))
             if question is None:
                 return None
             written = slot.form == "written"

@@ -7,14 +7,16 @@ from msgspec.structs import replace
 
 from quizgen.bank.template import Template
 from quizgen.exams.paper import Boxes, Form, NumberGrid
+from quizgen.exams.set.blueprint import Section
 from quizgen.exams.set.box_counts import boxes_for, keys_fit
 from quizgen.exams.set.number_grid import LARGEST_GRID, can_be_bubbled, fits
 from quizgen.exams.set.outline import Slot
+from quizgen.exams.set.so_far import QuestionsSoFar
 from quizgen.model.phrases import Message
 from quizgen.model.question import Question
 from quizgen.model.seeds import derive_seed
 from quizgen.questions.build import build_question, option_count
-from quizgen.questions.series import Identity, fresh_question
+from quizgen.questions.series import fresh_question
 
 _SAMPLES = 24
 _OPTION_TRIALS = 4
@@ -24,13 +26,15 @@ PartPoints = tuple[tuple[str, float], ...]
 
 
 def draw_question(
-    template: Template, slot: Slot, grid: NumberGrid, seed: int, seen: set[Identity], lang: str
+    template: Template, slot: Slot, grid: NumberGrid, seed: int, so_far: QuestionsSoFar, lang: str
 ) -> Question | None:
-    """A question in the slot's form that is not in `seen`, or None when the template seems to have none."""
+    """A question in the slot's form that can join those `so_far`, or None when the template seems to have none."""
     for attempt in range(_REDRAWS):
         own_seed = derive_seed(seed, "redraw", attempt)
-        question = fresh_question(template, own_seed, seen, lang, slot.options, slot.form == "several")
-        if question is None or _suits(question, template, slot, grid):
+        question = fresh_question(template, own_seed, so_far.seen, lang, slot.options, slot.form == "several")
+        if question is None:
+            return None
+        if _suits(question, template, slot, grid) and so_far.admit(question, slot.guarded):
             return question
     return None
 
@@ -46,18 +50,24 @@ def _suits(question: Question, template: Template, slot: Slot, grid: NumberGrid)
     return len(question.options) >= least and (question.answer.kind == "several") == (slot.form == "several")
 
 
-def slot_for(template: Template, section: int, form: Form | None, options: int | None) -> Slot | Message:
-    """A slot in the first form that suits the template, or why there is none. It is worth the template's own points."""
+def slot_for(template: Template, section: Section, index: int, network: str) -> Slot | Message:
+    """A slot in the first form that suits the template, or why there is none."""
+    form, options = section.form, section.options
     forms: list[Form] = [form or ("several" if template.select_all else "single")]
     if template.kind == "computed" and not form and not options:
         forms += ["number", "written"]
-    for each in ["parts"] if template.in_parts else forms:
-        slot = Slot(template.id, section, each, option_count(template, options) if each in ("single", "several") else 0)
+    if template.in_parts:
+        forms = ["parts"]
+    for each in forms:
+        slot = Slot(template.id, index, each, option_count(template, options) if each in ("single", "several") else 0)
         if each in ("boxes", "parts"):
             parts, boxes = _booklet_layout(template)
             slot = replace(slot, parts=parts, boxes=boxes, points=round(sum(worth for _, worth in parts), 6) or 1)
         if not (misfit := _misfit(template, slot)):
-            return slot
+            guarded = each in ("boxes", "parts") or bool(section.network)
+            points = section.points or slot.points
+            return replace(slot, points=points, lines=section.lines, network=network, guarded=guarded)
+    assert misfit
     return misfit
 
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from quizgen.exams.paper import Boxes, Form, NumberGrid
-from quizgen.exams.set.blueprint import Section
+from quizgen.exams.set.blueprint import Asked, Section
 from quizgen.exams.sheets import Place
 
 
@@ -24,13 +24,21 @@ class Slot(Struct, frozen=True):
     parts: tuple[tuple[str, float], ...] = ()
     """The id and the template's own points of each part, which are the same on every copy."""
     boxes: dict[str, Boxes] = {}
+    guarded: bool = False
+    """Whether it is kept apart from questions on the same network that would give it away."""
 
 
 class Outline(Struct, frozen=True):
     sections: tuple[Section, ...]
+    """Each with an entry in `ask` for every one of its slots."""
     slots: tuple[Slot, ...]
-    """Section by section, and within a shuffled one form by form."""
+    """Section by section."""
     grid: NumberGrid
+
+    @property
+    def entries(self) -> list[Asked]:
+        """For each slot, how a blueprint lists it."""
+        return [entry for section in self.sections for entry in section.ask]
 
     @property
     def runs(self) -> list[list[tuple[int, Slot]]]:
@@ -47,7 +55,7 @@ class Outline(Struct, frozen=True):
     @property
     def places(self) -> list[Place]:
         """What each question number needs on the answer sheet."""
-        places = {}
+        places: dict[int, Place] = {}
         for run in self.runs:
             form, options = run[0][1].form, max(slot.options for _, slot in run)
             places |= {number: Place(form, options, self.grid if form == "number" else None) for number, _ in run}

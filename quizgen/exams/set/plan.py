@@ -7,15 +7,16 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from quizgen.app.banks import open_bank
+from quizgen.bank.bank import Bank
 from quizgen.bank.recipes import balance_content
 from quizgen.bank.template import Template
 from quizgen.exams.paper import DEFAULT_TITLE, Cover, Recipient, Student, main_language
 from quizgen.exams.set.blueprint import Blueprint, check_size
+from quizgen.exams.set.chooser import listed
 from quizgen.exams.set.outline import Outline
-from quizgen.exams.set.slots import listed, outline, template_pools
+from quizgen.exams.set.pools import bank_of, excluded, template_named
+from quizgen.exams.set.slots import draw_outline
 from quizgen.exams.sheets import MAX_ID_DIGITS, SheetPlan, plan_sheets
-from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message
 from quizgen.model.seeds import random_seed
 from quizgen.render.pdf.layout import A4, LETTER
@@ -34,8 +35,13 @@ class Plan(Struct, frozen=True):
     cover: Cover
     outline: Outline
     sheets: SheetPlan
-    templates: dict[str, Template]
-    """By id. Choosing them has compiled them, which a forked worker need not do again."""
+    slot_templates: Sequence[Template]
+    """One for each slot. Choosing them has compiled them, which a forked worker need not do again."""
+
+    @property
+    def templates(self) -> dict[str, Template]:
+        """By id."""
+        return {template.id: template for template in self.slot_templates}
 
 
 def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[Message]]:
@@ -43,16 +49,13 @@ def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[Message
     recipients, notes = _recipients(blueprint)
     check_size(blueprint.questions, len(recipients))
     seed = random_seed() if blueprint.seed is None else blueprint.seed
-    bank = open_bank([Path(folder) for folder in blueprint.banks])
-    pools, course = template_pools(blueprint, bank)
+    bank = bank_of(blueprint)
     sections = [replace(section, title=_one_line(section.title)) for section in blueprint.sections]
-    chosen = outline(sections, pools, seed, course, own_bank=bool(blueprint.banks or blueprint.network))
-    by_id = {template.id: template for pool in pools for template in pool}
-    templates = [by_id[slot.template] for slot in chosen.slots]
+    chosen, templates = draw_outline(replace(blueprint, sections=tuple(sections)), bank, seed)
     id_digits = _id_digits(blueprint, recipients)
     sheets = plan_sheets(chosen.places, PAPERS[blueprint.paper], id_digits)
     cover = _cover(blueprint)
-    exam_id = _exam_id((seed, replace(cover, logo=None), chosen, sheets, recipients, blueprint.network), templates)
+    exam_id = _exam_id((seed, replace(cover, logo=None), chosen, sheets, recipients), templates)
     for lang in sorted({lang for recipient in recipients for lang in recipient.lang.split("+")}):
         if untranslated := [each.id for each in templates if lang not in each.languages]:
             names = ", ".join(sorted(set(untranslated)))
@@ -65,21 +68,32 @@ def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[Message
                 id_digits=id_digits,
             )
         )
-    if unused := [name for name in _named(blueprint, by_id) if name not in {each.id for each in templates}]:
+    notes += _notes_on_draw(blueprint, bank, chosen)
+    return Plan(blueprint, seed, replace(cover, exam_id=exam_id), chosen, sheets, templates), recipients, notes
+
+
+def _notes_on_draw(blueprint: Blueprint, bank: Bank, chosen: Outline) -> list[Message]:
+    notes, asked = [], {slot.template for slot in chosen.slots}
+    unused = [
+        name
+        for index, section in enumerate(blueprint.sections)
+        for name in section.templates
+        if name not in asked | excluded(blueprint, bank, index) and template_named(bank, name).id == name
+    ]
+    if unused:
         notes.append(Message("There are too few questions to ask {unused}.", unused=listed(unused)))
-    unasked_for = [slot.template for slot in chosen.slots if sections[slot.section].names_nothing]
-    if beyond := [name for name in unasked_for if name in course.beyond]:
+    unasked_for = [
+        slot.template
+        for slot, entry in zip(chosen.slots, chosen.entries, strict=True)
+        if chosen.sections[slot.section].names_nothing and not (entry.pinned or slot.network)
+    ]
+    if beyond := [name for name in unasked_for if name in bank.course.beyond]:
         notes.append(
             Message(
                 "The taught units had too few questions, so the exam also asks {templates}.", templates=listed(beyond)
             )
         )
-    asked = {each.id: each for each in templates}
-    return Plan(blueprint, seed, replace(cover, exam_id=exam_id), chosen, sheets, asked), recipients, notes
-
-
-def _named(blueprint: Blueprint, known: dict[str, Template]) -> list[str]:
-    return [name for section in blueprint.sections for name in section.templates if name in known]
+    return notes
 
 
 def _recipients(blueprint: Blueprint) -> tuple[list[Recipient], list[Message]]:
@@ -88,14 +102,16 @@ def _recipients(blueprint: Blueprint) -> tuple[list[Recipient], list[Message]]:
     if blueprint.roster:
         from quizgen.formats.roster import read_roster
 
-        roster = read_roster(Path(blueprint.roster), blueprint.columns, blueprint.encoding)
+        with blueprint.origin.blaming(("roster",)):
+            roster = read_roster(Path(blueprint.roster), blueprint.columns, blueprint.encoding)
         notes += roster.skipped
         for number, person in enumerate(roster.people, 1):
             student = Student(**{field: getattr(person, field) for field in Student.__struct_fields__})
             large_print = person.large_print or blueprint.large_print
             recipients.append(Recipient(number, student, person.lang or blueprint.lang, large_print))
     elif blueprint.spares or blueprint.columns:
-        raise UserError("Spares and columns belong to a class list. Give --roster, or use --copies alone.")
+        problem = Message("Spares and columns belong to a class list. Give --roster, or use --copies alone.")
+        raise blueprint.origin.error(("spares" if blueprint.spares else "columns",), problem)
     unnamed = blueprint.spares if blueprint.roster else blueprint.copies or 1
     numbers = range(len(recipients) + 1, len(recipients) + unnamed + 1)
     return recipients + [Recipient(number, None, blueprint.lang, blueprint.large_print) for number in numbers], notes

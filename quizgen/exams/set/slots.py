@@ -1,8 +1,6 @@
-"""Choosing the template behind each question, once for all the copies."""
+"""Giving each question of an exam its template, once for all the copies."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from heapq import heappop, heapreplace
+from collections.abc import Collection, Sequence
 from typing import get_args
 
 from msgspec.structs import replace
@@ -11,63 +9,74 @@ from quizgen.bank.bank import Bank
 from quizgen.bank.template import Template
 from quizgen.bank.units import Course
 from quizgen.exams.paper import Form
-from quizgen.exams.set.blueprint import Blueprint, Section
+from quizgen.exams.set.blueprint import Asked, Blueprint, Section
+from quizgen.exams.set.chooser import Chooser, Setting, cannot_use
 from quizgen.exams.set.coverage import Coverage
 from quizgen.exams.set.forms import draw_question, slot_for
 from quizgen.exams.set.number_grid import LARGEST_GRID, grid_for
 from quizgen.exams.set.outline import Outline, Slot
+from quizgen.exams.set.pools import excluded, network_of, on_network, template_named, template_pools
+from quizgen.exams.set.so_far import QuestionsSoFar
 from quizgen.model.errors import UserError
-from quizgen.model.phrases import Message, joined
+from quizgen.model.phrases import Message
 from quizgen.model.seeds import derive_seed
-from quizgen.questions.series import Identity, spread
+
+Pools = tuple[Sequence[Sequence[Template]], Course]
 
 
-class Shortage(UserError):
-    """The templates have too few different questions."""
-
-
-def template_pools(blueprint: Blueprint, bank: Bank) -> tuple[list[list[Template]], Course]:
-    """For each section, the templates of its topics and units, and those it names. Also the course to keep to."""
-    pools = [bank.select(section.topics, section.templates, section.units) for section in blueprint.sections]
-    if not blueprint.network:
-        return pools, bank.course
-    from quizgen.app.networks import about_network
-
-    # Naming a network lets in every template that asks about one.
-    return [about_network(pool, blueprint.network) for pool in pools], Course()
-
-
-def outline(
-    sections: Sequence[Section],
-    pools: Sequence[Sequence[Template]],
+def draw_outline(
+    blueprint: Blueprint,
+    bank: Bank,
     seed: int,
-    course: Course,
+    *,
+    studied: Pools | None = None,
     on_screen: bool = False,
-    own_bank: bool = False,
-) -> Outline:
-    """`pools` are the sections' `template_pools`. `own_bank` says that the blueprint names its bank or network."""
-    choosers = [_Chooser(sections, index, pool, on_screen, own_bank) for index, pool in enumerate(pools)]
-    seen: set[Identity] = set()
-    coverage = Coverage(course, sum(section.most_questions for section in sections))
-    slots: list[Slot] = []
+    avoid: Collection[str] = (),
+) -> tuple[Outline, list[Template]]:
+    """The outline, and the template of each slot. The blueprint's `draw` takes the place of the seed.
+
+    A learner's own mock is drawn from what is `studied`. No open place gets one of the templates to `avoid`.
+    """
+    seed = seed if blueprint.draw is None else blueprint.draw
+    pools, course = studied or template_pools(blueprint, bank)
+    so_far, coverage = QuestionsSoFar(), Coverage(course, blueprint.questions)
+    sections = []
+    for index, section in enumerate(blueprint.sections):
+        setting = Setting(
+            index=index,
+            name=_section_name(blueprint.sections, index),
+            network=network_of(blueprint, index),
+            excluded=excluded(blueprint, bank, index),
+            invites_parts=bool(studied or blueprint.banks or blueprint.network),
+            on_screen=on_screen,
+            origin=blueprint.origin,
+        )
+        sections.append(_Places(section, pools[index], setting, derive_seed(seed, "section", index)))
+    for pinned in (True, False):
+        for places in sections:
+            places.fill_listed(pinned, bank, so_far, coverage)
     # The narrowest section goes first, or a broad one could use up the few questions that suit it.
-    for chooser in sorted(choosers, key=lambda each: len(each.available)):
-        slots += chooser.choose(derive_seed(seed, "section", chooser.index), seen, coverage)
-    slots.sort(key=lambda slot: (slot.section, get_args(Form).index(slot.form)))
-    templates = {template.id: template for pool in pools for template in pool}
-    grid = grid_for([templates[slot.template] for slot in slots if slot.form == "number"])
-    sizes = Counter(slot.section for slot in slots)
-    filled = [replace(section, questions=sizes[index]) for index, section in enumerate(sections)]
-    return Outline(tuple(filled), tuple(slots), grid)
+    for places in sorted(sections, key=lambda each: each.breadth):
+        places.fill_open(so_far, coverage, avoid)
+    filled = [each for places in sections for each in places.in_order()]
+    grid = grid_for([template for slot, template in filled if slot.form == "number"])
+    sized = [replace(places.section, questions=len(places.filled), ask=places.as_drawn()) for places in sections]
+    return Outline(tuple(sized), tuple(slot for slot, _ in filled), grid), [template for _, template in filled]
 
 
 def sketches(section: Section, pool: Sequence[Template], course: Course, count: int) -> list[tuple[Template, ...]]:
-    """The templates that `outline` would choose with each of `count` seeds, if every one could be drawn from."""
-    chooser = _Chooser([section], 0, pool, on_screen=True)
+    """The templates of a learner's own mock with each of `count` seeds, if every one could be drawn from."""
+    chooser = Chooser(section, pool, Setting(invites_parts=True, on_screen=True))
     return [
         tuple(chooser.pick(seed, Coverage(course, section.most_questions), lambda template, place: True))
         for seed in range(count)
     ]
+
+
+def kept_entries(section: Section) -> dict[int, Asked]:
+    """The entries of `ask` that the section has room for, by their index. Pinned ones are the last to go."""
+    kept = sorted(enumerate(section.ask), key=lambda entry: not entry[1].pinned)[: section.most_questions]
+    return dict(sorted(kept))
 
 
 def _section_name(sections: Sequence[Section], index: int) -> Message:
@@ -77,144 +86,94 @@ def _section_name(sections: Sequence[Section], index: int) -> Message:
     return Message("Section {number}", number=number) if len(sections) > 1 else Message("A copy")
 
 
-class _Chooser:
-    """Fills one section, and keeps the reason for every template that it leaves out."""
+class _Places:
+    """The places of one section: first one for each entry of its `ask`, then those left to the draw."""
 
-    def __init__(
-        self, sections: Sequence[Section], index: int, pool: Sequence[Template], on_screen: bool, own_bank: bool = False
-    ) -> None:
-        self.on_screen, self.own_bank = on_screen, own_bank
-        self.section, self.index, self.name = sections[index], index, _section_name(sections, index)
-        if self.section.form == "several" and self.section.options == 2:
-            raise UserError(
-                '{name} has the form "several", which needs 3 options or more. Raise the options.', name=self.name
-            )
-        self.named = {each.lower() for each in self.section.templates}
-        self.left_out: dict[Message, list[str]] = {}
-        self.available = [template for template in pool if self._passes(template, self._objection(template))]
+    def __init__(self, section: Section, pool: Sequence[Template], setting: Setting, seed: int) -> None:
+        self.section, self.pool, self.setting, self.seed = section, pool, setting, seed
+        self.entries = kept_entries(section)
+        self.filled: dict[int, tuple[Slot, Template]] = {}
+        self.breadth = 0 if self.entries else len(Chooser(section, pool, setting).available)
 
-    def choose(self, seed: int, seen: set[Identity], coverage: Coverage) -> list[Slot]:
-        slots: dict[Template, Slot | None] = {}
-
-        def has_question(template: Template, place: int) -> bool:
-            if template not in slots:
-                slots[template] = self._slot_for(template)
-            slot, trial = slots[template], derive_seed(seed, "trial", place)
-            return bool(slot and draw_question(template, slot, LARGEST_GRID, trial, seen, "en"))
-
-        chosen = self.pick(seed, coverage, has_question)
-        if len(chosen) < (self.section.questions or 1):
-            raise Shortage(self._shortage(chosen))
-        return [slot for template in chosen if (slot := slots[template])]
-
-    def pick(self, seed: int, coverage: Coverage, has_question: Callable[[Template, int], bool]) -> list[Template]:
-        """A template that runs out leaves its places to the others."""
-        order = spread(self.available, len(self.available), seed)
-        chosen: list[Template] = []
-        waiting = sorted((self._rank(each, chosen, coverage), place) for place, each in enumerate(order))
-        while waiting and len(chosen) < self.section.most_questions:
-            known_rank, place = waiting[0]
-            template = order[place]
-            # Ranks only rise, so the first in the heap is the best once its own is up to date.
-            if (rank := self._rank(template, chosen, coverage)) != known_rank:
-                heapreplace(waiting, (rank, place))
+    def fill_listed(self, pinned: bool, bank: Bank, so_far: QuestionsSoFar, coverage: Coverage) -> None:
+        """A pinned template that cannot be asked is an error. A drawn one just leaves its place open."""
+        for place, entry in self.entries.items():
+            if not entry.template or entry.pinned != pinned:
                 continue
-            if self._is_last_resort(template, coverage) and chosen and not self.section.questions:
-                break
-            repeats = template in chosen and template.is_single_question and not self.section.questions
-            if not repeats and has_question(template, len(chosen)):
-                chosen.append(template)
-                coverage.add(template)
-            else:
-                heappop(waiting)
-        return chosen
+            key = ("section", self.setting.index, "ask", place)
+            with self.setting.origin.blaming(key):
+                named = template_named(bank, entry.template)
+                found = self._listed(named, entry, derive_seed(self.seed, "listed", place), so_far)
+                if not isinstance(found, Message):
+                    self.filled[place] = found
+                    coverage.add(named)
+                elif pinned:
+                    raise UserError(cannot_use(self.setting.name, named, found))
 
-    def _rank(self, template: Template, chosen: Sequence[Template], coverage: Coverage) -> tuple[int, ...]:
-        """Named templates go first, then taught ones, then what the course wants of an exam, then those used least."""
-        wanted = () if self.section.topics or self.section.templates else coverage.rank(template)
-        waits = not self._is_named(template) or template in chosen
-        return waits, self._is_last_resort(template, coverage), *wanted, coverage.uses[template.id]
-
-    def _is_last_resort(self, template: Template, coverage: Coverage) -> bool:
-        return self.section.names_nothing and template.id in coverage.beyond
-
-    def _is_named(self, template: Template) -> bool:
-        return bool(self.named) and any(name.lower() in self.named for name in (template.id, *template.formerly))
-
-    def _passes(self, template: Template, objection: Message | None) -> bool:
-        if objection and self._is_named(template):
-            raise UserError(
-                "{name} cannot use the template '{id}': {objection}. Change one of the two.",
-                name=self.name,
-                id=template.id,
-                objection=objection,
-            )
-        if objection:
-            self.left_out.setdefault(objection, []).append(template.id)
-        return not objection
-
-    def _objection(self, template: Template) -> Message | None:
-        """What rules the template out before anything is drawn from it."""
-        section = self.section
-        if template.in_parts and not self._takes_parts(template):
-            return Message('it is in parts (name it, or give the form "parts")')
-        if section.form == "parts" and not template.in_parts:
-            return Message('not in parts, where the form is "parts"')
-        if section.difficulty and template.difficulty not in section.difficulty:
-            return Message("not of difficulty {levels}", levels=", ".join(map(str, section.difficulty)))
-        if section.form == "several" and not (template.has_several_rights or template.in_parts):
-            return Message('only one right answer, where the form is "several"')
-        if section.form in ("number", "boxes", "written") and template.kind != "computed" and not template.in_parts:
-            return Message('answered only by choosing, where the form is "{form}"', form=section.form)
-        if template.calculator and not section.calculator and not self._is_named(template):
-            return Message("a calculator is needed (allow it with --calculator, or calculator = true)")
-        return None
-
-    def _takes_parts(self, template: Template) -> bool:
-        section = self.section
-        if self.on_screen and all(part.is_open or part.is_step for part in template.parts):
-            return False
-        suits = section.form in (None, "boxes", "written") and not section.options
-        invited = self.on_screen or self.own_bank or not section.names_nothing
-        return self._is_named(template) or section.form == "parts" or (suits and invited)
-
-    def _slot_for(self, template: Template) -> Slot | None:
-        """In the first form that suits it. Compiling takes time, so only templates about to be chosen are tried."""
-        section = self.section
-        slot = slot_for(template, self.index, section.form, section.options)
-        if isinstance(slot, Slot):
-            return replace(slot, points=section.points or slot.points, lines=section.lines)
-        self._passes(template, slot)
-        return None
-
-    def _shortage(self, chosen: Sequence[Template]) -> Message:
-        needed, found = self.section.most_questions, [each.id for each in chosen]
-        short = Message(
-            "{name} needs {count} question and is {short} short.",
-            "{name} needs {count} questions and is {short} short.",
-            name=self.name,
-            count=needed,
-            short=needed - len(found),
+    def _listed(
+        self, named: Template, entry: Asked, seed: int, so_far: QuestionsSoFar
+    ) -> tuple[Slot, Template] | Message:
+        rules, setting = self._rules_for(entry), self.setting
+        template = next((each for each in self.pool if each.id == named.id), None)
+        if entry.pinned:
+            rules = replace(rules, templates=(named.id,), difficulty=())
+            template = template or _on_network_or_none(named, setting.network)
+        if template is None:
+            return Message("it finds nothing to ask about the network")
+        slot = Chooser(rules, (), setting).objection(template) or slot_for(
+            template, rules, setting.index, setting.network
         )
-        drawn = Message(
-            "Only {number} different questions could be drawn from {templates}.",
-            number=len(found),
-            templates=listed(found),
+        if isinstance(slot, Message):
+            return slot
+        if not draw_question(template, slot, LARGEST_GRID, seed, so_far, "en"):
+            return Message("each of its questions is asked already, or gives another away")
+        return slot, template
+
+    def fill_open(self, so_far: QuestionsSoFar, coverage: Coverage, avoid: Collection[str]) -> None:
+        """Places that have a form of their own go first."""
+        section, pool = self.section, [template for template in self.pool if template.id not in avoid]
+
+        def draw(rules: Section, count: int | None) -> list[tuple[Slot, Template]]:
+            taken = [template for _, template in self.filled.values()]
+            chooser = Chooser(replace(rules, questions=count and count + len(taken)), pool, self.setting)
+            return chooser.choose(self.seed, so_far, coverage, taken)
+
+        for place, entry in sorted(self.entries.items(), key=lambda each: not (each[1].form or each[1].options)):
+            if place not in self.filled:
+                (self.filled[place],) = draw(self._rules_for(entry), 1)
+        rest = section.questions and section.questions - len(self.entries)
+        if rest or not self.entries:
+            self.filled |= dict(enumerate(sorted(draw(section, rest), key=self._order), len(section.ask)))
+
+    def _order(self, filled: tuple[Slot, Template]) -> int:
+        """By form, or in a section that is not shuffled as its `templates` are written."""
+        slot, template = filled
+        names = [] if self.section.shuffle else [name.lower() for name in self.section.templates]
+        written = [names.index(name.lower()) for name in (template.id, *template.formerly) if name.lower() in names]
+        return min(written, default=len(names) + get_args(Form).index(slot.form))
+
+    def _rules_for(self, entry: Asked) -> Section:
+        section = self.section
+        return replace(
+            section,
+            form=entry.form or section.form,
+            options=entry.options or section.options,
+            points=entry.points or section.points,
+            lines=section.lines if entry.lines is None else entry.lines,
         )
-        named = set(found).union(*self.left_out.values())
-        spent = [each.id for each in self.available if each.id not in named]
-        left_out = self.left_out | {Message("their different questions are all asked already"): spent}
-        lines = [
-            Message("Left out {templates}: {reason}.", templates=listed(ids), reason=why)
-            for why, ids in left_out.items()
-            if ids
-        ]
-        advice = Message("Ask for fewer questions, or choose more topics, templates or difficulties.")
-        return joined([joined([short, found and drawn]), *lines, advice], "\n")
+
+    def in_order(self) -> list[tuple[Slot, Template]]:
+        return [self.filled[place] for place in sorted(self.filled)]
+
+    def as_drawn(self) -> tuple[Asked, ...]:
+        """An `ask` that gives just these questions again."""
+        entries = [(self.entries.get(place, Asked()), self.filled[place][0]) for place in sorted(self.filled)]
+        return tuple(replace(entry, template=slot.template, drawn=not entry.pinned) for entry, slot in entries)
 
 
-def listed(template_ids: Sequence[str]) -> Message:
-    ids = sorted(set(template_ids))
-    if len(ids) <= 4:
-        return joined(ids, ", ")
-    return Message("{templates} and {number} more templates", templates=", ".join(ids[:3]), number=len(ids) - 3)
+def _on_network_or_none(template: Template, network: str) -> Template | None:
+    """The network itself has been read before, so only the template can be at fault."""
+    try:
+        return on_network(template, network)
+    except UserError:
+        return None

@@ -1,0 +1,194 @@
+"""Drawing templates for the open places of one section."""
+
+from collections.abc import Callable, Collection, Sequence
+from heapq import heappop, heapreplace
+
+from msgspec import Struct
+
+from quizgen.bank.template import Template
+from quizgen.exams.set.blueprint import Section
+from quizgen.exams.set.coverage import Coverage
+from quizgen.exams.set.forms import draw_question, slot_for
+from quizgen.exams.set.number_grid import LARGEST_GRID
+from quizgen.exams.set.origin import Origin
+from quizgen.exams.set.outline import Slot
+from quizgen.exams.set.so_far import QuestionsSoFar
+from quizgen.model.errors import UserError
+from quizgen.model.phrases import Message, joined
+from quizgen.model.seeds import derive_seed
+from quizgen.questions.series import spread
+
+
+class Shortage(UserError):
+    """The templates have too few different questions."""
+
+
+class Setting(Struct, frozen=True, kw_only=True):
+    """What choosing for a section depends on, besides the section's own keys."""
+
+    index: int = 0
+    name: Message = Message("A copy")
+    network: str = ""
+    excluded: Collection[str] = ()
+    invites_parts: bool = False
+    """Whether questions in parts are let in even if the section names no topic, unit or template."""
+    on_screen: bool = False
+    origin: Origin = Origin()
+
+
+class Chooser:
+    """Fills a section's places, and keeps the reason for every template that it leaves out."""
+
+    def __init__(self, section: Section, pool: Sequence[Template], setting: Setting) -> None:
+        self.section, self.setting = section, setting
+        if section.form == "several" and section.options == 2:
+            problem = Message(
+                '{name} has the form "several", which needs 3 options or more. Raise the options.', name=setting.name
+            )
+            raise setting.origin.error(("section", setting.index, "options"), problem)
+        self.named = {each.lower() for each in section.templates}
+        self.left_out: dict[Message, list[str]] = {}
+        self.available = [template for template in pool if self._passes(template, self.objection(template))]
+
+    def choose(
+        self, seed: int, so_far: QuestionsSoFar, coverage: Coverage, taken: Sequence[Template] = ()
+    ) -> list[tuple[Slot, Template]]:
+        """For the places that are left when the section already has the templates `taken`."""
+        slots: dict[Template, Slot | None] = {}
+
+        def has_question(template: Template, place: int) -> bool:
+            if template not in slots:
+                slots[template] = self._slot_for(template)
+            slot, trial = slots[template], derive_seed(seed, "trial", place)
+            return bool(slot and draw_question(template, slot, LARGEST_GRID, trial, so_far, "en"))
+
+        chosen = self.pick(seed, coverage, has_question, taken)
+        if len(chosen) < (self.section.questions or 1):
+            raise self.setting.origin.error(
+                ("section", self.setting.index, "questions"), self._shortage(chosen), Shortage
+            )
+        return [(slot, template) for template in chosen[len(taken) :] if (slot := slots[template])]
+
+    def pick(
+        self,
+        seed: int,
+        coverage: Coverage,
+        has_question: Callable[[Template, int], bool],
+        taken: Sequence[Template] = (),
+    ) -> list[Template]:
+        """A template that runs out leaves its places to the others."""
+        order = spread(self.available, len(self.available), seed)
+        chosen = list(taken)
+        waiting = sorted((self._rank(each, chosen, coverage), place) for place, each in enumerate(order))
+        while waiting and len(chosen) < self.section.most_questions:
+            known_rank, place = waiting[0]
+            template = order[place]
+            # Ranks only rise, so the first in the heap is the best once its own is up to date.
+            if (rank := self._rank(template, chosen, coverage)) != known_rank:
+                heapreplace(waiting, (rank, place))
+                continue
+            if self._is_last_resort(template, coverage) and chosen and not self.section.questions:
+                break
+            repeats = template in chosen and template.is_single_question and not self.section.questions
+            if not repeats and has_question(template, len(chosen)):
+                chosen.append(template)
+                coverage.add(template)
+            else:
+                heappop(waiting)
+        return chosen
+
+    def _rank(self, template: Template, chosen: Sequence[Template], coverage: Coverage) -> tuple[int, ...]:
+        """Named templates go first, then taught ones, then what the course wants of an exam, then those used least."""
+        wanted = () if self.section.topics or self.section.templates else coverage.rank(template)
+        waits = not self._is_named(template) or template in chosen
+        return waits, self._is_last_resort(template, coverage), *wanted, coverage.uses[template.id]
+
+    def _is_last_resort(self, template: Template, coverage: Coverage) -> bool:
+        return self.section.names_nothing and template.id in coverage.beyond
+
+    def _is_named(self, template: Template) -> bool:
+        return bool(self.named) and any(name.lower() in self.named for name in (template.id, *template.formerly))
+
+    def _passes(self, template: Template, objection: Message | None) -> bool:
+        if objection and self._is_named(template) and template.id not in self.setting.excluded:
+            problem = cannot_use(self.setting.name, template, objection)
+            raise self.setting.origin.error(("section", self.setting.index, "templates"), problem)
+        if objection:
+            self.left_out.setdefault(objection, []).append(template.id)
+        return not objection
+
+    def objection(self, template: Template) -> Message | None:
+        """What rules the template out before anything is drawn from it."""
+        section = self.section
+        if template.id in self.setting.excluded:
+            return Message("it is excluded")
+        if template.in_parts and not self._takes_parts(template):
+            return Message('it is in parts (name it, or give the form "parts")')
+        if section.form == "parts" and not template.in_parts:
+            return Message('not in parts, where the form is "parts"')
+        if section.difficulty and template.difficulty not in section.difficulty:
+            return Message("not of difficulty {levels}", levels=", ".join(map(str, section.difficulty)))
+        if section.form == "several" and not (template.has_several_rights or template.in_parts):
+            return Message('only one right answer, where the form is "several"')
+        if section.form in ("number", "boxes", "written") and template.kind != "computed" and not template.in_parts:
+            return Message('answered only by choosing, where the form is "{form}"', form=section.form)
+        if template.calculator and not section.calculator and not self._is_named(template):
+            return Message("a calculator is needed (allow it with --calculator, or calculator = true)")
+        return None
+
+    def _takes_parts(self, template: Template) -> bool:
+        section = self.section
+        if self.setting.on_screen and all(part.is_open or part.is_step for part in template.parts):
+            return False
+        suits = section.form in (None, "boxes", "written") and not section.options
+        invited = self.setting.invites_parts or not section.names_nothing
+        return self._is_named(template) or section.form == "parts" or (suits and invited)
+
+    def _slot_for(self, template: Template) -> Slot | None:
+        """Compiling takes time, so only templates about to be chosen are tried."""
+        slot = slot_for(template, self.section, self.setting.index, self.setting.network)
+        if isinstance(slot, Slot):
+            return slot
+        self._passes(template, slot)
+        return None
+
+    def _shortage(self, chosen: Sequence[Template]) -> Message:
+        needed, found = self.section.most_questions, [each.id for each in chosen]
+        short = Message(
+            "{name} needs {count} question and is {short} short.",
+            "{name} needs {count} questions and is {short} short.",
+            name=self.setting.name,
+            count=needed,
+            short=needed - len(found),
+        )
+        drawn = Message(
+            "Only {number} different questions could be drawn from {templates}.",
+            number=len(found),
+            templates=listed(found),
+        )
+        named = set(found).union(*self.left_out.values())
+        spent = [each.id for each in self.available if each.id not in named]
+        left_out = self.left_out | {Message("their different questions are all asked already"): spent}
+        lines = [
+            Message("Left out {templates}: {reason}.", templates=listed(ids), reason=why)
+            for why, ids in left_out.items()
+            if ids
+        ]
+        advice = Message("Ask for fewer questions, or choose more topics, templates or difficulties.")
+        return joined([joined([short, found and drawn]), *lines, advice], "\n")
+
+
+def cannot_use(name: Message, template: Template, objection: Message) -> Message:
+    return Message(
+        "{name} cannot use the template '{id}': {objection}. Change one of the two.",
+        name=name,
+        id=template.id,
+        objection=objection,
+    )
+
+
+def listed(template_ids: Sequence[str]) -> Message:
+    ids = sorted(set(template_ids))
+    if len(ids) <= 4:
+        return joined(ids, ", ")
+    return Message("{templates} and {number} more templates", templates=", ".join(ids[:3]), number=len(ids) - 3)

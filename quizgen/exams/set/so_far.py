@@ -1,0 +1,50 @@
+"""The questions that a copy has so far, which a further one must neither repeat nor give away."""
+
+import re
+
+from msgspec import Struct
+
+from quizgen.model.content import plain_text
+from quizgen.model.question import Question
+from quizgen.model.values import Number, Shape, format_value
+from quizgen.questions.series import Identity
+
+_VALUE = re.compile(r"\d+(?: × \d+)*")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
+_SHORTEST_TELLING = 3
+"""In characters. A shorter number turns up by chance, and tells nothing."""
+
+
+class _Facts(Struct, frozen=True):
+    """The shapes and numbers of a network that one question shows, and those that it asks for."""
+
+    network: object
+    shown: set[str]
+    asked: set[str]
+    guarded: bool
+
+    def clashes_with(self, other: "_Facts") -> bool:
+        tells = self.asked & (other.shown | other.asked) or other.asked & self.shown
+        return bool(tells) and (self.guarded or other.guarded) and self.network == other.network
+
+
+class QuestionsSoFar:
+    def __init__(self) -> None:
+        self.seen: set[Identity] = set()
+        self._facts: list[_Facts] = []
+
+    def admit(self, question: Question, guarded: bool) -> bool:
+        """Notes a question, unless it shows or asks a key of another about the same network, or the other way round.
+
+        Questions are compared only if one of the two is `guarded`. Others have numbers of their own, and tell nothing.
+        """
+        if (network := question.given.get("network")) is None:
+            return True
+        shown = set(_VALUE.findall(_THOUSANDS.sub("", plain_text(question.wording))))
+        keys = [part.answer.typed_form.key for part in question.parts]
+        asked = {_THOUSANDS.sub("", format_value(key)) for key in keys if isinstance(key, Shape | Number)}
+        facts = _Facts(network, shown, {key for key in asked - shown if len(key) >= _SHORTEST_TELLING}, guarded)
+        if any(map(facts.clashes_with, self._facts)):
+            return False
+        self._facts.append(facts)
+        return True
