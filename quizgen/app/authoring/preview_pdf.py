@@ -17,7 +17,7 @@ from quizgen.render.pdf.boxes import Box
 from quizgen.render.pdf.document import Document
 from quizgen.render.pdf.layout import Layout, PageStyle
 from quizgen.render.pdf.pages import paginate
-from quizgen.render.pdf.questions import solution_rows
+from quizgen.render.pdf.solutions import solution_rows
 from quizgen.render.pdf.text import Typesetter
 
 

@@ -15,6 +15,7 @@ from quizgen.model.content import (
 )
 from quizgen.render.pdf.blocks import rows_of
 from quizgen.render.pdf.boxes import Box, spaced
+from quizgen.render.pdf.inline import Blank
 from quizgen.render.pdf.layout import Layout
 from quizgen.render.pdf.text import DOT
 
@@ -25,11 +26,12 @@ def paired_rows(layout: Layout, blocks: Blocks, translation: Blocks | None, widt
         return rows_of(layout, blocks, width)
     (texts, drawings), (other_texts, other_drawings) = _split(blocks), _split(translation)
     shared = [_shared(*pair) for pair in zip(drawings, other_drawings, strict=False)]
-    if len(drawings) != len(other_drawings) or None in shared:
+    has_blanks = any(isinstance(each, Table) and any(map(any, _blanks(each))) for each in drawings)
+    if len(drawings) != len(other_drawings) or (None in shared and not has_blanks):
         parts = [rows_of(layout, blocks, width), rows_of(layout.second, translation, width)]
     else:
         parts = []
-        for text, other, drawing in zip(texts, other_texts, [*shared, None], strict=True):
+        for place, (text, other) in enumerate(zip(texts, other_texts, strict=True)):
             match text, other:
                 case _ if text == other:
                     parts.append(rows_of(layout, text, width))
@@ -37,7 +39,9 @@ def paired_rows(layout: Layout, blocks: Blocks, translation: Blocks | None, widt
                     parts.append(layout.parallel([spans, others], width))
                 case _:
                     parts += [rows_of(layout, text, width), rows_of(layout.second, other, width)]
-            parts.append(rows_of(layout, [drawing], width) if drawing else [])
+            if place < len(shared):
+                parts.append(rows_of(layout, [shared[place] or drawings[place]], width))
+                parts.append([] if shared[place] else rows_of(layout.second, [other_drawings[place]], width))
     return spaced(filter(None, parts), 0.3 * layout.em)
 
 
@@ -65,7 +69,26 @@ def _shared(block: Block, other: Block) -> Block | None:
         case Table(), Table() if block.rows == other.rows and len(block.header) == len(other.header):
             headings = zip(block.header, other.header, strict=True)
             return Table(tuple([_joined(a, b, "\n") for a, b in headings]), block.rows)
+        case Table(), Table() if (blanks := _blanks(block)) == _blanks(other) and any(map(any, blanks)):
+            lines = zip((block.header, *block.rows), (other.header, *other.rows), strict=True)
+            header, *rows = [tuple(map(_shared_cell, *pair)) for pair in lines]
+            return Table(header, tuple(rows))
     return block if block == other else None
+
+
+def _blanks(table: Table) -> list[list[list[str]]]:
+    """The parts that stand in each cell."""
+    return [
+        [[span.part for span in cell if isinstance(span, Blank)] for cell in row] for row in (table.header, *table.rows)
+    ]
+
+
+def _shared_cell(cell: Spans, other: Spans) -> Spans:
+    """A blank is printed once, with any words that the second language has beside it."""
+    words = [span for span in other if not isinstance(span, Blank)]
+    if words == [span for span in cell if not isinstance(span, Blank)]:
+        return cell
+    return _joined(cell, other, "\n")
 
 
 def _joined(first: Spans, second: Spans, between: str) -> Spans:

@@ -18,12 +18,13 @@ from quizgen.model.content import (
     Span,
     Spans,
     Table,
-    bold,
 )
-from quizgen.render.pdf.boxes import Box, beside, gap, rectangle, rule, spaced, stack
+from quizgen.render.pdf.blank_tables import blank_table_rows, places_in
+from quizgen.render.pdf.boxes import Box, gap, rectangle, spaced, stack
 from quizgen.render.pdf.figures import figure_rows
 from quizgen.render.pdf.grids import picture_box
-from quizgen.render.pdf.layout import UNLIMITED, Layout
+from quizgen.render.pdf.layout import Layout
+from quizgen.render.pdf.tables import natural_width, table_rows
 from quizgen.render.pdf.xobjects import image
 
 _PIXEL = 0.75
@@ -49,8 +50,10 @@ def block_rows(layout: Layout, block: Block, width: float) -> list[Box]:
             return list(layout.paragraph(block.spans, width))
         case Bullets():
             return _bullet_rows(layout, block, width)
+        case Table() if any(map(places_in, (block.header, *block.rows))):
+            return blank_table_rows(layout, block, width)
         case Table():
-            return _table_rows(layout, block, width)
+            return table_rows(layout, block, width)
         case Grids():
             pictures = [picture_box(layout, picture, width) for picture in block.pictures]
             return layout.flow(pictures, width, 2 * layout.em, right_to_left=False)
@@ -92,7 +95,7 @@ def _code_rows(layout: Layout, code: Code, width: float) -> list[Box]:
     layout, margin = layout.variant("en", layout.em), 0.6 * layout.em
     lines = [(Span(line.replace(" ", "\u00a0"), CODE | FORMULA),) for line in code.text.split("\n")]
     room = width - 2 * margin
-    widest = max([_natural_width(layout, line) for line in lines]) + 1
+    widest = max([natural_width(layout, line) for line in lines]) + 1
     scale = min(_CODE_SCALE, max(room / widest, 0.6))
     rows = [row for line in lines for row in layout.paragraph(line, room, scale)]
     rows[0] = stack([gap(margin / 2), rows[0]])
@@ -116,42 +119,3 @@ def _bullet_rows(layout: Layout, bullets: Bullets, width: float) -> list[Box]:
         blocks = (Paragraph(item), *below) if item else below
         rows += layout.hanging(marker, indent, rows_of(layout, blocks, width - indent))
     return rows
-
-
-def _table_rows(layout: Layout, table: Table, width: float) -> list[Box]:
-    em = layout.em
-    header = [tuple(map(bold, table.header))] if any(table.header) else []
-    lines = [*header, *table.rows]
-    count = max(map(len, lines), default=0)
-    if not count:
-        return []
-    lines = [(*line, *[()] * (count - len(line))) for line in lines]
-    space = 1.5 * em
-    natural = [max([_natural_width(layout, cell) for cell in column]) + 0.1 for column in zip(*lines, strict=True)]
-    # Below about six ems a column would break numbers apart, so the table shrinks instead.
-    limit = max(_widest_column(natural, width - space * (count - 1)), 6 * em)
-    widths = [min(column, limit) for column in natural]
-    total = sum(widths) + space * (count - 1)
-    rows = [rule(total, 0.8)]
-    for index, line in enumerate(lines):
-        cells = [stack(layout.paragraph(cell, column)) for cell, column in zip(line, widths, strict=True)]
-        if index == len(lines) - 1:
-            below = rule(total, 0.8)
-        else:
-            below = rule(total, 0.5) if index < len(header) else rule(total, 0.25, grey=0.6)
-        rows.append(stack([gap(0.12 * em), beside(cells, space, layout.right_to_left), gap(0.12 * em), below]))
-    return [layout.row(row, width) for row in rows]
-
-
-@lru_cache(maxsize=4096)
-def _natural_width(layout: Layout, spans: Spans) -> float:
-    return layout.em * max([line.width for line in layout.typesetter.lines(spans, UNLIMITED, layout.right_to_left)])
-
-
-def _widest_column(natural: list[float], width: float) -> float:
-    """The most that a column may take: narrow ones keep their width, and the others share what is left."""
-    for index, column in enumerate(sorted(natural)):
-        if column > (share := width / (len(natural) - index)):
-            return share
-        width -= column
-    return max(natural)

@@ -14,14 +14,12 @@ from quizgen.exams.booklet import (
     corner_marks,
     encode_page_code,
 )
-from quizgen.exams.paper import Item
 from quizgen.model.content import BOLD, FORMULA, Span
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.boxes import Box, beside, circle, gap, stack
 from quizgen.render.pdf.document import Page
-from quizgen.render.pdf.items import item_groups
 from quizgen.render.pdf.layout import Layout
-from quizgen.render.pdf.pages import body_height, footed, page_bodies
+from quizgen.render.pdf.pages import CODE_MARGIN, booklet_height, footed, page_bodies
 from quizgen.render.pdf.places import places_on, takes_answer
 from quizgen.render.pdf.qr import qr_code
 from quizgen.render.pdf.writing import frame, line_height, ruled_lines
@@ -30,8 +28,6 @@ from quizgen.render.pdf.xobjects import shared
 SPARE_PAGE = Phrase("Spare page")
 CONTINUES = Phrase("For question:")
 SPARE_USE = Phrase("Use this page for one answer that needs more room, and say so beside its question.")
-_QUIET = 10.0
-"""Points of blank paper round the code."""
 
 
 class Body(Struct, frozen=True):
@@ -51,11 +47,10 @@ class Booklet(Struct, frozen=True):
     spaces: tuple[AnswerSpace, ...]
 
 
-def question_bodies(layout: Layout, items: Sequence[Item], above: Sequence[Sequence[Box]] = ()) -> list[Body]:
-    """The question pages, which start with the groups of rows `above`. If any takes an answer, all are coded."""
-    groups = item_groups(layout, items)
+def question_bodies(layout: Layout, groups: Sequence[Sequence[Box]], space: float) -> list[Body]:
+    """The pages of these groups of rows, `space` apart. If any takes an answer, all are coded."""
     coded = any(takes_answer(row.operators) for group in groups for row in group)
-    bodies = page_bodies(layout, [*above, *groups], 1.5 * layout.em, _coded_height(layout) if coded else None)
+    bodies = page_bodies(layout, groups, space, booklet_height(layout) if coded else None)
     return [Body(layout, body, coded) for body in bodies]
 
 
@@ -68,7 +63,7 @@ def spare_body(layout: Layout) -> Body:
     field = beside([layout.phrase(CONTINUES), number], 0.7 * em, layout.right_to_left, drop=0.5)
     head = stack([layout.ends(layout.phrase(SPARE_PAGE, 1.3, BOLD), field, width), gap(0.4 * em)])
     head = stack([head, *layout.say(SPARE_USE, width, 0.88)])
-    lines = ruled_lines(layout, 0, "", int((_coded_height(layout) - head.height) // line_height(layout)), width)
+    lines = ruled_lines(layout, 0, "", int((booklet_height(layout) - head.height) // line_height(layout)), width)
     return Body(layout, stack([head, *lines]).at(style.margin, style.margin), coded=True)
 
 
@@ -86,14 +81,9 @@ def bound(bodies: Sequence[Body], footer: Callable[[Layout], Box], exam_id: str,
                 boxes += own_boxes
                 spaces += own_spaces
             operators += _corners(layout.style.paper) + _code(layout, encode_page_code(PageCode(exam_id, copy, index)))
-            taken = code_area(layout.style.paper).width + _QUIET
+            taken = code_area(layout.style.paper).width + CODE_MARGIN
         pages.append(footed(layout, operators, footers[layout], index + 1, len(bodies), taken))
     return Booklet(pages, tuple(boxes), tuple(spaces))
-
-
-def _coded_height(layout: Layout) -> float:
-    style = layout.style
-    return min(body_height(layout), style.paper[1] - style.margin - code_area(style.paper).top - _QUIET)
 
 
 @lru_cache(maxsize=4)
@@ -107,5 +97,5 @@ def _code(layout: Layout, text: str) -> str:
     area = code_area(layout.style.paper)
     top, size = layout.style.paper[1] - area.top, 7.5
     line = layout.typesetter.lines((Span(text, FORMULA),), float("inf"), False)[0]
-    caption = line.at(area.x - _QUIET - line.width * size, top + 0.7 * size, size)
+    caption = line.at(area.x - CODE_MARGIN - line.width * size, top + 0.7 * size, size)
     return qr_code(text, area.width, "Q").at(area.x, top) + caption

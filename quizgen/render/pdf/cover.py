@@ -8,9 +8,10 @@ from quizgen.exams.paper import Copy, Cover, Student
 from quizgen.model.content import BOLD, FORMULA, Span, Spans, bold, reads_right_to_left
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.boxes import Box, beside, gap, rectangle, rule, stack
-from quizgen.render.pdf.items import common_penalty, points_text, shows_points
+from quizgen.render.pdf.items import common_penalty, shows_points
 from quizgen.render.pdf.layout import Layout
 from quizgen.render.pdf.pages import dotted
+from quizgen.render.pdf.points import points_text
 from quizgen.render.pdf.xobjects import image, shared
 
 COPY = Phrase("Copy `{copy}`")

@@ -5,25 +5,23 @@ A copy's own language and print size come from the copy.
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 from msgspec import Struct
 
 from quizgen.exams.booklet import AnswerBox, AnswerSpace
-from quizgen.exams.paper import Copy, Cover, Item, Student, main_language
+from quizgen.exams.paper import Copy, Cover, Student, main_language
 from quizgen.exams.sheets import SheetPlan
-from quizgen.model.content import BOLD, FORMULA, Grids, Span, Spans, bold, running_spans
+from quizgen.model.content import Span, Spans, bold
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf import answer_sheet
-from quizgen.render.pdf.blocks import numeral
 from quizgen.render.pdf.booklet import Body, bound, question_bodies
-from quizgen.render.pdf.boxes import Box, beside, gap, rule, stack
+from quizgen.render.pdf.boxes import Box, gap, rule
 from quizgen.render.pdf.cover import COPY, as_typed, cover_rows, title_rows, underline
 from quizgen.render.pdf.document import Page
-from quizgen.render.pdf.items import POINTS_GUTTER, item_groups, points_label, shows_points
+from quizgen.render.pdf.items import item_groups
+from quizgen.render.pdf.key import key_entries
 from quizgen.render.pdf.layout import LARGE_PRINT, Layout
 from quizgen.render.pdf.pages import FOOTER_SCALE, blank_body, dotted, paginate
-from quizgen.render.pdf.questions import short_answer
 
 KEY = Phrase("Answer key")
 SOLUTIONS = Phrase("Worked solutions")
@@ -51,7 +49,8 @@ def exam_pages(layout: Layout, cover: Cover, copy: Copy, plan: SheetPlan, duplex
     """
     _check_bubbles(copy, plan)
     page, sheet = _layout_of(layout, copy), layout.variant(copy.lang, answer_sheet.TYPE_SIZE)
-    bodies, blank = question_bodies(page, copy.items, [cover_rows(page, cover, copy)]), Body(page, blank_body(page))
+    groups = [cover_rows(page, cover, copy), *item_groups(page, copy.items)]
+    bodies, blank = question_bodies(page, groups, 1.5 * page.em), Body(page, blank_body(page))
     if duplex and len(bodies) % 2:
         bodies.append(blank)
     places = []
@@ -78,16 +77,12 @@ def solution_pages(layout: Layout, cover: Cover, copy: Copy) -> list[Page]:
 
 
 def key_rows(layout: Layout, copy: Copy) -> list[Box]:
-    """One copy's answers in two columns that read downwards, as a marker goes through a paper."""
     em, width = layout.em, layout.style.text_width
-    column, with_points = width / 2 - em, shows_points(copy.items)
-    answers = [_key_entry(layout, number, item, column, with_points) for number, item in enumerate(copy.items, 1)]
-    half = (len(answers) + 1) // 2
     return [
         *layout.paragraph(bold(whose(copy.name, copy.student, layout.lang)), width, 1.1),
         rule(width, 0.4),
         gap(em / 4),
-        *[layout.row(beside(answers[row::half], 2 * em, layout.right_to_left), width) for row in range(half)],
+        *key_entries(layout, copy.items),
     ]
 
 
@@ -131,24 +126,3 @@ def _fitting(layout: Layout, first: Spans, *others: Spans) -> Spans:
             kept.append(part)
             room -= needed
     return dotted(*kept)
-
-
-def _key_entry(layout: Layout, number: int, item: Item, width: float, with_points: bool) -> Box:
-    question, key = item.question, item.question.answer.right_option
-    content = key.content if key else question.answer.block(question.answer.key)
-    spans = (Span(short_answer(question), FORMULA),) if isinstance(content, Grids) else running_spans(content)
-    marker = _key_marker(layout, number, key.label if key else "")
-    indent = (3.8 if key else 2.5) * layout.em
-    room = width - indent - (POINTS_GUTTER * layout.em if with_points else 0)
-    entry = stack(layout.hanging(marker, indent, layout.paragraph(spans if key else bold(spans), room, 0.9)))
-    if not with_points:
-        return entry
-    points = points_label(layout, item.points)
-    return beside([entry, points], width - entry.width - points.width, layout.right_to_left)
-
-
-@lru_cache(maxsize=1024)
-def _key_marker(layout: Layout, number: int, label: str) -> Box:
-    return layout.ends(
-        layout.label(numeral(number), 0.9), layout.label((Span(label, BOLD | FORMULA),), 0.9), 3.1 * layout.em
-    )

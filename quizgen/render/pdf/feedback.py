@@ -13,9 +13,9 @@ from quizgen.render.pdf.boxes import Box, gap, rectangle
 from quizgen.render.pdf.cover import title_rows, underline
 from quizgen.render.pdf.document import Page
 from quizgen.render.pdf.exam import copy_footer, whose
-from quizgen.render.pdf.items import points_text
 from quizgen.render.pdf.layout import LARGE_PRINT, Layout
 from quizgen.render.pdf.pages import FOOTER_SCALE, blank_body, dotted, footed, page_bodies
+from quizgen.render.pdf.points import points_text
 from quizgen.render.pdf.questions import NOTE_SCALE, body_width, numbered, option_rows
 
 FEEDBACK = Phrase("Feedback")

@@ -1,22 +1,33 @@
 """A copy's questions as an exam sets them: under headings, with their points, directions and working space."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from quizgen.answers.arrangement import Arrangement
 from quizgen.exams.paper import Item
-from quizgen.model.content import BOLD, FORMULA, ITALIC, Span
+from quizgen.model.blanks import blanks_in, tables_in
+from quizgen.model.content import BOLD, FORMULA, ITALIC, Span, Spans
 from quizgen.model.phrases import Phrase
+from quizgen.model.question import Part, Question
+from quizgen.render.pdf.answer_places import answer_rows, blank_place, box_directions, written_rows
 from quizgen.render.pdf.boxes import Box, gap, rule, stack
+from quizgen.render.pdf.inline import Blank
 from quizgen.render.pdf.layout import Layout
+from quizgen.render.pdf.pages import Sequel, booklet_height
+from quizgen.render.pdf.parts import part_passages
+from quizgen.render.pdf.places import takes_answer
+from quizgen.render.pdf.points import POINTS_GUTTER, points_text, with_points
 from quizgen.render.pdf.questions import (
     NOTE_SCALE,
+    PASSAGE_SPACE,
     body_width,
     numbered,
     question_passages,
-    solution_passages,
     takes_several,
+    unnumbered,
 )
-from quizgen.render.pdf.writing import line_height, ruled_lines
+from quizgen.render.pdf.solutions import solution_passages
+from quizgen.render.pdf.writing import line_height
 
 DIRECTIONS = {
     "several": Phrase("Mark every right option."),
@@ -25,60 +36,111 @@ DIRECTIONS = {
     "written": Phrase("Answer here, and show your working."),
 }
 PENALTY = Phrase("Points off for a wrong answer: `{points}`.")
-POINTS_GUTTER = 2.8
-"""The ems at the end of a line that are kept for its points."""
-
-
-def points_text(points: float) -> str:
-    return f"{round(points, 2):g}"
+CONTINUED = Phrase("Question `{number}`, continued")
+_IN_BOOKLET = ("boxes", "parts", "written")
+_LONG = 0.5
+"""A question in parts that takes more than this share of a page may break between them."""
 
 
 def shows_points(items: Sequence[Item]) -> bool:
-    return any(item.points != 1 for item in items)
+    return any(item.points != 1 or item.form == "parts" for item in items)
 
 
 def common_penalty(items: Sequence[Item]) -> float:
     """The penalty that every question on the answer sheet has, or 0. It is stated once, on the cover."""
-    penalties = {item.penalty for item in items if item.form != "written"}
+    penalties = {item.penalty for item in items if item.form not in _IN_BOOKLET}
     return penalties.pop() if len(penalties) == 1 else 0
 
 
-def item_groups(layout: Layout, items: Sequence[Item], solved: bool = False) -> list[list[Box]]:
-    """The rows of each question. A heading belongs to its first question, so that it never ends a page."""
-    with_points, penalty = shows_points(items), common_penalty(items)
-    width = body_width(layout) - (POINTS_GUTTER * layout.em if with_points else 0)
-    groups, section = [], ""
+def item_groups(
+    layout: Layout, items: Sequence[Item], solved: bool = False, headings: Mapping[int, Box] = {}
+) -> list[list[Box]]:
+    """The rows of each question, or of each letter of a long one.
+
+    A heading belongs to its first question, so that it never ends a page. `headings` are by that question's number,
+    and take the place of its section's plain title.
+    """
+    marked, penalty = shows_points(items), common_penalty(items)
+    gutter = POINTS_GUTTER * layout.em * marked
+    width = body_width(layout) - gutter
+    groups, section, explained = [], "", solved
     for number, item in enumerate(items, 1):
-        several = item.form == "several"
         if solved:
-            passages = solution_passages(layout, item.question, item.translation, width, several)
+            passages = solution_passages(layout, item, width)
         else:
-            prompt, options = question_passages(layout, item.question, item.translation, width, several)
-            # A question with several right options says so itself.
-            form: str = "" if takes_several(item.question) else item.form
-            if form == "written" and item.lines == 1:
-                form = "short"
-            directions = _directions(layout, form, 0 if penalty else item.penalty, width)
-            passages = [[*prompt, *directions], options, _working_space(layout, number, item, width)]
-        rows = numbered(layout, number, passages)
-        if with_points:
-            rows[0] = _with_points(layout, rows[0], item.points)
-        if item.section and item.section != section:
-            rows = [_section(layout, item.section), *rows]
+            passages = _passages(layout, number, item, width, 0 if item.penalty == penalty else item.penalty)
+        first, *sequels = (
+            _split(layout, number, passages) if item.question.in_parts else [numbered(layout, number, passages)]
+        )
+        if marked:
+            row = layout.row(first[0], layout.style.text_width - gutter)
+            first[0] = with_points(layout, row, item.points, BOLD * item.question.in_parts)
+        if not explained and item.boxes:
+            shapes = any(part.answer.kind == "shape" for each in items if each.boxes for part in each.question.parts)
+            first, explained = [box_directions(layout, shapes), *first], True
+        if number in headings:
+            first = [headings[number], *first]
+        elif item.section and item.section != section:
+            first = [_section(layout, item.section), *first]
         section = item.section
-        groups.append(rows)
+        groups += [first, *sequels]
     return groups
 
 
-def points_label(layout: Layout, points: float) -> Box:
-    label = layout.label((Span(f"[{points_text(points)}]", FORMULA),), 0.9)
-    return label.within((POINTS_GUTTER - 0.3) * layout.em)
+def _split(layout: Layout, number: int, passages: list[list[Box]]) -> list[list[Box]]:
+    """A short question whole. A long one in a group for each letter, with the stem above the first if both fit."""
+    passages = [passage for passage in passages if passage]
+    heights, page = [sum([row.height for row in passage]) for passage in passages], booklet_height(layout)
+    if sum(heights) <= _LONG * page:
+        return [numbered(layout, number, passages)]
+    stem_stands_alone = sum(heights[:2]) > 0.8 * page or any(takes_answer(row.operators) for row in passages[0])
+    kept = 1 if stem_stands_alone else 2
+    space, heading = PASSAGE_SPACE * layout.em, _continued(layout, number)
+    sequels = [Sequel(unnumbered(layout, passage), space, heading) for passage in passages[kept:]]
+    return [numbered(layout, number, passages[:kept]), *sequels]
 
 
-def _with_points(layout: Layout, row: Box, points: float) -> Box:
-    width, label = layout.style.text_width, points_label(layout, points)
-    x = 0 if layout.right_to_left else width - label.width
-    return Box(width, row.height, layout.row(row, width).operators + label.at(x, (layout.leading - label.height) / 2))
+@lru_cache(maxsize=256)
+def _continued(layout: Layout, number: int) -> Box:
+    words = layout.phrase(CONTINUED, NOTE_SCALE, BOLD, number=number)
+    return stack([layout.row(words, layout.style.text_width), gap(0.6 * layout.em)])
+
+
+def _passages(layout: Layout, number: int, item: Item, width: float, penalty: float) -> list[list[Box]]:
+    question = item.question
+    if item.form in ("boxes", "parts") or isinstance(question.answer, Arrangement):
+        passages = booklet_passages(layout, number, item, width)
+        working = [gap(line_height(layout))] * item.lines if question.in_parts else []
+        passages[-1] += [*_directions(layout, "", penalty, width), *working]
+        return passages
+    prompt, options = question_passages(layout, question, item.translation, width, item.form == "several")
+    # A question with several right options says so itself.
+    form: str = "" if takes_several(question) else item.form
+    if form == "written" and (item.lines == 1 or question.answer.needs_person):
+        form = "short"
+    if item.form == "written":
+        space = written_rows(layout, number, question.parts[0], item.lines, width)
+    else:
+        space = [gap(line_height(layout))] * item.lines
+    return [[*prompt, *_directions(layout, form, penalty, width)], options, space]
+
+
+def booklet_passages(layout: Layout, number: int, item: Item, width: float) -> list[list[Box]]:
+    """A question with a place for each answer. A translation only names the blanks. Raises `TooWide`."""
+    question, labels = item.question, item.question.labels
+    cells = set(blanks_in(tables_in(question.open_wording))) if question.has_blanks else set()
+
+    def blank(version: Question, part: Part) -> Spans:
+        label, in_table = f"[{labels[part.id]}]", part.id in cells
+        if version is not question:
+            return (Blank(label, FORMULA, part.id),)
+        named = not in_table or part.answer.options
+        return (blank_place(layout, number, item, part, label if named else "", in_table),)
+
+    def place(part: Part, wide: float) -> list[Box]:
+        return [] if part.is_blank else answer_rows(layout, number, item, part, wide)
+
+    return part_passages(layout, question, item.translation, width, blank, place, item.points_of)
 
 
 @lru_cache(maxsize=256)
@@ -87,12 +149,6 @@ def _directions(layout: Layout, form: str, penalty: float, width: float) -> list
     points = points_text(penalty)
     rows = [row for phrase in phrases for row in layout.say(phrase, width, NOTE_SCALE, ITALIC, points=points)]
     return [gap(0.2 * layout.em), *rows] if rows else []
-
-
-def _working_space(layout: Layout, number: int, item: Item, width: float) -> list[Box]:
-    if item.form == "written":
-        return ruled_lines(layout, number, "", item.lines, width)
-    return [gap(line_height(layout))] * item.lines
 
 
 @lru_cache(maxsize=256)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from msgspec import Struct
 from ziamath.config import config
 from ziamath.drawable import Glyph
 from ziamath.nodes.mnode import Mnode
@@ -15,6 +14,7 @@ from quizgen.model.errors import UserError
 from quizgen.model.latex import mathml_tree
 from quizgen.render.pdf.fonts import font_of
 from quizgen.render.pdf.glyphs import set_glyph
+from quizgen.render.pdf.inline import Formula
 
 _EM = 100
 """ziamath's units to the em."""
@@ -25,24 +25,6 @@ _PATH_OPERATORS = {"M": "m", "L": "l", "Q": "c", "C": "c", "Z": "h"}
 
 Words = Callable[[str], tuple[float, str]]
 """The width and operators of ordinary text at size 1."""
-
-
-class Formula(Struct, frozen=True, gc=False):
-    """Typeset maths, measured at type size 1 from the left end of its baseline."""
-
-    width: float
-    ascent: float
-    descent: float
-    operators: str
-
-    def at(self, x: float, baseline: float, size: float) -> str:
-        return f"q {size:.4f} 0 0 {size:.4f} {x:.2f} {-baseline:.2f} cm {self.operators}Q "
-
-    def within(self, width: float) -> "Formula":
-        """The formula, shrunk if it would not fit otherwise."""
-        if (scale := max(width, 1) / self.width) >= 1:
-            return self
-        return Formula(self.width * scale, self.ascent * scale, self.descent * scale, self.at(0, 0, scale))
 
 
 def set_formula(tex: str, display: bool, words: Words) -> Formula:

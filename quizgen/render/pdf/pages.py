@@ -3,17 +3,33 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from quizgen.exams.booklet import code_area
 from quizgen.model.content import Spans
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.boxes import Box, gap, rule, stack
 from quizgen.render.pdf.document import Page, page_of
 from quizgen.render.pdf.layout import LARGE_PRINT, Layout
+from quizgen.render.pdf.places import has_boxes, takes_answer
 from quizgen.render.pdf.text import DOT
 
 PAGE_OF = Phrase("Page {page} of {pages}")
 _SMALLEST_SCALE = 0.75
 """How far a group may shrink to stay on one page. Below that it is harder to read than to turn the page."""
+_SMALLEST_BOXES = 0.9
+"""The same for a group with boxes, which have to stay large enough to write in."""
+_LEAD_IN = 90.0
+"""The points of wording that go with the place for its answer onto the next page."""
 FOOTER_SCALE = 0.82
+CODE_MARGIN = 10.0
+"""Points of blank paper round a page's code."""
+
+
+class Sequel(list[Box]):
+    """A group that goes on from the one before, `space` below it. If it starts a page, it does so under `heading`."""
+
+    def __init__(self, rows: Iterable[Box], space: float, heading: Box) -> None:
+        super().__init__(rows)
+        self.space, self.heading = space, heading
 
 
 def paginate(layout: Layout, groups: Iterable[Sequence[Box]], footer: Spans, space: float) -> list[Page]:
@@ -28,12 +44,18 @@ def page_bodies(
     """The operators of each page, without its footer. They fill the page, unless given a `height`."""
     style = layout.style
     smallest = 1 if style.type_size >= LARGE_PRINT else _SMALLEST_SCALE
-    bodies = _fill(groups, style.text_width, height or body_height(layout), space, smallest)
+    bodies = _fill(groups, style.text_width, height or body_height(layout), space, smallest, layout.right_to_left)
     return [stack(body, layout.right_to_left).at(style.margin, style.margin) for body in bodies]
 
 
 def body_height(layout: Layout) -> float:
     return _foot(layout) - layout.style.margin - layout.em
+
+
+def booklet_height(layout: Layout) -> float:
+    """Of the body of a page that has a code."""
+    style = layout.style
+    return min(body_height(layout), style.paper[1] - style.margin - code_area(style.paper).top - CODE_MARGIN)
 
 
 def footed(layout: Layout, body: str, footer: Box, number: int, count: int, taken: float = 0) -> Page:
@@ -62,26 +84,46 @@ def _foot(layout: Layout) -> float:
 
 
 def _fill(
-    groups: Iterable[Sequence[Box]], width: float, height: float, space: float, smallest: float
+    groups: Iterable[Sequence[Box]], width: float, height: float, space: float, smallest: float, right_to_left: bool
 ) -> list[list[Box]]:
     """The rows of each page. A group may shrink to the share `smallest` to stay whole."""
     # Each page starts with an empty box of the full width, which shrunken rows align with.
     pages, used = [[Box(width, 0)]], 0.0
     for group in groups:
         tall = sum([row.height for row in group])
-        if height < tall <= height / smallest:
-            group, tall = [stack(group).within(width, height)], height
+        above, heading = (group.space, [group.heading]) if isinstance(group, Sequel) else (space, [])
+        room = height - sum([row.height for row in heading])
+        if room < tall <= room / smallest:
+            whole = stack(group, right_to_left)
+            if tall <= room / _SMALLEST_BOXES or not has_boxes(whole.operators):
+                group, tall = [whole.within(width, room)], room
         # A group that must break anyway starts here, unless only its first lines would fit.
-        if used and used + space + (tall if tall <= height else height / 3) > height:
-            pages.append([Box(width, 0)])
-            used = 0
-        for row in (gap(space), *group) if used else group:
-            row = row.within(width, height)
+        if used and used + above + (tall if tall <= room else height / 3) > height:
+            pages.append([Box(width, 0), *heading])
+            used = height - room
+        elif used:
+            group = [gap(above), *group]
+        placed = 0
+        for row in group:
+            row = row.within(width, room)
             if used + row.height > height + 0.01:
                 if not row.operators:
                     continue
-                pages.append([Box(width, 0)])
-                used = 0
+                moved = _lead_in(pages[-1], placed, room - row.height) if takes_answer(row.operators) else []
+                pages.append([Box(width, 0), *heading, *moved])
+                used, placed = sum([each.height for each in pages[-1]]), len(moved)
             pages[-1].append(row)
             used += row.height
-    return pages
+            placed += 1
+    return [page for page in pages if any(row.operators for row in page)] or pages[:1]
+
+
+def _lead_in(page: list[Box], most: int, room: float) -> list[Box]:
+    """Takes from a page its last rows of wording, `most` at most, for the next page to start with."""
+    rows: list[Box] = []
+    height = 0.0
+    while len(rows) < most and not takes_answer(page[-1].operators) and height < _LEAD_IN:
+        if (height := height + page[-1].height) > room:
+            break
+        rows.insert(0, page.pop())
+    return rows

@@ -10,6 +10,7 @@ from quizgen.exams.booklet import AnswerBox, AnswerSpace
 
 _NOTE = "%@"
 _STEPS = re.compile(r"q |Q\s|cm |%@.*")
+_BOXES = re.compile(r"%@\d+ \w* \d")
 _SPACE = -1
 """In place of a group's number."""
 
@@ -26,6 +27,10 @@ def space_note(question: int, part: str, width: float, height: float) -> str:
 
 def takes_answer(operators: str) -> bool:
     return _NOTE in operators
+
+
+def has_boxes(operators: str) -> bool:
+    return bool(_BOXES.search(operators))
 
 
 def places_on(operators: str, page: int, page_height: float) -> tuple[list[AnswerBox], list[AnswerSpace]]:

@@ -6,20 +6,16 @@ from functools import lru_cache
 
 from quizgen.model.answer import Option
 from quizgen.model.content import BOLD, FORMULA, Equation, Grids, Image, Paragraph, Span
-from quizgen.model.phrases import Phrase
-from quizgen.model.question import Part, Question, name_mistakes
+from quizgen.model.question import Question
 from quizgen.render.pdf.bilingual import paired_rows
 from quizgen.render.pdf.blocks import block_rows, equation_box, image_box, numeral
-from quizgen.render.pdf.boxes import Box, beside, circle, rectangle, spaced, stack
+from quizgen.render.pdf.boxes import Box, beside, circle, gap, rectangle, spaced, stack
 from quizgen.render.pdf.grids import picture_box
 from quizgen.render.pdf.layout import Layout
 
-ANSWER = Phrase("Answer: `{label}`")
-WRONG_OPTION = Phrase("`{label}`: {mistakes}")
-WRONG_OPTIONS = Phrase("The mistakes behind the other options")
-
 _NUMBER_INDENT, _OPTION_INDENT, _TICK_WIDTH = 2.4, 1.9, 1.2
 NOTE_SCALE = 0.88
+PASSAGE_SPACE = 0.55
 
 
 def body_width(layout: Layout) -> float:
@@ -29,20 +25,19 @@ def body_width(layout: Layout) -> float:
 
 def numbered(layout: Layout, number: int, passages: Sequence[Sequence[Box]]) -> list[Box]:
     """Passages of rows, one below the other beside a number."""
-    rows = spaced(filter(None, passages), 0.55 * layout.em)
-    return layout.hanging(layout.label(numeral(number, BOLD)), _NUMBER_INDENT * layout.em, rows)
+    rows = spaced(filter(None, passages), PASSAGE_SPACE * layout.em)
+    return indented(layout, layout.label(numeral(number, BOLD)), _NUMBER_INDENT * layout.em, rows)
 
 
-def question_rows(layout: Layout, number: int, question: Question) -> list[Box]:
-    return numbered(
-        layout, number, question_passages(layout, question, None, body_width(layout), takes_several(question))
-    )
+def unnumbered(layout: Layout, rows: Sequence[Box]) -> list[Box]:
+    """A later passage of a numbered question."""
+    return indented(layout, gap(0), _NUMBER_INDENT * layout.em, rows)
 
 
-def solution_rows(layout: Layout, number: int, question: Question) -> list[Box]:
-    return numbered(
-        layout, number, solution_passages(layout, question, None, body_width(layout), takes_several(question))
-    )
+def indented(layout: Layout, marker: Box, indent: float, rows: Sequence[Box]) -> list[Box]:
+    """Rows moved in, with a marker beside the first. A table that needs the page's whole width stays where it is."""
+    hung, whole = layout.hanging(marker, indent, rows), layout.style.text_width
+    return [row if row.width == whole else moved for row, moved in zip(rows, hung, strict=False)] or hung
 
 
 def takes_several(question: Question) -> bool:
@@ -63,30 +58,6 @@ def question_passages(
         paired_rows(layout, question.wording, translation.wording if translation else None, width),
         option_rows(layout, question.options, width, filled, translated, square=several),
     ]
-
-
-def solution_passages(
-    layout: Layout, question: Question, translation: Question | None, width: float, several: bool
-) -> list[list[Box]]:
-    """The question with its right options filled, the worked answer, and the mistakes behind the others."""
-    right = [option.label for option in question.options if option.correct]
-    title = layout.say(ANSWER, width, 1, BOLD, label=", ".join(right) or short_answer(question))
-    return [
-        *question_passages(layout, question, translation, width, several, right),
-        [*title, *paired_rows(layout, question.solution, translation.solution if translation else None, width)],
-        _mistake_rows(layout, question, translation or question, width),
-    ]
-
-
-def short_answer(question: Question) -> str:
-    """The answer as running text, even if it is a grid."""
-    if question.in_parts:
-        return "; ".join([f"({question.letter(part)}) {_key_text(part)}" for part in question.typed_parts])
-    return _key_text(question.parts[0])
-
-
-def _key_text(part: Part) -> str:
-    return part.answer.span(part.answer.key).text
 
 
 def option_rows(
@@ -163,17 +134,3 @@ def _beside_tick(layout: Layout, letter: Box, ticked: bool) -> Box:
     points = [f"{x * em:.2f} {y * em - letter.height / 2:.2f}" for x, y in ((0.15, 0), (0.45, -0.35), (1.0, 0.45))]
     stroke = f"q 0 G {0.17 * em:.2f} w 1 J 1 j {points[0]} m {points[1]} l {points[2]} l S Q "
     return beside([Box(room, letter.height, stroke if ticked else ""), letter], 0, layout.right_to_left)
-
-
-def _mistake_rows(layout: Layout, question: Question, translation: Question, width: float) -> list[Box]:
-    """The mistakes that lead to each wrong option."""
-    rows: list[Box] = []
-    for option in question.options:
-        if not option.explanations:
-            continue
-        notes = []
-        for voice, version in zip(layout.voices, (question, translation), strict=False):
-            names = name_mistakes(version.named(option.explanations), voice.lang)
-            notes.append(WRONG_OPTION.spans(voice.lang, label=option.label, mistakes=names))
-        rows += layout.parallel(notes, width, NOTE_SCALE)
-    return [*layout.say(WRONG_OPTIONS, width, NOTE_SCALE, BOLD), *rows] if rows else []

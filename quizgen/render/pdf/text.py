@@ -4,17 +4,14 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from quizgen.model.content import FORMULA, MATHS, Span, Spans, reads_right_to_left
 from quizgen.render.pdf.direction import NEUTRAL, RIGHT, letters_of, levels_of, pieces_of
 from quizgen.render.pdf.glyphs import merged
+from quizgen.render.pdf.inline import Blank, Formula
 from quizgen.render.pdf.shaper import Shaper
-
-if TYPE_CHECKING:
-    from quizgen.render.pdf.maths import Formula
 
 DOT = Span("  ·  ")
 """Between the items of a line such as a footer, which follow the page's direction and not that of a name in them."""
@@ -31,7 +28,7 @@ class _Piece(Struct, frozen=True, gc=False):
     level: int
     width: float
     operators: str
-    maths: "Formula | None" = None
+    maths: Formula | None = None
 
 
 class TextLine(Struct, frozen=True, gc=False):
@@ -39,7 +36,7 @@ class TextLine(Struct, frozen=True, gc=False):
 
     width: float
     operators: str
-    maths: "tuple[tuple[float, Formula], ...]" = ()
+    maths: tuple[tuple[float, Formula], ...] = ()
     """Each with its distance from the left end."""
 
     def at(self, x: float, baseline: float, size: float) -> str:
@@ -64,7 +61,7 @@ class Typesetter:
         self._formula_word = lru_cache(maxsize=5_000)(self._set_formula_word)
         self.maths = lru_cache(maxsize=500)(self._set_maths)
 
-    def _set_maths(self, tex: str, display: bool) -> "Formula":
+    def _set_maths(self, tex: str, display: bool) -> Formula:
         from quizgen.render.pdf.maths import set_formula
 
         def words(text: str) -> tuple[float, str]:
@@ -110,6 +107,9 @@ class Typesetter:
     def _set_formula(self, span: Span, level: int, unbroken: float) -> list[_Piece]:
         """The pieces of a formula. One up to `unbroken` ems wide is kept whole."""
         text, style = span.text, span.style
+        if isinstance(span, Blank) and span.drawing:
+            drawing = span.drawing.within(unbroken / _WHOLE_FORMULA - 1e-6)
+            return [_Piece("", style, level, drawing.width, "", drawing)]
         if style & MATHS:
             formula = self.maths(text, False).within(unbroken / _WHOLE_FORMULA - 0.5)
             return [_Piece("", style, level, formula.width, "", formula)]
