@@ -44,7 +44,11 @@ def _split(passage: Passage) -> tuple[Passage, list[_ListedOption]]:
     return Passage(passage.path, passage.line, "\n".join(above).rstrip()), options
 
 
-def expand_checklist(question: FileSection, template: str) -> list[FileSection]:
+def has_checklist(section: FileSection) -> bool:
+    return any(_split(passage)[1] for passage in section.passages.values())
+
+
+def expand_checklist(question: FileSection, template: str, any_number: bool = False) -> list[FileSection]:
     """The question alone, then a `Right` or `Wrong` and any `Mistake` for each option. Empty without a checklist."""
     path, prompts, lists = question.path, {}, {}
     for lang, passage in question.passages.items():
@@ -56,8 +60,10 @@ def expand_checklist(question: FileSection, template: str) -> list[FileSection]:
     for lang, options in lists.items():
         if [option.ticked for option in options] != ticks:
             raise prompts[lang].error("each language needs the same options, ticked alike.")
-    if len(ticks) < 2 or not 0 < sum(ticks) < len(LABELS):
-        raise Location(path, listed[0].line).error("list two options or more, and tick the right one: '- [x]'.")
+    if len(ticks) < 2 or not (any_number or 0 < sum(ticks) < len(LABELS)):
+        raise Location(path, listed[0].line).error(
+            "list two options or more, and tick the right one: '- [x]'. Where none may be right, add 'several: any'."
+        )
     sections = [FileSection(path, question.line, "Question", "", prompts)]
     for index, first in enumerate(listed):
         name, texts, feedback = f"{template}.{index + 1}", {}, {}

@@ -82,6 +82,19 @@ def identifier(node: Node) -> str:
     return text
 
 
+def one_of(node: Node | None, *words: str) -> str:
+    """The one of the words that the node holds. The first is the default."""
+    if node is None:
+        return words[0]
+    if (word := node.text().lower()) not in words:
+        raise node.error("expected one of: {names}.", names=", ".join(sorted(words)))
+    return word
+
+
+def flag(node: Node | None, default: bool) -> bool:
+    return one_of(node, "false", "true", "no", "yes") in ("true", "yes") if node else default
+
+
 def _build(path: Path, first_line: int, events: Iterator[Any], wanted: set[str] | None) -> Node:
     """The YAML's top node. It is built from events, since `yaml.compose` follows aliases and any depth of nesting."""
     open_nodes: list[tuple[int, list[Node]]] = [(first_line, [])]

@@ -1,13 +1,13 @@
 """The options of a template that has no computed answer, and whether they must keep their order."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from quizgen.bank.references import combines_others, names_an_option, speaks_of_the_rest
+from quizgen.bank.references import closes_a_list, combines_others, names_an_option, speaks_of_the_rest
 from quizgen.bank.sections import FileSection
-from quizgen.bank.source import Location, Passage
-from quizgen.bank.wording import Translations
+from quizgen.bank.source import Location
+from quizgen.bank.wording import Translate, Translations
 from quizgen.model.answer import LABELS
 
 
@@ -23,9 +23,7 @@ class Statement(Struct, frozen=True):
         return self.wording.passage(lang).text
 
 
-def read_statements(
-    sections: Sequence[FileSection], wording: Callable[[Mapping[str, Passage]], Translations]
-) -> dict[str, Statement]:
+def read_statements(sections: Sequence[FileSection], wording: Translate) -> dict[str, Statement]:
     """The `Right` and `Wrong` sections by id. A mistake's statements are `mistake/1`, `mistake/2` and so on."""
     statements: dict[str, Statement] = {}
     for section in sections:
@@ -36,6 +34,13 @@ def read_statements(
             name = f"{section.argument}/{earlier + 1}"
             statements[name] = Statement(name, section.argument, wording(section.passages))
     return statements
+
+
+def refuse_closing(statements: Iterable[Statement]) -> None:
+    """Where any number may be right, an option such as "None of the above" would make two answers right."""
+    for passage in (passage for each in statements for passage in each.wording.passages.values()):
+        if closes_a_list(passage.text):
+            raise passage.error("remove this option. With 'several: any', “None of these” is added for you.")
 
 
 def are_numbered(sections: Sequence[FileSection], template: str) -> bool:

@@ -6,15 +6,26 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from quizgen.bank.arrangements import Arranged
+from quizgen.bank.front_matter import flag
 from quizgen.bank.logic import Logic, Values
 from quizgen.bank.mistakes import MistakeLibrary, name_from_answer, name_from_option
 from quizgen.bank.parts import PartTemplate, read_parts
 from quizgen.bank.recipes import Recipes, read_recipes
 from quizgen.bank.references import closes_a_list
+from quizgen.bank.rubrics import Rubric
 from quizgen.bank.source import Passage, TemplateError
-from quizgen.bank.statements import Statement, are_numbered, list_needs_its_order, pool_needs_its_order, read_statements
+from quizgen.bank.stated import Checklist, Stated, mistakes_of, read_several, read_stated
+from quizgen.bank.statements import (
+    Statement,
+    are_numbered,
+    list_needs_its_order,
+    pool_needs_its_order,
+    read_statements,
+    refuse_closing,
+)
 from quizgen.bank.sums import shows_sum
-from quizgen.bank.template_file import TemplateFile, flag
+from quizgen.bank.template_file import TemplateFile
 from quizgen.bank.title import Title
 from quizgen.bank.wording import Translations
 from quizgen.model.content import Spans
@@ -78,7 +89,7 @@ class Template(TemplateFile):
     @property
     def varies(self) -> bool:
         """Whether two of its questions can differ in more than their wrong options."""
-        return self.draws_values or self.asks_for_mistake or self.has_several_rights
+        return self.draws_values or self.asks_for_mistake or self.has_several_rights or self._draws_items
 
     @cached_property
     def takes_sums(self) -> bool:
@@ -92,7 +103,38 @@ class Template(TemplateFile):
     @cached_property
     def is_single_question(self) -> bool:
         """Whether it has no values to draw, and no pool of options."""
-        return not self.draws_values and (self.has_answer or are_numbered(self.sections, self.id))
+        if self.draws_values or self._draws_items:
+            return False
+        return not self.has_statements or are_numbered(self.sections, self.id)
+
+    @cached_property
+    def stated(self) -> dict[str, Stated]:
+        """The answers that are written out, by the name of their part, or under "" for the whole question."""
+        return read_stated(self.sections, self.fields, self.id, self._translations)
+
+    @property
+    def has_statements(self) -> bool:
+        """Whether it is one choice among options that are written out, in a checklist or a pool."""
+        return not (self.has_answer or self.in_parts or self.stated)
+
+    @property
+    def needs_person(self) -> bool:
+        """Whether all that it asks is open, so that nothing of it can be marked without a person."""
+        return not self.has_answer and {type(each) for each in self.stated.values()} == {Rubric}
+
+    @property
+    def is_arrangement(self) -> bool:
+        """Whether it is one matching or ordering question."""
+        return not self.has_answer and isinstance(self.stated.get(""), Arranged)
+
+    @property
+    def _draws_items(self) -> bool:
+        return any(isinstance(each, Arranged) and each.is_pool for each in self.stated.values())
+
+    @cached_property
+    def part_options(self) -> list[Statement]:
+        """The options in its parts' checklists."""
+        return [option for each in self.stated.values() if isinstance(each, Checklist) for option in each.statements]
 
     def _translations(self, passages: Mapping[str, Passage]) -> Translations:
         return Translations(passages, self.names, self.library.root)
@@ -100,7 +142,12 @@ class Template(TemplateFile):
     @cached_property
     def wording(self) -> dict[str, Translations]:
         """`Question`, `Solution` and each `Mistake: id`, as far as the file has them."""
-        wording = {}
+        wording = {
+            f"Mistake: {option}": feedback
+            for each in self.stated.values()
+            if isinstance(each, Checklist)
+            for option, feedback in each.feedback.items()
+        }
         for section in self.sections:
             if section.kind in ("Question", "Solution"):
                 wording[section.kind] = self._translations(section.passages)
@@ -114,17 +161,21 @@ class Template(TemplateFile):
     @cached_property
     def parts(self) -> tuple[PartTemplate, ...]:
         """Its parts and steps, in the file's order."""
-        steps = [name for name in self.logic.names if name not in self.logic.given] if self.has_answer else []
-        return read_parts(self.sections, self.fields, steps, self._translations)
+        if "" in self.stated and not self._asked:
+            return ()
+        steps = (
+            [name for name in self.names if name not in self.logic.given] if self.has_answer or self.in_parts else []
+        )
+        return read_parts(self.sections, self.fields, steps, self.stated, self._translations)
 
     def step_of(self, part: str) -> str:
         """The template's `answer` may only name a step. That step then has its unit, rounding and tolerance."""
-        return "answer" if self.fields["answer"].value == part else part
+        return "answer" if self.has_answer and self.fields["answer"].value == part else part
 
     @cached_property
     def steps(self) -> tuple[PartTemplate, ...]:
         """What is asked when the learner works in steps: its steps and typed parts, as far as the answer's own."""
-        typed = [part for part in self.parts if not part.is_open] if self._asked and self.has_answer else []
+        typed = [part for part in self.parts if not part.stated] if self._asked and self.has_answer else []
         last = next((place for place, part in enumerate(typed) if self.step_of(part.name) == "answer"), len(typed))
         return tuple(typed[: last + 1])
 
@@ -134,7 +185,11 @@ class Template(TemplateFile):
 
     @cached_property
     def statements(self) -> dict[str, Statement]:
+        if not self.has_statements:
+            return {}
         statements = read_statements(self.sections, self._translations)
+        if self.any_number_right:
+            refuse_closing(statements.values())
         if not self.lists_options and len({statement.mistake is None for statement in statements.values()}) < 2:
             raise TemplateError(self.path, 1, "give an 'answer', or list options, with '- [x]' before the right one.")
         return statements
@@ -142,7 +197,7 @@ class Template(TemplateFile):
     @cached_property
     def refers_to_options(self) -> bool:
         """Whether its wording points at options, as "Both A and B" does. All are then shown, in the order written."""
-        if self.has_answer:
+        if not self.has_statements:
             return False
         by_language = [[each.text(lang) for each in self.statements.values()] for lang in self.languages]
         if are_numbered(self.sections, self.id):
@@ -162,20 +217,28 @@ class Template(TemplateFile):
     @cached_property
     def has_several_rights(self) -> bool:
         """Whether it can be asked as select-all."""
-        if self.has_answer:
+        if not self.has_statements:
             return False
-        return flag(self.fields.get("several"), False) or sum(not each.mistake for each in self.statements.values()) > 1
+        return (
+            read_several(self.fields.get("several"))[0]
+            or sum(not each.mistake for each in self.statements.values()) > 1
+        )
 
     @property
     def select_all(self) -> bool:
         """Whether every right option must be picked, unless another form is asked for."""
-        return self.has_several_rights and (self.lists_options or self.refers_to_options or not self.mistake_ids)
+        return self.has_several_rights and (self.lists_options or self.only_select_all)
+
+    @property
+    def only_select_all(self) -> bool:
+        """Whether it cannot be asked with one right option."""
+        return self.has_several_rights and (self.any_number_right or self.refers_to_options or not self.mistake_ids)
 
     @cached_property
     def mistake_ids(self) -> tuple[str, ...]:
-        if "answer" in self.fields:
-            return tuple(self.logic.mistake_nodes)
-        return tuple(dict.fromkeys(each.mistake for each in self.statements.values() if each.mistake))
+        ids = list(self.logic.mistake_nodes) if "answer" in self.fields else []
+        ids += [each.mistake for each in self.statements.values() if each.mistake]
+        return tuple(dict.fromkeys(ids + [mistake for each in self.stated.values() for mistake in mistakes_of(each)]))
 
     def mistake(self, mistake: str, lang: str, values: Mapping[str, Any]) -> Mistake:
         """A mistake's name and feedback. The template's own feedback takes the place of the bank's."""
@@ -188,9 +251,10 @@ class Template(TemplateFile):
 
     def _name_of(self, mistake: str, lang: str, values: Mapping[str, Any]) -> Spans:
         """An id such as `capital.2` only numbers one template's wrong answers, so the answer itself is the name."""
-        if self.lists_options:
-            return name_from_option(self.statements[f"{mistake}/1"].wording.block(lang, values), lang)
-        is_numbered = self.has_answer and mistake.startswith(f"{self.id}.")
+        listed = self.statements.values() if self.lists_options else self.part_options
+        if option := next((each for each in listed if each.mistake == mistake), None):
+            return name_from_option(option.wording.block(lang, values), lang)
+        is_numbered = self.has_answer and mistake in self.logic.mistake_nodes and mistake.startswith(f"{self.id}.")
         answer = self.logic.rerun(dict(values), (mistake,)) if is_numbered else None
         return name_from_answer(mistake, answer, self.unit, lang)
 

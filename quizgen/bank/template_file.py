@@ -7,11 +7,20 @@ from pathlib import Path
 from typing import Literal
 
 from quizgen.bank.checklist import expand_checklist
-from quizgen.bank.front_matter import IDENTIFIER, TITLE_ADVICE, identifier, parse_fields, split_front_matter
+from quizgen.bank.front_matter import (
+    IDENTIFIER,
+    TITLE_ADVICE,
+    flag,
+    identifier,
+    one_of,
+    parse_fields,
+    split_front_matter,
+)
 from quizgen.bank.lesson_file import NotATemplate, is_lesson
 from quizgen.bank.parts import last_answer
 from quizgen.bank.sections import FileSection, split_sections
 from quizgen.bank.source import Node, TemplateError, read_text
+from quizgen.bank.stated import STATED_SECTIONS, read_several, stating_sections
 from quizgen.model.errors import suggestion
 from quizgen.model.languages import LANGUAGES
 from quizgen.model.phrases import Message
@@ -20,8 +29,11 @@ _LISTING_KEYS = ("id", "skill", "formerly", "difficulty", "prerequisites", "afte
 _MISTAKE_KEYS = ("mistakes", "classic", "rare")
 _MARKING_KEYS = ("accept", "case", "unit", "decimals", "tolerance", "sums")
 _ANSWER_KEYS = ("answer", *_MARKING_KEYS, "possible", "examples", *_MISTAKE_KEYS)
-_KEYS = (*_LISTING_KEYS, "table", "given", "require", "steps", "points", "skills", "shuffle", "several", *_ANSWER_KEYS)
-_SECTIONS = ("Question", "Title", "Solution", "Mistake", "Right", "Wrong", "Part", "Step", "Rubric")
+_ASKING_KEYS = ("points", "minutes", "skills", "shuffle", "several", "show", "cap", "space")
+_KEYS = (*_LISTING_KEYS, "table", "given", "require", "steps", *_ASKING_KEYS, *_ANSWER_KEYS)
+_WITHOUT_ID = ("Question", "Title", "Solution", "Answer", *STATED_SECTIONS)
+_SECTIONS = (*_WITHOUT_ID, "Mistake", "Right", "Wrong", "Part", "Step")
+MAX_MINUTES = 600
 _PART_HEADING = re.compile(r"^#[ \t\xa0]+(?:part|step)[ \t]*:[ \t]*(.*?)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _KEY_ADVICE = (
     (r"title|name", TITLE_ADVICE),
@@ -56,10 +68,10 @@ class TemplateFile:
         self.formerly = _identifiers(fields.get("formerly"))
         self.prerequisites = _identifiers(fields.get("prerequisites"))
         self.after = _identifiers(fields.get("after"))
-        self.difficulty = int(_choice(fields.get("difficulty"), "2", "1", "3"))
+        self.difficulty = int(one_of(fields.get("difficulty"), "2", "1", "3"))
         self.calculator = flag(fields.get("calculator"), False)
-        self.asks_for_mistake = _choice(fields.get("ask"), "answer", "mistake") == "mistake"
-        self.has_answer = "answer" in fields or self.in_parts
+        self.asks_for_mistake = one_of(fields.get("ask"), "answer", "mistake") == "mistake"
+        self.has_answer = "answer" in fields or self._computes_a_part
         self.kind: Literal["computed", "concept"] = (
             "computed" if self.has_answer and not self.asks_for_mistake else "concept"
         )
@@ -70,16 +82,32 @@ class TemplateFile:
         return bool(self._asked) and any(section.kind == "Part" for section in self._written)
 
     @cached_property
+    def _computes_a_part(self) -> bool:
+        return self.in_parts and any(
+            each.kind == "Part" and each.argument not in self._stating for each in self._written
+        )
+
+    @cached_property
+    def _stating(self) -> dict[str, FileSection]:
+        return stating_sections(self._written)
+
+    @cached_property
     def fields(self) -> dict[str, Node]:
         """The whole front matter, by key."""
         fields = parse_fields(self.path, self._front.line, self._front.text).fields()
         for key, node in fields.items():
             if key not in _KEYS:
                 raise node.error("unknown key '{key}'. {advice}", key=key, advice=_key_advice(key, fields))
-        if self.in_parts:
-            fields["answer"] = last_answer(self._body, self._written, fields)
+        if self.in_parts and "answer" in fields:
+            raise fields["answer"].error("each '# Part' names the step that answers it. Remove 'answer'.")
+        if self._computes_a_part:
+            fields["answer"] = last_answer(self._written, fields, self._stating)
         for key, node in fields.items():
             if key in (*_ANSWER_KEYS, "ask") and "answer" not in fields:
+                if self._stating and key == "examples":
+                    continue
+                if self._stating:
+                    raise node.error("'{key}' is for a computed answer, and this question has none.", key=key)
                 raise node.error("a template with '{key}' needs an 'answer' too.", key=key)
         return fields
 
@@ -88,8 +116,21 @@ class TemplateFile:
         return self.fields["unit"].text() if "unit" in self.fields else ""
 
     @cached_property
+    def minutes(self) -> float | None:
+        """The author's estimate of the time that it takes."""
+        node = self.fields.get("minutes")
+        if node and not (re.fullmatch(r"\d{1,3}(\.\d+)?", node.text()) and 0 < float(node.text()) <= MAX_MINUTES):
+            raise node.error("minutes is a number above 0 and up to {most}, such as 2 or 0.5.", most=MAX_MINUTES)
+        return float(node.text()) if node else None
+
+    @cached_property
+    def any_number_right(self) -> bool:
+        """Whether none or all of its options may be right. "None of these" is then added to them."""
+        return not self.in_parts and read_several(self.fields.get("several"))[1]
+
+    @cached_property
     def case_matters(self) -> bool:
-        return _choice(self.fields.get("case"), "ignored", "matters") == "matters"
+        return one_of(self.fields.get("case"), "ignored", "matters") == "matters"
 
     @cached_property
     def _written(self) -> list[FileSection]:
@@ -99,7 +140,7 @@ class TemplateFile:
             heading = section.kind, section.argument
             if heading in seen and section.kind != "Wrong":
                 raise section.error("this section appears twice. Join the two.")
-            if section.kind not in ("Question", "Title", "Solution") and not IDENTIFIER.fullmatch(section.argument):
+            if section.kind not in _WITHOUT_ID and not IDENTIFIER.fullmatch(section.argument):
                 raise section.error("give it an id, such as '# {kind}: some-name'.", kind=section.kind)
             seen.add(heading)
         if ("Question", "") not in seen:
@@ -112,7 +153,7 @@ class TemplateFile:
 
     @cached_property
     def _checklist(self) -> list[FileSection]:
-        return expand_checklist(self._question, self.id)
+        return expand_checklist(self._question, self.id, self.any_number_right)
 
     @property
     def lists_options(self) -> bool:
@@ -126,6 +167,8 @@ class TemplateFile:
         if self._checklist:
             sections = [section for section in sections if section is not self._question] + self._checklist
         for section in sections:
+            if section.kind in ("Right", "Wrong") and self.in_parts:
+                raise section.error("in a question with parts, options are a checklist at the end of a '# Part'.")
             if section.kind in ("Right", "Wrong") and "answer" in self.fields:
                 raise section.error("a template has an 'answer' or options, not both. Remove one.")
         return sections
@@ -146,16 +189,3 @@ def _key_advice(key: str, fields: Mapping[str, Node]) -> Message:
 
 def _identifiers(node: Node | None) -> tuple[str, ...]:
     return tuple(map(identifier, node.items())) if node else ()
-
-
-def _choice(node: Node | None, *words: str) -> str:
-    """The one of the words that the node holds. The first is the default."""
-    if node is None:
-        return words[0]
-    if (word := node.text().lower()) not in words:
-        raise node.error("expected one of: {names}.", names=", ".join(sorted(words)))
-    return word
-
-
-def flag(node: Node | None, default: bool) -> bool:
-    return _choice(node, "false", "true", "no", "yes") in ("true", "yes") if node else default

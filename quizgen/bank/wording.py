@@ -259,3 +259,7 @@ class Translations:
     def passage(self, lang: str) -> Passage:
         """The text in a language, or else in the first that was written."""
         return self.passages.get(lang) or next(iter(self.passages.values()))
+
+
+Translate = Callable[[Mapping[str, Passage]], Translations]
+"""Makes a template's wording from its passages by language."""

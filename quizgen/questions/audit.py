@@ -8,6 +8,8 @@ from functools import partial
 import numpy as np
 from msgspec import Struct, field
 
+from quizgen.answers.arrangement import Arrangement
+from quizgen.bank.rubrics import Rubric
 from quizgen.bank.source import TemplateError
 from quizgen.bank.template import Template
 from quizgen.model.content import plain_text
@@ -21,6 +23,8 @@ from quizgen.questions.build import build_question
 from quizgen.questions.examples import run_example, written_examples
 from quizgen.questions.guessing import TextCues, ValueCues, rule_hits
 from quizgen.questions.instances import USUAL_OPTIONS, draw_instance
+from quizgen.questions.minutes import estimated_minutes
+from quizgen.questions.series import identity
 from quizgen.questions.step_audit import step_warnings, try_steps
 
 MAX_GUESSABILITY = 0.45
@@ -116,15 +120,16 @@ def audit_template(
                 for written in wording.passages:
                     attempt(partial(wording.compiled, written))
             attempt(partial(_compile_parts, template))
+            attempt(partial(estimated_minutes, template))
             attempt(survey)
     return audit
 
 
 def _compile_parts(template: Template) -> None:
-    for part in template.parts:
-        for wording in (part.prompt, *part.hints):
-            for lang in wording.passages:
-                wording.compiled(lang)
+    asked = [wording for part in template.parts for wording in (part.prompt, *part.hints)]
+    for wording in asked + [wording for each in template.stated.values() for wording in each.wordings]:
+        for lang in wording.passages:
+            wording.compiled(lang)
 
 
 def _survey(template: Template, audit: Audit, draws: int, seed: int, only: str | None) -> Iterator[Finding]:
@@ -133,7 +138,8 @@ def _survey(template: Template, audit: Audit, draws: int, seed: int, only: str |
     if first not in template.languages:
         yield "id", Message("there is no '{lang}' wording. Add it to each section, under '## {lang}'.", lang=first)
     audit.keeps_order = template.refers_to_options
-    pooled = not (template.has_answer or template.lists_options or audit.keeps_order)
+    pooled = template.has_statements and not (template.lists_options or audit.keeps_order)
+    pooled = pooled or bool(template.stated and template.varies)
     draws = draws if _is_random(template) or pooled else 1
     questions = draw_questions(template, draws, seed, first)
     template.title(first)
@@ -141,7 +147,7 @@ def _survey(template: Template, audit: Audit, draws: int, seed: int, only: str |
     rates = _usual_rates(template, questions)
     for lang in others:
         # Numbers give the same cues in every language, so a few draws are enough to try the wording.
-        in_words = isinstance(_last_key(questions[0]), str)
+        in_words = _is_in_words(questions[0])
         translated = draw_questions(template, draws if in_words else min(draws, _FEW_DRAWS), seed, lang)
         try_steps(template, translated[:_FEW_DRAWS])
         if in_words:
@@ -161,6 +167,8 @@ def _survey(template: Template, audit: Audit, draws: int, seed: int, only: str |
     if template.has_answer:
         yield from _check_options(template, audit, questions)
         yield from _check_variety(template, audit, questions)
+    elif template.stated:
+        audit.variants = len(set(map(identity, questions)))
     else:
         audit.variants = len({(q.prompt, frozenset(option.value for option in q.options)) for q in questions})
 
@@ -176,7 +184,7 @@ def _usual_rates(template: Template, questions: Sequence[Question]) -> dict[str,
 
 
 def _check_options(template: Template, audit: Audit, questions: Sequence[Question]) -> Iterator[Finding]:
-    in_words = isinstance(_last_key(questions[0]), str)
+    in_words = _is_in_words(questions[0])
     if in_words and not template.unit and (measure := _MEASURE.fullmatch(template.fields["answer"].source())):
         problem = Message(
             "this is read as text, so {number} alone is marked wrong. "
@@ -211,7 +219,7 @@ def _check_options(template: Template, audit: Audit, questions: Sequence[Questio
 
 
 def _check_variety(template: Template, audit: Audit, questions: Sequence[Question]) -> Iterator[Finding]:
-    draws, audit.variants = len(questions), len({question.wording for question in questions})
+    draws, audit.variants = len(questions), len(set(map(_unshuffled, questions)))
     if _is_random(template):
         if "table" not in template.fields and audit.variants < min(MIN_VARIANTS, MIN_VARIANTS * draws // 1000):
             problem = Message(
@@ -221,13 +229,13 @@ def _check_variety(template: Template, audit: Audit, questions: Sequence[Questio
                 draws=draws,
             )
             yield "given", problem
-        share = max(Counter(map(_last_key, questions)).values()) / draws
+        share = max(Counter(_keys(template, question) for question in questions).values()) / draws
         if share > (0.75 if len(questions[0].options) == 2 else MAX_SHARE_OF_ONE_ANSWER):
             yield "answer", Message("one answer is right {share:.0%} of the time. Widen the givens.", share=share)
     shown: dict[object, Question] = {}
     for question in questions if not template.asks_for_mistake else ():
-        other = shown.setdefault(question.wording, question)
-        if _keys(other) != _keys(question):
+        other = shown.setdefault(_unshuffled(question), question)
+        if _keys(template, other) != _keys(template, question):
             raise template.fields["answer"].error(
                 "two draws read the same but have different answers. Show every given that the answer "
                 "depends on, as {{{{ name }}}}. (seeds {seed} and {other_seed})",
@@ -236,12 +244,19 @@ def _check_variety(template: Template, audit: Audit, questions: Sequence[Questio
             )
 
 
-def _keys(question: Question) -> list[Value]:
-    return [part.answer.key for part in question.typed_parts]
+def _unshuffled(question: Question) -> tuple[object, ...]:
+    """Its wording, without the lists that are shuffled anew for each draw."""
+    listings = [part.answer.listing for part in question.parts if isinstance(part.answer, Arrangement)]
+    return tuple([block for block in question.wording if block not in listings])
 
 
-def _last_key(question: Question) -> Value:
-    return _keys(question)[-1]
+def _keys(template: Template, question: Question) -> tuple[Value, ...]:
+    """Those that are computed."""
+    return tuple([part.answer.key for part in question.parts if part.id not in template.stated])
+
+
+def _is_in_words(question: Question) -> bool:
+    return not question.in_parts and isinstance(question.answer.key, str) and not question.answer.needs_person
 
 
 def _is_usual_choice(question: Question, like: Question) -> bool:
@@ -264,7 +279,7 @@ def _classic_shares(template: Template, questions: Sequence[Question]) -> dict[s
 
 def _dead_mistakes(template: Template, questions: Sequence[Question]) -> list[str]:
     """One that is never offered as an option is still alive if it can name a typed answer."""
-    dead = list(template.mistake_ids)
+    dead = list(template.logic.mistake_nodes)
     for question in questions[:MIN_VARIANTS]:
         if dead:
             instance = draw_instance(template, Dice(question.seed), 0)
@@ -285,10 +300,13 @@ def _omissions(template: Template, skills: Collection[str]) -> Iterator[Finding]
             yield "answer", Message("nothing checks this key. Add 'examples' that you worked by hand.")
         if "Solution" not in template.wording:
             yield "id", Message("there is no '# Solution'.")
+    if isinstance(lone := template.stated.get(""), Rubric) and not lone.model and "Solution" not in template.wording:
+        yield "id", Message("there is no model answer. Add it under '# Answer'.")
     places: list[tuple[Message, Collection[str]]] = [
         (Message("the section on line {line}", line=each.line), each.passages) for each in template.sections
     ]
-    for mistake in () if template.lists_options else template.mistake_ids:
+    listed = {each.mistake for each in template.part_options}
+    for mistake in () if template.lists_options else [each for each in template.mistake_ids if each not in listed]:
         if mistake in template.library.paths:
             sections = template.library.sections(mistake)
             places.append((Message("the name of '{id}'", id=mistake), sections["Name"].passages))

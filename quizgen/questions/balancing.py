@@ -40,6 +40,8 @@ def fit_recipes(template: Template) -> dict[Recipe, int]:
     """The weight of each recipe. Empty when there is nothing to choose between."""
     if template.asks_for_mistake or template.lists_options or template.in_parts:
         return {}
+    if template.stated or template.any_number_right:
+        return {}
     if template.kind == "concept":
         return {} if template.names else _fit_concept(template)
     return _fit_computed(template)

@@ -6,10 +6,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from quizgen.answers.choice import ChoiceAnswer
-from quizgen.answers.several import SeveralAnswer
 from quizgen.answers.text import TextAnswer
 from quizgen.answers.truth import TruthAnswer
+from quizgen.bank.arrangements import Arranged
 from quizgen.bank.logic import Values
+from quizgen.bank.parts import points_of
+from quizgen.bank.statements import Statement
 from quizgen.bank.template import Template
 from quizgen.model.answer import LABELS, Answer, Explanation, mistakes_behind, mistakes_in
 from quizgen.model.commonness import Commonness
@@ -31,9 +33,9 @@ from quizgen.model.values import Value
 from quizgen.questions.distractors import choose_distractors, choose_several_statements, choose_statements
 from quizgen.questions.instances import MAX_REDRAWS, USUAL_OPTIONS, Instance, draw_instance, typed_answer
 from quizgen.questions.parts import OwnValues, build_part, question_hints
+from quizgen.questions.stated import drawn_items, listed_answer, prompt_for, stated_answer
 
 MISDIAGNOSED = "misdiagnosed"
-CHOOSE_ALL = Phrase("More than one may be right. Choose every one that is.")
 EACH_GIVES = Phrase("What each slip would give:")
 
 
@@ -57,8 +59,10 @@ def build_question(
     dice = Dice(seed, template.id)
     if template.asks_for_mistake:
         return _which_mistake(template, seed, lang, options or USUAL_OPTIONS, dice, on_screen)
-    if template.kind == "concept":
+    if template.has_statements:
         return _concept(template, seed, lang, options, several, dice)
+    if not template.has_answer:
+        return _stated(template, seed, lang, dice)
     left_open = options is None and several is None
     options = USUAL_OPTIONS if options is None else options
     instance = draw_instance(template, dice, options)
@@ -97,18 +101,36 @@ def _values_to_offer(template: Template, instance: Instance, answer: Answer, cou
 def option_count(template: Template, asked: int | None) -> int:
     """The most options that a question shows. Those that refer to each other are never cut to the number asked."""
     if template.refers_to_options or (template.lists_options and not asked):
-        return min(len(template.statements), len(LABELS))
-    return asked or USUAL_OPTIONS
+        return min(len(template.statements) + template.any_number_right, len(LABELS))
+    return asked or USUAL_OPTIONS + template.any_number_right
+
+
+def _stated(template: Template, seed: int, lang: str, dice: Dice) -> Question:
+    """A question with nothing to compute: open, matching or ordering, or in parts that are those or choices."""
+    values = template.logic.draw(dice) if template.names else {}
+    given = {name: values[name] for name in template.logic.given} if values else {}
+    if template.in_parts:
+        return _in_parts(template, seed, lang, given, values)
+    stated = template.stated[""]
+    answer = stated_answer(stated, values, lang, Dice(seed, template.id, "items"))
+    if isinstance(stated, Arranged) and stated.is_pool:
+        given["statements"] = tuple(sorted(item + 1 for item in drawn_items(stated, Dice(seed, template.id, "items"))))
+    question = _assemble(template, seed, lang, given, values, answer)
+    part = Part(answer=answer, points=points_of(stated, template.fields.get("points")))
+    return replace(question, prompt=prompt_for(answer, question.prompt, lang), parts=(part,))
 
 
 def _in_parts(template: Template, seed: int, lang: str, given: Mapping[str, object], values: Values) -> Question:
-    parts = [build_part(template, part, values, lang) for part in template.parts if not part.is_step]
+    parts = [build_part(template, part, values, lang, seed) for part in template.parts if not part.is_step]
+    question = _assemble(template, seed, lang, given, values, parts[0].answer)
     return replace(
-        _assemble(template, seed, lang, given, values, parts[0].answer),
+        question,
         parts=tuple(parts),
+        solution=_praise(template, [each for each in template.part_options if not each.mistake], lang, values)
+        + question.solution,
         # Under follow-through, a mistake may show that does not on the key's own numbers.
         mistakes=template.mistakes(template.mistake_ids, lang, values),
-        follow_through=OwnValues(template, values, lang),
+        follow_through=OwnValues(template, values, lang) if template.has_answer else None,
     )
 
 
@@ -117,7 +139,7 @@ def _concept(
 ) -> Question:
     pool = template.statements
     options = option_count(template, options)
-    if several is None or template.refers_to_options or not template.mistake_ids:
+    if several is None or template.refers_to_options or template.only_select_all:
         several = template.select_all
     several = several and template.has_several_rights
     for _ in range(MAX_REDRAWS):
@@ -133,25 +155,26 @@ def _concept(
         ordered = [each for each in ordered if each not in closing] + closing
         blocks = {statement: statement.wording.block(lang, values) for statement in ordered}
         texts = {statement: plain_text([block], lang) for statement, block in blocks.items()}
-        contents: dict[Value, Block] = {texts[statement]: block for statement, block in blocks.items()}
-        if len(contents) == len(chosen):
+        if len(set(texts.values())) == len(chosen):
             break
     else:
         raise template.fields["id"].error(
             "two of these options read the same: {names}.", names=", ".join(texts.values())
         )
-    wrong: dict[Value, tuple[Explanation, ...]] = {texts[each]: ((each.mistake,),) for each in ordered if each.mistake}
     given = {name: values[name] for name in template.logic.given} if values else {}
     given["statements"] = tuple(sorted(statement.id for statement in chosen))
-    answer: Answer = ChoiceAnswer.among(TextAnswer(key=texts[chosen[0]], wrong=wrong), contents)
-    if several:
-        answer = SeveralAnswer.of(replace(option, correct=not option.explanations) for option in answer.options)
-    answer = replace(answer, shuffled=template.shuffled and not closing)
+    answer = listed_answer(blocks, lang, several, template.any_number_right, template.shuffled and not closing)
     question = _assemble(template, seed, lang, given, values, answer)
-    for right in (each for each in ordered if not each.mistake):
-        if praise := template.wording.get(f"Mistake: {right.id}"):
-            question = replace(question, solution=praise.render(lang, values) + question.solution)
-    return replace(question, prompt=(*question.prompt, Paragraph(CHOOSE_ALL.spans(lang)))) if several else question
+    praise = _praise(template, [each for each in ordered[::-1] if not each.mistake], lang, values)
+    if praise or several:
+        return replace(question, prompt=prompt_for(answer, question.prompt, lang), solution=praise + question.solution)
+    return question
+
+
+def _praise(template: Template, rights: Iterable[Statement], lang: str, values: Values) -> Blocks:
+    """The feedback below right options, which leads the solution."""
+    remarks = filter(None, [template.wording.get(f"Mistake: {right.id}") for right in rights])
+    return tuple([block for remark in remarks for block in remark.render(lang, values)])
 
 
 def _which_mistake(template: Template, seed: int, lang: str, options: int, dice: Dice, on_screen: bool) -> Question:

@@ -68,9 +68,24 @@ def choose_statements(template: Template, count: int, dice: Dice) -> list[Statem
 def choose_several_statements(template: Template, count: int, dice: Dice) -> list[Statement]:
     """A checklist keeps its right options. A pool gives from one to all but one, so their number is no clue."""
     pool = dice.shuffled(list(template.statements.values()))
+    if template.any_number_right:
+        return _any_number(template, pool, count - 1, dice)
     rights, wrongs = [each for each in pool if not each.mistake], [each for each in pool if each.mistake]
     if template.lists_options or template.refers_to_options:
         right = min(len(rights), count - bool(wrongs))
     else:
         right = dice.pick(range(max(1, count - len(wrongs)), min(count - 1, len(rights)) + 1) or [len(rights)])
+    return rights[:right] + wrongs[: count - right]
+
+
+def _any_number(template: Template, pool: list[Statement], count: int, dice: Dice) -> list[Statement]:
+    """In a pool, each place is right at the toss of a coin, as far as there are statements for it."""
+    if template.refers_to_options and count < len(pool):
+        raise template.fields["several"].error(
+            "its options refer to each other, and only {most} can be shown. Remove some.", most=count
+        )
+    if template.lists_options:
+        return pool[:count]
+    rights, wrongs = [each for each in pool if not each.mistake], [each for each in pool if each.mistake]
+    right = min(max(sum(dice.below(2) for _ in range(count)), count - len(wrongs)), len(rights))
     return rights[:right] + wrongs[: count - right]

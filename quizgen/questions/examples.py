@@ -25,7 +25,7 @@ def run_example(template: Template, example: Node) -> Values:
             raise node.error(
                 "'{name}' is not a given or a step. {advice}", name=name, advice=suggestion(name, logic.names)
             )
-    if "answer" not in expected and not (template.in_parts and expected):
+    if "answer" not in expected and not ((template.in_parts or template.stated) and expected):
         raise example.error("an example needs its 'answer'.")
     if missing := [name for name in logic.drawn if name not in given]:
         raise example.error("this example needs a value for: {missing}.", missing=", ".join(missing))

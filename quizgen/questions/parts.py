@@ -5,7 +5,6 @@ from functools import cache
 
 from msgspec import Struct
 
-from quizgen.answers.written import Criterion, WrittenAnswer
 from quizgen.bank.logic import Values
 from quizgen.bank.parts import PartTemplate
 from quizgen.bank.template import Template
@@ -15,6 +14,7 @@ from quizgen.model.question import Part
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Chain, Grid, Number, Shape, Value
 from quizgen.questions.instances import Instance, typed_answer
+from quizgen.questions.stated import prompt_for, stated_answer
 
 _SAMPLE_DRAWS = 50
 
@@ -65,16 +65,15 @@ def _is_fraction(number: Number) -> bool:
     return number.denominator > 1
 
 
-def build_part(template: Template, part: PartTemplate, values: Values, lang: str) -> Part:
-    answer: Answer
-    if part.is_open:
-        rubric = [Criterion(points, wording.render(lang, values)) for points, wording in part.rubric]
-        answer = WrittenAnswer(rubric=tuple(rubric))
+def build_part(template: Template, part: PartTemplate, values: Values, lang: str, seed: int = 0) -> Part:
+    """The question's `seed` shuffles a part's options or items."""
+    if part.stated:
+        answer = stated_answer(part.stated, values, lang, Dice(seed, template.id, part.name))
     else:
         answer = step_answer(template, template.step_of(part.name), values, lang)
     return Part(
         id=part.name,
-        prompt=part.prompt.render(lang, values),
+        prompt=prompt_for(answer, part.prompt.render(lang, values), lang),
         answer=answer,
         points=part.points,
         skills=part.skills,

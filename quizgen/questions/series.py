@@ -3,9 +3,12 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import cycle, islice
 
+from quizgen.answers.arrangement import Arrangement
+from quizgen.answers.matching import MatchingAnswer
 from quizgen.answers.several import SeveralAnswer
 from quizgen.bank.template import Template
-from quizgen.model.content import Blocks
+from quizgen.model.answer import Answer
+from quizgen.model.content import Blocks, plain_text
 from quizgen.model.question import Question
 from quizgen.model.seeds import Dice, derive_seed
 from quizgen.questions.build import build_question
@@ -33,11 +36,18 @@ def _by_turns(templates: Sequence[Template], group: Callable[[Template], str]) -
 def identity(question: Question) -> Identity:
     """Questions with the same wording and the same answer are one question, whatever their wrong options."""
     if question.in_parts:
-        return question.prompt, tuple([(part.prompt, part.answer.key) for part in question.parts])
-    if isinstance(question.answer, SeveralAnswer):
-        # Sorted, because a set's order differs between processes, and the fingerprint would too.
-        return question.prompt, tuple(sorted(str(option.value) for option in question.options if option.correct))
-    return question.prompt, question.answer.key
+        return question.prompt, tuple([_asked(part.prompt, part.answer) for part in question.parts])
+    return _asked(question.prompt, question.answer)
+
+
+def _asked(prompt: Blocks, answer: Answer) -> Identity:
+    # Sorted, because a set's order differs between processes, and the fingerprint would too.
+    if isinstance(answer, SeveralAnswer):
+        return prompt, tuple(sorted(str(option.value) for option in answer.options if option.correct))
+    if isinstance(answer, Arrangement):
+        items = answer.items if isinstance(answer, MatchingAnswer) else answer.choices
+        return answer.stem(prompt), tuple(sorted(plain_text([item]) for item in items))
+    return prompt, answer.key
 
 
 def form_of(mode: str) -> tuple[int | None, bool | None]:
