@@ -96,11 +96,12 @@ def _no_such_step(section: FileSection, names: Sequence[str]) -> TemplateError:
 
 
 def _check_names(asked: Sequence[FileSection], stated: Collection[str], names: Sequence[str]) -> None:
+    for section in asked:
+        if section.argument not in names and (section.kind == "Step" or section.argument not in stated):
+            raise _no_such_step(section, names)
     latest = -1
     for section in asked:
         name = section.argument
-        if name not in names and (section.kind == "Step" or name not in stated):
-            raise _no_such_step(section, names)
         if name in names and name in stated:
             raise section.error(
                 "'{name}' is a step, but this part has a rubric, options, pairs or an order. Rename the part.",

@@ -142,6 +142,10 @@ class TemplateFile:
                 raise section.error("this section appears twice. Join the two.")
             if section.kind not in _WITHOUT_ID and not IDENTIFIER.fullmatch(section.argument):
                 raise section.error("give it an id, such as '# {kind}: some-name'.", kind=section.kind)
+            if section.kind == "Solution" and section.argument in self._asked:
+                raise section.error(
+                    "there is one '# Solution'. For a model answer, write '# Answer: {name}'.", name=section.argument
+                )
             seen.add(heading)
         if ("Question", "") not in seen:
             raise self._body.error("the '# Question' section is missing. Add it below the ---.")
