@@ -88,7 +88,7 @@ def test_the_built_in_bank_in_arabic(quizgen, tmp_path):
 @given(st.lists(st.booleans(), min_size=2, max_size=8).filter(any))
 def test_shares_are_on_moodles_list(ticks):
     options = tuple(replace(SAMPLE.options[0], correct=tick) for tick in ticks)
-    grades = [float(share) for share in answers.percentages(SAMPLE.with_answer(SeveralAnswer.of(options)))]
+    grades = [float(share) for share in answers.percentages(SeveralAnswer.of(options))]
     assert {abs(grade) for grade in grades} <= MOODLE_GRADES
     assert [grade > 0 for grade in grades] == ticks
 

@@ -8,10 +8,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from quizgen.app.authoring.export_pools import Notices, Variants, pools_of
 from quizgen.app.banks import Selection
 from quizgen.app.saving import save_parts
 from quizgen.bank.images import shrunk
 from quizgen.bank.template import Template
+from quizgen.formats.export.answers import is_typed
 from quizgen.formats.export.pools import Draw, Format, Html, VariantPool
 from quizgen.formats.seals import EXPORT
 from quizgen.model.content import Block, Blocks, Image, images_in
@@ -30,19 +32,16 @@ MOODLE_UPLOAD_BYTES = 2_000_000
 _IMAGE_BYTES = (400_000, 100_000, 25_000)
 """The sizes to which images are shrunk in turn, until every question fits in a file."""
 _SUFFIXES = {"moodle": (".xml",), "qti": (".zip",), "gift": (".txt", ".gift"), "anki": (".apkg",)}
-_NAMES_SHOWN = 200
 
 
 class ExportRequest(Struct, frozen=True):
-    """What to export, and in which format."""
+    """How many variants to export, in which format, and where to."""
 
     target: str
-    selection: Selection
+    out: Path
     variants: int
-    lang: str
-    mode: str
-    seed: int | None
     one_file: bool = False
+    force: bool = False
 
 
 class ExportReport(Struct, frozen=True):
@@ -55,7 +54,25 @@ class ExportReport(Struct, frozen=True):
     notices: list[Message]
 
 
-def export_questions(request: ExportRequest, out: Path, force: bool) -> ExportReport:
+def export_questions(
+    selection: Selection, lang: str, mode: str, seed: int | None, request: ExportRequest
+) -> ExportReport:
+    target, seed, notices = format_of(request), seed_of(request, seed), Notices()
+    _, templates = selection.open()
+    check_count(templates, request.variants)
+    variants = []
+    for template in templates:
+        drawn = list(_variants(template, request.variants, mode, seed, notices.language_of(template, lang)))
+        kept = [each for question in drawn if (each := _in_mode(question, template, mode, target, notices))]
+        if kept:
+            notices.add_if_short(template, len(drawn), request.variants)
+        collection = _collection(template, selection, lang)
+        variants.append(Variants(template=template, questions=kept, collection=collection, topic=template.topic))
+    return save_export(variants, request, seed, notices)
+
+
+def format_of(request: ExportRequest) -> Format:
+    out = request.out
     fitting = _SUFFIXES[request.target]
     if any(out.suffix.lower() in suffixes for suffixes in _SUFFIXES.values() if suffixes is not fitting):
         suffix = fitting[0]
@@ -66,20 +83,28 @@ def export_questions(request: ExportRequest, out: Path, force: bool) -> ExportRe
             suffix=suffix,
         )
     target: Format = import_module(f"quizgen.formats.export.{request.target}").FORMAT
-    _, templates = request.selection.open()
-    if sum(request.variants if template.varies else 1 for template in templates) > MAX_QUESTIONS:
+    return target
+
+
+def seed_of(request: ExportRequest, given: int | None) -> int:
+    """A deck must keep its cards when exported again, while nobody must be able to redraw a test's questions."""
+    if given is not None:
+        return given
+    return 0 if request.target == "anki" else random_seed()
+
+
+def check_count(templates: Sequence[Template], variants: int) -> None:
+    if sum(variants if template.varies else 1 for template in templates) > MAX_QUESTIONS:
         raise UserError(
             "That is over {max_questions:,} questions. Ask for fewer --variants, or choose a --topic.",
             max_questions=MAX_QUESTIONS,
         )
-    # A deck must keep its cards when exported again, while a test's questions must not be there for anyone to redraw.
-    default_seed = 0 if request.target == "anki" else random_seed()
-    seed = default_seed if request.seed is None else request.seed
-    notices: dict[Message, list[str]] = {}
-    pools = [pool for each in templates if (pool := _pool(each, request, seed, target, notices)).questions]
-    lines = [
-        Message("{heading}: {names}.", heading=heading, names=_listed(names)) for heading, names in notices.items()
-    ]
+
+
+def save_export(variants: Sequence[Variants], request: ExportRequest, seed: int, notices: Notices) -> ExportReport:
+    target, out = format_of(request), request.out
+    pools = [pool for each in variants for pool in pools_of(each, target, notices)]
+    lines = notices.lines
     if not pools:
         raise UserError(joined([Message("There is nothing to export."), *lines], "\n"))
     is_stream = out.exists() and not out.is_file()
@@ -87,8 +112,9 @@ def export_questions(request: ExportRequest, out: Path, force: bool) -> ExportRe
         parts = _parts_for_moodle(target, pools)
     else:
         parts = target.write(pools, _drawing(target), inf)
-    files = save_parts(out, parts, EXPORT, force)
-    return ExportReport(files, len(pools), sum(len(pool.questions) for pool in pools), seed, lines)
+    files = save_parts(out, parts, EXPORT, request.force)
+    templates = len({pool.template for pool in pools})
+    return ExportReport(files, templates, sum(len(pool.questions) for pool in pools), seed, lines)
 
 
 def _parts_for_moodle(target: Format, pools: Sequence[VariantPool]) -> list[bytes]:
@@ -102,69 +128,40 @@ def _parts_for_moodle(target: Format, pools: Sequence[VariantPool]) -> list[byte
     )
 
 
-def _pool(
-    template: Template, request: ExportRequest, seed: int, target: Format, notices: dict[Message, list[str]]
-) -> VariantPool:
-    """The variants of one template. Under each heading in `notices` go the templates that it applies to."""
-
-    def note(heading: Message, name: str = template.id) -> None:
-        if name not in notices.setdefault(heading, [])[-1:]:
-            notices[heading].append(name)
-
-    lang = request.lang if request.lang in template.languages else template.languages[0]
-    if lang != request.lang:
-        note(Message("Not written in '{wanted}', so left in '{lang}'", wanted=request.lang, lang=lang))
-    first_id = (*template.formerly, template.id)[0]
-    questions, drawn = [], 0
-    if template.in_parts:
-        note(Message("Left out, because a question in parts cannot be exported"))
-    for question in () if template.in_parts else _variants(template, request, derive_seed(seed, "export"), lang):
-        drawn += 1
-        obstacle = None if question.options else target.obstacle(question.answer)
-        prefers_choices = request.mode == "auto" and isinstance(question.answer.key, str)
-        if not question.options and (obstacle or prefers_choices or question.answer.kind == "truth"):
-            question = build_question(template, question.seed, lang)
-        if obstacle and not question.options:
-            note(
-                Message(
-                    "Left out, because {obstacle} and there are no wrong answers to offer as choices (add 'mistakes')",
-                    obstacle=obstacle,
-                )
-            )
-            continue
-        if obstacle and request.mode == "typed":
-            note(Message("Given as choices, because {obstacle}", obstacle=obstacle))
-        questions.append(question)
-    if questions and drawn < request.variants:
-        heading = Message(
-            "Fewer than {count} distinct variant", "Fewer than {count} distinct variants", count=request.variants
+def _in_mode(question: Question, template: Template, mode: str, target: Format, notices: Notices) -> Question | None:
+    """The question, as a choice if the mode or the program needs one. None if it can be neither typed nor chosen."""
+    if question.in_parts or not is_typed(answer := question.answer):
+        return question
+    obstacle = target.obstacle(answer)
+    if obstacle or (mode == "auto" and isinstance(answer.key, str)) or answer.kind == "truth":
+        question = build_question(template, question.seed, question.lang)
+    if obstacle and not question.options:
+        reason = Message(
+            "Left out, because {obstacle} and there are no wrong answers to offer as choices (add 'mistakes')",
+            obstacle=obstacle,
         )
-        note(heading, f"{template.id} ({drawn})")
-    return VariantPool(
-        collection=_collection(template, request),
-        topic=template.topic,
-        template=template.id,
-        first_id=first_id,
-        title=template.title(lang),
-        questions=questions,
-    )
+        notices.add(template.id, reason)
+        return None
+    if obstacle and mode == "typed":
+        notices.add(template.id, Message("Given as choices, because {obstacle}", obstacle=obstacle))
+    return question
 
 
-def _variants(template: Template, request: ExportRequest, seed: int, lang: str) -> Iterator[Question]:
+def _variants(template: Template, count: int, mode: str, seed: int, lang: str) -> Iterator[Question]:
     """Distinct questions of a template. Asking for more leaves the earlier ones as they were."""
     seen: set[Identity] = set()
-    form = form_of("choice" if request.mode == "choice" else "typed")
-    for number in range(request.variants):
+    form, seed = form_of("choice" if mode == "choice" else "typed"), derive_seed(seed, "export")
+    for number in range(count):
         question = fresh_question(template, derive_seed(seed, number), seen, lang, *form)
         if question is None:
             return
         yield question
 
 
-def _collection(template: Template, request: ExportRequest) -> str:
-    folders = (folder.resolve().name for folder in request.selection.banks or () if folder in template.path.parents)
-    network = request.selection.network and Path(request.selection.network).stem
-    qualifiers = ", ".join(filter(None, (network, None if request.lang == "en" else request.lang)))
+def _collection(template: Template, selection: Selection, lang: str) -> str:
+    folders = (folder.resolve().name for folder in selection.banks or () if folder in template.path.parents)
+    network = selection.network and Path(selection.network).stem
+    qualifiers = ", ".join(filter(None, (network, None if lang == "en" else lang)))
     return next(folders, "quizgen") + (f" ({qualifiers})" if qualifiers else "")
 
 
@@ -198,8 +195,3 @@ def _drawing(target: Format, image_bytes: int | None = None) -> Draw:
         return drawn(tuple(blocks), lang)
 
     return draw
-
-
-def _listed(names: Sequence[str]) -> str | Message:
-    shown, more = ", ".join(names[:_NAMES_SHOWN]), len(names) - _NAMES_SHOWN
-    return Message("{shown} and {more:,} more", shown=shown, more=more) if more > 0 else shown

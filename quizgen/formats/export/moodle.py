@@ -3,11 +3,17 @@
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 
+from quizgen.answers.matching import MatchingAnswer
 from quizgen.answers.number import NumberAnswer
+from quizgen.answers.ordering import OrderingAnswer
+from quizgen.answers.several import SeveralAnswer
 from quizgen.answers.text import TextAnswer
-from quizgen.formats.export import answers, passages, units
-from quizgen.formats.export.pools import Draw, Format, Html, VariantPool, legal, xml_text
+from quizgen.answers.written import WrittenAnswer
+from quizgen.formats.export import answers, cloze, passages, units
+from quizgen.formats.export.pools import Draw, Format, Html, VariantPool, legal, points_of, xml_text
 from quizgen.formats.seals import MARKUP_COMMENT, sealed_text
+from quizgen.model.answer import Answer
+from quizgen.model.phrases import Message, Phrase
 from quizgen.model.question import Question
 from quizgen.model.values import Number
 
@@ -19,12 +25,23 @@ _TYPES = {
     "truth": "truefalse",
     "number": "numerical",
     "text": "shortanswer",
+    "matching": "matching",
+    "ordering": "ordering",
+    "written": "essay",
+    "parts": "cloze",
 }
+_ESSAY_LINES = 10
+PART_MARKS = Message("Moodle gives part marks for select-all, where quizgen gives all or nothing")
+_ORDER_MARKS = Message("Moodle gives an order that is partly right a little more than quizgen does")
+_RANDOM_MARK = Message(
+    "Moodle gives a random question a mark of 1. In the quiz, set the one in its category's description"
+)
 
 
 def category(pool: VariantPool) -> str:
     """The path of a pool's category, in which `//` is a slash."""
-    names = (" ".join(name.split()).replace("/", "//") for name in (pool.collection, pool.topic, pool.template))
+    path = (pool.collection, pool.topic, pool.template + pool.suffix)
+    names = (" ".join(name.split()).replace("/", "//") for name in path)
     return "$course$/top/" + "/".join(names)
 
 
@@ -59,7 +76,10 @@ def write(pools: Sequence[VariantPool], draw: Draw, max_bytes: float) -> list[by
 
 
 def _heading(pool: VariantPool) -> str:
-    path, title = xml_text(category(pool)), _element("info", Html(xml_text(pool.title)))
+    first, about = pool.questions[0], pool.title
+    if (points := points_of(first)) != 1:
+        about = Phrase("{title} (mark: `{points}`)").text(first.lang, title=about, points=passages.points_text(points))
+    path, title = xml_text(category(pool)), _element("info", Html(xml_text(about)))
     return f'<question type="category">\n<category><text>{path}</text></category>\n{title}\n</question>'
 
 
@@ -69,36 +89,72 @@ def _questions(pool: VariantPool, draw: Draw) -> Iterator[str]:
 
 
 def _question(question: Question, name: str, draw: Draw) -> Iterator[str]:
-    kind, lang = answers.kind_of(question), question.lang
+    kind, lang = "parts" if question.in_parts else answers.kind_of(question.answer), question.lang
     yield f'<question type="{_TYPES[kind]}">'
     yield f"<name><text>{xml_text(name)}</text></name>"
-    yield _element("questiontext", draw(passages.prompt(question), lang))
+    wording = cloze.wording(question, draw) if question.in_parts else draw(passages.prompt(question), lang)
+    yield _element("questiontext", wording)
     yield _element("generalfeedback", draw(question.solution, lang))
-    yield f"<defaultgrade>1</defaultgrade><penalty>{1 if kind == 'truth' else 0.3333333}</penalty><hidden>0</hidden>"
-    if isinstance(question.answer, NumberAnswer):
-        yield from _numbers(question, question.answer, draw)
-    elif isinstance(question.answer, TextAnswer):
-        yield from _texts(question, question.answer, draw)
-    else:
-        yield from _choices(question, kind == "truth", draw)
+    grade, penalty = passages.points_text(points_of(question)), {"truth": 1, "written": 0}.get(kind, 0.3333333)
+    yield f"<defaultgrade>{grade}</defaultgrade><penalty>{penalty}</penalty><hidden>0</hidden>"
+    if not question.in_parts:
+        yield from _answers(question, kind, draw)
     yield "</question>"
+
+
+def _answers(question: Question, kind: str, draw: Draw) -> Iterator[str]:
+    match answer := question.answer:
+        case _ if kind == "text":
+            return _texts(question, draw)
+        case NumberAnswer():
+            return _numbers(question, answer, draw)
+        case MatchingAnswer():
+            return _pairs(answer, question.lang, draw)
+        case OrderingAnswer():
+            return _order(answer, question.lang, draw)
+        case WrittenAnswer():
+            return _essay(question, answer, draw)
+    return _choices(question, kind == "truth", draw)
+
+
+def _pairs(answer: MatchingAnswer, lang: str, draw: Draw) -> Iterator[str]:
+    yield "<shuffleanswers>true</shuffleanswers>"
+    for item, choice in passages.pairs(answer, lang):
+        match = f"<answer><text>{xml_text(choice)}</text></answer>"
+        yield f'<subquestion format="html">{_content(draw(item, lang))}{match}</subquestion>'
+
+
+def _order(answer: OrderingAnswer, lang: str, draw: Draw) -> Iterator[str]:
+    yield (
+        f"<layouttype>VERTICAL</layouttype><selecttype>ALL</selecttype><selectcount>{len(answer.choices)}</selectcount>"
+        "<gradingtype>LONGEST_ORDERED_SUBSET</gradingtype><showgrading>SHOW</showgrading>"
+        "<numberingstyle>none</numberingstyle>"
+    )
+    for place, number in enumerate(answer.picks(answer.key), 1):
+        yield f'<answer fraction="{place}" format="html">{_content(draw([answer.choices[number - 1]], lang))}</answer>'
+
+
+def _essay(question: Question, answer: WrittenAnswer, draw: Draw) -> Iterator[str]:
+    """A drawing is handed in as a file."""
+    yield (
+        f"<responseformat>editor</responseformat><responserequired>{int(not answer.drawing)}</responserequired>"
+        f"<responsefieldlines>{answer.lines or _ESSAY_LINES}</responsefieldlines>"
+        f"<attachments>{int(answer.drawing)}</attachments><attachmentsrequired>0</attachmentsrequired>"
+    )
+    guide = passages.marking_guide(question.parts[0], question.lang, question.solution)
+    yield _element("graderinfo", draw(guide, question.lang))
 
 
 def _choices(question: Question, truth: bool, draw: Draw) -> Iterator[str]:
     if not truth:
         yield f"<single>{str(question.answer.kind == 'choice').lower()}</single>"
-        shuffled = question.answer.shuffled and not _counts_from_one(question)
-        yield f"<shuffleanswers>{str(shuffled).lower()}</shuffleanswers>"
+        yield f"<shuffleanswers>{str(answers.may_shuffle(question.answer)).lower()}</shuffleanswers>"
         yield f"<answernumbering>{'abc' if question.answer.shuffled else 'ABCD'}</answernumbering>"
-    for place, (option, share) in enumerate(zip(question.options, answers.percentages(question), strict=True)):
+    shares = answers.percentages(question.answer)
+    for place, (option, share) in enumerate(zip(question.options, shares, strict=True)):
         text = f"<text>{('true', 'false')[place]}</text>" if truth else _content(draw([option.content], question.lang))
         feedback = _element("feedback", draw(passages.feedback(question, option.value), question.lang))
         yield f'<answer fraction="{share}" format="html">{text}{feedback}</answer>'
-
-
-def _counts_from_one(question: Question) -> bool:
-    """Options that number the rows of a table would be a puzzle of their own in any other order."""
-    return all(option.value == place for place, option in enumerate(question.options, 1))
 
 
 def _numbers(question: Question, answer: NumberAnswer, draw: Draw) -> Iterator[str]:
@@ -115,10 +171,11 @@ def _numbers(question: Question, answer: NumberAnswer, draw: Draw) -> Iterator[s
         yield from units.unit_elements(answer)
 
 
-def _texts(question: Question, answer: TextAnswer, draw: Draw) -> Iterator[str]:
+def _texts(question: Question, draw: Draw) -> Iterator[str]:
+    answer = question.answer
     for each in answers.texts(answer):
         yield _typed(each.text, each.percent, draw(passages.feedback(question, each.value), question.lang))
-    yield f"<usecase>{int(answer.case_matters)}</usecase>"
+    yield f"<usecase>{int(isinstance(answer, TextAnswer) and answer.case_matters)}</usecase>"
 
 
 def _typed(text: str, percent: int, feedback: Html, tolerance: str = "", mark: str = "") -> str:
@@ -141,6 +198,27 @@ def _content(html: Html) -> str:
     )
 
 
+def is_all_or_nothing(answer: Answer) -> bool:
+    return isinstance(answer, SeveralAnswer) and not answer.partial_credit
+
+
+def differences(question: Question) -> Iterator[Message]:
+    for part in question.parts:
+        if is_all_or_nothing(part.answer):
+            yield PART_MARKS
+        elif isinstance(part.answer, OrderingAnswer):
+            yield _ORDER_MARKS
+    if points_of(question) != 1:
+        yield _RANDOM_MARK
+
+
 FORMAT = Format(
-    write=write, obstacle=answers.typing_obstacle, image_folder="@@PLUGINFILE@@/", tex=True, for_moodle=True
+    write=write,
+    obstacle=answers.typing_obstacle,
+    image_folder=cloze.IMAGE_FOLDER,
+    tex=True,
+    for_moodle=True,
+    joins=lambda answer: "" if answer.needs_person else "cloze",
+    has_ordering=True,
+    differences=differences,
 )

@@ -7,12 +7,16 @@ from html import escape
 from msgspec import Struct
 
 from quizgen.model.answer import Answer
-from quizgen.model.content import Block
+from quizgen.model.blanks import filled_blanks
+from quizgen.model.content import Block, Span
 from quizgen.model.phrases import Message
 from quizgen.model.question import Question
+from quizgen.model.values import Number
 
 # XML forbids these, even escaped, and one of them makes Moodle reject the whole file.
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_FIELD = re.compile("\ufdd0([0-9]+)\ufdd1")
+"""Where a field goes, between two code points that are not for text."""
 
 
 class Html(Struct, frozen=True):
@@ -25,6 +29,8 @@ class Html(Struct, frozen=True):
 
 Draw = Callable[[Iterable[Block], str], Html]
 """Takes blocks and their language."""
+Note = Callable[[Message], None]
+"""Tells the user of a way in which the template at hand is asked or marked differently."""
 
 
 class VariantPool(Struct, frozen=True, kw_only=True):
@@ -38,9 +44,11 @@ class VariantPool(Struct, frozen=True, kw_only=True):
     """The template's id before any renaming."""
     title: str
     questions: Sequence[Question]
+    suffix: str = ""
+    """Tells apart the pools of one template, such as ` (why)` for its open part."""
 
     def name(self, number: int) -> str:
-        return f"{self.template} {number:03}"
+        return f"{self.template} {number:03}{self.suffix}"
 
 
 class Format(Struct, frozen=True, kw_only=True):
@@ -56,6 +64,22 @@ class Format(Struct, frozen=True, kw_only=True):
     """Whether maths is left as TeX, for the program's own MathJax."""
     for_moodle: bool = False
     """Whether Moodle's upload limit and text filters apply."""
+    joins: Callable[[Answer], str] | None = None
+    """Names the type of question that holds such a part beside others, or gives "". With None, any one does."""
+    has_ordering: bool = False
+    differences: Callable[[Question], Iterable[Message]] = lambda question: ()
+    """How the program marks one of its own questions otherwise than quizgen would."""
+
+
+def points_of(question: Question) -> Number:
+    return sum([part.points for part in question.parts])
+
+
+def with_fields(question: Question, draw: Draw, fields: Sequence[str], guarded: Callable[[str], str]) -> Html:
+    """The prompt with a field in place of each part's blank. `guarded` escapes what else would be taken for one."""
+    places = {part.id: place for place, part in enumerate(question.parts)}
+    html = draw(filled_blanks(question.prompt, lambda part: (Span(f"\ufdd0{places[part]}\ufdd1"),)), question.lang)
+    return Html(_FIELD.sub(lambda place: fields[int(place[1])], guarded(html.text)), html.images)
 
 
 def legal(text: str) -> str:
