@@ -9,6 +9,7 @@ from typing import Any
 from quizgen.bank.functions import bounded, walked
 from quizgen.bank.maths import power
 from quizgen.bank.registry import registry
+from quizgen.bank.rows import row_item
 from quizgen.bank.source import Node, TemplateError
 from quizgen.model.phrases import Message
 from quizgen.model.values import Rounded, divide
@@ -27,6 +28,7 @@ def compile_function(parameters: str, lines: Sequence[CodeLine]) -> Callable[...
         "__builtins__": {},
         "bounded": bounded,
         "walked": walked,
+        "row_item": row_item,
         "divide": lambda top, bottom: divide(+top, +bottom),
         "power": lambda base, exponent: power(bounded(+base), bounded(+exponent)),
         "Fraction": Fraction,

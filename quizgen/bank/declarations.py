@@ -1,15 +1,18 @@
 """The arithmetic in a template's front matter, checked and translated but not yet run."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, combinations
 from keyword import iskeyword
 from unicodedata import is_normalized
 
-from quizgen.bank.expressions import Expression, constant, translate, translate_answer
+from msgspec.structs import replace
+
+from quizgen.bank.expressions import Expression, UndefinedName, constant, translate, translate_answer
 from quizgen.bank.registry import registry
+from quizgen.bank.rows import HEADING, MAX_CELLS, MAX_ROWS, Rows, cell_name, step_names
 from quizgen.bank.source import Node
 from quizgen.model.answer import Explanation
 from quizgen.model.commonness import Commonness
@@ -29,8 +32,12 @@ ACCEPTED, TOLERANCE = "other answers", "the tolerance"
 class Declarations:
     """The givens, steps, conditions and mistakes of one template."""
 
-    def __init__(self, fields: Mapping[str, Node]) -> None:
-        self._fields = fields
+    def __init__(self, fields: Mapping[str, Node], unrounded: Collection[str] = ()) -> None:
+        """The steps named in `unrounded` are read without their `round` or `significant`."""
+        self._fields, self._left_unrounded = fields, unrounded
+        self.tables: list[Rows] = []
+        self.cells: dict[str, tuple[Rows, str, int]] = {}
+        """By name, each cell's table, column and row."""
         self.definitions: dict[str, Expression] = {}
         self._read_table()
         self._define("given")
@@ -43,6 +50,9 @@ class Declarations:
         self.definitions["answer"] = (
             translate_answer(self._answer, self.definitions) if "answer" in fields else constant(self._answer, 0)
         )
+        if table := self.table_of(self._answer.source()):
+            last = cell_name(self._answer.source(), table.count)
+            self.definitions["answer"] = translate(Node(self._answer.path, self._answer.line, last), self.definitions)
         self.names = tuple(self.definitions)
         self.decimals = self._read_decimals()
         self._marking = self._read_marking()
@@ -77,23 +87,21 @@ class Declarations:
 
     def places_of(self, step: str, value: Number) -> int | None:
         """The decimals to which a step is rounded, if it is written as `round(x, 3)` or `significant(x, 3)`."""
-        if not (call := self._rounding_call(step)):
+        if not (call := _rounding_call(self.definitions[step].node)):
             return None
         places = int(call[3]) if call[1] == "round" else int(call[3]) - 1 - exponent_of(value)
         return places if 0 < places <= MAX_DECIMALS else None
 
-    def _rounding_call(self, step: str) -> re.Match[str] | None:
-        call = _ROUNDING.fullmatch(self.definitions[step].node.source())
-        # In `round(a, 1) + round(b, 1)`, the first bracket closes early.
-        return call if call and min(accumulate((each == "(") - (each == ")") for each in call[2])) >= 0 else None
+    def is_rounded(self, step: str) -> bool:
+        return bool(_rounding_call(self.definitions[step].node))
 
-    def _without_rounding(self, steps: Collection[str]) -> Mapping[str, Node]:
-        """The front matter, with these steps left unrounded."""
-        written = self._fields["steps"]
-        bare = {
-            name: Node(written.path, written.line, call[2]) for name in steps if (call := self._rounding_call(name))
-        }
-        return {**self._fields, "steps": Node(written.path, written.line, written.fields() | bare)}
+    def table_of(self, column: str) -> Rows | None:
+        return next((table for table in self.tables if column in table.columns), None)
+
+    def with_cells(self, names: Iterable[str]) -> list[str]:
+        """The names, with its cells in place of each column."""
+        columns = {column: table.cells(column) for table in self.tables for column in table.columns}
+        return [cell for name in names for cell in columns.get(name, [name])]
 
     def _read_commonness(self) -> Commonness:
         graded: dict[str, str] = {}
@@ -124,7 +132,55 @@ class Declarations:
                 raise node.error(
                     "for a whole number from {low} to {high}, write integer({low}, {high}).", low=low, high=high
                 )
-            self._add(name, translate(node, self.definitions, allow_random=key == "given"))
+            if key == "steps" and (heading := HEADING.fullmatch(name)):
+                self._define_rows(heading[1], heading[2], node)
+            else:
+                self._add(name, self._translate(name, node, allow_random=key == "given"))
+
+    def _translate(self, name: str, node: Node, allow_random: bool = False) -> Expression:
+        if name in self._left_unrounded and (call := _rounding_call(node)):
+            node = Node(node.path, node.line, call[2])
+        try:
+            return translate(node, self.definitions, allow_random)
+        except UndefinedName as error:
+            if allow_random or error.name == name or error.name not in step_names(self._fields):
+                raise
+            raise node.error(
+                "'{name}' depends on '{later}', which comes later. A part or a step can use only those before it.",
+                name=name,
+                later=error.name,
+            ) from None
+
+    def _define_rows(self, item: str, source: str, node: Node) -> None:
+        """Each row's item and cells, and then each column as a list, for the steps below."""
+        columns = node.fields()
+        used = translate(Node(node.path, node.line, source), self.definitions)
+        count = self._length_of(source) if used.names else 0
+        if not 0 < count <= MAX_ROWS:
+            raise node.error(
+                "'{name}' must be a list of 1 to {most} items, one for each row.", name=source, most=MAX_ROWS
+            )
+        if not columns or item in columns or item in self.definitions:
+            raise node.error("give the row's item a name of its own, and list its steps below, indented.")
+        if len(self.cells) + count * (len(columns) + 1) > MAX_CELLS:
+            raise node.error("a template's rows may work out at most {most} values.", most=MAX_CELLS)
+        table = Rows(item, source, tuple(columns), count)
+        for number in table.numbers:
+            for name, cell in table.row(number).items():
+                if name == item:
+                    expression = replace(used, python=f"row_item({used.python}, {number}, {count})")
+                else:
+                    expression = self._translate(cell, table.in_row(columns[name], number))
+                self.cells[cell] = table, name, number
+                self._add(cell, expression)
+        for column, written in columns.items():
+            python = "(" + "".join(f"v_{cell}, " for cell in table.cells(column)) + ")"
+            self._add(column, Expression(written, python, frozenset(table.cells(column)), False, False))
+        self.tables.append(table)
+
+    def _length_of(self, name: str) -> int:
+        """How long a list above this line is, or 0 if it is no list."""
+        raise NotImplementedError
 
     def _add(self, name: str, expression: Expression) -> None:
         node = expression.node
@@ -139,7 +195,7 @@ class Declarations:
             )
         if name in self.definitions:
             raise node.error("'{name}' is already defined. Choose another name.", name=name)
-        if len(self.definitions) >= MAX_NAMES:
+        if len(self.definitions) - len(self.cells) >= MAX_NAMES:
             raise node.error("a template may define at most {max_names} names.", max_names=MAX_NAMES)
         self.definitions[name] = expression
 
@@ -190,7 +246,17 @@ class Declarations:
                         advice=suggestion(mistake, registry().subject_of_mistake),
                     )
                 self.mistake_nodes[mistake] = node
-                self._overrides[mistake] = {name: self._override(name, new) for name, new in node.fields().items()}
+                self._overrides[mistake] = {
+                    cell: self._override(cell, self._in_its_row(cell, new))
+                    for name, new in node.fields().items()
+                    for cell in self.with_cells([name])
+                }
+
+    def _in_its_row(self, name: str, node: Node) -> Node:
+        if name not in self.cells:
+            return node
+        table, _, number = self.cells[name]
+        return table.in_row(node, number)
 
     def _override(self, name: str, node: Node) -> Expression:
         """A mistake's expression for a step. It sees the names above that step, its right value, and every given."""
@@ -201,6 +267,12 @@ class Declarations:
         if self._fixed_question and not re.search(r"\banswer\b", node.source()):
             return translate_answer(node, ())
         return translate(node, {*self.given, *self.names[: self.names.index(name) + 1]})
+
+
+def _rounding_call(node: Node) -> re.Match[str] | None:
+    call = _ROUNDING.fullmatch(node.source())
+    # In `round(a, 1) + round(b, 1)`, the first bracket closes early.
+    return call if call and min(accumulate((each == "(") - (each == ")") for each in call[2])) >= 0 else None
 
 
 def _cell(text: str) -> object:

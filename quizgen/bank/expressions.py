@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from quizgen.bank import functions, maths
 from quizgen.bank.registry import registry
-from quizgen.bank.source import Node
+from quizgen.bank.source import Node, TemplateError
 from quizgen.model.errors import suggestion
 from quizgen.model.phrases import Message
 from quizgen.model.values import FROM_SUPERSCRIPT, POWER
@@ -28,7 +28,7 @@ _TYPED_SIGNS = str.maketrans(
     | {"÷": "/", "≤": "<=", "≥": ">=", "≠": "!=", "^": "**"}
 )
 _STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
-_STRING = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
+STRING = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
 _PERCENT = re.compile(r"\d%(?![\w(])|%\s*($|[*/),])")
 # As in one_of(1,000, 2,500) and integer(1,5, 4,5), where only some commas are meant to separate.
 _COMMA_IN_NUMBER = re.compile(r"\d,0\d\d\b|integer\(\d+,\d+, +\d+,\d|one_of\((?=[^()\[]*\d,\d)(?=[^()\[]*\d, +-?\d)")
@@ -70,6 +70,12 @@ class Expression(Struct, frozen=True):
     ruled: bool
 
 
+class UndefinedName(TemplateError):
+    """An expression uses a name that is not defined above it."""
+
+    name: str
+
+
 def translate(node: Node, names: Collection[str], allow_random: bool = False) -> Expression:
     """The expression in a node, which may use the `names`. In Python, names start with `v_` and functions with `f_`."""
     source = node.source()
@@ -77,7 +83,7 @@ def translate(node: Node, names: Collection[str], allow_random: bool = False) ->
         raise node.error(
             "an expression may have at most {max_length} characters. Split it into steps.", max_length=MAX_LENGTH
         )
-    parts = _STRING.split(source if _STRING.search(source) else source.translate(_STRAIGHT_QUOTES))
+    parts = STRING.split(source if STRING.search(source) else source.translate(_STRAIGHT_QUOTES))
     parts[::2] = [
         POWER.sub(lambda power: f"**({power[0].translate(FROM_SUPERSCRIPT)})", part.translate(_TYPED_SIGNS))
         for part in parts[::2]
@@ -203,7 +209,10 @@ class _Translator:
         if name in _CONSTANTS:
             return _CONSTANTS[name]
         advice = suggestion(name, self.names) if self.names else _AS_TEXT
-        raise self.node.error("'{name}' is not defined above this line. {advice}", name=name, advice=advice)
+        problem = Message("'{name}' is not defined above this line. {advice}", name=name, advice=advice)
+        error = UndefinedName(self.node.path, self.node.line, problem)
+        error.name = name
+        raise error
 
     def _hidden_arguments(self, name: str) -> list[str]:
         if name not in registry().functions:

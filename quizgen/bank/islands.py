@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from quizgen.bank.source import Location
 from quizgen.model.phrases import Message
 
 HOLE = "\ufffc"
@@ -32,10 +33,18 @@ _ISLANDS = rf"""
     | \\. | `+
 """
 _FLAGS = re.VERBOSE | re.DOTALL | re.MULTILINE
+_BLANK_TAG = re.compile(r"\{\{-?\s*(\w+)\s*\|\s*(?:blank|choice)\b")
 _TAGS = (
     rf"(?P<kept>{_RAW}|\{{%-?\s*(?:if|elif|else|endif|for|endfor)\b[^%]*%\}})"
     r"|\{\{(?P<value>[^{}]*)\}\}|\{(?=[{%#])"
 )
+
+
+class Blank(Location, frozen=True):
+    """A hole's value where the wording has `{{ name | blank }}`, or `{{ name | choice }}` to offer words."""
+
+    name: str
+    is_choice: bool
 
 
 class MarkupError(Exception):
@@ -60,6 +69,14 @@ def set_aside(markdown: str) -> tuple[str, list[re.Match[str]]]:
     if re.search(r"\$|!\[|\\[(\[]", markdown):
         markdown = re.sub(_ISLANDS, mark, markdown, flags=_FLAGS)
     return markdown, islands
+
+
+def blanks_written(source: str) -> list[tuple[int, str]]:
+    """The name in each blank's tag, after its line from 0. In code or raw text, such a tag is only an example."""
+    if not _BLANK_TAG.search(source):
+        return []
+    plain = re.sub(f"{_RAW}|{_ISLANDS}", lambda found: "\n" * found[0].count("\n"), source, flags=_FLAGS)
+    return [(plain.count("\n", 0, tag.start()), tag[1]) for tag in _BLANK_TAG.finditer(plain)]
 
 
 def hide_braces(source: str, names: Collection[str]) -> str:

@@ -13,10 +13,11 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from msgspec.structs import replace
 
-from quizgen.bank.islands import HOLE, ISLAND, MarkupError, set_aside
+from quizgen.bank.islands import HOLE, ISLAND, Blank, MarkupError, set_aside
 from quizgen.bank.stars import escape_stars
 from quizgen.bank.tex_values import compile_tex
 from quizgen.model.content import (
+    BLANK,
     BOLD,
     CODE,
     FORMULA,
@@ -248,6 +249,8 @@ def _text(value: Any) -> str:
         return f"{value:,}"
     if type(value) is bool:
         return str(value).lower()
+    if type(value) is Blank:
+        raise value.error("a blank cannot stand inside a formula, code or an image. Put it beside one.")
     return ", ".join(map(_text, value)) if isinstance(value, tuple) else format_value(value)
 
 
@@ -256,7 +259,13 @@ def _fixed(span: Span) -> Callable[[_Values], Span]:
 
 
 def _value(hole: int, style: int) -> Callable[[_Values], Span]:
-    return lambda values: Span(_text(values[hole]), style if type(values[hole]) is str else style | FORMULA)
+    def span(values: _Values) -> Span:
+        value = values[hole]
+        if type(value) is Blank:
+            return Span(value.name, BLANK | FORMULA)
+        return Span(_text(value), style if type(value) is str else style | FORMULA)
+
+    return span
 
 
 def _code_text(value: Any) -> str:

@@ -5,6 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 
 from msgspec import Struct
 
+from quizgen.bank.islands import Blank
+from quizgen.bank.logic import Logic
+from quizgen.bank.rows import step_names
 from quizgen.bank.rubrics import Rubric, read_points, side_by_side
 from quizgen.bank.sections import FileSection
 from quizgen.bank.source import Node, Passage, TemplateError
@@ -32,6 +35,9 @@ class PartTemplate(Struct, frozen=True, kw_only=True):
     skills: tuple[str, ...]
     stated: Stated | None = None
     """Its rubric, pairs, order or options, if it names no step."""
+    blank: Blank | None = None
+    """Its tag, if it is a gap or a cell. Its prompt is then the wording that it stands in."""
+    group: str = ""
 
     @property
     def is_open(self) -> bool:
@@ -58,7 +64,7 @@ def read_parts(
     parts = []
     for name, section in asked.items():
         answer = stated.get(name)
-        prompts, hints = _split_hints(answer.prompts if isinstance(answer, Checklist) else section.passages)
+        prompts, hints = split_hints(answer.prompts if isinstance(answer, Checklist) else section.passages)
         parts.append(
             PartTemplate(
                 name=name,
@@ -67,7 +73,7 @@ def read_parts(
                 hints=tuple(map(wording, hints)),
                 points=points_of(answer, points.get(name)),
                 stated=answer,
-                skills=tuple(dict.fromkeys(each.text() for each in skills[name].items())) if name in skills else (),
+                skills=part_skills(skills.get(name)),
             )
         )
     return tuple(parts)
@@ -77,14 +83,33 @@ def points_of(stated: Stated | None, written: Node | None) -> Number:
     return stated.points if isinstance(stated, Rubric) else read_points(written) if written else 1
 
 
-def last_answer(sections: Sequence[FileSection], fields: Mapping[str, Node], stated: Collection[str]) -> Node:
+def last_answer(
+    sections: Sequence[FileSection], fields: Mapping[str, Node], stated: Collection[str], blanks: Sequence[Node]
+) -> Node:
     """The step that stands for the `answer` of a template in parts. Those that are `stated` name no step."""
-    steps = fields["steps"].fields() if "steps" in fields else {}
+    steps = step_names(fields)
     parts = [each for each in sections if each.kind == "Part" and each.argument not in stated]
-    computed = [each for each in parts if each.argument in steps]
+    headings = [Node(each.path, each.line, each.argument) for each in parts]
+    computed = [each for each in (*headings, *blanks) if each.value in steps] or blanks
     if not computed:
-        raise _no_such_step(parts[0], list(steps))
-    return Node(computed[-1].path, computed[-1].line, computed[-1].argument)
+        raise _no_such_step(parts[0], steps)
+    return max(reversed(computed), key=lambda each: each.line)
+
+
+def check_order(parts: Sequence[PartTemplate], sections: Sequence[FileSection], logic: Logic) -> None:
+    """Follow-through runs forwards, so nothing may be worked from what is asked after it."""
+    headings = {each.argument: each for each in sections if each.kind in ("Part", "Step")}
+    waiting = [part.name for part in parts if part.name in logic.names]
+    for part in parts:
+        if part.name in logic.names:
+            waiting.remove(part.name)
+            sources = logic.worked_from(part.name)
+            if later := next((name for name in waiting if name in sources), None):
+                raise (part.blank or headings[part.name]).error(
+                    "'{name}' depends on '{later}', which is asked later. Ask for '{later}' first.",
+                    name=part.name,
+                    later=later,
+                )
 
 
 def _no_such_step(section: FileSection, names: Sequence[str]) -> TemplateError:
@@ -99,7 +124,7 @@ def _check_names(asked: Sequence[FileSection], stated: Collection[str], names: S
     for section in asked:
         if section.argument not in names and (section.kind == "Step" or section.argument not in stated):
             raise _no_such_step(section, names)
-    latest = -1
+    seen = set()
     for section in asked:
         name = section.argument
         if name in names and name in stated:
@@ -107,10 +132,9 @@ def _check_names(asked: Sequence[FileSection], stated: Collection[str], names: S
                 "'{name}' is a step, but this part has a rubric, options, pairs or an order. Rename the part.",
                 name=name,
             )
-        if name in names:
-            if names.index(name) <= latest:
-                raise section.error("ask for each step once, in the order of 'steps'.")
-            latest = names.index(name)
+        if name in seen:
+            raise section.error("'{name}' is asked for twice. Ask for each step once.", name=name)
+        seen.add(name)
 
 
 def _by_name(fields: Mapping[str, Node], key: str, known: Sequence[str]) -> Mapping[str, Node]:
@@ -121,7 +145,21 @@ def _by_name(fields: Mapping[str, Node], key: str, known: Sequence[str]) -> Mapp
     return entries
 
 
-def _split_hints(passages: Passages) -> tuple[Passages, list[Passages]]:
+def part_skills(node: Node | None) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(each.text() for each in node.items())) if node else ()
+
+
+def read_hints(section: FileSection) -> list[Passages]:
+    """A section that holds only hints, one to a line."""
+    return side_by_side({lang: _quoted(passage, 0) for lang, passage in section.passages.items()})
+
+
+def _quoted(passage: Passage, start: int, end: int | None = None) -> list[Passage]:
+    lines = enumerate(passage.text.split("\n")[start:end], passage.line + start)
+    return [Passage(passage.path, number, text) for number, line in lines if (text := line.removeprefix(">").strip())]
+
+
+def split_hints(passages: Passages) -> tuple[Passages, list[Passages]]:
     """The prompt, and the quoted lines that end the section, each of which is a hint."""
     prompts, ladders = {}, {}
     for lang, passage in passages.items():
@@ -134,6 +172,5 @@ def _split_hints(passages: Passages) -> tuple[Passages, list[Passages]]:
         if not end:
             raise passage.error("write the question above its hints.")
         prompts[lang] = Passage(passage.path, passage.line, "\n".join(lines[:end] + closing))
-        quoted = [(number, line[1:].strip()) for number, line in enumerate(lines[end:], passage.line + end)]
-        ladders[lang] = [Passage(passage.path, number, text) for number, text in quoted if text]
+        ladders[lang] = _quoted(passage, end, len(lines))
     return prompts, side_by_side(ladders)

@@ -14,6 +14,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from quizgen.bank import functions
+from quizgen.model.values import Chain, Grid, Shape
 
 RulesBySubject = Mapping[str, Struct]
 
@@ -33,6 +34,8 @@ class Subject(Struct, frozen=True, kw_only=True, eq=False):
     """Holds an `<id>.md` with each mistake's name and feedback, for banks that have none of their own."""
     attributes: frozenset[str] = frozenset()
     """What a template may read from the values that the functions return."""
+    value_types: tuple[type[Struct], ...] = ()
+    """Those of its values that a template may draw, which an exam's manifest then keeps."""
 
 
 @cache
@@ -50,6 +53,7 @@ class Registry:
         self.rules = cache(self._rules)
         self.functions = functions.PLAIN | functions.RANDOM
         self.attributes = functions.ATTRIBUTES.union(*(subject.attributes for subject in subjects.values()))
+        self.value_types: dict[str, type[Struct]] = {each.__name__: each for each in (Shape, Grid, Chain)}
         self.subject_of_ruled: dict[str, str] = {}
         self.subject_of_mistake: dict[str, str] = {}
         self.mistake_files: dict[str, Path] = {}
@@ -57,6 +61,7 @@ class Registry:
             _add(self.functions, subject.functions, name)
             _add(self.functions, subject.ruled_functions, name)
             _add(self.subject_of_mistake, dict.fromkeys(subject.mistakes, name), name)
+            _add(self.value_types, {each.__name__: each for each in subject.value_types}, name)
             self.subject_of_ruled |= dict.fromkeys(subject.ruled_functions, name)
             if subject.mistakes_folder:
                 _add(self.mistake_files, {path.stem: path for path in subject.mistakes_folder.glob("*.md")}, name)

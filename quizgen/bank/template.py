@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from quizgen.bank.arrangements import Arranged
+from quizgen.bank.blanks import Blanks
 from quizgen.bank.front_matter import flag
 from quizgen.bank.logic import Logic, Values
 from quizgen.bank.mistakes import MistakeLibrary, name_from_answer, name_from_option
-from quizgen.bank.parts import PartTemplate, read_parts
+from quizgen.bank.parts import PartTemplate, check_order, read_parts
 from quizgen.bank.recipes import Recipes, read_recipes
 from quizgen.bank.references import closes_a_list
+from quizgen.bank.rows import Rows, step_names
 from quizgen.bank.rubrics import Rubric
+from quizgen.bank.scope import Scope
 from quizgen.bank.source import Passage, TemplateError
 from quizgen.bank.stated import Checklist, Stated, mistakes_of, read_several, read_stated
 from quizgen.bank.statements import (
@@ -28,6 +31,7 @@ from quizgen.bank.sums import shows_sum
 from quizgen.bank.template_file import TemplateFile
 from quizgen.bank.title import Title
 from quizgen.bank.wording import Translations
+from quizgen.bank.words import Words, read_words
 from quizgen.model.content import Spans
 from quizgen.model.errors import suggestion
 from quizgen.model.question import Mistake
@@ -40,17 +44,19 @@ _IN_DEGREES = re.compile(r"[°º](?!\s?[CF]\b)|\^\{?\\circ|\bdegr[eé]e?s\b(?! (
 class Template(TemplateFile):
     """What questions are drawn from: a file's logic, wording, parts, statements and mistakes."""
 
-    def __init__(self, path: Path, topic: str, library: MistakeLibrary, fixed: Values | None = None) -> None:
+    def __init__(
+        self, path: Path, topic: str, library: MistakeLibrary, fixed: Values | None = None, text: str | None = None
+    ) -> None:
         """Givens in `fixed` are not drawn."""
-        super().__init__(path)
+        super().__init__(path, text)
         self.topic, self.library, self._fixed = topic, library, fixed or {}
 
     def __repr__(self) -> str:
         return f"<Template {self.id}>"
 
     def __reduce__(self) -> tuple[object, ...]:
-        """What is compiled cannot be pickled, so another process reads the file again."""
-        return Template, (self.path, self.topic, self.library, self._fixed)
+        """What is compiled cannot be pickled, so another process compiles it again."""
+        return Template, (self.path, self.topic, self.library, self._fixed, self.text)
 
     def with_givens(self, **fixed: object) -> "Template":
         return Template(self.path, self.topic, self.library, fixed)
@@ -136,8 +142,25 @@ class Template(TemplateFile):
         """The options in its parts' checklists."""
         return [option for each in self.stated.values() if isinstance(each, Checklist) for option in each.statements]
 
-    def _translations(self, passages: Mapping[str, Passage]) -> Translations:
-        return Translations(passages, self.names, self.library.root)
+    def _translations(
+        self, passages: Mapping[str, Passage], takes_blanks: bool = False, table: Rows | None = None
+    ) -> Translations:
+        """With a `table`, it is shown for one row at a time, and can name the row's item."""
+        names = (*self.names, table.item) if table else self.names
+        scope = Scope(tuple(self.logic.tables) if names else (), self.words, takes_blanks and bool(self._blanks))
+        return Translations(passages, names, self.library.root, scope)
+
+    @cached_property
+    def words(self) -> dict[str, Words]:
+        """By step or column, the words that its values stand for."""
+        if "words" in self.fields and not self.in_parts:
+            raise self.fields["words"].error("'words' is for a question with parts or blanks.")
+        words = read_words(self.fields, step_names(self.fields))
+        return {cell: each for name, each in words.items() for cell in (name, *self.logic.with_cells([name]))}
+
+    @cached_property
+    def blanks(self) -> Blanks | None:
+        return Blanks(self.sections, self.logic, self.stated, self._translations) if self._blanks else None
 
     @cached_property
     def wording(self) -> dict[str, Translations]:
@@ -150,7 +173,7 @@ class Template(TemplateFile):
         }
         for section in self.sections:
             if section.kind in ("Question", "Solution"):
-                wording[section.kind] = self._translations(section.passages)
+                wording[section.kind] = self._translations(section.passages, section.kind == "Question")
             elif section.kind == "Mistake":
                 if section.argument not in self.mistake_ids and not self.lists_options:
                     advice = suggestion(section.argument, self.mistake_ids)
@@ -166,7 +189,11 @@ class Template(TemplateFile):
         steps = (
             [name for name in self.names if name not in self.logic.given] if self.has_answer or self.in_parts else []
         )
-        return read_parts(self.sections, self.fields, steps, self.stated, self._translations)
+        read = partial(read_parts, names=steps, stated=self.stated, wording=self._translations)
+        parts = self.blanks.among_parts(self.fields, read) if self.blanks else read(self.sections, self.fields)
+        if steps:
+            check_order(parts, self.sections, self.logic)
+        return parts
 
     def step_of(self, part: str) -> str:
         """The template's `answer` may only name a step. That step then has its unit, rounding and tolerance."""
@@ -174,7 +201,12 @@ class Template(TemplateFile):
 
     @cached_property
     def steps(self) -> tuple[PartTemplate, ...]:
-        """What is asked when the learner works in steps: its steps and typed parts, as far as the answer's own."""
+        """What is asked when the learner works in steps: its steps and typed parts, as far as the answer's own.
+
+        Blanks are small steps already, so a template with blanks has no others.
+        """
+        if self._blanks:
+            return ()
         typed = [part for part in self.parts if not part.stated] if self._asked and self.has_answer else []
         last = next((place for place, part in enumerate(typed) if self.step_of(part.name) == "answer"), len(typed))
         return tuple(typed[: last + 1])

@@ -16,6 +16,7 @@ from quizgen.bank.front_matter import (
     parse_fields,
     split_front_matter,
 )
+from quizgen.bank.islands import blanks_written
 from quizgen.bank.lesson_file import NotATemplate, is_lesson
 from quizgen.bank.parts import last_answer
 from quizgen.bank.sections import FileSection, split_sections
@@ -30,9 +31,9 @@ _MISTAKE_KEYS = ("mistakes", "classic", "rare")
 _MARKING_KEYS = ("accept", "case", "unit", "decimals", "tolerance", "sums")
 _ANSWER_KEYS = ("answer", *_MARKING_KEYS, "possible", "examples", *_MISTAKE_KEYS)
 _ASKING_KEYS = ("points", "minutes", "skills", "shuffle", "several", "show", "cap", "space")
-_KEYS = (*_LISTING_KEYS, "table", "given", "require", "steps", *_ASKING_KEYS, *_ANSWER_KEYS)
+_KEYS = (*_LISTING_KEYS, "table", "given", "require", "steps", "words", *_ASKING_KEYS, *_ANSWER_KEYS)
 _WITHOUT_ID = ("Question", "Title", "Solution", "Answer", *STATED_SECTIONS)
-_SECTIONS = (*_WITHOUT_ID, "Mistake", "Right", "Wrong", "Part", "Step")
+_SECTIONS = (*_WITHOUT_ID, "Mistake", "Right", "Wrong", "Part", "Step", "Hints")
 MAX_MINUTES = 600
 _PART_HEADING = re.compile(r"^#[ \t\xa0]+(?:part|step)[ \t]*:[ \t]*(.*?)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _KEY_ADVICE = (
@@ -47,12 +48,14 @@ _KEY_ADVICE = (
 class TemplateFile:
     """One template's file. Opening it reads the listing, which is what a bank sorts and selects by, and no more."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._front, self._body = split_front_matter(path, read_text(path))
+    def __init__(self, path: Path, text: str | None = None) -> None:
+        """With `text`, the file is not read."""
+        self.path, self.text = path, read_text(path) if text is None else text
+        self._front, self._body = split_front_matter(path, self.text)
         if is_lesson(self._front):
             raise NotATemplate(path, 1, "this is a lesson, not a template.")
-        self._asked = _PART_HEADING.findall(self._body.text)
+        self._blanks = [Node(path, self._body.line + line, name) for line, name in blanks_written(self._body.text)]
+        self._asked = _PART_HEADING.findall(self._body.text) + [each.text() for each in self._blanks]
         try:
             listing = parse_fields(path, self._front.line, self._front.text, only=(*_LISTING_KEYS, "answer"))
             self._read_listing(listing.fields())
@@ -79,13 +82,12 @@ class TemplateFile:
     @cached_property
     def in_parts(self) -> bool:
         # In a block of code, such a heading is only a comment.
-        return bool(self._asked) and any(section.kind == "Part" for section in self._written)
+        return bool(self._blanks) or (bool(self._asked) and any(section.kind == "Part" for section in self._written))
 
     @cached_property
     def _computes_a_part(self) -> bool:
-        return self.in_parts and any(
-            each.kind == "Part" and each.argument not in self._stating for each in self._written
-        )
+        parts = (each for each in self._written if each.kind == "Part") if self.in_parts else ()
+        return bool(self._blanks) or any(each.argument not in self._stating for each in parts)
 
     @cached_property
     def _stating(self) -> dict[str, FileSection]:
@@ -98,10 +100,12 @@ class TemplateFile:
         for key, node in fields.items():
             if key not in _KEYS:
                 raise node.error("unknown key '{key}'. {advice}", key=key, advice=_key_advice(key, fields))
+        if self._blanks and "answer" in fields:
+            raise fields["answer"].error("each blank names the step that answers it. Remove 'answer'.")
         if self.in_parts and "answer" in fields:
             raise fields["answer"].error("each '# Part' names the step that answers it. Remove 'answer'.")
         if self._computes_a_part:
-            fields["answer"] = last_answer(self._written, fields, self._stating)
+            fields["answer"] = last_answer(self._written, fields, self._stating, self._blanks)
         for key, node in fields.items():
             if key in (*_ANSWER_KEYS, "ask") and "answer" not in fields:
                 if self._stating and key == "examples":
@@ -146,6 +150,8 @@ class TemplateFile:
                 raise section.error(
                     "there is one '# Solution'. For a model answer, write '# Answer: {name}'.", name=section.argument
                 )
+            if section.kind == "Hints" and not self._blanks:
+                raise section.error("'# Hints' is for a blank. Write a step's or a part's hints below its question.")
             seen.add(heading)
         if ("Question", "") not in seen:
             raise self._body.error("the '# Question' section is missing. Add it below the ---.")

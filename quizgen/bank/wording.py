@@ -14,9 +14,10 @@ from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 
 from quizgen.bank.functions import MAX_CHARACTERS, walked
-from quizgen.bank.islands import BRACE, HOLE, ISLAND, MarkupError, hide_braces
+from quizgen.bank.islands import BRACE, HOLE, ISLAND, Blank, MarkupError, hide_braces
 from quizgen.bank.markup import compile_markup
 from quizgen.bank.registry import registry
+from quizgen.bank.scope import BLANK_FILTERS, Rewriter, Scope
 from quizgen.bank.source import Location, Passage
 from quizgen.model.content import Block, Blocks, GridPicture, Group, Paragraph, Span, Spans, cells_of
 from quizgen.model.errors import suggestion
@@ -33,6 +34,7 @@ _NUMBER_LENGTH, _PICTURE_LENGTH = 20, 1000
 _TOO_LONG = Message(
     "this wording comes to more than {most:,} characters with its values. Shorten it.", most=MAX_CHARACTERS
 )
+_PLAIN = Scope()
 _LOOP_ATTRIBUTES = frozenset({"index", "first", "last"})
 _ALLOWED = (
     *(nodes.Template, nodes.Output, nodes.TemplateData, nodes.If, nodes.For, nodes.CondExpr),
@@ -96,7 +98,7 @@ def _checked_length(values: Sequence[Any]) -> int:
     """Roughly how many characters it takes to show them, which must be within the limit."""
     length = 0
     for value in values:
-        if type(value) in (int, bool, Fraction, Rounded):
+        if type(value) in (int, bool, Fraction, Rounded, Blank):
             length += _NUMBER_LENGTH
         elif isinstance(value, tuple):
             length += _checked_length(value) + len(value)
@@ -129,7 +131,12 @@ class Wording:
     """One passage, checked and compiled, which values turn into content blocks."""
 
     def __init__(
-        self, passage: Passage, names: Collection[str] = (), root: Path | None = None, lang: str = ENGLISH
+        self,
+        passage: Passage,
+        names: Collection[str] = (),
+        root: Path | None = None,
+        lang: str = ENGLISH,
+        scope: Scope = _PLAIN,
     ) -> None:
         """Its images lie within `root`, by default the folder of its file."""
         self._passage, self._lang = passage, lang
@@ -137,6 +144,8 @@ class Wording:
         self._holes: list[Hole] = []
         self._markdown = re.sub(f"[{HOLE}{ISLAND}{BRACE}]", "", passage.text)
         self._jinja = None
+        rewriter = Rewriter(scope, passage, lang)
+        self._constants, self.shown = rewriter.constants, rewriter.shown
         if "{" not in self._markdown:
             return
         if self._markdown.count("{{") + self._markdown.count("{%") > MAX_TAGS:
@@ -148,6 +157,8 @@ class Wording:
             for data in tree.find_all(nodes.TemplateData):
                 data.data = data.data.replace(BRACE, "{")
             self._check(tree, frozenset(names), in_loop=False)
+            if scope != _PLAIN or any(each in self._markdown for each in BLANK_FILTERS):
+                rewriter.visit(tree)
         except TemplateSyntaxError as error:
             raise self._at(error.lineno).error("cannot read the wording: {message}", message=error.message) from None
         except RecursionError:
@@ -165,9 +176,14 @@ class Wording:
             tree.set_environment(_JINJA)
             self._jinja = _JINJA.from_string(tree)
 
+    @property
+    def blanks(self) -> dict[str, Blank]:
+        """By name, each blank that it has on some draws at least."""
+        return {each.name: each for each in self._constants.values() if isinstance(each, Blank)}
+
     def render(self, values: Mapping[str, Any]) -> Blocks:
         try:
-            markdown, holes = self._expanded(values)
+            markdown, holes = self._expanded({**values, **self._constants} if self._constants else values)
             _checked_length(holes)
             return self._markup(markdown)(holes)
         except MarkupError as error:
@@ -212,10 +228,13 @@ class Wording:
                 raise self._at(node.lineno).error("a loop takes one name and cannot hold another loop.")
             self._check(node.iter, names, in_loop)
             names, in_loop = names | {node.target.name, "loop"}, True
+        if isinstance(node, nodes.Filter) and node.name in BLANK_FILTERS:
+            # A blank need not name a value: its answer may be written out in a section.
+            return
         for kind, field, known in (
             (nodes.Name, "name", names),
             (nodes.Getattr, "attr", registry().attributes | _LOOP_ATTRIBUTES),
-            (nodes.Filter, "name", _FILTERS),
+            (nodes.Filter, "name", (*_FILTERS, *BLANK_FILTERS)),
         ):
             if isinstance(node, kind) and (name := getattr(node, field)) not in known:
                 raise self._at(node.lineno).error(
@@ -228,15 +247,21 @@ class Wording:
 class Translations:
     """One section's wording in each of its languages, each compiled when it is first needed."""
 
-    def __init__(self, passages: Mapping[str, Passage], names: Collection[str] = (), root: Path | None = None) -> None:
-        self.passages, self._names, self._root = passages, names, root
+    def __init__(
+        self,
+        passages: Mapping[str, Passage],
+        names: Collection[str] = (),
+        root: Path | None = None,
+        scope: Scope = _PLAIN,
+    ) -> None:
+        self.passages, self._names, self._root, self._scope = passages, names, root, scope
         self._compiled: dict[str, Wording] = {}
 
     def compiled(self, lang: str) -> Wording:
         wording = self._compiled.get(lang)
         if wording is None:
             written = lang if lang in self.passages else next(iter(self.passages))
-            wording = self._compiled[lang] = Wording(self.passage(lang), self._names, self._root, written)
+            wording = self._compiled[lang] = Wording(self.passage(lang), self._names, self._root, written, self._scope)
         return wording
 
     def render(self, lang: str, values: Mapping[str, Any]) -> Blocks:

@@ -78,21 +78,21 @@ def mark_values(question: Question, values: Mapping[str, Value | None]) -> Verdi
     parts = [part for part in question.parts if part.id in values]
     verdicts: list[PartVerdict] = []
     carried: dict[str, Value] = {}
-    slipped = False
     for part in parts:
         value = values[part.id]
         verdict = _judge(part.id, part.answer, value)
         on_key = verdict.correct
-        if slipped and not on_key and question.follow_through and (own := question.follow_through(part.id, carried)):
+        # Even after right parts, this finds a mistake that is first made here.
+        follow_through = question.follow_through if carried and value is not None and not on_key else None
+        if follow_through and (own := follow_through(part.id, carried)):
             followed = _judge(part.id, own, value)
             if followed.correct or followed.explanations:
                 verdict = replace(followed, follows_through=followed.correct)
         if value is not None and not part.answer.needs_person and (on_key or part.answer.can_carry(value)):
             carried[part.id] = value
-            slipped = slipped or not on_key
         verdicts.append(verdict)
     earned = sum([part.points * verdict.score for part, verdict in zip(parts, verdicts, strict=True)])
-    return Verdict(tuple(verdicts), float(earned / sum([part.points for part in parts])))
+    return Verdict(tuple(verdicts), float(earned / (sum([part.points for part in parts]) or 1)))
 
 
 def read_part(part: Part, typed: str, lang: str) -> Value:

@@ -27,6 +27,7 @@ class PartRecord(Struct, frozen=True, gc=False):
     prompt: str
     answer: str
     points: float
+    options: tuple[OptionRecord, ...] | UnsetType = UNSET
 
 
 class StepRecord(Struct, frozen=True, gc=False):
@@ -76,7 +77,13 @@ def extended_record(kind: type[Record], question: Question, **more: Any) -> Reco
     """A record of a type that adds fields of its own, given in `more`."""
     lang = question.lang
     parts = [
-        PartRecord(part.id, plain_text(part.prompt, lang), part.answer.text(part.answer.key), float(part.points))
+        PartRecord(
+            part.id,
+            plain_text(part.prompt, lang),
+            part.answer.text(part.answer.key),
+            float(part.points),
+            option_records(part.answer) or UNSET,
+        )
         for part in (question.typed_parts if question.in_parts else ())
     ]
     return kind(

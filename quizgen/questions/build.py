@@ -30,6 +30,7 @@ from quizgen.model.phrases import Phrase
 from quizgen.model.question import Part, Question
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Value
+from quizgen.questions.blanks import build_blanks
 from quizgen.questions.distractors import choose_distractors, choose_several_statements, choose_statements
 from quizgen.questions.instances import MAX_REDRAWS, USUAL_OPTIONS, Instance, draw_instance, typed_answer
 from quizgen.questions.parts import OwnValues, build_part, question_hints
@@ -68,7 +69,7 @@ def build_question(
     instance = draw_instance(template, dice, options)
     given = {name: instance.values[name] for name in template.logic.given}
     if template.in_parts:
-        return _in_parts(template, seed, lang, given, instance.values)
+        return question_in_parts(template, seed, lang, given, instance.values)
     if left_open and isinstance(instance.key, str) and len(instance.single_options()) < options - 1:
         # A known wrong word or two are there to be recognised, and would make a poor choice.
         options = 0
@@ -110,7 +111,7 @@ def _stated(template: Template, seed: int, lang: str, dice: Dice) -> Question:
     values = template.logic.draw(dice) if template.names else {}
     given = {name: values[name] for name in template.logic.given} if values else {}
     if template.in_parts:
-        return _in_parts(template, seed, lang, given, values)
+        return question_in_parts(template, seed, lang, given, values)
     stated = template.stated[""]
     answer = stated_answer(stated, values, lang, Dice(seed, template.id, "items"))
     if isinstance(stated, Arranged) and stated.is_pool:
@@ -120,9 +121,17 @@ def _stated(template: Template, seed: int, lang: str, dice: Dice) -> Question:
     return replace(question, prompt=prompt_for(answer, question.prompt, lang), parts=(part,))
 
 
-def _in_parts(template: Template, seed: int, lang: str, given: Mapping[str, object], values: Values) -> Question:
-    parts = [build_part(template, part, values, lang, seed) for part in template.parts if not part.is_step]
+def question_in_parts(
+    template: Template, seed: int, lang: str, given: Mapping[str, object], values: Values
+) -> Question:
+    blanks, group_wording = build_blanks(template, values, lang)
+    parts = [
+        blanks.get(part.name) or build_part(template, part, values, lang, seed)
+        for part in template.parts
+        if not part.is_step
+    ]
     question = _assemble(template, seed, lang, given, values, parts[0].answer)
+    shown = template.blanks.given if template.blanks else frozenset()
     return replace(
         question,
         parts=tuple(parts),
@@ -130,7 +139,8 @@ def _in_parts(template: Template, seed: int, lang: str, given: Mapping[str, obje
         + question.solution,
         # Under follow-through, a mistake may show that does not on the key's own numbers.
         mistakes=template.mistakes(template.mistake_ids, lang, values),
-        follow_through=OwnValues(template, values, lang) if template.has_answer else None,
+        follow_through=OwnValues(template, values, lang, shown) if template.has_answer else None,
+        group_wording=group_wording,
     )
 
 

@@ -20,8 +20,13 @@ def run_example(template: Template, example: Node) -> Values:
     fields, logic = example.fields(), template.logic
     given = {name: node for name, node in fields.items() if name in logic.given}
     expected = {name: node for name, node in fields.items() if name not in given}
-    for name, node in expected.items():
-        if name not in logic.names:
+    for name, node in list(expected.items()):
+        if table := logic.table_of(name):
+            if len(node.items()) != table.count:
+                raise node.error("give one value for each of the {rows} rows.", rows=table.count)
+            del expected[name]
+            expected |= zip(table.cells(name), node.items(), strict=True)
+        elif name not in logic.names:
             raise node.error(
                 "'{name}' is not a given or a step. {advice}", name=name, advice=suggestion(name, logic.names)
             )

@@ -31,7 +31,9 @@ class Instance:
         self.logic, self.values, self.step, self._own = logic, values, step, own
         self.key: Value = values[step]
         self.tolerance: Number = values.get(TOLERANCE, 0) if step == "answer" else 0
-        self.accepted: tuple[Value, ...] = values.get(ACCEPTED, ()) if step == "answer" and not own else ()
+        self.accepted: tuple[Value, ...] = ()
+        if step == "answer" and all(values[name] == value for name, value in (own or {}).items()):
+            self.accepted = values.get(ACCEPTED, ())
         self._right = (self.key, *self.accepted)
         self.wrong_answers: dict[Value, tuple[Explanation, ...]] = {}
         self._results: dict[Explanation, Value | None] = {}
@@ -61,7 +63,14 @@ class Instance:
 
     def run_all(self) -> None:
         """Finds every wrong answer that can be recognised."""
-        self.run(self.logic.singles + self.logic.pairs)
+        logic = self.logic
+        results = self.run(logic.singles)
+        if self.step not in logic.cells:
+            self.run(logic.pairs)
+            return
+        # Most of a table's mistakes do not touch any one cell, and trying every pair in each would be slow.
+        felt = {mistake for (mistake,), value in zip(logic.singles, results, strict=True) if value is not None}
+        self.run(filter(felt.issuperset, logic.pairs) if len(felt) > 1 else ())
 
     def options_from(self, recipe: Recipe) -> list[Value]:
         """The recipe's wrong options, or none unless they differ and each would be explained as the recipe has it."""

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
+from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from quizgen.bank.logic import Values
 from quizgen.bank.parts import PartTemplate
 from quizgen.bank.template import Template
-from quizgen.model.answer import Answer
+from quizgen.bank.words import Words
+from quizgen.model.answer import Answer, Explanation
 from quizgen.model.content import Blocks
 from quizgen.model.question import Part
 from quizgen.model.seeds import Dice
@@ -25,17 +28,30 @@ class OwnValues(Struct, frozen=True):
     template: Template
     values: Values
     lang: str
+    given: frozenset[str] = frozenset()
+    """The steps that the wording shows, which stand whatever was written above them."""
 
     def __call__(self, part: str, own: Mapping[str, Value]) -> Answer | None:
         template = self.template
-        if part not in template.logic.names:
+        if part not in template.logic.definitions:
             return None
-        possible = {name: value for name, value in own.items() if self._can_be_built_on(name, value)}
         step = template.step_of(part)
-        key = template.logic.rerun(self.values, (), step, possible)
+        inputs = template.logic.inputs(step, lambda name: self._own(name, own) is not None)
+        known = {name: self._own(name, own) for name in inputs}
+        key = template.logic.rerun(self.values, (), step, known)
         if key is None or self._is_unlike(step, key, _is_negative):
             return None
-        return step_answer(template, step, self.values | {step: key}, self.lang, possible)
+        return step_answer(template, step, self.values | {step: key}, self.lang, known)
+
+    def _own(self, step: str, own: Mapping[str, Value]) -> Any:
+        """The value that later steps are worked from, or None if it has to be worked out."""
+        if step in self.given:
+            return self.values[step]
+        if step not in own:
+            return None
+        if words := self.template.words.get(step):
+            return words.value_of(own[step])
+        return own[step] if self._can_be_built_on(step, own[step]) else None
 
     def _can_be_built_on(self, step: str, value: Value) -> bool:
         """A width of 5.5 or −3 is no ground for later marks. Nor is a grid of zeros, or a word that never comes up."""
@@ -96,9 +112,37 @@ def step_answer(template: Template, step: str, values: Values, lang: str, own: V
     """The typed answer to a step, with every wrong value that can be recognised."""
     instance = Instance(template.logic, values, step, own)
     instance.run_all()
-    answer = typed_answer(template, instance, lang)
-    exact = None if own else template.logic.unrounded(values, step)
+    return _answer(template, instance, lang, is_key=not own)
+
+
+def blank_answer(template: Template, name: str, values: Values, lang: str) -> Answer:
+    """The same for a blank. Its wrong values are of mistakes made in it alone: follow-through finds the others."""
+    blanks, step = template.blanks, template.step_of(name)
+    assert blanks
+    inputs = template.logic.inputs(step, lambda each: each != name and (each in blanks.tags or each in blanks.given))
+    instance = Instance(template.logic, values, step, {each: values[each] for each in inputs})
+    instance.run_all()
+    return _answer(template, instance, lang, is_key=True)
+
+
+def _answer(template: Template, instance: Instance, lang: str, is_key: bool) -> Answer:
+    answer, step = typed_answer(template, instance, lang), instance.step
+    if words := template.words.get(template.fields["answer"].text() if step == "answer" else step):
+        return _in_words(answer, words, lang)
+    exact = template.logic.unrounded(instance.values, step) if is_key else None
     return answer if exact is None or answer.score(exact) or answer.explain(exact) else answer.accepting([exact])
+
+
+def _in_words(answer: Answer, words: Words, lang: str) -> Answer:
+    """The answer as a language shows it. A word is accepted in any language, as a bilingual paper needs."""
+    shown = words.shown(lang)
+    if answer.key not in shown:
+        raise words.node.error("the step gives '{value}', which has no word here. Add it.", value=str(answer.key))
+    wrong: dict[Value, tuple[Explanation, ...]] = {
+        word: answer.explain(value) for value in shown if value != answer.key for word in words.accepted(value)
+    }
+    others = [word for word in words.accepted(answer.key) if word != shown[answer.key]]
+    return replace(answer, key=shown[answer.key], accepted=(*others, *answer.accepted), wrong=wrong)
 
 
 def _numbers_in(value: object) -> list[Number]:

@@ -20,9 +20,12 @@ _MISWRITTEN_HEADING = re.compile(r"(?i)#+ *step *: *(\w+)")
 
 def try_steps(template: Template, questions: Sequence[Question]) -> None:
     """Raises if, on one of these draws, a step cannot be shown or its value cannot be typed."""
-    for question in questions[:MAX_STEP_DRAWS] if template.steps else ():
+    blanks = [part for part in template.parts if not part.stated and not part.is_step] if template.blanks else []
+    for question in questions[:MAX_STEP_DRAWS] if template.steps or blanks else ():
         values = values_of(template, question)
         try:
+            for part in blanks:
+                _try_typing(template, part, values, question.lang)
             for step in template.steps:
                 if step.prompt.render(question.lang, values):
                     for hint in step.hints:
@@ -61,10 +64,11 @@ def step_warnings(template: Template, skills: Collection[str]) -> Iterator[Templ
             )
         for skill in part.skills:
             if skill not in skills:
-                node, advice = template.fields["skills"].fields()[part.name], suggestion(skill, skills)
+                entries, advice = template.fields["skills"], suggestion(skill, skills)
+                node = entries.fields().get(part.name, entries)
                 yield node.error("no template has the skill '{skill}'. {advice}", skill=skill, advice=advice)
         if any(hint.passages.keys() != part.prompt.passages.keys() for hint in part.hints):
-            yield headings[part.name].error("give the same number of hints in each language.")
+            yield (part.blank or headings[part.name]).error("give the same number of hints in each language.")
 
 
 def _miswritten_headings(template: Template) -> Iterator[TemplateError]:

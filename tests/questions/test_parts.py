@@ -130,7 +130,7 @@ def test_a_response_that_cannot_be_read_is_asked_for_again(fence, typed):
     ("old", "new", "problem"),
     [
         ("# Part: nails", "# Part: nail", "no step 'nail'"),
-        ("# Step: gaps", "# Step: cost", "once, in the order"),
+        ("# Step: gaps", "# Step: cost", "is asked for twice"),
         ("# Rubric: why", "# Rubric: posts", "Rubric: why"),
         ("- 1: Says", "- Says", "each criterion"),
         ("{cost: 2}", "{cost: 0}", "above 0"),

@@ -1,5 +1,7 @@
 """Convolutional networks: exact layer arithmetic under right and wrong rules."""
 
+from typing import get_args
+
 from quizgen.bank.registry import Subject
 from quizgen.bank.source import BUILT_IN
 from quizgen.subjects.cnn import convolution, counts, functions, layers, network, pictures, sizes, stacks, windows
@@ -60,6 +62,11 @@ SUBJECT = Subject(
         "add_maps": convolution.add_maps,
         "with_output": convolution.with_output,
     },
+    value_types=(
+        *get_args(layers.Layer),
+        layers.ConvTranspose,
+        *(network.Network, network.NamedLayer, network.Merge, network.Excerpt, network.TracedLayer),
+    ),
     rules=RIGHT,
     mistakes=WRONG_RULES,
     mistakes_folder=BUILT_IN / "mistakes",
