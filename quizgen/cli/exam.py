@@ -3,7 +3,7 @@
 import signal
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -13,6 +13,9 @@ from quizgen.cli.options import Banks, Encoding, Network, Seed, Templates, Topic
 from quizgen.model.errors import UserError
 from quizgen.model.languages import PAPER_LANGUAGES
 from quizgen.model.phrases import Message
+
+if TYPE_CHECKING:
+    from quizgen.exams.set.blueprint import Blueprint
 
 commands = typer.Typer()
 _COPIES_WORTH_A_PROGRESS_BAR = 50
@@ -34,6 +37,10 @@ def exam(
     questions: Annotated[
         int | None, Option("-n", "--count", "--questions", metavar="N", help="Questions on each copy. By default, 10.")
     ] = None,
+    preview: Annotated[
+        bool, Option("--preview", help="Show the questions, with their points and minutes, and print nothing.")
+    ] = False,
+    as_json: Annotated[bool, Option("--json", help="With --preview, write JSON for scripts.")] = False,
     copies: Annotated[int | None, _value("--copies", "N", "Unnamed copies, all different. By default, 1.")] = None,
     roster: Annotated[str | None, _value("--roster", "FILE", "A named copy for each student: CSV, TSV, xlsx.")] = None,
     spares: Annotated[int | None, _value("--spares", "N", "Unnamed copies besides the roster's.")] = None,
@@ -124,6 +131,11 @@ def exam(
         banks=list(map(str, banks)) if banks else None,
         network=network,
     )
+    if preview:
+        _preview(wanted, as_json)
+        return
+    if as_json:
+        raise UserError("--json goes with --preview. A printed exam's data is in its manifest.json.")
     plan, recipients, notes = plan_exam(wanted)
     for note in notes:
         print(say(note), file=sys.stderr)
@@ -142,13 +154,24 @@ def exam(
         print(path)
 
 
+def _preview(wanted: "Blueprint", as_json: bool) -> None:
+    from quizgen.cli.exam_preview import show_draw
+    from quizgen.exams.set.preview import preview_exam
+
+    preview = preview_exam(wanted)
+    show_draw(preview, as_json, with_samples=True)
+    if not wanted.origin.path and wanted.seed is None:
+        advice = say("To print these templates, give --draw {draw} in place of --preview.", draw=preview.draw.draw)
+        print(advice, file=sys.stderr)
+
+
 @commands.command(epilog="Example: quizgen blueprint midterm.toml")
 def blueprint(file: Annotated[Path, Argument(metavar="FILE", help="Never overwritten.")]) -> None:
     """Start an exam's blueprint, with a comment on each setting."""
     from quizgen.exams.set.blueprint_file import write_scaffold
 
     write_scaffold(file)
-    print(say("Edit it, then run: quizgen exam {file}", file=file), file=sys.stderr)
+    print(say("Edit it, then run: quizgen exam {file} --preview", file=file), file=sys.stderr)
     print(file)
 
 

@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 from typer.main import get_command
 
-from quizgen.cli import bank, classes, exam, export, grade, history, learn, mock, serve, study, trace
+from quizgen.cli import bank, classes, exam, export, grade, history, learn, mock, question, serve, study, trace
 from quizgen.cli.language import choose_language, message_language, say
 from quizgen.model.errors import UserError
 from quizgen.model.languages import ENGLISH, Language
@@ -48,7 +48,7 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for module in (learn, study, mock, history, serve, exam, grade, classes, bank, export, trace):
+    for module in (learn, study, mock, history, serve, exam, question, grade, classes, bank, export, trace):
         app.add_typer(module.commands)
     return app
 

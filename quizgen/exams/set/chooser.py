@@ -8,11 +8,10 @@ from msgspec import Struct
 from quizgen.bank.template import Template
 from quizgen.exams.set.blueprint import Section
 from quizgen.exams.set.coverage import Coverage
-from quizgen.exams.set.forms import draw_question, slot_for
-from quizgen.exams.set.number_grid import LARGEST_GRID
+from quizgen.exams.set.forms import slot_for
 from quizgen.exams.set.origin import Origin
 from quizgen.exams.set.outline import Slot
-from quizgen.exams.set.so_far import QuestionsSoFar
+from quizgen.exams.set.trials import Trials
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message, joined
 from quizgen.model.seeds import derive_seed
@@ -51,7 +50,7 @@ class Chooser:
         self.available = [template for template in pool if self._passes(template, self.objection(template))]
 
     def choose(
-        self, seed: int, so_far: QuestionsSoFar, coverage: Coverage, taken: Sequence[Template] = ()
+        self, seed: int, trials: Trials, coverage: Coverage, taken: Sequence[Template] = ()
     ) -> list[tuple[Slot, Template]]:
         """For the places that are left when the section already has the templates `taken`."""
         slots: dict[Template, Slot | None] = {}
@@ -60,7 +59,7 @@ class Chooser:
             if template not in slots:
                 slots[template] = self._slot_for(template)
             slot, trial = slots[template], derive_seed(seed, "trial", place)
-            return bool(slot and draw_question(template, slot, LARGEST_GRID, trial, so_far, "en"))
+            return bool(slot and trials.admit(slot, template, trial))
 
         chosen = self.pick(seed, coverage, has_question, taken)
         if len(chosen) < (self.section.questions or 1):

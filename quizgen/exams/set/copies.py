@@ -1,6 +1,6 @@
 """Drawing the copies of an exam: the same templates on each, with different numbers and order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 
 from quizgen.bank.template import Template
@@ -15,6 +15,13 @@ from quizgen.model.seeds import Dice, derive_seed
 from quizgen.questions.build import build_question
 
 WRITTEN_LINES = 6
+_ATTEMPTS = 200
+
+
+def copies_for(outline: Outline, templates: Sequence[Template], recipient: Recipient, seed: int) -> Iterator[Copy]:
+    """The copies that a recipient may get with an exam's seed. The first is printed, unless it repeats another."""
+    seeds = (derive_seed(seed, "copy", recipient.number, attempt) for attempt in range(_ATTEMPTS))
+    return filter(None, (draw_copy(outline, templates, recipient, each) for each in seeds))
 
 
 def draw_copy(outline: Outline, templates: Sequence[Template], recipient: Recipient, seed: int) -> Copy | None:

@@ -12,11 +12,11 @@ from quizgen.exams.paper import Form
 from quizgen.exams.set.blueprint import Asked, Blueprint, Section
 from quizgen.exams.set.chooser import Chooser, Setting, cannot_use
 from quizgen.exams.set.coverage import Coverage
-from quizgen.exams.set.forms import draw_question, slot_for
-from quizgen.exams.set.number_grid import LARGEST_GRID, grid_for
+from quizgen.exams.set.forms import slot_for
+from quizgen.exams.set.number_grid import grid_for
 from quizgen.exams.set.outline import Outline, Slot
 from quizgen.exams.set.pools import excluded, network_of, on_network, template_named, template_pools
-from quizgen.exams.set.so_far import QuestionsSoFar
+from quizgen.exams.set.trials import Trials
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message
 from quizgen.model.seeds import derive_seed
@@ -39,7 +39,7 @@ def draw_outline(
     """
     seed = seed if blueprint.draw is None else blueprint.draw
     pools, course = studied or template_pools(blueprint, bank)
-    so_far, coverage = QuestionsSoFar(), Coverage(course, blueprint.questions)
+    trials, coverage = Trials(), Coverage(course, blueprint.questions)
     sections = []
     for index, section in enumerate(blueprint.sections):
         setting = Setting(
@@ -54,10 +54,10 @@ def draw_outline(
         sections.append(_Places(section, pools[index], setting, derive_seed(seed, "section", index)))
     for pinned in (True, False):
         for places in sections:
-            places.fill_listed(pinned, bank, so_far, coverage)
+            places.fill_listed(pinned, bank, trials, coverage)
     # The narrowest section goes first, or a broad one could use up the few questions that suit it.
     for places in sorted(sections, key=lambda each: each.breadth):
-        places.fill_open(so_far, coverage, avoid)
+        places.fill_open(trials, coverage, avoid)
     filled = [each for places in sections for each in places.in_order()]
     grid = grid_for([template for slot, template in filled if slot.form == "number"])
     sized = [replace(places.section, questions=len(places.filled), ask=places.as_drawn()) for places in sections]
@@ -95,7 +95,7 @@ class _Places:
         self.filled: dict[int, tuple[Slot, Template]] = {}
         self.breadth = 0 if self.entries else len(Chooser(section, pool, setting).available)
 
-    def fill_listed(self, pinned: bool, bank: Bank, so_far: QuestionsSoFar, coverage: Coverage) -> None:
+    def fill_listed(self, pinned: bool, bank: Bank, trials: Trials, coverage: Coverage) -> None:
         """A pinned template that cannot be asked is an error. A drawn one just leaves its place open."""
         for place, entry in self.entries.items():
             if not entry.template or entry.pinned != pinned:
@@ -103,16 +103,14 @@ class _Places:
             key = ("section", self.setting.index, "ask", place)
             with self.setting.origin.blaming(key):
                 named = template_named(bank, entry.template)
-                found = self._listed(named, entry, derive_seed(self.seed, "listed", place), so_far)
+                found = self._listed(named, entry, derive_seed(self.seed, "listed", place), trials)
                 if not isinstance(found, Message):
                     self.filled[place] = found
                     coverage.add(named)
                 elif pinned:
                     raise UserError(cannot_use(self.setting.name, named, found))
 
-    def _listed(
-        self, named: Template, entry: Asked, seed: int, so_far: QuestionsSoFar
-    ) -> tuple[Slot, Template] | Message:
+    def _listed(self, named: Template, entry: Asked, seed: int, trials: Trials) -> tuple[Slot, Template] | Message:
         rules, setting = self._rules_for(entry), self.setting
         template = next((each for each in self.pool if each.id == named.id), None)
         if entry.pinned:
@@ -125,18 +123,18 @@ class _Places:
         )
         if isinstance(slot, Message):
             return slot
-        if not draw_question(template, slot, LARGEST_GRID, seed, so_far, "en"):
+        if not trials.admit(slot, template, seed):
             return Message("each of its questions is asked already, or gives another away")
         return slot, template
 
-    def fill_open(self, so_far: QuestionsSoFar, coverage: Coverage, avoid: Collection[str]) -> None:
+    def fill_open(self, trials: Trials, coverage: Coverage, avoid: Collection[str]) -> None:
         """Places that have a form of their own go first."""
         section, pool = self.section, [template for template in self.pool if template.id not in avoid]
 
         def draw(rules: Section, count: int | None) -> list[tuple[Slot, Template]]:
             taken = [template for _, template in self.filled.values()]
             chooser = Chooser(replace(rules, questions=count and count + len(taken)), pool, self.setting)
-            return chooser.choose(self.seed, so_far, coverage, taken)
+            return chooser.choose(self.seed, trials, coverage, taken)
 
         for place, entry in sorted(self.entries.items(), key=lambda each: not (each[1].form or each[1].options)):
             if place not in self.filled:
