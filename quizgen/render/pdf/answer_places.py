@@ -31,9 +31,11 @@ from quizgen.render.pdf.xobjects import shared
 
 IN_BOXES = Phrase(
     "Write one character in each box, from the left, and leave the other boxes empty. A minus and a decimal point "
-    "each take a box. To correct an answer, strike all of it out and write the new one next to its boxes."
+    "each take a box; use no thousands separators. To correct an answer, strike all of it out and write the new one "
+    "next to its boxes."
 )
 SHAPE_ORDER = Phrase("A shape with three sizes is `height × width × channels`.")
+ANSWER = Phrase("Answer:")
 LIKE_THIS = Phrase("Like this:")
 _DIRECTIONS = {
     "choice": Phrase("Write the letter of the one right option."),
@@ -104,16 +106,16 @@ def answer_rows(layout: Layout, number: int, item: Item, part: Part, width: floa
         wide = _WORD_BOXES_IN_A_CELL if isinstance(answer, TruthAnswer) else _WORD_BOXES
         place = frame(number, part.id, wide * BOX_WIDTH * scale, BOX_HEIGHT * scale)
     place = _with_unit(layout, place, _unit(answer)).within(width)
+    phrase, room = _DIRECTIONS.get(answer.kind), width - place.width - 0.7 * em
+    rows = [gap(0.3 * em + line_height(layout) * _working_lines(item, part))]
+    if phrase and room < 16 * em:
+        rows[:0] = layout.say(phrase, width, NOTE_SCALE, ITALIC)
+        phrase = None
     # The place is at the far end of its row, which leaves the rest of the row for working.
-    above = gap(0.3 * em + line_height(layout) * _working_lines(item, part))
-    start = 0 if layout.right_to_left else width - place.width
-    row = Box(width, place.height, place.at(start, 0))
-    if phrase := _DIRECTIONS.get(answer.kind):
-        if (room := width - place.width - em) < 16 * em:
-            return [stack([*layout.say(phrase, width, NOTE_SCALE, ITALIC), above, row])]
-        words = stack([row for voice in layout.voices for row in _note(layout, voice, phrase, room)])
-        return [stack([gap(0.3 * em), beside([words, place], em, layout.right_to_left, drop=0.5)])]
-    return [stack([above, row])]
+    if (caption := _caption(layout, phrase, room)).width <= room:
+        place = beside([caption, place], 0.7 * em, layout.right_to_left, drop=0.5)
+    row = Box(width, place.height, place.at(0 if layout.right_to_left else width - place.width, 0))
+    return [stack([*rows, row, gap(0.4 * em)])]
 
 
 def written_rows(layout: Layout, number: int, part: Part, lines: int, width: float) -> list[Box]:
@@ -125,9 +127,16 @@ def written_rows(layout: Layout, number: int, part: Part, lines: int, width: flo
     return [stack(ruled[:_LINES_KEPT_TOGETHER]), *ruled[_LINES_KEPT_TOGETHER:]] if ruled else []
 
 
-def _note(layout: Layout, voice: Layout, phrase: Phrase, width: float) -> tuple[Box, ...]:
-    spans = tuple([Span(span.text, span.style | ITALIC) for span in phrase.spans(voice.lang)])
-    return layout.paragraph(spans, width, NOTE_SCALE)
+@lru_cache(maxsize=256)
+def _caption(layout: Layout, directions: Phrase | None, room: float) -> Box:
+    """What stands before a place: its directions, or else just the word for an answer."""
+    phrase = directions or ANSWER
+    lines = []
+    for voice in layout.voices:
+        spans = tuple([Span(span.text, span.style | ITALIC) for span in phrase.spans(voice.lang)])
+        label = voice.label(spans, NOTE_SCALE)
+        lines += voice.paragraph(spans, room, NOTE_SCALE) if directions and label.width > room else [label]
+    return stack(lines, not layout.right_to_left)
 
 
 def _lines_for(points: float, drawing: bool) -> int:
@@ -172,7 +181,7 @@ def _sign(layout: Layout, sign: str, scale: float) -> Box:
 
 def _arranged(layout: Layout, number: int, part: Part, boxes: Boxes, width: float) -> Box:
     """The groups from left to right, on as many rows as they need. A grid keeps its own rows."""
-    answer, scale, space = part.answer, box_scale(layout), 0.7 * layout.em
+    answer, scale, space = part.answer, box_scale(layout), _SIGN_WIDTH
     if scale * BOX_WIDTH * boxes.groups[0] * (boxes.columns or 1) + space * boxes.columns > width:
         scale = 1
     if boxes.columns or isinstance(answer, MatchingAnswer):
@@ -185,4 +194,4 @@ def _arranged(layout: Layout, number: int, part: Part, boxes: Boxes, width: floa
         space = 1.3 * layout.em
     across = boxes.columns or max(1, int((width + space) // (max([group.width for group in groups]) + space)))
     rows = [[beside(groups[start : start + across], space)] for start in range(0, len(groups), across)]
-    return stack(spaced(rows, 0.7 * layout.em))
+    return stack(spaced(rows, 0.7 * _SIGN_WIDTH))
