@@ -1,12 +1,14 @@
 """The signs of an answer sheet in a picture: its code, its corner squares and its rows of circles."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import zxingcpp
 from msgspec import Struct
 from PIL import Image
 
+from quizgen.exams.booklet import PageCode, decode_page_code
 from quizgen.exams.sheets import SheetCode, decode_code
 from quizgen.scan.pixels import Array, blobs, paper_under, spread
 from quizgen.scan.placement import Position
@@ -41,14 +43,24 @@ class FoundCode(Struct, frozen=True):
         return (x + u) / 2, (y + v) / 2
 
 
-def find_codes(picture: Image.Image, factor: int = 1) -> list[FoundCode]:
-    """The sheets' codes in a picture that has been shrunk `factor` times, placed in the full-size one."""
-    found = []
+class Codes(NamedTuple):
+    """The codes of ours that a picture shows."""
+
+    sheets: list[FoundCode]
+    pages: list[PageCode]
+    """Of a booklet's question pages and spare pages."""
+
+
+def find_codes(picture: Image.Image, factor: int = 1) -> Codes:
+    """The codes in a picture that has been shrunk `factor` times, placed in the full-size one."""
+    found = Codes([], [])
     for barcode in zxingcpp.read_barcodes(picture, _QR, try_rotate=False, try_invert=False):
         if code := decode_code(barcode.text):
             at = barcode.position
             corners = at.top_left, at.top_right, at.bottom_right, at.bottom_left
-            found.append(FoundCode(code, tuple((each.x * factor, each.y * factor) for each in corners)))
+            found.sheets.append(FoundCode(code, tuple((each.x * factor, each.y * factor) for each in corners)))
+        elif page := decode_page_code(barcode.text):
+            found.pages.append(page)
     return found
 
 

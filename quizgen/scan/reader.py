@@ -33,6 +33,7 @@ _NAME_HEIGHT, _LETTER_WIDTH = 56.0, 14.0
 _TWO_SHEETS = Message("The picture holds more than one answer sheet. Take one picture of each.")
 _CROPPED = Message("This looks like part of an answer sheet. Scan it again, with its code and corner squares showing.")
 _NO_CODE = Message("The code cannot be read. Say which copy this is: its number is printed at the top and the foot.")
+_NO_SHEET = PageReading(source="", status="not a sheet")
 
 
 def read_page(page: PageRef, plan: SheetPlan, exam_id: str, show: Collection[int] = ()) -> PageReading:
@@ -71,16 +72,17 @@ def read_picture(picture: Image.Image, plan: SheetPlan, exam_id: str, show: Coll
     factor = landmarks.search_factor(picture)
     small = picture.reduce(factor)
     squares = landmarks.find_squares(small, factor)
-    codes = landmarks.find_codes(small, factor) or landmarks.find_codes(picture)
+    codes, pages = landmarks.find_codes(small, factor)
+    if not codes:
+        codes, in_full = landmarks.find_codes(picture)
+        pages += in_full
     if len({found.code for found in codes}) > 1:
         return refused(_TWO_SHEETS)
     found = codes[0] if codes else None
     if not found and not corners.look_like_corners(squares, plan):
         if np.quantile(np.asarray(small)[::4, ::4], 0.95) < 40:
             return refused(Message("The picture is too dark to read. Scan it again."))
-        if landmarks.shows_circles(small):
-            return refused(_CROPPED)
-        return PageReading(source="", status="not a sheet")
+        return refused(_CROPPED) if not pages and landmarks.shows_circles(small) else _NO_SHEET
     found = found or _code_by_corners(picture, squares, plan)
     code = found.code if found else None
     if code and code.exam_id != exam_id:
@@ -90,7 +92,8 @@ def read_picture(picture: Image.Image, plan: SheetPlan, exam_id: str, show: Coll
         return refused(reason, code, "other exam")
     aligned = align(picture, squares, found, plan)
     if isinstance(aligned, Message):
-        return refused(aligned, code)
+        # A question page may have squares too, such as boxes that were blacked out.
+        return _NO_SHEET if pages and not code else refused(aligned, code)
     if len(codes) > 1 or corners.show_another_sheet(squares, aligned.placement, plan):
         return refused(_TWO_SHEETS)
     reading = _read_marks(picture, aligned, plan, show, no_greys)
@@ -111,7 +114,7 @@ def _code_by_corners(picture: Image.Image, squares: list[Square], plan: SheetPla
     for placement, _ in islice(corners.guesses(squares, None, plan), 8):
         flat = ImageOps.autocontrast(placement.cut(picture, area, scale))
         for attempt in (ImageFilter.UnsharpMask(4, 150, 0), ImageFilter.GaussianBlur(1.5)):
-            if codes := landmarks.find_codes(flat.filter(attempt)):
+            if codes := landmarks.find_codes(flat.filter(attempt)).sheets:
                 points = [(area.x + x / scale, area.top - y / scale) for x, y in codes[0].corners]
                 return FoundCode(codes[0].code, tuple(map(placement.pixel, points)))
     return None

@@ -98,7 +98,7 @@ def answer_rows(layout: Layout, number: int, item: Item, part: Part, width: floa
     """What follows the wording and options of a part that is no blank: its directions, and the place for its answer."""
     answer, em, scale = part.answer, layout.em, box_scale(layout)
     if isinstance(answer, WrittenAnswer):
-        lines = answer.lines or _lines_for(item.points_of(part), answer.drawing)
+        lines = (0 if part.id else item.lines) or answer.lines or _lines_for(item.points_of(part), answer.drawing)
         return written_rows(layout, number, part, lines, width)
     if boxes := _boxes_of(item, part):
         place = _arranged(layout, number, part, boxes, width)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from quizgen.answers.arrangement import Arrangement
+from quizgen.answers.written import WrittenAnswer
 from quizgen.exams.paper import Item
 from quizgen.model.blanks import blanks_in, tables_in
 from quizgen.model.content import BOLD, FORMULA, ITALIC, Span, Spans
@@ -108,7 +109,7 @@ def _continued(layout: Layout, number: int) -> Box:
 
 def _passages(layout: Layout, number: int, item: Item, width: float, penalty: float) -> list[list[Box]]:
     question = item.question
-    if item.form in ("boxes", "parts") or isinstance(question.answer, Arrangement):
+    if item.form in ("boxes", "parts") or isinstance(question.answer, Arrangement | WrittenAnswer):
         passages = booklet_passages(layout, number, item, width)
         working = [gap(line_height(layout))] * item.lines if question.in_parts else []
         passages[-1] += [*_directions(layout, "", penalty, width), *working]
@@ -116,7 +117,7 @@ def _passages(layout: Layout, number: int, item: Item, width: float, penalty: fl
     prompt, options = question_passages(layout, question, item.translation, width, item.form == "several")
     # A question with several right options says so itself.
     form: str = "" if takes_several(question) else item.form
-    if form == "written" and (item.lines == 1 or question.answer.needs_person):
+    if form == "written" and item.lines == 1:
         form = "short"
     if item.form == "written":
         space = written_rows(layout, number, question.parts[0], item.lines, width)
