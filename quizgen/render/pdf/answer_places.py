@@ -120,11 +120,12 @@ def answer_rows(layout: Layout, number: int, item: Item, part: Part, width: floa
 
 def written_rows(layout: Layout, number: int, part: Part, lines: int, width: float) -> list[Box]:
     """Ruled lines, of which the first few are never parted, or the frame that a drawing wants."""
+    below = [gap(0.4 * layout.em)] if part.id else []
     if isinstance(part.answer, WrittenAnswer) and part.answer.drawing and lines:
         height = min(lines * line_height(layout), 0.8 * booklet_height(layout))
-        return [stack([gap(0.4 * layout.em), frame(number, part.id, width, height)])]
+        return [stack([gap(0.4 * layout.em), frame(number, part.id, width, height)]), *below]
     ruled = ruled_lines(layout, number, part.id, lines, width)
-    return [stack(ruled[:_LINES_KEPT_TOGETHER]), *ruled[_LINES_KEPT_TOGETHER:]] if ruled else []
+    return [stack(ruled[:_LINES_KEPT_TOGETHER]), *ruled[_LINES_KEPT_TOGETHER:], *below] if ruled else []
 
 
 @lru_cache(maxsize=256)

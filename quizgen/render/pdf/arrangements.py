@@ -7,7 +7,7 @@ from quizgen.answers.matching import MatchingAnswer
 from quizgen.model.content import BOLD, FORMULA, Blocks, Paragraph, Span
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.bilingual import paired_rows
-from quizgen.render.pdf.boxes import Box, beside, spaced, stack
+from quizgen.render.pdf.boxes import Box, beside, rule, spaced, stack
 from quizgen.render.pdf.layout import Layout
 from quizgen.render.pdf.pages import booklet_height
 
@@ -27,8 +27,9 @@ def listing_rows(layout: Layout, answer: Arrangement, translation: Arrangement, 
     em = layout.em
     caption = paired_rows(layout, (Paragraph(answer.caption),), (Paragraph(translation.caption),), width)
     if all(isinstance(block, Paragraph) for block in (*answer.items, *answer.choices)):
-        both = beside([stack(rows) for rows in lists(width / 2 - em)], 2 * em, layout.right_to_left)
-        if both.height < booklet_height(layout) / 2:
+        first, second = map(stack, lists(width / 2 - em - 0.25))
+        if (height := max(first.height, second.height)) < booklet_height(layout) / 2:
+            both = beside([first, rule(0.5, height, grey=0.6), second], em, layout.right_to_left)
             return spaced([layout.say(EACH_CHOICE, width), [both]], 0.4 * em)
     items, choices = lists(width)
     return spaced([items, caption, choices], 0.4 * em)

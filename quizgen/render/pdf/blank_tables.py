@@ -22,11 +22,11 @@ _NARROWEST_TEXT = 8
 
 
 class TooWide(Exception):
-    """A table whose boxes do not fit across the page. `part` is one of its blanks, and the widths are in points."""
+    """A table whose boxes do not fit across the page. `part` is one of its blanks, and `excess` is in points."""
 
-    def __init__(self, part: str, needed: float, room: float) -> None:
-        super().__init__(part, needed, room)
-        self.part, self.needed, self.room = part, needed, room
+    def __init__(self, part: str, excess: float) -> None:
+        super().__init__(part, excess)
+        self.part, self.excess = part, excess
 
 
 def places_in(cells: Sequence[Spans]) -> list[Blank]:
@@ -47,7 +47,7 @@ def blank_table_rows(layout: Layout, table: Table, width: float) -> list[Box]:
     natural = [max([natural_width(layout, cell) for cell in column]) + 0.1 for column in columns]
     folded = first if _total(least) > page and first <= _MOST_FOLDED else 0
     if (needed := _total(least[folded:])) > page:
-        raise TooWide(places_in(columns[first])[0].part, needed, page)
+        raise TooWide(places_in(columns[first])[0].part, needed - page)
     room = width if _total(natural[folded:]) <= width else page
     widths = _shared_out(least[folded:], natural[folded:], room)
     space = min((room - sum(widths)) / max(len(widths) - 1, 1), _ROOMY_SPACE)

@@ -6,16 +6,13 @@ from functools import lru_cache
 from quizgen.answers.arrangement import Arrangement
 from quizgen.answers.written import WrittenAnswer
 from quizgen.exams.paper import Item
-from quizgen.model.blanks import blanks_in, tables_in
-from quizgen.model.content import BOLD, FORMULA, ITALIC, Span, Spans
+from quizgen.model.content import BOLD, ITALIC, Span
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Part, Question
-from quizgen.render.pdf.answer_places import answer_rows, blank_place, box_directions, written_rows
+from quizgen.render.pdf.answer_places import box_directions, written_rows
+from quizgen.render.pdf.booklet_questions import booklet_passages
 from quizgen.render.pdf.boxes import Box, gap, rule, stack
-from quizgen.render.pdf.inline import Blank
 from quizgen.render.pdf.layout import Layout
 from quizgen.render.pdf.pages import Sequel, booklet_height
-from quizgen.render.pdf.parts import part_passages
 from quizgen.render.pdf.places import takes_answer
 from quizgen.render.pdf.points import POINTS_GUTTER, points_text, with_points
 from quizgen.render.pdf.questions import (
@@ -124,24 +121,6 @@ def _passages(layout: Layout, number: int, item: Item, width: float, penalty: fl
     else:
         space = [gap(line_height(layout))] * item.lines
     return [[*prompt, *_directions(layout, form, penalty, width)], options, space]
-
-
-def booklet_passages(layout: Layout, number: int, item: Item, width: float) -> list[list[Box]]:
-    """A question with a place for each answer. A translation only names the blanks. Raises `TooWide`."""
-    question, labels = item.question, item.question.labels
-    cells = set(blanks_in(tables_in(question.open_wording))) if question.has_blanks else set()
-
-    def blank(version: Question, part: Part) -> Spans:
-        label, in_table = f"[{labels[part.id]}]", part.id in cells
-        if version is not question:
-            return (Blank(label, FORMULA, part.id),)
-        named = not in_table or part.answer.options
-        return (blank_place(layout, number, item, part, label if named else "", in_table),)
-
-    def place(part: Part, wide: float) -> list[Box]:
-        return [] if part.is_blank else answer_rows(layout, number, item, part, wide)
-
-    return part_passages(layout, question, item.translation, width, blank, place, item.points_of)
 
 
 @lru_cache(maxsize=256)

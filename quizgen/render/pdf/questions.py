@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from quizgen.model.answer import Option
-from quizgen.model.content import BOLD, FORMULA, Equation, Grids, Image, Paragraph, Span
+from quizgen.model.content import BOLD, FORMULA, Block, Equation, Grids, Image, Paragraph, Span
 from quizgen.model.question import Question
 from quizgen.render.pdf.bilingual import paired_rows
 from quizgen.render.pdf.blocks import block_rows, equation_box, image_box, numeral
-from quizgen.render.pdf.boxes import Box, beside, circle, gap, rectangle, spaced, stack
+from quizgen.render.pdf.boxes import Box, beside, circle, gap, rectangle, rule, spaced, stack
 from quizgen.render.pdf.grids import picture_box
 from quizgen.render.pdf.layout import Layout
 
@@ -77,15 +77,16 @@ def option_rows(
     if ticked:
         indent += _TICK_WIDTH * layout.em
         letters = [_beside_tick(layout, box, each.label in ticked) for box, each in zip(letters, options, strict=True)]
-    if layout.second and translated and any(a.content != b.content for a, b in zip(options, translated, strict=True)):
-        both = [
-            paired_rows(layout, (a.content,), (b.content,), width - indent)
-            for a, b in zip(options, translated, strict=True)
-        ]
+    naturals = [_unwrapped(layout, option, width) for option in options]
+    pairs = [(a.content, b.content) for a, b in zip(options, translated, strict=False)]
+    differ = layout.second and any(a != b for a, b in pairs)
+    if differ:
+        naturals = [_side_by_side(layout, box, *pair) for box, pair in zip(naturals, pairs, strict=True)]
+    fitting = layout.columns_that_fit(indent + max([box.width if box else width for box in naturals]), width)
+    if differ and fitting == 1:
+        both = [paired_rows(layout, (a,), (b,), width - indent) for a, b in pairs]
         hung = [layout.hanging(letter, indent, each) for letter, each in zip(letters, both, strict=True)]
         return spaced([[stack(each)] for each in hung], 0.3 * layout.em)
-    naturals = [_unwrapped(layout, option, width) for option in options]
-    fitting = layout.columns_that_fit(indent + max([box.width if box else width for box in naturals]), width)
     row_count = math.ceil(len(options) / fitting)
     across = math.ceil(len(options) / row_count)
 
@@ -114,6 +115,16 @@ def _unwrapped(layout: Layout, option: Option, width: float) -> Box | None:
         case Grids((picture,)):
             return picture_box(layout, picture, width)
     return None
+
+
+def _side_by_side(layout: Layout, natural: Box | None, content: Block, translation: Block) -> Box | None:
+    """An option and its translation on one line, or None if they need rows to themselves."""
+    if not natural or content == translation:
+        return natural
+    if not layout.second or not isinstance(content, Paragraph) or not isinstance(translation, Paragraph):
+        return None
+    both = [natural, rule(0.5, layout.em, grey=0.5), layout.second.label(translation.spans)]
+    return beside(both, 0.6 * layout.em, layout.right_to_left, drop=0.5)
 
 
 @lru_cache(maxsize=256)
