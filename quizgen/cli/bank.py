@@ -212,11 +212,14 @@ def check(
     """
     from quizgen.app.authoring.checks import check_bank
     from quizgen.app.banks import Selection
+    from quizgen.exams.print.wide_tables import check_table_widths
     from quizgen.render.terminal import make_console
     from quizgen.render.terminal_bank import show_audits
 
     selection = Selection(_with_source(source, banks), topics, templates, units)
-    audits = check_bank(selection, draws, seed or 0, lang, ENGLISH if as_json else message_language())
+    audits = check_bank(
+        selection, draws, seed or 0, lang, ENGLISH if as_json else message_language(), check_table_widths
+    )
     if as_json:
         for audit in audits:
             # Scripts read a line as a template's figures, so a lesson has one only if something is wrong with it.

@@ -14,6 +14,7 @@ from quizgen.app.saving import write_whole
 from quizgen.bank.bank import SUFFIXES, stem
 from quizgen.bank.recipes import encode_recipes, is_unedited_balance
 from quizgen.bank.source import TemplateError
+from quizgen.bank.template import Template
 from quizgen.model.errors import UserError
 from quizgen.model.languages import ENGLISH
 from quizgen.model.phrases import worded
@@ -22,29 +23,45 @@ from quizgen.questions.balancing import fit_recipes
 
 _EDITORS_SUFFIXES = (".txt", ".rtf", ".markdown", ".yaml", ".yml")
 
+PaperCheck = Callable[[Template], None]
+"""Raises for a template that cannot be printed. It comes from `exams`, which this package may not import."""
+
 
 def check_bank(
-    selection: Selection, draws: int, seed: int, lang: str | None = None, message_lang: str = ENGLISH
+    selection: Selection,
+    draws: int,
+    seed: int,
+    lang: str | None = None,
+    message_lang: str = ENGLISH,
+    on_paper: PaperCheck | None = None,
 ) -> list[Audit]:
-    """Audits each template and lesson in `lang`, or else in every language. Findings are worded in `message_lang`."""
+    """Audits each template and lesson in `lang`, or else in every language. Findings are worded in `message_lang`.
+
+    `on_paper` is tried on each template that has no other error.
+    """
     faults: list[TemplateError] = []
     sources = open_sources(selection, faults)
     numbers = range(len(sources.templates))
     unreadable = [Audit(stem(fault.path), errors=[worded(fault, message_lang)]) for fault in faults]
-    settings = (selection, draws, seed, lang, message_lang)
+    settings = (selection, draws, seed, lang, message_lang, on_paper)
     with parallel_map(call, numbers, _auditor, settings, per_worker=4, batch=1) as audits:
         lessons = [audit_lesson(file, sources, lang, message_lang) for file in sources.lessons]
         return [*unreadable, *audits, *lessons, *_misnamed(selection, message_lang)]
 
 
-def _auditor(settings: tuple[Selection, int, int, str | None, str]) -> Callable[[int], Audit]:
+def _auditor(settings: tuple[Selection, int, int, str | None, str, PaperCheck | None]) -> Callable[[int], Audit]:
     """In a worker, a function that audits the template at a place in the selection."""
-    selection, draws, seed, lang, message_lang = settings
+    selection, draws, seed, lang, message_lang, on_paper = settings
     sources = open_sources(selection, [])
 
     def audit(number: int) -> Audit:
         template = sources.templates[number]
         found = audit_template(template, sources.skills, draws, seed, lang, message_lang)
+        if on_paper and not found.errors:
+            try:
+                on_paper(template)
+            except UserError as error:
+                found.errors.append(worded(error, message_lang))
         if template.id in sources.course.unplaced:
             warning = template.fields["id"].error("'{id}' is in no unit. Add it to one in units.yaml.", id=template.id)
             found.warnings.append(worded(warning, message_lang))

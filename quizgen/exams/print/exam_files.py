@@ -21,6 +21,7 @@ from quizgen.exams.print.folder import (
     staged,
     unused_folder,
 )
+from quizgen.exams.print.wide_tables import locating_wide_tables
 from quizgen.exams.set.plan import Plan
 from quizgen.model.content import Image
 from quizgen.model.languages import LANGUAGES
@@ -38,7 +39,11 @@ def publish(
     plan: Plan, recipients: Sequence[Recipient], out: Path | None = None, copy_done: Callable[[], None] = lambda: None
 ) -> Published:
     folder = out or unused_folder()
-    with staged(folder) as stage, parallel_map(make_copy, recipients, CopyMaker, plan, batch=8) as copies:
+    with (
+        locating_wide_tables(plan.templates),
+        staged(folder) as stage,
+        parallel_map(make_copy, recipients, CopyMaker, plan, batch=8) as copies,
+    ):
         pages = _write(stage, plan, recipients, _all_different(copies, plan), copy_done)
         keep_fonts(stage, plan.blueprint.fonts)
     return Published([folder / name for name in FILES if (folder / name).exists()], pages)

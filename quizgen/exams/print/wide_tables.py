@@ -8,6 +8,7 @@ from functools import cache
 from quizgen.bank.tables import table_location
 from quizgen.bank.template import Template
 from quizgen.exams.paper import Item
+from quizgen.exams.set.blueprint import Section
 from quizgen.exams.set.forms import slot_for
 from quizgen.exams.set.outline import Slot
 from quizgen.model.blanks import blanks_in, tables_in
@@ -38,7 +39,7 @@ def locating_wide_tables(templates: Mapping[str, Template]) -> Iterator[None]:
 
 def check_table_widths(template: Template) -> None:
     """Lays a few draws out on A4, the narrower paper, in each of the template's languages."""
-    if not template.in_parts or not isinstance(slot := slot_for(template, 0, None, None), Slot):
+    if not template.in_parts or not isinstance(slot := slot_for(template, Section(), 0, ""), Slot):
         return
     with locating_wide_tables({template.id: template}):
         for lang in template.languages:
