@@ -64,7 +64,9 @@ def parallel_map(
             yield from (function(state, item) for item in every)
             return
         batches = iter(lambda: list(islice(every, batch)), [])
-        with _handling(signal.SIGTERM, _unwind), _pool(count, partial(setup, settings)) as pool:
+        # A command that has said what SIGTERM does ends the same way with workers as without.
+        on_stop = signal.getsignal(signal.SIGTERM) or _unwind
+        with _handling(signal.SIGTERM, on_stop), _pool(count, partial(setup, settings)) as pool:
             submit = partial(pool.submit, _run_batch, function)
             # The workers start here. They inherit the ignoring, so Ctrl-C cannot print a traceback meanwhile.
             with _postponing(signal.SIGTERM), _handling(signal.SIGINT, signal.SIG_IGN):

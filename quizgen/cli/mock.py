@@ -86,7 +86,7 @@ def mock(
 
 def _minutes(written: "Blueprint", asked: "Blueprint", lang: str) -> float | None:
     """The blueprint's duration, in proportion where -n has changed its length."""
-    from quizgen.exams.set.duration import minutes_in
+    from quizgen.exams.timing import minutes_in
 
     if minutes := minutes_in(written.duration):
         return minutes * asked.questions / written.questions

@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from quizgen.exams.timing import ExtraTime
+from quizgen.exams.wording import PaperWording
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Part, Question
 
@@ -17,15 +19,19 @@ class Cover(Struct, frozen=True):
     """The instructor's own words, printed as given. An empty one is left out."""
 
     title: str
+    """As plain text, like `course`. `wording` has both as they are printed."""
     date: str = ""
     """Without one, students get a line to write it on."""
     course: str = ""
     duration: str = ""
-    instructions: str = ""
-    """May have several lines."""
     logo: Path | None = None
     exam_id: str = ""
     """Eight capital letters and digits, for the code on the answer sheets."""
+    wording: PaperWording = PaperWording()
+    own_page: bool = False
+    """Whether it is a page of its own, with a table of marks and a signature line, or only heads the first page."""
+    marks_by: str = ""
+    """`section` or `question`. Empty leaves it to the size of the exam."""
 
 
 class Student(Struct, frozen=True, gc=False):
@@ -123,6 +129,7 @@ class Recipient(Struct, frozen=True):
     student: Student | None = None
     lang: str = "en"
     large_print: bool = False
+    extra_time: ExtraTime | None = None
 
 
 def points_earned(score: float, answered: bool, points: float, penalty: float) -> float:

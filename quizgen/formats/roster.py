@@ -10,10 +10,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from quizgen.exams.paper import Student
+from quizgen.exams.timing import ExtraTime
 from quizgen.formats import roster_words as words
 from quizgen.formats.headers import find_header
 from quizgen.formats.roster_columns import find_roster_columns
 from quizgen.formats.roster_rows import classify_rows
+from quizgen.formats.roster_time import extra_time
 from quizgen.formats.tables import Row, Table, folded, identifier, read_tables, reads_as
 from quizgen.model.errors import UserError, suggestion
 from quizgen.model.languages import ENGLISH, LANGUAGES, PAPER_LANGUAGES
@@ -29,6 +31,7 @@ class Person(Student, frozen=True):
 
     lang: str | None = None
     large_print: bool = False
+    extra_time: ExtraTime | None = None
 
 
 class Roster(Struct, frozen=True):
@@ -58,7 +61,7 @@ def read_roster(path: Path, columns: Mapping[str, str] = {}, encoding: str | Non
         if reason:
             notes.append(table.skipped(row, reason))
         else:
-            students.append((row, _person(table, header, row, found)))
+            students.append((row, _person(table, header, row, found, notes)))
     if any(reads_as("assignments?", cell) for cell in header.cells):
         # Teams lists a student once for each assignment.
         students = list({person if person.id else row.number: (row, person) for row, person in students}.values())
@@ -89,7 +92,7 @@ def _choose_sheet(path: Path, tables: list[Table], sheet: str | None, named: Map
     )
 
 
-def _person(table: Table, header: Row, row: Row, found: Mapping[str, int]) -> Person:
+def _person(table: Table, header: Row, row: Row, found: Mapping[str, int], notes: list[Message]) -> Person:
     text = {meaning: " ".join(row.cell(found.get(meaning)).split()) for meaning in words.HEADERS}
     if len(header.cells) == 1 and "name" in found:
         text["name"] = ", ".join(filter(None, row.cells))
@@ -129,6 +132,7 @@ def _person(table: Table, header: Row, row: Row, found: Mapping[str, int]) -> Pe
         section=text["section"],
         lang=_language(text["lang"], table.place(row)),
         large_print=_large_print(text["large_print"], header.cell(found.get("large_print")), table.place(row)),
+        extra_time=extra_time(text["extra_time"], header.cell(found.get("extra_time")), table.place(row), notes),
     )
 
 

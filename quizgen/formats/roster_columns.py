@@ -27,6 +27,8 @@ def find_roster_columns(table: Table, named: Mapping[str, str]) -> tuple[Row, di
     if is_canvas:
         known |= {"canvas_id": ["id|canvas(user)?id"]}
     found = find_columns(table, header, known, named)
+    if "extra_time" not in named and reads_as("accommodations?", header.cell(found.get("large_print"))):
+        found.setdefault("extra_time", found["large_print"])
     if "name" in found and {"first", "last"} <= found.keys():
         for meaning in {"first", "last"} - named.keys() if "name" in named else {"name"}:
             del found[meaning]

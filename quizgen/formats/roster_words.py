@@ -49,6 +49,12 @@ HEADERS: Headers = {
         "large(print|font|text)|groscaracteres|grossdruck|letragrande|(خط|طباعه)كبيره?",
         "accommodations?",
     ],
+    "extra_time": [
+        "(exam)?((extra|extended|additional|added)(time|min(ute)?s)|time(extension|allowance|multiplier|factor))"
+        "(in)?(min(ute)?s?|hours|percent(age)?|allowed|allowance|multiplier|factor)?|tierstemps|temps(supplementaire|majore)"
+        "|(schreib)?zeit(zuschlag|verlangerung)|zusatzzeit|tiempo(extra|adicional)|(ال)?وقت(ال)?اضافي(بالدقايق)?",
+        "accommodations?",
+    ],
 }
 
 YES = "y|yes|true|1|x|oui|vrai|ja|wahr|si|verdadero|نعم|large|largeprint"

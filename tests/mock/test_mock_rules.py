@@ -14,7 +14,7 @@ from quizgen.exams.mock.mock import Closed, Mock
 from quizgen.exams.mock.paper import Syllabus, set_paper
 from quizgen.exams.mock.responses import mark_silently
 from quizgen.exams.set.blueprint import Blueprint, Section
-from quizgen.exams.set.duration import minutes_in
+from quizgen.exams.timing import minutes_in
 from quizgen.model.answer import Unreadable
 from quizgen.model.marking import mark
 from quizgen.model.values import Shape

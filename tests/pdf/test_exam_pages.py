@@ -15,18 +15,25 @@ from quizgen.answers.number import NumberAnswer
 from quizgen.answers.several import SeveralAnswer
 from quizgen.exams.booklet import corner_marks
 from quizgen.exams.paper import Copy, Cover, Item, NumberGrid, Student
+from quizgen.exams.print.stacks import common_length
 from quizgen.exams.sheets import Place, SheetCode, decode_code, plan_sheets
+from quizgen.exams.wording import PaperText, PaperWording
 from quizgen.model.answer import Option
 from quizgen.model.content import FORMULA, GridPicture, Grids, Paragraph, Span
 from quizgen.model.question import Part, Question
 from quizgen.model.values import Labels
 from quizgen.render.pdf.document import Document
-from quizgen.render.pdf.exam import exam_pages, key_pages, key_rows, solution_pages
+from quizgen.render.pdf.exam import exam_pages, front_of, key_pages, key_rows, solution_pages
 from quizgen.render.pdf.layout import A4, LETTER, Layout, PageStyle
 from quizgen.render.pdf.text import Typesetter
 from quizgen.subjects.cnn.figures import chain_figure
 
-COVER = Cover("Midterm", "2027-03-14", "CS 480", "90 minutes", "Closed book.", exam_id="7K2M9QXA")
+
+def instructed(text):
+    return PaperWording(instructions=PaperText((("", (Paragraph((Span(text),)),)),)))
+
+
+COVER = Cover("Midterm", "2027-03-14", "CS 480", "90 minutes", exam_id="7K2M9QXA", wording=instructed("Closed book."))
 STUDENT = Student("00012345", "Zoë Muñoz")
 SHAPES = ("224 × 112 × 64", "224 × 112 × 32", "112 × 224 × 64", "64 × 112 × 224")
 GRID = Grids((GridPicture((("917", "918"),)),))
@@ -65,7 +72,8 @@ def printer(tmp_path_factory):
     def print_copy(copy, cover=COVER, paper=A4, kind="exam"):
         layout = Layout(typesetter, PageStyle(paper), "en")
         plan = plan_sheets([Place(item.form, 4, item.grid) for item in copy.items], paper)
-        exam = pickle.loads(pickle.dumps(exam_pages(layout, cover, copy, plan)))
+        front = front_of(layout, cover, copy, plan)
+        exam = pickle.loads(pickle.dumps(exam_pages(front, plan, common_length([front], 2))))
         document = Document(path, "Test", "en")
         if kind == "key":
             document.add(key_pages(layout, cover, [key_rows(layout, copy)]))
@@ -127,12 +135,13 @@ def test_the_code_survives_a_shrunken_blurred_and_turned_scan(printer, angle):
     assert code.text == "QG-7K2M9QXA-10000-1"
 
 
-@pytest.mark.parametrize("count", [1, 8, 16, 70])
-def test_each_sheet_has_a_leaf_of_its_own_and_every_page_a_number(printer, count):
+@pytest.mark.parametrize("count", [1, 8, 16, 100])
+def test_the_sheets_have_leaves_of_their_own_and_every_page_a_number(printer, count):
     pages, sheets, _ = printer(Copy("1", (SINGLE,) * count))
     assert len(pages) % 2 == 0
-    for sheet in sheets:
-        assert sheet % 2 == 0 and "blank on purpose" in text_of(pages[sheet + 1])
+    assert sheets[0] % 2 == 0 and sheets == tuple(range(sheets[0], sheets[-1] + 1))
+    blanks = [number for number, page in enumerate(pages) if "blank on purpose" in text_of(page)]
+    assert blanks == list(range(sheets[-1] + 1, len(pages))) and len(blanks) == len(sheets) % 2
     assert all(f"Page {number} of {len(pages)}" in text_of(page) for number, page in enumerate(pages, 1))
 
 
@@ -176,7 +185,9 @@ def test_a_diagram_reads_left_to_right_and_wraps(printer, lang):
 @pytest.mark.parametrize("lang", ["en", "ar", "en+ar"])
 @pytest.mark.parametrize("large", [False, True])
 def test_long_names_and_titles_stay_whole_and_clear_of_the_code(printer, lang, large):
-    cover = Cover("Ж" * 200, "d " * 100, "Щ " * 100, "u" * 200, "Read this. " * 300, exam_id="7K2M9QXA")
+    cover = Cover(
+        "Ж" * 200, "d " * 100, "Щ " * 100, "u" * 200, exam_id="7K2M9QXA", wording=instructed("Read this. " * 300)
+    )
     pages, sheets, _ = printer(Copy("1", FORMS, Student("5" * 60, "Ю" * 200), lang, large), cover, LETTER)
     text = text_of(*pages[: sheets[0]])
     assert [text.count(letter) for letter in "ЖЩЮ"] == [200, 100, 200]
@@ -195,5 +206,6 @@ def test_long_names_and_titles_stay_whole_and_clear_of_the_code(printer, lang, l
 
 def test_an_option_without_a_bubble_is_never_printed():
     layout = Layout(Typesetter(), PageStyle(), "en")
+    plan = plan_sheets([Place(options=3)], A4)
     with pytest.raises(ValueError, match="too few bubbles for question 1"):
-        exam_pages(layout, COVER, Copy("1", (SINGLE,)), plan_sheets([Place(options=3)], A4))
+        exam_pages(front_of(layout, COVER, Copy("1", (SINGLE,)), plan), plan, 2)

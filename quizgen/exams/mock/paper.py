@@ -15,6 +15,7 @@ from quizgen.exams.paper import Recipient
 from quizgen.exams.set.blueprint import Blueprint, check_size
 from quizgen.exams.set.chooser import Shortage
 from quizgen.exams.set.copies import draw_copy
+from quizgen.exams.set.cover import plain_words, plainly_titled
 from quizgen.exams.set.slots import Pools, draw_outline
 from quizgen.learning.log import answer_entry
 from quizgen.model.errors import UserError
@@ -58,7 +59,8 @@ def set_paper(syllabus: Syllabus, lang: str, minutes: float | None, seed: int | 
     blueprint, seed = syllabus.blueprint, derive_seed(random_seed() if seed is None else seed, "mock")
     check_minutes(minutes)
     check_size(blueprint.questions, 1)
-    chosen, templates = draw_outline(blueprint, syllabus.bank, seed, studied=syllabus.studied, on_screen=True)
+    titled = plainly_titled(blueprint, lang)
+    chosen, templates = draw_outline(titled, syllabus.bank, seed, studied=syllabus.studied, on_screen=True)
     recipient = Recipient(1, lang=lang)
     copies = (draw_copy(chosen, templates, recipient, derive_seed(seed, "mock", each)) for each in range(_REDRAWS))
     if (copy := next(filter(None, copies), None)) is None:
@@ -85,8 +87,8 @@ def set_paper(syllabus: Syllabus, lang: str, minutes: float | None, seed: int | 
     ]
     return MockState(
         sitting=sitting,
-        title=" ".join(blueprint.title.split()),
-        instructions=blueprint.instructions.strip(),
+        title=titled.title,
+        instructions=plain_words(blueprint, "instructions", lang),
         source=source_of(syllabus.bank, blueprint.network),
         lang=lang,
         started=now,

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from quizgen.bank.bank import Bank
 from quizgen.bank.recipes import balance_content
 from quizgen.bank.template import Template
-from quizgen.exams.paper import DEFAULT_TITLE, Cover, Recipient, Student, main_language
+from quizgen.exams.paper import Cover, Recipient, Student, main_language
 from quizgen.exams.set.blueprint import Blueprint, check_size
 from quizgen.exams.set.chooser import listed
+from quizgen.exams.set.cover import cover_of, plainly_titled
 from quizgen.exams.set.outline import Outline
 from quizgen.exams.set.pools import bank_of, excluded, template_named
 from quizgen.exams.set.slots import draw_outline
@@ -50,18 +51,17 @@ def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[Message
     check_size(blueprint.questions, len(recipients))
     seed = random_seed() if blueprint.seed is None else blueprint.seed
     bank = bank_of(blueprint)
-    sections = [replace(section, title=_one_line(section.title)) for section in blueprint.sections]
-    chosen, templates = draw_outline(replace(blueprint, sections=tuple(sections)), bank, seed)
+    chosen, templates = draw_outline(plainly_titled(blueprint, main_language(blueprint.lang)), bank, seed)
     id_digits = _id_digits(blueprint, recipients)
-    sheets = plan_sheets(chosen.places, PAPERS[blueprint.paper], id_digits)
-    cover = _cover(blueprint)
-    exam_id = _exam_id((seed, replace(cover, logo=None), chosen, sheets, recipients), templates)
+    sheets = plan_sheets(chosen.places if blueprint.answer_sheet else (), PAPERS[blueprint.paper], id_digits)
+    cover = cover_of(blueprint, [slot.section for slot in chosen.slots])
+    exam_id = _exam_id((seed, replace(cover, logo=None), chosen, sheets, recipients, blueprint.sides), templates)
     for lang in sorted({lang for recipient in recipients for lang in recipient.lang.split("+")}):
         if untranslated := [each.id for each in templates if lang not in each.languages]:
             names = ", ".join(sorted(set(untranslated)))
             notes.append(Message("Printed untranslated, for want of '{lang}' wording: {names}", lang=lang, names=names))
     ids = [recipient.student.id for recipient in recipients if recipient.student and recipient.student.id]
-    if sheets.id_grid and any(not each.isdecimal() or len(each) > id_digits for each in ids):
+    if sheets.sheets and sheets.id_grid and any(not each.isdecimal() or len(each) > id_digits for each in ids):
         notes.append(
             Message(
                 "Some ids do not fit the spares' grid of {id_digits} digits. Note who takes each spare copy.",
@@ -108,7 +108,7 @@ def _recipients(blueprint: Blueprint) -> tuple[list[Recipient], list[Message]]:
         for number, person in enumerate(roster.people, 1):
             student = Student(**{field: getattr(person, field) for field in Student.__struct_fields__})
             large_print = person.large_print or blueprint.large_print
-            recipients.append(Recipient(number, student, person.lang or blueprint.lang, large_print))
+            recipients.append(Recipient(number, student, person.lang or blueprint.lang, large_print, person.extra_time))
     elif blueprint.spares or blueprint.columns:
         problem = Message("Spares and columns belong to a class list. Give --roster, or use --copies alone.")
         raise blueprint.origin.error(("spares" if blueprint.spares else "columns",), problem)
@@ -127,21 +127,6 @@ def _id_digits(blueprint: Blueprint, recipients: Sequence[Recipient]) -> int:
         len(recipient.student.id) for recipient in recipients if recipient.student and recipient.student.id.isdecimal()
     ]
     return min(max(lengths, default=USUAL_ID_DIGITS), MAX_ID_DIGITS)
-
-
-def _cover(blueprint: Blueprint) -> Cover:
-    return Cover(
-        title=_one_line(blueprint.title) or DEFAULT_TITLE.text(main_language(blueprint.lang)),
-        date=_one_line(blueprint.date),
-        course=_one_line(blueprint.course),
-        duration=_one_line(blueprint.duration),
-        instructions="\n".join(map(_one_line, blueprint.instructions.strip().splitlines())),
-        logo=Path(blueprint.logo) if blueprint.logo else None,
-    )
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.encode(errors="replace").decode().split())
 
 
 def _exam_id(facts: object, templates: Sequence[Template]) -> str:

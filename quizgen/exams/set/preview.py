@@ -10,8 +10,8 @@ from quizgen.exams.set.blueprint import Blueprint
 from quizgen.exams.set.blueprint_edits import Draft
 from quizgen.exams.set.chooser import Shortage
 from quizgen.exams.set.copies import copies_for
-from quizgen.exams.set.duration import minutes_in
 from quizgen.exams.set.plan import Plan, plan_exam
+from quizgen.exams.timing import minutes_in
 from quizgen.model.content import plain_text
 from quizgen.model.phrases import Message
 from quizgen.model.question import Question

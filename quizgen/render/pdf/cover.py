@@ -1,16 +1,20 @@
-"""The top of a copy's first page: what the exam is, whose it is, and how to answer."""
+"""A copy's cover, or the top of its first page: what the exam is, whose it is, and how to answer."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from quizgen.exams.paper import Copy, Cover, Student
-from quizgen.model.content import BOLD, FORMULA, Span, Spans, bold, reads_right_to_left
+from quizgen.exams.paper import Copy, Cover, Item, Student
+from quizgen.exams.timing import ExtraTime, minutes_in
+from quizgen.exams.wording import PaperWording
+from quizgen.model.content import BOLD, FORMULA, Span, Spans, bold, sentences
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.boxes import Box, beside, gap, rectangle, rule, stack
 from quizgen.render.pdf.items import common_penalty, shows_points
 from quizgen.render.pdf.layout import Layout
+from quizgen.render.pdf.marks_table import marks_rows
 from quizgen.render.pdf.pages import dotted
+from quizgen.render.pdf.paper_text import text_rows, title_lines
 from quizgen.render.pdf.points import points_text
 from quizgen.render.pdf.xobjects import image, shared
 
@@ -23,23 +27,43 @@ MOSTLY_ON_SHEET = Phrase("Mark your answers on the answer sheet, unless a questi
 ONE_RIGHT = Phrase("Each question has one right option.")
 ROUND_ONE_RIGHT = Phrase("Where the options have round letters, just one is right.")
 PENALTY = Phrase("Points off for a wrong answer on the sheet: `{points}`; for a blank: none.")
-_LABEL_SCALE = 0.8
+PENALTY_HERE = Phrase("Points off for a wrong answer: `{points}`; for a blank: none.")
+IN_BOOKLET = Phrase("Answer on these pages.")
+FORMULAS = Phrase("A formula sheet follows the last question.")
+PAGES = Phrase("Pages: `{pages}`. Check that none is missing before you start.")
+EXTRA_PERCENT = Phrase("Extra time: `{amount}%`.")
+EXTRA_MINUTES = Phrase("Extra time: `{amount}` min.")
+EXTRA_AGREED = Phrase("Extra time: as agreed.")
+ALLOWED = Phrase("Time allowed: `{minutes}` min.")
+DECLARATION = Phrase("I have read the rules, and the answers that I hand in are my own work.")
+SIGNATURE = Phrase("Signature")
+_LABEL_SCALE, _RULES_SCALE = 0.8, 0.92
 _LOGO_ROOM = (110, 54)
 
 
-def cover_rows(layout: Layout, cover: Cover, copy: Copy) -> list[Box]:
-    em, width, items = layout.em, layout.style.text_width, copy.items
-    total = points_text(sum([item.points for item in items]))
-    forms = frozenset([item.form for item in items])
+def heading_rows(layout: Layout, cover: Cover, copy: Copy, on_sheet: bool, extra_time: ExtraTime | None) -> list[Box]:
+    """What heads the first page of questions when there is no cover page. `on_sheet` is whether there is a sheet."""
+    em, width = layout.em, layout.style.text_width
     return [
         *title_rows(layout, cover, COPY, copy=copy.name),
         gap(0.9 * em),
         identity(layout, copy.student, width, ask_date=not cover.date),
+        *_extra_time(layout, cover, extra_time),
         gap(0.8 * em),
-        *_instructions(layout, cover.instructions),
-        *_rules(layout, len(items), total, forms, shows_points(items), common_penalty(items)),
+        *_instructions(layout, cover.wording),
+        *_rules(layout, cover, copy.items, on_sheet),
         *underline(layout),
     ]
+
+
+def cover_groups(
+    layout: Layout, cover: Cover, copy: Copy, on_sheet: bool, extra_time: ExtraTime | None, pages: int
+) -> list[list[Box]]:
+    """The groups of rows of a cover page, for a copy of so many `pages`."""
+    top = heading_rows(layout, cover, copy, on_sheet, extra_time)
+    top[-2:] = _page_count(layout, pages)
+    marks = marks_rows(layout, cover.wording, tuple([item.points for item in copy.items]), cover.marks_by)
+    return [top, _declaration(layout, cover.wording), marks]
 
 
 def title_rows(layout: Layout, cover: Cover, tag: Phrase, **slots: object) -> list[Box]:
@@ -52,6 +76,12 @@ def title_rows(layout: Layout, cover: Cover, tag: Phrase, **slots: object) -> li
     # In steps, so that copies with names of one length share their titles.
     titles = _titles(layout, cover, width - 20 * (wide // 20 + 2))
     return [beside([titles, framed], width - titles.width - wide, layout.right_to_left)]
+
+
+def title_spans(cover: Cover, lang: str) -> tuple[list[Spans], list[Spans]]:
+    """The lines of the course and of the title. A cover made from a manifest has them only as plain text."""
+    course = cover.wording.course.lines(lang) or ([(Span(cover.course),)] if cover.course else [])
+    return course, cover.wording.title.lines(lang) or [(Span(cover.title),)]
 
 
 def underline(layout: Layout) -> list[Box]:
@@ -96,10 +126,10 @@ def _titles(layout: Layout, cover: Cover, width: float) -> Box:
     logo = _logo(cover.logo) if cover.logo else None
     room = width - (logo.width + layout.em if logo else 0)
     details = dotted(as_typed(cover.date), as_typed(cover.duration))
-    course = (Span(cover.course),) if cover.course else ()
-    is_long = len(cover.title) * layout.em > 2 * room
-    texts = [(course, 1.05), ((Span(cover.title, BOLD),), 1.25 if is_long else 1.7), (details, 1)]
-    lines = stack([row for spans, scale in texts if spans for row in layout.paragraph(spans, room, scale)])
+    course, title = title_spans(cover, layout.languages)
+    is_long = max([sum([len(span.text) for span in line]) for line in title]) * layout.em > 2 * room
+    texts = [(course, 1.05), (list(map(bold, title)), 1.25 if is_long else 1.7), ([details] if details else [], 1)]
+    lines = stack([row for each, scale in texts for row in title_lines(layout, each, room, scale)])
     return beside([logo, lines], layout.em, layout.right_to_left, drop=0.5) if logo else lines
 
 
@@ -109,30 +139,62 @@ def _logo(path: Path) -> Box:
 
 
 @lru_cache(maxsize=32)
-def _instructions(layout: Layout, text: str) -> list[Box]:
-    """The instructor's text. Each line runs its own way, whatever the language of the copy."""
-    rows: list[Box] = []
-    for line in text.strip().splitlines():
-        voice = layout.variant("ar" if reads_right_to_left([Span(line)], layout.right_to_left) else "en", layout.em)
-        rows += voice.paragraph((Span(line),), layout.style.text_width) if line.strip() else [gap(layout.em / 2)]
-    return [*rows, gap(0.4 * layout.em)] if rows else []
+def _instructions(layout: Layout, wording: PaperWording) -> list[Box]:
+    rows = text_rows(layout, wording.instructions, layout.style.text_width)
+    return [*rows, gap(0.6 * layout.em)] if rows else []
+
+
+def _extra_time(layout: Layout, cover: Cover, extra: ExtraTime | None) -> list[Box]:
+    """One line of small type, which a neighbour's glance does not catch."""
+    if not extra:
+        return []
+    phrase = EXTRA_PERCENT if extra.percent else EXTRA_MINUTES if extra.minutes else EXTRA_AGREED
+    total, amount = extra.total(minutes_in(cover.duration)), points_text(extra.percent or extra.minutes)
+    texts = [
+        sentences(phrase.spans(voice.lang, amount=amount), ALLOWED.spans(voice.lang, minutes=total) if total else ())
+        for voice in layout.voices
+    ]
+    return [gap(0.2 * layout.em), *layout.parallel(texts, layout.style.text_width, _LABEL_SCALE)]
 
 
 @lru_cache(maxsize=32)
-def _rules(layout: Layout, count: int, total: str, forms: frozenset[str], brackets: bool, penalty: float) -> list[Box]:
+def _page_count(layout: Layout, pages: int) -> list[Box]:
+    # A row for each language, so that the count cannot change how tall the cover is.
+    labels = [voice.label(PAGES.spans(voice.lang, pages=pages), _RULES_SCALE) for voice in layout.voices]
+    rows = [voice.row(label, layout.style.text_width) for voice, label in zip(layout.voices, labels, strict=True)]
+    return [gap(0.4 * layout.em), *rows]
+
+
+@lru_cache(maxsize=32)
+def _declaration(layout: Layout, wording: PaperWording) -> list[Box]:
+    em, width = layout.em, layout.style.text_width
+    words = text_rows(layout, wording.declaration, width) or layout.say(DECLARATION, width)
+    label = layout.phrase(SIGNATURE).within(width / 2)
+    line = beside([label, rule(min(22 * em, width - label.width - em), 0.6)], em, layout.right_to_left, drop=0.8)
+    return [*words, stack([gap(1.3 * em), layout.row(line, width)])]
+
+
+def _rules(layout: Layout, cover: Cover, items: Sequence[Item], on_sheet: bool) -> list[Box]:
     """The totals, and how to answer."""
-    sentences = [
+    forms = {item.form for item in items}
+    bubbled = forms & {"single", "several", "number"}
+    penalty = common_penalty(items) if bubbled else 0
+    wanted = [
         (TOTALS, True),
-        (BRACKETS, brackets),
-        (MOSTLY_ON_SHEET if "written" in forms else ON_SHEET, forms != {"written"}),
+        (BRACKETS, shows_points(items)),
+        ((ON_SHEET if forms == bubbled else MOSTLY_ON_SHEET) if on_sheet else IN_BOOKLET, True),
         (ROUND_ONE_RIGHT if len(forms) > 1 else ONE_RIGHT, "single" in forms),
-        (PENALTY, bool(penalty)),
+        (PENALTY if on_sheet else PENALTY_HERE, bool(penalty)),
+        (FORMULAS, bool(cover.wording.formula_sheet)),
     ]
-    texts = []
-    for voice in layout.voices:
-        spans: list[Span] = []
-        for phrase in [phrase for phrase, wanted in sentences if wanted]:
-            points = points_text(penalty) if phrase is PENALTY else total
-            spans += (Span(" "), *phrase.spans(voice.lang, count=count, points=points))
-        texts.append(tuple(spans[1:]))
-    return [shared(row) for row in layout.parallel(texts, layout.style.text_width, 0.92)]
+    total = points_text(sum([item.points for item in items]))
+    return _worded(layout, tuple([phrase for phrase, needed in wanted if needed]), len(items), total, penalty)
+
+
+@lru_cache(maxsize=32)
+def _worded(layout: Layout, phrases: tuple[Phrase, ...], count: int, total: str, penalty: float) -> list[Box]:
+    def spans(phrase: Phrase, lang: str) -> Spans:
+        return phrase.spans(lang, count=count, points=total if phrase is TOTALS else points_text(penalty))
+
+    texts = [sentences(*[spans(phrase, voice.lang) for phrase in phrases]) for voice in layout.voices]
+    return [shared(row) for row in layout.parallel(texts, layout.style.text_width, _RULES_SCALE)]

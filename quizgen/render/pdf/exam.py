@@ -11,17 +11,20 @@ from msgspec import Struct
 from quizgen.exams.booklet import AnswerBox, AnswerSpace
 from quizgen.exams.paper import Copy, Cover, Student, main_language
 from quizgen.exams.sheets import SheetPlan
+from quizgen.exams.timing import ExtraTime
 from quizgen.model.content import Span, Spans, bold
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf import answer_sheet
-from quizgen.render.pdf.booklet import Body, bound, question_bodies
+from quizgen.render.pdf.booklet import Body, bound
 from quizgen.render.pdf.boxes import Box, gap, rule
-from quizgen.render.pdf.cover import COPY, as_typed, cover_rows, title_rows, underline
+from quizgen.render.pdf.copy_length import Front
+from quizgen.render.pdf.cover import COPY, as_typed, title_rows, title_spans, underline
 from quizgen.render.pdf.document import Page
 from quizgen.render.pdf.items import item_groups
 from quizgen.render.pdf.key import key_entries
 from quizgen.render.pdf.layout import LARGE_PRINT, Layout
 from quizgen.render.pdf.pages import FOOTER_SCALE, blank_body, dotted, paginate
+from quizgen.render.pdf.paper_text import section_headings
 
 KEY = Phrase("Answer key")
 SOLUTIONS = Phrase("Worked solutions")
@@ -42,23 +45,22 @@ def copy_name(copy: Copy, lang: str) -> str:
     return "".join([span.text for span in whose(copy.name, copy.student, main_language(lang))])
 
 
-def exam_pages(layout: Layout, cover: Cover, copy: Copy, plan: SheetPlan, duplex: bool = True) -> CopyPages:
-    """The questions, then the answer sheets.
+def front_of(layout: Layout, cover: Cover, copy: Copy, plan: SheetPlan, extra_time: ExtraTime | None = None) -> Front:
+    return Front(_layout_of(layout, copy), cover, copy, bool(plan.sheets), extra_time)
 
-    With `duplex`, blank pages give each sheet a leaf of its own and make the number of pages even.
+
+def exam_pages(front: Front, plan: SheetPlan, length: int, sides: int = 2) -> CopyPages:
+    """The cover and questions on `length` pages, which make whole leaves, and then the answer sheets.
+
+    On two sides, a last sheet that has a leaf to itself gets a blank back. A copy that does not fit comes out longer.
     """
+    page, cover, copy = front.layout, front.cover, front.copy
     _check_bubbles(copy, plan)
-    page, sheet = _layout_of(layout, copy), layout.variant(copy.lang, answer_sheet.TYPE_SIZE)
-    groups = [cover_rows(page, cover, copy), *item_groups(page, copy.items)]
-    bodies, blank = question_bodies(page, groups, 1.5 * page.em), Body(page, blank_body(page))
-    if duplex and len(bodies) % 2:
-        bodies.append(blank)
-    places = []
-    for body in answer_sheet.sheet_bodies(sheet, cover, copy, plan):
-        places.append(len(bodies))
-        bodies.append(Body(sheet, body))
-        if duplex:
-            bodies.append(blank)
+    sheet, blanks = page.variant(copy.lang, answer_sheet.TYPE_SIZE), -plan.sheets % sides
+    bodies = front.bodies(length, plan.sheets + blanks)
+    places = range(len(bodies), len(bodies) + plan.sheets)
+    bodies += [Body(sheet, body) for body in answer_sheet.sheet_bodies(sheet, cover, copy, plan)]
+    bodies += [Body(page, blank_body(page))] * blanks
 
     def footer(each: Layout) -> Box:
         return each.label(copy_footer(each, cover, copy.name, copy.student), FOOTER_SCALE)
@@ -71,7 +73,7 @@ def solution_pages(layout: Layout, cover: Cover, copy: Copy) -> list[Page]:
     page = _layout_of(layout, copy)
     owner = page.paragraph(bold(whose(copy.name, copy.student, page.lang)), page.style.text_width, 1.05)
     top = [*title_rows(page, cover, SOLUTIONS), gap(0.4 * page.em), *owner, *underline(page)]
-    groups = [top, *item_groups(page, copy.items, solved=True)]
+    groups = [top, *item_groups(page, copy.items, True, section_headings(page, cover.wording))]
     footer = copy_footer(page, cover, copy.name, copy.student, SOLUTIONS.spans(page.lang))
     return paginate(page, groups, footer, 1.9 * page.em)
 
@@ -101,7 +103,7 @@ def _check_bubbles(copy: Copy, plan: SheetPlan) -> None:
     """Refuses to print an option that the answer sheet has no bubble for."""
     printed = {(bubble.question, bubble.label) for bubble in plan.bubbles}
     for number, item in enumerate(copy.items, 1):
-        if item.form in ("single", "several") and (number, item.question.options[-1].label) not in printed:
+        if printed and item.form in ("single", "several") and (number, item.question.options[-1].label) not in printed:
             raise ValueError(f"The answer sheet has too few bubbles for question {number} of copy {copy.name}.")
 
 
@@ -113,7 +115,8 @@ def whose(copy: str, student: Student | None, lang: str) -> Spans:
 
 def copy_footer(layout: Layout, cover: Cover, copy: str, student: Student | None, kind: Spans = ()) -> Spans:
     name = (Span(student.name),) if student and student.name else ()
-    return _fitting(layout, COPY.spans(layout.lang, copy=copy), kind, name, (Span(cover.title),))
+    _, (title, *_) = title_spans(cover, layout.lang)
+    return _fitting(layout, COPY.spans(layout.lang, copy=copy), kind, name, title)
 
 
 def _fitting(layout: Layout, first: Spans, *others: Spans) -> Spans:

@@ -44,7 +44,7 @@ class Layout:
     """
 
     def __init__(self, typesetter: Typesetter, style: PageStyle, lang: str) -> None:
-        self.typesetter, self.style, self._both_langs = typesetter, style, lang
+        self.typesetter, self.style, self.languages = typesetter, style, lang
         self.lang, _, second = lang.partition("+")
         self.variant = lru_cache(maxsize=None)(self._variant)
         self.second = self.variant(second, style.type_size) if second else None
@@ -59,7 +59,7 @@ class Layout:
 
     def _variant(self, lang: str, type_size: float) -> "Layout":
         """The layout for other pages of the same document."""
-        if (lang, type_size) == (self._both_langs, self.style.type_size):
+        if (lang, type_size) == (self.languages, self.style.type_size):
             return self
         return Layout(self.typesetter, PageStyle(self.style.paper, type_size, self.style.margin), lang)
 
