@@ -1,6 +1,7 @@
 """Which place each kind of answer is written in, and how much room it gets."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 
 from quizgen.answers.matching import MatchingAnswer
@@ -36,6 +37,7 @@ IN_BOXES = Phrase(
 )
 SHAPE_ORDER = Phrase("A shape with three sizes is `height × width × channels`.")
 ANSWER = Phrase("Answer:")
+CHOICE_BLANKS = Phrase("Where a blank has options, write the letter of the right one in its box.")
 LIKE_THIS = Phrase("Like this:")
 _DIRECTIONS = {
     "choice": Phrase("Write the letter of the one right option."),
@@ -116,6 +118,15 @@ def answer_rows(layout: Layout, number: int, item: Item, part: Part, width: floa
         place = beside([caption, place], 0.7 * em, layout.right_to_left, drop=0.5)
     row = Box(width, place.height, place.at(0 if layout.right_to_left else width - place.width, 0))
     return [stack([*rows, row, gap(0.4 * em)])]
+
+
+def rows_below_blanks(layout: Layout, item: Item, blanks: Sequence[Part], width: float) -> list[Box]:
+    """How to answer those that have options, and room to work out the others."""
+    choices = any(part.answer.options for part in blanks)
+    rows = layout.say(CHOICE_BLANKS, width, NOTE_SCALE, ITALIC) if choices else []
+    computed = sum([part.answer.kind in _COMPUTED for part in blanks])
+    lines = 0 if item.lines else min(computed // 2, _MOST_WORKING_LINES)
+    return [*rows, *[gap(line_height(layout))] * lines]
 
 
 def written_rows(layout: Layout, number: int, part: Part, lines: int, width: float) -> list[Box]:

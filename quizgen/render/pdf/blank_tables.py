@@ -60,7 +60,7 @@ def blank_table_rows(layout: Layout, table: Table, width: float) -> list[Box]:
         if folded and not is_header:
             row[:0] = layout.paragraph(_caption(table.header, line[:folded]), total)
         below = rule(total, 0.5) if is_header else rule(total, 0.25, grey=0.6)
-        rows.append(stack([gap(2), *row, gap(3), rule(total, 0.8) if index == len(lines) - 1 else below]))
+        rows.append(stack([gap(1.5), *row, gap(1.5), rule(total, 0.8) if index == len(lines) - 1 else below]))
     top = [rule(total, 0.8), *rows[: len(header)]] if not places_in(table.header) else [rule(total, 0.8)]
     pieces = _pieces(layout, top, rows[len(top) - 1 :])
     return [layout.row(piece, room) for piece in pieces]

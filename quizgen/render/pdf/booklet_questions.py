@@ -4,7 +4,7 @@ from quizgen.exams.paper import Item
 from quizgen.model.blanks import blanks_in, tables_in
 from quizgen.model.content import FORMULA, Spans, Table
 from quizgen.model.question import Part, Question
-from quizgen.render.pdf.answer_places import answer_rows, blank_place
+from quizgen.render.pdf.answer_places import answer_rows, blank_place, rows_below_blanks
 from quizgen.render.pdf.blank_tables import TooWide
 from quizgen.render.pdf.boxes import Box
 from quizgen.render.pdf.inline import Blank
@@ -24,16 +24,19 @@ def booklet_passages(layout: Layout, number: int, item: Item, width: float) -> l
     """A question with a place for each answer. A translation only names the blanks. Raises `WideTable`."""
     question, labels = item.question, item.question.labels
     cells = set(blanks_in(tables_in(question.open_wording))) if question.has_blanks else set()
+    ends = {group.parts[-1].id: group.parts for group in question.groups}
 
     def blank(version: Question, part: Part) -> Spans:
-        label, in_table = f"[{labels[part.id]}]", part.id in cells
+        label, in_table = f"({labels[part.id]})", part.id in cells
         if version is not question:
             return (Blank(label, FORMULA, part.id),)
         named = not in_table or part.answer.options
         return (blank_place(layout, number, item, part, label if named else "", in_table),)
 
     def place(part: Part, wide: float) -> list[Box]:
-        return [] if part.is_blank else answer_rows(layout, number, item, part, wide)
+        if not part.is_blank:
+            return answer_rows(layout, number, item, part, wide)
+        return rows_below_blanks(layout, item, ends[part.id], wide) if part.id in ends else []
 
     try:
         return part_passages(layout, question, item.translation, width, blank, place, item.points_of)

@@ -5,6 +5,9 @@ from msgspec import Struct
 from quizgen.model.content import Span
 from quizgen.render.pdf.boxes import Box
 
+_CLEARANCE = 1.5
+"""Points above and below a box in a line, which keep it from the boxes of the next line."""
+
 
 class Formula(Struct, frozen=True, gc=False):
     """Typeset maths or another drawing, measured at type size 1 from the left end of its baseline."""
@@ -33,6 +36,6 @@ class Blank(Span, frozen=True):
 
 def inline(box: Box, em: float) -> Formula:
     """A box that keeps its size in type of this size, centred on the capitals."""
-    ascent = box.height / em / 2 + 0.35
-    operators = f"q {1 / em:.6f} 0 0 {1 / em:.6f} 0 {ascent:.4f} cm {box.operators}Q "
-    return Formula(box.width / em, ascent, box.height / em - ascent, operators)
+    top = box.height / em / 2 + 0.35
+    operators = f"q {1 / em:.6f} 0 0 {1 / em:.6f} 0 {top:.4f} cm {box.operators}Q "
+    return Formula(box.width / em, top + _CLEARANCE / em, box.height / em - top + _CLEARANCE / em, operators)

@@ -36,7 +36,7 @@ DIRECTIONS = {
 PENALTY = Phrase("Points off for a wrong answer: `{points}`.")
 CONTINUED = Phrase("Question `{number}`, continued")
 _IN_BOOKLET = ("boxes", "parts", "written")
-_LONG = 0.5
+_LONG = 0.35
 """A question in parts that takes more than this share of a page may break between them."""
 
 

@@ -107,7 +107,7 @@ def _blank_rows(layout: Layout, item: Item, wording: Blocks, parts: Sequence[Par
 
     tables = [table for table in tables_in(wording) if blanks_in([table])]
     cells = set(blanks_in(tables))
-    gaps = [(Span(f"[{labels[name]}]", FORMULA), Span(" "), *shown(name)) for name in by_id if name not in cells]
+    gaps = [(Span(f"({labels[name]})", FORMULA), Span(" "), *shown(name)) for name in by_id if name not in cells]
     each = EACH_BLANK.spans(layout.lang, points=points_text(item.points_of(parts[0])))
     line = dotted(*gaps, each if alike and len(parts) > 1 else ())
     return [*layout.paragraph(line, width), *rows_of(layout, filled_blanks(tables, shown), width)]

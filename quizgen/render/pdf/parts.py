@@ -86,4 +86,4 @@ def _options(layout: Layout, part: Part, counterpart: Part, label: str, width: f
     rows = option_rows(
         layout, options, width - indent, right, counterpart.answer.options, part.answer.kind == "several"
     )
-    return layout.hanging(layout.label((Span(f"[{label}]", FORMULA),)), indent, rows) if indent else rows
+    return layout.hanging(layout.label((Span(f"({label})", FORMULA),)), indent, rows) if indent else rows

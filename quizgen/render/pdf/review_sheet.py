@@ -33,7 +33,7 @@ def _question_rows(layout: Layout, number: int, question: Question) -> list[Box]
     labels = question.labels
 
     def blank(_: Question, part: Part) -> Spans:
-        return (Span(f"[{labels[part.id]}] ________", FORMULA),)
+        return (Span(f"({labels[part.id]}) ________", FORMULA),)
 
     def room(part: Part, _: float) -> list[Box]:
         return [] if part.is_blank or part.answer.options else [gap((2.5 if part.id else 4) * layout.em)]
