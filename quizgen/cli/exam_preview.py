@@ -63,5 +63,5 @@ def _totals(draw: Draw) -> Message:
     if draw.duration is None:
         return Message("{totals}.", totals=totals)
     if minutes > draw.duration:
-        return Message("{totals}, which is more than the {duration:g} allowed.", totals=totals, duration=draw.duration)
+        return Message("{totals}, over the {duration:g} allowed.", totals=totals, duration=draw.duration)
     return Message("{totals} of {duration:g}.", totals=totals, duration=draw.duration)

@@ -14,7 +14,7 @@ from quizgen.exams.mock.state import MockState, Place
 from quizgen.exams.paper import Recipient
 from quizgen.exams.set.blueprint import Blueprint, check_size
 from quizgen.exams.set.chooser import Shortage
-from quizgen.exams.set.copies import draw_copy
+from quizgen.exams.set.copies import copies_for
 from quizgen.exams.set.cover import plain_words, plainly_titled
 from quizgen.exams.set.slots import Pools, draw_outline
 from quizgen.learning.log import answer_entry
@@ -23,7 +23,6 @@ from quizgen.model.seeds import derive_seed, random_seed
 
 MINUTES_A_QUESTION = 2
 MAX_MINUTES = 24 * 60
-_REDRAWS = 20
 
 
 class Syllabus(Struct, frozen=True):
@@ -60,11 +59,12 @@ def set_paper(syllabus: Syllabus, lang: str, minutes: float | None, seed: int | 
     check_minutes(minutes)
     check_size(blueprint.questions, 1)
     titled = plainly_titled(blueprint, lang)
-    chosen, templates = draw_outline(titled, syllabus.bank, seed, studied=syllabus.studied, on_screen=True)
-    recipient = Recipient(1, lang=lang)
-    copies = (draw_copy(chosen, templates, recipient, derive_seed(seed, "mock", each)) for each in range(_REDRAWS))
-    if (copy := next(filter(None, copies), None)) is None:
+    chosen, templates = draw_outline(titled, syllabus.bank, seed, studied=syllabus.studied)
+    copies = copies_for(chosen, templates, Recipient(1, lang=lang), seed)
+    if (copy := next(copies, None)) is None:
         raise Shortage("The chosen templates ran out of different questions. Ask for fewer.")
+    if not (items := [item for item in copy.items if item.question.typed_parts]):
+        raise Shortage("Every question of this exam is marked by a person, so it cannot be sat as a mock.")
     sitting = f"mock-{uuid4().hex}"
     places = [
         Place(
@@ -83,7 +83,7 @@ def set_paper(syllabus: Syllabus, lang: str, minutes: float | None, seed: int | 
                 item.question, None, None, id=f"{sitting}-1-{number:03}", sitting=sitting, local_time=now
             ),
         )
-        for number, item in enumerate(copy.items, 1)
+        for number, item in enumerate(items, 1)
     ]
     return MockState(
         sitting=sitting,

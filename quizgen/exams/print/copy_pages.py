@@ -10,18 +10,15 @@ from quizgen.exams.manifest import Entry, entry_of
 from quizgen.exams.paper import Copy, Recipient, main_language
 from quizgen.exams.print.stacks import SAMPLES, Kind, by_kind, common_length, kind_of
 from quizgen.exams.set.chooser import listed
-from quizgen.exams.set.copies import draw_copy, fingerprints
+from quizgen.exams.set.copies import copies_for, fingerprints
 from quizgen.exams.set.plan import Plan
 from quizgen.model.errors import UserError
-from quizgen.model.seeds import derive_seed
 from quizgen.render.pdf.boxes import Box
 from quizgen.render.pdf.copy_length import Front
 from quizgen.render.pdf.document import Page
 from quizgen.render.pdf.exam import copy_name, exam_pages, front_of, key_pages, key_rows, solution_pages
 from quizgen.render.pdf.layout import Layout, PageStyle
 from quizgen.render.pdf.text import Typesetter
-
-_ATTEMPTS = 200
 
 
 class FinishedCopy(Struct, frozen=True):
@@ -94,11 +91,9 @@ def _shared_layout(exam_id: str, fonts: tuple[str, ...], paper: tuple[float, flo
 
 
 def _draw(plan: Plan, recipient: Recipient, printed: Set[bytes] = frozenset()) -> tuple[Copy, frozenset[bytes]]:
-    for attempt in range(_ATTEMPTS):
-        copy = draw_copy(
-            plan.outline, plan.slot_templates, recipient, derive_seed(plan.seed, "copy", recipient.number, attempt)
-        )
-        if copy and printed.isdisjoint(marks := fingerprints(copy)):
+    copy = None
+    for copy in copies_for(plan.outline, plan.slot_templates, recipient, plan.seed):
+        if printed.isdisjoint(marks := fingerprints(copy)):
             return copy, marks
     # Questions without numbers can differ only in their order, and a few have few orders.
     if copy and all(template.is_single_question for template in plan.templates.values()):

@@ -85,8 +85,6 @@ class SectionSettings(Struct, frozen=True, kw_only=True):
     topics: Names = ()
     templates: Names = ()
     units: Names = ()
-    exclude: Names = ()
-    """A section's own are added to those at the top."""
     ask: tuple[Asked, ...] = ()
     """The section's first questions, in order."""
     difficulty: Annotated[tuple[Literal[1, 2, 3], ...], _takes(Message("1, 2 or 3, or a list such as [1, 2]"))] = ()
@@ -108,6 +106,8 @@ class SectionSettings(Struct, frozen=True, kw_only=True):
 class Section(SectionSettings, frozen=True, kw_only=True):
     title: Heading = ""
     instructions: Instructions = ""
+    exclude: Names = ()
+    """Besides the exam's."""
     network: File = ""
     """In place of the exam's."""
     translations: Wordings = {}
@@ -147,6 +147,7 @@ class Blueprint(Struct, frozen=True, kw_only=True):
     per_student: Switch = False
     fonts: Names = ()
     banks: Names = ()
+    exclude: Names = ()
     network: File = ""
     seed: Seed | None = None
     draw: Seed | None = None

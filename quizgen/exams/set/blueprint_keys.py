@@ -72,12 +72,14 @@ def overridden(blueprint: Blueprint, **flags: object) -> Blueprint:
         given = {"roster": "", "spares": 0, "columns": {}} | given
     elif "columns" in given:
         given["columns"] = blueprint.columns | given["columns"]
+    if "exclude" in given:
+        given["exclude"] += blueprint.exclude
     overrides = frozenset(given).union(["topics", "templates"] if given.keys() & {"topics", "templates"} else [])
     rules: dict[str, Any] = {key: given.pop(key) for key in _RULE_KEYS if key in given}
     total = rules.pop("questions", None)
     counts = _shared_out(total, blueprint.sections) if total else [each.questions for each in blueprint.sections]
     sections = [
-        _changed(_giving_way(section, rules, "network" in given), rules | {"questions": count})
+        _changed(_giving_way(section, rules, given), rules | {"questions": count})
         for section, count in zip(blueprint.sections, counts, strict=True)
     ]
     return replace(
@@ -95,11 +97,12 @@ def checked_settings(**flags: object) -> dict[str, Any]:
     return {key: _checked(key, value, _ASKED_KEYS[key], f"--{key}") for key, value in given.items()}
 
 
-def _giving_way(section: Section, rules: Mapping[str, Any], has_network: bool) -> Section:
+def _giving_way(section: Section, rules: Mapping[str, Any], given: Mapping[str, Any]) -> Section:
     """Without what its single questions say against the options. A question that they rule out is drawn again."""
+    has_network = "network" in given
     cleared = dict.fromkeys(rules.keys() & _ASKED_KEYS.keys())
     narrowed = has_network or bool(rules.keys() & {"topics", "templates", "units", "difficulty"})
-    gone = rules.get("exclude", ())
+    gone = given.get("exclude", ())
     ask = [replace(each, **cleared, drawn=each.drawn or narrowed or each.template in gone) for each in section.ask]
     return replace(section, ask=tuple(ask), network="" if has_network else section.network)
 
@@ -109,7 +112,7 @@ def _changed(section: Section, rules: Mapping[str, Any]) -> Section:
     cleared = {"topics": (), "templates": ()} if rules.keys() & {"topics", "templates"} else {}
     if rules.get("templates") and not rules.get("topics"):
         cleared["units"] = ()
-    return replace(section, **{**cleared, **rules, "exclude": (*section.exclude, *rules.get("exclude", ()))})
+    return replace(section, **{**cleared, **rules})
 
 
 def _shared_out(total: int, sections: tuple[Section, ...]) -> list[int]:

@@ -6,9 +6,10 @@ from heapq import heappop, heapreplace
 from msgspec import Struct
 
 from quizgen.bank.template import Template
+from quizgen.exams.paper import Form
 from quizgen.exams.set.blueprint import Section
 from quizgen.exams.set.coverage import Coverage
-from quizgen.exams.set.forms import slot_for
+from quizgen.exams.set.forms import own_form, slot_for
 from quizgen.exams.set.origin import Origin
 from quizgen.exams.set.outline import Slot
 from quizgen.exams.set.trials import Trials
@@ -29,9 +30,10 @@ class Setting(Struct, frozen=True, kw_only=True):
     name: Message = Message("A copy")
     network: str = ""
     excluded: Collection[str] = ()
-    invites_parts: bool = False
-    """Whether questions in parts are let in even if the section names no topic, unit or template."""
-    on_screen: bool = False
+    own_bank: bool = False
+    """Whether the blueprint names its bank or network."""
+    self_study: bool = False
+    """Whether it is a learner's own mock, which nobody else marks."""
     origin: Origin = Origin()
 
 
@@ -121,27 +123,31 @@ class Chooser:
         section = self.section
         if template.id in self.setting.excluded:
             return Message("it is excluded")
-        if template.in_parts and not self._takes_parts(template):
-            return Message('it is in parts (name it, or give the form "parts")')
-        if section.form == "parts" and not template.in_parts:
+        if own := own_form(template):
+            if objection := self._objection_to_handwriting(template, own):
+                return objection
+        elif section.form == "parts":
             return Message('not in parts, where the form is "parts"')
         if section.difficulty and template.difficulty not in section.difficulty:
             return Message("not of difficulty {levels}", levels=", ".join(map(str, section.difficulty)))
-        if section.form == "several" and not (template.has_several_rights or template.in_parts):
+        if not own and section.form == "several" and not template.has_several_rights:
             return Message('only one right answer, where the form is "several"')
-        if section.form in ("number", "boxes", "written") and template.kind != "computed" and not template.in_parts:
+        if not own and section.form in ("number", "boxes", "written") and template.kind != "computed":
             return Message('answered only by choosing, where the form is "{form}"', form=section.form)
         if template.calculator and not section.calculator and not self._is_named(template):
             return Message("a calculator is needed (allow it with --calculator, or calculator = true)")
         return None
 
-    def _takes_parts(self, template: Template) -> bool:
+    def _objection_to_handwriting(self, template: Template, own: Form) -> Message | None:
+        """A template with a form of its own comes into a section that asks for it, in one way or another."""
         section = self.section
-        if self.setting.on_screen and all(part.is_open or part.is_step for part in template.parts):
-            return False
-        suits = section.form in (None, "boxes", "written") and not section.options
-        invited = self.setting.invites_parts or not section.names_nothing
-        return self._is_named(template) or section.form == "parts" or (suits and invited)
+        if self.setting.self_study and template.needs_person:
+            return Message("only a person can mark it")
+        suits = section.form in (None, own) or (own == "parts" and section.form in ("boxes", "written"))
+        invited = self.setting.self_study or self.setting.own_bank or not section.names_nothing
+        if self._is_named(template) or section.form == own == "parts" or (suits and invited and not section.options):
+            return None
+        return Message('it has the form "{form}" of its own (name it, to ask it here)', form=own)
 
     def _slot_for(self, template: Template) -> Slot | None:
         """Compiling takes time, so only templates about to be chosen are tried."""

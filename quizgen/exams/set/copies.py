@@ -6,7 +6,7 @@ from hashlib import blake2b
 from quizgen.bank.template import Template
 from quizgen.exams.paper import Copy, Item, Recipient, main_language, second_language
 from quizgen.exams.set.forms import draw_question
-from quizgen.exams.set.outline import Outline
+from quizgen.exams.set.outline import Outline, Slot
 from quizgen.exams.set.so_far import QuestionsSoFar
 from quizgen.model.content import plain_text
 from quizgen.model.languages import ENGLISH
@@ -40,11 +40,12 @@ def draw_copy(outline: Outline, templates: Sequence[Template], recipient: Recipi
                 return None
             written = slot.form == "written"
             short = not section.form and written and isinstance(question.answer.key, str)
-            lines = 0 if not written else 1 if short else WRITTEN_LINES
+            # An open question has the space that its author gave it.
+            lines = 0 if not written or template.needs_person else 1 if short else WRITTEN_LINES
             item = Item(
                 slot=number,
                 question=question,
-                translation=_translation(template, question, slot.options, second_language(recipient.lang)),
+                translation=_translation(template, question, slot, second_language(recipient.lang)),
                 form=slot.form,
                 points=slot.points,
                 penalty=0 if written or slot.form == "parts" else section.penalty,
@@ -59,10 +60,10 @@ def draw_copy(outline: Outline, templates: Sequence[Template], recipient: Recipi
     return Copy(str(recipient.number), in_order, recipient.student, recipient.lang, recipient.large_print)
 
 
-def _translation(template: Template, question: Question, options: int, lang: str) -> Question | None:
+def _translation(template: Template, question: Question, slot: Slot, lang: str) -> Question | None:
     if not {ENGLISH, lang} <= set(template.languages):
         return None
-    return build_question(template, question.seed, lang, options, question.answer.kind == "several")
+    return build_question(template, question.seed, lang, slot.options, slot.form == "several")
 
 
 def fingerprints(copy: Copy) -> frozenset[bytes]:

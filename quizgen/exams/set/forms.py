@@ -3,8 +3,6 @@
 from collections import Counter
 from functools import lru_cache
 
-from msgspec.structs import replace
-
 from quizgen.bank.template import Template
 from quizgen.exams.paper import Boxes, Form, NumberGrid
 from quizgen.exams.set.blueprint import Section
@@ -52,32 +50,50 @@ def _suits(question: Question, template: Template, slot: Slot, grid: NumberGrid)
 
 def slot_for(template: Template, section: Section, index: int, network: str) -> Slot | Message:
     """A slot in the first form that suits the template, or why there is none."""
-    form, options = section.form, section.options
-    forms: list[Form] = [form or ("several" if template.select_all else "single")]
-    if template.kind == "computed" and not form and not options:
-        forms += ["number", "written"]
-    if template.in_parts:
-        forms = ["parts"]
-    for each in forms:
-        slot = Slot(template.id, index, each, option_count(template, options) if each in ("single", "several") else 0)
-        if each in ("boxes", "parts"):
-            parts, boxes = _booklet_layout(template)
-            slot = replace(slot, parts=parts, boxes=boxes, points=round(sum(worth for _, worth in parts), 6) or 1)
+    for form in _forms(template, section):
+        options = option_count(template, section.options) if form in ("single", "several") else 0
+        in_boxes = form in ("boxes", "parts")
+        parts, boxes, points = _booklet_layout(template) if in_boxes or template.stated else ((), {}, 1)
+        slot = Slot(
+            template=template.id,
+            section=index,
+            form=form,
+            options=options,
+            points=section.points or points,
+            lines=section.lines,
+            network=network,
+            parts=parts,
+            boxes=boxes,
+            guarded=in_boxes or bool(section.network),
+        )
         if not (misfit := _misfit(template, slot)):
-            guarded = each in ("boxes", "parts") or bool(section.network)
-            points = section.points or slot.points
-            return replace(slot, points=points, lines=section.lines, network=network, guarded=guarded)
+            return slot
     assert misfit
     return misfit
 
 
+def own_form(template: Template) -> Form | None:
+    """The form of a template that has only one, and is answered by hand in the booklet."""
+    if template.in_parts:
+        return "parts"
+    return "boxes" if template.is_arrangement else "written" if template.needs_person else None
+
+
+def _forms(template: Template, section: Section) -> list[Form]:
+    if form := own_form(template) or section.form:
+        return [form]
+    choice: Form = "several" if template.select_all else "single"
+    return [choice, "number", "written"] if template.kind == "computed" and not section.options else [choice]
+
+
 @lru_cache(maxsize=1024)
-def _booklet_layout(template: Template) -> tuple[PartPoints, dict[str, Boxes]]:
-    """The parts that most of its draws have, and their boxes. The draws are the same for every exam."""
+def _booklet_layout(template: Template) -> tuple[PartPoints, dict[str, Boxes], float]:
+    """The parts that most of its draws have, their boxes and their points. The draws are the same for every exam."""
     seeds = [derive_seed(seed, "boxes") for seed in range(_SAMPLES if template.varies else 1)]
     samples = [build_question(template, seed, "en", 0, False, explained=False) for seed in seeds]
     ((parts, _),) = Counter(map(_parts_of, samples)).most_common(1)
-    return parts, boxes_for([question for question in samples if _parts_of(question) == parts])
+    samples = [question for question in samples if _parts_of(question) == parts]
+    return parts, boxes_for(samples), float(sum(part.points for part in samples[0].parts))
 
 
 def _parts_of(question: Question) -> PartPoints:
@@ -93,6 +109,8 @@ def _misfit(template: Template, slot: Slot) -> Message | None:
     several = slot.form == "several"
     if template.refers_to_options and template.select_all and not several:
         return Message('several right options that refer to each other, where the form is "single"')
+    if template.any_number_right and slot.form == "single":
+        return Message('any number of its options may be right, where the form is "single"')
     trials = (build_question(template, seed, "en", slot.options, several) for seed in range(_OPTION_TRIALS))
     if slot.options and not any(_suits(question, template, slot, LARGEST_GRID) for question in trials):
         return Message("too few wrong answers for {options} options", options=slot.options)

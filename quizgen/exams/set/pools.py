@@ -41,9 +41,10 @@ def network_of(blueprint: Blueprint, index: int) -> str:
 
 def excluded(blueprint: Blueprint, bank: Bank, index: int) -> set[str]:
     """The ids of the templates that a section must not use."""
-    names = blueprint.sections[index].exclude
+    with blueprint.origin.blaming(("exclude",)):
+        everywhere = {template_named(bank, name).id for name in blueprint.exclude}
     with blueprint.origin.blaming(("section", index, "exclude")):
-        return {template_named(bank, name).id for name in names}
+        return everywhere | {template_named(bank, name).id for name in blueprint.sections[index].exclude}
 
 
 def template_named(bank: Bank, name: str) -> Template:

@@ -30,7 +30,6 @@ def draw_outline(
     seed: int,
     *,
     studied: Pools | None = None,
-    on_screen: bool = False,
     avoid: Collection[str] = (),
 ) -> tuple[Outline, list[Template]]:
     """The outline, and the template of each slot. The blueprint's `draw` takes the place of the seed.
@@ -47,8 +46,8 @@ def draw_outline(
             name=_section_name(blueprint.sections, index),
             network=network_of(blueprint, index),
             excluded=excluded(blueprint, bank, index),
-            invites_parts=bool(studied or blueprint.banks or blueprint.network),
-            on_screen=on_screen,
+            own_bank=bool(blueprint.banks or blueprint.network),
+            self_study=studied is not None,
             origin=blueprint.origin,
         )
         sections.append(_Places(section, pools[index], setting, derive_seed(seed, "section", index)))
@@ -66,7 +65,7 @@ def draw_outline(
 
 def sketches(section: Section, pool: Sequence[Template], course: Course, count: int) -> list[tuple[Template, ...]]:
     """The templates of a learner's own mock with each of `count` seeds, if every one could be drawn from."""
-    chooser = Chooser(section, pool, Setting(invites_parts=True, on_screen=True))
+    chooser = Chooser(section, pool, Setting(self_study=True))
     return [
         tuple(chooser.pick(seed, Coverage(course, section.most_questions), lambda template, place: True))
         for seed in range(count)
