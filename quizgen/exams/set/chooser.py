@@ -33,7 +33,8 @@ class Setting(Struct, frozen=True, kw_only=True):
     own_bank: bool = False
     """Whether the blueprint names its bank or network."""
     self_study: bool = False
-    """Whether it is a learner's own mock, which nobody else marks."""
+    """Whether it is a learner's own mock."""
+    for_script: bool = False
     origin: Origin = Origin()
 
 
@@ -141,7 +142,7 @@ class Chooser:
     def _objection_to_handwriting(self, template: Template, own: Form) -> Message | None:
         """A template with a form of its own comes into a section that asks for it, in one way or another."""
         section = self.section
-        if self.setting.self_study and template.needs_person:
+        if self.setting.for_script and template.needs_person and not self._is_named(template):
             return Message("only a person can mark it")
         suits = section.form in (None, own) or (own == "parts" and section.form in ("boxes", "written"))
         invited = self.setting.self_study or self.setting.own_bank or not section.names_nothing

@@ -30,11 +30,13 @@ def draw_outline(
     seed: int,
     *,
     studied: Pools | None = None,
+    for_script: bool = False,
     avoid: Collection[str] = (),
 ) -> tuple[Outline, list[Template]]:
     """The outline, and the template of each slot. The blueprint's `draw` takes the place of the seed.
 
-    A learner's own mock is drawn from what is `studied`. No open place gets one of the templates to `avoid`.
+    A learner's own mock is drawn from what is `studied`. One `for_script` draws no open question.
+    No open place gets one of the templates to `avoid`.
     """
     seed = seed if blueprint.draw is None else blueprint.draw
     pools, course = studied or template_pools(blueprint, bank)
@@ -48,6 +50,7 @@ def draw_outline(
             excluded=excluded(blueprint, bank, index),
             own_bank=bool(blueprint.banks or blueprint.network),
             self_study=studied is not None,
+            for_script=for_script,
             origin=blueprint.origin,
         )
         sections.append(_Places(section, pools[index], setting, derive_seed(seed, "section", index)))
