@@ -46,6 +46,10 @@ class Arrangement(Answer, frozen=True, kw_only=True):
     def shows_slip(self, picks: Sequence[int], slip: Sequence[int]) -> bool:
         raise NotImplementedError
 
+    def slip_span(self, slip: Value) -> Span:
+        """One of the keys of `wrong`, in short."""
+        raise NotImplementedError
+
     def spelled_out(self, value: Value) -> Block:
         """A response with the things that its numbers stand for."""
         raise NotImplementedError

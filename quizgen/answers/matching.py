@@ -11,7 +11,8 @@ from quizgen.model.phrases import Phrase
 from quizgen.model.values import Value
 
 DIRECTIONS = Phrase("Type a number for each of `A` to `{last}`, in that order, with spaces between them.")
-PICK_FROM = Phrase("Pick from these. Each may be used once, more than once or not at all.")
+PICK_FROM = Phrase("Pick from these.")
+PICK_FREELY = Phrase("Pick from these. Each may be used once, more than once or not at all.")
 
 _PAIR = re.compile(r"([^\W\d_])ـ?[ =:.)>→←-]*(\d+)[\s,;]*")
 
@@ -70,3 +71,7 @@ class MatchingAnswer(Arrangement, frozen=True, kw_only=True):
     def shows_slip(self, picks: Sequence[int], slip: Sequence[int]) -> bool:
         """A slip is one wrong pairing, as in `- 3 -`."""
         return all(wrong in (pick, BLANK) for pick, wrong in zip(picks, slip, strict=True))
+
+    def slip_span(self, slip: Value) -> Span:
+        pairs = zip(self.letters, self.picks(slip), strict=True)
+        return Span(" ".join([f"{letter}{pick}" for letter, pick in pairs if pick]), FORMULA)

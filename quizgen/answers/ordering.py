@@ -51,6 +51,9 @@ class OrderingAnswer(Arrangement, frozen=True, kw_only=True):
         """A slip is two things the wrong way round, as in `4 2 - -`."""
         return [pick for pick in picks if pick in slip[:2]] == list(slip[:2])
 
+    def slip_span(self, slip: Value) -> Span:
+        return Span("{} → {}".format(*self.picks(slip)), FORMULA)
+
 
 def _repeats(picks: Sequence[int]) -> bool:
     filled = [pick for pick in picks if pick]

@@ -59,9 +59,13 @@ class Pairs(Arranged, frozen=True, kw_only=True):
     def wordings(self) -> list[Translations]:
         return [*self.items, *self.choices]
 
+    @property
+    def shares_choices(self) -> bool:
+        return len(set(self.rights)) < len(self.rights)
+
     def choices_for(self, items: Sequence[int]) -> list[int]:
         """Those items' own choices and the extra ones. Where items share choices, these are classes, and all show."""
-        if len(set(self.rights)) < len(self.rights):
+        if self.shares_choices:
             return list(range(len(self.choices)))
         left_out = set(self.rights) - {self.rights[item] for item in items}
         return [choice for choice in range(len(self.choices)) if choice not in left_out]
@@ -83,7 +87,10 @@ def read_order(section: FileSection, show: Node | None, wording: Translate) -> O
         _refuse_repeats(texts[lang])
         for item, entry in enumerate(entries):
             above = [each.text for each in texts[lang][:item]]
-            slips += [Slip(item, _place(other, above), mistake) for mistake, other in entry.slips]
+            places = {str(place + 1): place for place in range(item)} | {
+                text: place for place, text in enumerate(above)
+            }
+            slips += [Slip(item, _place(other, places), mistake) for mistake, other in entry.slips]
     return Order(items=items, shown=_shown(section, show, 3, len(items)), slips=tuple(dict.fromkeys(slips)))
 
 
@@ -96,8 +103,8 @@ def read_pairs(section: FileSection, show: Node | None, shuffled: bool, wording:
         items[lang] = [item for item, _ in sides if item.text]
         _refuse_repeats(items[lang])
         choices[lang] = list({choice.text: choice for _, choice in sides}.values())
-        texts = [choice.text for choice in choices[lang]]
-        patterns.add(tuple((bool(item.text), texts.index(choice.text)) for item, choice in sides))
+        texts = {choice.text: place for place, choice in enumerate(choices[lang])}
+        patterns.add(tuple((bool(item.text), texts[choice.text]) for item, choice in sides))
         for entry, (item, right) in zip(entries, sides, strict=True):
             for mistake, wrong in entry.slips:
                 if not item.text or wrong.text == right.text:
@@ -162,13 +169,13 @@ def _refuse_repeats(items: Sequence[Passage]) -> None:
             raise item.error("this item is also on line {line}. Remove or reword one.", line=lines[item.text])
 
 
-def _place(named: Passage, texts: Sequence[str]) -> int:
+def _place(named: Passage, texts: Mapping[str, int]) -> int:
     if named.text not in texts:
         raise named.error(
             "after the mistake's id, copy one of the choices, or in an order one of the items above. {advice}",
             advice=suggestion(named.text, texts),
         )
-    return texts.index(named.text)
+    return texts[named.text]
 
 
 def _shown(section: FileSection, show: Node | None, least: int, listed: int) -> int:

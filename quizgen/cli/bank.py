@@ -29,6 +29,10 @@ class TemplateKind(StrEnum):
     several = "several"
     true_false = "true-false"
     text = "text"
+    matching = "matching"
+    ordering = "ordering"
+    open = "open"
+    parts = "parts"
     lesson = "lesson"
 
 
@@ -65,11 +69,11 @@ def generate(
     if as_json:
         from msgspec.json import Encoder
 
-        from quizgen.model.records import record_of
+        from quizgen.questions.open_records import generated_record
 
         encode = Encoder().encode
         for question in questions:
-            sys.stdout.buffer.write(encode(record_of(question)) + b"\n")
+            sys.stdout.buffer.write(encode(generated_record(question)) + b"\n")
         sys.stdout.flush()
         return
     from quizgen.render.terminal import make_console

@@ -21,7 +21,7 @@ def estimated_minutes(template: Template) -> float:
     if template.minutes:
         return template.minutes
     if template.in_parts:
-        return _READING + sum(_for_part(template, part) for part in template.parts if not part.is_step)
+        return _READING + sum(_for_part(part) for part in template.parts if not part.is_step)
     if "" in template.stated:
         return _for_stated(template.stated[""])
     if template.has_answer and (template.draws_values or template.calculator):
@@ -29,9 +29,10 @@ def estimated_minutes(template: Template) -> float:
     return _SELECT_ALL if template.select_all else _CHOICE
 
 
-def _for_part(template: Template, part: PartTemplate) -> float:
-    stated = template.stated.get(part.name)
-    return _for_stated(stated) if stated else _EACH_COMPUTED_POINT * float(part.points)
+def _for_part(part: PartTemplate) -> float:
+    if part.stated:
+        return _for_stated(part.stated)
+    return _EACH_ITEM if part.blank else _EACH_COMPUTED_POINT * float(part.points)
 
 
 def _for_stated(stated: Stated) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from quizgen.answers.arrangement import BLANK, Arrangement
 from quizgen.answers.choice import ChoiceAnswer
-from quizgen.answers.matching import PICK_FROM, MatchingAnswer
+from quizgen.answers.matching import PICK_FREELY, PICK_FROM, MatchingAnswer
 from quizgen.answers.ordering import OrderingAnswer
 from quizgen.answers.several import NONE_OF_THESE, SeveralAnswer
 from quizgen.answers.text import TextAnswer
@@ -107,11 +107,12 @@ def _matching(pairs: Pairs, values: Values, lang: str, dice: Dice) -> MatchingAn
         for item, other, mistake in pairs.slips
         if item in items and other in numbers and numbers[other] != numbers[pairs.rights[item]]
     ]
+    takes_values = any("{{" in choice.passage(written_in).text for choice in pairs.choices)
     return MatchingAnswer(
         key=Chain(key),
         items=_different([pairs.items[item] for item in items], values, lang),
         choices=_different([pairs.choices[choice] for choice in shown], values, lang),
-        caption=PICK_FROM.spans(lang),
+        caption=(PICK_FREELY if pairs.shares_choices or takes_values else PICK_FROM).spans(lang),
         wrong=_explained(slips),
     )
 

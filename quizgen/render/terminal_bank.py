@@ -3,37 +3,74 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from rich.console import Console
 from rich.text import Text
 
-from quizgen.model.content import BOLD, Span, Spans, bold, running_spans
+from quizgen.answers.arrangement import Arrangement
+from quizgen.answers.several import SeveralAnswer
+from quizgen.answers.written import WrittenAnswer
+from quizgen.model.content import BOLD, FORMULA, Paragraph, Span, Spans, bold, led_by, running_spans
 from quizgen.model.languages import ENGLISH
 from quizgen.model.lesson import Lesson
 from quizgen.model.phrases import Message, Phrase, worded
 from quizgen.model.question import Part, Question, name_mistakes
+from quizgen.model.values import Number, format_number
 from quizgen.render.terminal import show_blocks, show_question, show_spans, styled, table_of
 
 if TYPE_CHECKING:
     from quizgen.questions.audit import Audit
 
 ANSWER = Phrase("Answer: {answer}")
+MODEL_ANSWER = Phrase("Model answer")
+RUBRIC = Phrase("Rubric")
+CAPPED_RUBRIC = Phrase("Rubric, up to a total of `{points}`")
 NO_MISTAKE = Phrase("No listed mistake gives this")
 
 
 def _show_solved(console: Console, heading: str, question: Question) -> None:
     lang = question.lang
     show_spans(console, (Span(heading, BOLD),), "en", "cyan")
-    show_question(console, question)
+    if question.in_parts:
+        _show_parts(console, question)
+    else:
+        show_question(console, question)
     console.print()
-    for part in question.typed_parts:
-        option = part.answer.right_option
-        if option:
-            key = (Span(f"{option.label}) "), *running_spans(option.content))
-        else:
-            key = (part.answer.span(part.answer.key),)
-        show_spans(console, (*_part_name(part), *ANSWER.spans(lang, answer=key)), lang, "bold green")
+    for part in question.parts:
+        answer, name = part.answer, _part_name(question, part)
+        if isinstance(answer, WrittenAnswer):
+            _show_rubric(console, name, answer, part.points, lang)
+            continue
+        option = answer.right_option
+        key = (Span(f"{option.label}) "), *running_spans(option.content)) if option else (answer.span(answer.key),)
+        show_spans(console, (*name, *ANSWER.spans(lang, answer=key)), lang, "bold green")
+        if isinstance(answer, Arrangement):
+            show_blocks(console, (answer.spelled_out(answer.key),), lang, compact=True)
     show_blocks(console, question.solution, lang)
     console.print()
+
+
+def _show_parts(console: Console, question: Question) -> None:
+    """The prompt, and each lettered wording, with the options of what it asks."""
+    show_blocks(console, question.filled(question.prompt, {}), question.lang)
+    for group in question.groups:
+        console.print()
+        show_blocks(console, group.lettered(question.filled(group.wording, {})), question.lang, compact=True)
+        for part in (each for each in group.parts if each.answer.options):
+            name = (Paragraph(_part_name(question, part)),) if part.is_blank else ()
+            alone = replace(question, prompt=name, parts=(Part(answer=part.answer),))
+            show_question(console, alone, compact=True)
+
+
+def _show_rubric(console: Console, name: Spans, answer: WrittenAnswer, points: Number, lang: str) -> None:
+    if answer.model:
+        show_spans(console, (*name, *MODEL_ANSWER.spans(lang)), lang, "bold green")
+        show_blocks(console, answer.model, lang)
+    title = (CAPPED_RUBRIC if answer.cap else RUBRIC).spans(lang, points=format_number(points))
+    show_spans(console, (*name, *title), lang, "bold green")
+    for criterion in answer.rubric:
+        worth = Span(f"[{format_number(criterion.points)}]", FORMULA)
+        show_blocks(console, led_by((worth,), criterion.wording), lang)
 
 
 def show_lesson(console: Console, lesson: Lesson) -> None:
@@ -49,22 +86,30 @@ def show_preview(console: Console, question: Question) -> None:
     _show_solved(console, heading, question)
     for part in question.typed_parts:
         answer = part.answer
+        none = answer.none if isinstance(answer, SeveralAnswer) else ""
         if answer.options:
-            wrong = {option.value: f"{option.label}) " for option in answer.options if not option.correct}
+            wrong = {
+                option.value: f"{option.label}) "
+                for option in answer.options
+                if not option.correct and option.label != none
+            }
         else:
-            wrong = {value: f"{answer.span(value).text}: " for value in answer.wrong}
+            span = answer.slip_span if isinstance(answer, Arrangement) else answer.span
+            wrong = {value: f"{span(value).text}: " for value in answer.wrong}
         for value, label in wrong.items():
             ways = question.named(answer.explain(value))
+            if question.in_parts and not ways:
+                continue
             names = name_mistakes(ways, lang) or NO_MISTAKE.spans(lang)
-            show_spans(console, (*_part_name(part), Span(label), *names), lang, "yellow")
+            show_spans(console, (*_part_name(question, part), Span(label), *names), lang, "yellow")
             for mistake in {mistake.id: mistake for way in ways for mistake in way}.values():
                 show_blocks(console, mistake.feedback, lang)
         if wrong:
             console.print()
 
 
-def _part_name(part: Part) -> Spans:
-    return (Span(f"[{part.id}] "),) if part.id else ()
+def _part_name(question: Question, part: Part) -> Spans:
+    return (Span(f"({question.letter(part)})", FORMULA), Span(" ")) if part.id else ()
 
 
 def show_worked_question(console: Console, number: int, question: Question) -> None:
