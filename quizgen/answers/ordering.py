@@ -13,7 +13,8 @@ DIRECTIONS = Phrase("Type the numbers from `1` to `{last}` in the right order, e
 class OrderingAnswer(Arrangement, frozen=True, kw_only=True):
     """A value lists the choices' numbers from first to last.
 
-    Each thing that has to be moved to mend the order costs an equal share, so that the reverse order earns nothing.
+    Each thing that has to be moved to mend the order costs two things' share, as a swapped pair would. At one share,
+    a random order would earn nearly half the points.
     """
 
     kind = "ordering"
@@ -45,7 +46,8 @@ class OrderingAnswer(Arrangement, frozen=True, kw_only=True):
         return tuple([place in longest and len(longest) > 1 for place in range(len(picks))])
 
     def score(self, value: Value) -> float:
-        return float(value in self.accepted) or max(sum(self.right_places(value)) - 1, 0) / (len(self.key.items) - 1)
+        places = self.right_places(value)
+        return float(value in self.accepted) or max(len(places) - 2 * places.count(False), 0) / len(places)
 
     def shows_slip(self, picks: Sequence[int], slip: Sequence[int]) -> bool:
         """A slip is two things the wrong way round, as in `4 2 - -`."""

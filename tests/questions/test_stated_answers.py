@@ -89,7 +89,7 @@ def test_an_order_is_never_shown_solved_and_each_move_costs_a_share():
         assert key_text(question) == numbers(question, PLANETS)
         firsts[question.answer.key.items[0]] += 1
     assert min(firsts[number] for number in range(1, 6)) > 20
-    assert mark(question, numbers(question, [*PLANETS[1:], "Mercury"])).score == 0.75
+    assert mark(question, numbers(question, [*PLANETS[1:], "Mercury"])).score == 0.6
     assert mark(question, numbers(question, PLANETS[::-1])).score == 0
     assert mark(question, numbers(question, ["Venus", "Mercury", *PLANETS[2:]])).mistakes == ("hottest-is-nearest",)
     assert mark(question, numbers(question, [*PLANETS[:3], "Jupiter", "Mars"])).mistakes == ()
@@ -109,7 +109,7 @@ def test_an_orders_score_agrees_with_a_search_for_the_fewest_moves():
                 moves[tuple(moved)] = moves[order] + 1
                 reached.append(tuple(moved))
     assert len(moves) == 120
-    assert all(question.answer.score(Chain(order)) == 1 - count / 4 for order, count in moves.items())
+    assert all(question.answer.score(Chain(order)) == [1, 0.6, 0.2, 0, 0][count] for order, count in moves.items())
 
 
 @pytest.mark.parametrize("name", TEMPLATES)
