@@ -26,6 +26,7 @@ from quizgen.exams.print.folder import (
     unused_folder,
 )
 from quizgen.exams.print.stacks import Kind, Stack, kind_of, stacks_of, whole_leaves
+from quizgen.exams.print.wide_tables import locating_wide_tables
 from quizgen.exams.set.plan import Plan
 from quizgen.model.content import Image
 from quizgen.model.languages import LANGUAGES
@@ -57,7 +58,7 @@ def publish(
             reported.add(recipient.number)
             copy_done()
 
-    with staged(folder) as stage:
+    with locating_wide_tables(plan.templates), staged(folder) as stage:
         lengths = sampled_lengths(plan, recipients)
         while True:
             pages = {kind: length + whole_leaves(plan.sheets.sheets, sides) for kind, length in lengths.items()}

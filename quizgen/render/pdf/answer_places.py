@@ -143,7 +143,7 @@ def written_rows(layout: Layout, number: int, part: Part, lines: int, width: flo
 def _caption(layout: Layout, directions: Phrase | None, room: float) -> Box:
     """What stands before a place: its directions, or else just the word for an answer."""
     phrase = directions or ANSWER
-    lines = []
+    lines: list[Box] = []
     for voice in layout.voices:
         spans = tuple([Span(span.text, span.style | ITALIC) for span in phrase.spans(voice.lang)])
         label = voice.label(spans, NOTE_SCALE)
