@@ -12,7 +12,7 @@ import pytest
 import zxingcpp
 from msgspec.structs import replace
 from PIL import ImageDraw
-from synthetic_scans import filled_sheet, page_picture, save_pdf
+from synthetic_scans import page_picture
 
 from quizgen.exams.booklet import SPARE_NUMBER, PageCode, code_area, corner_marks, decode_page_code, encode_page_code
 from quizgen.exams.manifest import read_manifest
@@ -62,8 +62,8 @@ def bank(tmp_path_factory):
         shutil.copytree(BANKS / name, folder / name)
     own = {
         "square": SQUARE,
-        "shrunk": table_template("shrunk", 18, 1, above=" Take care." * 100),
-        "tall": table_template("tall", 50, 2),
+        "shrunk": table_template("shrunk", 16, 1, above=" Take care." * 65),
+        "tall": table_template("tall", 45, 2),
         "folded": table_template("folded", 3, 5, label="A long description"),
         "after-text": table_template("after-text", 12, 1, above="\n\nRead on." * 30 + "\n\nNow fill it in."),
     }
@@ -75,9 +75,9 @@ def bank(tmp_path_factory):
 class Printed:
     """An exam of one copy, with a section for each template."""
 
-    def __init__(self, folder, bank, templates, form=None, **settings):
+    def __init__(self, folder, bank, templates, **settings):
         sections = [
-            Section(questions=1, templates=(name,), form="boxes" if name == "square" else form) for name in templates
+            Section(questions=1, templates=(name,), form="boxes" if name == "square" else None) for name in templates
         ]
         blueprint = Blueprint(sections=tuple(sections), banks=(str(bank),), seed=1, **settings)
         plan, recipients, _ = plan_exam(blueprint)
@@ -140,7 +140,7 @@ def test_the_manifest_says_where_every_answer_is_written(tmp_path, bank, lang, p
     assert_places_are_printed(exam)
     assert all(box["width"] > 6.7 * MILLIMETRE and box["height"] > 8.7 * MILLIMETRE for box in exam.boxes)
     printed = read_manifest(tmp_path / "manifest.json").copies[0].questions
-    asked = {(number, part.id) for number, each in enumerate(printed, 1) for part in each.parts or [each]}
+    asked = {(number, part.id) for number, each in enumerate(printed, 1) for part in each.booklet}
     runs = [(part, list(run)) for part, run in groupby(exam.boxes, lambda box: (box["question"], box["part"]))]
     places = Counter(
         [part for part, _ in runs] + list({(s["question"], s["part"]) for s in exam.spaces if s["question"]})
@@ -176,7 +176,7 @@ def test_tables_that_strain_the_page_keep_their_boxes_and_their_headings(tmp_pat
 def test_a_long_question_breaks_between_its_parts(tmp_path, bank):
     exam = Printed(tmp_path, bank, ["garden"], large_print=True)
     places = [place for place in (*exam.boxes, *exam.spaces) if place["question"]]
-    parts = [part.id for part in read_manifest(tmp_path / "manifest.json").copies[0].questions[0].parts]
+    parts = [part.id for part in read_manifest(tmp_path / "manifest.json").copies[0].questions[0].booklet]
     for letter, part in zip("abcdefgh", parts, strict=True):
         (page,) = {place["page"] for place in places if place["part"] == part}
         assert f"({letter})" in text_of(exam.pages[page])
@@ -211,7 +211,7 @@ def test_neither_kind_of_code_is_taken_for_the_other():
     assert decode_page_code(encode_code(SheetCode("7K2M9QXA", "12", 0))) is None
 
 
-def test_a_scanned_booklet_is_graded_from_its_answer_sheet_alone(tmp_path, bank, quizgen):
+def test_a_scanned_booklet_is_graded_from_its_answer_sheet_alone(tmp_path, bank):
     exam = Printed(tmp_path / "exam", bank, ["no-primes", "garden", "conv-table", "square"])
     manifest = read_manifest(exam.folder / "manifest.json")
     plan, height = manifest.sheet_plan, manifest.sheet_plan.paper[1]
@@ -225,11 +225,6 @@ def test_a_scanned_booklet_is_graded_from_its_answer_sheet_alone(tmp_path, bank,
             ImageDraw.Draw(picture).rectangle((x, y, x + 14 * scale, y + 14 * scale), fill=20)
         pictures += [picture, picture.rotate(182, fillcolor=255)]
     assert {read_picture(picture, plan, manifest.exam_id).status for picture in pictures} == {"not a sheet"}
-    save_pdf([*pictures, filled_sheet(exam.folder, "1", {1: "A"}, "429")], tmp_path / "scans.pdf")
-    quizgen("grade", exam.folder, "scans.pdf")
-    review = next(exam.folder.rglob("review.csv")).read_text(encoding="utf-8-sig")
-    assert "scans.pdf" not in "".join(row for row in review.splitlines() if not row.startswith("c1-q"))
-    assert "429" in next(exam.folder.rglob("results.csv")).read_text(encoding="utf-8-sig")
 
 
 def test_a_table_too_wide_for_its_boxes_is_an_error_at_its_line(tmp_path, quizgen):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import dropwhile
 
 from quizgen.exams.booklet import code_area
 from quizgen.model.content import Spans
@@ -93,6 +94,10 @@ def _fill(
         tall = sum([row.height for row in group])
         above, heading = (group.space, [group.heading]) if isinstance(group, Sequel) else (space, [])
         room = height - sum([row.height for row in heading])
+        if tall > room and any(has_boxes(row.operators) for row in group):
+            # Room for working is given up before boxes shrink.
+            group = list(dropwhile(lambda row: not row.operators, reversed(group)))[::-1]
+            tall = sum([row.height for row in group])
         if room < tall <= room / smallest:
             whole = stack(group, right_to_left)
             if tall <= room / _SMALLEST_BOXES or not has_boxes(whole.operators):
