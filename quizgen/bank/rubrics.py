@@ -17,6 +17,7 @@ MAX_LINES = 24
 
 _POINTS = r"\d{1,3}(?:\.\d{1,2})?"
 _CRITERION = re.compile(rf"[-*+] +({_POINTS}) *: *(.+)")
+_CONTINUATION = re.compile(r"\s+(?![-*+] )\S")
 _SPACE = re.compile(r"(drawing)?[ ,]*(?:(\d{1,3})(?: lines?)?)?")
 
 
@@ -90,6 +91,9 @@ def _criteria(section: FileSection) -> list[tuple[Number, Mapping[str, Passage]]
             if criterion := _CRITERION.fullmatch(line.strip()):
                 lists.setdefault(lang, []).append(Passage(passage.path, number, criterion[2]))
                 worths.setdefault(lang, []).append(read_points(Node(passage.path, number, criterion[1])))
+            elif lang in lists and _CONTINUATION.match(line):
+                above = lists[lang][-1]
+                lists[lang][-1] = Passage(above.path, above.line, f"{above.text}\n{line.strip()}")
             elif line.strip():
                 raise Location(passage.path, number).error("write each criterion on one line, as '- 1: Says no'.")
     first, *others = worths.values()

@@ -21,6 +21,7 @@ _SETTINGS = {
     "cap": (("Rubric",), Message("'cap' is for an open question, which has a '# Rubric'.")),
     "space": (("Rubric",), Message("'space' is for an open question, which has a '# Rubric'.")),
     "show": (("Pairs", "Order"), Message("'show' is for a question with '# Pairs' or '# Order'.")),
+    "shuffle": (("Part", "Pairs"), Message("'shuffle' is for options, or the items of '# Pairs'.")),
     "several": (("Part",), Message("'several' is for a question with options.")),
 }
 
@@ -64,10 +65,12 @@ def read_stated(
     models = {section.argument: section for section in sections if section.kind == "Answer"}
     _check_owners(sections, stating, parts, "answer" in fields)
     settings = _settings(fields, stating, parts)
-    shuffled = flag(fields.get("shuffle"), True)
+    # One `shuffle` may stand for every part.
+    for_all = {} if "shuffle" in fields and isinstance(fields["shuffle"].value, dict) else fields
     stated: dict[str, Stated] = {}
     for name, section in stating.items():
         own = settings[name]
+        shuffled = flag(own.get("shuffle") or for_all.get("shuffle"), True)
         if section.kind == "Rubric":
             stated[name] = read_rubric(section, models.get(name), own, wording)
         elif section.kind == "Pairs":
@@ -119,7 +122,9 @@ def _settings(
     """For each stated answer, its keys of the front matter. In parts, such a key has a value for each part's name."""
     settings: dict[str, dict[str, Node]] = {name: {} for name in stating}
     for key in (*_SETTINGS, "points"):
-        if key not in fields or (key == "several" and not stating):
+        if key not in fields or (key in ("several", "shuffle") and not stating):
+            continue
+        if key == "shuffle" and parts and isinstance(fields[key].value, str):
             continue
         for name, node in (fields[key].fields() if parts else {"": fields[key]}).items():
             if key in _SETTINGS and not (name in stating and stating[name].kind in _SETTINGS[key][0]):

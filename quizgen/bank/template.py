@@ -243,7 +243,7 @@ class Template(TemplateFile):
     @cached_property
     def closing_statements(self) -> list[Statement]:
         """The statements of a shuffled pool that are like "None of the above"."""
-        pool = self.statements.values() if self.shuffled else ()
+        pool = self.statements.values() if self.statements and self.shuffled else ()
         return [each for each in pool if all(closes_a_list(each.text(lang)) for lang in self.languages)]
 
     @cached_property

@@ -167,6 +167,16 @@ def test_a_rubric_uses_the_draws_numbers_and_stops_at_its_cap():
     ]
 
 
+def test_one_part_can_keep_its_order_and_a_criterion_can_run_on(write_template):
+    text = (FOLDER / "mixed.md").read_text(encoding="utf-8").replace("- 1: Says yes", "- 1: Says\n  yes")
+    template = write_template(text.replace("several:", "shuffle: {formulas: false}\nseveral:"))
+    questions = [build_question(template, seed) for seed in range(12)]
+    assert {tuple(texts(each.parts[5].answer.items)) for each in questions} == {("Area", "Perimeter", "Diagonal")}
+    assert len({each.parts[5].answer.key for each in questions}) > 1
+    assert len({each.parts[3].answer.right_option.label for each in questions}) == 3
+    assert plain_text(questions[0].parts[7].answer.rubric[0].wording) == "Says yes"
+
+
 def test_minutes_are_the_authors_or_grow_with_the_question():
     minutes = {name: estimated_minutes(template) for name, template in TEMPLATES.items()}
     assert minutes["water"] == 6
@@ -212,7 +222,7 @@ def test_the_authors_commands_know_each_kind(quizgen):
     for bank in ("new", FOLDER):
         quizgen("bank", "check", bank, "--strict")
     shown = quizgen("bank", "preview", FOLDER, "--seed", 1).stdout
-    for line in ("It is twice as large", "[0.5] Shows rain", "up to a total of 2", "The Earth's axis is tilted"):
+    for line in ("It is twice as large", "[0.5] Shows rain", "up to a total of 2", "Earth's axis", "Draw the old"):
         assert line in shown
     lines = quizgen("generate", "--bank", FOLDER, "-n", 10, "--json").stdout.splitlines()
     records = {record["template"]: record for record in map(json.loads, lines)}

@@ -41,7 +41,12 @@ def preview_bank(selection: Selection, count: int | None, seed: int | None, lang
         for own_seed in range(first, first + draws):
             question = draw_question(template, own_seed, lang)
             try:
-                yield replace(question, solution=question.solution + _steps_and_hints(template, question))
+                yield replace(
+                    question,
+                    solution=question.solution
+                    + _steps_and_hints(template, question)
+                    + _other_hints(template, question),
+                )
             except TemplateError as error:
                 raise error.at_seed(own_seed) from None
     yield from (file.lesson(lang) for file in waiting.values())
@@ -56,6 +61,14 @@ def _steps_and_hints(template: Template, question: Question) -> Blocks:
         return Paragraph(bold(IN_STEPS.spans(lang))), Bullets(tuple(names), True, tuple(below))
     hints = question_hints(template, values_of(template, question), lang) if template.steps else ()
     return (Paragraph(bold(HINTS.spans(lang))), *_quoted(hints)) if hints else ()
+
+
+def _other_hints(template: Template, question: Question) -> Blocks:
+    """The hints of parts and blanks that are not shown among the steps."""
+    steps = {step.name for step in template.steps}
+    parts = [part for part in question.parts if part.id and part.hints and part.id not in steps]
+    title = (Paragraph(bold(HINTS.spans(question.lang))),)
+    return tuple([block for part in parts for block in (*question.lettered(part, title), *_quoted(part.hints))])
 
 
 def _step(part: Part, mistakes: list[str], lang: str) -> Blocks:
