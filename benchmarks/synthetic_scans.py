@@ -63,8 +63,10 @@ def mark(picture, plan, bubble, style="fill", grey=40):
 
 def filled_sheet(folder, copy, answers, student_id="", sheet=0, dpi=DPI, style="fill", grey=40):
     manifest = open_manifest(Path(folder, "manifest.json"))
-    plan = manifest.header.sheet_plan
-    picture = page_picture(folder, manifest.copy(str(copy)).sheet_pages[sheet], dpi)
+    printed = manifest.copy(str(copy))
+    plan = manifest.header.sheet_plan.of_size(printed.large_print)
+    plan = plan.scaled(1 / plan.scale)
+    picture = page_picture(folder, printed.sheet_pages[sheet], dpi)
     for bubble in bubbles_for(plan, answers, student_id, sheet):
         mark(picture, plan, bubble, style, grey)
     return picture

@@ -83,6 +83,7 @@ def exam(
     network: Network = None,
 ) -> None:
     """Print varied copies of an exam, with answer sheets and a key."""
+    from quizgen.cli.exam_printing import printing_advice
     from quizgen.exams.print.exam_files import publish
     from quizgen.exams.set.blueprint import Blueprint
     from quizgen.exams.set.blueprint_file import read_blueprint
@@ -150,6 +151,8 @@ def exam(
     wrote = say("Wrote {copies} of {questions} on {pages}.", copies=made, questions=asked, pages=pages)
     files = Message("exam.pdf or exam-copies") if wanted.per_student else "exam.pdf"
     print(wrote, say("Hand out only {files}: the other files hold the answers.", files=files), file=sys.stderr)
+    for advice in printing_advice(plan, published.stacks):
+        print(say(advice), file=sys.stderr)
     for path in published.files:
         print(path)
 

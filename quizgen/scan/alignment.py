@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import astuple, replace
 from PIL import Image
 
-from quizgen.exams.sheets import HEAD_HEIGHT, MARGIN, Area, Bubble, SheetPlan
+from quizgen.exams.sheets import Area, Bubble, SheetPlan
 from quizgen.model.phrases import Message
 from quizgen.scan import bends, corners
 from quizgen.scan.corners import Guess
@@ -26,6 +26,9 @@ _FLAT = 4.5
 """Points by which a circle may be off on a sheet that counts as flat."""
 _NOT_ALIGNED = Message(
     "The sheet cannot be lined up. Scan it again, flat, sharp and not too light, with all four corner squares showing."
+)
+WHICH_SHEET = Message(
+    "The code cannot be read, and the circles do not tell which sheet this is. Enter its answers by hand."
 )
 
 
@@ -79,15 +82,14 @@ def _without_code(picture: Image.Image, squares: list[Square], plan: SheetPlan) 
     for other in fits:
         differs = other.sheet != best.sheet or math.dist(code_at, other.placement.pixel(plan.code.centre)) > slack
         if differs and other.samples.seen.sum() > 0.95 * best.samples.seen.sum():
-            return Message(
-                "The code cannot be read, and the circles do not tell which sheet this is. Enter its answers by hand."
-            )
+            return WHICH_SHEET
     return best
 
 
 def _is_head_down(picture: Image.Image, placement: Placement, sheet: int, plan: SheetPlan) -> bool:
     """Whether the title is at the foot. Some grids of circles are the same from either end."""
-    foot = Area(MARGIN, MARGIN + 6, plan.code.x - MARGIN, HEAD_HEIGHT / 2)
+    margin = plan.panel.x
+    foot = Area(margin, margin + 6, plan.code.x - margin, (plan.paper[1] - margin - plan.panel.top) / 2)
     if any(field.sheet == sheet and field.area.y < foot.top for field in plan.fields):
         return False
     head = replace(foot, y=plan.paper[1] - foot.top)

@@ -9,11 +9,11 @@ import numpy as np
 from msgspec.structs import replace
 from PIL import Image, ImageFilter, ImageOps
 
-from quizgen.exams.sheets import HEAD_HEIGHT, MARGIN, Area, Bubble, SheetCode, SheetPlan
+from quizgen.exams.sheets import Area, Bubble, SheetCode, SheetPlan
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message
 from quizgen.scan import corners, landmarks
-from quizgen.scan.alignment import Aligned, align
+from quizgen.scan.alignment import WHICH_SHEET, Aligned, align
 from quizgen.scan.answers import read_grid, read_options
 from quizgen.scan.greys import is_dithered, is_two_tone
 from quizgen.scan.handwriting import writing_above, writing_beside
@@ -90,7 +90,7 @@ def read_picture(picture: Image.Image, plan: SheetPlan, exam_id: str, show: Coll
             "The sheet belongs to exam {other}, and this is exam {exam}.", other=code.exam_id, exam=exam_id
         )
         return refused(reason, code, "other exam")
-    aligned = align(picture, squares, found, plan)
+    plan, aligned = _lined_up(picture, squares, found, plan)
     if isinstance(aligned, Message):
         # A question page may have squares too, such as boxes that were blacked out.
         return _NO_SHEET if pages and not code else refused(aligned, code)
@@ -99,13 +99,23 @@ def read_picture(picture: Image.Image, plan: SheetPlan, exam_id: str, show: Coll
     reading = _read_marks(picture, aligned, plan, show, no_greys)
     if code:
         return replace(reading, code=code)
-    bottom = plan.paper[1] - MARGIN - HEAD_HEIGHT - _NAME_HEIGHT
-    head = _crop(
-        picture, aligned.placement, Area(MARGIN, bottom, plan.paper[0] - 2 * MARGIN, HEAD_HEIGHT + _NAME_HEIGHT)
-    )
+    margin, bottom = plan.panel.x, plan.panel.top - _NAME_HEIGHT
+    area = Area(margin, bottom, plan.paper[0] - 2 * margin, plan.paper[1] - margin - bottom)
+    head = _crop(picture, aligned.placement, area)
     return replace(
         reading, status="unidentified", reason=_NO_CODE, picture=head, name_picture=reading.name_picture or head
     )
+
+
+def _lined_up(
+    picture: Image.Image, squares: list[Square], found: FoundCode | None, plan: SheetPlan
+) -> tuple[SheetPlan, Aligned | Message]:
+    """The sheet's own plan and its alignment. Large print is read as a usual sheet on smaller paper, seen closer."""
+    sizes = [plan.of_size(found.code.large_print)] if found else filter(None, (plan, plan.large_print))
+    plans = [size.scaled(1 / size.scale) for size in sizes]
+    tried = [(each, align(picture, squares, found, each)) for each in plans]
+    fits = [each for each in tried if isinstance(each[1], Aligned)]
+    return (plan, WHICH_SHEET) if len(fits) > 1 else (fits or tried)[0]
 
 
 def _code_by_corners(picture: Image.Image, squares: list[Square], plan: SheetPlan) -> FoundCode | None:

@@ -10,11 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from quizgen.exams.paper import NumberGrid
-from quizgen.exams.sheets import Place, SheetCode, SheetPlan, decode_code, encode_code, plan_sheets
+from quizgen.exams.sheet_planner import plan_sheets
+from quizgen.exams.sheets import Place, SheetCode, SheetPlan, decode_code, encode_code
 from quizgen.model.errors import UserError
 
 A4, LETTER = (595.28, 841.89), (612.0, 792.0)
-grids = st.builds(NumberGrid, st.integers(1, 15), st.integers(0, 8), st.booleans())
+grids = st.builds(NumberGrid, st.integers(1, 11), st.integers(0, 4), st.booleans())
 choices = st.builds(Place, st.sampled_from(["single", "several", "written"]), st.integers(2, 8))
 runs = st.tuples(choices, st.integers(1, 70)) | st.tuples(st.builds(Place, st.just("number"), grid=grids), st.just(2))
 
@@ -23,11 +24,12 @@ def apart(a, b):
     return a.x + a.width <= b.x + 0.02 or b.x + b.width <= a.x + 0.02 or a.top <= b.y + 0.02 or b.top <= a.y + 0.02
 
 
-@settings(max_examples=40)
-@given(st.lists(runs, min_size=1, max_size=4), st.sampled_from([A4, LETTER]), st.integers(0, 16))
-def test_every_answer_has_bubbles_of_its_own_inside_the_corner_marks(runs, paper, id_digits):
+@settings(max_examples=80)
+@given(st.lists(runs, min_size=1, max_size=4), st.sampled_from([A4, LETTER]), st.integers(0, 16), st.booleans())
+def test_every_answer_has_bubbles_of_its_own_inside_the_corner_marks(runs, paper, id_digits, large):
     places = [place for place, count in runs for _ in range(count)]
-    plan = plan_sheets(places, paper, id_digits)
+    plan = plan_sheets(places, paper, id_digits, id_digits).of_size(large)
+    assert {field.sheet for field in plan.fields} == set(range(plan.sheets))
     marks = defaultdict(list)
     for bubble in (*plan.bubbles, *plan.digits):
         marks[bubble.question].append(bubble)
@@ -49,14 +51,22 @@ def test_every_answer_has_bubbles_of_its_own_inside_the_corner_marks(runs, paper
         areas += [] if sheet else [area for area in (plan.panel, plan.id_area) if area]
         assert all(apart(a, b) for a, b in combinations(areas, 2))
         assert all(area.x >= 53 and area.x + area.width <= paper[0] - 53 and area.y >= 60 for area in areas)
-    assert len(plan.id_grid) == 10 * id_digits
+    assert len(plan.id_grid) == 10 * id_digits or (large and not plan.id_area)
     assert msgspec.json.decode(msgspec.json.encode(plan), type=SheetPlan) == plan
 
 
 @pytest.mark.parametrize("paper", [A4, LETTER])
 def test_sixty_questions_fit_beside_an_id_grid(paper):
     assert plan_sheets([Place()] * 60, paper).sheets == 1
-    assert plan_sheets([Place()] * 61, paper).sheets == 2
+    assert plan_sheets([Place()] * 61, paper).sheets == 1
+    assert plan_sheets([Place()] * 100, paper).sheets == 2
+
+
+@pytest.mark.parametrize("paper", [A4, LETTER])
+@pytest.mark.parametrize(("rows", "grids"), [(20, 3), (32, 2), (44, 1)])
+def test_a_few_more_questions_are_packed_onto_the_same_sheet(paper, rows, grids):
+    places = [Place()] * rows + [Place("number", grid=NumberGrid(5, 2, sign=True))] * grids
+    assert plan_sheets(places, paper).sheets == 1
 
 
 def test_written_answers_need_no_sheet():

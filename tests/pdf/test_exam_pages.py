@@ -16,7 +16,8 @@ from quizgen.answers.several import SeveralAnswer
 from quizgen.exams.booklet import corner_marks
 from quizgen.exams.paper import Copy, Cover, Item, NumberGrid, Student
 from quizgen.exams.print.stacks import common_length
-from quizgen.exams.sheets import Place, SheetCode, decode_code, plan_sheets
+from quizgen.exams.sheet_planner import plan_sheets
+from quizgen.exams.sheets import Place, SheetCode, decode_code
 from quizgen.exams.wording import PaperText, PaperWording
 from quizgen.model.answer import Option
 from quizgen.model.content import FORMULA, GridPicture, Grids, Paragraph, Span
@@ -98,8 +99,9 @@ def picture(page, scale=SCALE):
     [("en", False, None, A4), ("ar", True, STUDENT, LETTER), ("en+ar", False, None, LETTER)],
 )
 def test_the_plan_says_where_the_ink_is(printer, lang, large, student, paper):
-    pages, sheets, plan = printer(Copy("17", FORMS + (SINGLE,) * 62, student, lang, large), paper=paper)
-    assert len(sheets) == plan.sheets == 2
+    pages, sheets, plan = printer(Copy("17", FORMS + (SINGLE,) * 72, student, lang, large), paper=paper)
+    plan = plan.of_size(large)
+    assert len(sheets) == plan.sheets > 1
     for sheet, page in enumerate(sheets):
         grey = np.asarray(picture(pages[page], 4))
 
@@ -121,7 +123,7 @@ def test_the_plan_says_where_the_ink_is(printer, lang, large, student, paper):
             assert at(mark.x + 0.5, mark.y + 0.5) == at(mark.x + mark.width - 0.5, mark.top - 0.5) == 0
             assert at(mark.x - 1, mark.y - 1) == at(mark.x + mark.width + 1, mark.top + 1) == 255
         (code,) = zxingcpp.read_barcodes(grey)
-        assert decode_code(code.text) == SheetCode("7K2M9QXA", "17", sheet)
+        assert decode_code(code.text) == SheetCode("7K2M9QXA", "17", sheet, large)
         assert code.text in text_of(pages[page])
         corner = code.position.top_left
         assert (corner.x / 4, paper[1] - corner.y / 4) == pytest.approx((plan.code.x, plan.code.top), abs=1)

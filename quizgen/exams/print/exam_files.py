@@ -61,7 +61,10 @@ def publish(
     with locating_wide_tables(plan.templates), staged(folder) as stage:
         lengths = sampled_lengths(plan, recipients)
         while True:
-            pages = {kind: length + whole_leaves(plan.sheets.sheets, sides) for kind, length in lengths.items()}
+            pages = {
+                kind: lengths[kind] + whole_leaves(plan.sheets.of_size(kind.large_print).sheets, sides)
+                for kind in lengths
+            }
             stacks, job = stacks_of(recipients, pages), (plan, lengths)
             try:
                 with parallel_map(make_copy, recipients, CopyMaker, job, batch=8) as copies:
@@ -148,7 +151,7 @@ def _header(plan: Plan, recipients: Sequence[Recipient]) -> Header:
         lang=plan.blueprint.lang,
         seed=plan.seed,
         sheet_plan=plan.sheets,
-        bubbles=plan.sheets.bubbles,
+        bubbles=plan.sheets.of_size(all(each.large_print for each in recipients)).bubbles,
         fonts=tuple(str(Path(font).absolute()) for font in plan.blueprint.fonts),
         titles={lang: {name: each.title(lang) for name, each in plan.templates.items()} for lang in LANGUAGES},
         general_mistakes={lang: _general_mistakes(plan, lang) for lang in other_languages},

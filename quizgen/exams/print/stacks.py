@@ -2,23 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from quizgen.exams.paper import Recipient
 from quizgen.render.pdf.copy_length import USUAL_SETTINGS, Front
 
-Kind = tuple[bool, str]
-"""Whether a copy is in large print, and its language."""
 SAMPLES = 8
 """How many copies of a stack are laid out to choose its length."""
+
+
+class Kind(NamedTuple):
+    large_print: bool
+    lang: str
 
 
 class Stack(Struct, frozen=True):
     """Where the copies of one kind lie in exam.pdf."""
 
-    large_print: bool
-    lang: str
+    kind: Kind
     copies: int
     pages_each: int
     start: int
@@ -30,7 +33,7 @@ class Stack(Struct, frozen=True):
 
 
 def kind_of(recipient: Recipient) -> Kind:
-    return recipient.large_print, recipient.lang
+    return Kind(recipient.large_print, recipient.lang)
 
 
 def by_kind(recipients: Sequence[Recipient]) -> dict[Kind, list[Recipient]]:
@@ -45,7 +48,7 @@ def stacks_of(recipients: Sequence[Recipient], pages: Mapping[Kind, int]) -> dic
     """`pages` has the length of a whole copy of each kind."""
     stacks, start = {}, 0
     for kind, members in by_kind(recipients).items():
-        stacks[kind] = Stack(*kind, len(members), pages[kind], start)
+        stacks[kind] = Stack(kind, len(members), pages[kind], start)
         start = stacks[kind].end
     return stacks
 

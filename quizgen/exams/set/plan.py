@@ -17,7 +17,8 @@ from quizgen.exams.set.cover import cover_of, plainly_titled
 from quizgen.exams.set.outline import Outline
 from quizgen.exams.set.pools import bank_of, excluded, template_named
 from quizgen.exams.set.slots import draw_outline
-from quizgen.exams.sheets import MAX_ID_DIGITS, SheetPlan, plan_sheets
+from quizgen.exams.sheet_planner import plan_sheets
+from quizgen.exams.sheets import MAX_ID_DIGITS, SheetPlan
 from quizgen.model.phrases import Message
 from quizgen.model.seeds import random_seed
 from quizgen.render.pdf.layout import A4, LETTER
@@ -53,7 +54,8 @@ def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[Message
     bank = bank_of(blueprint)
     chosen, templates = draw_outline(plainly_titled(blueprint, main_language(blueprint.lang)), bank, seed)
     id_digits = _id_digits(blueprint, recipients)
-    sheets = plan_sheets(chosen.places if blueprint.answer_sheet else (), PAPERS[blueprint.paper], id_digits)
+    places = chosen.places if blueprint.answer_sheet else ()
+    sheets = plan_sheets(places, PAPERS[blueprint.paper], id_digits, id_digits * blueprint.large_print)
     cover = cover_of(blueprint, [slot.section for slot in chosen.slots])
     exam_id = _exam_id((seed, replace(cover, logo=None), chosen, sheets, recipients, blueprint.sides), templates)
     for lang in sorted({lang for recipient in recipients for lang in recipient.lang.split("+")}):

@@ -55,8 +55,10 @@ def exam_pages(front: Front, plan: SheetPlan, length: int, sides: int = 2) -> Co
     On two sides, a last sheet that has a leaf to itself gets a blank back. A copy that does not fit comes out longer.
     """
     page, cover, copy = front.layout, front.cover, front.copy
+    plan = plan.of_size(copy.large_print)
     _check_bubbles(copy, plan)
-    sheet, blanks = page.variant(copy.lang, answer_sheet.TYPE_SIZE), -plan.sheets % sides
+    sheet = page if copy.large_print else page.variant(copy.lang, answer_sheet.TYPE_SIZE)
+    blanks = -plan.sheets % sides
     bodies = front.bodies(length, plan.sheets + blanks)
     places = range(len(bodies), len(bodies) + plan.sheets)
     bodies += [Body(sheet, body) for body in answer_sheet.sheet_bodies(sheet, cover, copy, plan)]
