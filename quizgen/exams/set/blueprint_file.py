@@ -15,18 +15,23 @@ from quizgen.model.phrases import Message
 
 MAX_BYTES = 200_000
 SCAFFOLD = '''\
-# An exam. Print it with: quizgen exam THIS-FILE
+# An exam. See its questions with: quizgen exam THIS-FILE --preview
+# Change them with "quizgen question", and print it with: quizgen exam THIS-FILE
 # Every key is optional, and an option on the command line overrides it.
 # File names are relative to this file's folder. Write / between folders, on Windows too.
 
 course = "Convolutional networks"
-title = "Midterm exam"
+title = "Midterm exam"       # in two languages: { en = "Midterm exam", ar = "اختبار منتصف الفصل" }
 # date = "14 March"          # left out, students get a line to write it on
 duration = "60 minutes"
 instructions = """
 Closed book. No calculators.
 """
 # logo = "logo.png"
+# formula_sheet = "formulas.md"  # Markdown, with maths between $ signs, like every text here
+# cover = true               # left out, an exam of 45 minutes or more has a cover page
+# declaration = "This is my own work."  # above the cover's signature line
+# marks_by = "question"      # or "section": the rows of the cover's table of marks
 
 copies = 2                   # all different; or, in place of this, a class list:
 # roster = "class.csv"       # CSV, TSV or xlsx: a named copy for each student
@@ -37,11 +42,14 @@ copies = 2                   # all different; or, in place of this, a class list
 
 lang = "en"                  # or another, such as "ar", or two, as "en+ar"
 paper = "a4"                 # or "letter"
+sides = 2                    # 1 if you print on one side, which needs no blank pages
+answer_sheet = true          # false for a practice paper
 large_print = false
 solutions = true             # also write solutions.pdf
 per_student = false          # also write each copy as a file of its own
 # fonts = ["thai.ttf"]       # for letters that the built-in fonts lack
 # banks = ["my-questions"]   # in place of the built-in bank
+# exclude = ["hubel-and-wiesel"]  # templates that are never asked
 
 # Sections are printed in this order, and questions are shuffled within them.
 # A section's key, written above the first [[section]], holds for every section that does not give it.
@@ -52,6 +60,7 @@ questions = 8
 form = "single"
 options = 4                  # 2 to 8
 points = 1                   # for each question
+# instructions = "Each has one right answer."
 penalty = 0                  # taken off for a wrong answer, never for a blank
 difficulty = [1, 2]          # from 1 (easy) to 3 (hard)
 calculator = false           # true lets in the questions that need one
@@ -70,8 +79,9 @@ partial_credit = true        # the share of right options picked, less the share
 [[section]]
 title = "Work out the number"
 questions = 2
-form = "number"              # bubbled in digit by digit
+form = "number"              # bubbled in digit by digit; "boxes" has it written in the booklet
 points = 2
+# network = "alexnet"        # ask only about this network
 
 [[section]]
 title = "Show your working"
@@ -79,6 +89,9 @@ questions = 1
 form = "written"             # marked by you
 points = 4
 lines = 8                    # of working space
+# shuffle = false            # the same order on every copy
+# Questions of your own choice, each with its own points and form if you wish. The rest are drawn.
+# ask = [{ template = "layer-table", points = 10 }]
 '''
 
 

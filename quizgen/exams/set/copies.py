@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 from quizgen.bank.template import Template
 from quizgen.exams.paper import Copy, Item, Recipient, main_language, second_language
-from quizgen.exams.set.forms import draw_question
+from quizgen.exams.set.forms import draw_question, urgency
 from quizgen.exams.set.outline import Outline, Slot
 from quizgen.exams.set.so_far import QuestionsSoFar
 from quizgen.model.content import plain_text
@@ -26,38 +26,45 @@ def copies_for(outline: Outline, templates: Sequence[Template], recipient: Recip
 
 def draw_copy(outline: Outline, templates: Sequence[Template], recipient: Recipient, seed: int) -> Copy | None:
     """`templates` has one for each slot. None when one ran out of new questions."""
-    so_far, entries = QuestionsSoFar(), outline.entries
-    items = {}
-    # A question in parts goes first: it asks so much of a network that the others have to keep clear of it.
-    for index, run in sorted(enumerate(outline.runs), key=lambda each: each[1][0][1].form != "parts"):
-        for (place, _), (number, slot) in zip(run, Dice(seed, "order", index).shuffled(run), strict=True):
-            section = outline.sections[slot.section]
-            template, own_seed = templates[number - 1], derive_seed(seed, "question", number)
-            if again := entries[number - 1].numbers:
-                own_seed = derive_seed(own_seed, "numbers", again)
-            question = draw_question(template, slot, outline.grid, own_seed, so_far, main_language(recipient.lang))
-            if question is None:
-                return None
-            written = slot.form == "written"
-            short = not section.form and written and isinstance(question.answer.key, str)
-            # An open question has the space that its author gave it.
-            lines = 0 if not written or template.needs_person else 1 if short else WRITTEN_LINES
-            item = Item(
-                slot=number,
-                question=question,
-                translation=_translation(template, question, slot, second_language(recipient.lang)),
-                form=slot.form,
-                points=slot.points,
-                penalty=0 if written or slot.form == "parts" else section.penalty,
-                partial_credit=section.partial_credit and slot.form == "several",
-                section=section.title,
-                lines=lines if slot.lines is None else slot.lines,
-                grid=outline.grid if slot.form == "number" else None,
-                boxes=slot.boxes,
-            )
-            items[place] = item
+    places = {
+        number: place
+        for index, run in enumerate(outline.runs)
+        for (place, _), (number, _) in zip(run, Dice(seed, "order", index).shuffled(run), strict=True)
+    }
+    so_far, entries, items = QuestionsSoFar(), outline.entries, {}
+    for number in sorted(places, key=lambda number: urgency(outline.slots[number - 1], templates[number - 1])):
+        slot, template = outline.slots[number - 1], templates[number - 1]
+        own_seed = derive_seed(seed, "question", number)
+        if again := entries[number - 1].numbers:
+            own_seed = derive_seed(own_seed, "numbers", again)
+        question = draw_question(template, slot, outline.grid, own_seed, so_far, main_language(recipient.lang))
+        if question is None:
+            return None
+        items[places[number]] = _item(outline, number, template, question, second_language(recipient.lang))
     in_order = tuple([items[place] for place in sorted(items)])
     return Copy(str(recipient.number), in_order, recipient.student, recipient.lang, recipient.large_print)
+
+
+def _item(outline: Outline, number: int, template: Template, question: Question, other_lang: str) -> Item:
+    slot = outline.slots[number - 1]
+    section = outline.sections[slot.section]
+    # An open question has the space that its author gave it.
+    lines = 0
+    if slot.form == "written" and not template.needs_person:
+        lines = 1 if not section.form and isinstance(question.answer.key, str) else WRITTEN_LINES
+    return Item(
+        slot=number,
+        question=question,
+        translation=_translation(template, question, slot, other_lang),
+        form=slot.form,
+        points=slot.points,
+        penalty=0 if slot.form in ("written", "parts") else section.penalty,
+        partial_credit=section.partial_credit and slot.form == "several",
+        section=section.title,
+        lines=lines if slot.lines is None else slot.lines,
+        grid=outline.grid if slot.form == "number" else None,
+        boxes=slot.boxes,
+    )
 
 
 def _translation(template: Template, question: Question, slot: Slot, lang: str) -> Question | None:

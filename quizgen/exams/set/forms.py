@@ -12,7 +12,8 @@ from quizgen.exams.set.outline import Slot
 from quizgen.exams.set.so_far import QuestionsSoFar
 from quizgen.model.phrases import Message
 from quizgen.model.question import Question
-from quizgen.model.seeds import derive_seed
+from quizgen.model.seeds import Dice, derive_seed
+from quizgen.model.values import Shape
 from quizgen.questions.build import build_question, option_count
 from quizgen.questions.series import fresh_question
 
@@ -35,6 +36,18 @@ def draw_question(
         if _suits(question, template, slot, grid) and so_far.admit(question, slot.guarded):
             return question
     return None
+
+
+def urgency(slot: Slot, template: Template) -> int:
+    """Lowest for what is drawn first: questions on a network that ask for much that the others could show."""
+    if slot.form == "parts":
+        return 0
+    return 1 if slot.guarded and slot.network and _asks_for_a_shape(template) else 2
+
+
+@lru_cache(maxsize=1024)
+def _asks_for_a_shape(template: Template) -> bool:
+    return template.has_answer and isinstance(template.logic.draw(Dice(0, template.id))["answer"], Shape)
 
 
 def _suits(question: Question, template: Template, slot: Slot, grid: NumberGrid) -> bool:

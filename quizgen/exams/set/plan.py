@@ -57,7 +57,8 @@ def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[Message
     places = chosen.places if blueprint.answer_sheet else ()
     sheets = plan_sheets(places, PAPERS[blueprint.paper], id_digits, id_digits * blueprint.large_print)
     cover = cover_of(blueprint, [slot.section for slot in chosen.slots])
-    exam_id = _exam_id((seed, replace(cover, logo=None), chosen, sheets, recipients, blueprint.sides), templates)
+    facts = seed, replace(cover, logo=None), chosen, sheets, recipients, blueprint.sides, _network_files(chosen)
+    exam_id = _exam_id(facts, templates)
     for lang in sorted({lang for recipient in recipients for lang in recipient.lang.split("+")}):
         if untranslated := [each.id for each in templates if lang not in each.languages]:
             names = ", ".join(sorted(set(untranslated)))
@@ -129,6 +130,11 @@ def _id_digits(blueprint: Blueprint, recipients: Sequence[Recipient]) -> int:
         len(recipient.student.id) for recipient in recipients if recipient.student and recipient.student.id.isdecimal()
     ]
     return min(max(lengths, default=USUAL_ID_DIGITS), MAX_ID_DIGITS)
+
+
+def _network_files(chosen: Outline) -> list[bytes]:
+    paths = dict.fromkeys(Path(slot.network) for slot in chosen.slots)
+    return [path.read_bytes() for path in paths if path.is_file()]
 
 
 def _exam_id(facts: object, templates: Sequence[Template]) -> str:

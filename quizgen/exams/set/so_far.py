@@ -22,9 +22,11 @@ class _Facts(Struct, frozen=True):
     shown: set[str]
     asked: set[str]
     guarded: bool
+    in_parts: bool
 
     def clashes_with(self, other: "_Facts") -> bool:
-        tells = self.asked & (other.shown | other.asked) or other.asked & self.shown
+        repeats_a_part = (self.in_parts or other.in_parts) and self.asked & other.asked
+        tells = self.asked & other.shown or other.asked & self.shown or repeats_a_part
         return bool(tells) and (self.guarded or other.guarded) and self.network == other.network
 
 
@@ -34,16 +36,17 @@ class QuestionsSoFar:
         self._facts: list[_Facts] = []
 
     def admit(self, question: Question, guarded: bool) -> bool:
-        """Notes a question, unless it shows or asks a key of another about the same network, or the other way round.
+        """Notes a question, unless it and another about the same network show or ask again what one of them asks.
 
-        Questions are compared only if one of the two is `guarded`. Others have numbers of their own, and tell nothing.
+        Two are compared only if one is `guarded`, so that a seed goes on giving the exam that it gave.
         """
         if (network := question.given.get("network")) is None:
             return True
         shown = set(_VALUE.findall(_THOUSANDS.sub("", plain_text(question.wording))))
         keys = [part.answer.typed_form.key for part in question.parts]
         asked = {_THOUSANDS.sub("", format_value(key)) for key in keys if isinstance(key, Shape | Number)}
-        facts = _Facts(network, shown, {key for key in asked - shown if len(key) >= _SHORTEST_TELLING}, guarded)
+        telling = {key for key in asked - shown if len(key) >= _SHORTEST_TELLING}
+        facts = _Facts(network, shown, telling, guarded, question.in_parts)
         if any(map(facts.clashes_with, self._facts)):
             return False
         self._facts.append(facts)

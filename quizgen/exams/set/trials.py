@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from quizgen.bank.template import Template
-from quizgen.exams.set.forms import draw_question
+from quizgen.exams.set.forms import draw_question, urgency
 from quizgen.exams.set.number_grid import LARGEST_GRID
 from quizgen.exams.set.outline import Slot
 from quizgen.exams.set.so_far import QuestionsSoFar
@@ -39,5 +39,5 @@ def _share_a_copy(slots: Sequence[tuple[Slot, Template]], seed: int) -> bool:
     so_far = QuestionsSoFar()
     return all(
         draw_question(template, slot, LARGEST_GRID, derive_seed(seed, place), so_far, ENGLISH)
-        for place, (slot, template) in enumerate(sorted(slots, key=lambda each: each[0].form != "parts"))
+        for place, (slot, template) in enumerate(sorted(slots, key=lambda each: urgency(*each)))
     )
