@@ -1,19 +1,20 @@
 """A sitting on standard input and output. A screen decides how it looks; the loop is the same for all."""
 
 from contextlib import suppress
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from quizgen.app.study import tutor_phrases
 from quizgen.app.study.lessons import Preface
+from quizgen.app.study.responses import Texts, check_text, is_taken
 from quizgen.app.study.sitting import AskedQuestion, MarkedQuestion, Sitting
 from quizgen.app.study.study_phrases import KEYS
 from quizgen.app.study.summary import Summary, summarise
 from quizgen.app.study.worked_steps import Work
 from quizgen.cli import typed_words as words
+from quizgen.cli.part_view import spread
 from quizgen.model.answer import Unreadable
 from quizgen.model.content import FORMULA, Blocks, Span, Spans
 from quizgen.model.lesson import Lesson
-from quizgen.model.marking import read_part, response_in_parts
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Part, Question
 from quizgen.model.reading import normalise
@@ -27,16 +28,11 @@ MORE_KEYS = Phrase(
 class Screen(Protocol):
     """How a sitting is shown and its replies are read."""
 
-    asks_each_part: bool
-    """Whether the parts of a question are answered one at a time."""
-
     def preface(self, asking: AskedQuestion, preface: Preface) -> bool:
         """Shows what comes before a question, and returns whether a person read it."""
 
     def ask(self, asking: AskedQuestion) -> None:
         """A whole question."""
-
-    def ask_part(self, part: Part, earlier: dict[str, str]) -> None: ...
 
     def ask_step(self, asking: AskedQuestion, work: Work) -> None: ...
 
@@ -72,6 +68,23 @@ class Screen(Protocol):
         """Gives time to read a verdict, where that is needed, and returns what was typed to end it."""
 
     def finish(self, summary: Summary, asked: bool) -> None: ...
+
+
+@runtime_checkable
+class PartScreen(Screen, Protocol):
+    """A screen on which the parts of a question are answered one at a time."""
+
+    def ask_part(self, part: Part, earlier: Texts) -> None: ...
+
+    def write_on(self, earlier: str = "") -> str:
+        """Reads one more line of writing. `earlier` is what was written in another sitting."""
+
+    def mark_own(self, question: Question, part: Part, text: str) -> list[int]:
+        """The criteria that the learner finds met."""
+
+
+class _Back(Exception):
+    """The learner takes back the last part that they answered."""
 
 
 class _AskAfresh(Exception):
@@ -118,15 +131,8 @@ class Dialogue:
 
     def _answer(self, question: Question) -> None:
         sitting = self._sitting
-        if question.in_parts and self._screen.asks_each_part:
-            texts: dict[str, str] = {}
-            for part in question.typed_parts:
-                self._screen.ask_part(part, texts)
-                texts[part.id] = self._text_of_part(part, question.lang)
-            if any(texts.values()):
-                sitting.answer(response_in_parts(texts))
-            else:
-                sitting.dont_know()
+        if sitting.goes_part_by_part and isinstance(self._screen, PartScreen):
+            self._answer_parts(question, self._screen)
             return
         while (typed := self._reply(question.typed_parts[0], whole=True)) is not None:
             try:
@@ -144,17 +150,57 @@ class Dialogue:
             except Unreadable as unreadable:
                 self._screen.ask_again(unreadable.advice)
 
-    def _text_of_part(self, part: Part, lang: str) -> str:
-        """Asks one part until its answer can be read. The text is empty if the learner does not know."""
-        while (typed := self._reply(part)) is not None:
+    def _answer_parts(self, question: Question, screen: PartScreen) -> None:
+        sitting, parts = self._sitting, self._sitting.asked_parts
+        texts = {part.id: sitting.texts[part.id] for part in parts if is_taken(part, sitting.texts, question.lang)}
+        last = next((part for part in reversed(parts) if part.id in texts), None)
+        if not sitting.to_mark and last and last.answer.needs_person and texts[last.id]:
+            screen.ask_part(last, texts)
+            self._write(last, texts, screen, screen.write_on(texts[last.id]))
+        while not sitting.to_mark and (part := next((each for each in parts if each.id not in texts), None)):
+            sitting.keep(texts)
+            screen.ask_part(part, texts)
             try:
-                read_part(part, typed, lang)
-                return typed
-            except Unreadable as unreadable:
-                self._screen.ask_again(unreadable.advice)
-        return ""
+                self._take_part(question, part, texts, screen)
+            except _Back:
+                del texts[next(each.id for each in reversed(parts) if each.id in texts)]
+        if not sitting.to_mark:
+            sitting.hand_in(texts)
+        while part := sitting.to_mark:
+            sitting.mark_own(screen.mark_own(question, part, sitting.texts[part.id]))
 
-    def _reply(self, part: Part, whole: bool = False) -> str | None:
+    def _take_part(self, question: Question, part: Part, texts: dict[str, str], screen: PartScreen) -> None:
+        """Asks one part until its answer can be read. The text is empty if the learner does not know."""
+        while (typed := self._reply(part, can_go_back=bool(texts))) is not None:
+            if part.answer.needs_person:
+                self._write(part, texts, screen, typed)
+                return
+            try:
+                given = spread(question, part, typed)
+                for each, text in given:
+                    if text or len(given) == 1:
+                        check_text(each, text, question.lang)
+            except Unreadable as unreadable:
+                screen.ask_again(unreadable.advice)
+                continue
+            texts.update((each.id, text) for each, text in given)
+            return
+        texts[part.id] = ""
+
+    def _write(self, part: Part, texts: dict[str, str], screen: PartScreen, line: str) -> None:
+        """Adds lines to an open part, each saved as it comes, until an empty one."""
+        texts.setdefault(part.id, "")
+        while line.strip():
+            longer = f"{texts[part.id]}\n{line}".strip()
+            try:
+                check_text(part, longer, self._lang)
+                texts[part.id] = longer
+                self._sitting.keep(texts)
+            except Unreadable as unreadable:
+                screen.ask_again(unreadable.advice)
+            line = screen.write_on()
+
+    def _reply(self, part: Part, whole: bool = False, can_go_back: bool = False) -> str | None:
         """The next line that is meant as an answer, or None for "I don't know". Commands are carried out."""
         sitting, screen, lang = self._sitting, self._screen, self._lang
         while True:
@@ -166,6 +212,8 @@ class Dialogue:
                 if sitting.begin_steps():
                     raise _AskAfresh
                 screen.refuse(tutor_phrases.NO_STEPS.spans(lang))
+            elif can_go_back and words.UNDO.lists(word, lang):
+                raise _Back
             elif words.SUSPEND.lists(word, lang):
                 sitting.suspend()
                 screen.suspended(sitting.progress.turns[-1].skill)

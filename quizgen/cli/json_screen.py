@@ -15,14 +15,12 @@ from quizgen.cli.output import write_json
 from quizgen.model.content import Blocks, Spans, plain_spans, plain_text
 from quizgen.model.lesson import Lesson
 from quizgen.model.marking import PartVerdict, Verdict, mark_values
-from quizgen.model.question import Part, Question
+from quizgen.model.question import Question
 from quizgen.model.records import PartResult, key_text, record_of, step_records
 
 
 class JsonScreen:
     """One line out for each question or step, and one for each line read."""
-
-    asks_each_part = False
 
     def __init__(self, sitting: Sitting) -> None:
         self._sitting, self._lang = sitting, sitting.plan.lang
@@ -46,9 +44,6 @@ class JsonScreen:
         if asking.remedy:
             line["remedy"] = asking.remedy
         write_json(line)
-
-    def ask_part(self, part: Part, earlier: dict[str, str]) -> None:
-        """The question's line has them all."""
 
     def ask_step(self, asking: AskedQuestion, work: Work) -> None:
         assert work.current

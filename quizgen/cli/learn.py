@@ -33,7 +33,11 @@ def learn(
 
     with options.open(topics, None, units) as (learner, lang):
         skill = (
-            None if listed else lessons.next_lesson(learner) if asked is None else lessons.find_skill(learner, asked)
+            None
+            if listed
+            else lessons.next_lesson(learner)
+            if asked is None
+            else lessons.find_skill(learner, asked, lang)
         )
         if skill:
             plan = SittingPlan(skill=skill, mode=mode.value, lang=lang, seed=random_seed() if seed is None else seed)

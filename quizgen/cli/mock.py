@@ -9,7 +9,7 @@ import typer
 
 from quizgen.cli.learner_options import LearnerOptions, with_learner_options
 from quizgen.cli.options import Network, Seed, Templates, Topics, Units
-from quizgen.cli.output import require_input, write_json
+from quizgen.cli.output import at_terminal, require_input, write_json
 from quizgen.model.errors import UserError
 from quizgen.model.languages import ENGLISH, LANGUAGES
 from quizgen.model.phrases import Phrase
@@ -76,11 +76,13 @@ def mock(
             hold_mock(sat, _screen(options.lang or sat.state.lang, options.as_json), resumed=True)
         else:
             require_input()
-            own = not (file or network)
-            syllabus = (
-                Syllabus.of_learner(learner, blueprint) if own else Syllabus.of_blueprint(blueprint, learner.bank)
-            )
-            paper = set_paper(syllabus, lang, minutes or _minutes(written, blueprint, lang), seed, learner.now())
+            has_person = at_terminal() and not options.as_json
+            if file or network:
+                syllabus = Syllabus.of_blueprint(blueprint, learner.bank)
+            else:
+                syllabus = Syllabus.of_learner(learner if has_person else learner.as_script(), blueprint)
+            minutes = minutes or _minutes(written, blueprint, lang)
+            paper = set_paper(syllabus, lang, minutes, seed, learner.now(), has_person)
             hold_mock(Mock.begin(learner, paper), _screen(lang, options.as_json), resumed=False)
 
 

@@ -3,13 +3,14 @@
 from contextlib import suppress
 from typing import Protocol
 
-from quizgen.cli.typed_words import DONT_KNOW, HELP, QUIT, SKIP, command_word
+from quizgen.app.study.responses import response_of, texts_in
+from quizgen.cli.part_view import spread
+from quizgen.cli.typed_words import DONT_KNOW, HELP, QUIT, SKIP, YES, command_word
 from quizgen.exams.mock import phrases
 from quizgen.exams.mock.mock import Closed, Mock
-from quizgen.exams.mock.responses import texts_by_part
+from quizgen.exams.mock.responses import with_writing
 from quizgen.model.answer import Unreadable
 from quizgen.model.content import FORMULA, Span, Spans
-from quizgen.model.marking import response_in_parts
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Part, Question
 from quizgen.model.reading import normalise
@@ -23,7 +24,6 @@ CLEAR = Phrase("clear", context="typed")
 TIME = Phrase("time", context="typed")
 FINISH = Phrase("finish, submit, hand in", context="typed")
 ABANDON = Phrase("abandon", context="typed")
-YES = Phrase("y, yes", context="typed")
 TUTORING = Phrase("hint, steps, learn, lesson", context="typed")
 
 KEYS = Phrase("`Enter` next · `back` · `go N` · `list` · `flag` · `clear` · `finish` · `q` leave · `help`")
@@ -36,6 +36,7 @@ NO_SUCH = Phrase("Type `go` and a number from `1` to `{total}`.")
 REALLY_FINISH = Phrase("Hand the paper in? Type `y`, or `go N` to return to a question.")
 REALLY_ABANDON = Phrase("Drop this mock, with its answers? Type `y` to do so.")
 CARRYING_ON = Phrase("Carrying on with the mock that was open. To drop it, type `abandon`.")
+OPEN_ONLY = Phrase("This is an open question, which is written at a terminal or in the browser.")
 LEFT = Phrase("Your answers are saved, and the clock is running: `{time}` left. Carry on with `'quizgen mock'`.")
 AT_THE_END = 0
 """In place of a question's number: past the last one, where the paper is handed in."""
@@ -48,6 +49,8 @@ class MockScreen(Protocol):
     asks_each_part: bool
     looks_over: bool
     """Whether a paper with every answer in still waits to be handed in."""
+    has_person: bool
+    """Whether open parts can be written here."""
 
     def begin(self, mock: Mock) -> None: ...
 
@@ -109,6 +112,8 @@ class _Dialogue:
 
     def __init__(self, mock: Mock, screen: MockScreen) -> None:
         self.mock, self.screen, self.lang = mock, screen, screen.lang
+        self._ahead: list[Part] = []
+        """The parts of this question that are still to be asked."""
 
     def run(self, resumed: bool) -> None:
         """Ends only with an exception, which says how."""
@@ -127,8 +132,14 @@ class _Dialogue:
             changed = phrases.CHANGED if mock.place(number).withdrawn else phrases.CHANGED_SINCE
             self.screen.aside((Span(f"{number}.", FORMULA), Span(" "), *changed.spans(self.lang)))
             return self._after(number)
-        each_part = question.in_parts and self.screen.asks_each_part
-        for part in question.typed_parts if each_part else question.typed_parts[:1]:
+        parts = question.parts if self.screen.has_person else question.typed_parts
+        if not parts:
+            self.screen.aside((Span(f"{number}.", FORMULA), Span(" "), *OPEN_ONLY.spans(self.lang)))
+            return self._after(number)
+        each_part = self.screen.asks_each_part and (question.in_parts or question.answer.needs_person)
+        self._ahead = list(parts if each_part else parts[:1])
+        while self._ahead:
+            part = self._ahead.pop(0)
             self.screen.ask(mock, number, question, part)
             if (destination := self._reply(number, question, part, each_part)) is not None:
                 return destination
@@ -142,7 +153,7 @@ class _Dialogue:
             word = normalise(typed)[1:] if typed.startswith("/") else command_word(typed, part)
             if not typed.strip() or SKIP.lists(word, lang):
                 mock.refresh()
-                return None if each_part and part is not question.typed_parts[-1] else self._after(number)
+                return None if self._ahead else self._after(number)
             if NEXT.lists(word, lang):
                 return self._after(number)
             if FINISH.lists(word, lang):
@@ -167,9 +178,21 @@ class _Dialogue:
 
     def _take(self, number: int, question: Question, part: Part | None, typed: str) -> None:
         """Saves the answer to the whole question, or to one part. An empty one is "I don't know"."""
-        if part:
-            texts = texts_by_part(question, self.mock.place(number).typed) | {part.id: typed}
-            typed = response_in_parts(texts) if any(texts.values()) else ""
+        mock = self.mock
+        if part is None:
+            self._save(number, question, typed and with_writing(question, typed, mock.place(number).typed))
+            return
+        given = {each.id: text for each, text in spread(question, part, typed)}
+        self._save(number, question, response_of(question, texts_in(question, mock.place(number).typed) | given))
+        self._ahead = [each for each in self._ahead if each.id not in given]
+        while typed and part.answer.needs_person and (line := self.screen.read(mock)).strip():
+            texts = texts_in(question, mock.place(number).typed)
+            try:
+                self._save(number, question, response_of(question, texts | {part.id: f"{texts[part.id]}\n{line}"}))
+            except Unreadable as unreadable:
+                self.screen.ask_again(phrases.NOT_SAVED.spans(self.lang, hint=unreadable.advice))
+
+    def _save(self, number: int, question: Question, typed: str | None) -> None:
         if typed:
             self.mock.answer(number, question, typed)
         else:

@@ -26,6 +26,7 @@ class MockQuestionRecord(QuestionRecord, frozen=True, kw_only=True):
 class JsonMockScreen:
     asks_each_part = False
     looks_over = False
+    has_person = False
 
     def __init__(self, lang: str) -> None:
         self.lang = lang

@@ -1,13 +1,19 @@
 """A marked mock in a terminal: the score and a line for each question, then each question with its working."""
 
+from contextlib import suppress
+
 from quizgen.app.study import study_phrases
+from quizgen.app.study.responses import open_parts
+from quizgen.app.study.rubric_phrases import YOU_WROTE, writing_blocks
+from quizgen.cli.self_marking import mark_own
 from quizgen.cli.typed_words import QUIT
+from quizgen.cli.verdict_view import is_long, marked_parts
 from quizgen.cli.viewport import Lines, Pen, Viewport, pages_of, spaced
 from quizgen.exams.mock import phrases
 from quizgen.exams.mock.marked_paper import MarkedPlace, marked_paper
 from quizgen.exams.mock.mock import Mock
 from quizgen.exams.mock.state import Score
-from quizgen.model.content import FORMULA, Span, led_by
+from quizgen.model.content import FORMULA, Span
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Question
 from quizgen.model.reading import normalise
@@ -20,7 +26,12 @@ _DOT = Span(" · ")
 
 
 def show_marked_paper(pen: Pen, view: Viewport, mock: Mock) -> None:
-    score, paper = mock.state.score, marked_paper(mock, pen.lang)
+    paper = marked_paper(mock, pen.lang)
+    if view.interactive and any(marked.to_mark for marked in paper):
+        with suppress(EOFError):
+            _mark_writing(pen, view, mock, paper)
+        paper = marked_paper(mock, pen.lang)
+    score = mock.state.score
     assert score is not None
     chapters = [_summary(pen, score, paper), *(_question(pen, marked) for marked in paper)]
     if view.interactive:
@@ -28,6 +39,15 @@ def show_marked_paper(pen: Pen, view: Viewport, mock: Mock) -> None:
     else:
         view.write(["", *spaced(*[piece for chapter in chapters for piece in chapter])])
     view.write(["", *pen.spans(phrases.score_spans(score, pen.lang), "bold"), *pen.spans(AGAIN.spans(pen.lang), "dim")])
+
+
+def _mark_writing(pen: Pen, view: Viewport, mock: Mock, paper: list[MarkedPlace]) -> None:
+    for marked in paper:
+        for part in marked.to_mark:
+            assert marked.question
+            pen.console.clear()
+            met = mark_own(pen, view, marked.question, part, marked.texts[part.id])
+            mock.mark_own(marked.number, marked.question, {part.id: met})
 
 
 def _leaf_through(pen: Pen, view: Viewport, chapters: list[list[Lines]]) -> None:
@@ -83,13 +103,10 @@ def _question(pen: Pen, marked: MarkedPlace) -> list[Lines]:
 def _answers(pen: Pen, marked: MarkedPlace, question: Question) -> Lines:
     """The learner's and the key."""
     lang, verdict = pen.lang, marked.verdict
-    if not (verdict and question.in_parts):
-        yours = phrases.YOUR_ANSWER.spans(lang, answer=(Span(marked.place.typed),)) if verdict else ()
-        return pen.spans(yours) + pen.blocks(study_phrases.answer_blocks(question))
-    lines = []
-    for part, its in zip(question.typed_parts, verdict.parts, strict=True):
-        blocks = study_phrases.part_verdict(part, its, lang)
-        if its.value is not None:
-            blocks = led_by(phrases.YOUR_ANSWER.spans(lang, answer=(part.answer.span(its.value),)), blocks)
-        lines += pen.blocks(question.lettered(part, blocks))
-    return lines
+    if is_long(question):
+        written = [text for part in open_parts(question) if (text := marked.texts[part.id])]
+        wrote = [line for text in written for line in pen.blocks(writing_blocks(text))]
+        heading = pen.spans(YOU_WROTE.spans(lang), "bold") if wrote else []
+        return spaced(heading + wrote, marked_parts(pen, question, verdict, marked.texts, marked.place.ticks))
+    yours = study_phrases.GIVEN.spans(lang, answer=(Span(marked.place.typed),)) if verdict else ()
+    return pen.spans(yours) + pen.blocks(study_phrases.answer_blocks(question))

@@ -7,15 +7,14 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import NoReturn
 
-from msgspec.structs import replace
-
 from quizgen.app.study import study_phrases
+from quizgen.app.study.responses import texts_in
+from quizgen.cli import part_view
 from quizgen.cli.mock_dialogue import KEYS
 from quizgen.cli.mock_paper_screen import show_marked_paper
 from quizgen.cli.viewport import Lines, Pen, Viewport, spaced
 from quizgen.exams.mock import phrases
 from quizgen.exams.mock.mock import Closed, Mock
-from quizgen.exams.mock.responses import texts_by_part
 from quizgen.model.answer import MAX_ANSWER_LENGTH
 from quizgen.model.content import Span, Spans
 from quizgen.model.phrases import Phrase
@@ -26,6 +25,7 @@ TERMS = Phrase("Questions: `{questions}`. Time: `{time}`. Nothing is marked unti
 LEGEND = Phrase("`●` answered · `○` no answer · `⚑` flagged")
 BEGIN = Phrase("The clock is running. Press Enter for the first question.")
 RETURN = Phrase("Press Enter to return to the question.")
+_SHOWN = 200
 _DOT = Span(" · ")
 
 
@@ -36,7 +36,7 @@ class TerminalMockScreen:
         self.lang = lang
         self._console = make_console()
         self._pen, self._view = Pen(self._console, lang), Viewport(self._console)
-        self._interactive = self.looks_over = self._view.interactive
+        self._interactive = self.looks_over = self.has_person = self._view.interactive
         self._page: Callable[[int], Lines] = lambda room: []
         self._notes: Lines = []
         self._typed_ahead = ""
@@ -124,19 +124,24 @@ class TerminalMockScreen:
             ),
             "bold",
         )
-        typed = texts_by_part(question, place.typed)[part.id]
-        given = pen.spans(phrases.YOUR_ANSWER.spans(lang, answer=(Span(typed),)), "cyan") if typed else []
-        last = given or pen.spans(part.answer.directions(question.lang), "dim")
-        if question.in_parts:
-            question = replace(
-                question,
-                prompt=(*question.prompt, *question.lettered(part, part.prompt)),
-                parts=(Part(answer=part.answer),),
-            )
-        if len(lines := spaced(heading, pen.question(question), last)) <= room:
+        texts = {id: text for id, text in texts_in(question, place.typed).items() if text}
+        typed = " ".join(texts.get(part.id, "").split())
+        shown = (Span(typed[:_SHOWN] + "…" * (len(typed) > _SHOWN)),)
+        given = pen.spans(study_phrases.GIVEN.spans(lang, answer=shown), "cyan") if typed else []
+        last = given or pen.spans(part_view.directions(question, part), "dim")
+
+        def wording(compact: bool, rows: int | None = None) -> Lines:
+            if not question.in_parts:
+                return pen.question(question, compact)
+            stem = pen.blocks(part_view.wording(question, part, texts, rows), compact=compact)
+            return [*stem, *[""] * (not compact), *part_view.asked(pen, question, part, compact)]
+
+        if len(lines := spaced(heading, wording(compact=False), last)) <= room:
             return lines
-        lines = heading + pen.question(question, compact=True)
-        return lines + (last if len(lines + last) <= room else given)
+        for rows in (None, *(part_view.ROWS_IN_VIEW if question.has_blanks else ())):
+            if len((lines := heading + wording(True, rows)) + last) <= room:
+                return lines + last
+        return lines + given
 
     def _list(self, mock: Mock) -> Lines:
         pen, lang = self._pen, self.lang

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from quizgen.app.study import study_phrases, tutor_phrases
+from quizgen.app.study.responses import Texts
 from quizgen.app.study.sitting import AskedQuestion
 from quizgen.app.study.worked_steps import Work
+from quizgen.cli import part_view
 from quizgen.cli.viewport import Lines, Pen, spaced, tight
 from quizgen.model.content import BOLD, FORMULA, Blocks, Span, Spans, bold, led_by
 from quizgen.model.marking import PartVerdict
@@ -22,7 +24,7 @@ class QuestionView(Struct, kw_only=True):
     asking: AskedQuestion
     work: Work | None = None
     part: Part | None = None
-    earlier: dict[str, str] = {}
+    earlier: Texts = {}
     """What was typed for the parts before it."""
     hints: list[Blocks] = []
     offers: list[Phrase] = []
@@ -44,6 +46,9 @@ class QuestionView(Struct, kw_only=True):
         last_hint = hint_lines(pen, self.hints[-1], compact=True) if hints else []
         yield [*rule, *title, *least, *directions, *every_hint, *note]
         yield [*title, *least, *directions, *last_hint, *note]
+        for rows in part_view.ROWS_IN_VIEW if asking.question.has_blanks else ():
+            least = tight([*self._wording(pen, True, rows), *self._values(pen), *self.asked(pen, compact=True)])
+            yield [*title, *least, *directions, *last_hint, *note]
         yield [*least, *directions, *last_hint, *note]
         yield [*least, *tight(note or last_hint)]
 
@@ -56,8 +61,10 @@ class QuestionView(Struct, kw_only=True):
         """The step or part that is to be answered now."""
         if self.work and self.work.current:
             lead = tutor_phrases.STEP.spans(pen.lang, number=self.work.number, total=self.work.count)
-            return pen.blocks(led_by((*bold(lead), Span(":", BOLD)), self.work.current.prompt), compact=compact)
-        return pen.blocks(self.asking.question.lettered(self.part, self.part.prompt)) if self.part else []
+            step = self.work.current
+            prompt = pen.blocks(led_by((*bold(lead), Span(":", BOLD)), step.prompt), compact=compact)
+            return [*prompt, *pen.options(step.answer.options, compact)]
+        return part_view.asked(pen, self.asking.question, self.part, compact) if self.part else []
 
     def directions(self, pen: Pen) -> Lines:
         question = self.asking.question
@@ -66,12 +73,15 @@ class QuestionView(Struct, kw_only=True):
             return []
         words = " · ".join([listed(offer.wording(pen.lang))[0] for offer in self.offers])
         offer = (Span(" "), *HELP_ON_OFFER.spans(pen.lang, words=words)) if self.offers else ()
-        return pen.spans((*part.answer.directions(pen.lang), *offer), "dim")
+        usual = part.answer.directions(pen.lang) if self.work else part_view.directions(question, part)
+        return pen.spans((*usual, *offer), "dim")
 
-    def _wording(self, pen: Pen, compact: bool = False) -> Lines:
+    def _wording(self, pen: Pen, compact: bool = False, rows: int | None = None) -> Lines:
         question = self.asking.question
-        if self.work or question.in_parts:
+        if self.work:
             return pen.blocks(question.prompt, compact=compact)
+        if self.part and question.in_parts:
+            return pen.blocks(part_view.wording(question, self.part, self.earlier, rows), compact=compact)
         return pen.question(question, compact)
 
     def _why(self, pen: Pen) -> Lines:
@@ -97,7 +107,7 @@ class QuestionView(Struct, kw_only=True):
             values = [f"({number}) {answer.text(answer.key)}" for number, answer in enumerate(answers, 1)]
         else:
             question = self.asking.question
-            earlier = [part for part in question.typed_parts if part.id in self.earlier]
+            earlier = [part for part in question.typed_parts if part.id in self.earlier and not part.is_blank]
             values = [f"({question.letter(part)}) {self.earlier[part.id] or '?'}" for part in earlier]
         return pen.spans((Span("   ".join(values), FORMULA),)) if values else []
 

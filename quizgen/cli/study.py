@@ -127,7 +127,9 @@ def sit(learner: "Learner", plan: "SittingPlan", as_json: bool) -> None:
     from quizgen.cli.dialogue import Dialogue
 
     require_input()
-    sitting = Sitting(learner, replace(plan, guided=not as_json and at_terminal()))
+    guided = not as_json and at_terminal()
+    plan = replace(plan, guided=guided, piped=not (as_json or guided))
+    sitting = Sitting(learner if guided else learner.as_script(), plan)
     if as_json:
         from quizgen.cli.json_screen import JsonScreen
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from quizgen.app.study import study_phrases as phrases
 from quizgen.app.study import tutor_phrases
 from quizgen.app.study.lessons import Example, Preface
+from quizgen.app.study.responses import Texts
+from quizgen.app.study.rubric_phrases import writing_blocks
 from quizgen.app.study.sitting import AskedQuestion, MarkedQuestion, Sitting
 from quizgen.app.study.summary import Summary
 from quizgen.app.study.worked_steps import Work
@@ -12,12 +14,13 @@ from quizgen.cli import typed_words as words
 from quizgen.cli import verdict_view
 from quizgen.cli.question_view import QuestionView, hint_lines
 from quizgen.cli.reader import Reader
+from quizgen.cli.self_marking import mark_own
 from quizgen.cli.viewport import Lines, Pen, Viewport, pages_of, spaced
 from quizgen.model.answer import MAX_ANSWER_LENGTH
 from quizgen.model.content import Blocks, Span, Spans, sentences
 from quizgen.model.lesson import Lesson
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Part
+from quizgen.model.question import Part, Question
 from quizgen.render.terminal import make_console
 
 AFTER_RIGHT = Phrase("Type `working` to see how, or `guessed` if it was a guess.")
@@ -31,8 +34,6 @@ LESSON_ON_OFFER = Phrase("Type `lesson` to read the lesson.")
 
 class TerminalScreen:
     """Writes below what is there, and draws the question again only when it would scroll out of view."""
-
-    asks_each_part = True
 
     def __init__(self, sitting: Sitting) -> None:
         console = make_console()
@@ -55,14 +56,28 @@ class TerminalScreen:
 
     def ask(self, asking: AskedQuestion) -> None:
         self._view, self._top = QuestionView(asking=asking), None
-        if not asking.question.in_parts:
+        if not self._sitting.goes_part_by_part:
             self._refresh(self._view, None)
             self._draw()
 
-    def ask_part(self, part: Part, earlier: dict[str, str]) -> None:
+    def ask_part(self, part: Part, earlier: Texts) -> None:
         assert self._view
-        self._view.part, self._view.earlier = part, dict(earlier)
-        self._ask_next(self._view, part)
+        view, before = self._view, self._view.part
+        view.part, view.earlier = part, dict(earlier)
+        # A table is drawn again as it fills up. On a pipe, once is enough.
+        if before and ((part.is_blank or before.is_blank) if self._port.interactive else part.group != before.group):
+            self._top = None
+        self._ask_next(view, part)
+
+    def write_on(self, earlier: str = "") -> str:
+        self._port.write(self._pen.blocks(writing_blocks(earlier)) if earlier else [])
+        return self._port.read_line("… ")
+
+    def mark_own(self, question: Question, part: Part, text: str) -> list[int]:
+        self._view, self._at_prompt = None, True
+        met = mark_own(self._pen, self._port, question, part, text)
+        self._at_prompt = False
+        return met
 
     def ask_step(self, asking: AskedQuestion, work: Work) -> None:
         if not (self._view and self._view.work and work.verdicts):

@@ -14,6 +14,8 @@ LESSON = Phrase("lesson", context="typed")
 WORKING = Phrase("working", context="typed")
 GUESSED = Phrase("guessed, i guessed, guess", context="typed")
 HELP = Phrase("help", context="typed")
+YES = Phrase("y, yes", context="typed")
+NO = Phrase("n, no", context="typed")
 QUIT = Phrase("q, quit, exit", context="typed")
 
 

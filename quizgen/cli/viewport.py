@@ -9,9 +9,10 @@ from rich.console import Console
 from rich.text import Text
 
 from quizgen.cli.output import at_terminal
+from quizgen.model.answer import Option
 from quizgen.model.content import Block, Spans
 from quizgen.model.question import Question
-from quizgen.render.terminal import line_width, show_blocks, show_question, show_spans
+from quizgen.render.terminal import line_width, show_blocks, show_options, show_question, show_spans
 
 Lines = list[str]
 """Lines of the screen, with their colours."""
@@ -37,6 +38,11 @@ class Pen:
         with self.console.capture() as drawn:
             show_question(self.console, question, compact)
         return _lines(drawn.get())
+
+    def options(self, options: Sequence[Option], compact: bool = False) -> Lines:
+        with self.console.capture() as drawn:
+            show_options(self.console, options, self.lang, compact)
+        return tight(_lines(drawn.get()))
 
     def rule(self, done: float) -> Lines:
         """A line across the screen that doubles as the progress bar."""
@@ -76,8 +82,8 @@ class Viewport:
         sys.stdout.flush()
         self.written += len(lines)
 
-    def read_line(self) -> str:
-        typed = input("> ")
+    def read_line(self, prompt: str = "> ") -> str:
+        typed = input(prompt)
         self.written += 1 + (len(typed) + 1) // self._console.width
         self._seen = self.written
         return typed

@@ -41,7 +41,7 @@ class Attempts(Struct, array_like=True):
         """`right_in_a_row` includes this answer. `rested` is whether it is the skill's first of the day."""
         self.tries = 0 if right_in_a_row >= RUN else self.tries + 1
         if answer.right_unaided:
-            self._count_right(typed=not answer.option_count)
+            self._count_right(typed=not answer.as_if_options)
             return
         self.proof = 0
         # Working through an example with help is how a skill is learnt.

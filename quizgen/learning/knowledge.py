@@ -36,8 +36,9 @@ class Knowledge(Struct, kw_only=True):
 
 def learn(knowledge: Knowledge, skill: str, answer: AnswerEntry) -> None:
     """Takes in an answer. One that was right only after help counts as a miss."""
-    practise(knowledge, skill, answer.question.topic, answer.day, answer.right_unaided, answer.option_count)
-    diagnosis.revise(knowledge.beliefs, answer)
+    practise(knowledge, skill, answer.question.topic, answer.day, answer.right_unaided, answer.as_if_options)
+    if not answer.only_self_marked:
+        diagnosis.revise(knowledge.beliefs, answer)
 
 
 def practise(knowledge: Knowledge, skill: str, topic: str, day: date, correct: bool, option_count: int = 0) -> None:

@@ -1,12 +1,13 @@
 """Entries of the answer log. The log only grows, and everything known about a learner is worked out from it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import UTC, date, datetime, timedelta
 from typing import Literal
 
 from msgspec import Struct
 
 from quizgen.learning.days import ROLLOVER_HOUR, study_day
+from quizgen.learning.pace import question_size
 from quizgen.learning.settings import Changes, Settings
 from quizgen.model.answer import Explanation, mistakes_in
 from quizgen.model.marking import Verdict
@@ -26,6 +27,16 @@ class Stamped(Struct, frozen=True, kw_only=True, tag_field="kind"):
     """In UTC."""
     day: date
     """Fixed when the entry is made: a later change of time zone does not move it."""
+
+
+class SelfMark(Struct, frozen=True):
+    """How a learner marked their own answer to an open part. What they wrote is in the answer's `typed`."""
+
+    part: str
+    prompt: str
+    rubric: tuple[str, ...]
+    ticked: tuple[int, ...]
+    """The criteria that they found met, counted from 0."""
 
 
 class Attempt(Stamped, frozen=True, kw_only=True, omit_defaults=True):
@@ -76,6 +87,37 @@ class Attempt(Stamped, frozen=True, kw_only=True, omit_defaults=True):
 class AnswerEntry(Attempt, frozen=True, kw_only=True, tag="answer"):
     """The answer to a whole question."""
 
+    part_skills: dict[str, bool] = {}
+    """The other skills that its answered parts are evidence of, each with whether it was known."""
+    self_marked: tuple[SelfMark, ...] = ()
+
+    @property
+    def only_self_marked(self) -> bool:
+        """Whether its verdict rests on the learner's word alone."""
+        return bool(self.self_marked) and len(self.self_marked) >= len(self.parts)
+
+    @property
+    def as_if_options(self) -> int:
+        """The `option_count` by which it is weighed. A learner's word counts as much as a choice of two."""
+        return 2 if self.only_self_marked else self.option_count
+
+    @property
+    def size(self) -> float:
+        return question_size(len(self.parts) or 1, len(self.self_marked))
+
+
+class DraftEntry(Stamped, frozen=True, kw_only=True, omit_defaults=True, tag="draft"):
+    """A long question as far as it has been answered. It is no evidence, and is kept so that it can be finished."""
+
+    template: str
+    seed: int
+    lang: str
+    fingerprint: str
+    texts: dict[str, str]
+    """By part. With none, the draft is dropped."""
+    handed_in: bool = False
+    """Whether only the learner's own marking is left."""
+
 
 class StepEntry(Attempt, frozen=True, kw_only=True, tag="step"):
     """The answer to one step. Its `question` is the step, and it does not count as a question answered."""
@@ -125,7 +167,7 @@ class Reminder(Stamped, frozen=True, kw_only=True, tag="reminder"):
     templates: tuple[str, ...]
 
 
-Fact = AnswerEntry | StepEntry | HelpEntry | Suspension | SettingsChange | Reminder
+Fact = AnswerEntry | StepEntry | DraftEntry | HelpEntry | Suspension | SettingsChange | Reminder
 Entry = Fact | Undo
 """Any line of the log. Kinds are told apart by their `kind` field."""
 
@@ -181,7 +223,19 @@ def answer_entry(
         option_count=len(question.options),
         traps=tuple(trap for trap in traps if trap),
         graded=graded,
+        part_skills=skills_shown(question, verdict),
     )
+
+
+def skills_shown(question: Question, verdict: Verdict | None, hinted: Collection[str] = ()) -> dict[str, bool]:
+    """A skill is known if every answered part that names it is right without a hint. Blanks and essays show none."""
+    skills = {part.id: part.skills for part in question.typed_parts}
+    shown: dict[str, bool] = {}
+    for part in verdict.parts if verdict else ():
+        for skill in skills.get(part.part, ()):
+            if part.value is not None and skill != question.skill:
+                shown[skill] = shown.get(skill, True) and part.correct and part.part not in hinted
+    return shown
 
 
 def withdrawal(answer: AnswerEntry) -> Undo:

@@ -12,7 +12,7 @@ from quizgen.learning.knowledge import predict, suspicion
 from quizgen.learning.schedule import rests_until
 from quizgen.learning.state import LearnerState
 
-Reason = Literal["exam", "mistake", "retry", "due", "new", "practice", "confirm", "kind"]
+Reason = Literal["exam", "mistake", "retry", "due", "new", "practice", "confirm", "kind", "unfinished"]
 Remedy = Literal["example", "smaller", "different", "prerequisite"]
 """How the task is changed for a learner who keeps missing a skill."""
 

@@ -11,12 +11,22 @@ from quizgen.learning.attempts import Attempts, Tally
 from quizgen.learning.corrections import Corrections, observe
 from quizgen.learning.days import latest_day
 from quizgen.learning.knowledge import MODEL_VERSION, Knowledge, learn, practise
-from quizgen.learning.log import AnswerEntry, Entry, HelpEntry, Reminder, SettingsChange, StepEntry, Suspension, Undo
+from quizgen.learning.log import (
+    AnswerEntry,
+    DraftEntry,
+    Entry,
+    HelpEntry,
+    Reminder,
+    SettingsChange,
+    StepEntry,
+    Suspension,
+    Undo,
+)
 from quizgen.learning.pace import Pace
 from quizgen.learning.settings import Settings
 from quizgen.learning.teaching import Teaching
 
-RULES_VERSION = (10, MODEL_VERSION)
+RULES_VERSION = (11, MODEL_VERSION)
 """Raise this whenever `advance` would give another result: states cached under other rules are then rebuilt."""
 UNDO_DEPTH = 20
 
@@ -70,6 +80,8 @@ class LearnerState(Struct, kw_only=True):
     """How many templates were met for the first time in skills already started."""
     latest: list[Undoable] = []
     """The last few answers that can be undone, oldest first."""
+    drafts: dict[str, DraftEntry] = {}
+    """By template, the questions that were left half answered."""
 
     def knows_topic(self, topic: str) -> bool:
         return self.known_at_sight.get(topic, 0) >= 2
@@ -111,6 +123,16 @@ def advance(state: LearnerState, entry: Entry, renamed: Mapping[str, str]) -> Le
             skill = renamed.get(entry.question.skill, entry.question.skill)
             state.teaching.note_answer(entry, skill)
             (_count_rehearsal if entry.rehearsal else _count_answer)(state, entry, skill)
+            others = {renamed.get(other, other): known for other, known in entry.part_skills.items()}
+            for other, known in others.items():
+                if other != skill:
+                    _count_part(state, other, "", entry.day, known)
+            if (draft := state.drafts.get(entry.question.template)) and draft.seed == entry.seed:
+                del state.drafts[draft.template]
+        case DraftEntry(texts=texts):
+            state.drafts.pop(entry.template, None)
+            if texts:
+                state.drafts[entry.template] = entry
         case StepEntry():
             _count_step(state, entry, renamed)
         case HelpEntry():
@@ -136,9 +158,13 @@ def _count_step(state: LearnerState, step: StepEntry, renamed: Mapping[str, str]
         diagnosis.revise(state.knowledge.beliefs, step)
     known = step.correct and "hint" not in step.help
     for skill, topic in {renamed.get(skill, skill): topic for skill, topic in step.skills.items()}.items():
-        # A step neither starts a skill, which would skip its prerequisites, nor disturbs its rest.
-        if skill in state.knowledge.skills and not state.attempts_at(skill).stuck:
-            practise(state.knowledge, skill, topic, step.day, known)
+        _count_part(state, skill, topic, step.day, known)
+
+
+def _count_part(state: LearnerState, skill: str, topic: str, day: date, known: bool) -> None:
+    """A part or step neither starts a skill, which would skip its prerequisites, nor disturbs its rest."""
+    if skill in state.knowledge.skills and not state.attempts_at(skill).stuck:
+        practise(state.knowledge, skill, topic, day, known)
 
 
 def _count_rehearsal(state: LearnerState, answer: AnswerEntry, skill: str) -> None:
@@ -181,8 +207,9 @@ def _count_answer(state: LearnerState, answer: AnswerEntry, skill: str) -> None:
         state.exam_misses.setdefault(skill, []).append(miss)
     # Giving up says nothing about how long the work takes.
     if answer.duration_ms and answer.typed is not None:
-        state.pace.observe(skill, answer.duration_ms / 1000, first=before is None)
-    observe(state.corrections, state.knowledge, skill, answer, taught=skill in state.teaching.read)
+        state.pace.observe(skill, answer.duration_ms / 1000, before is None, answer.size)
+    if not answer.only_self_marked:
+        observe(state.corrections, state.knowledge, skill, answer, taught=skill in state.teaching.read)
     learn(state.knowledge, skill, answer)
     rested = before is None or before.last_day < answer.day
     state.attempts.setdefault(skill, Attempts()).count(answer, state.knowledge.skills[skill].right_in_a_row, rested)

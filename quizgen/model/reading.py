@@ -29,7 +29,7 @@ _ARROW = re.compile(r"\s*(?:-+>|=>|[→←>])\s*")
 _LIST_BREAKS = (r"[,\s]+", r",?\s+")
 _BATCHED = re.compile(
     r"(?P<type>torch\.size|(tf\.)?tensorshape|shape ?=)?[(\[ ]*"
-    r"(none|\?|-?1|n|b|bs|batch([_ ]?size)?) ?[,x×*] ?(?P<rest>[^()\[\]]+)[)\] ]*"
+    r"(none|\?|-?1|n|b|bs|batch([_ ]?size)?|(?P<size>(?<=[(\[])[1-9]\d*(?= ?,))) ?[,x×*] ?(?P<rest>[^()\[\]]+)[)\] ]*"
 )
 _ROW_BREAK = re.compile(r"[\])]\s*[,;]?\s*[\[(]|[;|\n]|\s/\s")
 
@@ -83,7 +83,8 @@ def read_batched_shapes(text: str) -> list[Shape]:
     batched = _BATCHED.fullmatch(text)
     shapes = read_shapes(batched["rest"]) if batched else []
     if not batched or not shapes or len(shapes[0].dims) < 3:
-        return shapes
+        # Without a framework's name, the 32 of (32, 61, 61) could as well be a height.
+        return [] if batched and batched["size"] and not batched["type"] else shapes
     channels, *sizes = shapes[0].dims
     turned = Shape((*sizes, channels))
     if batched["type"] == "torch.size":

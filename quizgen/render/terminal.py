@@ -13,7 +13,9 @@ from rich.style import Style
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from quizgen.model.answer import Option
 from quizgen.model.content import (
+    BLANK,
     BOLD,
     CODE,
     FORMULA,
@@ -42,6 +44,7 @@ from quizgen.render.terminal_grids import Drawing, draw_panel, draw_panels, key_
 from quizgen.render.unicode_maths import unicode_maths
 
 MAX_LINE = 100
+_STYLES = ((BOLD, "bold"), (ITALIC, "italic"), (CODE, "cyan"), (BLANK, "bold reverse"))
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 # Stands in for the spaces of a formula while lines are broken, because rich also breaks at a no-break space.
 _GLUE = "\ufdd0"
@@ -64,7 +67,7 @@ def line_width(console: Console) -> int:
 def styled(spans: Iterable[Span], lang: str, style: str = "") -> Text:
     text = Text(style=style)
     for span in map(_readable, spans):
-        names = [name for flag, name in ((BOLD, "bold"), (ITALIC, "italic"), (CODE, "cyan")) if span.style & flag]
+        names = [name for flag, name in _STYLES if span.style & flag]
         text.append(_CONTROLS.sub(" ", plain_spans([span], lang)), " ".join(names))
     return text
 
@@ -103,21 +106,34 @@ def height_of(blocks: Iterable[Block], lang: str, width: int) -> int:
 
 def show_question(console: Console, question: Question, compact: bool = False) -> None:
     """The prompt and the options, with no sign of which is right. If `compact`, short options share a line."""
-    show_blocks(console, question.wording, question.lang, compact=compact)
-    if not question.options:
+    lang = question.lang
+    show_blocks(console, question.filled(question.prompt, {}), lang, compact=compact)
+    show_options(console, question.options, lang, compact)
+    for group in question.groups:
+        if group.wording:
+            console.print(end="" if compact else "\n")
+            show_blocks(console, group.lettered(question.filled(group.wording, {})), lang, compact=compact)
+        for part in group.parts:
+            if part.is_blank and part.answer.options:
+                show_spans(console, (Span(f"[{question.letter(part)}]", FORMULA),), lang)
+            show_options(console, part.answer.options, lang, compact or part.is_blank)
+
+
+def show_options(console: Console, options: Sequence[Option], lang: str, compact: bool = False) -> None:
+    if not options:
         return
     width = line_width(console)
-    labels = [Text.assemble("  ", (f"{option.label})", "bold cyan"), " ") for option in question.options]
-    options = [
-        _hang(label, _draw(console, option.content, question.lang, width - label.cell_len, compact))
-        for label, option in zip(labels, question.options, strict=True)
+    labels = [Text.assemble("  ", (f"{option.label})", "bold cyan"), " ") for option in options]
+    drawings = [
+        _hang(label, _draw(console, option.content, lang, width - label.cell_len, compact))
+        for label, option in zip(labels, options, strict=True)
     ]
     if not compact:
         console.print()
-    if compact or all(isinstance(option.content, Grids) for option in question.options):
-        show_lines(console, side_by_side(options, width))
+    if compact or all(isinstance(option.content, Grids) for option in options):
+        show_lines(console, side_by_side(drawings, width))
     else:
-        show_lines(console, [line for option in options for line in option])
+        show_lines(console, [line for drawing in drawings for line in drawing])
 
 
 def table_of(header: Sequence[Text], rows: Iterable[Sequence[Text]]) -> RichTable:

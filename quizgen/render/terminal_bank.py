@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
 from rich.console import Console
 from rich.text import Text
 
 from quizgen.answers.arrangement import Arrangement
 from quizgen.answers.several import SeveralAnswer
 from quizgen.answers.written import WrittenAnswer
-from quizgen.model.content import BOLD, FORMULA, Paragraph, Span, Spans, bold, led_by, running_spans
+from quizgen.model.blanks import blanks_in
+from quizgen.model.content import BOLD, FORMULA, Span, Spans, bold, led_by, running_spans
 from quizgen.model.languages import ENGLISH
 from quizgen.model.lesson import Lesson
 from quizgen.model.phrases import Message, Phrase, worded
-from quizgen.model.question import Part, Question, name_mistakes
+from quizgen.model.question import Part, PartGroup, Question, name_mistakes
 from quizgen.model.values import Number, format_number
 from quizgen.render.terminal import show_blocks, show_question, show_spans, styled, table_of
 
@@ -31,12 +31,16 @@ NO_MISTAKE = Phrase("No listed mistake gives this")
 def _show_solved(console: Console, heading: str, question: Question) -> None:
     lang = question.lang
     show_spans(console, (Span(heading, BOLD),), "en", "cyan")
-    if question.in_parts:
-        _show_parts(console, question)
-    else:
-        show_question(console, question)
+    show_question(console, question)
     console.print()
-    for part in question.parts:
+    for group in question.groups or [PartGroup("", (), question.parts)]:
+        if group.has_blanks:
+            holding = tuple([block for block in group.wording or question.prompt if blanks_in([block])])
+            letter = (Span(f"({group.letter})", FORMULA), Span(" ")) if group.letter else ()
+            show_spans(console, (*letter, *ANSWER.spans(lang, answer=())), lang, "bold green")
+            show_blocks(console, question.filled(holding, question.keys), lang)
+            continue
+        (part,) = group.parts
         answer, name = part.answer, _part_name(question, part)
         if isinstance(answer, WrittenAnswer):
             _show_rubric(console, name, answer, part.points, lang)
@@ -48,18 +52,6 @@ def _show_solved(console: Console, heading: str, question: Question) -> None:
             show_blocks(console, (answer.spelled_out(answer.key),), lang, compact=True)
     show_blocks(console, question.solution, lang)
     console.print()
-
-
-def _show_parts(console: Console, question: Question) -> None:
-    """The prompt, and each lettered wording, with the options of what it asks."""
-    show_blocks(console, question.filled(question.prompt, {}), question.lang)
-    for group in question.groups:
-        console.print()
-        show_blocks(console, group.lettered(question.filled(group.wording, {})), question.lang, compact=True)
-        for part in (each for each in group.parts if each.answer.options):
-            name = (Paragraph(_part_name(question, part)),) if part.is_blank else ()
-            alone = replace(question, prompt=name, parts=(Part(answer=part.answer),))
-            show_question(console, alone, compact=True)
 
 
 def _show_rubric(console: Console, name: Spans, answer: WrittenAnswer, points: Number, lang: str) -> None:
@@ -84,6 +76,7 @@ def show_preview(console: Console, question: Question) -> None:
     lang = question.lang
     heading = Phrase("{template}, seed {seed}").text(lang, template=question.template, seed=question.seed)
     _show_solved(console, heading, question)
+    explained: set[str] = set()
     for part in question.typed_parts:
         answer = part.answer
         none = answer.none if isinstance(answer, SeveralAnswer) else ""
@@ -102,7 +95,9 @@ def show_preview(console: Console, question: Question) -> None:
                 continue
             names = name_mistakes(ways, lang) or NO_MISTAKE.spans(lang)
             show_spans(console, (*_part_name(question, part), Span(label), *names), lang, "yellow")
-            for mistake in {mistake.id: mistake for way in ways for mistake in way}.values():
+            for mistake in {each.id: each for way in ways for each in way if each.id not in explained}.values():
+                if part.is_blank:
+                    explained.add(mistake.id)  # Once is enough for a column.
                 show_blocks(console, mistake.feedback, lang)
         if wrong:
             console.print()

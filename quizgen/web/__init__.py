@@ -9,7 +9,7 @@ from quizgen.store.web_state import server_secret
 from quizgen.web import access, instructor, learn, mock, pages, settings, study
 from quizgen.web.site import Site
 
-MAX_REQUEST_BYTES = 64 * 1024
+MAX_REQUEST_BYTES = 256 * 1024
 
 
 def create_app(

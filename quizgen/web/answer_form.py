@@ -3,24 +3,25 @@
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 from werkzeug.datastructures import MultiDict
 
-from quizgen.answers.number import NumberAnswer
 from quizgen.answers.text import DIRECTIONS
-from quizgen.app.study.study_phrases import HINT
+from quizgen.app.study.blanks import verdicts_by_part
+from quizgen.app.study.responses import MAX_WRITING, Texts, Ticks, response_of, written_answer
 from quizgen.model.answer import MAX_ANSWER_LENGTH, Unreadable
-from quizgen.model.content import FORMULA, Block, Blocks, Span, Spans, led_by
-from quizgen.model.marking import Verdict, response_in_parts
+from quizgen.model.blanks import blanks_in
+from quizgen.model.content import FORMULA, Block, Blocks, Span, Spans
+from quizgen.model.marking import PartVerdict, Verdict
 from quizgen.model.question import Part, Question
 from quizgen.model.reading import normalise, read_numbers
 from quizgen.model.values import Grid, Number, Value, format_value, grid_of
 from quizgen.web import phrases
+from quizgen.web.answer_field import AnswerField, Form, Hints, field_of, fields_for, stem_of, text_of
 
 GRID_SIDE = 5
 """The same for every question, so that it says nothing of the answer's size."""
 MAX_GRID_SIDE = 20
-
-Form = MultiDict[str, str]
 
 
 class KeptForm(Struct, frozen=True):
@@ -34,44 +35,38 @@ class KeptForm(Struct, frozen=True):
 BLANK_FORM = KeptForm()
 
 
-class Hints(Struct, frozen=True):
-    """The hints that have been asked for, and whether there is another."""
+class FieldGroup(Struct, frozen=True):
+    """One lettered part, or some wording with its blanks."""
 
-    given: Sequence[Blocks] = ()
-    more: bool = False
-
-
-class AnswerField(Struct, frozen=True, kw_only=True):
-    """Where one part is answered. It holds nothing that depends on the key, apart from its kind."""
-
-    name: str
-    part: str
     letter: str
-    kind: str
-    prompt: Blocks
-    directions: Spans
-    unit: str
-    in_words: bool
-    kept: list[str]
-    """What had been typed or ticked when the form came back unmarked."""
-    hints: tuple[Blocks, ...]
-    has_more_hints: bool
-    just_hinted: bool
+    wording: Blocks
+    fields: list[AnswerField]
+    has_blanks: bool
+
+    @property
+    def directions(self) -> list[Spans]:
+        return list(dict.fromkeys([field.directions for field in self.fields if field.directions]))
+
+    @property
+    def hints(self) -> list[Blocks]:
+        return list(dict.fromkeys([hint for field in self.fields for hint in field.hints]))
 
 
 class AnswerForm(Struct, frozen=True, kw_only=True):
     """What `answer_widget` in answer_fields.html draws. It holds nothing that depends on the key."""
 
     prompt: Blocks
+    """Empty if it has blanks. It is then the wording of the first group."""
     written_in: str
     in_parts: bool
     fields: list[AnswerField]
-    options: list[tuple[str, Block]]
+    groups: list[FieldGroup]
     cells: list[list[str]] | None
     can_grow: bool
     problem: Spans
     problem_part: str
     max_length: int = MAX_ANSWER_LENGTH
+    max_writing: int = MAX_WRITING
 
 
 class MarkedForm(Struct, frozen=True, kw_only=True):
@@ -82,18 +77,38 @@ class MarkedForm(Struct, frozen=True, kw_only=True):
     picked: Sequence[str] = ()
     given: Block | None = None
     size_note: Spans = ()
+    texts: Texts = {}
+    ticks: Ticks = {}
+
+    @property
+    def prompt(self) -> Blocks:
+        return () if blanks_in(self.question.prompt) else stem_of(self.question.parts[0], self.question.prompt)
+
+    @property
+    def verdicts(self) -> dict[str, PartVerdict]:
+        return verdicts_by_part(self.verdict)
 
 
 def answer_form(question: Question, draft: KeptForm = BLANK_FORM, hints: Mapping[str, Hints] = {}) -> AnswerForm:
     """`hints` go by the id of their part."""
     form = MultiDict(draft.fields)
     cells = grid_cells(form) if takes_grid(question) else None
+    fields = {part.id: field_of(question, part, form, hints.get(part.id, Hints())) for part in question.parts}
+    groups = [
+        FieldGroup(
+            group.letter,
+            group.lettered(stem_of(group.parts[0], group.wording)) if group.letter else question.prompt,
+            [fields[part.id] for part in group.parts],
+            group.has_blanks,
+        )
+        for group in question.groups
+    ]
     return AnswerForm(
-        prompt=question.prompt,
+        prompt=() if groups and not groups[0].letter else stem_of(question.parts[0], question.prompt),
         written_in=question.lang,
         in_parts=question.in_parts,
-        fields=[_field_of(question, part, form, hints.get(part.id, Hints())) for part in question.typed_parts],
-        options=[(option.label, option.content) for option in question.options],
+        fields=list(fields.values()),
+        groups=groups,
         cells=cells,
         can_grow=cells is not None and len(cells) < MAX_GRID_SIDE,
         problem=draft.problem,
@@ -101,17 +116,29 @@ def answer_form(question: Question, draft: KeptForm = BLANK_FORM, hints: Mapping
     )
 
 
-def marked_form(question: Question, verdict: Verdict | None, lang: str) -> MarkedForm:
-    value = verdict.parts[0].value if verdict and not question.in_parts else None
-    if value is None:
-        return MarkedForm(question=question, verdict=verdict)
-    return MarkedForm(
-        question=question,
-        verdict=verdict,
-        picked=question.answer.labels(value),
-        given=question.answer.block(value),
-        size_note=size_note(question, value, lang),
+def marked_form(question: Question, verdict: Verdict | None, lang: str, texts: Texts, ticks: Ticks) -> MarkedForm:
+    form = MarkedForm(question=question, verdict=verdict, texts=texts, ticks=ticks)
+    if not verdict or question.in_parts or question.answer.needs_person or (value := verdict.parts[0].value) is None:
+        return form
+    answer = question.answer
+    return replace(
+        form, picked=answer.labels(value), given=answer.block(value), size_note=size_note(question, value, lang)
     )
+
+
+def form_of_texts(question: Question, texts: Texts) -> KeptForm:
+    parts = [part for part in question.parts if texts.get(part.id)]
+    return KeptForm(tuple([field for part in parts for field in fields_for(part, texts[part.id], question.lang)]))
+
+
+def texts_of(question: Question, form: Form) -> dict[str, str]:
+    return {part.id: text_of(part, form) for part in question.parts}
+
+
+def ticked(part: Part, form: Form) -> list[int]:
+    """The criteria that were ticked for an open part."""
+    sent = form.getlist(f"met-{part.id}")
+    return [place for place in range(len(written_answer(part).rubric)) if str(place) in sent]
 
 
 def kept_form(form: Form, problem: Spans = (), part: str = "") -> KeptForm:
@@ -122,32 +149,11 @@ def kept_form(form: Form, problem: Spans = (), part: str = "") -> KeptForm:
 def refused_form(question: Question, form: Form, unreadable: Unreadable, lang: str) -> KeptForm:
     """The form with advice on an unreadable answer. The usual advice is about a line, which ticks and grids are not."""
     advice = unreadable.advice
-    if not question.in_parts and advice == question.answer.directions(question.lang):
-        phrase = {"several": phrases.PICK_ALL, "grid": phrases.GRID_NUMBERS}.get(question.answer.kind)
+    answer = next((part.answer for part in question.typed_parts if part.id == unreadable.part), None)
+    if answer and advice == answer.directions(question.lang) and not (question.in_parts and answer.kind == "grid"):
+        phrase = phrases.ADVICE_BY_KIND.get(answer.kind)
         advice = phrase.spans(lang) if phrase else advice
     return kept_form(form, advice, unreadable.part)
-
-
-def _field_of(question: Question, part: Part, form: Form, hints: Hints) -> AnswerField:
-    answer = part.answer
-    return AnswerField(
-        name=_field_name(part),
-        part=part.id,
-        letter=question.letter(part),
-        kind=answer.kind,
-        prompt=question.lettered(part, part.prompt),
-        directions=answer.directions(question.lang),
-        unit=answer.unit if isinstance(answer, NumberAnswer) else "",
-        in_words=isinstance(answer.key, str),
-        kept=form.getlist(_field_name(part)),
-        hints=tuple([led_by(HINT.spans(question.lang), hint) for hint in hints.given]),
-        has_more_hints=hints.more,
-        just_hinted=form.get("action") == f"hint-{part.id}",
-    )
-
-
-def _field_name(part: Part) -> str:
-    return f"part-{part.id}" if part.id else "answer"
 
 
 def takes_grid(question: Question) -> bool:
@@ -166,12 +172,11 @@ def grid_cells(form: Form) -> list[list[str]]:
 def typed_answer(question: Question, form: Form, lang: str) -> str:
     """The form's answer as one line. A grid has its rows in brackets, so that it is marked at the size given."""
     if question.in_parts:
-        texts = {part.id: form.get(_field_name(part), "") for part in question.typed_parts}
-        if not any(map(str.strip, texts.values())):
-            raise Unreadable(DIRECTIONS.spans(lang))
-        return response_in_parts(texts)
+        if response := response_of(question, texts_of(question, form)):
+            return response
+        raise Unreadable(DIRECTIONS.spans(lang))
     if "answer" in form or not takes_grid(question):
-        return " ".join(form.getlist("answer"))
+        return text_of(question.parts[0], form)
     cells = grid_cells(form)
     filled = [(row, column) for row, line in enumerate(cells) for column, cell in enumerate(line) if cell]
     rows, columns = {row for row, _ in filled}, {column for _, column in filled}

@@ -1,11 +1,11 @@
 """A mock exam's pages. Until it is marked, their templates are given nothing that depends on a key."""
 
-from flask import Blueprint, Response, abort, g, redirect, request, url_for
+from flask import Blueprint, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from quizgen.exams.mock import phrases
 from quizgen.exams.mock.make_up import make_up
-from quizgen.exams.mock.marked_paper import marked_paper
+from quizgen.exams.mock.marked_paper import marked_paper, marked_place
 from quizgen.exams.mock.mock import Closed, Mock, past_scores
 from quizgen.exams.mock.overdue import mark_all_overdue, mark_overdue
 from quizgen.exams.mock.paper import MAX_MINUTES, MINUTES_A_QUESTION, Syllabus, set_paper
@@ -18,10 +18,10 @@ from quizgen.model.phrases import Phrase
 from quizgen.model.question import Question
 from quizgen.store.mocks import open_mock
 from quizgen.web import mock_phrases
-from quizgen.web.answer_form import KeptForm, answer_form, kept_form, marked_form, refused_form, typed_answer
+from quizgen.web.answer_form import KeptForm, answer_form, kept_form, marked_form, refused_form, ticked, typed_answer
 from quizgen.web.language import language
 from quizgen.web.mock_form import is_blank, saved_form
-from quizgen.web.pages import POLICY, show
+from quizgen.web.pages import show
 from quizgen.web.site import current_learner, current_site
 
 MAX_COUNT = 100
@@ -47,12 +47,6 @@ def mark_what_is_overdue() -> None:
 @blueprint.app_template_global()
 def has_open_mock() -> bool:
     return open_mock(current_site().database, g.learner_name) is not None
-
-
-@blueprint.after_request
-def allow_saving(response: Response) -> Response:
-    response.headers["Content-Security-Policy"] = f"{POLICY}; connect-src 'self'"
-    return response
 
 
 @blueprint.get("")
@@ -84,7 +78,7 @@ def start() -> ResponseReturnValue:
             return page(mock_phrases.BAD_TERMS), 400
         syllabus = Syllabus.of_learner(learner, ExamBlueprint(sections=(Section(questions=count),)))
         try:
-            mock = Mock.begin(learner, set_paper(syllabus, language(), minutes, None, learner.now()))
+            mock = Mock.begin(learner, set_paper(syllabus, language(), minutes, None, learner.now(), has_person=True))
         except Shortage:
             return page(mock_phrases.TOO_FEW), 400
     return _to(mock, mock.state.current)
@@ -98,10 +92,16 @@ def paper(mock_id: int) -> str:
         title = mock.state.title or phrases.TITLE
         return show("mock_overview.html", title, **_standing(mock), abandoning="abandon" in request.args)
     marked = [
-        (each, each.question and marked_form(each.question, each.verdict, lang)) for each in marked_paper(mock, lang)
+        (each, each.question and marked_form(each.question, each.verdict, lang, each.texts, each.place.ticks))
+        for each in marked_paper(mock, lang)
     ]
     return show(
-        "mock_marked.html", score.title or phrases.TITLE, score=score, paper=marked, late="late" in request.args
+        "mock_marked.html",
+        score.title or phrases.TITLE,
+        mock_id=mock_id,
+        score=score,
+        paper=marked,
+        late="late" in request.args,
     )
 
 
@@ -113,6 +113,14 @@ def end(mock_id: int) -> ResponseReturnValue:
         return redirect(url_for(".page", abandoned=1), 303)
     mock.hand_in()
     return _to(mock)
+
+
+@blueprint.post("/<int:mock_id>/<int:position>/marks")
+def mark_own(mock_id: int, position: int) -> ResponseReturnValue:
+    mock = _mock(mock_id, position)
+    if mock.state.score and (asked := marked_place(mock, position, language())).question:
+        mock.mark_own(position, asked.question, {part.id: ticked(part, request.form) for part in asked.written})
+    return redirect(url_for(".paper", mock_id=mock_id, _anchor=f"question-{position}"), 303)
 
 
 @blueprint.get("/<int:mock_id>/<int:position>")

@@ -1,17 +1,20 @@
 """The way back from a mock's saved answer to the fields of its form."""
 
-from quizgen.exams.mock.responses import saved_value, texts_by_part
+from quizgen.answers.arrangement import Arrangement
+from quizgen.app.study.responses import texts_in
+from quizgen.exams.mock.responses import saved_value
 from quizgen.model.question import Question
 from quizgen.model.values import Grid, typable
-from quizgen.web.answer_form import Form, KeptForm
+from quizgen.web.answer_field import Form
+from quizgen.web.answer_form import KeptForm, form_of_texts
 
 
 def saved_form(question: Question, typed: str) -> KeptForm:
     """The answer may have been typed in a terminal."""
     if not typed:
         return KeptForm()
-    if question.in_parts:
-        return KeptForm(tuple([(f"part-{part}", text) for part, text in texts_by_part(question, typed).items()]))
+    if question.in_parts or question.answer.needs_person or isinstance(question.answer, Arrangement):
+        return form_of_texts(question, texts_in(question, typed))
     value = saved_value(question, typed)
     if question.options:
         labels = () if value is None else question.answer.labels(value)

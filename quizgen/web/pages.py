@@ -13,7 +13,7 @@ from flask_wtf.csrf import CSRFError
 from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
 from werkzeug.exceptions import HTTPException, SecurityError
 
-from quizgen.app.study import study_phrases
+from quizgen.app.study import blanks, rubric_phrases, study_phrases
 from quizgen.model.content import Blocks, Figure, Grids, Image, plain_text
 from quizgen.model.errors import UserError
 from quizgen.model.languages import ENGLISH, LANGUAGES
@@ -21,13 +21,14 @@ from quizgen.model.phrases import LANGUAGE_NAME, Phrase
 from quizgen.render.html.charts import meter
 from quizgen.render.html.page import direction_of, environment
 from quizgen.web import phrases
+from quizgen.web.answer_field import stem_of
 from quizgen.web.language import language, remember_choice
 from quizgen.web.site import current_site
 
 # Content blocks carry their styles in attributes and their images as data.
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; "
-    "img-src 'self' data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _YEAR = 365 * 24 * 3600
 _STATIC = Path(__file__).with_name("static")
@@ -40,6 +41,7 @@ def install(app: Flask) -> None:
     jinja.filters.update(environment().filters)
     names = {lang: LANGUAGE_NAME.text(lang) for lang in LANGUAGES}
     jinja.globals.update(asset=_asset, ui=phrases, words=study_phrases, meter=meter, flow=_flow, language_names=names)
+    jinja.globals.update(rubrics=rubric_phrases, marking=blanks, stem_of=stem_of)
     jinja.tests.update(
         stepped=lambda block: isinstance(block, Figure) and bool(block.legend) and block.panels[0].role == "input",
         picture=lambda block: isinstance(block, Grids | Image),

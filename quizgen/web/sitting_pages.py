@@ -13,7 +13,8 @@ from quizgen.app.study.sitting import AskedQuestion, MarkedQuestion
 from quizgen.app.study.summary import summarise
 from quizgen.app.study.worked_steps import Work
 from quizgen.web import phrases
-from quizgen.web.answer_form import Hints, answer_form, marked_form
+from quizgen.web.answer_field import Hints, stem_of
+from quizgen.web.answer_form import answer_form, form_of_texts, marked_form
 from quizgen.web.language import language
 from quizgen.web.pages import show
 from quizgen.web.site import has_open_lesson
@@ -41,19 +42,27 @@ def asking_page(visit: Visit, asking: AskedQuestion) -> str:
         return _show(visit, "preface.html", title, **heading, lesson=lesson, example=example, has_example=has_example)
     if work := sitting.work:
         return _step_page(visit, asking, work)
-    parts = asking.question.typed_parts
+    question = asking.question
+    if part := sitting.to_mark:
+        heading = _heading(asking) | {"prompt": question.filled(question.prompt, question.keys), "remedy": None}
+        text = sitting.texts[part.id]
+        return _show(visit, "self_marking.html", asking.title, **heading, question=question, part=part, text=text)
+    parts = question.parts
     hints = {part.id: Hints(sitting.hints_given(part), sitting.has_hint(part)) for part in parts}
     return question_page(visit, asking, hints)
 
 
 def question_page(visit: Visit, asking: AskedQuestion, hints: Mapping[str, Hints] = {}) -> str:
     sitting, question = visit.sitting, asking.question
+    draft = visit.saved.draft
+    form = answer_form(question, draft if draft.fields else form_of_texts(question, sitting.texts), hints)
     return _show(
         visit,
         "question.html",
         asking.title,
-        **_heading(asking),
-        form=answer_form(question, visit.saved.draft, hints),
+        **_heading(asking) | {"prompt": form.prompt},
+        form=form,
+        is_long=sitting.goes_part_by_part,
         has_steps=sitting.offers_steps,
         has_lesson=has_open_lesson(question.skill),
     )
@@ -68,7 +77,7 @@ def _step_page(visit: Visit, asking: AskedQuestion, work: Work) -> str:
         asking.title,
         **_heading(asking),
         form=answer_form(work.as_question(work.current), visit.saved.draft, hints),
-        step_prompt=work.current.prompt,
+        step_prompt=stem_of(work.current, work.current.prompt),
         done=_finished_steps(work),
         step_count=work.count,
         has_lesson=has_open_lesson(asking.question.skill),
@@ -89,12 +98,13 @@ def _finished_steps(work: Work) -> list[dict[str, object]]:
 
 def explanation_page(visit: Visit, marked: MarkedQuestion) -> str:
     question, right = marked.asking.question, bool(marked.verdict and marked.verdict.correct)
+    form = marked_form(question, marked.verdict, language(), marked.texts, marked.ticks)
     return _show(
         visit,
         "explanation.html",
         marked.asking.title,
-        **_heading(marked.asking) | {"remedy": None},
-        marked=marked_form(question, marked.verdict, language()),
+        **_heading(marked.asking) | {"remedy": None, "prompt": form.prompt},
+        marked=form,
         done=_finished_steps(marked.work) if marked.work else (),
         wrong_step=tutor_phrases.wrong_step_blocks(marked),
         offers_steps=visit.saved.stage == "explaining" and not right and marked.steps is not None,

@@ -8,13 +8,16 @@ from quizgen.app.history import stats_phrases
 from quizgen.app.history.stats import stats_report
 from quizgen.app.history.stats_page import stats_page
 from quizgen.app.study.due import due_report
-from quizgen.app.study.sitting import AskedQuestion
+from quizgen.app.study.responses import MAX_WRITING
+from quizgen.app.study.sitting import AskedQuestion, Sitting
 from quizgen.app.study.sitting_state import SittingPlan
 from quizgen.exams.mock.readiness import readiness, stats_with_readiness
 from quizgen.model.answer import Unreadable
+from quizgen.model.question import Part, Question
 from quizgen.render.html.page import main_of
 from quizgen.web import phrases
-from quizgen.web.answer_form import kept_form, refused_form, typed_answer
+from quizgen.web.answer_field import text_of
+from quizgen.web.answer_form import kept_form, refused_form, texts_of, ticked, typed_answer
 from quizgen.web.language import language
 from quizgen.web.pages import show
 from quizgen.web.site import Limits, current_learner, current_site, has_open_lesson, open_units
@@ -113,7 +116,11 @@ def reply(sitting_id: str) -> ResponseReturnValue:
         if request.form.get("ticket") != saved.ticket:
             return _back_to(visit, "stale")
         with current_site().database.one_commit():
+            if action in ("keep", "finish"):
+                _keep(visit)
             match action:
+                case "keep":
+                    return "", 204
                 case "undo":
                     return _back_to(visit, "undone" if visit.undo() else "no-undo")
                 case "guessed":
@@ -128,8 +135,23 @@ def reply(sitting_id: str) -> ResponseReturnValue:
             return _take(visit, asking, action)
 
 
+def _keep(visit: Visit) -> None:
+    """Saves what has been filled in of a long question, so that leaving it loses nothing."""
+    sitting = visit.sitting
+    asking = sitting.next_question() if visit.saved.stage == "asking" and sitting.progress.open else None
+    if asking and sitting.goes_part_by_part and not (sitting.work or sitting.to_mark or sitting.preface()):
+        texts = texts_of(asking.question, request.form)
+        sitting.keep({part: text[:MAX_WRITING] for part, text in texts.items() if text})
+        visit.ask_again(replace(visit.saved.draft, fields=kept_form(request.form).fields))
+
+
 def _take(visit: Visit, asking: AskedQuestion, action: str) -> ResponseReturnValue:
     sitting, form = visit.sitting, request.form
+    if part := sitting.to_mark:
+        if action != "mark":
+            return _back_to(visit, "stale")
+        visit.mark_own(ticked(part, form))
+        return _back_to(visit)
     if action != "read":
         sitting.close_preface(read=False)
     work = sitting.work
@@ -141,7 +163,11 @@ def _take(visit: Visit, asking: AskedQuestion, action: str) -> ResponseReturnVal
             visit.save("asking")
         case "answer":
             try:
-                visit.answer(typed_answer(question, form, language()))
+                typed = typed_answer(question, form, language())
+                if work or not sitting.goes_part_by_part:
+                    visit.answer(typed)
+                else:
+                    visit.hand_in(texts_of(question, form))
             except Unreadable as unreadable:
                 visit.ask_again(refused_form(question, form, unreadable, language()))
         case "dont-know":
@@ -166,10 +192,17 @@ def _take(visit: Visit, asking: AskedQuestion, action: str) -> ResponseReturnVal
             return _back_to(visit, "suspended")
         case _:
             part = next((each for each in question.parts if action == f"hint-{each.id}"), None) or abort(400)
-            hint = sitting.hint(part)
+            hint = sitting.hint(_to_hint(sitting, question, part))
             visit.save("asking", kept_form(form))
             return _back_to(visit, None if hint else "no-hint")
     return _back_to(visit)
+
+
+def _to_hint(sitting: Sitting, question: Question, part: Part) -> Part:
+    """A table has one button, whose hint is for its first empty cell that has any."""
+    blanks = next((group.parts for group in question.groups if part.is_blank and part in group.parts), ())
+    empty_first = sorted(blanks, key=lambda blank: bool(text_of(blank, request.form)))
+    return next(filter(sitting.has_hint, empty_first), part)
 
 
 def _back_to(visit: Visit, notice: str | None = None) -> ResponseReturnValue:

@@ -9,6 +9,7 @@ from typing import Literal
 from flask import abort, g
 from msgspec import DecodeError, Struct, json
 
+from quizgen.app.study.responses import Texts
 from quizgen.app.study.sitting import Sitting
 from quizgen.app.study.sitting_state import SittingPlan, SittingProgress
 from quizgen.model.lesson import Lesson
@@ -86,8 +87,24 @@ class Visit:
         if sitting.work:
             self.save("asking" if sitting.answer_step(typed).current else "explaining")
             return
-        verdict = sitting.dont_know() if typed is None else sitting.answer(typed)
-        if verdict and verdict.correct:
+        if typed is None:
+            sitting.dont_know()
+        else:
+            sitting.answer(typed)
+        self._move_on()
+
+    def hand_in(self, texts: Texts) -> None:
+        self.sitting.hand_in(texts)
+        self._move_on()
+
+    def mark_own(self, met: list[int]) -> None:
+        self.sitting.mark_own(met)
+        self._move_on()
+
+    def _move_on(self) -> None:
+        if self.sitting.to_mark:
+            self.save("asking")
+        elif self.sitting.progress.turns[-1].correct:
             self.go_on(just_right=True)
         else:
             self.save("explaining")
@@ -115,7 +132,12 @@ class Visit:
         if not self.sitting.can_undo:
             return False
         self._leap()
-        self.sitting.undo()
+        sitting = self.sitting
+        marked = None if sitting.progress.assistance.typed else sitting.last_marked()
+        sitting.undo()
+        if marked and sitting.progress.open:
+            # A slip in one cell should not cost the whole table.
+            sitting.keep(marked.texts)
         self.go_on()
         return True
 

@@ -100,7 +100,7 @@ def test_a_file_saved_on_windows(pair, file, encoding):
     ("old", "new", "cause"),
     [
         (b"}}\n", b"", "cut short"),
-        (b'"format":1', b'"format":3', "newer release"),
+        (b'"format":1', b'"format":4', "newer release"),
         (b'"format":1,', b"", "not a line of"),
         (b'00Z"', b'00"', "time zone"),
         (b'"day":"2026', b'"day":"9999', "out of range"),

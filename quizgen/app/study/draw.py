@@ -17,7 +17,7 @@ from quizgen.learning.state import LearnerState
 from quizgen.model.question import Question
 from quizgen.model.records import json_value
 from quizgen.model.seeds import Dice, derive_seed
-from quizgen.model.values import typable
+from quizgen.model.values import Labels, typable
 from quizgen.questions.build import build_question
 from quizgen.questions.series import form_of, identity
 
@@ -32,6 +32,14 @@ def fingerprint(question: Question) -> str:
     return blake2b(repr(identity(question)).encode(), digest_size=6).hexdigest()
 
 
+def key_hash(question: Question) -> str:
+    """Empty for a key in words. Those have so few values that avoiding the last would give the next away."""
+    keys = list(question.keys.values())
+    if all(isinstance(key, str | bool | Labels) for key in keys):
+        return ""
+    return blake2b(repr(list(map(typable, keys))).encode(), digest_size=6).hexdigest()
+
+
 def draw_question(
     learner: Learner,
     state: LearnerState,
@@ -42,8 +50,12 @@ def draw_question(
     seed: int,
     turns: Sequence[Turn] = (),
     shown: Collection[str] = (),
+    last_key: str = "",
 ) -> Question:
-    """The question to ask for a pick. `shown` holds the fingerprints of questions not to repeat."""
+    """The question to ask for a pick. `shown` holds the fingerprints of questions not to repeat.
+
+    `last_key` is the `key_hash` of the skill's last question, whose answer the learner may just have been shown.
+    """
     skill, uses = pick.skill, Counter(turn.template for turn in turns)
     template = _template(learner, state, pick, uses, seed)
     attempts = state.attempts_at(skill.id)
@@ -61,7 +73,7 @@ def draw_question(
     form = "typed" if mode == "auto" and (seems_known or needs_typing or other_form) else mode
     own_seed = derive_seed(seed, template.id, uses[template.id])
     made_on_paper = pick.mistake if pick.reason == "exam" else None
-    candidates = _candidates(template, own_seed, lang, form, shown)
+    candidates = _candidates(template, own_seed, lang, form, shown, last_key)
     if pick.remedy in ("example", "smaller"):
         candidates = cycle(sorted(islice(candidates, _SMALLEST_AMONG), key=_size)[:_SMALLEST])
     chosen = most_telling(state.knowledge.beliefs, candidates, made_on_paper)
@@ -133,12 +145,16 @@ def _size(question: Question) -> float:
     return digits([json_value(value) for value in (*question.given.values(), *keys)])
 
 
-def _candidates(template: Template, seed: int, lang: str, mode: str, shown: Collection[str]) -> Iterator[Question]:
+def _candidates(
+    template: Template, seed: int, lang: str, mode: str, shown: Collection[str], last_key: str
+) -> Iterator[Question]:
     """An endless supply of questions. They repeat only once the template seems to have no more."""
-    repeats = 0
+    repeats = same_keys = 0
     for attempt in count():
         question = build_question(template, derive_seed(seed, attempt), lang, *form_of(mode), explained=False)
-        if not shown or repeats >= MAX_REPEATS or fingerprint(question) not in shown:
+        if last_key and same_keys < MAX_REPEATS and key_hash(question) == last_key:
+            same_keys += 1
+        elif not shown or repeats >= MAX_REPEATS or fingerprint(question) not in shown:
             yield question
         else:
             repeats += 1

@@ -13,6 +13,7 @@ from quizgen.learning.days import local_now, study_day
 from quizgen.learning.picks import Situation, Skill
 from quizgen.learning.state import LearnerState
 from quizgen.model.content import Span, Spans
+from quizgen.model.errors import UserError
 from quizgen.store.database import Database
 from quizgen.store.history import History
 
@@ -45,9 +46,11 @@ class Learner:
         self._named = {template.skill for template in named}
         self._renamed = _renamed_skills(bank)
         self.history = History(database, name, self._renamed)
+        self._has_person = True
         self._choose(templates)
 
     def _choose(self, templates: Sequence[Template]) -> None:
+        templates = templates if self._has_person else [each for each in templates if not each.needs_person]
         self.chosen = tuple(templates)
         self.templates: dict[str, list[Template]] = {}
         for template in templates:
@@ -73,6 +76,18 @@ class Learner:
     def unnarrowed(self) -> "Learner":
         """The same learner, studying all that is open."""
         return self._studying(list(filter(self.is_open, self.bank.templates))) if self.narrowed else self
+
+    def as_script(self) -> "Learner":
+        """The same learner, without the templates that have nothing but open parts."""
+        other = copy(self)
+        other._has_person = False
+        other._choose(self.chosen)
+        if self.chosen and not other.chosen:
+            raise UserError(
+                "The chosen questions are all open ones, which you mark yourself. "
+                "Answer them at a terminal or with 'quizgen serve', not with --json or a pipe."
+            )
+        return other
 
     def with_exam_misses(self, state: LearnerState) -> "Learner":
         """The same learner, also studying what they missed in an exam but is not open, until it is put right."""

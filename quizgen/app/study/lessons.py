@@ -1,5 +1,6 @@
 """A learner's lessons, and the worked examples that follow them."""
 
+import re
 from datetime import UTC
 from difflib import get_close_matches
 from uuid import uuid4
@@ -7,13 +8,16 @@ from uuid import uuid4
 from msgspec import Struct
 
 from quizgen.app.study.learner import Learner
+from quizgen.bank.lesson_file import LessonFile
 from quizgen.bank.template import Template
 from quizgen.learning.log import Help, HelpEntry
 from quizgen.learning.newcomers import new_picks
 from quizgen.learning.picks import Situation, Skill
 from quizgen.learning.state import LearnerState
 from quizgen.model.errors import UserError, suggestion
+from quizgen.model.languages import ENGLISH
 from quizgen.model.lesson import Lesson
+from quizgen.model.phrases import Message, joined
 from quizgen.model.question import Question
 from quizgen.model.records import key_text
 from quizgen.model.seeds import derive_seed
@@ -21,6 +25,8 @@ from quizgen.questions.build import build_question
 from quizgen.questions.steps import in_steps
 
 _EXAMPLE_DRAWS = 10
+_MENTIONS = 3
+"""A lesson that uses a word this often is taken to teach it."""
 
 
 class Example(Struct, frozen=True):
@@ -115,7 +121,7 @@ def studying_skill(learner: Learner, skill: str) -> Learner:
     )
 
 
-def find_skill(learner: Learner, name: str) -> str:
+def find_skill(learner: Learner, name: str, lang: str = ENGLISH) -> str:
     """The skill meant by its id, by that of a template, or by a part or misspelling that fits only one."""
     skills = {template.id.casefold(): template.skill for template in learner.bank.templates}
     skills |= {template.skill.casefold(): template.skill for template in learner.bank.templates}
@@ -128,6 +134,25 @@ def find_skill(learner: Learner, name: str) -> str:
     meant = list(dict.fromkeys(skills[each] for each in containing or get_close_matches(typed, skills, 1, 0.8)))
     if len(meant) == 1:
         return meant[0]
+    meant = list(dict.fromkeys([*_teaching(learner, name, lang), *meant]))
+    if len(meant) == 1:
+        return meant[0]
     if meant:
-        raise UserError("'{name}' fits several skills. Give one of: {skills}.", name=name, skills=", ".join(meant))
+        lessons, width = learner.bank.lesson_files, max(map(len, meant))
+        titles = [lessons[each].title(lang) if each in lessons else learner.skill_title(each, lang) for each in meant]
+        lines = [Message("{skill}  {title}", skill=s.ljust(width), title=t) for s, t in zip(meant, titles, strict=True)]
+        raise UserError(
+            "'{name}' fits several skills. Give one of:\n  {skills}", name=name, skills=joined(lines, "\n  ")
+        )
     raise UserError("There is no skill '{name}'. {advice}", name=name, advice=suggestion(name, set(skills.values())))
+
+
+def _teaching(learner: Learner, words: str, lang: str) -> list[str]:
+    """The skills whose lessons have the words in their title, or keep using them."""
+    pattern = re.compile(rf"(?<![a-z]){re.escape(words.strip())}(?![a-z])", re.IGNORECASE)
+
+    def teaches(file: LessonFile) -> bool:
+        texts = [passage.text for section in file.sections for passage in section.passages.values()]
+        return bool(pattern.search(file.title(lang))) or len(pattern.findall("\n".join(texts))) >= _MENTIONS
+
+    return [skill for skill, file in learner.bank.lesson_files.items() if len(words.strip()) > 2 and teaches(file)]

@@ -4,26 +4,28 @@ from uuid import uuid4
 
 from msgspec.structs import replace
 
+from quizgen.app.study.blanks import slips_in
 from quizgen.app.study.changes import set_suspended, take_back, undo_answer
-from quizgen.app.study.draw import draw_question, fingerprint, offered_in
+from quizgen.app.study.draw import draw_question, fingerprint, key_hash, offered_in
 from quizgen.app.study.learner import Learner
-from quizgen.app.study.sitting_help import SittingHelp
+from quizgen.app.study.responses import mark_texts, verdict_on
 from quizgen.app.study.sitting_order import Upcoming, practice_so_far, upcoming
-from quizgen.app.study.sitting_questions import AskedQuestion, MarkedQuestion, verdict_on
+from quizgen.app.study.sitting_parts import SittingParts
+from quizgen.app.study.sitting_questions import AskedQuestion, MarkedQuestion
 from quizgen.app.study.sitting_state import Assistance, DrawnQuestion, FinishedTurn, SittingPlan, SittingProgress
 from quizgen.app.study.worked_steps import Work, final_response, mark_work
 from quizgen.learning.knowledge import held_mistakes
 from quizgen.learning.log import GUESSED
 from quizgen.learning.picks import Pick
 from quizgen.learning.schedule import due_on
-from quizgen.model.answer import Explanation
+from quizgen.model.answer import Unreadable
 from quizgen.model.marking import Verdict
 from quizgen.model.question import Question
 
 __all__ = ["AskedQuestion", "MarkedQuestion", "Sitting"]
 
 
-class Sitting(SittingHelp):
+class Sitting(SittingParts):
     """One drill or review. All that it remembers is in `progress`."""
 
     def __init__(self, learner: Learner, start: SittingPlan | SittingProgress) -> None:
@@ -58,7 +60,9 @@ class Sitting(SittingHelp):
         if self._asking is None:
             self._tick()
             learner = self._studying()
-            if coming := upcoming(learner.situation(self.state), self.progress):
+            coming = upcoming(learner.situation(self.state), self.progress)
+            resumed = (coming or not self.progress.turns) and self._resume(coming.total if coming else 1)
+            if coming and not resumed:
                 self._draw(learner, coming)
                 self._prepare_teaching()
         return self._asking
@@ -68,7 +72,7 @@ class Sitting(SittingHelp):
 
         If this question has been answered from another copy of the progress, that answer and its verdict stand.
         """
-        return self._record(self._question, typed, verdict_on(self._question, typed))
+        return self._record(self._question, typed, verdict_on(self._question, typed, {}))
 
     def dont_know(self) -> Verdict | None:
         """Counts as a miss, but as evidence of no particular mistake. It has no verdict of its own."""
@@ -110,12 +114,17 @@ class Sitting(SittingHelp):
             return False
         if not (question := self._questions.redraw(turns[-1].drawn)):
             return False
-        entry = self._log.guess(self.progress, turns[-1], question, verdict_on(question, turns[-1].typed))
-        turns[-1] = replace(turns[-1], entry=entry, assistance=Assistance(help=[GUESSED]), held=self.held)
+        entry = self._log.guess(
+            self.progress, turns[-1], question, verdict_on(question, turns[-1].typed, turns[-1].assistance.ticks)
+        )
+        turns[-1] = replace(
+            turns[-1], entry=entry, assistance=replace(turns[-1].assistance, help=[GUESSED]), held=self.held
+        )
         return True
 
     def skip(self) -> None:
         """Leaves the schedule as it is, except for what answered steps have shown."""
+        self.keep({})
         self._end_turn(None)
 
     def suspend(self) -> None:
@@ -141,11 +150,15 @@ class Sitting(SittingHelp):
             del turns[last:]
         self._tick()
         faded = progress.assistance.shown or None
-        progress.assistance = replace(progress.assistance, shown=faded, typed=[], entries=[], preface=False)
+        progress.assistance = replace(
+            progress.assistance, shown=faded, typed=[], entries=[], preface=False, handed_in=False, ticks={}
+        )
         progress.step += 1
         self._rebuild_question()
         if self._asking and not progress.assistance.help:
             progress.assistance.help = self._log.earlier_help(self._question)
+        if self._asking:
+            self.keep({})
         return True
 
     def switch_language(self, lang: str) -> None:
@@ -167,8 +180,17 @@ class Sitting(SittingHelp):
     def _draw(self, learner: Learner, coming: Upcoming, after_miss: bool = False) -> None:
         plan, progress, state, pick = self.plan, self.progress, self.state, coming.pick
         turns, shown, skill = progress.turns, {turn.drawn.fingerprint for turn in progress.turns}, pick.skill.id
+        last_key = next((turn.drawn.key for turn in reversed(turns) if turn.skill == skill), "")
         question = draw_question(
-            learner, state, pick, mode=plan.mode, lang=plan.lang, seed=plan.seed, turns=turns, shown=shown
+            learner,
+            state,
+            pick,
+            mode=plan.mode,
+            lang=plan.lang,
+            seed=plan.seed,
+            turns=turns,
+            shown=shown,
+            last_key=last_key,
         )
         progress.step += 1
         progress.open = DrawnQuestion(
@@ -185,6 +207,7 @@ class Sitting(SittingHelp):
             practice=coming.practice,
             taught=coming.practice == 1 or (coming.practice > 1 and practice_so_far(turns)[-1].drawn.taught),
             after_miss=after_miss,
+            key=key_hash(question),
         )
         progress.assistance = Assistance(help=self._log.earlier_help(question))
         self._open(question)
@@ -205,6 +228,11 @@ class Sitting(SittingHelp):
             # The bank's steps have changed, or words typed in another language cannot be read in this one.
             progress.assistance = replace(progress.assistance, shown=None, typed=[], entries=[])
             progress.step += 1
+        if progress.assistance.handed_in:
+            try:
+                mark_texts(question, self.texts, {})
+            except Unreadable:
+                progress.assistance = replace(progress.assistance, handed_in=False, ticks={})
 
     def _record(
         self, question: Question, typed: str | None, verdict: Verdict | None, slipped: bool = False
@@ -216,19 +244,19 @@ class Sitting(SittingHelp):
         # Helped work is a rehearsal after a lesson or a miss. After an example alone, it must also be right.
         excused = drawn.taught or drawn.after_miss or (drawn.practice > 0 and right)
         rehearsal = excused and bool({*progress.assistance.help} - {GUESSED})
-        entry = self._log.answer(progress, question, typed, verdict, rehearsal)
+        entry = self._log.answer(progress, question, typed, verdict, rehearsal, self._skills_shown(verdict, rehearsal))
         stored = next((answer.typed for answer in self.state.latest if answer.id == entry.id), typed)
         if stored != typed:
-            verdict = verdict_on(self._question, stored)
-        right, explanations = verdict is not None and verdict.correct, verdict.explanations if verdict else ()
-        self._end_turn(right, stored, explanations, slipped or not right, rehearsal, entry.duration_ms / 1000)
+            verdict = verdict_on(self._question, stored, progress.assistance.ticks)
+        right = verdict is not None and verdict.correct
+        self._end_turn(right, stored, verdict, slipped or not right, rehearsal, entry.duration_ms / 1000)
         return verdict
 
     def _end_turn(
         self,
         correct: bool | None,
         typed: str | None = None,
-        explanations: tuple[Explanation, ...] = (),
+        verdict: Verdict | None = None,
         slipped: bool = False,
         rehearsal: bool = False,
         seconds: float = 0,
@@ -244,7 +272,8 @@ class Sitting(SittingHelp):
             drawn=drawn,
             entry=progress.entry_id,
             typed=typed,
-            explanations=explanations,
+            explanations=verdict.explanations if verdict else (),
+            diagnoses=tuple(slips_in(verdict)) if verdict and self._question.in_parts else (),
             held=self.held,
             assistance=progress.assistance,
             slipped=slipped,

@@ -11,11 +11,13 @@ from quizgen.app.study.sitting_order import outcomes, practice_so_far
 from quizgen.app.study.sitting_questions import AskedQuestion, SittingQuestions
 from quizgen.app.study.sitting_state import DrawnQuestion, SittingPlan, SittingProgress
 from quizgen.app.study.worked_steps import Work, fadable_steps, leading_to
-from quizgen.learning.pace import LONGEST_SECONDS
+from quizgen.learning.log import skills_shown
+from quizgen.learning.pace import question_size, was_break
 from quizgen.learning.state import LearnerState
 from quizgen.learning.teaching import steps_to_show
 from quizgen.model.content import Blocks
 from quizgen.model.lesson import Lesson
+from quizgen.model.marking import Verdict
 from quizgen.model.question import Part, Question
 from quizgen.questions.steps import has_steps
 
@@ -36,6 +38,13 @@ class SittingHelp:
     @property
     def state(self) -> LearnerState:
         return self._log.state
+
+    @property
+    def asked_parts(self) -> Sequence[Part]:
+        """Those of the open question. Only a person is asked the open ones."""
+        if self._asking is None:
+            return ()
+        return self._question.parts if self.plan.guided else self._question.typed_parts
 
     # Lessons and examples
 
@@ -149,6 +158,17 @@ class SittingHelp:
         work = self.work
         return [work.current] if work and work.current else leading_to(self._question, self.steps, part)
 
+    def _skills_shown(self, verdict: Verdict | None, rehearsal: bool) -> dict[str, bool]:
+        """What the parts of a whole answer say of other skills. Steps have been counted one by one."""
+        question, assistance = self._question, self.progress.assistance
+        # Steps or hints from before these numbers were left may have given any part away.
+        seen_before = assistance.help.count("hint") > len(assistance.hints) or {"steps", "example"} & {*assistance.help}
+        if not question.in_parts or assistance.shown is not None or seen_before:
+            return {}
+        hinted = [part.id for part in question.typed_parts if self.hints_given(part)]
+        shown = skills_shown(question, verdict, hinted)
+        return {skill: known for skill, known in shown.items() if known or not (rehearsal or self._drawn.taught)}
+
     # Shared with `Sitting`
 
     @property
@@ -165,8 +185,10 @@ class SittingHelp:
         """Adds the time since the last event to the sitting's. After a break, a question counts as its usual time."""
         now, progress = self.learner.now(), self.progress
         elapsed = max(0, now.timestamp() - progress.clock.timestamp())
-        if elapsed > LONGEST_SECONDS:
-            elapsed = self.state.pace.seconds(self._question.skill) if self._asking else 0
+        asked = self.asked_parts
+        size = question_size(len(asked) or 1, sum(part.answer.needs_person for part in asked))
+        if was_break(elapsed, size):
+            elapsed = self.state.pace.seconds(self._question.skill, size) if self._asking else 0
         progress.seconds += elapsed
         progress.clock = now
 

@@ -1,16 +1,19 @@
 """What a sitting writes to the learner's log."""
 
 from collections.abc import Sequence
+from datetime import UTC
+from uuid import uuid4
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from quizgen.app.study.changes import take_back
 from quizgen.app.study.learner import Learner
 from quizgen.app.study.lessons import log_help, topic_of
+from quizgen.app.study.responses import self_marks
 from quizgen.app.study.sitting_state import FinishedTurn, SittingProgress
 from quizgen.app.study.worked_steps import Work, own_steps
 from quizgen.learning.diagnosis import evidence
-from quizgen.learning.log import GUESSED, AnswerEntry, Help, StepEntry, answer_entry
+from quizgen.learning.log import GUESSED, AnswerEntry, Attempt, DraftEntry, Help, StepEntry, answer_entry
 from quizgen.learning.state import LearnerState
 from quizgen.model.marking import Verdict
 from quizgen.model.question import Question
@@ -53,12 +56,39 @@ class SittingLog:
         self._state = log_help(self._learner, help, question.skill, numbers=numbers)
         progress.assistance.help.append(help)
 
+    def draft(self, progress: SittingProgress) -> None:
+        """The open question as far as it has been answered."""
+        drawn, assistance = progress.open, progress.assistance
+        assert drawn
+        entry = DraftEntry(
+            id=uuid4().hex,
+            time=self._learner.now().astimezone(UTC),
+            day=self._learner.today(self.state),
+            template=drawn.template,
+            seed=drawn.seed,
+            lang=drawn.lang,
+            fingerprint=drawn.fingerprint,
+            texts=dict(assistance.texts),
+            handed_in=assistance.handed_in,
+        )
+        self._state = self._learner.history.append(entry)
+
     def answer(
-        self, progress: SittingProgress, question: Question, typed: str | None, verdict: Verdict | None, rehearsal: bool
+        self,
+        progress: SittingProgress,
+        question: Question,
+        typed: str | None,
+        verdict: Verdict | None,
+        rehearsal: bool,
+        part_skills: dict[str, bool],
     ) -> AnswerEntry:
-        seconds = self._learner.now().timestamp() - progress.clock.timestamp()
-        entry = self._entry(progress, progress.entry_id, question, typed, verdict, progress.assistance.help, seconds)
-        entry = replace(entry, rehearsal=rehearsal)
+        assistance = progress.assistance
+        # Some of a resumed question's time was spent in another sitting.
+        timed = progress.open and progress.open.reason != "unfinished"
+        seconds = self._learner.now().timestamp() - progress.clock.timestamp() if timed else 0
+        entry = self._entry(progress, progress.entry_id, question, typed, verdict, assistance.help, seconds)
+        marks = self_marks(question, assistance.ticks)
+        entry = replace(entry, rehearsal=rehearsal, part_skills=part_skills, self_marked=marks)
         self._state = self._learner.history.append(entry)
         return entry
 
@@ -79,7 +109,7 @@ class SittingLog:
         topics = {skill: topic_of(self._learner, skill) for skill in step.skills if skill not in counted}
         self._state = self._learner.history.append(
             StepEntry(
-                **asdict(entry),
+                **{name: getattr(entry, name) for name in Attempt.__struct_fields__},
                 step=step.id,
                 of=progress.entry_id,
                 skills={} if lapse_excused else {skill: topic or question.topic for skill, topic in topics.items()},
@@ -92,6 +122,7 @@ class SittingLog:
     def guess(self, progress: SittingProgress, turn: FinishedTurn, question: Question, verdict: Verdict | None) -> str:
         """Puts a guessed answer in the place of a right one, and returns its id."""
         entry = self._entry(progress, f"{turn.entry}-guessed", question, turn.typed, verdict, [GUESSED], turn.seconds)
+        entry = replace(entry, part_skills={}, self_marked=self_marks(question, turn.assistance.ticks))
         with self._learner.history.database.one_commit():
             take_back(self._learner, [turn.entry])
             self._state = self._learner.history.append(entry)

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from quizgen.app.study.draw import fingerprint, offered_in, redraw_question
 from quizgen.app.study.learner import Learner
+from quizgen.app.study.responses import Texts, Ticks, verdict_on
 from quizgen.app.study.sitting_state import Assistance, DrawnQuestion, FinishedTurn, SittingProgress
 from quizgen.app.study.worked_steps import Work, final_response, mark_work, one_by_one
 from quizgen.learning.picks import Reason, Remedy
 from quizgen.model.answer import Unreadable
-from quizgen.model.marking import Verdict, mark
+from quizgen.model.marking import Verdict
 from quizgen.model.question import Part, Question
 from quizgen.questions.build import build_question
 from quizgen.questions.series import form_of
@@ -44,6 +45,8 @@ class MarkedQuestion(Struct, frozen=True):
     work: Work | None = None
     """Only if it was answered in steps."""
     can_say_guessed: bool = False
+    texts: Texts = {}
+    ticks: Ticks = {}
 
     @property
     def steps(self) -> Question | None:
@@ -118,13 +121,11 @@ class SittingQuestions:
             partial(self.steps, question),
             self.work(question, turn.assistance),
             can_say_guessed=not turn.missed,
+            texts=turn.assistance.texts,
+            ticks=turn.assistance.ticks,
         )
 
     def verdict(self, question: Question, turn: FinishedTurn) -> Verdict | None:
         if (work := self.work(question, turn.assistance)) and work.current is None:
             return final_response(question, work, turn.assistance.typed)[1]
-        return verdict_on(question, turn.typed)
-
-
-def verdict_on(question: Question, typed: str | None) -> Verdict | None:
-    return None if typed is None else mark(question, typed)
+        return verdict_on(question, turn.typed, turn.assistance.ticks)

@@ -24,6 +24,8 @@ class SittingPlan(Struct, frozen=True, kw_only=True):
     seed: int = field(default_factory=random_seed)
     guided: bool = False
     """Whether a person is there. A script is only offered lessons and examples, and is asked whole questions."""
+    piped: bool = False
+    """Whether a script is answering the text that a person would see, one part at a time."""
     skill: str | None = None
     """The one skill to teach and then practise, in place of a drill or review."""
 
@@ -61,10 +63,12 @@ class DrawnQuestion(Struct, frozen=True, kw_only=True):
     """Whether that practice follows a lesson, and not just an example that was brought back."""
     after_miss: bool = False
     """Whether it is the steps that were offered after a miss, which come on top of the sitting's questions."""
+    key: str = ""
+    """A hash of a key in figures, which the skill's next question avoids."""
 
 
 class Assistance(Struct, kw_only=True):
-    """The help that one question has had, and how far it has been worked in steps."""
+    """The help that one question has had, and how far it has been answered, in steps or part by part."""
 
     help: list[str] = []
     """As the log has it."""
@@ -78,6 +82,12 @@ class Assistance(Struct, kw_only=True):
     """The answers to the steps after those."""
     entries: list[str] = []
     """Their ids in the log."""
+    texts: dict[str, str] = {}
+    """By part, what has been typed or written so far."""
+    handed_in: bool = False
+    """Whether the texts are final, so that model answers may be shown."""
+    ticks: dict[str, list[int]] = {}
+    """By open part, the criteria that the learner found met."""
 
 
 class FinishedTurn(Turn, frozen=True, kw_only=True):
@@ -87,6 +97,8 @@ class FinishedTurn(Turn, frozen=True, kw_only=True):
     entry: str
     typed: str | None = None
     explanations: tuple[Explanation, ...] = ()
+    diagnoses: tuple[tuple[Explanation, ...], ...] = ()
+    """For a question in parts, the explanations of each slip, however many parts repeat it."""
     held: tuple[str, ...] = ()
     """The mistakes held once it was over."""
     assistance: Assistance = field(default_factory=Assistance)

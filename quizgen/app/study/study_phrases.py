@@ -2,22 +2,45 @@
 
 from collections.abc import Iterator
 
+from quizgen.answers.arrangement import Arrangement
+from quizgen.answers.matching import MatchingAnswer
+from quizgen.answers.written import WrittenAnswer
+from quizgen.app.study.blanks import slips_in
 from quizgen.app.study.due import Due
 from quizgen.app.study.outlook_phrases import HURRIED, day_spans, rest_lines, shortfall_lines
 from quizgen.app.study.summary import Diagnosis, Summary
 from quizgen.model.answer import Answer
-from quizgen.model.content import BOLD, FORMULA, Block, Blocks, Bullets, Paragraph, Span, Spans, bold, led_by
+from quizgen.model.blanks import blanks_in
+from quizgen.model.content import (
+    BOLD,
+    FORMULA,
+    Block,
+    Blocks,
+    Bullets,
+    Group,
+    Paragraph,
+    Span,
+    Spans,
+    bold,
+    led_by,
+    running_spans,
+)
 from quizgen.model.marking import PartVerdict, Verdict
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Part, Question, name_mistakes
+from quizgen.model.values import Value
 
 MAX_EXPLANATIONS = 3
 MAX_LISTED = 6
+MAX_PLACES = 3
 
 NUMBER = Phrase("Question {number} of {total}")
 NOT_READ = Phrase("Not marked. {hint}")
 RIGHT = Phrase("Right.")
 WRONG = Phrase("Not quite.")
+PARTLY = Phrase("Partly right: `{share}` of the points.")
+GIVEN = Phrase("Your answer: {answer}")
+MODEL_ANSWER = Phrase("Model answer")
 FOLLOWS_THROUGH = Phrase("Right, given your earlier answer.")
 HINT = Phrase("Hint:")
 NO_HINT = Phrase("There is no further hint.")
@@ -33,6 +56,7 @@ REASONS = {
     "mistake": Phrase("checking an earlier mistake"),
     "confirm": Phrase("making sure"),
     "kind": Phrase("a new kind of question"),
+    "unfinished": Phrase("carrying on where you left off"),
 }
 WORKING = Phrase("Working")
 ANSWER = Phrase("Right answer: {answer}")
@@ -68,11 +92,57 @@ def answer_blocks(question: Question) -> Blocks:
     """The right answer, or that of each part."""
     if not question.in_parts:
         return _key_blocks(question.answer, question.lang)
-    keys = [question.lettered(part, _key_blocks(part.answer, question.lang)) for part in question.typed_parts]
-    return tuple([block for blocks in keys for block in blocks])
+    blocks = list(question.filled(question.prompt, question.keys) if blanks_in(question.prompt) else ())
+    for group in question.groups:
+        answer = group.parts[0].answer
+        key = question.filled(group.wording, question.keys) if group.has_blanks else _key_blocks(answer, question.lang)
+        blocks += group.lettered(key) if key else ()
+    return tuple(blocks)
+
+
+def value_block(answer: Answer, value: Value) -> Block:
+    """A response as it reads best: an option with its letter, and a matching or ordering in words."""
+    if isinstance(answer, Arrangement):
+        return answer.spelled_out(value)
+    option = next((option for option in answer.options if option.value == value), None)
+    if option and isinstance(option.content, Paragraph):
+        return Paragraph((Span(f"{option.label})", FORMULA | BOLD), Span(" "), *option.content.spans))
+    return answer.block(value)
+
+
+def given_spans(answer: Answer, value: Value, lang: str) -> Spans:
+    """A response within a line. A matching or ordering has a sign at each of its places."""
+    given = running_spans(value_block(answer, value))
+    if isinstance(answer, Arrangement):
+        places = zip(answer.right_places(value), answer.picks(value), strict=True)
+        given = (Span(" ".join([f"{pick or '-'}{'✓' if right else '✗'}" for right, pick in places]), FORMULA),)
+    return GIVEN.spans(lang, answer=given)
+
+
+def marked_places(answer: Arrangement, value: Value) -> Blocks:
+    """A matching or ordering in words, with a sign at each place that was filled."""
+    lines = []
+    for place, (pick, right) in enumerate(zip(answer.picks(value), answer.right_places(value), strict=True)):
+        item = (*running_spans(answer.items[place]), Span(" — ")) if isinstance(answer, MatchingAnswer) else ()
+        choice = running_spans(answer.choices[pick - 1]) if pick else (Span("?"),)
+        lines.append(Paragraph((Span("✓ " if right else "✗ "), *item, *choice)))
+    return tuple(lines)
+
+
+def outcome_spans(verdict: Verdict | PartVerdict, lang: str) -> Spans:
+    if verdict.correct:
+        return (Span("✓ "), *RIGHT.spans(lang))
+    if verdict.score:
+        share = min(max(verdict.score, 0.01), 0.99)
+        return (Span("✗ "), *PARTLY.spans(lang, share=f"{share:.0%}"))
+    return (Span("✗ "), *WRONG.spans(lang))
 
 
 def _key_blocks(answer: Answer, lang: str) -> Blocks:
+    if isinstance(answer, WrittenAnswer):
+        return led_by(bold((*MODEL_ANSWER.spans(lang), Span(":"))), answer.model) if answer.model else ()
+    if isinstance(answer, Arrangement):
+        return (Paragraph(ANSWER.spans(lang, answer=bold([answer.span(answer.key)]))), answer.spelled_out(answer.key))
     option = answer.right_option
     label = (Span(f"{option.label})", FORMULA | BOLD), Span(" ")) if option else ()
     content = option.content if option else answer.block(answer.key)
@@ -85,8 +155,7 @@ def part_verdict(part: Part, verdict: PartVerdict | None, lang: str) -> Blocks:
     """How a part went, with its right answer unless that was given."""
     if verdict is None:
         return _key_blocks(part.answer, lang)
-    phrase = FOLLOWS_THROUGH if verdict.follows_through else RIGHT if verdict.correct else WRONG
-    lead = (Span("✓ " if verdict.correct else "✗ "), *phrase.spans(lang))
+    lead = (Span("✓ "), *FOLLOWS_THROUGH.spans(lang)) if verdict.follows_through else outcome_spans(verdict, lang)
     on_key = verdict.correct and not verdict.follows_through
     return led_by(lead, () if on_key else _key_blocks(part.answer, lang))
 
@@ -95,14 +164,28 @@ def feedback_sections(question: Question, verdict: Verdict) -> list[tuple[Spans,
     """A heading and the feedback for each mistake that leads to this answer."""
     sections: list[tuple[Spans, Blocks]] = []
     explained: set[str] = set()
-    for part in verdict.parts:
-        for rank, way in enumerate(question.named(part.explanations[:MAX_EXPLANATIONS])):
+    for explanations, parts in slips_in(verdict).items():
+        where = _places(question, parts) if len(verdict.parts) > 1 else ()
+        for rank, way in enumerate(question.named(explanations[:MAX_EXPLANATIONS])):
             for place, mistake in enumerate(way):
                 phrase = SECOND_MISTAKE if place else OTHER_MISTAKE if rank else MISTAKE
                 feedback = () if mistake.id in explained else mistake.feedback
-                sections.append((phrase.spans(question.lang, name=mistake.name), feedback))
+                heading = phrase.spans(question.lang, name=mistake.name)
+                sections.append(((*heading, *(where if phrase is MISTAKE else ())), feedback))
                 explained.add(mistake.id)
     return sections
+
+
+def _places(question: Question, ids: list[str]) -> Spans:
+    """Where a mistake showed: parts by their letters, and blanks by their names."""
+    names = [
+        running_spans(Group(part.prompt)) if part.is_blank else (Span(f"({question.letter(part)})", FORMULA),)
+        for part in question.parts
+        if part.id in ids
+    ]
+    if len(names) > MAX_PLACES + 1:
+        names = [*names[:MAX_PLACES], MORE.spans(question.lang, count=len(names) - MAX_PLACES)]
+    return tuple([span for name in names for span in (Span(" · "), *name)])
 
 
 def summary_blocks(summary: Summary, lang: str) -> Blocks:

@@ -48,7 +48,7 @@ def summarise(sitting: Sitting) -> Summary:
     due_before = {turn.skill: turn.drawn.due_before or due.today for turn in reversed(answered)}
     due_now = {skill: due_on(state, skill, due.today) for skill in last_results if skill in state.knowledge.skills}
     ever_held = dict.fromkeys(chain(progress.held_before, *(turn.held for turn in answered)))
-    shown = Counter(turn.explanations for turn in answered if turn.explanations)
+    shown = Counter(ways for turn in answered for ways in turn.diagnoses or [turn.explanations] if ways)
     return Summary(
         answered=len(answered),
         right=sum(turn.correct is True for turn in answered),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from quizgen.app.study.lessons import Example, LessonRow
 from quizgen.app.study.sitting_questions import MarkedQuestion
 from quizgen.app.study.study_phrases import (
+    ANSWER,
     FOLLOWS_THROUGH,
     RIGHT,
     WORKING,
@@ -37,8 +38,8 @@ EXAMPLE = Phrase("Worked example")
 STEP = Phrase("Step {number} of {total}")
 FADED = Phrase("The first steps are worked for you. Do the rest.")
 WENT_WRONG = Phrase("It seems to have gone wrong at step {number} of {total}:")
-BY_THE_KEY = Phrase("From the right values:")
-SHOULD_BE = Phrase("It should be:")
+BY_THE_KEY = Phrase("From the right values, it is {value}.")
+SHOULD_BE = Phrase("It should be {value}.")
 NO_STEPS = Phrase("This question is not worked in steps.")
 NO_LESSON = Phrase("This skill has no lesson.")
 NO_WORKING = Phrase("There is no answered question to show the working of.")
@@ -100,7 +101,12 @@ def step_correction(step: Part, verdict: PartVerdict, lang: str) -> Blocks:
     """A step's right value with its working, unless that is the value that was given."""
     if verdict.correct and not verdict.follows_through:
         return ()
-    return led_by((BY_THE_KEY if verdict.correct else SHOULD_BE).spans(lang), step_result(step))
+    key = step.answer.block(step.answer.key)
+    if not isinstance(key, Paragraph):
+        return (Paragraph(ANSWER.spans(lang, answer=())), *step_result(step))
+    lead = (BY_THE_KEY if verdict.correct else SHOULD_BE).spans(lang, value=bold(key.spans))
+    working = [block for block in step_result(step) if block != Paragraph(bold(key.spans))]
+    return led_by(lead, tuple(working))
 
 
 def step_verdict(work: Work, step: Part, verdict: PartVerdict) -> Blocks:

@@ -100,6 +100,8 @@ def leading_to(question: Question, steps: Question | None, part: Part | None) ->
     if part is None or not question.in_parts:
         return steps.parts
     ids = [step.id for step in steps.parts]
+    if part.id not in ids:
+        return [part]
     end = ids.index(part.id) + 1
     earlier = [ids.index(step.id) + 1 for step in own_steps(question, steps) if step.id in ids[: end - 1]]
     return steps.parts[max(earlier, default=0) : end]

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from quizgen.app.study.responses import Texts, open_parts, texts_in
 from quizgen.exams.mock.mock import Mock, earned
 from quizgen.exams.mock.responses import Marking, mark_silently
 from quizgen.exams.mock.state import Place
@@ -12,9 +13,9 @@ from quizgen.model.answer import Unreadable
 from quizgen.model.content import Spans
 from quizgen.model.errors import UserError
 from quizgen.model.marking import Verdict
-from quizgen.model.question import Question
+from quizgen.model.question import Part, Question
 
-Outcome = Literal["right", "partly-right", "wrong", "blank", "not-reached", "withdrawn"]
+Outcome = Literal["right", "partly-right", "wrong", "blank", "not-reached", "withdrawn", "to-mark"]
 
 
 class MarkedPlace(Struct, frozen=True, kw_only=True):
@@ -35,6 +36,19 @@ class MarkedPlace(Struct, frozen=True, kw_only=True):
     has_lesson: bool
 
     @property
+    def texts(self) -> Texts:
+        return texts_in(self.question, self.place.typed) if self.question else {}
+
+    @property
+    def written(self) -> list[Part]:
+        """The open parts that were not left blank."""
+        return [part for part in open_parts(self.question) if self.texts[part.id].strip()] if self.question else []
+
+    @property
+    def to_mark(self) -> list[Part]:
+        return [part for part in self.written if part.id not in self.place.ticks]
+
+    @property
     def is_miss(self) -> bool:
         """Whether the next review will take it up."""
         return self.outcome in ("partly-right", "wrong", "blank")
@@ -42,17 +56,19 @@ class MarkedPlace(Struct, frozen=True, kw_only=True):
 
 def marked_paper(mock: Mock, lang: str) -> list[MarkedPlace]:
     assert mock.state.score, "the mock is still open"
-    return [_marked(mock, number, lang) for number in range(1, mock.total + 1)]
+    return [marked_place(mock, number, lang) for number in range(1, mock.total + 1)]
 
 
 def outcome_of(mock: Mock, number: int) -> Outcome:
     place = mock.place(number)
+    if place.waiting:
+        return "to-mark"
     if place.typed:
         return "right" if place.entry.correct else "partly-right" if place.score else "wrong"
     return "withdrawn" if place.withdrawn else "blank" if mock.is_evidence(number) else "not-reached"
 
 
-def _marked(mock: Mock, number: int, lang: str) -> MarkedPlace:
+def marked_place(mock: Mock, number: int, lang: str) -> MarkedPlace:
     place, learner = mock.place(number), mock.learner
     entry = place.entry
     # An answer in words may mean nothing in another language.
@@ -78,7 +94,7 @@ def _as_marked(mock: Mock, place: Place, lang: str) -> tuple[Question, Marking |
     """The question, if it can still be built and still gives the answer the score that it got."""
     with suppress(UserError, Unreadable):
         if question := mock.questions.build(place, lang):
-            marking = mark_silently(question, place.typed) if place.typed else None
-            if not marking or marking.verdict.score == place.score:
+            marking = mark_silently(question, place.typed, place.ticks) if place.typed else None
+            if not (marking and marking.verdict) or marking.verdict.score * (1 - place.waiting) == place.score:
                 return question, marking
     return None

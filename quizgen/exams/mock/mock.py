@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from math import ceil
+from secrets import token_hex
 
 from msgspec import DecodeError, json
 from msgspec.structs import replace
 
 from quizgen.app.study.learner import Learner
+from quizgen.app.study.responses import Ticks, blank_ticks, open_parts, self_marks, texts_in
 from quizgen.exams.mock.questions import Questions
 from quizgen.exams.mock.responses import mark_silently
 from quizgen.exams.mock.state import DECIMALS, MockState, Place, Score
 from quizgen.exams.paper import points_earned
 from quizgen.learning.days import study_day
-from quizgen.learning.log import answer_entry
+from quizgen.learning.log import AnswerEntry, answer_entry, withdrawal
+from quizgen.model.marking import Verdict
 from quizgen.model.question import Question
 from quizgen.store import mocks
 from quizgen.store.failures import damage
@@ -29,7 +32,7 @@ class Mock:
 
     def __init__(self, learner: Learner, number: int, state: MockState) -> None:
         self.learner, self.number, self.state = learner, number, state
-        self.questions = Questions(state.source, state.lang, learner.bank)
+        self.questions = Questions(state.source, state.lang, learner.bank, state.has_open_parts)
         self._database, self._name = learner.history.database, learner.history.learner
 
     @classmethod
@@ -94,8 +97,7 @@ class Mock:
         verdict = None if typed is None else mark_silently(question, typed).verdict
         with self._changing() as now:
             place = self.place(number)
-            old = place.entry
-            place.entry = answer_entry(question, typed, verdict, id=old.id, sitting=old.sitting, local_time=now)
+            _enter(place, question, typed, verdict, {}, now)
             place.passed, place.seen, place.changed = False, True, False
 
     def pass_over(self, number: int, question: Question) -> None:
@@ -122,17 +124,32 @@ class Mock:
             state, now = self.state, self.learner.now()
             timed_out = now >= state.deadline
             ended = (state.deadline if timed_out else now).astimezone(now.tzinfo)
-            counting = [place for place in state.places if not place.withdrawn]
-            state.score = Score(
-                title=state.title,
-                ended=ended,
-                points=round(max(0.0, sum(map(earned, counting))), DECIMALS),
-                maximum=round(sum(place.points for place in counting), DECIMALS),
-                timed_out=timed_out,
-            )
+            state.score = _score(state, ended, timed_out)
             self._log([place for number, place in enumerate(state.places, 1) if self.is_evidence(number)], ended)
-            texts = (json.encode(each).decode() for each in (state, state.score))
-            mocks.close_mock(self._database, self._name, self.number, *texts)
+            self._store_marked()
+
+    def mark_own(self, number: int, question: Question, ticks: Ticks) -> None:
+        """On the marked paper, takes the learner's marks for open parts. The score and the log follow."""
+        with self._database.one_commit():
+            self._reload()
+            place, score = self.place(number), self.state.score
+            if not (score and place.typed) or all(place.ticks.get(part) == met for part, met in ticks.items()):
+                return
+            if self.is_evidence(number):
+                logged = self._as_logged(place, score.ended)
+                self.learner.history.append(withdrawal(logged))
+            ticks = {**place.ticks, **ticks}
+            _enter(
+                place, question, place.typed, mark_silently(question, place.typed, ticks).verdict, ticks, score.ended
+            )
+            place.logged = f"{place.entry.id}.{token_hex(4)}"
+            self._log([place], score.ended)
+            self.state.score = _score(self.state, score.ended, score.timed_out)
+            self._store_marked()
+
+    def _store_marked(self) -> None:
+        texts = (json.encode(each).decode() for each in (self.state, self.state.score))
+        mocks.close_mock(self._database, self._name, self.number, *texts)
 
     def abandon(self) -> None:
         """Nothing of it is scored or logged."""
@@ -143,17 +160,20 @@ class Mock:
     def is_evidence(self, number: int) -> bool:
         """Whether it is logged at the end. A blank is a miss only if the learner saw it and chose to leave it."""
         place, score = self.place(number), self.state.score
+        if place.waiting >= 1:
+            return False
         cut_short = score is not None and score.timed_out and number == self.state.current
         return bool(place.typed) or (not place.withdrawn and (place.passed or (place.seen and not cut_short)))
 
     def _log(self, places: list[Place], ended: datetime) -> None:
-        """`graded` makes them an exam's answers, whose mistakes start the next review."""
-        history, time = self.learner.history, ended.astimezone(UTC)
-        day = study_day(ended, history.state().settings.rollover_hour)
         for place in places:
-            history.append(
-                replace(place.entry, time=time, day=day, graded=time, duration_ms=round(place.seconds * 1000))
-            )
+            self.learner.history.append(self._as_logged(place, ended))
+
+    def _as_logged(self, place: Place, ended: datetime) -> AnswerEntry:
+        """`graded` makes it an exam's answer, whose mistakes start the next review."""
+        time, day = ended.astimezone(UTC), study_day(ended, self.learner.history.state().settings.rollover_hour)
+        id, duration = place.logged or place.entry.id, round(place.seconds * 1000)
+        return replace(place.entry, id=id, time=time, day=day, graded=time, duration_ms=duration)
 
     def _reload(self) -> bool:
         """Locks and reads the stored state, and says whether the mock is still open."""
@@ -175,8 +195,32 @@ class Mock:
             mocks.save_mock(self._database, self._name, self.number, json.encode(state).decode())
 
 
+def _enter(
+    place: Place, question: Question, typed: str | None, verdict: Verdict | None, ticks: Ticks, now: datetime
+) -> None:
+    """Puts an answer in its place. Writing that has no `ticks` waits for them."""
+    ticks = {**blank_ticks(question, texts_in(question, typed)), **ticks} if typed else {}
+    entry = answer_entry(question, typed, verdict, id=place.entry.id, sitting=place.entry.sitting, local_time=now)
+    unmarked = [part.points for part in open_parts(question) if typed and part.id not in ticks]
+    place.entry = replace(entry, self_marked=self_marks(question, ticks))
+    place.waiting = float(sum(unmarked) / sum(part.points for part in question.parts))
+
+
+def _score(state: MockState, ended: datetime, timed_out: bool) -> Score:
+    counting = [place for place in state.places if not place.withdrawn]
+    return Score(
+        title=state.title,
+        ended=ended,
+        points=round(max(0.0, sum(map(earned, counting))), DECIMALS),
+        maximum=round(sum(place.points for place in counting), DECIMALS),
+        timed_out=timed_out,
+        waiting=round(sum(place.points * place.waiting for place in counting), DECIMALS),
+    )
+
+
 def earned(place: Place) -> float:
-    return round(points_earned(place.score, bool(place.typed), place.points, place.penalty), DECIMALS)
+    penalty = 0 if place.waiting else place.penalty
+    return round(points_earned(place.score, bool(place.typed), place.points, penalty), DECIMALS)
 
 
 def past_scores(learner: Learner) -> dict[int, Score]:

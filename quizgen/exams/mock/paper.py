@@ -8,10 +8,11 @@ from msgspec.structs import replace
 
 from quizgen.app.study.learner import Learner
 from quizgen.bank.bank import Bank
+from quizgen.bank.template import Template
 from quizgen.exams.mock.make_up import POINTS, course_for
 from quizgen.exams.mock.questions import fingerprint, lasting_name, source_of
-from quizgen.exams.mock.state import MockState, Place
-from quizgen.exams.paper import Recipient
+from quizgen.exams.mock.state import DECIMALS, MockState, Place
+from quizgen.exams.paper import Item, Recipient
 from quizgen.exams.set.blueprint import Blueprint, check_size
 from quizgen.exams.set.chooser import Shortage
 from quizgen.exams.set.copies import copies_for
@@ -20,6 +21,7 @@ from quizgen.exams.set.slots import Pools, draw_outline
 from quizgen.learning.log import answer_entry
 from quizgen.model.errors import UserError
 from quizgen.model.seeds import derive_seed, random_seed
+from quizgen.questions.minutes import estimated_minutes
 
 MINUTES_A_QUESTION = 2
 MAX_MINUTES = 24 * 60
@@ -53,8 +55,13 @@ def check_minutes(minutes: float | None) -> None:
         )
 
 
-def set_paper(syllabus: Syllabus, lang: str, minutes: float | None, seed: int | None, now: datetime) -> MockState:
-    """The blueprint's own seed is not used, and `seed` is hashed first, so no paper is that of a printed copy."""
+def set_paper(
+    syllabus: Syllabus, lang: str, minutes: float | None, seed: int | None, now: datetime, has_person: bool = False
+) -> MockState:
+    """The blueprint's own seed is not used, and `seed` is hashed first, so no paper is that of a printed copy.
+
+    Only a person is asked open parts.
+    """
     blueprint, seed = syllabus.blueprint, derive_seed(random_seed() if seed is None else seed, "mock")
     check_minutes(minutes)
     check_size(blueprint.questions, 1)
@@ -63,8 +70,8 @@ def set_paper(syllabus: Syllabus, lang: str, minutes: float | None, seed: int | 
     copies = copies_for(chosen, templates, Recipient(1, lang=lang), seed)
     if (copy := next(copies, None)) is None:
         raise Shortage("The chosen templates ran out of different questions. Ask for fewer.")
-    if not (items := [item for item in copy.items if item.question.typed_parts]):
-        raise Shortage("Every question of this exam is marked by a person, so it cannot be sat as a mock.")
+    if not (items := [item for item in copy.items if has_person or item.question.typed_parts]):
+        raise Shortage("Every question of this exam is an open one. Sit it at a terminal, not with --json or a pipe.")
     sitting = f"mock-{uuid4().hex}"
     places = [
         Place(
@@ -76,7 +83,7 @@ def set_paper(syllabus: Syllabus, lang: str, minutes: float | None, seed: int | 
             partial_credit=item.partial_credit,
             fingerprint=fingerprint(item.question),
             section=item.section,
-            points=item.points,
+            points=item.points if has_person or syllabus.studied else _typed_points(item),
             penalty=item.penalty,
             # An id in the form of a paper exam's, by which an import tells whose paper it is.
             entry=answer_entry(
@@ -92,7 +99,19 @@ def set_paper(syllabus: Syllabus, lang: str, minutes: float | None, seed: int | 
         source=source_of(syllabus.bank, blueprint.network),
         lang=lang,
         started=now,
-        deadline=now + timedelta(minutes=minutes or min(MINUTES_A_QUESTION * len(places), MAX_MINUTES)),
+        deadline=now
+        + timedelta(minutes=minutes or min(sum(_minutes_for(templates[item.slot - 1]) for item in items), MAX_MINUTES)),
         clock=now,
         places=places,
+        has_open_parts=has_person,
     )
+
+
+def _typed_points(item: Item) -> float:
+    parts = item.question.typed_parts
+    return item.points if len(parts) == len(item.question.parts) else round(sum(map(item.points_of, parts)), DECIMALS)
+
+
+def _minutes_for(template: Template) -> float:
+    is_long = template.in_parts or template.needs_person
+    return max(MINUTES_A_QUESTION, estimated_minutes(template) if is_long else 0)

@@ -24,7 +24,7 @@ ABANDONED = Phrase("The mock was abandoned. None of it counts.")
 
 TIME_UP = Phrase("Time ran out. The paper was marked as it stood.")
 SCORE = Phrase("Score: `{points}` of `{maximum}` (`{share}`)")
-YOUR_ANSWER = Phrase("Your answer: {answer}")
+WAITING = Phrase("Points that wait for your own marking: `{points}`")
 OUTCOMES = {
     "right": Phrase("right", context="outcome"),
     "partly-right": Phrase("partly right", context="outcome"),
@@ -32,8 +32,17 @@ OUTCOMES = {
     "blank": Phrase("left blank", context="outcome"),
     "not-reached": Phrase("not reached", context="outcome"),
     "withdrawn": Phrase("withdrawn", context="outcome"),
+    "to-mark": Phrase("yours to mark", context="outcome"),
 }
-SIGNS = {"right": "✓", "partly-right": "½", "wrong": "✗", "blank": "✗", "not-reached": "–", "withdrawn": "–"}
+SIGNS = {
+    "right": "✓",
+    "partly-right": "½",
+    "wrong": "✗",
+    "blank": "✗",
+    "not-reached": "–",
+    "withdrawn": "–",
+    "to-mark": "?",
+}
 NEXT_REVIEW = Phrase("Your next review starts with what you missed here.")
 AS_TEXT = Phrase("The bank no longer has this question as it was, so it is shown as plain text.")
 _LISTED = 12
@@ -64,7 +73,8 @@ def blanks_spans(blanks: Sequence[int], lang: str) -> Spans:
 
 
 def score_spans(score: Score, lang: str) -> Spans:
-    return SCORE.spans(lang, points=figure(score.points), maximum=figure(score.maximum), share=f"{score.share:.0%}")
+    spans = SCORE.spans(lang, points=figure(score.points), maximum=figure(score.maximum), share=f"{score.share:.0%}")
+    return (*spans, Span(" · "), *WAITING.spans(lang, points=figure(score.waiting))) if score.waiting else spans
 
 
 def outcome_spans(marked: MarkedPlace, lang: str) -> Spans:
@@ -80,7 +90,7 @@ def record_blocks(marked: MarkedPlace, lang: str) -> Blocks:
     return (
         Paragraph(AS_TEXT.spans(lang)),
         *_text_blocks("\n\n".join([record.prompt, *lines])),
-        *([Paragraph(YOUR_ANSWER.spans(lang, answer=(Span(typed),)))] if typed else []),
+        *([Paragraph(study_phrases.GIVEN.spans(lang, answer=(Span(typed),)))] if typed else []),
         Paragraph(study_phrases.ANSWER.spans(lang, answer=bold((Span(record.answer),)))),
         *(Paragraph(study_phrases.MISTAKE.spans(lang, name=name)) for name in marked.mistakes),
         *_text_blocks(record.solution),

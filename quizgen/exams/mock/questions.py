@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import json
 from msgspec.structs import replace
 
+from quizgen.answers.arrangement import Arrangement
 from quizgen.answers.several import SeveralAnswer
 from quizgen.app.banks import SHIPPED, open_bank
 from quizgen.bank.bank import Bank
@@ -49,7 +50,8 @@ def fingerprint(question: Question) -> str:
 class Questions:
     """The questions of one paper. Its own bank is opened only if that is not the one `at_hand`."""
 
-    def __init__(self, source: Source, lang: str, at_hand: Bank) -> None:
+    def __init__(self, source: Source, lang: str, at_hand: Bank, has_open_parts: bool) -> None:
+        self._has_open_parts = has_open_parts
         self._source, self._lang, self._at_hand = source, lang, at_hand
 
     @cached_property
@@ -66,7 +68,8 @@ class Questions:
         if fingerprint(question) != place.fingerprint:
             return None
         translated = question if lang == self._lang else _build(template, place, lang)
-        return translated if _meanings(translated) == _meanings(question) else question
+        question = translated if _meanings(translated) == _meanings(question) else question
+        return question if self._has_open_parts else replace(question, parts=tuple(question.typed_parts))
 
     def _template(self, place: Place) -> Template | None:
         template = self.bank.find(place.template)
@@ -75,10 +78,12 @@ class Questions:
 
 def _build(template: Template, place: Place, lang: str) -> Question:
     question = build_question(template, place.seed, lang, place.options, place.several, on_screen=True)
-    if place.partial_credit and isinstance(answer := question.parts[0].answer, SeveralAnswer):
+    if place.partial_credit and not question.in_parts and isinstance(answer := question.parts[0].answer, SeveralAnswer):
         return question.with_answer(replace(answer, partial_credit=True))
     return question
 
 
 def _meanings(question: Question) -> list[object]:
-    return [(option.correct, option.explanations) for option in question.options]
+    answers = [part.answer for part in question.parts]
+    options = [(option.correct, option.explanations) for answer in answers for option in answer.options]
+    return [*options, *(answer.key for answer in answers if isinstance(answer, Arrangement))]

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from quizgen.answers.choice import ChoiceAnswer
 from quizgen.answers.text import TextAnswer
+from quizgen.app.study.responses import Ticks, blank_ticks, mark_texts, open_parts, texts_in
 from quizgen.model.answer import Answer, Unreadable
 from quizgen.model.content import Spans
-from quizgen.model.marking import Verdict, mark_values, read_part, texts_of_parts
-from quizgen.model.question import Question
+from quizgen.model.marking import Verdict, read_part, response_in_parts, texts_of_parts
+from quizgen.model.question import Part, Question
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Value
 
@@ -18,39 +19,41 @@ from quizgen.model.values import Value
 class Marking(Struct, frozen=True):
     """A verdict that waits for the end."""
 
-    verdict: Verdict
+    verdict: Verdict | None
+    """None if there is only writing, which the learner has yet to mark."""
     advice: tuple[Spans, ...]
     """What a drill would have said at once, such as that the exact value is wanted."""
 
 
-def mark_silently(question: Question, typed: str) -> Marking:
+def mark_silently(question: Question, typed: str, ticks: Ticks | None = None) -> Marking:
     """Raises `Unreadable` only for what could not be read under another key either."""
-    values: dict[str, Value | None] = {}
     advice = []
-    texts = texts_of_parts(question, typed) if question.in_parts else [typed]
-    for part, text in zip(question.typed_parts, texts, strict=True):
+
+    def read(part: Part, text: str, lang: str) -> Value:
         try:
-            values[part.id] = read_part(part, text, question.lang) if text.strip() or not part.id else None
+            return read_part(part, text, lang)
         except Unreadable as telling:
             advice.append(telling.advice)
-            try:
-                values[part.id] = read_part(replace(part, answer=_decoy(part.answer)), text, question.lang)
-            except Unreadable as unreadable:
-                raise Unreadable(unreadable.advice, part.id) from None
-    return Marking(mark_values(question, values), tuple(advice))
+            return read_part(replace(part, answer=_decoy(part.answer)), text, lang)
+
+    texts = texts_in(question, typed)
+    verdict = mark_texts(question, texts, {**blank_ticks(question, texts), **(ticks or {})}, read)
+    return Marking(verdict, tuple(advice))
 
 
-def texts_by_part(question: Question, typed: str) -> dict[str, str]:
-    """What a saved response has for each part, which may be nothing."""
-    ids = [part.id for part in question.typed_parts]
-    texts = texts_of_parts(question, typed) if question.in_parts and typed else [typed] * len(ids)
-    return dict(zip(ids, texts, strict=True))
+def with_writing(question: Question, typed: str, earlier: str) -> str:
+    """A script's response, with whatever a person wrote for the open parts. Raises `Unreadable`."""
+    if not question.in_parts:
+        return typed
+    texts = dict(zip(question.keys, texts_of_parts(question, typed), strict=True))
+    return response_in_parts(texts_in(question, earlier) | texts) if open_parts(question) else typed
 
 
 def saved_value(question: Question, typed: str) -> Value | None:
     """What a saved response stands for. None for words of another language."""
     with suppress(Unreadable):
-        return mark_silently(question, typed).verdict.parts[0].value
+        if verdict := mark_silently(question, typed).verdict:
+            return verdict.parts[0].value
     return None
 
 

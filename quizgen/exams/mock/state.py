@@ -40,6 +40,10 @@ class Place(Struct, kw_only=True):
     changed: bool = False
     """Whether the bank was found to have changed the question."""
     seconds: float = 0
+    waiting: float = 0
+    """The share of its points that is for writing which the learner has not marked yet. The entry leaves that out."""
+    logged: str = ""
+    """The id under which its answer is in the log, once self-marking has replaced the first entry."""
 
     @property
     def typed(self) -> str:
@@ -57,7 +61,11 @@ class Place(Struct, kw_only=True):
 
     @property
     def score(self) -> float:
-        return self.entry.score or float(self.entry.correct)
+        return (self.entry.score or float(self.entry.correct)) * (1 - self.waiting)
+
+    @property
+    def ticks(self) -> dict[str, list[int]]:
+        return {mark.part: list(mark.ticked) for mark in self.entry.self_marked}
 
 
 class Score(Struct, frozen=True, kw_only=True):
@@ -68,6 +76,8 @@ class Score(Struct, frozen=True, kw_only=True):
     points: float
     maximum: float
     timed_out: bool
+    waiting: float = 0
+    """Points for writing that the learner has yet to mark."""
 
     @property
     def share(self) -> float:
@@ -91,3 +101,5 @@ class MockState(Struct, kw_only=True):
     current: int = 1
     """The number of the question to carry on from."""
     score: Score | None = None
+    has_open_parts: bool = False
+    """Whether they are asked, which they are of a person."""

@@ -16,6 +16,7 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from quizgen.model.content import (
+    BLANK,
     BOLD,
     CODE,
     FORMULA,
@@ -74,7 +75,14 @@ def as_tex(tex: str, display: bool) -> Markup:
     return Markup(r"\[{}\]" if display else r"\({}\)").format(tex)
 
 
+def as_gap(text: str) -> Markup:
+    """A blank that nothing fills."""
+    return Markup('<span style="display:inline-block;min-width:4em;border-bottom:2px solid">\u00a0</span>')
+
+
 MathsWriter = Callable[[str, bool], Markup]
+BlankWriter = Callable[[str], Markup]
+"""What stands in a blank, given the id of its part."""
 
 
 class _Embedding(Struct, frozen=True):
@@ -84,6 +92,10 @@ class _Embedding(Struct, frozen=True):
     maths: MathsWriter
     has_our_styles: bool
     right_to_left: bool
+    blank: BlankWriter = as_gap
+
+    def spans(self, spans: Spans) -> Markup:
+        return spans_html(spans, self.maths, self.blank)
 
     def draw(self, blocks: Iterable[Block]) -> Markup:
         return Markup().join(macro("blocks.html", type(block).__name__.lower(), block, self) for block in blocks)
@@ -98,9 +110,12 @@ class _Embedding(Struct, frozen=True):
         return Markup(' dir="ltr"' if self.right_to_left or self.has_our_styles else "")
 
 
-def spans_html(spans: Iterable[Span], maths: MathsWriter = as_mathml) -> Markup:
+def spans_html(spans: Iterable[Span], maths: MathsWriter = as_mathml, blank: BlankWriter = as_gap) -> Markup:
     parts = []
     for span in spans:
+        if span.style & BLANK:
+            parts.append(blank(span.text))
+            continue
         text = _CONTROLS.sub(" ", span.text)
         part = maths(text, False) if span.style & MATHS else Markup.escape(text)
         if span.style & FORMULA and _ARABIC_DIGIT.search(text) and not _ARABIC_LETTER.search(text):
@@ -121,9 +136,10 @@ def blocks_html(
     maths: MathsWriter = as_mathml,
     has_our_styles: bool = True,
     lang: str = "en",
+    blank: BlankWriter = as_gap,
 ) -> Markup:
     """Blocks as well-formed XML that is legible with no stylesheet, so it can go in another program's page."""
-    return _Embedding(image_url, maths, has_our_styles, is_right_to_left(lang)).draw(blocks)
+    return _Embedding(image_url, maths, has_our_styles, is_right_to_left(lang), blank).draw(blocks)
 
 
 def macro(template: str, name: str, *arguments: object, **named: object) -> Markup:
@@ -148,8 +164,8 @@ def environment() -> Environment:
 
 
 @pass_context
-def _blocks(context: Context, blocks: Iterable[Block]) -> Markup:
-    return blocks_html(blocks, lang=context.get("lang", "en"))
+def _blocks(context: Context, blocks: Iterable[Block], blank: BlankWriter = as_gap) -> Markup:
+    return blocks_html(blocks, lang=context.get("lang", "en"), blank=blank)
 
 
 @pass_context

@@ -31,7 +31,7 @@
     form.addEventListener("input", (event) => {
       [unsaved, status.textContent] = [true, ""];
       clearTimeout(waiting);
-      waiting = setTimeout(save, event.target.type === "text" ? 500 : 0);
+      waiting = setTimeout(save, event.target.type.startsWith("text") ? 500 : 0);
     });
     addEventListener("pagehide", save);
     // A button sends the answer itself, once any save that is on its way has arrived.

@@ -18,7 +18,7 @@ document.addEventListener("keydown", (event) => {
   if (event.repeat && event.key === "Enter") return event.preventDefault();
   if (event.repeat) return;
   const key = keyOf(event);
-  if (key === "Enter" && target.matches("a, button, summary, input")) return;
+  if (key === "Enter" && target.matches("a, button, summary, input, select, textarea")) return;
   const typing = target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
   const fields = all(".sitting input:not([type])");
   if (typing && (target.hasAttribute("data-words") || fields.some((field) => field.value))) return;
@@ -36,9 +36,10 @@ function bounced(key) {
 }
 
 // Changing the language, or owning up to a guess, loads the page again, so what has been typed is carried over.
-const inputs = all("main input:not([type=hidden], [readonly]), main select");
+const inputs = all("main input:not([type=hidden], [readonly]), main select, main textarea");
 const ticked = (input) => input.matches("[type=checkbox], [type=radio]");
-const nameOf = (input) => (ticked(input) ? `${input.name} ${input.value}` : input.name);
+// The menus of a matching share their name.
+const nameOf = (input) => `${input.name} ${ticked(input) ? input.value : inputs.filter((each) => each.name === input.name).indexOf(input)}`;
 const stateOf = (input) => (ticked(input) ? "checked" : "value");
 function carry(to) {
   const typed = Object.fromEntries(inputs.map((input) => [nameOf(input), input[stateOf(input)]]));
@@ -69,13 +70,32 @@ for (const form of all("form.sitting")) {
 }
 
 // In a question in parts, Enter must not hand in the later parts blank.
-all(".typed input").forEach((field, place, fields) => {
+all(".typed input, .blank, .writing, .arranged select, .part .option input").forEach((field, place, fields) => {
   field.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || !fields[place + 1]) return;
+    if (event.key !== "Enter" || !field.matches("input")) return;
+    const next = fields.slice(place + 1).find((each) => each.name !== field.name);
+    if (!next) return;
     event.preventDefault();
-    fields[place + 1].focus();
+    next.focus();
   });
 });
+
+// A long question is saved as it is filled in, one request at a time, so closing the page loses nothing.
+for (const form of all("form.kept")) {
+  let [saving, unsaved] = [Promise.resolve(), false];
+  const keep = () => {
+    if (!unsaved) return;
+    unsaved = false;
+    const body = new URLSearchParams(new FormData(form));
+    body.set("action", "keep");
+    const send = () => fetch(form.getAttribute("action"), { method: "POST", body, redirect: "manual", keepalive: true });
+    saving = saving.then(send).catch(() => (unsaved = true));
+  };
+  form.addEventListener("input", () => (unsaved = true));
+  form.addEventListener("submit", () => (unsaved = false));
+  form.addEventListener("change", keep);
+  document.addEventListener("visibilitychange", keep);
+}
 
 for (const grid of all(".cells")) {
   const rows = all("div", grid).map((row) => all("input", row));
