@@ -37,6 +37,8 @@ def mathml_tree(tex: str, display: bool = False) -> Element:
 
     _check_source(tex)
     tex = re.sub(r"(\\(?:begin|end))\{(?:aligned|align|gathered)\}", r"\1{align*}", tex)
+    # The converter would set an equation's number against it, like a factor.
+    tex = re.sub(r"\\tag\{([^{}]*)\}", r"\\qquad\\text{(\1)}", tex)
     tex = re.sub(r"\\not\s*=", r"\\ne ", tex)
     try:
         root: Element = convert_to_element(tex, display="block" if display else "inline")

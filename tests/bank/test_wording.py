@@ -17,6 +17,7 @@ from quizgen.bank.wording import Wording
 from quizgen.exams.manifest import read_manifest
 from quizgen.exams.manifest_file import open_manifest
 from quizgen.model.content import FORMULA, MATHS, Code, Paragraph, Span, images_in, plain_text
+from quizgen.model.latex import mathml_tree
 from quizgen.render.html.page import as_tex, blocks_html
 from quizgen.render.pdf.text import Typesetter
 from quizgen.render.unicode_maths import unicode_maths
@@ -156,3 +157,8 @@ def test_the_brackets_of_a_tall_matrix_are_printed():
         Typesetter().maths(rf"\begin{{{kind}}}{rows}\end{{{kind}}}", True) for kind in ("matrix", "pmatrix")
     )
     assert " f Q" in bracketed.operators and " f Q" not in plain.operators
+
+
+def test_an_equations_number_stands_apart_from_it():
+    *_, space, number = mathml_tree(r"y = f(x) \tag{1}", display=True).iter()
+    assert (space.tag, number.text) == ("mspace", "(1)")
