@@ -98,4 +98,4 @@ def _code(layout: Layout, text: str) -> str:
     top, size = layout.style.paper[1] - area.top, 7.5
     line = layout.typesetter.lines((Span(text, FORMULA),), float("inf"), False)[0]
     caption = line.at(area.x - CODE_MARGIN - line.width * size, top + 0.7 * size, size)
-    return qr_code(text, area.width, "Q").at(area.x, top) + caption
+    return qr_code(text, area.width, "M").at(area.x, top) + caption
