@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 
+from quizgen.answers.arrangement import Arrangement
 from quizgen.answers.written import WrittenAnswer
 from quizgen.exams.paper import Item
 from quizgen.model.blanks import blanks_in, filled_blanks, tables_in
 from quizgen.model.content import BOLD, FORMULA, Blocks, Grids, Span, Spans, bold, running_spans
 from quizgen.model.phrases import Phrase
-from quizgen.model.question import Part
+from quizgen.model.question import Part, PartGroup
 from quizgen.render.pdf.blocks import numeral, rows_of
 from quizgen.render.pdf.boxes import Box, beside, gap, stack
 from quizgen.render.pdf.items import shows_points
@@ -56,6 +57,8 @@ def _short_entry(layout: Layout, number: int, item: Item, width: float, marked: 
 
 def _running_key(part: Part) -> Spans:
     answer, key = part.answer, part.answer.right_option
+    if isinstance(answer, Arrangement):
+        return (Span(key_text(part), FORMULA),)
     content = key.content if key else answer.block(answer.key)
     return (Span(answer.span(answer.key).text, FORMULA),) if isinstance(content, Grids) else running_spans(content)
 
@@ -72,11 +75,10 @@ def _long_entry(layout: Layout, number: int, item: Item) -> list[Box]:
     question, small, em = item.question, layout.variant(layout.lang, 0.9 * layout.em), layout.em
     width = layout.style.text_width - _INDENT * em - POINTS_GUTTER * small.em
     rows: list[Box] = []
-    for letter, wording, parts in [(each.letter, each.wording, each.parts) for each in question.groups] or [
-        ("", (), question.parts)
-    ]:
+    for group in question.groups or [PartGroup("", (), question.parts)]:
+        letter, parts = group.letter, group.parts
         indent = _LETTER_INDENT * em * bool(letter)
-        own = _group_rows(small, item, wording or question.prompt, parts, width - indent)
+        own = _group_rows(small, item, group.wording or question.prompt, parts, width - indent)
         if letter:
             own = small.hanging(small.label((Span(f"({letter})", FORMULA),)), indent, own)
         rows += [with_points(small, small.row(own[0], width), sum(map(item.points_of, parts))), *own[1:]]
@@ -89,7 +91,11 @@ def _group_rows(layout: Layout, item: Item, wording: Blocks, parts: Sequence[Par
     if part.is_blank:
         return _blank_rows(layout, item, wording, parts, width)
     if isinstance(part.answer, WrittenAnswer):
-        solution = () if part.answer.model or part.id else item.question.solution
+        # The question's solution stands in for model answers that are missing, once.
+        lacking = [
+            each for each in item.question.parts if isinstance(each.answer, WrittenAnswer) and not each.answer.model
+        ]
+        solution = item.question.solution if lacking and lacking[0] is part else ()
         rows = [*rows_of(layout, solution, width), *rubric_rows(layout, part, item.points_of(part), width)]
         return rows or [Box(width, layout.leading)]
     letter = (Span(key_text(part), BOLD | FORMULA), Span(" ")) if part.answer.right_option else ()

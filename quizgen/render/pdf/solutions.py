@@ -1,6 +1,7 @@
 """A question with its answers: keys, filled blanks, model answers, rubrics and working."""
 
 from quizgen.answers.arrangement import Arrangement
+from quizgen.answers.matching import MatchingAnswer
 from quizgen.answers.written import WrittenAnswer
 from quizgen.exams.paper import Item
 from quizgen.model.content import BOLD
@@ -57,8 +58,14 @@ def solution_passages(layout: Layout, item: Item, width: float) -> list[list[Box
 
 def key_text(part: Part) -> str:
     """The letters of the right options, or the key as running text, even if it is a grid."""
-    right = [option.label for option in part.answer.options if option.correct]
-    return ", ".join(right) or part.answer.span(part.answer.key).text
+    answer = part.answer
+    if isinstance(answer, MatchingAnswer):
+        return ", ".join(
+            [f"{letter} {number}" for letter, number in zip(answer.letters, answer.key.items, strict=True)]
+        )
+    if isinstance(answer, Arrangement):
+        return " → ".join(map(str, answer.key.items))
+    return ", ".join([option.label for option in answer.options if option.correct]) or answer.span(answer.key).text
 
 
 def filled_blank(part: Part) -> Blank:
