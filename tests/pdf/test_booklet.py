@@ -254,3 +254,10 @@ def test_a_preview_shows_filled_tables_and_rubrics(tmp_path, bank, quizgen):
     )
     text = " ".join(map(text_of, pdfium.PdfDocument(tmp_path / "preview.pdf")))
     assert "Year Interest Owed 1" in text and "Rubric" in text and "[a1]" not in text
+
+
+def test_a_review_sheet_leaves_blanks_open_and_fills_them_in_its_solutions(tmp_path, quizgen):
+    quizgen("review", "--bank", BANKS / "blanks", "--template", "repayments", "--sheet", "sheet.pdf")
+    questions, *_, solutions = [text_of(page) for page in pdfium.PdfDocument(tmp_path / "sheet.pdf")]
+    assert "(a5) ___" in questions and "Answer:" not in questions
+    assert "Year Interest Owed 1" in solutions and "___" not in solutions and "Answer:" in solutions
