@@ -230,6 +230,8 @@ def test_a_mock_has_the_blueprints_questions_and_networks(quizgen, tmp_path, wri
         ('[[section]]\nquestions = 1\nask = ["max-pool-grid", "flatten-size"]', 2, "names 2 questions"),
         ('[[section]]\nquestions = 1\n[[section]]\ntopics = "history"\nform = "boxes"', 3, "is 10 short"),
         ('[[section]]\nnetwork = "nonet"', 2, "no network"),
+        ('\nlogo = "absent.png"', 2, "absent.png"),
+        ('fonts = [\n  "absent.ttf",\n]', 2, "absent.ttf"),
         ('\nroster = "absent.csv"', 2, "absent.csv"),
         ('title.en = "Exam"\ntitle.xx = "Exam"', 1, "no language 'xx'"),
     ],

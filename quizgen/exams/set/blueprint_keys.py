@@ -73,7 +73,7 @@ def overridden(blueprint: Blueprint, **flags: object) -> Blueprint:
     elif "columns" in given:
         given["columns"] = blueprint.columns | given["columns"]
     if "exclude" in given:
-        given["exclude"] += blueprint.exclude
+        given["exclude"] = (*blueprint.exclude, *given["exclude"])
     overrides = frozenset(given).union(["topics", "templates"] if given.keys() & {"topics", "templates"} else [])
     rules: dict[str, Any] = {key: given.pop(key) for key in _RULE_KEYS if key in given}
     total = rules.pop("questions", None)

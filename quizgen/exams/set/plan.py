@@ -21,7 +21,9 @@ from quizgen.exams.sheet_planner import plan_sheets
 from quizgen.exams.sheets import MAX_ID_DIGITS, SheetPlan
 from quizgen.model.phrases import Message
 from quizgen.model.seeds import random_seed
+from quizgen.render.pdf.fonts import add_font
 from quizgen.render.pdf.layout import A4, LETTER
+from quizgen.render.pdf.xobjects import image
 
 PAPERS = {"a4": A4, "letter": LETTER}
 USUAL_ID_DIGITS = 10
@@ -49,7 +51,9 @@ class Plan(Struct, frozen=True):
 def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[Message]]:
     """Also gives notes for the instructor, on what was skipped or assumed."""
     recipients, notes = _recipients(blueprint)
-    check_size(blueprint.questions, len(recipients))
+    with blueprint.origin.blaming(("copies",)):
+        check_size(blueprint.questions, len(recipients))
+    _check_files(blueprint)
     seed = random_seed() if blueprint.seed is None else blueprint.seed
     bank = bank_of(blueprint)
     chosen, templates = draw_outline(plainly_titled(blueprint, main_language(blueprint.lang)), bank, seed)
@@ -73,6 +77,16 @@ def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[Message
         )
     notes += _notes_on_draw(blueprint, bank, chosen)
     return Plan(blueprint, seed, replace(cover, exam_id=exam_id), chosen, sheets, templates), recipients, notes
+
+
+def _check_files(blueprint: Blueprint) -> None:
+    """Printing would find these faults too, but after a preview had passed, and without the blueprint's line."""
+    for index, font in enumerate(blueprint.fonts):
+        with blueprint.origin.blaming(("fonts", index)):
+            add_font(Path(font))
+    if blueprint.logo:
+        with blueprint.origin.blaming(("logo",)):
+            image(Path(blueprint.logo), 1, 1)
 
 
 def _notes_on_draw(blueprint: Blueprint, bank: Bank, chosen: Outline) -> list[Message]:
