@@ -66,14 +66,14 @@ def overridden(blueprint: Blueprint, **flags: object) -> Blueprint:
         for key, value in flags.items()
         if value is not None
     }
+    if "exclude" in given:
+        given["exclude"] += blueprint.exclude
     if "copies" in given and "roster" in given:
         raise UserError("Give --copies or --roster, not both. For unnamed extra copies, give --spares.")
     if "copies" in given:
         given = {"roster": "", "spares": 0, "columns": {}} | given
     elif "columns" in given:
         given["columns"] = blueprint.columns | given["columns"]
-    if "exclude" in given:
-        given["exclude"] = (*blueprint.exclude, *given["exclude"])
     overrides = frozenset(given).union(["topics", "templates"] if given.keys() & {"topics", "templates"} else [])
     rules: dict[str, Any] = {key: given.pop(key) for key in _RULE_KEYS if key in given}
     total = rules.pop("questions", None)
