@@ -35,7 +35,8 @@ class Spacing(NamedTuple):
     """Whether rows may stand beside grids, and a column may end within a group."""
 
 
-ROOMY, TIGHT = Spacing(20.0, 6.0, 20.0, False), Spacing(18.0, 4.0, 12.0, True)
+SPACINGS = Spacing(20.0, 6.0, 20.0, False), Spacing(20.0, 6.0, 12.0, False), Spacing(18.0, 4.0, 12.0, True)
+"""From the roomiest. A tighter one is used only where it saves a sheet."""
 
 
 class Packing:

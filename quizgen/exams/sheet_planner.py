@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from quizgen.exams.paper import NumberGrid
-from quizgen.exams.sheet_packing import ROOMY, TIGHT, Packing, Room
+from quizgen.exams.sheet_packing import SPACINGS, Packing, Room
 from quizgen.exams.sheets import (
     GRID_HEIGHT,
     GRID_TITLE,
@@ -33,7 +33,7 @@ LARGE_SCALE = 1.5
 _MARK_SIDE, _MARK_INSET = 16.0, 36.0
 """Far enough in for any printer's unprintable edge."""
 _CODE_SIDE = 80.0
-_PANEL_HEIGHT = 132.0
+_PANEL_HEIGHT, _LARGE_PANEL_HEIGHT = 132.0, 150.0
 _FOOT, _LARGE_FOOT = 60.0, 72.0
 _GUTTER, _POINT_WIDTH = 20.0, 10.0
 
@@ -73,7 +73,7 @@ def _plan(places: Sequence[Place], paper: tuple[float, float], id_digits: int, s
     first = page._replace(top=min(panel.y, id_area.y if id_area else panel.y) - _GUTTER / 2)
     row_width = NUMBER_WIDTH + max([place.options for _, place in rows], default=0) * OPTION_PITCH
     grid_width = max([2 * PITCH, *[_grid_width(number, grid, page.width) for number, grid in grids]])
-    packings = [Packing(first, page, spacing, len(rows), row_width) for spacing in (ROOMY, TIGHT)]
+    packings = [Packing(first, page, spacing, len(rows), row_width) for spacing in SPACINGS]
     for each in packings:
         if id_area and id_area.top < page.top - 1:
             each.add_rows_in(Room(page.x, id_area.top, id_area.x - page.x - _GUTTER / 2, id_area.y))
@@ -111,10 +111,9 @@ def _first_blocks(page: Room, places: Sequence[Place], id_digits: int, scale: fl
     """The panel and the id grid: side by side or, in large print, one above the other."""
     id_width, forms = id_digits * PITCH, {place.form for place in places}
     if scale > 1:
-        # Larger type takes more lines for each direction.
-        height = _PANEL_HEIGHT + 20 * ("several" in forms) + 45 * ("number" in forms)
-        if id_digits or forms.isdisjoint(("single", "several")):
-            height = page.top - page.bottom - GRID_HEIGHT - _GUTTER / 2 - 1
+        # The directions get all that a grid below them leaves.
+        has_grid = id_digits or "number" in forms
+        height = page.top - page.bottom - GRID_HEIGHT - _GUTTER / 2 - 1 if has_grid else _LARGE_PANEL_HEIGHT
         panel = _area(page.x, page.top, page.width, height)
         id_top = panel.y - _GUTTER / 4
     else:

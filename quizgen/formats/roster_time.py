@@ -4,7 +4,7 @@ import re
 
 from quizgen.exams.timing import ExtraTime, minutes_in
 from quizgen.formats import roster_words as words
-from quizgen.formats.tables import reads_as
+from quizgen.formats.tables import folded, reads_as
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message
 from quizgen.model.reading import normalise
@@ -12,7 +12,9 @@ from quizgen.model.reading import normalise
 MAX_FACTOR, MAX_MINUTES = 4, 600
 _NUMBER = r"\d{1,4}(?:\.\d{1,4})?"
 _MINUTES, _HOURS = r"(?:min(?:ute[ns]?|utos|s)?|دقيقة|دقائق|بالدقائق)", r"(?:hours?|hrs?|ساعة|ساعات)"
-_FILLER = re.compile(r"\b(?:extra|extended|additional|time|of|on|for|exams?|tests?|and|وقت|إضافي|اضافي|إضافية)\b|[():]")
+_FILLER = re.compile(
+    r"\b(?:extra|extended|additional|time|of|on|for|exams?|tests?|and|وقت|إضافي|اضافي|إضافية)\b|[()]|:(?!\d)"
+)
 _ABOUT_TIME = re.compile(
     r"(?:extra|extended|additional|double|[\d.]+ ?[x×%]) (?:exam |test |testing )?time|time and|time extension"
     rf"|[\d%] ?(?:{_MINUTES} )?extra|وقت [إا]ضافي|^\+?{_NUMBER} ?[x×%]$|^\+ ?\d"
@@ -33,7 +35,7 @@ def extra_time(text: str, header: str, place: Message, notes: list[Message]) -> 
         amount = re.search(rf"\+?{_NUMBER} ?(?:[x×%]|{_MINUTES}|{_HOURS})(?: per hour)?", cell[cell.find(about[0]) :])
         phrase = next((each for each in _PHRASES if each in about[0]), "")
         cell = phrase or (amount[0] if amount else about[0] if re.search(r"\d", about[0]) else "yes")
-    elif reads_as(words.NO, cell):
+    elif (folded(cell) and reads_as(words.NO, cell)) or not cell.strip("-–—−/ ✗✘"):
         return None
     if cell in ("✓", "✔") or (reads_as(words.YES, cell) and not re.search(r"\d", cell)):
         notes.append(Message("{place} does not say how much extra time, so the copy says 'as agreed'.", place=place))
@@ -59,7 +61,7 @@ def _allowance(text: str, header: str) -> ExtraTime | None:
         return ExtraTime(percent=float(hourly[1]) * 100 / 60)
     if not (found := re.fullmatch(rf"([x×%]?) ?({_NUMBER}) ?([x×%]|percent|times|)", text)):
         minutes = minutes_in(re.sub(_MINUTES, "min", text))
-        return ExtraTime(minutes=minutes) if minutes else None
+        return ExtraTime(minutes=minutes or 0) if minutes or re.fullmatch(f"0 ?{_MINUTES}", text) else None
     number = float(found[2])
     match found[1] or found[3] or _unit(header):
         case "%" | "percent":

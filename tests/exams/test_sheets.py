@@ -1,7 +1,7 @@
 """The geometry of answer sheets, and their code."""
 
 from collections import defaultdict
-from itertools import combinations
+from itertools import combinations, product
 from math import dist
 
 import msgspec
@@ -67,6 +67,15 @@ def test_sixty_questions_fit_beside_an_id_grid(paper):
 def test_a_few_more_questions_are_packed_onto_the_same_sheet(paper, rows, grids):
     places = [Place()] * rows + [Place("number", grid=NumberGrid(5, 2, sign=True))] * grids
     assert plan_sheets(places, paper).sheets == 1
+
+
+@pytest.mark.parametrize("paper", [A4, LETTER])
+@pytest.mark.parametrize("id_digits", [0, 4, 16])
+def test_no_large_sheet_is_without_answers(paper, id_digits):
+    for rows, grids in product(range(0, 40, 4), range(1, 4)):
+        places = [Place()] * rows + [Place("number", grid=NumberGrid(5, 2, sign=True))] * grids
+        plan = plan_sheets(places, paper, id_digits, id_digits).large_print
+        assert {field.sheet for field in plan.fields} == set(range(plan.sheets))
 
 
 def test_written_answers_need_no_sheet():

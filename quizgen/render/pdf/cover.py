@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from quizgen.exams.paper import Copy, Cover, Item, Student
 from quizgen.exams.timing import ExtraTime, minutes_in
 from quizgen.exams.wording import PaperWording
 from quizgen.model.content import BOLD, FORMULA, Span, Spans, bold, sentences
 from quizgen.model.phrases import Phrase
-from quizgen.render.pdf.boxes import Box, beside, gap, rectangle, rule, stack
+from quizgen.render.pdf.boxes import Box, beside, gap, rectangle, rule, spaced, stack
 from quizgen.render.pdf.items import common_penalty, shows_points
 from quizgen.render.pdf.layout import Layout
 from quizgen.render.pdf.marks_table import marks_rows
@@ -41,29 +42,46 @@ _LABEL_SCALE, _RULES_SCALE = 0.8, 0.92
 _LOGO_ROOM = (110, 54)
 
 
+class _Rules(NamedTuple):
+    """The totals, and how to answer."""
+
+    phrases: tuple[Phrase, ...]
+    questions: int
+    total: float
+    penalty: float
+
+    def spans(self, lang: str) -> list[Spans]:
+        return [
+            each.spans(lang, count=self.questions, points=points_text(self.total if each is TOTALS else self.penalty))
+            for each in self.phrases
+        ]
+
+
 def heading_rows(layout: Layout, cover: Cover, copy: Copy, on_sheet: bool, extra_time: ExtraTime | None) -> list[Box]:
     """What heads the first page of questions when there is no cover page. `on_sheet` is whether there is a sheet."""
-    em, width = layout.em, layout.style.text_width
-    return [
-        *title_rows(layout, cover, COPY, copy=copy.name),
-        gap(0.9 * em),
-        identity(layout, copy.student, width, ask_date=not cover.date),
-        *_extra_time(layout, cover, extra_time),
-        gap(0.8 * em),
-        *_instructions(layout, cover.wording),
-        *_rules(layout, cover, copy.items, on_sheet),
-        *underline(layout),
-    ]
+    rules = _rules(cover, copy.items, on_sheet)
+    return [*_top_rows(layout, cover, copy, extra_time), *_worded(layout, rules), *underline(layout)]
 
 
 def cover_groups(
     layout: Layout, cover: Cover, copy: Copy, on_sheet: bool, extra_time: ExtraTime | None, pages: int
 ) -> list[list[Box]]:
     """The groups of rows of a cover page, for a copy of so many `pages`."""
-    top = heading_rows(layout, cover, copy, on_sheet, extra_time)
-    top[-2:] = _page_count(layout, pages)
+    top = _top_rows(layout, cover, copy, extra_time)
+    rules = _listed(layout, _rules(cover, copy.items, on_sheet), pages)
     marks = marks_rows(layout, cover.wording, tuple([item.points for item in copy.items]), cover.marks_by)
-    return [top, _declaration(layout, cover.wording), marks]
+    return [[*top, *rules], _declaration(layout, cover.wording), marks]
+
+
+def _top_rows(layout: Layout, cover: Cover, copy: Copy, extra_time: ExtraTime | None) -> list[Box]:
+    return [
+        *title_rows(layout, cover, COPY, copy=copy.name),
+        gap(0.9 * layout.em),
+        identity(layout, copy.student, layout.style.text_width, ask_date=not cover.date),
+        *_extra_time(layout, cover, extra_time),
+        gap((1.6 if cover.own_page else 0.8) * layout.em),
+        *_instructions(layout, cover.wording),
+    ]
 
 
 def title_rows(layout: Layout, cover: Cover, tag: Phrase, **slots: object) -> list[Box]:
@@ -158,14 +176,6 @@ def _extra_time(layout: Layout, cover: Cover, extra: ExtraTime | None) -> list[B
 
 
 @lru_cache(maxsize=32)
-def _page_count(layout: Layout, pages: int) -> list[Box]:
-    # A row for each language, so that the count cannot change how tall the cover is.
-    labels = [voice.label(PAGES.spans(voice.lang, pages=pages), _RULES_SCALE) for voice in layout.voices]
-    rows = [voice.row(label, layout.style.text_width) for voice, label in zip(layout.voices, labels, strict=True)]
-    return [gap(0.4 * layout.em), *rows]
-
-
-@lru_cache(maxsize=32)
 def _declaration(layout: Layout, wording: PaperWording) -> list[Box]:
     em, width = layout.em, layout.style.text_width
     words = text_rows(layout, wording.declaration, width) or layout.say(DECLARATION, width)
@@ -174,8 +184,7 @@ def _declaration(layout: Layout, wording: PaperWording) -> list[Box]:
     return [*words, stack([gap(1.3 * em), layout.row(line, width)])]
 
 
-def _rules(layout: Layout, cover: Cover, items: Sequence[Item], on_sheet: bool) -> list[Box]:
-    """The totals, and how to answer."""
+def _rules(cover: Cover, items: Sequence[Item], on_sheet: bool) -> _Rules:
     forms = {item.form for item in items}
     bubbled = forms & {"single", "several", "number"}
     penalty = common_penalty(items) if bubbled else 0
@@ -187,14 +196,23 @@ def _rules(layout: Layout, cover: Cover, items: Sequence[Item], on_sheet: bool) 
         (PENALTY if on_sheet else PENALTY_HERE, bool(penalty)),
         (FORMULAS, bool(cover.wording.formula_sheet)),
     ]
-    total = points_text(sum([item.points for item in items]))
-    return _worded(layout, tuple([phrase for phrase, needed in wanted if needed]), len(items), total, penalty)
+    phrases = tuple([phrase for phrase, needed in wanted if needed])
+    return _Rules(phrases, len(items), sum([item.points for item in items]), penalty)
 
 
 @lru_cache(maxsize=32)
-def _worded(layout: Layout, phrases: tuple[Phrase, ...], count: int, total: str, penalty: float) -> list[Box]:
-    def spans(phrase: Phrase, lang: str) -> Spans:
-        return phrase.spans(lang, count=count, points=total if phrase is TOTALS else points_text(penalty))
-
-    texts = [sentences(*[spans(phrase, voice.lang) for phrase in phrases]) for voice in layout.voices]
+def _worded(layout: Layout, rules: _Rules) -> list[Box]:
+    """The rules as one paragraph in each language."""
+    texts = [sentences(*rules.spans(voice.lang)) for voice in layout.voices]
     return [shared(row) for row in layout.parallel(texts, layout.style.text_width, _RULES_SCALE)]
+
+
+@lru_cache(maxsize=32)
+def _listed(layout: Layout, rules: _Rules, pages: int) -> list[Box]:
+    """The rules one below the other, with the count of pages."""
+    width = layout.style.text_width
+    pairs = zip(*[rules.spans(voice.lang) for voice in layout.voices], strict=True)
+    # Labels do not wrap, so the count cannot change how tall the cover is.
+    count = [voice.row(voice.label(PAGES.spans(voice.lang, pages=pages)), width) for voice in layout.voices]
+    rows = spaced([count, *[layout.parallel(pair, width) for pair in pairs]], 0.2 * layout.em)
+    return [rule(width, 0.4, grey=0.6), gap(0.6 * layout.em), *rows]

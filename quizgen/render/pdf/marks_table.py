@@ -29,7 +29,7 @@ def marks_rows(layout: Layout, wording: PaperWording, points: tuple[float, ...],
     if by == "question" or (not by and len(sections) == 1 and len(points) <= _MOST_BY_QUESTION):
         return _by_question(layout, points)
     width = layout.style.text_width
-    widths = [share * width for share in (0.52, 0.17, 0.14, 0.17)]
+    widths = [share * width for share in (0.46, 0.18, 0.18, 0.18)]
     rows = [_header(layout, (SECTION, QUESTIONS, POINTS, SCORE), widths)]
     for number, head in enumerate(sections, 1):
         lines = head.title.lines(layout.languages) or [_figures(str(number))]
