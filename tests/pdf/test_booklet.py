@@ -31,6 +31,7 @@ BANKS = Path(__file__).parents[1] / "banks"
 SCALE = 3
 MILLIMETRE = 72 / 25.4
 EVERY_KIND = ("garden", "water", "seasons", "capitals", "planets", "conv-gaps", "conv-table", "repayments", "square")
+GRIDS = ("square", "average-pool-grid")
 SQUARE = """---
 id: square
 given:
@@ -77,7 +78,7 @@ class Printed:
 
     def __init__(self, folder, bank, templates, **settings):
         sections = [
-            Section(questions=1, templates=(name,), form="boxes" if name == "square" else None) for name in templates
+            Section(questions=1, templates=(name,), form="boxes" if name in GRIDS else None) for name in templates
         ]
         blueprint = Blueprint(sections=tuple(sections), banks=(str(bank),), seed=1, **settings)
         plan, recipients, _ = plan_exam(blueprint)
@@ -171,6 +172,12 @@ def test_tables_that_strain_the_page_keep_their_boxes_and_their_headings(tmp_pat
     assert len(tall) > 1 and all("Sum Sum" in text_of(exam.pages[page]) for page in tall)
     assert len(folded) == len(after_text) == 1
     assert "Now fill it in" in text_of(exam.pages[after_text.pop()])
+
+
+def test_a_grid_too_wide_for_a_line_keeps_the_size_of_its_boxes(tmp_path):
+    exam = Printed(tmp_path, "cnn", ["average-pool-grid"])
+    assert {box["width"] for box in exam.boxes} == {19.5} and "Row 2" in exam.text("exam.pdf")
+    assert_places_are_printed(exam)
 
 
 def test_a_long_question_breaks_between_its_parts(tmp_path, bank):

@@ -16,7 +16,7 @@ from quizgen.model.question import Part
 from quizgen.render.pdf.boxes import Box, beside, gap, spaced, stack
 from quizgen.render.pdf.inline import Blank, inline
 from quizgen.render.pdf.layout import Layout
-from quizgen.render.pdf.pages import booklet_height
+from quizgen.render.pdf.pages import SMALLEST_BOXES, booklet_height
 from quizgen.render.pdf.questions import NOTE_SCALE
 from quizgen.render.pdf.writing import (
     BOX_HEIGHT,
@@ -38,6 +38,7 @@ IN_BOXES = Phrase(
 SHAPE_ORDER = Phrase("A shape with three sizes is `height × width × channels`.")
 ANSWER = Phrase("Answer:")
 CHOICE_BLANKS = Phrase("Where a blank has options, write the letter of the right one in its box.")
+GRID_ROW = Phrase("Row `{number}`")
 LIKE_THIS = Phrase("Like this:")
 _DIRECTIONS = {
     "choice": Phrase("Write the letter of the one right option."),
@@ -49,8 +50,8 @@ _DIRECTIONS = {
     "ordering": Phrase("Write the numbers in the right order, from the left."),
 }
 _SIGNS = {"shape": "×", "chain": ",", "ordering": "→"}
-_SIGN_WIDTH = 12.0
-"""Between two groups of boxes, in points."""
+_SIGN_WIDTH, _LINE_SPACE = 12.0, 8.0
+"""Between two groups of boxes and two lines of them, in points."""
 _WORD_BOXES, _WORD_BOXES_IN_A_CELL = 8, 5
 """The width of the frame for a word, which is the same whatever the word."""
 _COMPUTED = ("number", "shape", "grid", "chain")
@@ -192,18 +193,35 @@ def _sign(layout: Layout, sign: str, scale: float) -> Box:
 
 
 def _arranged(layout: Layout, number: int, part: Part, boxes: Boxes, width: float) -> Box:
-    """The groups from left to right, on as many rows as they need. A grid keeps its own rows."""
-    answer, scale, space = part.answer, box_scale(layout), _SIGN_WIDTH
-    if scale * BOX_WIDTH * boxes.groups[0] * (boxes.columns or 1) + space * boxes.columns > width:
+    """The groups from left to right, on as many lines as they need."""
+    answer, scale = part.answer, box_scale(layout)
+    if scale * BOX_WIDTH * max(boxes.groups) * (boxes.columns or 1) + _SIGN_WIDTH * boxes.columns > width:
         scale = 1
-    if boxes.columns or isinstance(answer, MatchingAnswer):
-        groups = [character_boxes(number, part.id, group, count, scale) for group, count in enumerate(boxes.groups)]
-    else:
-        groups, space = _groups(layout, number, part.id, boxes, _SIGNS.get(answer.kind, ""), scale), 0
-    if isinstance(answer, MatchingAnswer):
-        letters = [layout.label((Span(letter, BOLD | FORMULA),)) for letter in answer.letters]
-        groups = [beside(pair, 0.4 * layout.em, drop=0.5) for pair in zip(letters, groups, strict=False)]
-        space = 1.3 * layout.em
-    across = boxes.columns or max(1, int((width + space) // (max([group.width for group in groups]) + space)))
-    rows = [[beside(groups[start : start + across], space)] for start in range(0, len(groups), across)]
-    return stack(spaced(rows, 0.7 * _SIGN_WIDTH))
+    if not boxes.columns and not isinstance(answer, MatchingAnswer):
+        return _wrapped(_groups(layout, number, part.id, boxes, _SIGNS.get(answer.kind, ""), scale), 0, width)
+    groups = [character_boxes(number, part.id, group, count, scale) for group, count in enumerate(boxes.groups)]
+    if not isinstance(answer, MatchingAnswer):
+        return _grid(layout, groups, boxes.columns, width)
+    letters = [layout.label((Span(letter, BOLD | FORMULA),)) for letter in answer.letters]
+    pairs = [beside(pair, 0.4 * layout.em, drop=0.5) for pair in zip(letters, groups, strict=True)]
+    return _wrapped(pairs, 1.3 * layout.em, width)
+
+
+def _grid(layout: Layout, cells: list[Box], columns: int, width: float) -> Box:
+    """A line for each row. Rows that are too long for that are numbered, and take several lines each."""
+    rows = [cells[start : start + columns] for start in range(0, len(cells), columns)]
+    if beside(rows[0], _SIGN_WIDTH).width * SMALLEST_BOXES <= width:
+        return stack(spaced([[beside(row, _SIGN_WIDTH)] for row in rows], _LINE_SPACE))
+    named = [
+        [layout.phrase(GRID_ROW, NOTE_SCALE, number=number), _wrapped(row, _SIGN_WIDTH, width)]
+        for number, row in enumerate(rows, 1)
+    ]
+    return stack(spaced(named, _LINE_SPACE))
+
+
+def _wrapped(groups: list[Box], space: float, width: float) -> Box:
+    """As few lines as will hold the groups, evenly filled."""
+    fitting = max(1, int((width + space) // (max([group.width for group in groups]) + space)))
+    across = math.ceil(len(groups) / math.ceil(len(groups) / fitting))
+    lines = [[beside(groups[start : start + across], space)] for start in range(0, len(groups), across)]
+    return stack(spaced(lines, _LINE_SPACE))

@@ -66,7 +66,8 @@ def item_groups(
         if solved:
             passages = solution_passages(layout, item, width)
         else:
-            passages = _passages(layout, number, item, width, 0 if item.penalty == penalty else item.penalty)
+            on_cover = penalty and item.form not in _IN_BOOKLET
+            passages = _passages(layout, number, item, width, 0 if on_cover else item.penalty)
         first, *sequels = (
             _split(layout, number, passages) if item.question.in_parts else [numbered(layout, number, passages)]
         )

@@ -16,7 +16,7 @@ from quizgen.render.pdf.text import DOT
 PAGE_OF = Phrase("Page {page} of {pages}")
 _SMALLEST_SCALE = 0.75
 """How far a group may shrink to stay on one page. Below that it is harder to read than to turn the page."""
-_SMALLEST_BOXES = 0.9
+SMALLEST_BOXES = 0.9
 """The same for a group with boxes, which have to stay large enough to write in."""
 _LEAD_IN = 90.0
 """The points of wording that go with the place for its answer onto the next page."""
@@ -100,7 +100,7 @@ def _fill(
             tall = sum([row.height for row in group])
         if room < tall <= room / smallest:
             whole = stack(group, right_to_left)
-            if tall <= room / _SMALLEST_BOXES or not has_boxes(whole.operators):
+            if tall <= room / SMALLEST_BOXES or not has_boxes(whole.operators):
                 group, tall = [whole.within(width, room)], room
         # A group that must break anyway starts here, unless only its first lines would fit.
         if used and used + above + (tall if tall <= room else height / 3) > height:
