@@ -79,7 +79,8 @@ class Blanks:
     ) -> tuple[PartTemplate, ...]:
         """The blanks and the other parts, which `read` gives from the remaining sections, in the order asked."""
         if self._logic.table_of(fields["answer"].source()):
-            for key in filter(fields.__contains__, _OF_THE_ANSWER):
+            by_step = [key for key in ("tolerance", "accept") if key in fields and isinstance(fields[key].value, dict)]
+            for key in [key for key in _OF_THE_ANSWER if key in fields and key not in by_step]:
                 raise fields[key].error(
                     "'{key}' cannot apply to a table's cells. "
                     "Round a column with round(x, 2), and name its unit in the header.",

@@ -29,6 +29,11 @@ ACCEPTED, TOLERANCE = "other answers", "the tolerance"
 """Kept among a question's values, under names that no template can use."""
 
 
+def marking_name(what: str, step: str) -> str:
+    """The name under which a step's `ACCEPTED` or `TOLERANCE` is kept."""
+    return what if step == "answer" else f"{what} of {step}"
+
+
 class Declarations:
     """The givens, steps, conditions and mistakes of one template."""
 
@@ -56,6 +61,7 @@ class Declarations:
         self.names = tuple(self.definitions)
         self.decimals = self._read_decimals()
         self._marking = self._read_marking()
+        self._accepting = self.by_step("accept")
         self._conditions = self._read_conditions("require")
         self._possible = self._read_conditions("possible")
         self._overrides: dict[str, dict[str, Expression]] = {}
@@ -213,17 +219,31 @@ class Declarations:
     def _read_marking(self) -> dict[str, Expression]:
         """The expressions for the accepted answers and the tolerance."""
         names = () if self._fixed_question else self.names
-        accepted = [translate_answer(node, names) for node in self._items("accept")]
         marking = {}
-        if accepted:
-            python = "(" + "".join(f"{each.python}, " for each in accepted) + ")"
-            marking[ACCEPTED] = Expression(self._fields["accept"], python, frozenset(), False, False)
-        if node := self._fields.get("tolerance"):
+        for step, listed in self.by_step("accept").items():
+            if accepted := [translate_answer(self._in_its_row(step, node), names) for node in listed.items()]:
+                python = "(" + "".join(f"{each.python}, " for each in accepted) + ")"
+                marking[marking_name(ACCEPTED, step)] = Expression(listed, python, frozenset(), False, False)
+        for step, node in self.by_step("tolerance").items():
             if re.fullmatch(r"\d+,\d+ *%?", node.text()):
                 raise node.error("write the tolerance with a decimal point, such as 0.5.")
-            text = re.sub(r"^(.*)%$", r"abs(answer) * (\1) / 100", re.sub(r"^(±|\+/-)", "", node.text()))
-            marking[TOLERANCE] = translate(Node(node.path, node.line, f"abs({text})"), self.names)
+            text = re.sub(r"^(.*)%$", rf"abs({step}) * (\1) / 100", re.sub(r"^(±|\+/-)", "", node.text()))
+            written = self._in_its_row(step, Node(node.path, node.line, f"abs({text})"))
+            marking[marking_name(TOLERANCE, step)] = translate(written, self.names)
         return marking
+
+    def by_step(self, key: str) -> dict[str, Node]:
+        """A key of the front matter that is for the `answer`, or else has a value for each step or column named."""
+        node = self._fields.get(key)
+        if node is None or not isinstance(node.value, dict):
+            return {"answer": node} if node else {}
+        steps = self.names[len(self.given) : -1]
+        values: dict[str, Node] = {}
+        for name, value in node.fields().items():
+            if name not in steps:
+                raise value.error("there is no step '{name}'. {advice}", name=name, advice=suggestion(name, steps))
+            values |= dict.fromkeys(self.with_cells([name]), value)
+        return values | ({"answer": values[last]} if (last := self._answer.source()) in values else {})
 
     def _read_decimals(self) -> int | None:
         node = self._fields.get("decimals")

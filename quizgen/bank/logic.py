@@ -8,7 +8,7 @@ from typing import Any
 
 from quizgen.answers.kinds import kind_for
 from quizgen.bank.compiler import NUMBER_TYPES, CodeLine, compile_function, located
-from quizgen.bank.declarations import ACCEPTED, Declarations
+from quizgen.bank.declarations import ACCEPTED, Declarations, marking_name
 from quizgen.bank.expressions import Expression, translate
 from quizgen.bank.registry import RulesBySubject, registry
 from quizgen.bank.source import Node, TemplateError
@@ -202,12 +202,13 @@ class Logic(Declarations):
             except _FAILURES as error:
                 raise located(error, lines) from None
             if not isinstance(values, int) and "answer" in values:
-                self._check_answer(values["answer"], values.get(ACCEPTED, ()))
+                self._check_answer(values)
             return values
 
         return solve
 
-    def _check_answer(self, key: object, accepted: tuple[object, ...]) -> None:
+    def _check_answer(self, values: Values) -> None:
+        key = values["answer"]
         if not kind_for(key) or key in ("", Chain(())):
             raise self._answer.error("the answer must be a number, a shape, a grid, a chain, text, true or false.")
         if isinstance(key, NUMBER_TYPES) and self.decimals is None and too_long(key):
@@ -218,8 +219,10 @@ class Logic(Declarations):
                 key=float(key),
                 advice=Message("Write it as significant(..., 3).") if small else Message("Add 'decimals: 2'."),
             )
-        if type(key) is not str and not all(_same_kind(other, key) for other in accepted):
-            raise self._fields["accept"].error("these must be the same kind of value as the answer.")
+        for step, node in self._accepting.items():
+            accepted = values.get(marking_name(ACCEPTED, step), ())
+            if type(values[step]) is not str and not all(_same_kind(other, values[step]) for other in accepted):
+                raise node.error("these must be the same kind of value as the answer.")
 
     def is_possible(self, values: Values, answer: Value) -> bool:
         """Whether an answer meets every condition under `possible`."""

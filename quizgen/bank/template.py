@@ -8,7 +8,7 @@ from typing import Any
 
 from quizgen.bank.arrangements import Arranged
 from quizgen.bank.blanks import Blanks
-from quizgen.bank.front_matter import flag
+from quizgen.bank.front_matter import flag, one_of
 from quizgen.bank.logic import Logic, Values
 from quizgen.bank.mistakes import MistakeLibrary, name_from_answer, name_from_option
 from quizgen.bank.parts import PartTemplate, check_order, read_parts
@@ -194,6 +194,12 @@ class Template(TemplateFile):
         if steps:
             check_order(parts, self.sections, self.logic)
         return parts
+
+    def case_matters(self, step: str) -> bool:
+        """A plain `case` holds for every step."""
+        node = self.fields.get("case")
+        own = self.logic.by_step("case").get(step) if node and isinstance(node.value, dict) else node
+        return one_of(own, "ignored", "matters") == "matters"
 
     def step_of(self, part: str) -> str:
         """The template's `answer` may only name a step. That step then has its unit, rounding and tolerance."""

@@ -133,10 +133,6 @@ class TemplateFile:
         return not self.in_parts and read_several(self.fields.get("several"))[1]
 
     @cached_property
-    def case_matters(self) -> bool:
-        return one_of(self.fields.get("case"), "ignored", "matters") == "matters"
-
-    @cached_property
     def _written(self) -> list[FileSection]:
         sections = split_sections(self._body, _SECTIONS)
         seen = set()

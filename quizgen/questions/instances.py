@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from quizgen.answers.kinds import kind_for
 from quizgen.answers.number import within_tolerance
-from quizgen.bank.declarations import ACCEPTED, TOLERANCE
+from quizgen.bank.declarations import ACCEPTED, TOLERANCE, marking_name
 from quizgen.bank.logic import Logic, Values
 from quizgen.bank.recipes import Recipe
 from quizgen.bank.sums import work_out
@@ -30,10 +30,10 @@ class Instance:
         """It asks for the value of `step`, which a student's `own` values of earlier steps may have led to."""
         self.logic, self.values, self.step, self._own = logic, values, step, own
         self.key: Value = values[step]
-        self.tolerance: Number = values.get(TOLERANCE, 0) if step == "answer" else 0
-        self.accepted: tuple[Value, ...] = ()
-        if step == "answer" and all(values[name] == value for name, value in (own or {}).items()):
-            self.accepted = values.get(ACCEPTED, ())
+        self.tolerance: Number = values.get(marking_name(TOLERANCE, step), 0)
+        self.accepted: tuple[Value, ...] = values.get(marking_name(ACCEPTED, step), ())
+        if self.accepted and any(values[name] != value for name, value in (own or {}).items()):
+            self.accepted = ()
         self._right = (self.key, *self.accepted)
         self.wrong_answers: dict[Value, tuple[Explanation, ...]] = {}
         self._results: dict[Explanation, Value | None] = {}
@@ -98,10 +98,13 @@ def typed_answer(template: Template, instance: Instance, lang: str) -> Answer:
     if kind is None:
         raise template.logic.definitions[instance.step].node.error("this step's value cannot be typed as an answer.")
     settings = AnswerSettings(
-        lang=lang, case_matters=template.case_matters, sums=work_out if template.takes_sums else None
+        lang=lang,
+        case_matters=template.case_matters(instance.step),
+        tolerance=instance.tolerance,
+        sums=work_out if template.takes_sums else None,
     )
     if instance.step == "answer":
-        settings = replace(settings, unit=template.unit, decimals=template.logic.decimals, tolerance=instance.tolerance)
+        settings = replace(settings, unit=template.unit, decimals=template.logic.decimals)
     elif isinstance(instance.key, Number):
         settings = replace(settings, decimals=template.logic.places_of(instance.step, instance.key))
     return kind.computed(instance.key, instance.accepted, instance.wrong_answers, settings)
