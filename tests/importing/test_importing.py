@@ -97,8 +97,10 @@ def test_either_of_two_right_options_is_not_both(bring):
         ("Big {#1,500}", "two ways"),
         ("Bands {#=1:0 =9:2}", "tolerances"),
         ("Long {#0.12345678901234}", "decimals"),
-        ("Essay {}", "essay"),
-        ("Gap {1:SA:=like}", "cloze"),
+        ("Pairs {=a -> b =c}", "is no pair"),
+        ("Gap {1:SA:=like} and {=this}", "Cloze"),
+        ("Gap {1:SA:=like", "gap 1 is not closed"),
+        ("Gap {1:SA:=a} {1:MC:a~b}", "gap 2: none of its answers"),
     ],
 )
 def test_a_broken_gift_question_is_listed_and_spares_the_rest(bring, broken, reason):
@@ -163,7 +165,7 @@ def test_html_becomes_blocks(bring):
 
 
 def test_the_command_never_overwrites_and_names_stay_inside_the_bank(quizgen, tmp_path):
-    source = "$CATEGORY: ../../CON/mistakes\n\n::../README::One {T}\n\n::../README::Two {F}\n\n::\x1b[2J::Essay {}\n"
+    source = "$CATEGORY: ../../CON/mistakes\n\n::../README::One {T}\n\n::../README::Two {F}\n\n::\x1b[2J::Open {\n"
     (tmp_path / "old.txt").write_text(source, encoding="utf-8")
     said = quizgen("bank", "import", "old.txt", "--out", "bank").stdout
     assert "old.txt:7: skipped" in said and "Imported 2 of 3" in said and "\x1b" not in said

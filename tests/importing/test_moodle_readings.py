@@ -12,8 +12,6 @@ from quizgen.model.content import images_in, plain_text
 from quizgen.model.marking import mark
 from quizgen.questions.audit import audit_template
 
-KEPT = {"multichoice", "truefalse", "numerical", "shortanswer"}
-
 
 def words(markup):
     return re.findall(r"\w+|[=~#{}\\&<>]", html.unescape(re.sub(r"<[^>]*>|\*\*", " ", markup)))
@@ -31,11 +29,10 @@ def test_every_question_has_the_key_that_moodle_reads(shared, bring):
             continue
         readings = json.loads((cases / "moodle_readings" / f"{name.split('/')[1]}.json").read_text(encoding="utf-8"))
         for (outcome, question), read in zip(bring(cases / name), readings["questions"], strict=True):
-            assert (outcome.status == "written") == (read["type"] in KEPT), (name, outcome)
-            if not question:
-                continue
+            assert outcome.status == "written", (name, outcome)
             compared += 1
-            assert shown(question.prompt)[: len(words(read["text"]))] == words(read["text"])
+            stem = words(re.sub(r"\{#(\d+)\}", r"\1", read["text"]))
+            assert shown(question.wording)[: len(stem)] == stem
             if not re.fullmatch(r"Default for c6\w+", read["category"][-1]):
                 assert question.topic == read["category"][-1].lower().replace(" ", "-")
             everything = [*question.prompt, *question.solution, *(each.content for each in question.options)]
@@ -43,8 +40,8 @@ def test_every_question_has_the_key_that_moodle_reads(shared, bring):
             assert len(list(images_in(everything))) == sum(not each.endswith(".mp3") for each in read["files"])
             for answer in read["answers"]:
                 assert " ".join(words(answer["feedback"])) in " ".join(shown(everything))
-            (check_choice if read["type"] == "multichoice" else check_typed)(question, read)
-    assert compared == 66
+            CHECKS.get(read["type"], check_typed)(question, read)
+    assert compared == 76
 
 
 def check_choice(question, read):
@@ -64,12 +61,28 @@ def check_typed(question, read):
         assert not mark(question, "false" if rights == {"True"} else "true").correct
 
 
+def check_pairs(question, read):
+    """The readings hold no pairs: `test_kinds.py` has those of the sample files."""
+    assert question.answer.kind == "matching"
+
+
+def check_gaps(question, read):
+    assert len(question.parts) == read["text"].count("{#")
+
+
+def check_essay(question, read):
+    assert question.answer.needs_person
+
+
+CHECKS = {"multichoice": check_choice, "match": check_pairs, "multianswer": check_gaps, "essay": check_essay}
+
+
 def test_tolerances_are_those_in_the_sample_file(shared, bring):
     questions = [each for _, each in bring(shared / "cases/moodle/gift/examples.txt") if each]
     bands = [
         (each.answer.key, each.answer.typed_form.tolerance)
         for each in questions
-        if each.answer.typed_form.kind == "number"
+        if each.parts[0].answer.typed_form.kind == "number"
     ]
     assert [(float(key), float(margin)) for key, margin in bands] == [
         *((1822, 1), (1822, 0), (3.1415, 0.0005), (3.1415, 0.0005), (1822, 0), (4, 0), (1822, 5), (1822, 0))

@@ -94,7 +94,7 @@ def _follows_through(template: Template, question: Question) -> bool:
     if not question.follow_through:
         return False
     computed = {part.id for part in question.parts}.intersection(template.logic.names)
-    return len(computed) > 1
+    return any(template.logic.inputs(step, computed.__contains__) for step in computed)
 
 
 def _listed(names: Sequence[str]) -> str | Message:

@@ -12,6 +12,7 @@ from typing import Literal
 from filelock import FileLock
 from msgspec import Struct
 
+from quizgen.answers.arrangement import Arrangement
 from quizgen.app.saving import write_errors
 from quizgen.bank.bank import MAX_FILES, Bank, NoTemplates
 from quizgen.bank.mistakes import MistakeLibrary
@@ -22,10 +23,12 @@ from quizgen.formats.importing.foreign import ForeignQuestion, Skipped, Unusable
 from quizgen.formats.importing.names import folders_for, id_for
 from quizgen.formats.importing.question_files import read_questions
 from quizgen.formats.importing.revisions import Pairing, Revision, is_current, is_replaceable, read_revision, stamped
+from quizgen.formats.importing.version import Expected
 from quizgen.model.answer import Unreadable
 from quizgen.model.errors import UserError
-from quizgen.model.marking import mark
+from quizgen.model.marking import read_part
 from quizgen.model.phrases import Message, joined
+from quizgen.model.question import Part
 from quizgen.questions.audit import audit_template
 from quizgen.questions.build import build_question
 
@@ -87,7 +90,7 @@ def _drafted(entry: ForeignQuestion | Skipped, trial_folder: Path) -> TemplateDr
                 raise Unusable("it does not work as a template: {problem}", problem=problem)
             draft.losses.append(Message("its maths is kept as plain text: {problem}", problem=problem))
     except Unusable as reason:
-        return Skipped(entry.line, entry.name or entry.text.content[:200], reason.message)
+        return Skipped(entry.line, entry.label, reason.message)
     return draft
 
 
@@ -102,15 +105,26 @@ def _problem(draft: TemplateDraft, folder: Path) -> str | Message:
         if errors := audit_template(template, (), _POOL_DRAWS, 0).errors:
             return errors[0].removeprefix(f"{path}:").partition(": ")[2].removesuffix(" (seed 0)")
         question = build_question(template, 0, options=0)
-        if draft.typed_keys:
-            kept = all(mark(question, key).correct for key in draft.typed_keys)
-        else:
-            kept = sum(option.correct for option in question.options) == draft.right_count
+        parts = {part.id: part for part in question.parts}
+        kept = all(
+            name in parts and _has_key(parts[name], expected, question.lang)
+            for name, expected in draft.expected.items()
+        )
     except TemplateError as error:
         return error.problem
     except Unreadable:
         kept = False
     return "" if kept else Message("its key would not be marked right. Write this one by hand.")
+
+
+def _has_key(part: Part, expected: Expected, lang: str) -> bool:
+    answer = part.answer
+    if isinstance(expected, list):
+        return all(answer.score(read_part(part, key, lang)) == 1 for key in expected)
+    if isinstance(answer, Arrangement):
+        return len(answer.key.items) == expected
+    rights = [option.value for option in answer.options if option.correct]
+    return rights == [expected] if isinstance(expected, str) else len(rights) == expected
 
 
 class _Import:

@@ -1,9 +1,11 @@
 """Moodle's GIFT format: `::name::wording{answers}`, with a blank line between questions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import cast
+
+from msgspec.structs import replace
 
 from quizgen.formats.importing.foreign import (
     ANYTHING,
@@ -18,14 +20,17 @@ from quizgen.formats.importing.foreign import (
     Unusable,
     category_path,
     number,
-    unsupported,
 )
+from quizgen.formats.importing.gaps import GAP_START, read_cloze
 from quizgen.formats.importing.languages import in_language
+from quizgen.model.phrases import Message
 
 BLANK = "_____"
 # An escaped sign is swapped for a noncharacter while the question is cut up.
 _HIDDEN = {sign: chr(0xFDD0 + place) for place, sign in enumerate("\\:#={}~n")}
 _SHOWN = str.maketrans({hidden: "\n" if sign == "n" else sign for sign, hidden in _HIDDEN.items()})
+_ORDER = re.compile(r">\s*(?P<count>\d{1,9})\s*(?P<all>ALL|EXACT)?[ \t\w]*\n(?P<items>.+\n.+)", re.DOTALL)
+_NOT_CLOZE = Message("not all of its braces are Cloze gaps. Write each like {example}.", example="{1:SA:=word}")
 _TRUTHS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 
 
@@ -65,6 +70,8 @@ def _question(line: int, source: str) -> ForeignQuestion:
             open="{",
             close="}",
         )
+    if GAP_START.search(cloze := source.replace(_HIDDEN[":"], ":")):
+        return _cloze(line, cloze)
     parts = re.fullmatch(r"([^{}]*)\{([^{}]*)\}([^{}]*)", source)
     if not parts:
         raise Unusable(
@@ -77,22 +84,42 @@ def _question(line: int, source: str) -> ForeignQuestion:
     wording = _text(before + BLANK + after if after.strip() else before, "mixed")
     inside, _, general = inside.strip().partition("####")
     kind, answers = _answers(inside.strip(), wording.markup)
-    return ForeignQuestion(line=line, kind=kind, text=wording, answers=answers, feedback=_text(general, wording.markup))
+    order = _ORDER.fullmatch(inside.strip())
+    return ForeignQuestion(
+        line=line,
+        kind=kind,
+        text=wording,
+        answers=answers,
+        feedback=_text(general, wording.markup),
+        # Without weights, the = of the right option was most likely forgotten.
+        may_have_none=kind == "several" and any(each.percent < 0 for each in answers),
+        shown=int(order["count"]) if order and not order["all"] else 0,
+    )
+
+
+def _cloze(line: int, source: str) -> ForeignQuestion:
+    """Moodle's own GIFT has no Cloze, and would take the `1:SA:` for a key. What its author meant is plain."""
+    wording, gaps = read_cloze(line, _text(source, "mixed", {}))
+    if "{" in wording.content or "}" in wording.content:
+        raise Unusable(_NOT_CLOZE)
+    question = ForeignQuestion(line=line, kind="gaps", text=wording, answers=[], gaps=tuple(gaps))
+    return question.with_texts(lambda text: replace(text, content=text.content.translate(_SHOWN)))
 
 
 def _answers(source: str, markup: Markup) -> tuple[ForeignKind, list[ForeignAnswer]]:
     if not source:
-        raise unsupported("essay")
-    # Read as GIFT, the 1:SA: of an embedded answer would be the key.
+        return "essay", []
+    if order := _ORDER.fullmatch(source):
+        return "ordering", [ForeignAnswer(_text(each, markup), FULL) for each in order["items"].split("\n")]
     if re.match(r"\d*:(?:SA|MC|MR|NM|MW|SHORTANSWER|MULTI|NUMERICAL)\w*:", source.translate(_SHOWN)):
-        raise unsupported("cloze")
+        raise Unusable(_NOT_CLOZE)
     if source.startswith("#"):
         listed, otherwise, feedback = source[1:].partition("~")
         answers = [_numerical(each, markup) for each in listed.split("=") if each.strip()]
         rest = ForeignAnswer(Text(ANYTHING), NOTHING, _text(feedback.partition("#")[2], markup))
         return "number", [*answers, rest] if otherwise else answers
     if "~" not in source and "=" in source and "->" in source:
-        raise unsupported("matching")
+        return "matching", [_pair(each, markup) for each in source.split("=") if each.strip()]
     verdict, *feedbacks = source.split("#", 2)
     if (truth := _TRUTHS.get(verdict.strip())) is not None:
         if_wrong, if_right, *_ = (_text(each, markup) for each in (*feedbacks, "", ""))
@@ -106,6 +133,14 @@ def _answers(source: str, markup: Markup) -> tuple[ForeignKind, list[ForeignAnsw
     options = [each for each in re.split(r"(?=[~=])", source) if each.strip("~ \t\n")]
     answers = [_answer(each.lstrip("~="), FULL if each[0] == "=" else NOTHING, markup) for each in options]
     return "one" if "=" in source else "several", answers
+
+
+def _pair(source: str, markup: Markup) -> ForeignAnswer:
+    item, arrow, choice = source.partition("->")
+    if not arrow:
+        shown = source.translate(_SHOWN).strip()[:60]
+        raise Unusable("'{shown}' is no pair. Write one as =item -> choice, and any other = as \\=.", shown=shown)
+    return ForeignAnswer(_text(item, markup), FULL, partner=Text(choice.translate(_SHOWN).strip(), "mixed"))
 
 
 def _refuse_stray_signs(source: str) -> None:
@@ -138,8 +173,8 @@ def _numerical(source: str, markup: Markup) -> ForeignAnswer:
     return ForeignAnswer(Text(value.strip()), answer.percent, answer.feedback, abs(tolerance))
 
 
-def _text(source: str, markup: Markup) -> Text:
+def _text(source: str, markup: Markup, shown: Mapping[int, str] = _SHOWN) -> Text:
     source = source.strip()
     if named := re.match(r"\[(plain|html|markdown|moodle)\]", source):
         markup, source = cast("Markup", named[1].replace("moodle", "mixed")), source[named.end() :]
-    return Text(source.translate(_SHOWN).strip(), markup)
+    return Text(source.translate(shown).strip(), markup)

@@ -32,9 +32,9 @@ def language_of(wording: str) -> str:
 
 def versions(question: ForeignQuestion) -> dict[str, ForeignQuestion]:
     """The question in each of our languages that it marks, or under "" if it marks none."""
-    texts = [question.text, question.feedback, question.if_right, question.if_wrong]
-    texts += [text for each in question.answers for text in (each.text, each.feedback)]
-    marked = dict.fromkeys(code for text in texts for each in _VERSION.finditer(text.content) for code in _codes(each))
+    marked = dict.fromkeys(
+        code for text in question.texts for each in _VERSION.finditer(text.content) for code in _codes(each)
+    )
     # Wording in a language that we lack needs no heading, so it takes the default's place.
     foreign = [code for code in marked if code not in LANGUAGES]
     default = ENGLISH
@@ -91,12 +91,11 @@ def _version(question: ForeignQuestion, code: str) -> ForeignQuestion:
     def text(passage: Text) -> Text:
         return replace(passage, content=in_language(passage.content, code).strip())
 
-    return replace(
-        question,
-        name=in_language(question.name, code),
-        text=text(question.text),
-        answers=[replace(each, text=text(each.text), feedback=text(each.feedback)) for each in question.answers],
-        feedback=text(question.feedback),
-        if_right=text(question.if_right),
-        if_wrong=text(question.if_wrong),
-    )
+    version = question.with_texts(text)
+    gaps = [
+        replace(
+            gap, is_translated=gap.kind == "one" and any(_VERSION.search(each.text.content) for each in old.answers)
+        )
+        for gap, old in zip(version.gaps, question.gaps, strict=True)
+    ]
+    return replace(version, name=in_language(question.name, code), gaps=tuple(gaps))

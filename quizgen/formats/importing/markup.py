@@ -46,6 +46,8 @@ class Rewriter(MarkdownConverter):
         super().__init__(bullets="-", table_infer_header=True, wrap=True, wrap_width=None)
         self.images: dict[str, bytes] = {}
         self.losses: list[Message] = []
+        self.enclosed: set[str] = set()
+        """The characters that were met in code or maths, where a gap's mark cannot become a blank."""
         self._maths = maths
         self._files: dict[str, str] = {}
 
@@ -73,6 +75,7 @@ class Rewriter(MarkdownConverter):
                 and not parent_tags & {"_inline", "li", "b", "strong"}
             )
             tex = formula[formula.lastindex or 0]
+            self.enclosed.update(tex)
             pieces += [_spaced(text[end : formula.start()]), literal_maths(tex, alone)]
             end = formula.end()
         return "".join([*pieces, _spaced(text[end:])])
@@ -112,6 +115,7 @@ class Rewriter(MarkdownConverter):
     convert_sub = convert_sup
 
     def convert_code(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        self.enclosed.update(text)
         return literal_inline_code(without_controls(el.get_text())) if text.strip() else text
 
     convert_kbd = convert_samp = convert_tt = convert_code
@@ -121,6 +125,7 @@ class Rewriter(MarkdownConverter):
             return self.convert_code(el, text, parent_tags)
         for line_break in el.find_all("br"):
             line_break.replace_with("\n")
+        self.enclosed.update(text)
         language = re.search(r"\blanguage-(\w+)", str(el))
         return f"\n\n{literal_code(without_controls(el.get_text()), language[1] if language else '')}\n\n"
 

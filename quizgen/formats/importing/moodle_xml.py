@@ -3,9 +3,12 @@
 import html
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from urllib.parse import quote
 from xml.etree.ElementTree import Element, ParseError, fromstring
 from xml.parsers.expat import ErrorString
+
+from msgspec.structs import replace
 
 from quizgen.formats.importing.foreign import (
     FULL,
@@ -20,6 +23,7 @@ from quizgen.formats.importing.foreign import (
     number,
     unsupported,
 )
+from quizgen.formats.importing.gaps import read_cloze, read_places
 from quizgen.formats.importing.languages import in_language
 from quizgen.model.phrases import Message
 
@@ -28,6 +32,14 @@ _KINDS: dict[str, ForeignKind] = {
     "truefalse": "truth",
     "numerical": "number",
     "shortanswer": "text",
+    "matching": "matching",
+    "match": "matching",
+    "ordering": "ordering",
+    "essay": "essay",
+    "cloze": "gaps",
+    "multianswer": "gaps",
+    "gapselect": "gaps",
+    "ddwtos": "gaps",
 }
 _MARKUPS: dict[str, Markup] = {"html": "html", "plain_text": "plain", "markdown": "markdown"}
 _TOKEN = re.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|(<question[\s>/])|(</question\s*>)", re.DOTALL)
@@ -35,7 +47,10 @@ _NOT_KEPT = {
     "hint": Message("hints are not kept."),
     "tags/tag": Message("tags are not kept."),
     "partiallycorrectfeedback": Message("partial-credit feedback is not kept."),
+    "responsetemplate": Message("the text that an answer starts with is not kept."),
 }
+_USUALLY_SHOWN = 6
+"""How many of the things to order Moodle draws, where a file does not say."""
 _STOCK_FEEDBACK = re.compile(r"(<p>)?Your answer is (in|partially )?correct\.(</p>)?")
 
 
@@ -111,7 +126,10 @@ def _question(line: int, element: Element) -> ForeignQuestion:
         shuffled=_flag(element, "shuffleanswers", True),
         case_matters=_flag(element, "usecase", False),
         losses=[loss for path, loss in _NOT_KEPT.items() if _own_feedback(element.find(path), markup).content],
+        may_have_none=kind == "several",
     )
+    if read_rest := _READERS.get(kind):
+        read_rest(question, element)
     for unit in _without_wrong_units(element.findall("units/unit")):
         name = _value(unit, "unit_name")
         if not question.unit and number(_value(unit, "multiplier") or "1") == 1:
@@ -119,6 +137,49 @@ def _question(line: int, element: Element) -> ForeignQuestion:
         else:
             question.losses.append(Message("answers in the unit '{name}' are not accepted.", name=name))
     return question
+
+
+def _gaps(question: ForeignQuestion, element: Element) -> None:
+    if element.get("type") in ("cloze", "multianswer"):
+        question.text, gaps = read_cloze(question.line, question.text)
+    else:
+        listed = element.findall("selectoption") or element.findall("dragbox")
+        choices = [(_value(each, "group") or "1", Text(_value(each, "text"), "mixed")) for each in listed]
+        question.text, gaps = read_places(question.line, question.text, choices, question.shuffled)
+        share = _points(element) / len(gaps)
+        # A template's points have two decimals. The gaps are equal either way.
+        gaps = [replace(gap, points=share) for gap in gaps] if share < 1000 and not share * 100 % 1 else gaps
+    question.gaps = tuple(gaps)
+
+
+def _pairs(question: ForeignQuestion, element: Element) -> None:
+    question.points = _points(element)
+    question.answers = [
+        ForeignAnswer(_text(each, question.text.markup), FULL, partner=Text(_value(each, "answer/text"), "mixed"))
+        for each in element.findall("subquestion")
+    ]
+
+
+def _order(question: ForeignQuestion, element: Element) -> None:
+    question.points = _points(element)
+    drawn = (_value(element, "selecttype") or _value(element, "logical")).upper() not in ("ALL", "EXACT")
+    question.shown = _count(element, "selectcount") or _count(element, "studentsee") or _USUALLY_SHOWN if drawn else 0
+
+
+def _essay(question: ForeignQuestion, element: Element) -> None:
+    question.points, question.lines = _points(element), _count(element, "responsefieldlines")
+    question.model = _text(element.find("graderinfo"), question.text.markup)
+
+
+_READERS = {"gaps": _gaps, "matching": _pairs, "ordering": _order, "essay": _essay}
+
+
+def _points(element: Element) -> Decimal:
+    return abs(number(_value(element, "defaultgrade") or "1")) or Decimal(1)
+
+
+def _count(element: Element, tag: str) -> int:
+    return int(abs(number(_value(element, tag) or "0")))
 
 
 def _without_wrong_units(elements: list[Element]) -> list[Element]:

@@ -18,7 +18,7 @@ from quizgen.model.phrases import Message
 
 MAX_BYTES = 100_000_000
 MAX_QUESTIONS = 10_000
-_GIFT_ANSWERS = re.compile(r"\{\s*(?:[=~#}]|(?:T|F|TRUE|FALSE)\s*[#}])")
+_GIFT_ANSWERS = re.compile(r"\{\s*(?:[=~#}]|\d*:[A-Z_]+:|(?:T|F|TRUE|FALSE)\s*[#}])")
 
 
 def read_questions(

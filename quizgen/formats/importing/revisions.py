@@ -13,10 +13,14 @@ _STAMP = re.compile(r'^# Imported from "(.*)", checksum (\w+)\n', re.MULTILINE)
 _ID = re.compile(r"^id: *(\S+)", re.MULTILINE)
 _OPTION = re.compile(r"^(?:- \[([ xX])\] |# (?:(Right)|Wrong): .*\n(?:## \w\w\n)?)(.*(?:\n  (?!>).*)*)", re.MULTILINE)
 _KEY_FIELD = re.compile(r"^(?:answer|accept|tolerance|decimals|unit|case):.*", re.MULTILINE)
+_GAP_KEYS = re.compile(r"^(?:steps|accept|tolerance|case):\n((?:  .*\n)+)", re.MULTILINE)
+_ENTRIES = re.compile(r"^# (?:Pairs|Order)\n(?:## \w\w\n)?((?:.+\n)+)", re.MULTILINE)
 _MOST_RIVALS = 50
 _MOST_COMPARED = 600
 _RAREST_WORDS = 3
-_NEXT_SECTION = r"^(?:# (?:Question|Solution|(?:Mistake|Right|Wrong): \S+)$|## \w\w$|- \[[ xX]\] )|\Z"
+_NEXT_SECTION = (
+    r"^(?:# (?:Question|Solution|Pairs|Order|Answer|Rubric|(?:Mistake|Right|Wrong): \S+)$|## \w\w$|- \[[ xX]\] )|\Z"
+)
 
 
 class Revision(Struct, frozen=True, eq=False):
@@ -47,7 +51,11 @@ def read_revision(path: Path, text: str) -> Revision:
     """By pattern, since a template that its author has left broken must be recognised too."""
     stamp, identifier, options = _STAMP.search(text), _ID.search(text), _OPTION.findall(text)
     rights = [option for tick, right, option in options if tick.strip() or right]
-    stem, wordings = _section(text, "Question"), frozenset(option for _, _, option in options)
+    entries = "".join(_ENTRIES.findall(text)).splitlines()
+    # A pair or a place in the order is part of the key, and its item is like an option.
+    items = [entry.partition(" -> ")[0].partition(" ")[2] for entry in entries]
+    rights += entries + [line.strip() for line in "".join(_GAP_KEYS.findall(text)).splitlines()]
+    stem, wordings = _section(text, "Question"), frozenset([*(option for _, _, option in options), *items])
     return Revision(
         path=path,
         text=text,
