@@ -35,7 +35,9 @@ amend = typer.Typer(
 _WORTH_A_PROGRESS_BAR = 30
 
 Folder = Annotated[Path, Argument(metavar="EXAM_DIR", help="The folder that 'quizgen exam' wrote.")]
-Question = Annotated[str, Argument(metavar="QUESTION", help="A template or slot-N; see 'quizgen amend questions'.")]
+Question = Annotated[
+    str, Argument(metavar="QUESTION", help="A template, slot-N or slot-N.PART; see 'quizgen amend questions'.")
+]
 Reason = Annotated[str, Option("--reason", metavar="TEXT", help="Kept with the amendment.")]
 Copy = Annotated[str | None, Option("--copy", metavar="N", help="Only this copy.")]
 
@@ -55,6 +57,12 @@ def grade(
         Option("--column", metavar="MEANING=HEADER", help="Name a table's column, such as id=Matric. Repeatable."),
     ] = None,
     encoding: Encoding = None,
+    empty_table: Annotated[
+        Path | None,
+        Option(
+            "--empty-table", metavar="FILE", help="Only write a CSV to type answers into, with a row for each copy."
+        ),
+    ] = None,
     per_student: Annotated[
         bool, Option("--per-student", help="Also write feedback.zip: each student's feedback and solutions.")
     ] = False,
@@ -82,6 +90,9 @@ def grade(
     from quizgen.exams.report.student_files import Delivery
     from quizgen.formats.worksheets import read_worksheet
 
+    if empty_table:
+        _write_empty_table(folder, empty_table, bool(files or forgotten))
+        return
     delivery = Delivery(read_worksheet(worksheet, encoding)) if worksheet else Delivery() if per_student else None
     options = TableOptions(dict(map(parse_column, columns or ())), encoding)
     recording = bool(record or classes)
@@ -115,7 +126,7 @@ def settle(
     ] = None,
 ) -> None:
     """Decide what grading was unsure of."""
-    from quizgen.cli.grade_messages import open_item_lines
+    from quizgen.cli.grade_messages import open_lines
     from quizgen.exams.decide.decisions import Choice, settle
     from quizgen.exams.score.grades import assess
 
@@ -135,8 +146,7 @@ def settle(
             return
         _update(book, lambda _: None, lambda _: None, list_files=False)
         review = assess(book).review
-        for item in review:
-            _show(open_item_lines(book, item))
+        _show(open_lines(book, review))
         if not review:
             _tell([Message("Nothing is left to review.")])
 
@@ -155,6 +165,9 @@ def questions(
             place = f"Q{number:<3} " if copy else ""
             line = f"{place}slot-{slot.slot:<3} {slot.template}  {slot.form}, {slot.points:g}"
             _show([joined([line, slot.voided and Message("void")], ", ")])
+            for part in slot.parts:
+                line = f"{' ' * len(place)}  slot-{slot.slot}.{part.id}  ({part.label}), {round(part.points, 2):g}"
+                _show([joined([line, part.voided and Message("void")], ", ")])
 
 
 @amend.command(epilog='Example: quizgen amend void midterm slot-4 --reason "Not taught yet"')
@@ -197,7 +210,10 @@ def rekey(
     """Key every variant of a template anew, from its corrected file."""
     from quizgen.exams.score import amend
 
-    if copies := _amend(folder, lambda book: amend.rekey(book, question, banks, network, reason)).unanswerable:
+    effect = _amend(folder, lambda book: amend.rekey(book, question, banks, network, reason))
+    if parts := ", ".join(effect.rekeyed_parts):
+        _tell([Message("These parts have new keys: {parts}.", parts=parts)])
+    if copies := effect.unanswerable:
         _tell(
             [
                 Message(
@@ -228,7 +244,8 @@ def override(
     copy: Annotated[str | None, Option("--copy", metavar="N", help="Whose, by copy.")] = None,
     student: Annotated[str | None, Option("--student", metavar="ID", help="Whose, by id.")] = None,
     question: Annotated[
-        str | None, Option("--question", metavar="QUESTION", help="A template or slot-N. By default, the total.")
+        str | None,
+        Option("--question", metavar="QUESTION", help="A template, slot-N or slot-N.PART. By default, the total."),
     ] = None,
     reason: Reason = "",
 ) -> None:
@@ -267,6 +284,26 @@ def list_amendments(folder: Folder) -> None:
 
 
 commands.add_typer(amend, name="amend")
+
+
+def _write_empty_table(folder: Path, path: Path, has_files: bool) -> None:
+    from quizgen.exams.read.empty_table import write_empty_table
+
+    if has_files:
+        raise UserError("--empty-table grades nothing. Give the other files in a run of their own.")
+    with _opened(folder) as book:
+        write_empty_table(book.exam, path)
+    print(say(Message(str(path))))
+    _tell(
+        [
+            Message(
+                "Type what each student wrote, with - for a blank. For an open part, type its points, or the rubric's "
+                "items, as in r1 r3. Then run: quizgen grade {folder} {path}",
+                folder=folder,
+                path=path,
+            )
+        ]
+    )
 
 
 @contextmanager

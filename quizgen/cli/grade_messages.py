@@ -130,7 +130,7 @@ def _review_lines(book: Gradebook, outputs: Outputs) -> Lines:
     review = outputs.assessment.review
     # A whole class waits for written points, which must not crowd out the doubts.
     unmarked = [item.name for item in review if item.problem is NO_POINTS]
-    doubts = [item for item in review if item.problem is not NO_POINTS]
+    doubts = [item for item in review if item.problem is not NO_POINTS and item.kind != "unentered"]
     yield Message("{count:,} item to review:", "{count:,} items to review:", count=len(review))
     yield from (_indented(_item_line(item)) for item in doubts[:_LISTED])
     if len(doubts) > _LISTED:
@@ -140,6 +140,7 @@ def _review_lines(book: Gradebook, outputs: Outputs) -> Lines:
         column = f"Q{unmarked[0].rpartition('q')[2]} points"
         yield _indented(Message("{answers} without points, such as {item}.", answers=answers, item=unmarked[0]))
         yield _indented(Message("A table can give them, in the columns student_id and {column}.", column=column))
+    yield from map(_indented, _unentered_lines(book, review))
     yield Message(
         "See them in {page}. Fill in {table} and grade again, or run: quizgen settle {folder} {item}=DECISION",
         page=outputs.files[REVIEW_PAGE],
@@ -147,6 +148,19 @@ def _review_lines(book: Gradebook, outputs: Outputs) -> Lines:
         folder=book.folder,
         item=(doubts or review)[0].name,
     )
+
+
+def _unentered_lines(book: Gradebook, review: Sequence[ReviewItem]) -> Lines:
+    if unentered := [item for item in review if item.kind == "unentered"]:
+        yield Message(
+            "Answers in the booklet that nobody has entered: {number:,}, such as {item}. Copies: {copies}.",
+            number=len(unentered),
+            item=unentered[0].name,
+            copies=_some(list(dict.fromkeys([item.copy for item in unentered]))),
+        )
+        yield Message(
+            "For a table to type them into, run: quizgen grade {folder} --empty-table booklet.csv", folder=book.folder
+        )
 
 
 def _file_lines(outputs: Outputs) -> Lines:
@@ -195,7 +209,16 @@ def recorded_lines(done: Recorded) -> Lines:
         yield Message("Not in the class, so not recorded: {students}.", students=", ".join(done.strangers))
 
 
-def open_item_lines(book: Gradebook, item: ReviewItem) -> Lines:
+def open_lines(book: Gradebook, review: Sequence[ReviewItem]) -> Lines:
+    """Every item, except that many answers which only wait to be entered are summed up."""
+    are_many = sum(item.kind == "unentered" for item in review) > _LISTED
+    for item in review:
+        if item.kind != "unentered" or not are_many:
+            yield from _open_item_lines(book, item)
+    yield from _unentered_lines(book, review if are_many else ())
+
+
+def _open_item_lines(book: Gradebook, item: ReviewItem) -> Lines:
     yield _item_line(item)
     if item.guess:
         yield _indented(_indented(Message("Best reading: {guess}. Decide ok to accept it.", guess=item.guess)))

@@ -69,6 +69,8 @@ class Manifest(Header, frozen=True, kw_only=True):
     """Each wording once. Feedback may quote a question's numbers, so an id can occur many times."""
     images: dict[str, bytes] = {}
     """Each once, by name. In the file, the blocks that show them have no data."""
+    logic: dict[str, Raw] = {}
+    """For follow-through, each template in parts once."""
 
     def mistake(self, question: PrintedQuestion, mistake_id: str) -> Mistake:
         return self.mistakes[question.feedback[mistake_id]]
@@ -80,6 +82,7 @@ class Entry(Struct, frozen=True):
     questions: bytes
     mistakes: dict[str, bytes]
     images: dict[str, bytes]
+    logic: dict[str, bytes]
     format: int
     boxes: Sequence[AnswerBox]
     spaces: Sequence[AnswerSpace]
@@ -91,11 +94,12 @@ def entry_of(
 ) -> Entry:
     """`difficulties` is by template id."""
     mistakes: dict[str, bytes] = {}
-    printed = [printed_question(item, difficulties[item.question.template], mistakes) for item in copy.items]
+    logic: dict[str, bytes] = {}
+    printed = [printed_question(item, difficulties[item.question.template], mistakes, logic) for item in copy.items]
     images: dict[str, bytes] = {}
     mistakes = {key: _without_images(wording, images) for key, wording in mistakes.items()}
     needed = FORMAT if any(each.booklet or each.none_of_these for each in printed) else PLAIN_FORMAT
-    return Entry(_without_images(_encode(printed), images), mistakes, images, needed, boxes, spaces)
+    return Entry(_without_images(_encode(printed), images), mistakes, images, logic, needed, boxes, spaces)
 
 
 def _without_images(encoded: bytes, images: dict[str, bytes]) -> bytes:
@@ -122,6 +126,7 @@ class ManifestWriter:
         self._file, self._header = file, header
         self._mistakes: dict[str, bytes] = {}
         self._images: dict[str, bytes] = {}
+        self._logic: dict[str, bytes] = {}
         self._started = False
 
     def add(self, recipient: Recipient, entry: Entry, pages: range, sheets: Sequence[int]) -> None:
@@ -145,14 +150,16 @@ class ManifestWriter:
         self._file.write((b",\n" if self._started else b"\n") + _encode(copy))
         self._mistakes |= entry.mistakes
         self._images |= entry.images
+        self._logic |= entry.logic
         self._started = True
 
     def finish(self) -> None:
         self._file.write(b'\n],"mistakes":{')
         self._write_members(self._mistakes)
-        if self._images:
-            self._file.write(b'\n},"images":{')
-            self._write_members(self._images)
+        for section, members in ((b"images", self._images), (b"logic", self._logic)):
+            if members:
+                self._file.write(b'\n},"%s":{' % section)
+                self._write_members(members)
         self._file.write(b"\n}}\n")
 
     def _write_members(self, members: dict[str, bytes]) -> None:

@@ -30,7 +30,7 @@ Row = tuple[str, str, bytes]
 
 _TABLE = "CREATE TABLE IF NOT EXISTS manifest (section TEXT, name TEXT, json BLOB, UNIQUE (section, name))"
 _INSERT = "INSERT INTO manifest VALUES (?, ?, ?)"
-_SECTION_STARTS = {b'],"mistakes":{': "mistakes", b'},"images":{': "images"}
+_SECTION_STARTS = {b'],"mistakes":{': "mistakes", b'},"images":{': "images", b'},"logic":{': "logic"}
 
 _WORDING = {"prompt_blocks": (), "option_blocks": (), "solution_blocks": (), "translation": None}
 _UNWORDED = [(each.name, each.type, each.default) for each in fields(PrintedQuestion) if each.name not in _WORDING]
@@ -80,11 +80,15 @@ class ManifestFile:
         """A copy with its questions. Marking needs no `wording`, which is most of the time to read one."""
         printed: PrintedCopy = self._decode("copies", name, PrintedCopy if wording else _UnwordedCopy)
         with reading_errors(self.path):
-            items = tuple([item_of(each, self._mistakes) for each in printed.questions])
+            items = tuple([item_of(each, self._mistakes, self._logic) for each in printed.questions])
         return Copy(printed.copy, items, printed.student, printed.lang, printed.large_print)
 
     def _mistakes(self, keys: dict[str, str]) -> "_Mistakes":
         return _Mistakes(keys, self.wording)
+
+    def _logic(self, key: str) -> bytes:
+        with reading_errors(self.path):
+            return self._json("logic", key)
 
     def wording(self, key: str) -> Mistake:
         return self._decode("mistakes", key, Mistake)
@@ -158,6 +162,7 @@ class _Sections(Struct):
     copies: list[Raw]
     mistakes: dict[str, Raw]
     images: dict[str, Raw] = {}
+    logic: dict[str, Raw] = {}
 
 
 def _rows_at_once(path: Path) -> Iterator[Row]:
@@ -168,7 +173,7 @@ def _rows_at_once(path: Path) -> Iterator[Row]:
     sections = json.decode(content, type=_Sections)
     for copy in sections.copies:
         yield from _copy_rows(bytes(copy))
-    for section, members in (("mistakes", sections.mistakes), ("images", sections.images)):
+    for section, members in (("mistakes", sections.mistakes), ("images", sections.images), ("logic", sections.logic)):
         yield from ((section, name, bytes(member)) for name, member in members.items())
 
 

@@ -108,6 +108,10 @@ class Item(Struct, frozen=True, kw_only=True):
         """Whether it is graded part by part from the booklet: it has boxes, parts or a rubric."""
         return self.form in ("boxes", "parts") or bool(getattr(self.question.answer, "rubric", ()))
 
+    @property
+    def is_bubbled(self) -> bool:
+        return self.form in ("single", "several", "number")
+
     def points_of(self, part: Part) -> float:
         """A part's share of the question's points."""
         return float(self.points * part.points / sum(each.points for each in self.question.parts))

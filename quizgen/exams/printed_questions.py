@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import partial
 from hashlib import blake2b
 from itertools import repeat
+from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType, json
 from msgspec.structs import replace
@@ -13,6 +15,7 @@ from quizgen.answers.text import TextAnswer
 from quizgen.exams.keys import Key, answer_from, number_form
 from quizgen.exams.paper import Form, Item
 from quizgen.exams.saved_answers import SavedAnswer, restored_answer, saved_answer
+from quizgen.exams.saved_logic import SavedFollowThrough, logic_and_draw
 from quizgen.model.answer import Answer, Explanation, mistakes_in
 from quizgen.model.content import Blocks, Paragraph
 from quizgen.model.question import Mistake, Part, Question
@@ -83,10 +86,16 @@ class PrintedQuestion(QuestionRecord, frozen=True, kw_only=True, gc=False):
     """Where it is set, it holds the key, and the fields for a number and for options say nothing."""
     group_blocks: dict[str, Blocks] | UnsetType = UNSET
     """By `PrintedPart.group`, each lettered wording that holds blanks."""
+    logic: str | UnsetType = UNSET
+    """For follow-through, its key in `Manifest.logic`."""
+    draw: dict[str, Any] | UnsetType = UNSET
+    """The values that were drawn for it, exactly."""
 
 
-def printed_question(item: Item, difficulty: int, wordings: dict[str, bytes]) -> PrintedQuestion:
-    """Adds the wording of its mistakes to `wordings`."""
+def printed_question(
+    item: Item, difficulty: int, wordings: dict[str, bytes], logics: dict[str, bytes]
+) -> PrintedQuestion:
+    """Adds the wording of its mistakes to `wordings`, and its template's logic to `logics`."""
     question = item.question
     translated = item.translation and replace(item, question=item.translation, translation=None)
     answer = TextAnswer(key="") if item.in_booklet else question.answer
@@ -97,7 +106,8 @@ def printed_question(item: Item, difficulty: int, wordings: dict[str, bytes]) ->
         mistake: _kept(_encode(question.mistakes[mistake]), wordings)
         for mistake in dict.fromkeys(question.mistakes if question.in_parts else named)
     }
-    translation = printed_question(_wording_only(translated), difficulty, wordings) if translated else None
+    translation = printed_question(_wording_only(translated), difficulty, wordings, logics) if translated else None
+    logic, draw = logic_and_draw(question.follow_through) if question.follow_through else (b"", UNSET)
     return extended_record(
         PrintedQuestion,
         question,
@@ -125,6 +135,8 @@ def printed_question(item: Item, difficulty: int, wordings: dict[str, bytes]) ->
         none_of_these=(answer.none if isinstance(answer, SeveralAnswer) else "") or UNSET,
         booklet=_printed_parts(item) if item.in_booklet else UNSET,
         group_blocks=dict(question.group_wording) or UNSET,
+        logic=_kept(logic, logics) if logic else UNSET,
+        draw=draw,
     )
 
 
@@ -135,15 +147,15 @@ def _kept(encoded: bytes, section: dict[str, bytes]) -> str:
 
 
 def _wording_only(item: Item) -> Item:
-    """Parts are marked in the copy's first language, so a translation need not repeat their wrong answers."""
+    """Parts are marked in the copy's first language, so a translation needs no wrong answers or logic."""
     if not item.question.in_parts:
         return item
     parts = tuple([replace(part, answer=replace(part.answer, wrong={})) for part in item.question.parts])
-    return replace(item, question=replace(item.question, parts=parts))
+    return replace(item, question=replace(item.question, parts=parts, follow_through=None))
 
 
 def _printed_parts(item: Item) -> tuple[PrintedPart, ...]:
-    labels, translation = item.question.labels, item.translation or item.question
+    labels = item.question.labels
     return tuple(
         [
             PrintedPart(
@@ -151,27 +163,21 @@ def _printed_parts(item: Item) -> tuple[PrintedPart, ...]:
                 label=labels.get(part.id, ""),
                 points=round(item.points_of(part), 4),
                 weight=str(part.points),
-                answer=saved_answer(in_either_language(part.answer, translated.answer)),
+                answer=saved_answer(part.answer),
                 prompt_blocks=part.prompt,
                 skills=part.skills,
                 is_blank=part.is_blank,
                 group=part.group,
             )
-            for part, translated in zip(item.question.parts, translation.parts, strict=True)
+            for part in item.question.parts
         ]
     )
 
 
-def in_either_language(answer: Answer, translated: Answer) -> Answer:
-    """On a copy with two languages, a word may be written in either."""
-    if not isinstance(answer, TextAnswer):
-        return answer
-    words = [each for each in (translated.key, *translated.accepted) if not answer.score(each)]
-    return answer.accepting(words) if words else answer
-
-
-def item_of(printed: PrintedQuestion, mistakes: Callable[[dict[str, str]], Mapping[str, Mistake]]) -> Item:
-    """A printed question as grading takes it. `mistakes` gives the wording for a question's `feedback`."""
+def item_of(
+    printed: PrintedQuestion, mistakes: Callable[[dict[str, str]], Mapping[str, Mistake]], logic: Callable[[str], bytes]
+) -> Item:
+    """A printed question as grading takes it. The functions look up its `feedback` and its `logic`."""
     question = Question(
         template=printed.template,
         skill=printed.skill,
@@ -184,11 +190,14 @@ def item_of(printed: PrintedQuestion, mistakes: Callable[[dict[str, str]], Mappi
         solution=printed.solution_blocks,
         mistakes=mistakes(printed.feedback),
         group_wording=printed.group_blocks or {},
+        follow_through=SavedFollowThrough(partial(logic, printed.logic), printed.draw or {}, printed.lang)
+        if printed.logic
+        else None,
     )
     return Item(
         slot=printed.slot,
         question=question,
-        translation=item_of(printed.translation, mistakes).question if printed.translation else None,
+        translation=item_of(printed.translation, mistakes, logic).question if printed.translation else None,
         form=printed.form,
         points=printed.points,
         penalty=printed.penalty,

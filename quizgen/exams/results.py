@@ -8,6 +8,15 @@ from quizgen.exams.paper import Form, Student
 from quizgen.model.answer import Explanation, mistakes_in
 
 Status = Literal["graded", "pending", "missing"]
+PLACES = 4
+"""The decimal places to which points are kept."""
+
+
+class SlotPart(Struct, frozen=True):
+    id: str
+    label: str
+    points: float
+    voided: bool
 
 
 class Slot(Struct, frozen=True, kw_only=True):
@@ -22,6 +31,8 @@ class Slot(Struct, frozen=True, kw_only=True):
     points: float
     voided: bool = False
     """For the whole class."""
+    parts: tuple[SlotPart, ...] = ()
+    """Those that are void are not in `points`."""
 
 
 class GradedAnswer(Struct, frozen=True, kw_only=True, gc=False):
@@ -58,6 +69,40 @@ class GradedAnswer(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def mistakes(self) -> tuple[str, ...]:
         return mistakes_in(self.explanations)
+
+
+class GradedPart(Struct, frozen=True, kw_only=True, gc=False):
+    """One answer in the booklet. What it shares with `GradedAnswer` means the same."""
+
+    id: str
+    response: str
+    """As it was entered. Empty for a blank and for an open part."""
+    labels: tuple[str, ...]
+    earned: float
+    possible: float
+    score: float
+    """From 0 to 1."""
+    blank: bool
+    follows_through: bool
+    key: str
+    explanations: tuple[Explanation, ...]
+    met: tuple[int, ...] | None
+    """The places in the rubric, from 0, of the criteria that it met. None if it was given points."""
+    voided: bool
+    overridden: bool
+    accepted: bool
+    """Whether it earned more because another answer was accepted."""
+    rekeyed: bool
+
+    @property
+    def correct(self) -> bool:
+        return self.score >= 1
+
+
+class BookletAnswer(GradedAnswer, frozen=True, kw_only=True):
+    """The answer to an `Item.in_booklet`. One without parts has a single part, whose id is empty."""
+
+    parts: tuple[GradedPart, ...]
 
 
 class GradedCopy(Struct, frozen=True, kw_only=True):

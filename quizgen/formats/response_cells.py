@@ -9,6 +9,12 @@ from quizgen.model.phrases import Message
 from quizgen.model.values import Number, format_number
 
 BLANK = r"[-–—_.]*|blank"
+NOT_ENTERED = ("", "--")
+
+_DATE = re.compile(
+    r"\d\d?([-/.])\d\d?\1(19|20)\d\d( .*)?|(19|20)\d\d([-/])\d\d\5\d\d([ t].*)?|\d\d?/\d\d?/\d\d"
+    r"|(\d\d?[-. ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?(7)([-. ]+\d+)?|[-. ]+\d+)"
+)
 
 
 def two_ways(cell: str, place: str | Message) -> UserError:
@@ -17,6 +23,16 @@ def two_ways(cell: str, place: str | Message) -> UserError:
         place=place,
         cell=cell,
     )
+
+
+def spoilt(cell: str) -> Message | None:
+    """Why a cell's text may not be what was typed into it."""
+    text = reading.normalise(cell)
+    if _DATE.fullmatch(text):
+        return Message("{cell!r} looks like a date, which a spreadsheet makes of an entry such as 3/4.", cell=cell[:40])
+    if re.fullmatch(r"-?\d([.,]\d+)?e\+\d\d", text):
+        return Message("{cell!r} looks like a number that a spreadsheet has rounded.", cell=cell[:40])
+    return None
 
 
 def read_copy(text: str) -> str:

@@ -63,7 +63,7 @@ def restored(logic: SavedLogic, values: SavedValues, lang: str) -> FollowThrough
 def _template(logic: SavedLogic) -> Template:
     path, fixed = Path(logic.file), json.decode(logic.fixed)
     givens = {name: _restored(value) for name, value in fixed.items()}
-    return Template(path, "", MistakeLibrary(path.parent), givens, logic.text)
+    return Template(path, "", MistakeLibrary({}, path.parent), givens, logic.text)
 
 
 def _saved(value: object) -> object:

@@ -70,6 +70,6 @@ def test_a_corrected_key_is_found_whether_or_not_the_exam_printed_zeros(write_te
         question["options"][0] | {"label": label, "text": text, "correct": label == "A"}
         for label, text in zip("AB", texts, strict=True)
     ]
-    question = item_of(json_codec.decode(json.dumps(question), type=PrintedQuestion), dict).question
+    question = item_of(json_codec.decode(json.dumps(question), type=PrintedQuestion), dict, str.encode).question
     assert corrected_key(write_template(printed), question) is None
     assert corrected_key(write_template(printed.replace("n / 4", "n * 0.5")), question).labels == ("B",)

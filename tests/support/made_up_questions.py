@@ -31,7 +31,7 @@ def asked(form="single", rights="A", **fields):
         "feedback": {},
     }
     wording = dict.fromkeys(("prompt_blocks", "option_blocks", "solution_blocks"), ()) | {"prompt": "", "solution": ""}
-    return item_of(PrintedQuestion(form=form, **(usual | wording | fields)), dict)
+    return item_of(PrintedQuestion(form=form, **(usual | wording | fields)), dict, str.encode)
 
 
 def scored(question, response, *changes):

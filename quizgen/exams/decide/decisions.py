@@ -7,21 +7,27 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.answers.choice import ARABIC_LABELS
+from quizgen.exams.decide.booklet import cells_of, item_suffix, on_copy
+from quizgen.exams.decide.entries import decided_entry, entry_hint
 from quizgen.exams.decide.papers import Matching, Paper
-from quizgen.exams.decide.responses import answer_hint, best_reading, fits, readings_of, responses_of
+from quizgen.exams.decide.responses import answer_hint, best_reading, fits, readings_of, responses_of, sheets_of
 from quizgen.exams.decide.scheme import MarkingScheme
 from quizgen.exams.decide.submissions import submissions_of
 from quizgen.exams.gradebook.class_list import identity
-from quizgen.exams.gradebook.readings import Reading
+from quizgen.exams.gradebook.part_names import part_named
+from quizgen.exams.gradebook.readings import Reading, is_blank
 from quizgen.exams.gradebook.review import BLANK, IGNORE, NOBODY, OK, SHARED, Decision, ReviewItem
 from quizgen.exams.gradebook.store import Gradebook, now
 from quizgen.exams.keys import read_number
+from quizgen.exams.paper import Item
+from quizgen.formats.response_cells import spoilt
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message, joined
 from quizgen.model.values import format_number
 
 UNDO = "undo"
 _ITEM = re.compile(r"c(?P<copy>\d+)(?P<who>\..+)?-(?:q(?P<question>\d{1,4})|sheet(?P<sheet>\d{1,4})|student)")
+_PART_ITEM = re.compile(r"(?P<paper>c(?P<copy>\d+)(\..+?)?)-q(?P<number>[1-9]\d{0,3})(?!\d)(?P<part>.*)", re.IGNORECASE)
 _COPY = re.compile(r"[cC]\d+(?!.*-(?:q\d+|sheet\d+|student)$)(\..+)?")
 
 
@@ -34,6 +40,7 @@ class Choice(Struct, frozen=True):
     """The file and row, for messages."""
     revision: int | None = None
     """As in `Decision`."""
+    part: str = ""
 
     def refusal(self, reason: object) -> UserError:
         return UserError("{problem} Nothing was settled.", problem=joined([self.place, self.item, reason], ": "))
@@ -48,8 +55,7 @@ class Settled(Struct, frozen=True):
 
 def settle(book: Gradebook, choices: Sequence[Choice]) -> Settled:
     """Takes all of them or none."""
-    # Only a photocopy's name holds a student's id, in which case matters.
-    choices = [replace(each, item=each.item if "." in each.item else each.item.lower()) for each in choices]
+    choices = [each for choice in choices for each in _by_usual_name(book, choice)]
     choices, overtaken = _without_old_rows(book, _spelled_out(book, choices))
     pages = {each.name: each for source in book.ordered_sources for each in source.readings}
     before = book.decisions
@@ -66,6 +72,28 @@ def settle(book: Gradebook, choices: Sequence[Choice]) -> Settled:
     if new:
         book.add_decisions(new)
     return Settled(len(new), overtaken)
+
+
+def _by_usual_name(book: Gradebook, choice: Choice) -> list[Choice]:
+    """`c12-q7b` is `c12-q7-PART`. A whole question in parts can be blank, which then holds for each part."""
+    found, items = _PART_ITEM.fullmatch(choice.item), book.exam.first_copy.items
+    if not found or int(found["number"]) > len(items) or not items[int(found["number"]) - 1].question.in_parts:
+        # Only a photocopy's name holds a student's id, in which case matters.
+        return [replace(choice, item=choice.item if "." in choice.item else choice.item.lower())]
+    number, name = int(found["number"]), found["part"]
+    copy = book.exam.copy(found["copy"]) if found["copy"] in book.exam.people.recipients else book.exam.first_copy
+    question, paper = copy.items[number - 1].question, "c" + found["paper"][1:]
+    parts = [part.id for part in question.parts]
+    try:
+        if name:
+            parts = [name[1:] if name[0] == "-" and name[1:] in parts else part_named(question, name)]
+        elif choice.typed.lower() == UNDO:
+            parts = [each for each in parts if f"{paper}-{item_suffix(number, each)}" in book.decisions] or parts
+        elif len(parts) > 1 and not is_blank(choice.typed):
+            raise UserError("it is in parts. Name one, as in {item}.", item=f"{paper}-{item_suffix(number, parts[0])}")
+    except UserError as error:
+        raise choice.refusal(error) from None
+    return [replace(choice, item=f"{paper}-{item_suffix(number, part)}", part=part) for part in parts]
 
 
 def _without_old_rows(book: Gradebook, choices: Sequence[Choice]) -> tuple[list[Choice], list[Choice]]:
@@ -89,7 +117,7 @@ def _without_old_rows(book: Gradebook, choices: Sequence[Choice]) -> tuple[list[
 
 def _spelled_out(book: Gradebook, choices: Sequence[Choice]) -> list[Choice]:
     """`c12=ok` stands for each open answer of that copy which has a best reading and no decision beside it."""
-    whole = [each for each in choices if each.typed.lower() == OK and _COPY.fullmatch(each.item)]
+    whole = [each for each in choices if each.typed.lower() == OK and not each.part and _COPY.fullmatch(each.item)]
     spelled = [each for each in choices if each not in whole]
     named = {each.item.lower() for each in spelled}
     for choice in whole:
@@ -125,10 +153,10 @@ def _decision(book: Gradebook, choice: Choice, page: Reading | None, papers: dic
         elif page:
             decision = Decision(choice.item, _page_choice(book, choice.typed, page), now())
         else:
-            decision = _copy_decision(book, choice.item, choice.typed, papers)
+            decision = _copy_decision(book, choice.item, choice.part, choice.typed, papers)
     except UserError as error:
         raise choice.refusal(error) from None
-    return replace(decision, typed=choice.typed, revision=choice.revision)
+    return replace(decision, part=choice.part, typed=choice.typed, revision=choice.revision)
 
 
 def _page_choice(book: Gradebook, value: str, page: Reading) -> str:
@@ -150,17 +178,22 @@ def copy_named(book: Gradebook, value: str) -> str:
     return copy
 
 
-def _copy_decision(book: Gradebook, name: str, value: str, papers: dict[str, Paper]) -> Decision:
-    match = _ITEM.fullmatch(name)
-    owner = name.rpartition("-")[0]
+def _copy_decision(book: Gradebook, name: str, part: str, value: str, papers: dict[str, Paper]) -> Decision:
+    match = _ITEM.fullmatch(name.removesuffix(f"-{part}"))
+    owner = Decision(name, None, "", part=part).paper
     if not match or match["copy"] not in book.exam.people.recipients or (match["who"] and owner not in papers):
         raise UserError("there is no such item. Names are as in review.csv, such as c12-q7.")
-    paper = papers.get(owner) or Paper(match["copy"], [])
+    copy = book.exam.copy(match["copy"])
+    paper = on_copy(papers.get(owner) or Paper(copy.name, []), copy)
     if match["question"]:
-        number, questions = int(match["question"]), book.exam.copy(paper.copy).items
+        number, questions = int(match["question"]), copy.items
         if not 1 <= number <= len(questions) or match["question"] != str(number):
             raise UserError("the questions are q1 to q{count}.", count=len(questions))
         question = questions[number - 1]
+        if question.in_booklet:
+            _check_entry(MarkingScheme(copy, book.changes), question, part, value)
+            entered = {cell.text for _, cell in cells_of(paper, number).get(part, ())}
+            return Decision(name, "" if is_blank(value) else value, now(), tuple(sorted(entered)))
         if value.lower() == OK and not (value := best_reading(question, number, readings_of(paper, number))):
             raise UserError("it has no best reading to accept. Give {question}.", question=answer_hint(question))
         if value.lower() in (BLANK, "-"):
@@ -176,7 +209,7 @@ def _copy_decision(book: Gradebook, name: str, value: str, papers: dict[str, Pap
         seen = {each.answers[number] for each in readings_of(paper, number)}
         return Decision(name, answer, now(), tuple(sorted(seen)))
     if match["sheet"]:
-        if value.lower() != BLANK or int(match["sheet"]) - 1 not in book.exam.sheet_of.values():
+        if value.lower() != BLANK or int(match["sheet"]) - 1 not in sheets_of(book.exam.manifest.header, copy).values():
             raise UserError(
                 "add the sheet's scan, or set it to {blank} to count its questions as unanswered.", blank=BLANK
             )
@@ -195,3 +228,15 @@ def _copy_decision(book: Gradebook, name: str, value: str, papers: dict[str, Pap
             value=book.exam.people.why_not_found([value]),
         )
     return Decision(name, identity(student) if student and value[:1] != "+" else value, now(), tuple(sorted(claims)))
+
+
+def _check_entry(scheme: MarkingScheme, item: Item, part_id: str, value: str) -> None:
+    part = next(part for part in scheme.question(item).parts if part.id == part_id)
+    if value.lower() == OK:
+        raise UserError("it has no best reading to accept. Give {question}.", question=entry_hint(item, part))
+    try:
+        if doubt := spoilt(value):
+            raise UserError(doubt)
+        decided_entry(item, part, value, scheme.copy.lang)
+    except UserError as error:
+        raise UserError("{problem} Give {question}.", problem=error, question=entry_hint(item, part)) from None

@@ -36,7 +36,7 @@ class Paper(Struct, gc=False):
     @property
     def blank(self) -> bool:
         read = [each for _, each in self.found]
-        return bool(read) and not any(any(each.answers.values()) or each.doubts or _unread(each) for each in read)
+        return bool(read) and not any(each.has_answers or each.doubts or _unread(each) for each in read)
 
     @property
     def unread(self) -> list[Reading]:

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from quizgen.answers.text import TextAnswer
+from quizgen.exams.decide.booklet import Entries, entries_of, on_copy
 from quizgen.exams.decide.papers import Paper
 from quizgen.exams.decide.scheme import MarkingScheme
 from quizgen.exams.gradebook.readings import WHOLE_PAGE, Reading, unsettled
@@ -20,6 +21,8 @@ from quizgen.model.reading import normalise
 from quizgen.model.saved_messages import restored
 from quizgen.model.values import format_number
 
+Responses = dict[int, str | Entries]
+"""By question number: labels such as `AC`, a number, a written answer's points, or the booklet's entries."""
 NO_POINTS = Message("This written answer has no points yet.")
 _NUMBER = re.compile(r"-?(\d{1,30}\.?\d{0,30}|\.\d{1,30}|\d{1,30}/[1-9]\d{0,29})")
 
@@ -37,10 +40,15 @@ def readings_of(paper: Paper, number: int) -> list[Reading]:
 
 def responses_of(
     exam: Header, paper: Paper, scheme: MarkingScheme, decisions: Mapping[str, Decision]
-) -> tuple[dict[int, str], list[ReviewItem]]:
-    responses, items, name = {}, [], paper.name
+) -> tuple[Responses, list[ReviewItem]]:
+    responses: Responses = {}
+    items, name, paper = [], paper.name, on_copy(paper, scheme.copy)
     unread: dict[int, list[int]] = defaultdict(list)
     for number, asked in enumerate(scheme.copy.items, 1):
+        if asked.in_booklet:
+            responses[number], waiting = entries_of(paper, scheme, number, decisions)
+            items += waiting
+            continue
         readings = readings_of(paper, number)
         values = {each.answers[number] for each in readings}
         decision = decisions.get(f"{name}-q{number}")
@@ -48,7 +56,7 @@ def responses_of(
         if decision and decision.value is not None and values <= {*decision.seen, decision.value}:
             responses[number] = decision.value
         elif not readings and asked.form != "written":
-            sheet = next(field.sheet for field in exam.sheet_plan.fields if field.question == number) + 1
+            sheet = sheets_of(exam, scheme.copy)[number] + 1
             if scheme.needs_answer(asked) and f"{name}-sheet{sheet}" not in decisions:
                 unread[sheet].append(number)
         elif asked.form == "written" and not decision and _spell_the_key(scheme.keyed(asked), values):
@@ -64,6 +72,13 @@ def responses_of(
     for sheet, numbers in unread.items():
         items += _unread_items(scheme.copy, paper, sheet, numbers, decisions)
     return responses, items
+
+
+def sheets_of(exam: Header, copy: Copy) -> dict[int, int]:
+    """From 0, the sheet of each question that has bubbles. A paper without answer sheets counts as having one."""
+    placed = {field.question: field.sheet for field in exam.sheet_plan.fields}
+    bubbled = [number for number, item in enumerate(copy.items, 1) if item.is_bubbled]
+    return {number: placed.get(number, 0) for number in bubbled}
 
 
 def _spell_the_key(answer: Answer, typed: set[str]) -> bool:
@@ -100,7 +115,7 @@ def _unread_items(
             for page in pages
         ]
     typed = [each for source, each in paper.found if source.table]
-    bubbled = {number for number, asked in enumerate(copy.items, 1) if asked.form != "written"}
+    bubbled = {number for number, asked in enumerate(copy.items, 1) if asked.is_bubbled}
     if row := next((each for each in typed if not bubbled.isdisjoint(each.answers)), None):
         problem = Message("The table has no column for {questions} ({place}).", questions=questions, place=row.place)
         return [replace(item, problem=problem, choices=Message("give the table again with what it lacks, or blank"))]

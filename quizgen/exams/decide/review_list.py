@@ -1,5 +1,6 @@
 """The review list as a table: writing it, and taking the decisions that were typed into it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from zlib import crc32
@@ -72,7 +73,9 @@ def _review_list(table: Table) -> ReviewList | None:
     for row, revision, (_, _, checksum) in zip(rows, revisions, stamps, strict=True):
         item, typed = row.cell(columns["item"]), row.cell(columns["decision"])
         if typed:
-            typed = identifier(table, row, columns["decision"]) if "student" in item else typed
+            typed = (
+                identifier(table, row, columns["decision"]) if re.fullmatch(r"(?!.*-q\d+-).*student", item) else typed
+            )
             choices.append(Choice(item, typed, table.place(row), oldest if revision is None else revision))
         text = [cell for place, cell in enumerate(row.cells) if place not in map(columns.get, _UNCHECKED)]
         if "stamp" in columns:

@@ -29,8 +29,8 @@ def submissions_of(
     for paper in papers:
         sat[paper.copy].append(paper)
     decided: dict[str, list[Decision]] = defaultdict(list)
-    for item, decision in decisions.items():
-        decided[item.rpartition("-")[0]].append(decision)
+    for decision in decisions.values():
+        decided[decision.paper].append(decision)
     present = {paper.student for paper in papers}
     for name, recipient in people.recipients.items():
         for paper in sat.get(name, ()):
@@ -46,7 +46,7 @@ def _changes_to(paper: Paper, changes: Sequence[Change], displaced: bool = False
     for change in changes:
         match change:
             case Rekey():
-                yield replace(change, keys={paper.copy: change.keys.get(paper.copy, {})})
+                yield change.for_copy(paper.copy)
             case Override(follows_student=True):
                 if change.student == student:
                     yield replace(change, copy=paper.copy)

@@ -13,6 +13,8 @@ from quizgen.model.phrases import Phrase
 
 class Void(Struct, frozen=True, tag="void"):
     slots: tuple[int, ...]
+    part: str = ""
+    """Empty for the whole question, here and in the other changes."""
 
 
 class Accept(Struct, frozen=True, tag="accept"):
@@ -20,12 +22,35 @@ class Accept(Struct, frozen=True, tag="accept"):
     answer: str
     """A mistake's id, an option's text or a number. With a copy, it may be an option's letter."""
     copy: str | None = None
+    part: str = ""
+
+
+class BookletKey(Struct, frozen=True):
+    """The corrected answers to one copy's question in the booklet."""
+
+    answers: str
+    """As JSON: a `SavedAnswer` by the id of each part that is marked without a person."""
+    changed: tuple[str, ...]
+    """The parts whose right answer differs from the printed one."""
+    givens: str = ""
+    """As JSON, for follow-through."""
 
 
 class Rekey(Struct, frozen=True, tag="rekey"):
     slots: tuple[int, ...]
     keys: dict[str, dict[int, Key]]
     """By copy and slot, where the right answer differs from the printed one."""
+    booklet: dict[str, dict[int, BookletKey]] = {}
+    """By copy and slot. Every copy has one, since follow-through may change where the key does not."""
+    logic: dict[int, str] = {}
+    """By slot, as JSON: the corrected template's, for follow-through."""
+
+    @property
+    def changed_copies(self) -> set[str]:
+        return {*self.keys, *(copy for copy, keys in self.booklet.items() if any(key.changed for key in keys.values()))}
+
+    def for_copy(self, copy: str) -> "Rekey":
+        return Rekey(self.slots, {copy: self.keys.get(copy, {})}, {copy: self.booklet.get(copy, {})}, self.logic)
 
 
 class Override(Struct, frozen=True, tag="override"):
@@ -37,6 +62,7 @@ class Override(Struct, frozen=True, tag="override"):
     """Tells apart those who sat photocopies of one copy."""
     follows_student: bool = False
     """A total that was set for a student is theirs, whichever copy they turn out to have sat."""
+    part: str = ""
 
 
 class Reweight(Struct, frozen=True, tag="points"):
@@ -58,6 +84,7 @@ class Amendment(Struct, frozen=True):
 
 
 _SLOT = Phrase("slot {slot} ({template})")
+_PART = Phrase("part {part} of {which}")
 _AND = Phrase(", ")
 _TOTAL = Phrase("the total")
 _VOIDED = Phrase("Voided {which}.")
@@ -77,14 +104,16 @@ def describe(change: Change, slots: Sequence[Slot], lang: str = "en") -> str:
         if slot.slot in change.slots
     ]
     which = tuple([span for each in named for span in (*_AND.spans(lang), *each)][1:])
+    if isinstance(change, Void | Accept | Override) and change.part:
+        which = _PART.spans(lang, part=Span(change.part, FORMULA), which=which)
     match change:
         case Void():
             return _VOIDED.text(lang, which=which)
         case Accept(answer=answer, copy=copy):
             shown = Span(answer, FORMULA) if answer.isascii() else answer
             return (_ACCEPTED_ON if copy else _ACCEPTED).text(lang, answer=shown, which=which, copy=copy)
-        case Rekey(keys=keys):
-            return _REKEYED.text(lang, which=which, count=len(keys))
+        case Rekey():
+            return _REKEYED.text(lang, which=which, count=len(change.changed_copies))
         case Override(copy=copy, points=points):
             return _SET.text(lang, which=which or _TOTAL.spans(lang), copy=copy, points=points)
         case Reweight(points=points):

@@ -1,15 +1,29 @@
 """What has been read of the students' answers, from each sheet and each row of a table."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import Struct, field, msgpack
 from msgspec.structs import replace
 
+from quizgen.formats.response_cells import BLANK
 from quizgen.model.saved_messages import SavedMessage
 
 ID, WHOLE_PAGE, NAME = 0, -1, -2
 """Stand beside question numbers, as keys of doubts and pictures."""
+
+
+class Cell(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """An answer of a table that is in the booklet, or whose number depends on the copy that the row is for."""
+
+    number: int = 0
+    """As printed. 0 where the column named a slot."""
+    slot: int = 0
+    part: str = ""
+    text: str
+    """For the booklet, as it was typed, and empty where nothing has been entered. Otherwise as in `Reading.answers`."""
+    doubt: SavedMessage | None = None
 
 
 class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
@@ -35,15 +49,26 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     foreign: bool = False
     """Whether its code is another exam's."""
     pictures: dict[int, str] = {}
+    cells: tuple[Cell, ...] = ()
 
     @property
     def claim(self) -> str:
         """Who it says sat the exam."""
         return self.ids[0] if self.ids else self.student_name
 
+    @property
+    def has_answers(self) -> bool:
+        """Whether anything on it is not blank."""
+        return any(self.answers.values()) or any(cell.text and not is_blank(cell.text) for cell in self.cells)
+
     def likely_answer(self, number: int) -> str:
         """The answer to a question, or the id. It includes a faint mark, which a lighter scan may have lost."""
         return "".join(self.ids[:1]) if number == ID else self.guesses.get(number, self.answers[number])
+
+
+def is_blank(text: str) -> bool:
+    """Whether a cell or a decision says that the student wrote nothing."""
+    return re.fullmatch(BLANK, text.replace(" ", ""), re.IGNORECASE) is not None
 
 
 def unsettled(readings: Sequence[Reading], number: int) -> list[Reading]:
@@ -91,7 +116,11 @@ def current_readings(sources: Sequence[Source]) -> list[Found]:
             marks = [
                 {
                     (source.path, each.name),
-                    (source.path, each.place.rpartition(" ")[2], msgpack.encode(sorted(each.answers.items()))),
+                    (
+                        source.path,
+                        each.place.rpartition(" ")[2],
+                        msgpack.encode((sorted(each.answers.items()), each.cells)),
+                    ),
                 }
                 for each in current
             ]

@@ -7,6 +7,7 @@ from msgspec import Struct
 from quizgen.model.phrases import Message
 
 IGNORE, BLANK, SHARED, NOBODY, OK = "ignore", "blank", "shared", "nobody", "ok"
+RIGHT, WRONG = "right", "wrong"
 
 
 class Decision(Struct, frozen=True):
@@ -23,10 +24,16 @@ class Decision(Struct, frozen=True):
     revision: int | None = None
     """If it came from a review list: how many decisions there were when that list was written."""
 
+    @property
+    def paper(self) -> str:
+        """The name of the paper that it is about."""
+        return self.item.removesuffix(f"-{self.part}").rpartition("-")[0]
+
 
 class ReviewItem(Struct, frozen=True, kw_only=True):
     name: str
-    kind: Literal["page", "student", "sheet", "answer", "points"]
+    kind: Literal["page", "student", "sheet", "answer", "points", "unentered"]
+    """The last is for an answer in the booklet that nobody has typed in or marked yet."""
     problem: Message
     choices: Message
     copy: str = ""

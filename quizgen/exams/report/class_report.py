@@ -24,8 +24,9 @@ from quizgen.exams.report import class_report_phrases as words
 from quizgen.exams.report.class_mistakes import ClassMistake, class_mistakes
 from quizgen.exams.report.facts import CopyFacts, Earned
 from quizgen.exams.report.observations import Observations, SlotAnswers
+from quizgen.exams.report.part_results import part_results
 from quizgen.exams.report.question_checks import Miskey, Trait, harder_variants, miskey_of
-from quizgen.exams.results import Slot
+from quizgen.exams.results import BookletAnswer, GradedPart, Slot
 from quizgen.exams.score.grades import Results
 from quizgen.model.content import FORMULA, Blocks, Image, Paragraph, Span, Spans, logged_spans
 from quizgen.model.phrases import Phrase
@@ -99,6 +100,7 @@ def _figures(results: Results, seen: Observations, lang: str) -> dict[str, Any]:
         "spread": words.SPREAD.spans(lang, low=min(scores), high=max(scores), sd=stdev(scores)) if scores[1:] else (),
         "reliability": words.reliability(alpha, len(points), len(seen.slots), lang),
         "items": [_item(column, column.slot.slot in suspect_slots) for column in seen.columns()],
+        "parts": list(part_results(results, seen, lang)),
         "harder": [(each, _trait(name_of, each.trait, lang)) for each in harder],
         "groups_tested": groups_tested,
         "amendments": [describe(change, results.slots, lang) for change in results.changes],
@@ -168,7 +170,16 @@ def _example(results: Results, slot: int, student: int) -> _Example:
     printed, graded = results.marked(results.graded[student])
     answer = next(each for each in graded.answers if each.slot == slot)
     question = printed.items[answer.number - 1].question
-    question = replace(question, prompt=_cleaned(question.prompt))
+    question = replace(question, prompt=_cleaned(question.wording))
+    if isinstance(answer, BookletAnswer) and question.in_parts:
+        labels, wrong_parts = question.labels, [part for part in answer.parts if part.explanations]
+
+        def listed(text: Callable[[GradedPart], str]) -> Blocks:
+            return tuple(Paragraph((Span(f"({labels[part.id]}) {text(part)}", FORMULA),)) for part in wrong_parts)
+
+        return _Example(
+            graded.copy, answer.number, question, listed(lambda part: part.response), listed(lambda part: part.key), ()
+        )
     if question.options:
         shown = {option.label: _cleaned((option.content,))[0] for option in question.options}
         right = [label for label in answer.labels if label in answer.key]

@@ -65,6 +65,14 @@ QUESTIONS_MEAN = Phrase(
     "of the points earned, so higher is easier. Discrimination is the correlation with the rest of "
     "the exam, and 0.2 or more is healthy; a dash means too few students or no variation."
 )
+PARTS = Phrase("Parts and cells")
+PARTS_MEAN = Phrase(
+    "Followed counts the answers that earned their points only by following from the student's own earlier ones. "
+    "Each mistake has the number of wrong answers that it explains."
+)
+PART = Phrase("Part")
+PART_POINTS = Phrase("Points", context="heading")
+FOLLOWED = Phrase("Followed")
 NO_QUESTIONS = Phrase("No question counts toward the score.")
 TITLE_COLUMN = Phrase("Question")
 BLANK = Phrase("Blank")

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct, json
 
 from quizgen.exams.paper import Copy
-from quizgen.exams.results import GradedAnswer, GradedCopy
+from quizgen.exams.results import BookletAnswer, GradedAnswer, GradedCopy
 from quizgen.model.answer import Explanation, mistakes_in
 from quizgen.model.question import Question
 from quizgen.model.records import option_records
@@ -26,6 +26,16 @@ class Earned(Fact, frozen=True):
 
     points: float
     blank: bool
+
+
+class PartEarned(Fact, frozen=True):
+    """Every part that is not void has one, unless the points of its whole question were set."""
+
+    part: str
+    score: float
+    blank: bool
+    follows_through: bool
+    mistakes: tuple[str, ...]
 
 
 class Exposed(Fact, frozen=True):
@@ -92,6 +102,8 @@ def _facts(question: Question, answer: GradedAnswer) -> list[Fact]:
     telling = not (answer.blank or answer.rekeyed or answer.form == "written")
     facts: list[Fact] = [Earned(answer.earned, answer.blank), Variant("lang", question.lang)]
     facts += [Given(name, value) for name, value in question.given.items() if isinstance(value, int | float | str)]
+    if isinstance(answer, BookletAnswer):
+        return facts + _booklet_facts(question, answer, telling)
     if "statements" in question.given:
         facts += [Variant("statement", question.answer.text(each.value)) for each in question.options if each.correct]
     picked, passed_over = _wrong_options(question, answer)
@@ -103,10 +115,40 @@ def _facts(question: Question, answer: GradedAnswer) -> list[Fact]:
     if telling and not answer.overridden:
         facts += [Vote(rival, *sides) for rival, sides in _votes(question, answer).items()]
     if telling and not answer.correct and not (answer.form == "single" and len(answer.labels) > 1):
-        certain = {id for ways in picked for id in mistakes_in(ways) if all(id in way for way in ways)}
-        chosen, others = _exposed_mistakes(picked, answer), _exposed_mistakes(passed_over, answer)
-        facts.append(Picked(chosen, others, tuple(sorted(certain)), question.lang))
+        facts.append(_picked(picked, passed_over, answer, question.lang))
     return facts
+
+
+def _booklet_facts(question: Question, answer: BookletAnswer, telling: bool) -> list[Fact]:
+    """A question is one chance to show a mistake, however many of its parts could show it."""
+    parts = [(part, graded) for part, graded in zip(question.parts, answer.parts, strict=True) if not graded.voided]
+    facts: list[Fact] = [
+        PartEarned(each.id, each.score, each.blank, each.follows_through, mistakes_in(each.explanations))
+        for _, each in parts
+        if each.id and not answer.overridden
+    ]
+    answered = [(part, graded) for part, graded in parts if graded.response]
+    picked = list(dict.fromkeys([graded.explanations for _, graded in answered if not graded.correct]))
+    traps = dict.fromkeys([trap for part, _ in answered for trap in part.answer.traps() if trap])
+    passed_over = [trap for trap in traps if trap not in picked] + [()] * _UNKNOWN_NUMBERS
+    wrong = [mistakes_in(ways) for ways in picked + passed_over]
+    for mistake in answer.exposed:
+        fitting = sum(mistake in each for each in wrong)
+        facts.append(Exposed(mistake, False, telling and fitting > 0, max(fitting, 1) / (len(wrong) + 1)))
+    if telling and not answer.overridden:
+        for way in dict.fromkeys([way for trap in traps for way in trap if len(way) == 1]):
+            open_to_it = [graded for part, graded in answered if any(way in trap for trap in part.answer.traps())]
+            made = way in answer.explanations
+            facts.append(Vote(way, made, not made and all(graded.correct for graded in open_to_it)))
+    if telling and picked:
+        facts.append(_picked(picked, passed_over, answer, question.lang))
+    return facts
+
+
+def _picked(picked: list[Explanations], passed_over: list[Explanations], answer: GradedAnswer, lang: str) -> Picked:
+    certain = {id for ways in picked for id in mistakes_in(ways) if all(id in way for way in ways)}
+    chosen, others = _exposed_mistakes(picked, answer), _exposed_mistakes(passed_over, answer)
+    return Picked(chosen, others, tuple(sorted(certain)), lang)
 
 
 def _votes(question: Question, answer: GradedAnswer) -> dict[Rival, tuple[bool, bool]]:

@@ -12,11 +12,13 @@ from quizgen.exams.decide.scheme import MarkingScheme
 from quizgen.exams.gradebook.class_list import identity
 from quizgen.exams.paper import Recipient
 from quizgen.exams.print.folder import copy_file_name
-from quizgen.exams.results import GradedCopy
+from quizgen.exams.results import BookletAnswer, GradedCopy
+from quizgen.exams.score.booklet import verdict_of
 from quizgen.exams.score.grades import Grade, Results
 from quizgen.exams.score.marker import verdict_on
 from quizgen.learning.log import AnswerEntry, Undo, answer_entry
 from quizgen.learning.papers import EXAM_SITTING, paper_of, retraction, student_mark
+from quizgen.model.marking import response_in_parts
 from quizgen.store.names import DEFAULT_LEARNER, position_at
 
 
@@ -89,12 +91,20 @@ def exam_answers(
             continue
         item = scheme.copy.items[answer.number - 1]
         question, typed = scheme.question(item), None if answer.blank and not written else answer.response
-        # The points of written work, even those of an override, are its response.
-        response = f"{answer.earned:f}" if written else "".join(answer.labels) or answer.response
+        if isinstance(answer, BookletAnswer):
+            verdict = verdict_of(answer)
+            if question.in_parts and not answer.blank:
+                asked = {part.id for part in question.typed_parts}
+                typed = response_in_parts({part.id: part.response for part in answer.parts if part.id in asked})
+        else:
+            # The points of written work, even those of an override, are its response. They are logged as printed.
+            points = answer.earned / scheme.weight(item.slot)
+            response = f"{points:f}" if written else "".join(answer.labels) or answer.response
+            verdict = verdict_on(scheme, item, question, response)
         yield answer_entry(
             structs.replace(question, seed=0),
             typed,
-            verdict_on(scheme, item, question, response),
+            verdict,
             id=f"{sitting}-{copy.copy}-{answer.number:03}",
             sitting=sitting,
             local_time=local_time,

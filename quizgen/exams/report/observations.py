@@ -11,14 +11,14 @@ from msgspec import json
 from numpy.typing import NDArray
 
 from quizgen.exams.report.analysis import Floats
-from quizgen.exams.report.facts import CopyFacts, Earned, Exposed, Fact, Given, Picked, Variant, Vote
+from quizgen.exams.report.facts import CopyFacts, Earned, Exposed, Fact, Given, PartEarned, Picked, Variant, Vote
 from quizgen.exams.results import Slot
 
 Rows = NDArray[np.integer[Any]]
 """Students in rising order, each as their index in `Results.graded`."""
 Kind = TypeVar("Kind", bound=Fact)
 
-_decode = json.Decoder(Earned | Exposed | Given | Picked | Variant | Vote).decode
+_decode = json.Decoder(Earned | Exposed | Given | PartEarned | Picked | Variant | Vote).decode
 
 
 class Observations:

@@ -12,6 +12,7 @@ from quizgen.exams.gradebook.result_files import (
     FEEDBACK,
     GRADES,
     HISTORIES,
+    PARTS,
     REPORT,
     RESULTS,
     REVIEW_PAGE,
@@ -26,7 +27,7 @@ from quizgen.exams.report.facts import CopyFacts
 from quizgen.exams.report.feedback import Feedback, FeedbackWriter, write_student_files
 from quizgen.exams.report.histories import Histories
 from quizgen.exams.report.student_files import Delivery, write_zip
-from quizgen.exams.report.tables import Uploads, grades_csv, uploads
+from quizgen.exams.report.tables import Uploads, grades_csv, parts_csv, uploads
 from quizgen.exams.score.grades import Assessment, Grade, Results
 from quizgen.model.phrases import Message
 from quizgen.render.pdf.document import Document
@@ -74,6 +75,7 @@ def write_outputs(
         facts = _bind_feedback(results, feedback, stage / FEEDBACK)
         (stage / REPORT).write_bytes(report_html(results, facts, lang or main_language(results.exam.lang)).encode())
         (stage / GRADES).write_bytes(grades_csv(results))
+        (stage / PARTS).write_bytes(parts_csv(results))
         tables = uploads(results)
         for name, upload in tables.files.items():
             if upload.content:
@@ -103,6 +105,7 @@ def _write_review(book: Gradebook, items: list[ReviewItem], lang: str) -> None:
         path = book.files.stage.with_name("pictures") / Path(name).name
         if not path.exists() and (png := book.crop(name)):
             write_whole(path, png)
-    page = review_page(book.exam.manifest.header.title, items, lang)
+    doubts = [item for item in items if item.kind != "unentered"]
+    page = review_page(book.exam.manifest.header.title, doubts, lang, len(items) - len(doubts))
     (book.files.stage / REVIEW_PAGE).write_bytes(page.encode())
     (book.files.stage / REVIEW_TABLE).write_bytes(review_csv(items, len(book.journal)))

@@ -11,6 +11,8 @@ from quizgen.exams.score.grades import Grade, Results
 from quizgen.formats.gradebooks import Score, Upload, canvas_upload, moodle_upload
 from quizgen.formats.tables import csv_bytes
 
+_HEADER = ("copy", "student_id", "name", "status", "score", "maximum", "percent", "note")
+
 
 class Uploads(Struct, frozen=True):
     files: dict[str, Upload]
@@ -21,9 +23,18 @@ class Uploads(Struct, frozen=True):
 
 
 def grades_csv(results: Results) -> bytes:
-    header = ["copy", "student_id", "name", "status", "score", "maximum", "percent", "note"]
-    header += [f"slot-{slot.slot} {slot.template}" for slot in results.slots]
+    header = [*_HEADER, *[f"slot-{slot.slot} {slot.template}" for slot in results.slots]]
     return csv_bytes(chain([header], (_row(copy, len(results.slots)) for copy in results.copies)))
+
+
+def parts_csv(results: Results) -> bytes:
+    """The points for each part of the questions in parts. Empty for an exam that has none."""
+    parts = [f"slot-{slot.slot}.{part.id}" for slot in results.slots for part in slot.parts]
+    rows = (
+        _row(copy, 0)[: len(_HEADER)] + (copy.part_points.split(",") if copy.part_points else [""] * len(parts))
+        for copy in results.copies
+    )
+    return csv_bytes(chain([[*_HEADER, *parts]], rows)) if parts else b""
 
 
 def _row(copy: Grade, slots: int) -> list[str]:

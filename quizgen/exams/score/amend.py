@@ -1,5 +1,6 @@
 """Making and withdrawing amendments, and finding whose score each one changes."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,10 +9,23 @@ from msgspec.structs import replace
 
 from quizgen.exams.decide.decisions import copy_named
 from quizgen.exams.decide.scheme import MarkingScheme
-from quizgen.exams.gradebook.amendments import Accept, Amendment, Change, Override, Rekey, Reweight, Void, slots_named
+from quizgen.exams.gradebook.amendments import (
+    Accept,
+    Amendment,
+    BookletKey,
+    Change,
+    Override,
+    Rekey,
+    Reweight,
+    Void,
+    slots_named,
+)
 from quizgen.exams.gradebook.class_list import identity
+from quizgen.exams.gradebook.part_names import part_named
 from quizgen.exams.gradebook.store import Gradebook, now
 from quizgen.exams.keys import Key
+from quizgen.exams.results import PLACES
+from quizgen.exams.score.booklet import accepted_values
 from quizgen.exams.score.grades import Grade, Results, assess
 from quizgen.exams.set.blueprint import MAX_POINTS
 from quizgen.model.errors import UserError
@@ -28,10 +42,12 @@ class Effect(Struct, frozen=True):
     """Each grade that changed, before and after."""
     unanswerable: Sequence[str] = ()
     """After a re-key, the copies on which no option is right."""
+    rekeyed_parts: Sequence[str] = ()
+    """After a re-key, the parts whose key changed on some copy. Later parts are worked out from earlier ones."""
 
 
 def void(book: Gradebook, question: str, reason: str = "") -> Effect:
-    return _add(book, Void(_one_slot(book, question)), reason)
+    return _add(book, Void(*_one_slot(book, question)), reason)
 
 
 def reweight(book: Gradebook, question: str, points: float, reason: str = "") -> Effect:
@@ -41,31 +57,54 @@ def reweight(book: Gradebook, question: str, points: float, reason: str = "") ->
             least=LEAST_POINTS,
             most=MAX_POINTS,
         )
-    return _add(book, Reweight(_one_slot(book, question), points), reason)
+    slots, part = _one_slot(book, question)
+    if part:
+        raise UserError("Only a whole question's points can be changed. Its parts keep their shares of them.")
+    return _add(book, Reweight(slots, points), reason)
 
 
-def _one_slot(book: Gradebook, question: str) -> tuple[int, ...]:
-    slots = slots_named(question, book.exam.slots())
+def _named(book: Gradebook, name: str) -> tuple[tuple[int, ...], str]:
+    """The slots, and the part in a name such as `slot-3.width` or `slot-3(b)`."""
+    every = book.exam.slots()
+    stems = "|".join(
+        [r"slot[ :-]?\d+", *map(re.escape, sorted({each.template for each in every}, key=len, reverse=True))]
+    )
+    found = re.fullmatch(rf"(?i)({stems})((?<=\d)[a-z].*|[ .(].+|)", name.strip())
+    slots = slots_named(found[1] if found else name, every)
+    return slots, part_named(book.exam.items[slots[0]].question, found[2]) if found and found[2] else ""
+
+
+def _one_slot(book: Gradebook, question: str) -> tuple[tuple[int, ...], str]:
+    slots, part = _named(book, question)
     if len(slots) > 1:
         raise UserError(
             "{question} is asked more than once. Name one of: {slots}.",
             question=question,
             slots=", ".join(f"slot-{slot}" for slot in slots),
         )
-    return slots
+    return slots, part
 
 
 def accept(book: Gradebook, question: str, answer: str, copy: str | None, reason: str = "") -> Effect:
     copy = copy and copy_named(book, copy)
     letter = len(answer) == 1 and answer.isalpha()
-    slots = _one_slot(book, question) if letter else slots_named(question, book.exam.slots())
-    change, mistakes = Accept(slots, answer, copy), set()
+    slots, part = _one_slot(book, question) if letter else _named(book, question)
+    change, mistakes = Accept(slots, answer, copy, part), set[str]()
     for name in [copy] if copy else book.exam.people.recipients:
         scheme = MarkingScheme(
             book.exam.copy(name), [*(each for each in book.changes if isinstance(each, Rekey)), change]
         )
         for each in scheme.copy.items:
-            if each.slot in slots and each.form != "written":
+            if each.slot in slots and each.in_booklet:
+                parts = [one for one in scheme.question(each).typed_parts if part in ("", one.id)]
+                # In a table, a mistake may show only after the student's own earlier cells.
+                is_named = each.question.follow_through and parts and answer in each.question.mistakes
+                if is_named or any(accepted_values(one, change, each.question.lang) for one in parts):
+                    return _add(book, change, reason)
+                mistakes |= {
+                    way[0] for one in parts for ways in one.answer.wrong.values() for way in ways if len(way) == 1
+                }
+            elif each.slot in slots and each.form != "written":
                 if scheme.also_right(each):
                     return _add(book, change, reason)
                 mistakes |= {way[0] for ways in scheme.keyed(each).wrong.values() for way in ways if len(way) == 1}
@@ -74,6 +113,8 @@ def accept(book: Gradebook, question: str, answer: str, copy: str | None, reason
     else:
         problem = Message("No copy of {question} has the answer '{answer}'.", question=question, answer=answer)
     why = Message("A letter is another option on each copy, so it needs --copy.") if letter and not copy else ""
+    if not part and (asked := book.exam.items[slots[0]].question).in_parts:
+        why = Message("For a value, name the part, as in slot-{slot}.{part}.", slot=slots[0], part=asked.parts[0].id)
     known = ", ".join(sorted(mistakes)) or Message("it has none")
     advice = Message("Give an option's text, or the mistake that leads to it: {mistakes}.", mistakes=known)
     raise UserError(joined([problem, why, advice]))
@@ -85,9 +126,10 @@ def rekey(
     from quizgen.app.banks import open_bank
     from quizgen.app.networks import about_network
     from quizgen.exams.score.corrected_keys import corrected_key
+    from quizgen.exams.score.corrected_parts import corrected_booklet
 
     every = book.exam.slots()
-    named = slots_named(question, every)
+    named, part = _named(book, question)
     printed = next(slot.template for slot in every if slot.slot in named)
     slots = slots_named(printed, every)
     template = open_bank(banks).find(printed)
@@ -96,20 +138,29 @@ def rekey(
     if network:
         template = about_network([template], network)[0]
     keys: dict[str, dict[int, Key]] = {}
+    booklet: dict[str, dict[int, BookletKey]] = {}
+    logic: dict[int, str] = {}
     unanswerable: dict[str, None] = {}
     for name in book.exam.people.recipients:
         for each in book.exam.copy(name).items:
-            if each.slot in slots and (key := corrected_key(template, each.question)):
+            if each.slot in slots and each.in_booklet:
+                booklet.setdefault(name, {})[each.slot], logic[each.slot] = corrected_booklet(template, each.question)
+            elif each.slot in slots and (key := corrected_key(template, each.question)):
                 keys.setdefault(name, {})[each.slot] = key
                 if each.question.options and not key.labels:
                     unanswerable[name] = None
-    if not keys and not any(isinstance(each, Rekey) and each.slots == slots for each in book.changes):
+    changed = {each for by_slot in booklet.values() for key in by_slot.values() for each in key.changed}
+    if not (part in changed if part else keys or changed) and not any(
+        isinstance(each, Rekey) and each.slots == slots for each in book.changes
+    ):
         raise UserError(
             "{path} gives the key that was printed, on every copy. Correct the template first, and name "
             "its bank with --bank.",
             path=template.path,
         )
-    return replace(_add(book, Rekey(slots, keys), reason), unanswerable=list(unanswerable))
+    effect = _add(book, Rekey(slots, keys, booklet, logic), reason)
+    parts = [each.id for each in book.exam.items[slots[0]].question.parts if each.id and each.id in changed]
+    return replace(effect, unanswerable=list(unanswerable), rekeyed_parts=parts)
 
 
 def override(
@@ -135,10 +186,13 @@ def override(
             who=student or Message("Copy {copy}", copy=copy),
             number=len(found),
         )
-    slots = _one_slot(book, question) if question else ()
-    most = (
-        sum(slot.points for slot in book.exam.slots(book.changes) if slot.slot in slots) if slots else found[0].maximum
-    )
+    slots, part = _one_slot(book, question) if question else ((), "")
+    most = found[0].maximum
+    for slot in book.exam.slots(book.changes):
+        if slot.slot in slots:
+            most = next((round(each.points, PLACES) for each in slot.parts if each.id == part), slot.points)
+    if part and slots[0] in MarkingScheme(book.exam.copy(found[0].copy), found[0].submission.changes).points:
+        raise UserError("The points of that whole question were set on this copy. Withdraw that amendment first.")
     if not 0 <= points <= most:
         raise UserError("Give points from 0 to {most:g}.", most=most)
     if slots and found[0].status == "missing":
@@ -147,7 +201,7 @@ def override(
         )
     who = identity(found[0].student) if found[0].student else ""
     follows_student = student is not None and not slots
-    return _add(book, Override(slots, found[0].copy, points, who, follows_student), reason)
+    return _add(book, Override(slots, found[0].copy, points, who, follows_student, part), reason)
 
 
 def withdraw(book: Gradebook, number: int) -> Effect:

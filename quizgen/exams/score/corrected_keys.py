@@ -7,10 +7,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from quizgen.answers.number import NumberAnswer
+from quizgen.answers.several import SeveralAnswer
 from quizgen.bank.logic import Values
 from quizgen.bank.source import TemplateError
 from quizgen.bank.template import Template
 from quizgen.exams.keys import Key, number_form, read_number
+from quizgen.exams.saved_logic import SavedFollowThrough
 from quizgen.model.answer import Answer, Explanation
 from quizgen.model.content import plain_spans, plain_text
 from quizgen.model.errors import UserError
@@ -19,6 +21,7 @@ from quizgen.model.records import json_value, option_records
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Chain, Grid, Number, Shape, Value, divide, round_half_up
 from quizgen.questions.instances import Instance, draw_instance, typed_answer
+from quizgen.questions.parts import OwnValues
 
 _TRAILING_ZEROS = re.compile(r"(?<=\d)(?:(\.\d*[1-9])0+|\.0+)\b")
 """Older exams were printed without them."""
@@ -29,7 +32,7 @@ def corrected_key(template: Template, question: Question) -> Key | None:
     if "answer" not in template.fields:
         key = _statement_key(template, question)
     else:
-        instance = Instance(template.logic, _values(template, question))
+        instance = Instance(template.logic, printed_values(template, question))
         key = (_culprit_key if template.asks_for_mistake else _computed_key)(template, question, instance)
     printed = tuple([option.label for option in question.options if option.correct])
     if key.labels == printed and (question.options or _same_value(key, question.answer.typed_form)):
@@ -55,7 +58,7 @@ def _computed_key(template: Template, question: Question, instance: Instance) ->
     answer, text = typed.key, typed.text(typed.key)
     number = str(answer) if isinstance(answer, Number) else None
     if isinstance(question.answer, NumberAnswer) and isinstance(answer, Number):
-        _check_rounding(template, answer, question.answer.decimals)
+        check_rounding(template, answer, question.answer.decimals)
     if not question.options:
         numbers = {str(value): ways for value, ways in instance.wrong_answers.items() if isinstance(value, Number)}
         accepted = tuple(str(value) for value in instance.accepted if isinstance(value, Number))
@@ -81,7 +84,7 @@ def _computed_key(template: Template, question: Question, instance: Instance) ->
     return Key(text, number, tuple(rights), wrong)
 
 
-def _check_rounding(template: Template, key: Number, printed_decimals: int | None) -> None:
+def check_rounding(template: Template, key: Number, printed_decimals: int | None) -> None:
     """Responses are rounded as was printed, so none could equal a key with more decimals."""
     if printed_decimals is not None and round_half_up(key, printed_decimals) != key:
         raise UserError(
@@ -110,7 +113,7 @@ def _culprit_key(template: Template, question: Question, instance: Instance) -> 
 
 def _statement_key(template: Template, question: Question) -> Key:
     """Statements are known by their wording, since moving one from wrong to right changes its id."""
-    lang, values = question.lang, _values(template, question) if template.names else {}
+    lang, values = question.lang, printed_values(template, question) if template.names else {}
     statements = {plain_text([each.wording.block(lang, values)], lang): each for each in template.statements.values()}
     statements = {_TRAILING_ZEROS.sub(r"\1", text): each for text, each in statements.items()} | statements
     found = {
@@ -124,7 +127,10 @@ def _statement_key(template: Template, question: Question) -> Key:
 
 def _key_of_options(question: Question, known: dict[str, bool], wrong: dict[str, tuple[Explanation, ...]]) -> Key:
     """An option that the template no longer has stays as it was printed."""
-    rights = [option for option in option_records(question.answer) if known.get(option.label, option.correct)]
+    options, answer = option_records(question.answer), question.answer
+    none = answer.none if isinstance(answer, SeveralAnswer) else ""
+    rights = [option for option in options if option.label != none and known.get(option.label, option.correct)]
+    rights = rights or [option for option in options if option.label == none]
     return Key(
         "; ".join([option.text for option in rights]),
         None,
@@ -137,7 +143,7 @@ def _key_of_options(question: Question, known: dict[str, bool], wrong: dict[str,
     )
 
 
-def _values(template: Template, question: Question) -> Values:
+def printed_values(template: Template, question: Question) -> Values:
     """From the numbers that the student saw. JSON has lost their types, which a fresh draw supplies."""
     logic = template.logic
     if unknown := [name for name in logic.drawn if name not in question.given]:
@@ -147,6 +153,10 @@ def _values(template: Template, question: Question) -> Values:
             path=template.path,
             unknown=unknown[0],
         )
+    if isinstance(question.follow_through, SavedFollowThrough) and isinstance(
+        own := question.follow_through.restored, OwnValues
+    ):
+        return logic.solve({name: own.values[name] for name in logic.given if name in question.given})
     sample = draw_instance(template, Dice(question.seed, template.id), 0).values
     printed = {name: question.given[name] for name in logic.given if name in question.given}
     try:

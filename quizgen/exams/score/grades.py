@@ -18,8 +18,10 @@ from quizgen.exams.gradebook.store import Gradebook
 from quizgen.exams.manifest import Header
 from quizgen.exams.manifest_file import ManifestFile
 from quizgen.exams.paper import Copy, Student
-from quizgen.exams.results import GradedCopy, Slot, Status, points_text
+from quizgen.exams.results import BookletAnswer, GradedAnswer, GradedCopy, Slot, Status, points_text
 from quizgen.exams.score.marker import score_copy
+
+_MOST_UNENTERED_NAMED = 6
 
 
 class Grade(Struct, frozen=True, gc=False):
@@ -34,6 +36,8 @@ class Grade(Struct, frozen=True, gc=False):
     """Whether it scores 0 for having no answers."""
     points: str
     """For each slot, with commas between. Empty without answers."""
+    part_points: str
+    """The same for each part of a question in parts."""
     review: tuple[ReviewItem, ...]
     digest: str
     """Of the whole `GradedCopy`."""
@@ -126,7 +130,7 @@ def mark(exam: Header, copy: Copy, submission: Submission) -> tuple[GradedCopy, 
     responses, items = responses_of(exam, paper, scheme, {each.item: each for each in submission.decisions})
     review = items if scheme.total is None else []
     if paper.problem or review:
-        waiting = [f"{paper.name}-student"] * bool(paper.problem) + [item.name for item in items]
+        waiting = [f"{paper.name}-student"] * bool(paper.problem) + _waiting(items)
         return _ungraded(scheme, paper, "pending", "To review: " + ", ".join(waiting)), review
     return score_copy(scheme, paper.student, {} if items else responses), review
 
@@ -143,9 +147,25 @@ def grade_of(manifest: ManifestFile, submission: Submission) -> Grade:
         note=graded.note,
         blank=bool(answers) and not graded.overridden and all(answer.blank for answer in answers),
         points=",".join(["void" if answer.voided else points_text(answer.earned) for answer in answers]),
+        part_points=",".join([text for answer in answers for text in _part_points(answer)]),
         review=tuple(review),
         digest=sha256(msgpack.encode(graded)).hexdigest()[:32],
     )
+
+
+def _part_points(answer: GradedAnswer) -> list[str]:
+    """A question whose points were set as a whole has none for its parts."""
+    parts = [part for part in answer.parts if part.id] if isinstance(answer, BookletAnswer) else []
+    return ["void" if part.voided else "" if answer.overridden else points_text(part.earned) for part in parts]
+
+
+def _waiting(items: Sequence[ReviewItem]) -> list[str]:
+    """Their names. A booklet has too many to list until most have been entered."""
+    unentered = [item.name for item in items if item.kind == "unentered"]
+    if len(unentered) <= _MOST_UNENTERED_NAMED:
+        return [item.name for item in items]
+    others = [item.name for item in items if item.kind != "unentered"]
+    return [*others, f"{unentered[0]} and {len(unentered) - 1} more in the booklet"]
 
 
 def _ungraded(scheme: MarkingScheme, paper: Paper, status: Status, note: str = "") -> GradedCopy:

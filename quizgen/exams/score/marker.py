@@ -1,23 +1,24 @@
 """Putting each response to the marker, and adding up a copy's points."""
 
-from collections.abc import Mapping
 from fractions import Fraction
 
 from msgspec.structs import replace
 
 from quizgen.answers.choice import ChoiceAnswer
-from quizgen.exams.decide.scheme import PLACES, MarkingScheme
+from quizgen.exams.decide.booklet import Entries
+from quizgen.exams.decide.responses import Responses
+from quizgen.exams.decide.scheme import MarkingScheme
 from quizgen.exams.keys import number_form
 from quizgen.exams.paper import Item, Student, points_earned
-from quizgen.exams.results import GradedAnswer, GradedCopy
+from quizgen.exams.results import PLACES, GradedAnswer, GradedCopy
+from quizgen.exams.score.booklet import mark_booklet_answer
 from quizgen.model.answer import mistakes_behind
 from quizgen.model.marking import Verdict, mark_values
 from quizgen.model.question import Question
 from quizgen.model.values import Labels, Value
 
 
-def score_copy(scheme: MarkingScheme, student: Student | None, responses: Mapping[int, str]) -> GradedCopy:
-    """`responses` are by question number: labels such as `AC`, a number, or a written answer's points."""
+def score_copy(scheme: MarkingScheme, student: Student | None, responses: Responses) -> GradedCopy:
     numbered = enumerate(scheme.copy.items, 1) if responses else ()
     answers = tuple([mark_answer(scheme, number, item, responses.get(number, "")) for number, item in numbered])
     total = max(0.0, sum(answer.earned for answer in answers)) if scheme.total is None else scheme.total
@@ -52,7 +53,9 @@ def verdict_on(scheme: MarkingScheme, item: Item, question: Question, response: 
     return mark_values(question, {"": value})
 
 
-def mark_answer(scheme: MarkingScheme, number: int, item: Item, response: str) -> GradedAnswer:
+def mark_answer(scheme: MarkingScheme, number: int, item: Item, response: str | Entries) -> GradedAnswer:
+    if not isinstance(response, str):
+        return mark_booklet_answer(scheme, number, item, response)
     question, also, rekey = scheme.question(item), scheme.also_right(item), scheme.keys.get(item.slot)
     answer, written = question.answer, item.form == "written"
     verdict = verdict_on(scheme, item, question, response)

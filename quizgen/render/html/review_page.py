@@ -11,6 +11,10 @@ _PHRASES = {
         "Fill in the decision column of {table} and run {grade} again, or run {settle}. The decision {ok} accepts "
         "an item's best reading, and {copy_ok} those of all the open answers of copy 12."
     ),
+    "unentered": Phrase(
+        "Answers in the booklets that nobody has entered yet: {number:,}. They are listed in {table}. For a table to "
+        "type them into, run {empty}."
+    ),
     "scan": Phrase("The scan of {item}"),
     "best": Phrase("Best reading:"),
     "accept": Phrase("Decide {ok} to accept it."),
@@ -20,13 +24,16 @@ _TYPED = {
     "table": "review.csv",
     "grade": "quizgen grade EXAM_DIR",
     "settle": "quizgen settle EXAM_DIR ITEM=DECISION",
+    "empty": "quizgen grade EXAM_DIR --empty-table FILE",
     "ok": "ok",
     "copy_ok": "c12=ok",
 }
 
 
-def review_page(exam_title: str, items: Sequence[object], lang: str) -> str:
-    """`items` are the gradebook's review items."""
+def review_page(exam_title: str, items: Sequence[object], lang: str, unentered: int = 0) -> str:
+    """`items` are the gradebook's review items, without the booklet's answers that are only `unentered`."""
     typed = {slot: Span(text, CODE | FORMULA) for slot, text in _TYPED.items()}
     title = Phrase("To review: {exam}").text(lang, exam=exam_title)
-    return render_page("review.html", lang, title=title, items=items, phrases=_PHRASES, typed=typed)
+    return render_page(
+        "review.html", lang, title=title, items=items, unentered=unentered, phrases=_PHRASES, typed=typed
+    )

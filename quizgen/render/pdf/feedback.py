@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from quizgen.exams.manifest import Header
-from quizgen.exams.paper import Copy, Cover
-from quizgen.exams.results import GradedAnswer, GradedCopy
+from quizgen.exams.paper import Copy, Cover, Item
+from quizgen.exams.results import BookletAnswer, GradedAnswer, GradedCopy
 from quizgen.model.content import BOLD, FORMULA, Span, Spans, bold
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Question, name_mistakes
@@ -14,13 +14,23 @@ from quizgen.render.pdf.cover import title_rows, underline
 from quizgen.render.pdf.document import Page
 from quizgen.render.pdf.exam import copy_footer, whose
 from quizgen.render.pdf.layout import LARGE_PRINT, Layout
+from quizgen.render.pdf.marked_parts import (
+    ALSO_ACCEPTED,
+    LEFT_BLANK,
+    MISTAKE,
+    POINTS,
+    POINTS_SET,
+    RIGHT,
+    YOURS,
+    marked_passages,
+)
 from quizgen.render.pdf.pages import FOOTER_SCALE, blank_body, dotted, footed, page_bodies
 from quizgen.render.pdf.points import points_text
 from quizgen.render.pdf.questions import NOTE_SCALE, body_width, numbered, option_rows
+from quizgen.render.pdf.solutions import WORKING
 
 FEEDBACK = Phrase("Feedback")
 SCORE = Phrase("Score: `{score}` out of `{maximum}`")
-POINTS = Phrase("Points: `{earned}` of `{possible}`")
 LEGEND = Phrase("Each question with your answer and points. The shaded ones are explained below.")
 OPTION_LEGEND = Phrase("There, a filled letter is one that you marked, and a tick stands by each right option.")
 ALL_RIGHT = Phrase("Every answer is right.")
@@ -29,15 +39,10 @@ FLOORED = Phrase("A score never goes below zero.")
 VOID = Phrase("void")
 VOIDED = Phrase("This question was withdrawn. It counts neither for you nor against you.")
 REKEYED = Phrase("The key to this question was corrected after printing. Ignore any earlier solution to it.")
-ALSO_ACCEPTED = Phrase("Your instructor accepted another answer too.")
-POINTS_SET = Phrase("Your instructor set these points.")
-YOURS = Phrase("Your answer: `{answer}`")
-LEFT_BLANK = Phrase("You left this blank")
-RIGHT = Phrase("Right answer: {answer}")
 OR = Phrase(" or ")
 JUST_ONE = Phrase("You marked several options, and this question takes one.")
-MISTAKE = Phrase("Likely mistake: {mistakes}")
-WORKING = Phrase("Working")
+REWEIGHTED = Phrase("Your instructor changed what these questions are worth, for everyone: `{questions}`.")
+_SHORT_ANSWER = 6
 
 
 def feedback_pages(
@@ -50,7 +55,7 @@ def feedback_pages(
     name = whose(graded.copy, graded.student, page.lang)
     top = [*title_rows(page, cover, FEEDBACK), gap(0.4 * page.em), *page.paragraph(bold(name), width, 1.05)]
     groups = [
-        [*top, *underline(page), gap(page.em), *_summary(page, graded)],
+        [*top, *underline(page), gap(page.em), *_summary(page, printed, graded)],
         *_details(page, printed, graded),
     ]
     bodies = page_bodies(page, groups, 1.7 * page.em)
@@ -61,12 +66,20 @@ def feedback_pages(
 
 
 def _needs_explaining(answer: GradedAnswer) -> bool:
+    if isinstance(answer, BookletAnswer) and any(part.follows_through for part in answer.parts):
+        return True
     if answer.voided or answer.rekeyed:
         return True
     return answer.earned < answer.possible if answer.form == "written" else answer.amended or not answer.correct
 
 
-def _summary(layout: Layout, graded: GradedCopy) -> list[Box]:
+def _is_reweighted(item: Item, answer: GradedAnswer) -> bool:
+    parts = zip(item.question.parts, answer.parts, strict=True) if isinstance(answer, BookletAnswer) else ()
+    void = sum([item.points_of(part) for part, graded in parts if graded.voided])
+    return not answer.voided and abs(item.points - void - answer.possible) > 0.001
+
+
+def _summary(layout: Layout, printed: Copy, graded: GradedCopy) -> list[Box]:
     width, em, answers = layout.style.text_width, layout.em, graded.answers
     assert graded.score is not None
     rows = layout.say(SCORE, width, 1.4, BOLD, score=points_text(graded.score), maximum=points_text(graded.maximum))
@@ -76,6 +89,9 @@ def _summary(layout: Layout, graded: GradedCopy) -> list[Box]:
         rows += layout.say(FLOORED, width)
     if not answers:
         return rows
+    reweighted = [str(each.number) for each in answers if _is_reweighted(printed.items[each.number - 1], each)]
+    if reweighted:
+        rows += layout.say(REWEIGHTED, width, questions=", ".join(reweighted))
     rows += layout.say(LEGEND if any(map(_needs_explaining, answers)) else ALL_RIGHT, width, NOTE_SCALE)
     if any(_needs_explaining(each) and not each.voided and each.form in ("single", "several") for each in answers):
         rows += layout.say(OPTION_LEGEND, width, NOTE_SCALE)
@@ -86,7 +102,8 @@ def _summary(layout: Layout, graded: GradedCopy) -> list[Box]:
 
 
 def _mark(layout: Layout, answer: GradedAnswer, width: float) -> Box:
-    response = Span("" if answer.form == "written" else answer.response or "–", FORMULA)
+    fits = answer.form not in ("written", "parts") and (answer.form != "boxes" or len(answer.response) <= _SHORT_ANSWER)
+    response = Span(answer.response or "–" if fits else "", FORMULA)
     given = layout.label((*numeral(answer.number, BOLD), Span(" "), response), 0.9)
     share = (Span(f"{_signed(answer.earned)}/{points_text(answer.possible)}", FORMULA),)
     margin = 0.4 * layout.em
@@ -109,9 +126,11 @@ def _details(layout: Layout, printed: Copy, graded: GradedCopy) -> list[list[Box
 
 def _parts(layout: Layout, question: Question, answer: GradedAnswer) -> list[list[Box]]:
     width = body_width(layout)
-    prompt = rows_of(layout, question.prompt, width)
     if answer.voided:
-        return [prompt, layout.say(VOIDED, width, 1, BOLD)]
+        return [rows_of(layout, question.wording, width), layout.say(VOIDED, width, 1, BOLD)]
+    if isinstance(answer, BookletAnswer):
+        return _booklet_passages(layout, question, answer)
+    prompt = rows_of(layout, question.prompt, width)
     parts = [
         prompt,
         option_rows(layout, question.options, width, answer.labels, square=answer.form == "several", ticked=answer.key),
@@ -123,6 +142,19 @@ def _parts(layout: Layout, question: Question, answer: GradedAnswer) -> list[lis
         return [*parts, _mistake_rows(layout, question, answer)]
     working = [*layout.say(WORKING, width, 1, BOLD), *rows_of(layout, question.solution, width)]
     return [*parts, _mistake_rows(layout, question, answer), working]
+
+
+def _booklet_passages(layout: Layout, question: Question, answer: BookletAnswer) -> list[list[Box]]:
+    width = body_width(layout)
+    total = POINTS.spans(layout.lang, earned=_signed(answer.earned), possible=points_text(answer.possible))
+    closing = (
+        [*layout.paragraph(bold(total), width)] if question.in_parts or answer.overridden or answer.earned < 0 else []
+    )
+    closing += layout.say(POINTS_SET, width) if answer.overridden else []
+    closing += layout.say(REKEYED, width) if answer.rekeyed else []
+    working = [] if answer.correct or answer.rekeyed else rows_of(layout, question.solution, width)
+    titled = [*layout.say(WORKING, width, 1, BOLD), *working] if working else []
+    return [*marked_passages(layout, question, answer, width), closing, titled]
 
 
 def _verdict(lang: str, answer: GradedAnswer) -> Spans:
