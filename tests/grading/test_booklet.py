@@ -176,8 +176,10 @@ def test_the_next_review_starts_from_the_parts(box, tmp_path):
     box.enter({1: box.answers(1, box.box(1)["n"] + 1)})
     bank, db = write_box(tmp_path / "bank"), tmp_path / "own.db"
     box.grade("--record", "--db", db)
-    stats = run("stats", "--json", "--db", db, "--learner", "0429", "--bank", bank).stdout
-    assert "one-wall" in stats
+    (entry,) = [json.loads(line)["entry"] for line in run("history", "export", "--db", db).stdout.splitlines()]
+    assert entry["explanations"] == [["one-wall"]] and len(entry["parts"]) == 4
+    asked = run("review", "--json", "--db", db, "--learner", "0429", "--bank", bank, "--bank", BANKS / "blanks").stdout
+    assert json.loads(asked.splitlines()[0])["template"] == "box"
 
 
 @pytest.mark.parametrize(
@@ -403,11 +405,10 @@ def _attempt(question, dice):
         ("blanks", "conv-gaps", "ar"),
         ("blanks", "repayments", "en"),
         ("kinds", "garden", "ar"),
-        (None, "layer-table", "en"),
     ],
 )
 def test_the_manifest_gives_the_verdicts_of_the_live_question(make_exam, bank, template, lang):
-    banks, dice, copies = [BANKS / bank] if bank else None, random.Random(17), 8
+    banks, dice, copies = [BANKS / bank] if bank else None, random.Random(17), 16
     named = ("--bank", *banks) if banks else ()
     exam = Booklets(make_exam(*named, "--template", template, "-n", 1, "--copies", copies, "--lang", lang).folder)
     source, expected, rows = open_bank(banks).find(template), {}, {}

@@ -76,7 +76,7 @@ def responses_of(
 
 def sheets_of(exam: Header, copy: Copy) -> dict[int, int]:
     """From 0, the sheet of each question that has bubbles. A paper without answer sheets counts as having one."""
-    placed = {field.question: field.sheet for field in exam.sheet_plan.fields}
+    placed = {field.question: field.sheet for field in exam.sheet_plan.of_size(copy.large_print).fields}
     bubbled = [number for number, item in enumerate(copy.items, 1) if item.is_bubbled]
     return {number: placed.get(number, 0) for number in bubbled}
 
