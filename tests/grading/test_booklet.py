@@ -112,7 +112,7 @@ class Booklets(PrintedExam):
         return " ".join(" ".join(page.extract_text() for page in PdfReader(self.folder / "feedback.pdf").pages).split())
 
     def history(self, copy):
-        (path,) = (self.folder / "histories").glob(f"{copy}[-.]*")
+        (path,) = [each for each in self.folder.glob("histories/*") if int(each.stem.split("-")[0]) == copy]
         return [json.loads(line)["entry"] for line in path.read_text(encoding="utf-8").splitlines()]
 
 
@@ -176,7 +176,8 @@ def test_the_next_review_starts_from_the_parts(box, tmp_path):
     box.enter({1: box.answers(1, box.box(1)["n"] + 1)})
     bank, db = write_box(tmp_path / "bank"), tmp_path / "own.db"
     box.grade("--record", "--db", db)
-    (entry,) = [json.loads(line)["entry"] for line in run("history", "export", "--db", db).stdout.splitlines()]
+    run("history", "export", tmp_path / "log.jsonl", "--db", db, "--learner", "0429")
+    entry = json.loads((tmp_path / "log.jsonl").read_bytes())["entry"]
     assert entry["explanations"] == [["one-wall"]] and len(entry["parts"]) == 4
     asked = run("review", "--json", "--db", db, "--learner", "0429", "--bank", bank, "--bank", BANKS / "blanks").stdout
     assert json.loads(asked.splitlines()[0])["template"] == "box"

@@ -19,7 +19,7 @@ OUTPUTS = ("grades.csv", "report.html", "feedback.pdf", "canvas.csv", "moodle.cs
 def drawn(monkeypatch):
     """The copies whose feedback is laid out."""
     copies, real = [], feedback.feedback_pages
-    monkeypatch.setattr(feedback, "feedback_pages", lambda *given: copies.append(given[-1].copy) or real(*given))
+    monkeypatch.setattr(feedback, "feedback_pages", lambda *given: copies.append(given[3].copy) or real(*given))
     return copies
 
 
