@@ -391,7 +391,9 @@ def _attempt(question, dice):
         slip = (
             Shape((key.dims[0] + 1, *key.dims[1:])) if isinstance(key, Shape) else key + 3 if type(key) is int else key
         )
-        value = dice.choice([answer.key, key, key, slip, None, dice.choice([key, *followed.wrong, *answer.wrong])])
+        value = dice.choice(
+            [answer.key, key, key, key, slip, slip, None, dice.choice([key, *followed.wrong, *answer.wrong])]
+        )
         if answer.options:
             texts[part.id] = dice.choice(answer.options).label
         elif value is not None:
