@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,7 +16,9 @@ from quizgen.model.languages import PAPER_LANGUAGES
 from quizgen.model.phrases import Message
 
 if TYPE_CHECKING:
+    from quizgen.exams.paper import Recipient
     from quizgen.exams.set.blueprint import Blueprint
+    from quizgen.exams.set.plan import Plan
 
 commands = typer.Typer()
 _COPIES_WORTH_A_PROGRESS_BAR = 50
@@ -41,6 +44,12 @@ def exam(
         bool, Option("--preview", help="Show the questions, with their points and minutes, and print nothing.")
     ] = False,
     as_json: Annotated[bool, Option("--json", help="With --preview, write JSON for scripts.")] = False,
+    like: Annotated[
+        Path | None, _value("--like", "EXAM_DIR", "A make-up: that exam's questions with unused numbers.")
+    ] = None,
+    students: Annotated[
+        list[str] | None, _value("--student", "ID", "Who sits the make-up. Repeatable. By default, the missing.")
+    ] = None,
     copies: Annotated[int | None, _value("--copies", "N", "Unnamed copies, all different. By default, 1.")] = None,
     roster: Annotated[str | None, _value("--roster", "FILE", "A named copy for each student: CSV, TSV, xlsx.")] = None,
     spares: Annotated[int | None, _value("--spares", "N", "Unnamed copies besides the roster's.")] = None,
@@ -83,8 +92,6 @@ def exam(
     network: Network = None,
 ) -> None:
     """Print varied copies of an exam, with answer sheets and a key."""
-    from quizgen.cli.exam_printing import printing_advice
-    from quizgen.exams.print.exam_files import publish
     from quizgen.exams.set.blueprint import Blueprint
     from quizgen.exams.set.blueprint_file import read_blueprint
     from quizgen.exams.set.blueprint_keys import overridden
@@ -92,52 +99,75 @@ def exam(
 
     # Being told to stop clears up like Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    wanted = overridden(
-        read_blueprint(file) if file else Blueprint(),
-        questions=questions,
-        copies=copies,
-        roster=roster,
-        spares=spares,
-        columns=dict(map(parse_column, columns)) if columns else None,
-        encoding=encoding,
-        id_digits=id_digits,
-        solutions=solutions,
-        per_student=per_student,
-        title=title,
-        course=course,
-        date=date,
-        duration=duration,
-        instructions=instructions,
-        cover=cover,
-        formula_sheet=formula_sheet,
-        sides=sides,
-        answer_sheet=answer_sheet,
-        logo=logo,
-        lang=lang,
-        paper=paper,
-        large_print=large_print,
-        fonts=fonts or None,
-        topics=topics or None,
-        templates=templates or None,
-        units=units or None,
-        exclude=exclude or None,
-        difficulty=difficulty or None,
-        calculator=calculator,
-        form=form,
-        options=options,
-        points=points,
-        penalty=penalty,
-        seed=seed,
-        draw=draw,
-        banks=list(map(str, banks)) if banks else None,
-        network=network,
-    )
+    flags: dict[str, object] = {
+        "questions": questions,
+        "copies": copies,
+        "roster": roster,
+        "spares": spares,
+        "columns": dict(map(parse_column, columns)) if columns else None,
+        "encoding": encoding,
+        "id_digits": id_digits,
+        "solutions": solutions,
+        "per_student": per_student,
+        "title": title,
+        "course": course,
+        "date": date,
+        "duration": duration,
+        "instructions": instructions,
+        "cover": cover,
+        "formula_sheet": formula_sheet,
+        "sides": sides,
+        "answer_sheet": answer_sheet,
+        "logo": logo,
+        "lang": lang,
+        "paper": paper,
+        "large_print": large_print,
+        "fonts": fonts or None,
+        "topics": topics or None,
+        "templates": templates or None,
+        "units": units or None,
+        "exclude": exclude or None,
+        "difficulty": difficulty or None,
+        "calculator": calculator,
+        "form": form,
+        "options": options,
+        "points": points,
+        "penalty": penalty,
+        "seed": seed,
+        "draw": draw,
+        "banks": list(map(str, banks)) if banks else None,
+        "network": network,
+    }
+    if like:
+        if file or preview or as_json:
+            raise UserError("--like takes its questions from that exam. Leave out the blueprint and --preview.")
+        _print_make_up(like, flags, students or (), out)
+        return
+    if students:
+        raise UserError("--student goes with --like. For a whole class, give --roster.")
+    wanted = overridden(read_blueprint(file) if file else Blueprint(), **flags)
     if preview:
         _preview(wanted, as_json)
         return
     if as_json:
         raise UserError("--json goes with --preview. A printed exam's data is in its manifest.json.")
-    plan, recipients, notes = plan_exam(wanted)
+    _print(*plan_exam(wanted), out)
+
+
+def _print_make_up(like: Path, flags: Mapping[str, object], students: Sequence[str], out: Path | None) -> None:
+    from quizgen.exams.make_ups import making_up
+
+    with making_up(like, flags, students, out) as make_up:
+        _print(make_up.plan, make_up.recipients, make_up.notes, make_up.folder)
+    first = make_up.recipients[0].number
+    advice = say("Its copies are numbered from {first}. Grade them with: quizgen grade {exam}", first=first, exam=like)
+    print(advice, file=sys.stderr)
+
+
+def _print(plan: "Plan", recipients: Sequence["Recipient"], notes: Sequence[Message], out: Path | None) -> None:
+    from quizgen.cli.exam_printing import printing_advice
+    from quizgen.exams.print.exam_files import publish
+
     for note in notes:
         print(say(note), file=sys.stderr)
     hidden = len(recipients) < _COPIES_WORTH_A_PROGRESS_BAR or not sys.stderr.isatty()
@@ -149,7 +179,7 @@ def exam(
     asked = Message("{count:,} question", "{count:,} questions", count=len(plan.outline.slots))
     pages = Message("{count:,} page", "{count:,} pages", count=published.pages)
     wrote = say("Wrote {copies} of {questions} on {pages}.", copies=made, questions=asked, pages=pages)
-    files = Message("exam.pdf or exam-copies") if wanted.per_student else "exam.pdf"
+    files = Message("exam.pdf or exam-copies") if plan.blueprint.per_student else "exam.pdf"
     print(wrote, say("Hand out only {files}: the other files hold the answers.", files=files), file=sys.stderr)
     for advice in printing_advice(plan, published.stacks):
         print(say(advice), file=sys.stderr)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import msgspec
 from msgspec import Raw, Struct
@@ -45,6 +45,14 @@ class _EncodedCopy(_CopyFacts, frozen=True):
     spaces: list[AnswerSpace]
 
 
+class Link(Struct, frozen=True):
+    """The exam that a make-up belongs to."""
+
+    exam_id: str
+    folder: str
+    """From the make-up's own."""
+
+
 class Header(Struct, frozen=True, kw_only=True):
     format: int = PLAIN_FORMAT
     exam_id: str
@@ -61,6 +69,9 @@ class Header(Struct, frozen=True, kw_only=True):
     """By language and template."""
     general_mistakes: dict[str, dict[str, Mistake]] = {}
     """By language and id, the bank's wording of each mistake, for a report in a language that a copy is not in."""
+    recipe: dict[str, Any] = {}
+    """How it was set. Only a make-up needs this."""
+    make_up_of: Link | None = None
 
 
 class Manifest(Header, frozen=True, kw_only=True):

@@ -28,6 +28,8 @@ Kind = TypeVar("Kind")
 Row = tuple[str, str, bytes]
 """A section of the manifest, a name within it, and the JSON under that name."""
 
+MAKE_UPS = "make-ups"
+"""The folder, beside a manifest, with those of its make-ups."""
 _TABLE = "CREATE TABLE IF NOT EXISTS manifest (section TEXT, name TEXT, json BLOB, UNIQUE (section, name))"
 _INSERT = "INSERT INTO manifest VALUES (?, ?, ?)"
 _SECTION_STARTS = {b'],"mistakes":{': "mistakes", b'},"images":{': "images", b'},"logic":{': "logic"}
@@ -57,19 +59,25 @@ class _Mistakes(Mapping[str, Mistake]):
 
 
 class ManifestFile:
-    """`manifest.json` is the record. The table is a copy of it, made again whenever the file's digest changes."""
+    """`manifest.json` is the record. The table is a copy of it, made again whenever the file's digest changes.
+
+    The copies of the exam's make-ups follow its own.
+    """
 
     def __init__(self, path: Path, database: Path | None = None) -> None:
         self.path, self._database = path, database
         self._connections: dict[int, sqlite3.Connection] = {}
+        self._make_ups = sorted(path.parent.glob(f"{MAKE_UPS}/*.json"))
+        self.make_up_ids = [each.stem for each in self._make_ups]
+        self.digest = "".join(map(_digest, (path, *self._make_ups)))
         with reading_errors(path):
-            with path.open("rb") as file:
-                self.digest = file_digest(file, "sha256").hexdigest()
             self._connection.execute(_TABLE)
             if self.digest not in self._section("digest"):
                 self._fill_table()
             self.header = json.decode(self._json("header", ""), type=Header)
             self.recipients = [json.decode(each, type=CopyHeading) for each in self._section("recipients").values()]
+        if self._make_ups:
+            self.recipients.sort(key=lambda recipient: int(recipient.copy))
         self.copies = [recipient.copy for recipient in self.recipients]
 
     def copy(self, name: str) -> PrintedCopy:
@@ -132,12 +140,38 @@ class ManifestFile:
                 # A JSON tool has laid it out another way.
                 connection.execute("DELETE FROM manifest")
                 connection.executemany(_INSERT, _rows_at_once(self.path))
+            for path in self._make_ups:
+                self._add_make_up(path)
             connection.execute(_INSERT, ("digest", self.digest, b""))
+
+    def _add_make_up(self, path: Path) -> None:
+        with reading_errors(path):
+            rows = list(_rows_at_once(path))
+            link = read_header(path).make_up_of
+        taken = self._section("recipients")
+        clashes = any(section == "recipients" and name in taken for section, name, _ in rows)
+        if clashes or not link or link.exam_id != json.decode(self._json("header", ""), type=Header).exam_id:
+            raise UserError("{path} is not a make-up that was printed from this folder. Move it away.", path=path)
+        self._connection.executemany("INSERT OR IGNORE INTO manifest VALUES (?, ?, ?)", rows)
 
 
 def open_manifest(path: Path, database: Path | None = None) -> ManifestFile:
     """Without a `database`, the table is kept in memory."""
     return ManifestFile(path, database)
+
+
+def read_header(path: Path) -> Header:
+    with reading_errors(path):
+        try:
+            _, _, header = next(_rows_by_line(path))
+        except DecodeError:
+            _, _, header = next(_rows_at_once(path))
+        return json.decode(header, type=Header)
+
+
+def _digest(path: Path) -> str:
+    with reading_errors(path), path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
 
 
 def _rows_by_line(path: Path) -> Iterator[Row]:

@@ -14,6 +14,7 @@ from msgspec import DecodeError, Struct, json
 from quizgen.app.saving import write_errors, write_whole
 from quizgen.exams.gradebook.amendments import Amendment
 from quizgen.exams.gradebook.exam import Exam
+from quizgen.exams.gradebook.make_ups import original_folder
 from quizgen.exams.gradebook.readings import Source
 from quizgen.exams.gradebook.result_files import (
     CANVAS,
@@ -27,7 +28,6 @@ from quizgen.exams.gradebook.result_files import (
 )
 from quizgen.exams.gradebook.review import Decision
 from quizgen.exams.gradebook.store import TABLES, Gradebook, insert_amendment, insert_decisions, insert_source
-from quizgen.exams.manifest import reading_errors
 from quizgen.exams.manifest_file import open_manifest
 from quizgen.exams.print.folder import MANIFEST, content_digest
 from quizgen.exams.report.tables import grades_csv, uploads
@@ -59,9 +59,7 @@ class _OldJournal(Struct):
 @contextmanager
 def open_gradebook(folder: Path, waiting: Callable[[], None] = lambda: None) -> Iterator[Gradebook]:
     """One run at a time: a second calls `waiting`, and waits for the first."""
-    folder = folder.parent if folder.name == MANIFEST else folder
-    with reading_errors(folder / MANIFEST):
-        (folder / MANIFEST).stat()
+    folder = original_folder(folder)
     lock = FileLock(folder / GRADING / "lock")
     with ExitStack() as stack:
         with write_errors(folder / GRADING):

@@ -36,14 +36,16 @@ _NO_CODE = Message("The code cannot be read. Say which copy this is: its number 
 _NO_SHEET = PageReading(source="", status="not a sheet")
 
 
-def read_page(page: PageRef, plan: SheetPlan, exam_id: str, show: Collection[int] = ()) -> PageReading:
+def read_page(
+    page: PageRef, plan: SheetPlan, exam_id: str, show: Collection[int] = (), make_ups: Collection[str] = ()
+) -> PageReading:
     """Reads one page of a file. A bad file gives an unreadable page, not an error.
 
     The questions in `show` (0 is the id grid) get a picture even if they are clear. To compare two differing scans of
     one sheet, read both again with the questions on which they differ.
     """
     try:
-        return replace(read_picture(load_page(page), plan, exam_id, show), source=page.source)
+        return replace(read_picture(load_page(page), plan, exam_id, show, make_ups), source=page.source)
     except UserError as error:
         reason = error.message
     except (ValueError, ArithmeticError, IndexError) as error:
@@ -52,7 +54,9 @@ def read_page(page: PageRef, plan: SheetPlan, exam_id: str, show: Collection[int
     return PageReading(source=page.source, status="unreadable", reason=reason)
 
 
-def read_picture(picture: Image.Image, plan: SheetPlan, exam_id: str, show: Collection[int] = ()) -> PageReading:
+def read_picture(
+    picture: Image.Image, plan: SheetPlan, exam_id: str, show: Collection[int] = (), make_ups: Collection[str] = ()
+) -> PageReading:
     def refused(reason: Message, code: SheetCode | None = None, status: PageStatus = "unreadable") -> PageReading:
         whole = _png(picture.reduce(math.ceil(max(picture.size) / _THUMBNAIL_SIDE)))
         return PageReading(source="", status=status, reason=reason, code=code, picture=whole)
@@ -85,7 +89,7 @@ def read_picture(picture: Image.Image, plan: SheetPlan, exam_id: str, show: Coll
         return refused(_CROPPED) if not pages and landmarks.shows_circles(small) else _NO_SHEET
     found = found or _code_by_corners(picture, squares, plan)
     code = found.code if found else None
-    if code and code.exam_id != exam_id:
+    if code and code.exam_id not in (exam_id, *make_ups):
         reason = Message(
             "The sheet belongs to exam {other}, and this is exam {exam}.", other=code.exam_id, exam=exam_id
         )

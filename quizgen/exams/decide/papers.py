@@ -244,6 +244,10 @@ class Matching:
         taken = {paper.copy for paper in self.papers}
         for row in rows:
             student = self._student_of(row)
+            # Neither of two copies that were printed for a student is theirs until something has been read of it.
+            if student in self._people.with_make_up and (student not in sat or sat[student].blank):
+                self._add_item(row, Message("Nothing says which copy '{claim}' sat.", claim=row[1].claim))
+                continue
             if student and self._student_key(student) not in sat:
                 copy = self._people.own_copy.get(student)
                 if copy and self._decided(f"c{copy}-student") == IGNORE:

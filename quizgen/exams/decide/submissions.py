@@ -35,7 +35,11 @@ def submissions_of(
     for name, recipient in people.recipients.items():
         for paper in sat.get(name, ()):
             yield Submission(paper, tuple(decided.get(paper.name, ())), tuple(_changes_to(paper, changes)))
-        if recipient.student not in present if recipient.student else not (people.own_copy or name in sat):
+        if recipient.student:
+            is_absent = recipient.student not in present and people.own_copy[recipient.student] == name
+        else:
+            is_absent = not people.own_copy and name not in sat
+        if is_absent:
             paper = Paper(name, [], recipient.student)
             yield Submission(paper, (), tuple(_changes_to(paper, changes, displaced=name in sat)), absent=True)
 

@@ -13,7 +13,11 @@ _Index = dict[str, tuple[Student, ...]]
 class ClassList:
     def __init__(self, recipients: Sequence[CopyHeading]) -> None:
         self.recipients = {recipient.copy: recipient for recipient in recipients}
-        self.own_copy = {recipient.student: recipient.copy for recipient in recipients if recipient.student}
+        self.own_copy: dict[Student, str] = {}
+        self.with_make_up: set[Student] = set()
+        for recipient in recipients:
+            if (student := recipient.student) and self.own_copy.setdefault(student, recipient.copy) != recipient.copy:
+                self.with_make_up.add(student)
 
     @cached_property
     def _exact(self) -> _Index:

@@ -92,7 +92,7 @@ def _shared_layout(exam_id: str, fonts: tuple[str, ...], paper: tuple[float, flo
 
 def _draw(plan: Plan, recipient: Recipient, printed: Set[bytes] = frozenset()) -> tuple[Copy, frozenset[bytes]]:
     copy = None
-    for copy in copies_for(plan.outline, plan.slot_templates, recipient, plan.seed):
+    for copy in copies_for(plan.outline, plan.slot_templates, recipient, plan.seed, plan.used):
         if printed.isdisjoint(marks := fingerprints(copy)):
             return copy, marks
     # Questions without numbers can differ only in their order, and a few have few orders.

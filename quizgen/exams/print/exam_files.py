@@ -28,6 +28,7 @@ from quizgen.exams.print.folder import (
 from quizgen.exams.print.stacks import Kind, Stack, kind_of, stacks_of, whole_leaves
 from quizgen.exams.print.wide_tables import locating_wide_tables
 from quizgen.exams.set.plan import Plan
+from quizgen.exams.set.recipe import stored_recipe
 from quizgen.model.content import Image
 from quizgen.model.languages import LANGUAGES
 from quizgen.model.question import Mistake
@@ -155,6 +156,8 @@ def _header(plan: Plan, recipients: Sequence[Recipient]) -> Header:
         fonts=tuple(str(Path(font).absolute()) for font in plan.blueprint.fonts),
         titles={lang: {name: each.title(lang) for name, each in plan.templates.items()} for lang in LANGUAGES},
         general_mistakes={lang: _general_mistakes(plan, lang) for lang in other_languages},
+        recipe=stored_recipe(plan.blueprint, plan.outline, recipients),
+        make_up_of=plan.make_up_of,
     )
 
 

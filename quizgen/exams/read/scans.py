@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from quizgen.app.parallel import parallel_map, unchanged
 from quizgen.exams.gradebook.readings import NAME, WHOLE_PAGE, Reading, Source
 from quizgen.exams.gradebook.store import Gradebook
-from quizgen.exams.manifest import Header
+from quizgen.exams.manifest_file import ManifestFile
 from quizgen.model.errors import UserError
 from quizgen.model.files import read_errors
 from quizgen.model.phrases import Message, joined
@@ -63,8 +63,8 @@ def add_scans(book: Gradebook, paths: list[Path], progress: Progress) -> ScansRe
         else:
             jobs[digest] = source, files[file][source.pages :]
     waiting = [page for _, rest in jobs.values() for page in rest]
-    done.pages, header = len(waiting), book.exam.manifest.header
-    with progress(len(waiting)) as advance, parallel_map(read_sheet, waiting, unchanged, header) as readings:
+    done.pages, manifest = len(waiting), book.exam.manifest
+    with progress(len(waiting)) as advance, parallel_map(read_sheet, waiting, unchanged, manifest) as readings:
         for source, rest in jobs.values():
             found = list(source.readings)
             for page, reading in zip(rest, islice(readings, len(rest)), strict=True):
@@ -80,10 +80,10 @@ def add_scans(book: Gradebook, paths: list[Path], progress: Progress) -> ScansRe
     return done
 
 
-def read_sheet(header: Header, page: PageRef, show: Sequence[int] = ()) -> PageReading:
+def read_sheet(manifest: ManifestFile, page: PageRef, show: Sequence[int] = ()) -> PageReading:
     from quizgen.scan.reader import read_page
 
-    return read_page(page, header.sheet_plan, header.exam_id, show)
+    return read_page(page, manifest.header.sheet_plan, manifest.header.exam_id, show, manifest.make_up_ids)
 
 
 def _value(marks: Marks) -> str:

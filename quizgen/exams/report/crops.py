@@ -34,7 +34,7 @@ def crop_disputes(book: Gradebook, assessment: Assessment) -> bool:
         if reading.name not in wanted or reading.page is None:
             return reading
         page = PageRef(source.path, reading.page, source.pages)
-        scanned = read_sheet(book.exam.manifest.header, page, wanted[reading.name])
+        scanned = read_sheet(book.exam.manifest, page, wanted[reading.name])
         every = (*scanned.answers, scanned.student_id)
         crops = {marks.question: book.add_crop(marks.picture) for marks in every if marks and marks.picture}
         return replace(reading, pictures=reading.pictures | crops)

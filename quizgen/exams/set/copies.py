@@ -7,7 +7,7 @@ from quizgen.bank.template import Template
 from quizgen.exams.paper import Copy, Item, Recipient, main_language, second_language
 from quizgen.exams.set.forms import draw_question, urgency
 from quizgen.exams.set.outline import Outline, Slot
-from quizgen.exams.set.so_far import QuestionsSoFar
+from quizgen.exams.set.so_far import NONE_USED, QuestionsSoFar, UsedNumbers
 from quizgen.model.content import plain_text
 from quizgen.model.languages import ENGLISH
 from quizgen.model.question import Question
@@ -18,20 +18,24 @@ WRITTEN_LINES = 6
 _ATTEMPTS = 200
 
 
-def copies_for(outline: Outline, templates: Sequence[Template], recipient: Recipient, seed: int) -> Iterator[Copy]:
+def copies_for(
+    outline: Outline, templates: Sequence[Template], recipient: Recipient, seed: int, used: UsedNumbers = NONE_USED
+) -> Iterator[Copy]:
     """The copies that a recipient may get with an exam's seed. The first is printed, unless it repeats another."""
     seeds = (derive_seed(seed, "copy", recipient.number, attempt) for attempt in range(_ATTEMPTS))
-    return filter(None, (draw_copy(outline, templates, recipient, each) for each in seeds))
+    return filter(None, (draw_copy(outline, templates, recipient, each, used) for each in seeds))
 
 
-def draw_copy(outline: Outline, templates: Sequence[Template], recipient: Recipient, seed: int) -> Copy | None:
+def draw_copy(
+    outline: Outline, templates: Sequence[Template], recipient: Recipient, seed: int, used: UsedNumbers = NONE_USED
+) -> Copy | None:
     """`templates` has one for each slot. None when one ran out of new questions."""
     places = {
         number: place
         for index, run in enumerate(outline.runs)
         for (place, _), (number, _) in zip(run, Dice(seed, "order", index).shuffled(run), strict=True)
     }
-    so_far, entries, items = QuestionsSoFar(), outline.entries, {}
+    so_far, entries, items = QuestionsSoFar(used), outline.entries, {}
     for number in sorted(places, key=lambda number: urgency(outline.slots[number - 1], templates[number - 1])):
         slot, template = outline.slots[number - 1], templates[number - 1]
         own_seed = derive_seed(seed, "question", number)

@@ -1,6 +1,7 @@
 """Asking a template in one form: whether it suits, and drawing questions that do."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
 
 from quizgen.bank.template import Template
@@ -12,6 +13,7 @@ from quizgen.exams.set.outline import Slot
 from quizgen.exams.set.so_far import QuestionsSoFar
 from quizgen.model.phrases import Message
 from quizgen.model.question import Question
+from quizgen.model.records import numbers_of
 from quizgen.model.seeds import Dice, derive_seed
 from quizgen.model.values import Shape
 from quizgen.questions.build import build_question, option_count
@@ -20,6 +22,7 @@ from quizgen.questions.series import fresh_question
 _SAMPLES = 24
 _OPTION_TRIALS = 4
 _REDRAWS = 20
+_SEARCHED = 1000
 
 PartPoints = tuple[tuple[str, float], ...]
 
@@ -30,6 +33,8 @@ def draw_question(
     """A question in the slot's form that can join those `so_far`, or None when the template seems to have none."""
     for attempt in range(_REDRAWS):
         own_seed = derive_seed(seed, "redraw", attempt)
+        if used := so_far.used.get(template.id):
+            _, own_seed = next(unused_draws(template, slot, own_seed, used), ("", own_seed))
         question = fresh_question(template, own_seed, so_far.seen, lang, slot.options, slot.form == "several")
         if question is None:
             return None
@@ -48,6 +53,15 @@ def urgency(slot: Slot, template: Template) -> int:
 @lru_cache(maxsize=1024)
 def _asks_for_a_shape(template: Template) -> bool:
     return template.has_answer and isinstance(template.logic.draw(Dice(0, template.id))["answer"], Shape)
+
+
+def unused_draws(template: Template, slot: Slot, seed: int, used: frozenset[str]) -> Iterator[tuple[str, int]]:
+    """The numbers and the seed of each draw, among a limited count of them, whose numbers are not `used`."""
+    for attempt in range(_SEARCHED if template.varies else 1):
+        own_seed = derive_seed(seed, "unused", attempt)
+        question = build_question(template, own_seed, "en", slot.options, slot.form == "several", explained=False)
+        if (numbers := numbers_of(template.id, question.given)) not in used:
+            yield numbers, own_seed
 
 
 def _suits(question: Question, template: Template, slot: Slot, grid: NumberGrid) -> bool:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from quizgen.bank.bank import Bank
 from quizgen.bank.recipes import balance_content
 from quizgen.bank.template import Template
+from quizgen.exams.manifest import Link
 from quizgen.exams.paper import Cover, Recipient, Student, main_language
 from quizgen.exams.set.blueprint import Blueprint, check_size
 from quizgen.exams.set.chooser import listed
@@ -17,6 +18,7 @@ from quizgen.exams.set.cover import cover_of, plainly_titled
 from quizgen.exams.set.outline import Outline
 from quizgen.exams.set.pools import bank_of, excluded, template_named
 from quizgen.exams.set.slots import draw_outline
+from quizgen.exams.set.so_far import UsedNumbers
 from quizgen.exams.sheet_planner import plan_sheets
 from quizgen.exams.sheets import MAX_ID_DIGITS, SheetPlan
 from quizgen.model.phrases import Message
@@ -41,6 +43,8 @@ class Plan(Struct, frozen=True):
     sheets: SheetPlan
     slot_templates: Sequence[Template]
     """One for each slot. Choosing them has compiled them, which a forked worker need not do again."""
+    used: UsedNumbers = {}
+    make_up_of: Link | None = None
 
     @property
     def templates(self) -> dict[str, Template]:
@@ -50,7 +54,7 @@ class Plan(Struct, frozen=True):
 
 def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[Message]]:
     """Also gives notes for the instructor, on what was skipped or assumed."""
-    recipients, notes = _recipients(blueprint)
+    recipients, notes = recipients_of(blueprint)
     with blueprint.origin.blaming(("copies",)):
         check_size(blueprint.questions, len(recipients))
     _check_files(blueprint)
@@ -62,7 +66,7 @@ def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[Message
     sheets = plan_sheets(places, PAPERS[blueprint.paper], id_digits, id_digits * blueprint.large_print)
     cover = cover_of(blueprint, [slot.section for slot in chosen.slots])
     facts = seed, replace(cover, logo=None), chosen, sheets, recipients, blueprint.sides, _network_files(chosen)
-    exam_id = _exam_id(facts, templates)
+    exam_id = exam_id_of(facts, templates)
     for lang in sorted({lang for recipient in recipients for lang in recipient.lang.split("+")}):
         if untranslated := [each.id for each in templates if lang not in each.languages]:
             names = ", ".join(sorted(set(untranslated)))
@@ -113,7 +117,7 @@ def _notes_on_draw(blueprint: Blueprint, bank: Bank, chosen: Outline) -> list[Me
     return notes
 
 
-def _recipients(blueprint: Blueprint) -> tuple[list[Recipient], list[Message]]:
+def recipients_of(blueprint: Blueprint) -> tuple[list[Recipient], list[Message]]:
     recipients: list[Recipient] = []
     notes: list[Message] = []
     if blueprint.roster:
@@ -151,7 +155,7 @@ def _network_files(chosen: Outline) -> list[bytes]:
     return [path.read_bytes() for path in paths if path.is_file()]
 
 
-def _exam_id(facts: object, templates: Sequence[Template]) -> str:
+def exam_id_of(facts: object, templates: Sequence[Template]) -> str:
     """A short hash of all that decides the keys, so that a reprint after any change cannot pass for this exam."""
     digest = blake2b(repr(facts).encode(), digest_size=8)
     for template in templates:

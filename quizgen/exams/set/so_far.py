@@ -1,11 +1,13 @@
 """The questions that a copy has so far, which a further one must neither repeat nor give away."""
 
 import re
+from collections.abc import Mapping
 
 from msgspec import Struct
 
 from quizgen.model.content import plain_text
 from quizgen.model.question import Question
+from quizgen.model.records import numbers_of
 from quizgen.model.values import Number, Shape, format_value
 from quizgen.questions.series import Identity
 
@@ -13,6 +15,11 @@ _VALUE = re.compile(r"\d+(?: × \d+)*")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 _SHORTEST_TELLING = 3
 """In characters. A shorter number turns up by chance, and tells nothing."""
+
+
+UsedNumbers = Mapping[str, frozenset[str]]
+"""By template, the `numbers_of` each question that a make-up must not repeat."""
+NONE_USED: UsedNumbers = {}
 
 
 class _Facts(Struct, frozen=True):
@@ -31,7 +38,8 @@ class _Facts(Struct, frozen=True):
 
 
 class QuestionsSoFar:
-    def __init__(self) -> None:
+    def __init__(self, used: UsedNumbers = NONE_USED) -> None:
+        self.used = used
         self.seen: set[Identity] = set()
         self._facts: list[_Facts] = []
 
@@ -40,6 +48,8 @@ class QuestionsSoFar:
 
         Two are compared only if one is `guarded`, so that a seed goes on giving the exam that it gave.
         """
+        if (used := self.used.get(question.template)) and numbers_of(question.template, question.given) in used:
+            return False
         if (network := question.given.get("network")) is None:
             return True
         shown = set(_VALUE.findall(_THOUSANDS.sub("", plain_text(question.wording))))
