@@ -10,12 +10,12 @@ from quizgen.answers.truth import TruthAnswer
 from quizgen.answers.written import WrittenAnswer
 from quizgen.exams.paper import Boxes, Item
 from quizgen.model.answer import Answer
-from quizgen.model.content import BOLD, FORMULA, ITALIC, Span
+from quizgen.model.content import BOLD, FORMULA, ITALIC, Span, sentences
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Part
 from quizgen.render.pdf.boxes import Box, beside, gap, spaced, stack
 from quizgen.render.pdf.inline import Blank, inline
-from quizgen.render.pdf.layout import Layout
+from quizgen.render.pdf.layout import Layout, styled
 from quizgen.render.pdf.pages import SMALLEST_BOXES, booklet_height
 from quizgen.render.pdf.questions import NOTE_SCALE
 from quizgen.render.pdf.writing import (
@@ -35,7 +35,10 @@ IN_BOXES = Phrase(
     "each take a box; use no thousands separators. To correct an answer, strike all of it out and write the new one "
     "next to its boxes."
 )
-SHAPE_ORDER = Phrase("A shape with three sizes is `height × width × channels`.")
+_SAID_ONCE = {
+    "shape": Phrase("A shape with three sizes is `height × width × channels`."),
+    "grid": Phrase("Write a grid from the top left. It may not need every row and column."),
+}
 ANSWER = Phrase("Answer:")
 CHOICE_BLANKS = Phrase("Where a blank has options, write the letter of the right one in its box.")
 GRID_ROW = Phrase("Row `{number}`")
@@ -44,7 +47,6 @@ _DIRECTIONS = {
     "choice": Phrase("Write the letter of the one right option."),
     "several": Phrase("Write the letter of every right option."),
     "truth": Phrase("Write true or false."),
-    "grid": Phrase("Write the grid from the top left. It may not need every row and column."),
     "chain": Phrase("Write the numbers in order, from the left."),
     "matching": Phrase("Beside each letter, write the number of its match."),
     "ordering": Phrase("Write the numbers in the right order, from the left."),
@@ -60,14 +62,15 @@ _LINES_KEPT_TOGETHER = 3
 
 
 @lru_cache(maxsize=32)
-def box_directions(layout: Layout, with_shapes: bool) -> Box:
-    """How to write in boxes, which is said once on each copy."""
+def box_directions(layout: Layout, kinds: frozenset[str]) -> Box:
+    """How to write in boxes, which is said once on each copy. `kinds` are those of its answers."""
     width, em = layout.style.text_width, layout.em
     example = beside(
         [layout.phrase(LIKE_THIS, NOTE_SCALE), example_boxes(layout, "−3.5 ")], em, layout.right_to_left, 0.5
     )
-    rows = layout.say(IN_BOXES, width, NOTE_SCALE, ITALIC)
-    rows += layout.say(SHAPE_ORDER, width, NOTE_SCALE, ITALIC) if with_shapes else []
+    phrases = [IN_BOXES, *[phrase for kind, phrase in _SAID_ONCE.items() if kind in kinds]]
+    texts = [styled(sentences(*[phrase.spans(voice.lang) for phrase in phrases]), ITALIC) for voice in layout.voices]
+    rows = layout.parallel(texts, width, NOTE_SCALE)
     return shared(stack([*rows, gap(0.3 * em), layout.row(example, width), gap(1.2 * em)]))
 
 
@@ -146,7 +149,7 @@ def _caption(layout: Layout, directions: Phrase | None, room: float) -> Box:
     phrase = directions or ANSWER
     lines: list[Box] = []
     for voice in layout.voices:
-        spans = tuple([Span(span.text, span.style | ITALIC) for span in phrase.spans(voice.lang)])
+        spans = styled(phrase.spans(voice.lang), ITALIC)
         label = voice.label(spans, NOTE_SCALE)
         lines += voice.paragraph(spans, room, NOTE_SCALE) if directions and label.width > room else [label]
     return stack(lines, not layout.right_to_left)

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import zip_longest
 
-from quizgen.model.content import FORMULA, Span, Spans, Table, bold
+from quizgen.model.content import FORMULA, Span, Spans, Table, bold, plain_spans
 from quizgen.render.pdf.boxes import Box, beside, gap, rule, stack
 from quizgen.render.pdf.inline import Blank
 from quizgen.render.pdf.layout import Layout
@@ -77,12 +78,12 @@ def _pieces(layout: Layout, top: list[Box], rows: list[Box]) -> list[Box]:
 
 
 def _caption(header: Line, cells: Line) -> Spans:
-    """A row's first cells on one line. All but the very first say what they are."""
+    """A row's first cells on one line. A bare number follows its heading, and so does any cell among several."""
     spans: list[Span] = []
-    for index, cell in enumerate(cells):
+    for index, (name, cell) in enumerate(zip_longest(header[: len(cells)], cells, fillvalue=())):
+        speaks = any(map(str.isalpha, plain_spans(cell))) and (not index or len(cells) == 2)
         if cell:
-            name = (*header[index], Span(": ")) if 0 < index < len(header) and header[index] else ()
-            spans += (DOT, *name, *cell)
+            spans += (DOT, *(() if speaks or not name else (*name, Span(": "))), *(cell if index else bold(cell)))
     return tuple([Span(" / ", span.style) if span.text == "\n" else span for span in spans[1:]])
 
 

@@ -75,8 +75,8 @@ def item_groups(
             row = layout.row(first[0], layout.style.text_width - gutter)
             first[0] = with_points(layout, row, item.points, BOLD * item.question.in_parts)
         if not explained and item.boxes:
-            shapes = any(part.answer.kind == "shape" for each in items if each.boxes for part in each.question.parts)
-            first, explained = [box_directions(layout, shapes), *first], True
+            kinds = frozenset([part.answer.kind for each in items if each.boxes for part in each.question.parts])
+            first, explained = [box_directions(layout, kinds), *first], True
         if number in headings:
             first = [headings[number], *first]
         elif item.section and item.section != section:

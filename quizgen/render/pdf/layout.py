@@ -33,7 +33,7 @@ class PageStyle(Struct, frozen=True):
         return self.paper[0] - 2 * self.margin
 
 
-def _styled(spans: Spans, style: int) -> Spans:
+def styled(spans: Spans, style: int) -> Spans:
     return tuple([Span(span.text, span.style | style) for span in spans]) if style else spans
 
 
@@ -65,7 +65,7 @@ class Layout:
 
     def _phrase(self, phrase: Phrase, scale: float = 1, style: int = 0, **slots: object) -> Box:
         """A label in each language of the page."""
-        labels = [voice.label(_styled(phrase.spans(voice.lang, **slots), style), scale) for voice in self.voices]
+        labels = [voice.label(styled(phrase.spans(voice.lang, **slots), style), scale) for voice in self.voices]
         if not self.second:
             return labels[0]
         # The bar keeps a number that ends one language apart from the one that ends the other.
@@ -74,7 +74,7 @@ class Layout:
 
     def say(self, phrase: Phrase, width: float, scale: float = 1, style: int = 0, **slots: object) -> list[Box]:
         """Rows in each language of the page."""
-        return self.parallel([_styled(phrase.spans(each.lang, **slots), style) for each in self.voices], width, scale)
+        return self.parallel([styled(phrase.spans(each.lang, **slots), style) for each in self.voices], width, scale)
 
     def parallel(self, texts: Sequence[Spans], width: float, scale: float = 1) -> list[Box]:
         """Rows of a text for each language. Two short ones share a row."""

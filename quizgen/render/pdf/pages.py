@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import dropwhile
+from itertools import takewhile
 
 from quizgen.exams.booklet import code_area
 from quizgen.model.content import Spans
@@ -20,6 +20,8 @@ SMALLEST_BOXES = 0.9
 """The same for a group with boxes, which have to stay large enough to write in."""
 _LEAD_IN = 90.0
 """The points of wording that go with the place for its answer onto the next page."""
+_SPARE_WORKING = 100.0
+"""The points of room for working that a group gives up at its end, before it shrinks or starts a new page."""
 FOOTER_SCALE = 0.82
 CODE_MARGIN = 10.0
 """Points of blank paper round a page's code."""
@@ -94,14 +96,13 @@ def _fill(
         tall = sum([row.height for row in group])
         above, heading = (group.space, [group.heading]) if isinstance(group, Sequel) else (space, [])
         room = height - sum([row.height for row in heading])
-        if tall > room and any(has_boxes(row.operators) for row in group):
-            # Room for working is given up before boxes shrink.
-            group = list(dropwhile(lambda row: not row.operators, reversed(group)))[::-1]
-            tall = sum([row.height for row in group])
+        if used + above + tall > room and any(has_boxes(row.operators) for row in group):
+            working = sum([row.height for row in takewhile(lambda row: not row.operators, reversed(group))])
+            tall -= min(working, _SPARE_WORKING)
         if room < tall <= room / smallest:
             whole = stack(group, right_to_left)
             if tall <= room / SMALLEST_BOXES or not has_boxes(whole.operators):
-                group, tall = [whole.within(width, room)], room
+                group, tall = [Box(whole.width, tall, whole.operators).within(width, room)], room
         # A group that must break anyway starts here, unless only its first lines would fit.
         if used and used + above + (tall if tall <= room else height / 3) > height:
             pages.append([Box(width, 0), *heading])
