@@ -1,5 +1,6 @@
 """Answers that are written in the booklet, read back from the rendered pages of real exams."""
 
+import csv
 import json
 import shutil
 from collections import Counter
@@ -12,7 +13,7 @@ import pytest
 import zxingcpp
 from msgspec.structs import replace
 from PIL import ImageDraw
-from synthetic_scans import page_picture
+from synthetic_scans import filled_sheet, page_picture, save_pdf
 
 from quizgen.exams.booklet import SPARE_NUMBER, PageCode, code_area, corner_marks, decode_page_code, encode_page_code
 from quizgen.exams.manifest import read_manifest
@@ -218,7 +219,7 @@ def test_neither_kind_of_code_is_taken_for_the_other():
     assert decode_page_code(encode_code(SheetCode("7K2M9QXA", "12", 0))) is None
 
 
-def test_a_scanned_booklet_is_graded_from_its_answer_sheet_alone(tmp_path, bank):
+def test_a_scanned_booklet_is_graded_from_its_answer_sheet_alone(tmp_path, bank, quizgen):
     exam = Printed(tmp_path / "exam", bank, ["no-primes", "garden", "conv-table", "square"])
     manifest = read_manifest(exam.folder / "manifest.json")
     plan, height = manifest.sheet_plan, manifest.sheet_plan.paper[1]
@@ -232,6 +233,12 @@ def test_a_scanned_booklet_is_graded_from_its_answer_sheet_alone(tmp_path, bank)
             ImageDraw.Draw(picture).rectangle((x, y, x + 14 * scale, y + 14 * scale), fill=20)
         pictures += [picture, picture.rotate(182, fillcolor=255)]
     assert {read_picture(picture, plan, manifest.exam_id).status for picture in pictures} == {"not a sheet"}
+    save_pdf([*pictures, filled_sheet(exam.folder, "1", {1: "A"}, "429")], tmp_path / "scans.pdf")
+    assert "Read 1 answer sheet" in quizgen("grade", exam.folder, "scans.pdf").stderr
+    waiting = list(csv.DictReader((exam.folder / "review.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert {(row["item"][:5], row["student"], row["source"]) for row in waiting} == {
+        (f"c1-q{number}", "429", "") for number in (2, 3, 4)
+    }
 
 
 def test_a_table_too_wide_for_its_boxes_is_an_error_at_its_line(tmp_path, quizgen):
