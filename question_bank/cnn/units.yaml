@@ -55,6 +55,7 @@ units:
       - convolve-two-channels
       - convolve-three-channels
       - convolve-bias-relu
+      - convolve-relu-pool
       - convolve-edge-filter
       - what-a-filter-detects
       - why-non-linearity
@@ -76,10 +77,13 @@ units:
       - padding-to-fit-stride
       - convolve-zero-padding
       - spot-shape-mistake
+      - choose-padding-and-stride
       # Parameters
       - conv-parameters
       - spot-parameter-mistake
       - stacked-kernels-saving
+      - dense-or-conv-layer
+      - stack-or-large-kernel
       # Pooling
       - what-pooling-changes
       - pool-output-shape
@@ -92,6 +96,7 @@ units:
       - check-shape-table
       - network-part-shape
       - network-parameters
+      - layer-table
 
   beyond:
     title:
@@ -123,6 +128,7 @@ units:
       - conv-batch-norm-parameters
       - check-parameter-table
       - max-pool-gradient
+      - pooling-backward-pass
       # Receptive fields
       - field-with-strides
       - field-with-dilation

@@ -4,7 +4,7 @@ from typing import get_args
 
 from quizgen.bank.registry import Subject
 from quizgen.bank.source import BUILT_IN
-from quizgen.subjects.cnn import convolution, counts, functions, layers, network, pictures, sizes, stacks, windows
+from quizgen.subjects.cnn import convolution, counts, functions, layer_table, layers, network, pictures, sizes, stacks, windows
 from quizgen.subjects.cnn.mistakes import WRONG_RULES
 from quizgen.subjects.cnn.rules import RIGHT
 
@@ -20,6 +20,9 @@ SUBJECT = Subject(
         "flatten": layers.Flatten,
         "dense": functions.dense,
         "enlarged": functions.enlarged,
+        "square_shape": layer_table.square_shape,
+        "sequential": layer_table.sequential,
+        "layer_table": layer_table.layer_table,
         "part_of": network.part_of,
         "padding_picture": pictures.padding_picture,
         "stops_picture": pictures.stops_picture,
@@ -42,6 +45,8 @@ SUBJECT = Subject(
         "pooled_side": sizes.pooled_side,
         "volume_of": sizes.volume_of,
         "output_shape": stacks.output_shape,
+        "row_output": layer_table.row_output,
+        "row_parameters": layer_table.row_parameters,
         "widths": stacks.widths,
         "parameters": stacks.parameters,
         "macs": stacks.macs,
@@ -64,14 +69,14 @@ SUBJECT = Subject(
     },
     value_types=(
         *get_args(layers.Layer),
-        layers.ConvTranspose,
+        *(layers.ConvTranspose, layer_table.DrawnNetwork, layer_table.LayerTable),
         *(network.Network, network.NamedLayer, network.Merge, network.Excerpt, network.TracedLayer),
     ),
     rules=RIGHT,
     mistakes=WRONG_RULES,
     mistakes_folder=BUILT_IN / "mistakes",
     attributes=frozenset(
-        {"name", "input", "output", "layers", "spatial", "diagram", "description"}
+        {"name", "input", "output", "layers", "spatial", "diagram", "description", "is_whole", "size_hint", "parameter_hint"}
         | {"size_working", "parameter_working", "mac_working", "field_working"}
         | {"halves", "size_sum", "parameter_sum", "mac_sum", "growth_sum", "stride_product"}
     ),

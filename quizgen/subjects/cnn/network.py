@@ -94,6 +94,14 @@ class TracedLayer(Struct, frozen=True, kw_only=True):
         return "" if isinstance(self.layer, Merge) else working.parameters(self.layer, self.inputs[0], self.parameters)
 
     @property
+    def size_hint(self) -> str:
+        return working.unsolved(self.size_working)
+
+    @property
+    def parameter_hint(self) -> str:
+        return working.unsolved(self.parameter_working)
+
+    @property
     def mac_working(self) -> str:
         return "" if isinstance(self.layer, Merge) else working.macs(self.layer, self.inputs[0], self.output, self.macs)
 
