@@ -59,7 +59,7 @@ class Template(TemplateFile):
         return Template, (self.path, self.topic, self.library, self._fixed, self.text)
 
     def with_givens(self, **fixed: object) -> "Template":
-        return Template(self.path, self.topic, self.library, fixed)
+        return Template(self.path, self.topic, self.library, fixed, self.text)
 
     def title(self, lang: str = "en") -> str:
         return self._title.text(lang)

@@ -19,8 +19,8 @@ from quizgen.model.phrases import Message, worded
 from quizgen.model.question import Question
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Chain, Grid, Number, Shape, Value
-from quizgen.questions.build import build_question
-from quizgen.questions.examples import run_example, written_examples
+from quizgen.questions.build import build_question, question_in_parts
+from quizgen.questions.examples import fitted_to, run_example, written_examples
 from quizgen.questions.guessing import TextCues, ValueCues, rule_hits
 from quizgen.questions.instances import USUAL_OPTIONS, draw_instance
 from quizgen.questions.minutes import estimated_minutes
@@ -286,6 +286,11 @@ def _dead_mistakes(template: Template, questions: Sequence[Question]) -> list[st
             instance.run(template.logic.singles)
             found = [*instance.wrong_answers.values(), *question.traps]
             dead = [mistake for mistake in dead if not any((mistake,) in ways for ways in found)]
+    # A mistake may be meant for rows that only a given list has, such as a real network's. An example shows that.
+    for example in written_examples(template) if dead and template.logic.tables and template.in_parts else ():
+        fitted = fitted_to(template, example)
+        found = question_in_parts(fitted, 0, template.languages[0], {}, run_example(template, example)).traps
+        dead = [mistake for mistake in dead if not any((mistake,) in ways for ways in found)]
     return dead
 
 

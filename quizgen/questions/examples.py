@@ -15,8 +15,17 @@ def written_examples(template: Template) -> list[Node]:
     return template.fields["examples"].items() if "examples" in template.fields else []
 
 
+def fitted_to(template: Template, example: Node) -> Template:
+    """The template with an example's givens, if they could change the number of its rows."""
+    if not template.logic.tables:
+        return template
+    fields = example.fields()
+    return template.with_givens(**{name: _given(fields[name]) for name in template.logic.given if name in fields})
+
+
 def run_example(template: Template, example: Node) -> Values:
     """The example's values. Raises if its answer, or a step that it gives a value for, is not the template's."""
+    template = fitted_to(template, example)
     fields, logic = example.fields(), template.logic
     given = {name: node for name, node in fields.items() if name in logic.given}
     expected = {name: node for name, node in fields.items() if name not in given}

@@ -17,7 +17,13 @@ from quizgen.subjects.cnn.mistakes import WRONG_RULES
 
 BANK = open_bank()
 every_template = pytest.mark.parametrize("template", BANK.templates, ids=lambda template: template.id)
-COMPUTED = [template for template in BANK.templates if template.kind == "computed"]
+ONE_OF_FOUR = [
+    template
+    for template in BANK.templates
+    if (template.has_statements and not template.any_number_right) or (template.has_answer and not template.in_parts)
+]
+every_choice = pytest.mark.parametrize("template", ONE_OF_FOUR, ids=lambda template: template.id)
+COMPUTED = [template for template in ONE_OF_FOUR if template.kind == "computed"]
 ARABIC = re.compile("[\u0621-\u064a]")
 PLAUSIBILITY_WON = {
     "stride-from-sizes": 0.65,
@@ -38,8 +44,9 @@ def test_the_check_finds_nothing(template):
     audit = audit_template(template, {each.skill for each in BANK.templates}, draws=1000, seed=0)
     assert (audit.errors, audit.dead_mistakes) == ([], [])
     assert len(audit.warnings) == (template.id in PLAUSIBILITY_WON)
-    assert audit.guessability <= PLAUSIBILITY_WON.get(template.id, 0.45)
-    if template.kind == "computed":
+    if template in ONE_OF_FOUR:
+        assert audit.guessability <= PLAUSIBILITY_WON.get(template.id, 0.45)
+    if template in COMPUTED:
         assert audit.classics and min(audit.classics.values()) >= 0.4
     assert template.languages == ("en", "ar")
     assert {"difficulty", "prerequisites"} <= template.fields.keys()
@@ -48,7 +55,7 @@ def test_the_check_finds_nothing(template):
 # The target for computed templates is 0.30 too. It is missed, as docs/measurements.md says.
 @pytest.mark.parametrize(("kind", "most"), [("computed", 0.35), ("concept", 0.30)])
 def test_no_blind_rule_pays_over_a_whole_kind(kind, most):
-    templates = [template for template in BANK.templates if template.kind == kind]
+    templates = [template for template in ONE_OF_FOUR if template.kind == kind]
     gains, letters = defaultdict(float), Counter()
     for template in templates:
         questions = [build_question(template, seed, explained=False) for seed in range(2100, 2400)]
@@ -59,7 +66,7 @@ def test_no_blind_rule_pays_over_a_whole_kind(kind, most):
     assert all(abs(count / letters.total() - 0.25) < 0.02 for count in letters.values())
 
 
-@every_template
+@every_choice
 def test_options_are_distinct_with_one_key_and_each_wrong_one_explained(template):
     for question in sample(template, 40):
         record = record_of(question)
@@ -81,7 +88,7 @@ def test_no_option_is_rare_or_a_stray_double_mistake(template):
         assert not set.intersection(*[set(each[0]) for each in ways])
 
 
-@every_template
+@every_choice
 def test_a_typed_question_has_the_same_numbers_and_names_its_wrong_answers(template):
     for choice in sample(template, 10):
         typed = build_question(template, choice.seed, options=0)
@@ -92,7 +99,7 @@ def test_a_typed_question_has_the_same_numbers_and_names_its_wrong_answers(templ
             assert mark(typed, typed.answer.text(option.value)).correct == option.correct
 
 
-@every_template
+@every_choice
 @pytest.mark.parametrize("count", [2, 3])
 def test_fewer_options_can_be_asked_for(template, count):
     options = build_question(template, 1, options=count).options
@@ -119,7 +126,7 @@ def test_arabic_asks_the_same_question_with_formulas_kept_apart(template):
         feedback = [mistake.feedback for mistake in arabic.mistakes.values()]
         for blocks in (arabic.prompt, arabic.solution, *feedback):
             assert ARABIC.search(plain_text(blocks))
-        for span in spans_of(sum(feedback, (*arabic.prompt, *arabic.solution, *(o.content for o in arabic.options)))):
+        for span in spans_of(sum(feedback, (*arabic.wording, *arabic.solution, *(o.content for o in arabic.options)))):
             assert not (ARABIC.search(span.text) if span.style & FORMULA else re.search(r"\d ?[×−=+/] ?\d", span.text))
 
 
@@ -144,7 +151,7 @@ def test_the_bank_is_as_large_as_promised_and_holds_nothing_unused():
 
 def test_a_concept_can_have_several_right_options():
     counts = Counter()
-    for template in (each for each in BANK.templates if each.has_several_rights):
+    for template in (each for each in ONE_OF_FOUR if each.has_several_rights):
         rights = {plain_text([Paragraph(s.wording.line("en"))]) for s in template.statements.values() if not s.mistake}
         for seed in range(10):
             question = build_question(template, seed, several=True)

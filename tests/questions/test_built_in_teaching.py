@@ -27,13 +27,13 @@ def test_every_skill_has_a_lesson_that_fits_a_terminal_in_the_languages_of_its_q
 def check_help(template, seed, lang):
     question = build_question(template, seed, lang, on_screen=True)
     steps = in_steps(template, question)
-    for part in (steps or question).parts:
+    for part in (steps or question).typed_parts:
         assert part.hints and all(plain_text(hint).strip() for hint in part.hints), (part.id, seed, lang)
     if steps:
         keys = {part.id: part.answer.text(part.answer.key) for part in steps.parts}
         verdict = mark(steps, response_in_parts(keys))
         assert verdict.correct and not any(part.follows_through for part in verdict.parts), (keys, seed)
-        assert steps.parts[-1].answer.key == question.answer.typed_form.key
+        assert steps.parts[-1].answer.key == question.typed_parts[-1].answer.typed_form.key
         for ways in filter(None, question.traps):
             assert first_wrong_step(steps, ways[0]), (ways, seed)
 

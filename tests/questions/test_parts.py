@@ -170,12 +170,6 @@ def test_the_terminal_asks_one_part_at_a_time(quizgen, write_template):
     assert "(c) ✗ Not quite. Right answer: $27.50" in shown and "Both ends have a post." in shown
 
 
-def test_exams_and_exports_say_that_they_leave_it_out(quizgen, write_template):
-    write_template(FENCE)
-    assert "in parts" in quizgen("exam", "--bank", "bank", status=1).stderr
-    assert "in parts" in quizgen("export", "moodle", "--bank", "bank", "--out", "out.xml", status=1).stderr
-
-
 @pytest.mark.parametrize("example", ["parts", "geometry"])
 def test_the_reference_examples_load_as_they_stand(quizgen, shared, example):
     assert "Errors: 0" in quizgen("bank", "check", str(shared / "examples" / example)).stdout

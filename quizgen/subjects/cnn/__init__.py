@@ -4,7 +4,18 @@ from typing import get_args
 
 from quizgen.bank.registry import Subject
 from quizgen.bank.source import BUILT_IN
-from quizgen.subjects.cnn import convolution, counts, functions, layer_table, layers, network, pictures, sizes, stacks, windows
+from quizgen.subjects.cnn import (
+    convolution,
+    counts,
+    functions,
+    layer_table,
+    layers,
+    network,
+    pictures,
+    sizes,
+    stacks,
+    windows,
+)
 from quizgen.subjects.cnn.mistakes import WRONG_RULES
 from quizgen.subjects.cnn.rules import RIGHT
 
@@ -76,7 +87,18 @@ SUBJECT = Subject(
     mistakes=WRONG_RULES,
     mistakes_folder=BUILT_IN / "mistakes",
     attributes=frozenset(
-        {"name", "input", "output", "layers", "spatial", "diagram", "description", "is_whole", "size_hint", "parameter_hint"}
+        {
+            "name",
+            "input",
+            "output",
+            "layers",
+            "spatial",
+            "diagram",
+            "description",
+            "is_whole",
+            "size_hint",
+            "parameter_hint",
+        }
         | {"size_working", "parameter_working", "mac_working", "field_working"}
         | {"halves", "size_sum", "parameter_sum", "mac_sum", "growth_sum", "stride_product"}
     ),
