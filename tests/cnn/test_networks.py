@@ -109,8 +109,9 @@ def test_a_mistake_carries_through_a_whole_network():
 def test_questions_about_a_network_agree_with_its_table(name):
     table = trace_network(name)
     _, templates = Selection(network=name).open()
-    assert len(templates) == 4
-    for template in templates:
+    assert len(templates) == 5
+    # The layer table is checked in tests/keys.
+    for template in (each for each in templates if each.id != "layer-table"):
         for seed in range(10):
             question = build_question(template, seed)
             rows = table.layers[question.given["first"] - 1 : question.given["last"]]

@@ -76,13 +76,17 @@ def test_every_kind_keeps_its_key_and_feedback(export, bank):
 def test_the_built_in_bank_in_arabic(quizgen, tmp_path):
     result = quizgen("export", "moodle", "--variants", 1, "--lang", "ar", "--mode", "typed", "--out", "all.xml")
     pools = read(tmp_path / "all.xml")
-    assert pools.keys() == {template.id for template in open_bank().templates}
+    templates = open_bank().templates
+    essays = {f"{each.id} ({part.name})" for each in templates for part in each.parts if part.is_open}
+    assert pools.keys() == {template.id for template in templates} | essays
     assert pools["conv-output-shape"][0].get("type") == "multichoice" and "conv-output-shape" in result.stderr
     assert pools["conv-output-size"][0].get("type") == "numerical"
     for (question,) in pools.values():
         assert question.findtext("questiontext/text").startswith('<div dir="rtl"')
         grades = [float(answer.get("fraction")) for answer in question.iter("answer")]
-        assert sum(grade for grade in grades if grade > 0) == pytest.approx(100, abs=0.001)
+        # A cloze question has its grades in its text, and an essay has none.
+        if question.get("type") not in ("cloze", "essay"):
+            assert sum(grade for grade in grades if grade > 0) == pytest.approx(100, abs=0.001)
 
 
 @given(st.lists(st.booleans(), min_size=2, max_size=8).filter(any))

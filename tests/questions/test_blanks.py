@@ -187,9 +187,9 @@ steps:
 @pytest.mark.parametrize(
     ("text", "old", "new", "line", "message"),
     [
-        (GAPS, "{{ side | blank }} wide, so the output has the\nshape {{ output", "{{ output | blank }}\n{{ side", "{{ output", "'output' depends on 'side', which is asked later"),
+        (GAPS, "Each map is", "{{ output | blank }}\n# Part: rest\nEach map is", "shape {{", "asked for twice"),
         (GAPS, "output_size(n, 3, 1, p)", "output.width", "side:", "'side' depends on 'output', which comes later"),
-        (LOAN, "# Part: table", "# Part: total\nIn all?\n# Part: table", "# Part: total", "appears twice"),
+        (LOAN, "Complete the", "{{ owed_3 | blank }}", "owed | blank", "asked for twice"),
         (GAPS, "{{ side | blank }} wide", "{{ sides | blank }} wide", "{{ sides", "no step 'sides'.*'side'"),
         (GAPS, "{{ side | blank }} wide", "{{ n | blank }} wide", "{{ n | blank", "no step 'n'"),
         (GAPS, "{{ side | blank }} wide", "`{{ side | blank }}` wide", "`{{ side", "inside a formula"),
@@ -225,8 +225,14 @@ def test_a_slip_is_named_with_its_line(text, old, new, line, message):
 def test_a_part_may_not_depend_on_a_later_one_but_independent_ones_come_in_any_order():
     text = "---\nid: t\nsteps: {a: 1, b: 2, c: a + 1}\n---\nStem\n# Part: %s\nOne?\n# Part: a\nTwo?\n"
     assert list(question_of(text % "b").keys) == ["b", "a"]
-    with pytest.raises(TemplateError, match="t.md:6: 'c' depends on 'a', which is asked later"):
+    with pytest.raises(TemplateError, match=r"t\.md:6: 'c' depends on 'a', which is asked later"):
         question_of(text % "c")
+
+
+def test_a_gap_may_not_depend_on_a_later_one():
+    text = "---\nid: t\nsteps: {a: 1, c: a + 1}\n---\nFirst\n{{ c | blank }},\nthen {{ a | blank }}."
+    with pytest.raises(TemplateError, match=r"t\.md:6: 'c' depends on 'a', which is asked later"):
+        question_of(text)
 
 
 @pytest.mark.parametrize(("lang", "header"), [("en", "| Year |"), ("ar", "| السنة |")])

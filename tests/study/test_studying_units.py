@@ -31,7 +31,7 @@ def asked(quizgen, *options, count=12):
 
 
 def test_nothing_from_beyond_is_met_until_every_taught_skill_is(learner):
-    sitting, met, later = Sitting(learner, SittingPlan(count=300, mode="choice", seed=1)), set(), 0
+    sitting, met, later = Sitting(learner.choosing(), SittingPlan(count=300, mode="choice", seed=1)), set(), 0
     while later < 3:
         question = sitting.next_question().question
         if question.template in BEYOND:
@@ -39,6 +39,16 @@ def test_nothing_from_beyond_is_met_until_every_taught_skill_is(learner):
             later += 1
         met.add(question.skill)
         sitting.answer(", ".join(option.label for option in question.options if option.correct))
+
+
+def test_a_drill_of_choices_leaves_out_questions_in_parts_unless_they_are_named(quizgen):
+    assert "layer-table" in asked(quizgen, "--topic", "networks", "--topic", "parameters", count=40)
+    assert "layer-table" not in asked(
+        quizgen, "--topic", "networks", "--topic", "parameters", "--mode", "choice", count=40
+    )
+    assert "layer-table" in asked(
+        quizgen, "--template", "layer-table", "--template", "conv-parameters", "--mode", "choice"
+    )
 
 
 def test_a_suspended_skill_holds_nothing_back(learner):

@@ -44,6 +44,7 @@ class Learner:
         self._taught_skills = {template.skill for template in opened if template.id not in bank.course.beyond}
         self._later = bank.course.beyond - {template.id for template in outright}
         self._named = {template.skill for template in named}
+        self._named_templates = frozenset(named)
         self._renamed = _renamed_skills(bank)
         self.history = History(database, name, self._renamed)
         self._has_person = True
@@ -88,6 +89,11 @@ class Learner:
                 "Answer them at a terminal or with 'quizgen serve', not with --json or a pipe."
             )
         return other
+
+    def choosing(self) -> "Learner":
+        """The same learner, without what cannot be asked as a choice, unless it was named or is all that there is."""
+        kept = [each for each in self.chosen if each in self._named_templates or not (each.in_parts or each.stated)]
+        return self._studying(kept) if kept else self
 
     def with_exam_misses(self, state: LearnerState) -> "Learner":
         """The same learner, also studying what they missed in an exam but is not open, until it is put right."""

@@ -57,8 +57,8 @@ def layer_table(network: Network | str) -> LayerTable:
         if not isinstance(node.layer, (Activation, Merge)):
             runs[-1].append(row)
     rows = max([run[:MAX_TABLE_ROWS] for run in runs], key=len)
-    if not rows:
-        raise ValueError(Message("the network has no layer to ask about"))
+    if len(rows) < 2:
+        raise ValueError(Message("a layer table needs two layers in a row"))
     return LayerTable(network.name, rows[0].inputs[0], tuple(rows), [rows] == runs)
 
 
