@@ -29,6 +29,15 @@ from quizgen.scan.readings import PageRef
 MOST_RAISED, MOST_MILLISECONDS, MOST_MEMORY_GROWTH = 0.02, 50, 1.15
 LONG = (Section(questions=40),)
 SHORT = (Section(questions=8), Section(questions=2, form="several"), Section(questions=2, form="number"))
+LAYOUTS = {
+    "usual": (LONG, SHORT),
+    "tight": ((Section(questions=20), Section(questions=3, form="number")), (Section(questions=100),)),
+    "large": (
+        (Section(questions=10),),
+        (Section(questions=8), Section(questions=2, form="several"), Section(questions=1, form="number")),
+    ),
+}
+"""An exam on unnamed copies and one on named copies, each of one sheet."""
 SCANNERS = {"greyscale": 8, "photo": 7, "1-bit": 2, "whitened": 2, "dithered": 1}
 """How often each is used."""
 WITH_GREYS = ("greyscale", "photo")
@@ -53,7 +62,8 @@ def marked_sheet(manifest, copy, dpi, marks, rng, awkward):
     picture = blank_sheet(manifest.path.parent, printed.sheet_pages[0], dpi).copy()
     # Now and then a pen runs dry, and a pencil takes over.
     tool = rng.choices([marks["pen"], marks["pencil"], marks["pen"][::7] + marks["pencil"]], [5, 5, 1])[0]
-    return picture, fill(picture, manifest.header.sheet_plan, tool, rng, awkward, with_id=not printed.student)
+    plan = manifest.header.sheet_plan.of_size(printed.large_print)
+    return picture, fill(picture, plan.scaled(1 / plan.scale), tool, rng, awkward, with_id=not printed.student)
 
 
 def trial(state, seed):
@@ -82,12 +92,13 @@ def trial(state, seed):
     return seed, how, awkward, len(truth), doubts, wrong, [spent] * timed
 
 
-def read_sheets(folder, marks, seeds, scanners):
+def read_sheets(folder, marks, seeds, scanners, layout):
     """Whether the targets are met."""
     (folder / "class.csv").write_text("id,name\n1,First\n2,Second\n", encoding="utf-8")
+    (unnamed, named), large = LAYOUTS[layout], layout == "large"
     exams = (
-        print_exam(folder / "long", LONG, copies=2),
-        print_exam(folder / "short", SHORT, roster=str(folder / "class.csv")),
+        print_exam(folder / "long", unnamed, copies=2, large_print=large),
+        print_exam(folder / "short", named, roster=str(folder / "class.csv"), large_print=large),
     )
     counts, times = Counter(), []
     with parallel_map(trial, seeds, prepare, (exams, marks, scanners)) as results:
@@ -138,12 +149,14 @@ def main():
     parser.add_argument("--sheets", type=int, default=4000)
     parser.add_argument("--seed", type=int, default=600_000, help="of the first sheet; tune on seeds below 100,000")
     parser.add_argument("--only", choices=[*SCANNERS, "1-bit, too light"], help="one kind of scanner")
+    parser.add_argument("--layout", choices=LAYOUTS, default="usual")
     parser.add_argument("--pile", type=int, default=0)
     options, met = parser.parse_args(), True
     with tempfile.TemporaryDirectory() as folder:
         if options.sheets:
             seeds = range(options.seed, options.seed + options.sheets)
-            met = read_sheets(Path(folder), options.marks, seeds, {options.only: 1} if options.only else SCANNERS)
+            scanners = {options.only: 1} if options.only else SCANNERS
+            met = read_sheets(Path(folder), options.marks, seeds, scanners, options.layout)
         if options.pile:
             few, many = (grade_pile(Path(folder), options.marks, count) for count in (options.pile // 10, options.pile))
             print(f"memory for ten times the sheets: {many / few:.2f} times (target {MOST_MEMORY_GROWTH})")

@@ -209,7 +209,7 @@ def blueprint(file: Annotated[Path, Argument(metavar="FILE", help="Never overwri
 
 
 def parse_column(text: str) -> tuple[str, str]:
-    meaning, _, header = text.partition("=")
-    if not header:
+    meaning, equals, header = text.partition("=")
+    if not equals:
         raise UserError("--column takes MEANING=HEADER, such as id=Matric, not '{text}'.", text=text)
     return meaning.strip().lower(), header.strip()

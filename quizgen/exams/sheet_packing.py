@@ -1,5 +1,7 @@
 """Packing rows of options and grids of digits onto as few answer sheets as will hold them."""
 
+from collections.abc import Sequence
+from math import prod
 from typing import NamedTuple
 
 _GROUP = 5
@@ -35,12 +37,12 @@ class Spacing(NamedTuple):
     """Whether rows may stand beside grids, and a column may end within a group."""
 
 
-SPACINGS = Spacing(20.0, 6.0, 20.0, False), Spacing(20.0, 6.0, 12.0, False), Spacing(18.0, 4.0, 12.0, True)
+SPACINGS = Spacing(20.0, 6.0, 20.0, False), Spacing(20.0, 6.0, 12.0, False), Spacing(18.0, 4.0, 11.0, True)
 """From the roomiest. A tighter one is used only where it saves a sheet."""
 
 
 class Packing:
-    """Where each row and grid goes. Sheets fill from the top: first the rows, then the grids."""
+    """Where each row and grid goes. Sheets fill from the top: first the rows, then bands of grids side by side."""
 
     def __init__(self, first: Room, later: Room, spacing: Spacing, rows: int, row_width: float) -> None:
         self.spacing, self._later, self._row_width, self._waiting = spacing, later, row_width, rows
@@ -48,15 +50,39 @@ class Packing:
         self.rows: list[Spot] = []
         self.grids: list[Spot] = []
 
-    def add_rows_in(self, room: Room, keep: int = 0) -> float:
-        """Adds the waiting rows that fit, but for the last `keep`, and gives the height that they take."""
+    def add_all(self, widths: Sequence[float], height: float, starts_with_grid: bool = False) -> None:
+        """Adds the rows, and grids of these widths. With `starts_with_grid`, the first band goes above the rows."""
+        if self.spacing.fills_gaps and not starts_with_grid:
+            # The band that is not full comes first, so that the rows beside it keep their place in the order.
+            bands = [band[::-1] for band in reversed(self._bands(widths[::-1]))]
+        else:
+            bands = self._bands(widths)
+        if starts_with_grid:
+            self._add_band(bands.pop(0), height)
+        beside = sum([prod(self._capacity(self._gap(band, height))) for band in bands])
+        while self._waiting > beside:
+            self._use(self._add_rows(self._room, self._waiting - beside) + _ABOVE_GRIDS)
+            if self._waiting > beside:
+                self._next_sheet()
+        for band in bands:
+            self._add_band(band, height)
+
+    def _bands(self, widths: Sequence[float]) -> list[list[float]]:
+        bands: list[list[float]] = []
+        for width in widths:
+            if not bands or width > self._left_over(bands[-1]):
+                bands.append([])
+            bands[-1].append(width)
+        return bands
+
+    def _add_rows(self, room: Room, wanted: int) -> float:
+        """Adds as many of the `wanted` rows as fit, and gives the height that they take."""
         columns, most = self._capacity(room)
-        count = min(self._waiting - keep, columns * most)
-        if count <= 0:
+        if not (count := min(wanted, columns * most)):
             return 0
         down = -(-count // columns)
-        if self._height(whole := down + -down % _GROUP) <= room.top - room.bottom and not self.spacing.fills_gaps:
-            down = whole
+        if not self.spacing.fills_gaps:
+            down += -down % _GROUP
         step = (room.width - self._row_width) / max(columns - 1, 1)
         for index in range(count):
             column, row = divmod(index, down)
@@ -65,27 +91,24 @@ class Packing:
         self._waiting -= count
         return self._height(min(down, count))
 
-    def add_all(self, grids: int, width: float, height: float) -> None:
-        """Adds the waiting rows, and so many grids of this size."""
-        page, step = self._later, width + self.spacing.gutter
-        across = int((page.width + self.spacing.gutter) // step)
-        # The slots that the grids leave over come first, and take the last rows.
-        empty = -grids % across if self.spacing.fills_gaps and self._waiting else 0
-        gap = Room(page.x, height, empty * step - self.spacing.gutter, 0)
-        columns, most = self._capacity(gap)
-        keep = min(self._waiting, columns * most)
-        while self._waiting > keep:
-            self._use(self.add_rows_in(self._room, keep) + _ABOVE_GRIDS)
-            if self._waiting > keep:
-                self._next_sheet()
-        first = empty if keep else 0
-        for slot in range(first, first + grids):
-            if slot > first and not slot % across:
-                self._use(height + self.spacing.gutter / 2)
-            if self._room.top - height < self._room.bottom:
-                self._next_sheet()
-            self.add_rows_in(gap._replace(top=self._room.top, bottom=self._room.top - height))
-            self.grids.append(Spot(self.sheet, page.x + slot % across * step, self._room.top))
+    def _add_band(self, widths: Sequence[float], height: float) -> None:
+        if self._room.top - height < self._room.bottom:
+            self._next_sheet()
+        gap, x = self._gap(widths, height), self._room.x
+        if self._add_rows(gap, self._waiting):
+            x += gap.width + self.spacing.gutter
+        for width in widths:
+            self.grids.append(Spot(self.sheet, x, self._room.top))
+            x += width + self.spacing.gutter
+        self._use(height + self.spacing.gutter / 2)
+
+    def _left_over(self, widths: Sequence[float]) -> float:
+        return self._room.width - sum(widths) - len(widths) * self.spacing.gutter
+
+    def _gap(self, widths: Sequence[float], height: float) -> Room:
+        """The room for rows to the left of a band."""
+        room = self._room
+        return Room(room.x, room.top, self._left_over(widths) if self.spacing.fills_gaps else 0, room.top - height)
 
     def _capacity(self, room: Room) -> tuple[int, int]:
         """How many columns of rows fit, and how many rows in each."""

@@ -33,7 +33,7 @@ LARGE_SCALE = 1.5
 _MARK_SIDE, _MARK_INSET = 16.0, 36.0
 """Far enough in for any printer's unprintable edge."""
 _CODE_SIDE = 80.0
-_PANEL_HEIGHT, _LARGE_PANEL_HEIGHT = 132.0, 150.0
+_PANEL_HEIGHT, _LARGE_PANEL, _RAISED = 132.0, 150.0, 40.0
 _FOOT, _LARGE_FOOT = 60.0, 72.0
 _GUTTER, _POINT_WIDTH = 20.0, 10.0
 
@@ -69,23 +69,24 @@ def _plan(places: Sequence[Place], paper: tuple[float, float], id_digits: int, s
         (paper[0] - 2 * MARGIN) / scale,
         (_FOOT if scale == 1 else _LARGE_FOOT) / scale,
     )
-    panel, id_area = _first_blocks(page, places, id_digits, scale)
-    first = page._replace(top=min(panel.y, id_area.y if id_area else panel.y) - _GUTTER / 2)
     row_width = NUMBER_WIDTH + max([place.options for _, place in rows], default=0) * OPTION_PITCH
-    grid_width = max([2 * PITCH, *[_grid_width(number, grid, page.width) for number, grid in grids]])
-    packings = [Packing(first, page, spacing, len(rows), row_width) for spacing in SPACINGS]
-    for each in packings:
-        if id_area and id_area.top < page.top - 1:
-            each.add_rows_in(Room(page.x, id_area.top, id_area.x - page.x - _GUTTER / 2, id_area.y))
-        each.add_all(len(grids), grid_width, GRID_HEIGHT)
-    packing = min(packings, key=lambda each: each.sheet)
+    widths, id_width = [_grid_width(number, grid, page.width) for number, grid in grids], id_digits * PITCH
+    tried = []
+    for panel, id_area in _openings(page, id_width, bool(grids), scale):
+        id_among_grids = bool(id_digits and not id_area)
+        for spacing in SPACINGS:
+            packing = Packing(page._replace(top=panel.y - _GUTTER / 2), page, spacing, len(rows), row_width)
+            packing.add_all([id_width] * id_among_grids + widths, GRID_HEIGHT, id_among_grids)
+            id_spot = packing.grids.pop(0) if id_among_grids else None
+            tried.append((packing, panel, _area(*id_spot[1:], id_width, GRID_HEIGHT) if id_spot else id_area))
+    packing, panel, id_area = min(tried, key=lambda each: (_starts_empty(each[0]), each[0].sheet))
     fields, bubbles, digits = [], [], []
     for (number, place), (sheet, x, top) in zip(rows, packing.rows, strict=True):
         area = _area(x, top, row_width, packing.spacing.row_pitch)
         fields.append(Field(sheet, number, place.form, area))
         bubbles += _options(sheet, number, area, place.options)
-    for (number, grid), (sheet, x, top) in zip(grids, packing.grids, strict=True):
-        area = _area(x, top, _grid_width(number, grid, page.width), GRID_HEIGHT)
+    for (number, grid), width, (sheet, x, top) in zip(grids, widths, packing.grids, strict=True):
+        area = _area(x, top, width, GRID_HEIGHT)
         fields.append(Field(sheet, number, "number", area))
         digits += _digits(sheet, number, area, grid)
     unmarked = SheetPlan(
@@ -107,19 +108,21 @@ def _plan(places: Sequence[Place], paper: tuple[float, float], id_digits: int, s
     return replace(unmarked, paper=paper, corners=tuple([_area(x, y, side, side) for x, y in marks]), code=code)
 
 
-def _first_blocks(page: Room, places: Sequence[Place], id_digits: int, scale: float) -> tuple[Area, Area | None]:
-    """The panel and the id grid: side by side or, in large print, one above the other."""
-    id_width, forms = id_digits * PITCH, {place.form for place in places}
+def _openings(page: Room, id_width: float, has_grids: bool, scale: float) -> list[tuple[Area, Area | None]]:
+    """The ways to start the first sheet, best first: its panel, and the id grid if that stands beside the panel."""
+    above_a_grid = page.top - page.bottom - GRID_HEIGHT - _GUTTER / 2 - 1
     if scale > 1:
-        # The directions get all that a grid below them leaves.
-        has_grid = id_digits or "number" in forms
-        height = page.top - page.bottom - GRID_HEIGHT - _GUTTER / 2 - 1 if has_grid else _LARGE_PANEL_HEIGHT
-        panel = _area(page.x, page.top, page.width, height)
-        id_top = panel.y - _GUTTER / 4
-    else:
-        width, height = (page.width - id_width - _GUTTER, GRID_HEIGHT) if id_digits else (page.width, _PANEL_HEIGHT)
-        panel, id_top = _area(page.x, page.top, width, height), page.top
-    return panel, _area(page.x + page.width - id_width, id_top, id_width, GRID_HEIGHT) if id_digits else None
+        return [(_area(page.x, page.top, page.width, above_a_grid if id_width or has_grids else _LARGE_PANEL), None)]
+    usual: tuple[Area, Area | None] = _area(page.x, page.top, page.width, _PANEL_HEIGHT), None
+    if id_width:
+        id_area = _area(page.x + page.width - id_width, page.top, id_width, GRID_HEIGHT)
+        usual = _area(page.x, page.top, page.width - id_width - _GUTTER, GRID_HEIGHT), id_area
+    # With the name beside the code, even a Letter sheet has room for two bands of grids.
+    return [usual, (_area(page.x, page.top + _RAISED, page.width - _CODE_SIDE - 34, _PANEL_HEIGHT + 4), None)]
+
+
+def _starts_empty(packing: Packing) -> bool:
+    return all(spot.sheet for spot in (*packing.rows, *packing.grids))
 
 
 def _grid_width(number: int, grid: NumberGrid, room: float) -> float:

@@ -125,6 +125,11 @@ def test_a_copy_longer_than_the_samples_lengthens_them_all(print_exam, tmp_path,
     )
 
 
+def test_a_column_of_extra_time_can_be_ignored(printed):
+    copies, _ = printed('roster = "class.csv"\nquestions = 1', "--column", "extra_time=", "--column", "lang=")
+    assert "Extra time" not in copies["1"][0] and "Copy 3" in copies["3"][0]
+
+
 def test_a_practice_paper_says_nothing_of_an_answer_sheet(printed):
     copies, _ = printed(MIDTERM, "--no-answer-sheet", "--copies", 1, "--penalty", 0.5)
     text = " ".join(copies["1"])

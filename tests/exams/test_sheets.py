@@ -59,7 +59,7 @@ def test_every_answer_has_bubbles_of_its_own_inside_the_corner_marks(runs, paper
 def test_sixty_questions_fit_beside_an_id_grid(paper):
     assert plan_sheets([Place()] * 60, paper).sheets == 1
     assert plan_sheets([Place()] * 61, paper).sheets == 1
-    assert plan_sheets([Place()] * 100, paper).sheets == 2
+    assert plan_sheets([Place()] * 110, paper).sheets == 2
 
 
 @pytest.mark.parametrize("paper", [A4, LETTER])
@@ -76,6 +76,13 @@ def test_no_large_sheet_is_without_answers(paper, id_digits):
         places = [Place()] * rows + [Place("number", grid=NumberGrid(5, 2, sign=True))] * grids
         plan = plan_sheets(places, paper, id_digits, id_digits).large_print
         assert {field.sheet for field in plan.fields} == set(range(plan.sheets))
+
+
+@pytest.mark.parametrize("paper", [A4, LETTER])
+@pytest.mark.parametrize("id_digits", [0, 10])
+def test_a_third_wide_grid_does_not_cost_a_sheet(paper, id_digits):
+    places = [Place()] * 20 + [Place("number", grid=NumberGrid(6, 2, sign=True))] * 3
+    assert plan_sheets(places, paper, id_digits).sheets == 1
 
 
 def test_written_answers_need_no_sheet():

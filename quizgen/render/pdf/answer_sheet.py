@@ -56,7 +56,8 @@ def _head(layout: Layout, cover: Cover, copy: Copy, plan: SheetPlan, sheet: int)
         rows += layout.paragraph(dotted((Span(copy.student.name),), as_typed(copy.student.id)), width)
     elif sheet:
         rows += [gap(2), identity(layout, None, width, ask_id=False)]
-    head = stack(rows).within(width, sheets.HEAD_HEIGHT - 8)
+    room = sheets.HEAD_HEIGHT if sheet else plan.paper[1] - sheets.MARGIN - plan.panel.top
+    head = stack(rows).within(width, room - 4)
     return layout.row(head, width).at(sheets.MARGIN, sheets.MARGIN)
 
 
@@ -72,12 +73,14 @@ def _code(layout: Layout, plan: SheetPlan, text: str) -> str:
 def _panel(layout: Layout, copy: Copy, plan: SheetPlan) -> str:
     """The student's name and the directions, on the first sheet."""
     ask_id = copy.student is None and plan.id_area is not None
-    width = plan.panel.width if ask_id else layout.style.text_width
+    area, whole = plan.panel, layout.style.text_width
+    beside_id, beside_code = ask_id and plan.id_area and plan.id_area.top == area.top, area.top > plan.code.y
+    width = area.width if beside_id else whole
     forms = frozenset([field.form for field in plan.fields])
-    who = identity(layout, copy.student, width, ask_id=not ask_id)
-    directions = _directions(layout, width, plan.panel.height - who.height - 8, forms, ask_id, plan.scale)
-    panel = stack([who, gap(8), directions]).within(width, plan.panel.height)
-    return layout.row(panel, width).at(plan.panel.x, plan.paper[1] - plan.panel.top)
+    who = identity(layout, copy.student, area.width if beside_code else width, ask_id=not ask_id)
+    directions = _directions(layout, width, area.height - who.height - 8, forms, ask_id, plan.scale)
+    panel = stack([who, gap(8), directions]).within(width, area.height)
+    return layout.row(panel, width).at(area.x, plan.paper[1] - area.top)
 
 
 @lru_cache(maxsize=32)
@@ -88,10 +91,10 @@ def _directions(layout: Layout, width: float, height: float, forms: frozenset[st
     marks = [circle(0, 0, radius, fill=0) if label == "B" else _bubble(layout, label, radius) for label in "ABC"]
     example = beside([Box(2 * radius, 2 * radius, Box(0, 0, mark).at(radius, radius)) for mark in marks], 5 * zoom)
     largest = 1 if zoom > 1 else 0.8 if layout.second else 0.88
-    for scale in [largest - 0.05 * step for step in range(10 if zoom > 1 else 3)]:
+    for scale in [largest - 0.05 * step for step in range(10 if zoom > 1 else 4)]:
         texts = [layout.say(phrase, width, scale) for phrase, needed in wanted if needed]
         shown = beside([layout.phrase(Phrase("Like this:"), scale), example], 8, layout.right_to_left, drop=0.5)
-        directions = stack(spaced([texts[0], [layout.row(shown, width)], *texts[1:]], 4))
+        directions = stack(spaced([texts[0], [layout.row(shown, width)], *texts[1:]], 4 if scale == largest else 1))
         if directions.height <= height:
             break
     return shared(directions)
