@@ -64,6 +64,14 @@ def test_gift_of_the_built_in_bank_parses(parse_gift, quizgen, tmp_path):
             assert sum(each["isCorrect"] for each in question["choices"]) == 1
 
 
+def test_gift_of_matching_and_open_questions_parses(parse_gift, quizgen, tmp_path):
+    quizgen("export", "gift", "--bank", Path(__file__).parents[1] / "banks/kinds", "--variants", 1, "--out", "all.txt")
+    read = parse_gift(tmp_path / "all.txt")
+    places = {bare(each["subquestion"]["text"]): each["subanswer"] for each in read["planets 001"]["matchPairs"]}
+    assert places == {"Mercury": "1", "Venus": "2", "Earth": "3", "Mars": "4", "Jupiter": "5"}
+    assert [read[f"{name} 001"]["type"] for name in ("capitals", "seasons")] == ["Matching", "Essay"]
+
+
 def test_anki_imports_a_deck_and_updates_it(oracle, export, bank, tmp_path):
     anki = oracle("anki.collection")
     collection = anki.Collection(str(tmp_path / "collection.anki2"))

@@ -110,6 +110,12 @@ def test_a_missing_word_is_chosen_from_its_group(bring, kind, tag):
     assert [part.points for part in question.parts] == [2, 2, 2] and "[[9]]" in str(broken.notes[0])
 
 
+def test_a_word_that_is_alone_in_its_group_is_offered_among_the_others(bring):
+    choices = tags("dragbox", "cat", more="<group>1</group>") + tags("dragbox", "sat", more="<group>2</group>")
+    [(outcome, question)] = bring(xml("ddwtos", "The [[1]].", choices))
+    assert offered(question.parts[0]) == {"cat": True, "sat": False} and "only one choice" in str(outcome.notes[0])
+
+
 def test_options_in_two_languages_keep_both(bring):
     word = '<span lang="en" class="multilang">{}</span><span lang="ar" class="multilang">{}</span>'.format
     rest = tags("selectoption", word("cat", "قطة"), word("dog", "كلب"))

@@ -69,6 +69,8 @@ def may_shuffle(answer: Answer) -> bool:
 
 def decimal_text(number: Number) -> str:
     """A number in plain decimals, with 15 figures if it recurs."""
+    if type(number) is int:
+        return str(number)
     if decimal_places(number) is None:
         return f"{Context(prec=15).divide(number.numerator, number.denominator):f}"
     return format_number(number, "", "-")

@@ -118,7 +118,7 @@ def _answers(question: Question, kind: str, draw: Draw) -> Iterator[str]:
 
 
 def _pairs(answer: MatchingAnswer, lang: str, draw: Draw) -> Iterator[str]:
-    yield "<shuffleanswers>true</shuffleanswers>"
+    yield f"<shuffleanswers>{str(answer.shuffled).lower()}</shuffleanswers>"
     for item, choice in passages.pairs(answer, lang):
         match = f"<answer><text>{xml_text(choice)}</text></answer>"
         yield f'<subquestion format="html">{_content(draw(item, lang))}{match}</subquestion>'

@@ -20,6 +20,7 @@ from quizgen.formats.importing.foreign import (
     gap_mark,
     number,
 )
+from quizgen.model.phrases import Message
 
 _KINDS: dict[str, ForeignKind] = {
     "NM|NUMERICAL": "number",
@@ -31,7 +32,7 @@ GAP_START = re.compile(rf"\{{([0-9]{{0,9}}):({'|'.join(_KINDS)}):")
 # A sign after a backslash is text, and so is one after & within an answer, where it belongs to an entity.
 _ANSWER = re.compile(
     r"~?(?:(?P<right>=)|%(?P<percent>-?[0-9]{1,9}(?:[.,][0-9]*)?)%)?"
-    r"(?P<text>.+?)(?<![\\&])(?<!&amp;)(?:#(?P<feedback>.*?)(?<!\\))?(?P<end>[~}])",
+    r"(?>(?P<text>.+?)(?<![\\&])(?<!&amp;)(?=[~#}]))(?:#(?P<feedback>.*?)(?<!\\))?(?P<end>[~}])",
     re.DOTALL,
 )
 _ENTITY = re.compile(r"&#?\w{1,32};")
@@ -67,8 +68,7 @@ def read_cloze(line: int, wording: Text) -> tuple[Text, list[ForeignQuestion]]:
 
 def _answers_from(source: str, start: int, gap: int) -> Iterator[re.Match[str]]:
     while True:
-        # Without a closing brace, the pattern would try every # in the rest of the text.
-        if source.find("}", start) < 0 or not (answer := _ANSWER.match(source, start)):
+        if not (answer := _ANSWER.match(source, start)):
             raise Unusable("gap {gap} is not closed. End it with {close}.", gap=gap, close="}")
         yield answer
         if answer["end"] == "}":
@@ -103,8 +103,14 @@ def read_places(
             raise Unusable("{place} has no choice of that number. Add it.", place=place[0])
         group, right = choices[int(place[1]) - 1]
         offered = {text.content: text for other, text in choices if other == group}
+        losses = []
+        if len(offered) == 1:
+            offered = {text.content: text for _, text in choices}
+            losses.append(Message("gap {gap} had only one choice, so it offers all of them.", gap=len(gaps) + 1))
         answers = [ForeignAnswer(text, FULL if words == right.content else NOTHING) for words, text in offered.items()]
-        gaps.append(ForeignQuestion(line=line, kind="one", text=Text(), answers=answers, shuffled=shuffled))
+        gaps.append(
+            ForeignQuestion(line=line, kind="one", text=Text(), answers=answers, shuffled=shuffled, losses=losses)
+        )
         _check_count(len(gaps))
         return gap_mark(len(gaps) - 1)
 
