@@ -12,7 +12,19 @@ from quizgen.answers.number import NumberAnswer
 from quizgen.app.study import rubric_phrases
 from quizgen.app.study.study_phrases import HINT
 from quizgen.model.answer import Unreadable
-from quizgen.model.content import MATHS, Block, Blocks, Paragraph, Span, Spans, led_by, plain_spans, running_spans
+from quizgen.model.content import (
+    FORMULA,
+    MATHS,
+    Block,
+    Blocks,
+    Group,
+    Paragraph,
+    Span,
+    Spans,
+    led_by,
+    plain_spans,
+    running_spans,
+)
 from quizgen.model.question import Part, Question
 from quizgen.render.unicode_maths import unicode_maths
 from quizgen.web import phrases
@@ -66,24 +78,26 @@ def stem_of(part: Part, wording: Blocks) -> Blocks:
 def field_of(question: Question, part: Part, form: Form, hints: Hints) -> AnswerField:
     answer, lang = part.answer, question.lang
     directions = rubric_phrases.directions(part, lang)
-    menu = [(option.label, _words(option.content)) for option in answer.options if part.is_blank]
+    menu = [(option.label, _words(option.content, lang)) for option in answer.options if part.is_blank]
     places: list[Blocks] = []
     choices: Blocks = ()
     if isinstance(answer, Arrangement):
-        menu = [(str(number), f"{number}. {_words(choice)}") for number, choice in enumerate(answer.choices, 1)]
+        menu = [(str(number), f"{number}. {_words(choice, lang)}") for number, choice in enumerate(answer.choices, 1)]
         choices = () if all(map(_suits_menu, answer.choices)) else (numbered(answer.choices),)
         if isinstance(answer, MatchingAnswer):
             places, directions = [(item,) for item in answer.items], answer.caption
         else:
             places = [(Paragraph(phrases.PLACE.spans(lang, number=number)),) for number in range(1, len(menu) + 1)]
             directions = phrases.PUT_IN_ORDER.spans(lang)
+    elif part.is_blank and answer.kind == "text":
+        directions = ()
     elif answer.options:
         directions = phrases.PICK_ALL.spans(lang) if answer.kind == "several" else ()
     return AnswerField(
         name=field_name(part),
         part=part.id,
         kind=answer.kind,
-        label=" ".join(map(_words, part.prompt)) if part.is_blank else "",
+        label=_words(Group(part.prompt), lang) if part.is_blank else "",
         directions=directions,
         unit=answer.unit if isinstance(answer, NumberAnswer) else "",
         in_words=isinstance(answer.key, str),
@@ -116,8 +130,11 @@ def fields_for(part: Part, text: str, lang: str) -> list[tuple[str, str]]:
     return [(field_name(part), value) for value in values]
 
 
-def _words(block: Block) -> str:
-    return plain_spans([Span(unicode_maths(s.text)) if s.style & MATHS else s for s in running_spans(block)])
+def _words(block: Block, lang: str) -> str:
+    spans = running_spans(block)
+    return plain_spans(
+        [Span(unicode_maths(each.text), FORMULA) if each.style & MATHS else each for each in spans], lang
+    )
 
 
 def _suits_menu(choice: Block) -> bool:

@@ -1,13 +1,9 @@
 """The tutor through the real command: over JSON, on a pipe, and on a terminal of 80 by 24."""
 
 import json
-import os
-import re
-import select
-import subprocess
-import sys
 
 import pytest
+from pseudo_terminal import Terminal
 from taught_bank import write_bank
 
 
@@ -87,6 +83,20 @@ def test_a_script_can_ask_for_the_lesson_and_own_up_to_a_guess(talk):
     assert lesson == {"lesson": first["lesson"]} and "error" in early and guessed == {"guessed": True}
 
 
+def test_the_working_of_a_right_answer_changes_neither_mark_nor_schedule(talk, quizgen):
+    (first,) = talk()
+    assert "×" in talk(first["answer"], "working")[-1]["working"]
+    (line,) = quizgen("history", "export", "-").stdout.splitlines()
+    entry = json.loads(line)["entry"]
+    assert entry["correct"] and "help" not in entry
+
+
+def test_a_wrong_step_gives_its_value_and_then_its_working(talk, quizgen, options):
+    posts = talk()[0]["steps"][0]["answer"]
+    shown = quizgen("drill", "--template", "fence", *options, stdin="steps\n1\n").stdout
+    assert f"It should be {posts}. {int(posts) - 1} + 1 = {posts}" in shown
+
+
 def test_a_lesson_on_a_pipe_takes_no_line(talk, quizgen, options):
     (first,) = talk()
     shown = quizgen("drill", "--template", "fence", "-n", "1", *options, stdin=f"{first['answer']}\n").stdout
@@ -101,36 +111,6 @@ def test_learn_finds_a_skill_teaches_it_and_lists_it_as_read(talk, quizgen, opti
     assert len(listed["lessons"]) == 7 and next(row for row in listed["lessons"] if row["skill"] == "fence")["read"]
     assert "fits several skills" in quizgen("learn", "add", *options, status=1).stderr
     assert "There is no skill 'zebra'" in quizgen("learn", "zebra", *options, status=1).stderr
-
-
-class Terminal:
-    """The command on a pseudo-terminal. No line is too wide, so the screen is the last 24."""
-
-    def __init__(self, *arguments):
-        self._ours, theirs = pytest.importorskip("pty").openpty()
-        environment = os.environ | {"COLUMNS": "80", "LINES": "24", "NO_COLOR": "1", "TERM": "xterm"}
-        command = [sys.executable, "-m", "quizgen", *arguments]
-        self.process = subprocess.Popen(command, stdin=theirs, stdout=theirs, env=environment)
-        self._written = b""
-        os.close(theirs)
-
-    def after(self, keys, until=b"> "):
-        """The screen, once the keys have been answered."""
-        termios = pytest.importorskip("termios")
-        os.write(self._ours, keys.encode())
-        start = len(self._written)
-        while not self._written[start:].rstrip(b"\r\n").endswith(until):
-            assert select.select([self._ours], [], [], 60)[0], self._written.decode()
-            self._written += os.read(self._ours, 65536)
-        while until != b"> " and termios.tcgetattr(self._ours)[3] & termios.ICANON:
-            select.select([], [], [], 0.01)
-        text = re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]|\r", "", self._written.decode())
-        return "\n".join(text.split("\n")[-24:])
-
-    def close(self):
-        self.process.kill()
-        self.process.wait()
-        os.close(self._ours)
 
 
 def test_on_a_terminal_one_key_skips_the_lesson_and_question_and_verdict_stay_in_view(options, tmp_path, quizgen):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from quizgen.model.answer import Explanation
 from quizgen.model.blanks import filled_blanks
-from quizgen.model.content import BLANK, BOLD, FORMULA, Blocks, Span, Spans
+from quizgen.model.content import BLANK, BOLD, FORMULA, Blocks, Span, Spans, bold
 from quizgen.model.marking import PartVerdict, Verdict
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Part, Question
@@ -27,12 +27,11 @@ def with_blanks(blocks: Blocks, shown: Mapping[str, Spans], current: Part) -> Bl
 def marked_blank(part: Part, verdict: PartVerdict | None) -> Spans:
     """The sign and the learner's value, then the key unless that is what they gave. With no verdict, just the key."""
     key = part.answer.span(part.answer.key)
-    key = Span(key.text, key.style | BOLD)
     if verdict is None:
-        return (key,)
+        return bold([key])
     sign = FOLLOWED if verdict.follows_through else "✓" if verdict.correct else "✗"
     given = () if verdict.value is None else (Span(" "), part.answer.span(verdict.value))
-    right = () if sign == "✓" else (Span(" ("), key, Span(")"))
+    right = () if sign == "✓" else (Span(" "), Span(f"({key.text})", key.style | BOLD))
     return (Span(sign, FORMULA), *given, *right)
 
 

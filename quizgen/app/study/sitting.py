@@ -76,6 +76,7 @@ class Sitting(SittingParts):
 
     def dont_know(self) -> Verdict | None:
         """Counts as a miss, but as evidence of no particular mistake. It has no verdict of its own."""
+        self.progress.assistance.texts = {}
         return self._record(self._question, None, None)
 
     def answer_step(self, typed: str | None) -> Work:

@@ -23,8 +23,9 @@ class SittingParts(SittingHelp):
 
     def keep(self, texts: Texts) -> None:
         """Saves an unfinished answer, unmarked. If the sitting ends here, the next one carries on with it."""
-        if texts != self.texts:
-            self.progress.assistance.texts = dict(texts)
+        self.progress.assistance.texts = dict(texts)
+        draft = self.state.drafts.get(self._drawn.template)
+        if texts != (draft.texts if draft and draft.seed == self._drawn.seed else {}):
             self._log.draft(self.progress)
 
     def hand_in(self, texts: Texts) -> None:

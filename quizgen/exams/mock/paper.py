@@ -66,7 +66,7 @@ def set_paper(
     check_minutes(minutes)
     check_size(blueprint.questions, 1)
     titled = plainly_titled(blueprint, lang)
-    chosen, templates = draw_outline(titled, syllabus.bank, seed, studied=syllabus.studied)
+    chosen, templates = draw_outline(titled, syllabus.bank, seed, studied=syllabus.studied, for_script=not has_person)
     copies = copies_for(chosen, templates, Recipient(1, lang=lang), seed)
     if (copy := next(copies, None)) is None:
         raise Shortage("The chosen templates ran out of different questions. Ask for fewer.")
