@@ -14,6 +14,8 @@ from quizgen.app.study.learner import Learner
 from quizgen.app.study.sitting import Sitting
 from quizgen.app.study.sitting_state import SittingPlan
 from quizgen.app.study.summary import summarise
+from quizgen.model.marking import mark
+from quizgen.questions.build import build_question
 from quizgen.store.database import Database
 
 
@@ -168,6 +170,21 @@ def test_the_screen_the_json_line_and_the_exported_log_agree_on_follow_through(q
     entries = [json.loads(line)["entry"] for line in quizgen("history", "export", "-").stdout.splitlines()]
     assert [part["follows_through"] for part in verdict["parts"]] == [False, True, True, False, False, False]
     assert [(entry["score"], entry["parts"]) for entry in entries] == [(2 / 6, verdict["parts"])] * 2
+
+
+def test_stats_show_the_cell_in_which_a_held_mistake_was_made(sit, quizgen, bank):
+    for _ in range(4):
+        sit("tower").hand_in(tower(times=3))
+    (held,) = json.loads(quizgen("stats", "--bank", bank, "--json").stdout)["mistakes"]
+    example = held["example"]
+    assert (example["prompt"].splitlines()[-1], example["given"], example["answer"]) == ("F1, Paint", "39", "26")
+
+
+@pytest.mark.parametrize(("cost", "right"), [("1000", True), ("1010", True), ("1020", False)])
+def test_a_part_is_right_from_the_exact_value_or_the_one_accepted_within_its_tolerance(write_template, cost, right):
+    front = "id: t\nsteps: {length: 10, cost: length * 100}\ntolerance: {length: 0.2}"
+    template = write_template(f"---\n{front}\n---\nGo.\n# Part: length\nLength?\n# Part: cost\nCost?\n")
+    assert mark(build_question(template, 1), json.dumps({"length": "10.1", "cost": cost})).correct == right
 
 
 def test_a_cell_after_a_blank_one_is_marked_against_the_key(sit):

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import date, timedelta
 
-from msgspec import Struct
+from msgspec import DecodeError, Struct, json
+from msgspec.structs import replace
 
 from quizgen.app.history.mastery import is_mastered, kinds_right, mastery_by_topic, skill_mastery
 from quizgen.app.history.readiness import Readiness
@@ -195,6 +197,13 @@ def _skill(learner: Learner, state: LearnerState, skill: Skill, today: date, wai
 
 def _example(answer: AnswerEntry) -> Example:
     question, typed = answer.question, (answer.typed or "").strip()
+    if question.parts:
+        # Of a table, only the first cell that shows a mistake is worth reading again.
+        at_fault = {result.id for result in answer.parts if result.mistakes}
+        part = next((part for part in question.parts if part.id in at_fault), question.parts[0])
+        question = replace(question, prompt=f"{question.prompt}\n{part.prompt}", answer=part.answer)
+        with suppress(DecodeError):
+            typed = str(json.decode(typed, type=dict[str, object]).get(part.id, ""))
     # A letter means nothing without its options.
     alike = {option.label: option.text for option in question.options if option.explanations == answer.explanations}
     return Example(
