@@ -31,7 +31,7 @@ class Setting(Struct, frozen=True, kw_only=True):
     network: str = ""
     excluded: Collection[str] = ()
     own_bank: bool = False
-    """Whether the blueprint names its bank or network."""
+    """Whether the blueprint names its bank."""
     self_study: bool = False
     """Whether it is a learner's own mock."""
     for_script: bool = False
@@ -145,7 +145,10 @@ class Chooser:
         if self.setting.for_script and template.needs_person and not self._is_named(template):
             return Message("only a person can mark it")
         suits = section.form in (None, own) or (own == "parts" and section.form in ("boxes", "written"))
-        invited = self.setting.self_study or self.setting.own_bank or not section.names_nothing
+        # One question in parts asks so much of a network that it leaves little for the others.
+        invited = (
+            self.setting.self_study or self.setting.own_bank or not section.names_nothing
+        ) and not self.setting.network
         if self._is_named(template) or section.form == own == "parts" or (suits and invited and not section.options):
             return None
         return Message('it has the form "{form}" of its own (name it, to ask it here)', form=own)

@@ -8,6 +8,7 @@ from quizgen.bank.template import Template
 from quizgen.exams.paper import Boxes, Form, NumberGrid
 from quizgen.exams.set.blueprint import Section
 from quizgen.exams.set.box_counts import boxes_for, keys_fit
+from quizgen.exams.set.misses import skipping_misses
 from quizgen.exams.set.number_grid import LARGEST_GRID, can_be_bubbled, fits
 from quizgen.exams.set.outline import Slot
 from quizgen.exams.set.so_far import QuestionsSoFar
@@ -35,11 +36,12 @@ def draw_question(
         own_seed = derive_seed(seed, "redraw", attempt)
         if used := so_far.used.get(template.id):
             _, own_seed = next(unused_draws(template, slot, own_seed, used), ("", own_seed))
-        question = fresh_question(template, own_seed, so_far.seen, lang, slot.options, slot.form == "several")
-        if question is None:
-            return None
-        if _suits(question, template, slot, grid) and so_far.admit(question, slot.guarded):
-            return question
+        with skipping_misses(template):
+            question = fresh_question(template, own_seed, so_far.seen, lang, slot.options, slot.form == "several")
+            if question is None:
+                return None
+            if _suits(question, template, slot, grid) and so_far.admit(question, slot.guarded):
+                return question
     return None
 
 
@@ -59,9 +61,10 @@ def unused_draws(template: Template, slot: Slot, seed: int, used: frozenset[str]
     """The numbers and the seed of each draw, among a limited count of them, whose numbers are not `used`."""
     for attempt in range(_SEARCHED if template.varies else 1):
         own_seed = derive_seed(seed, "unused", attempt)
-        question = build_question(template, own_seed, "en", slot.options, slot.form == "several", explained=False)
-        if (numbers := numbers_of(template.id, question.given)) not in used:
-            yield numbers, own_seed
+        with skipping_misses(template):
+            question = build_question(template, own_seed, "en", slot.options, slot.form == "several", explained=False)
+            if (numbers := numbers_of(template.id, question.given)) not in used:
+                yield numbers, own_seed
 
 
 def _suits(question: Question, template: Template, slot: Slot, grid: NumberGrid) -> bool:
@@ -116,8 +119,10 @@ def _forms(template: Template, section: Section) -> list[Form]:
 @lru_cache(maxsize=1024)
 def _booklet_layout(template: Template) -> tuple[PartPoints, dict[str, Boxes], float]:
     """The parts that most of its draws have, their boxes and their points. The draws are the same for every exam."""
-    seeds = [derive_seed(seed, "boxes") for seed in range(_SAMPLES if template.varies else 1)]
-    samples = [build_question(template, seed, "en", 0, False, explained=False) for seed in seeds]
+    samples = []
+    for seed in range(_SAMPLES if template.varies else 1):
+        with skipping_misses(template):
+            samples.append(build_question(template, derive_seed(seed, "boxes"), "en", 0, False, explained=False))
     ((parts, _),) = Counter(map(_parts_of, samples)).most_common(1)
     samples = [question for question in samples if _parts_of(question) == parts]
     return parts, boxes_for(samples), float(sum(part.points for part in samples[0].parts))

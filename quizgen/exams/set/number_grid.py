@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from quizgen.bank.template import Template
 from quizgen.exams.paper import NumberGrid
+from quizgen.exams.set.misses import skipping_misses
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Number, Value, decimal_places
 
@@ -27,7 +28,10 @@ def can_be_bubbled(template: Template) -> bool:
 @lru_cache(maxsize=1024)
 def _sample_keys(template: Template) -> list[Number]:
     """Those that the largest grid can hold. The draws are always the same, so they say nothing of any exam's keys."""
-    keys = [template.logic.draw(Dice(seed, "grid"))["answer"] for seed in range(_SAMPLES)]
+    keys = []
+    for seed in range(_SAMPLES):
+        with skipping_misses(template):
+            keys.append(template.logic.draw(Dice(seed, "grid"))["answer"])
     return [key for key in keys if fits(key, LARGEST_GRID)]
 
 
