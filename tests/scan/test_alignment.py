@@ -151,8 +151,8 @@ def test_two_sheets_in_one_picture_are_raised(exam, torn):
 
 def test_later_sheets_and_named_copies(tmp_path):
     (tmp_path / "class.csv").write_text("id,name\n1,Zoë Muñoz\n", encoding="utf-8")
-    long = Exam(tmp_path / "exam", (Section(questions=90),), roster=str(tmp_path / "class.csv"), spares=1)
+    long = Exam(tmp_path / "exam", (Section(questions=130),), roster=str(tmp_path / "class.csv"), spares=1)
     first = long.read(filled_sheet(long.folder, "1", {1: "B"}))
     assert (said(first), first.student_id) == ({1: "B"}, None)
-    torn = long.read(cover(filled_sheet(long.folder, "1", {90: "C"}, sheet=1), long.plan, long.plan.code))
-    assert (torn.status, torn.sheet, said(torn)) == ("unidentified", 1, {90: "C"})
+    torn = long.read(cover(filled_sheet(long.folder, "1", {130: "C"}, sheet=1), long.plan, long.plan.code))
+    assert (torn.status, torn.sheet, said(torn)) == ("unidentified", 1, {130: "C"})
