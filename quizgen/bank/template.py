@@ -109,7 +109,7 @@ class Template(TemplateFile):
     @cached_property
     def is_single_question(self) -> bool:
         """Whether it has no values to draw, and no pool of options."""
-        if self.draws_values or self._draws_items:
+        if (self.draws_values and set(self.logic.drawn) - self._fixed.keys()) or self._draws_items:
             return False
         return not self.has_statements or are_numbered(self.sections, self.id)
 
