@@ -180,6 +180,17 @@ def test_a_fault_names_its_file_and_line(printed, blueprint, place):
     assert place in printed(blueprint, status=1, **{"bad.md": "Fine.\n\n$$\\frac{1$$"})
 
 
+def test_a_formula_may_run_over_lines_that_start_with_signs(printed):
+    copies, _ = printed('questions = 1\nformula_sheet = "f.md"', **{"f.md": "$$\no = n\n+ 1\n$$\n+ 5 for neatness"})
+    assert "+ 5 for neatness" in copies["1"][0] and "\\" not in copies["1"][0]
+
+
+def test_a_mock_shows_the_instructions_in_the_learners_language(printed, quizgen):
+    printed(MIDTERM, "--copies", 1)
+    shown = quizgen("mock", "paper.toml", stdin="q\n").stdout
+    assert "Midterm exam" in shown and "Closed book.\nFirst half\nAssume no padding." in shown and "مغلق" not in shown
+
+
 def test_a_picture_beside_the_blueprint_is_printed(printed, tmp_path):
     Image.new("RGB", (80, 80), "red").save(tmp_path / "plan.png")
     printed('questions = 1\ninstructions = "![The room](plan.png)"')

@@ -16,7 +16,7 @@ from quizgen.exams.paper import Item, Recipient
 from quizgen.exams.set.blueprint import Blueprint, check_size
 from quizgen.exams.set.chooser import Shortage
 from quizgen.exams.set.copies import copies_for
-from quizgen.exams.set.cover import plain_words, plainly_titled
+from quizgen.exams.set.cover import plain_instructions, plainly_titled
 from quizgen.exams.set.slots import Pools, draw_outline
 from quizgen.learning.log import answer_entry
 from quizgen.model.errors import UserError
@@ -95,7 +95,7 @@ def set_paper(
     return MockState(
         sitting=sitting,
         title=titled.title,
-        instructions=plain_words(blueprint, "instructions", lang),
+        instructions=plain_instructions(blueprint, lang),
         source=source_of(syllabus.bank, blueprint.network),
         lang=lang,
         started=now,

@@ -28,6 +28,7 @@ _BLOCK_START = re.compile(r"\A(?:\d+(?=[.)] )|(?=[-+#>~]|\* |\*$))")
 _PLAIN_START = re.compile(r"^ *(?:\d+(?=\) )|(?=#+ (?:of\b|\d+(?![\d.]))|#+$|> ?[=\d]|\+ ?\d|[-+*]$))")
 """Such as `1) Sign`, `# of pages: 4` and `> 50% passes`, whose sign Markdown would change or drop."""
 _NUMBERED = re.compile(r"^ {0,2}(\d{1,9})(?=\.(?: |$))")
+_MATHS_FENCE = re.compile(r"\$\$(?!\$)|(?<!\\)\\[\[\]]")
 _FENCE = re.compile(r"[\s>]*(```[^`]*$|~~~)")
 
 
@@ -71,9 +72,13 @@ def paper_text(blueprint: Blueprint, name: str, section: int | None = None) -> P
     return PaperText(tuple([(lang, blocks) for lang, blocks in read if blocks]))
 
 
-def plain_words(blueprint: Blueprint, name: str, lang: str) -> str:
-    """A text of the whole exam without its styles, for the screen."""
-    return "\n".join([plain_text(blocks, lang) for blocks in paper_text(blueprint, name).passages(lang)])
+def plain_instructions(blueprint: Blueprint, lang: str) -> str:
+    """The exam's instructions and then each section's, under its title, as plain text for the screen."""
+    passages = paper_text(blueprint, "instructions").passages(lang)
+    for index in range(len(blueprint.sections)):
+        if own := paper_text(blueprint, "instructions", index).passages(lang):
+            passages += [*paper_text(blueprint, "title", index).passages(lang), *own]
+    return "\n".join([plain_text(blocks, lang) for blocks in passages])
 
 
 def plainly_titled(blueprint: Blueprint, lang: str) -> Blueprint:
@@ -134,13 +139,14 @@ def _as_typed(text: str) -> str:
     numbers = [int(found[1]) for line in lines if (found := _NUMBERED.match(line))]
     renumbered = any(after != before + 1 for before, after in pairwise(numbers))
     lone_star = sum(line.startswith("* ") for line in lines) == 1
-    kept, in_code = [], False
+    kept, in_code, in_maths = [], False, False
     for line in lines:
         in_code ^= bool(_FENCE.match(line))
-        if not in_code:
+        if not (in_code or in_maths):
             line = _PLAIN_START.sub(r"\g<0>\\", line)
             line = _NUMBERED.sub(r"\g<0>\\", line) if renumbered else line
             line = f"\\{line}  " if lone_star and line.startswith("* ") else f"{line}  "
+        in_maths ^= not in_code and len(_MATHS_FENCE.findall(line)) % 2 == 1
         kept.append(line)
     return "\n".join(kept)
 

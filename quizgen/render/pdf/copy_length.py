@@ -15,7 +15,7 @@ from quizgen.render.pdf.boxes import gap, rule, stack
 from quizgen.render.pdf.cover import cover_groups, heading_rows
 from quizgen.render.pdf.items import item_groups
 from quizgen.render.pdf.layout import LARGE_PRINT, Layout
-from quizgen.render.pdf.pages import body_height, page_bodies
+from quizgen.render.pdf.pages import body_height, booklet_height, page_bodies
 from quizgen.render.pdf.paper_text import formula_rows, section_headings
 from quizgen.render.pdf.writing import LINE_GREY, line_height
 from quizgen.render.pdf.xobjects import shared
@@ -65,13 +65,15 @@ class Front(Struct, frozen=True):
         if not self.cover.own_page:
             return []
         groups = cover_groups(self.layout, self.cover, self.copy, self.on_sheet, self.extra_time, pages)
-        space = 1.8 * self.layout.em
-        bodies = page_bodies(self.layout, groups, space)
+        # In a booklet that is scanned, the cover says whose it is, so it has a code too.
+        layout, coded = self.layout, not all(item.is_bubbled for item in self.copy.items)
+        space, height = 1.8 * layout.em, booklet_height(layout) if coded else None
+        bodies = page_bodies(layout, groups, space, height)
         if len(bodies) > 1:
             # As one group, it shrinks a little where that keeps it on one page.
             whole = [row for group in groups for row in (*group, gap(space / 2))]
-            bodies = min(bodies, page_bodies(self.layout, [whole], space), key=len)
-        return [Body(self.layout, body) for body in bodies]
+            bodies = min(bodies, page_bodies(layout, [whole], space, height), key=len)
+        return [Body(layout, body, coded) for body in bodies]
 
     def _settings(self) -> Iterator[list[Body]]:
         """The question pages, set ever more tightly. Large print keeps its size."""
