@@ -5,7 +5,16 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any, Self
 
-from quizgen.model.answer import AMBIGUOUS, Answer, AnswerSettings, Explanation, Sums, Unreadable, WrongAnswers
+from quizgen.model.answer import (
+    AMBIGUOUS,
+    Answer,
+    AnswerSettings,
+    Explanation,
+    Sums,
+    Unreadable,
+    WrongAnswers,
+    bare_text,
+)
 from quizgen.model.content import Span, Spans, value_span
 from quizgen.model.phrases import Phrase
 from quizgen.model.reading import normalise, read_batched_shapes, read_numbers, read_shapes
@@ -87,7 +96,7 @@ class NumberAnswer(Answer, frozen=True, kw_only=True):
         bare = self._without_unit(text, lang)
         if bare == format_number(self.key, minus="-"):
             return [self.key]
-        exact = read_numbers(bare) or [*self._worked_out(bare, lang), *_flat_sizes(bare)]
+        exact = self._exact(bare, lang)
         known = (self.key, *self.accepted, *self.wrong)
         numbers = [counted if (counted := self.counted_as(number)) in known else number for number in exact]
         if self.key in numbers:
@@ -100,6 +109,16 @@ class NumberAnswer(Answer, frozen=True, kw_only=True):
         if decimal_places(self.key) is None and any(is_rounding_of(number, self.key) for number in numbers):
             raise Unreadable(NEED_EXACT.spans(lang))
         return numbers
+
+    def read_as_given(self, typed: str, lang: str) -> Value:
+        value = self.read(typed, lang)
+        if not self.tolerance:
+            return value
+        bare = self._without_unit(_WORKING.sub("", bare_text(typed)), lang)
+        return next((number for number in self._exact(bare, lang) if self.counted_as(number) == value), value)
+
+    def _exact(self, bare: str, lang: str) -> Sequence[Number]:
+        return read_numbers(bare) or [*self._worked_out(bare, lang), *_flat_sizes(bare)]
 
     def _worked_out(self, text: str, lang: str) -> Sequence[Number]:
         # Whatever the key, so that a mock exam can ask again too.

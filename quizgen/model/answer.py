@@ -34,6 +34,10 @@ def mistakes_behind(wrong_answers: WrongAnswers) -> tuple[str, ...]:
     return mistakes_in(tuple([explanation for why in wrong_answers.values() for explanation in why]))
 
 
+def bare_text(typed: str) -> str:
+    return normalise(typed).removeprefix("=").removesuffix(".").strip()
+
+
 class Unreadable(Exception):
     """What was typed is not an answer yet, so it is asked for again. `advice` tells the learner how to put it."""
 
@@ -110,8 +114,11 @@ class Answer(Struct, frozen=True, kw_only=True, gc=False):
 
     def read(self, typed: str, lang: str) -> Value:
         """The value that was typed. Raises `Unreadable` where that is not certain."""
-        text = normalise(typed).removeprefix("=").removesuffix(".").strip()
-        return self._only_reading(self.readings(text, lang), lang)
+        return self._only_reading(self.readings(bare_text(typed), lang), lang)
+
+    def read_as_given(self, typed: str, lang: str) -> Value:
+        """Like `read`, but a value that only comes close to a known one is kept, since later parts may build on it."""
+        return self.read(typed, lang)
 
     def _only_reading(self, readings: Sequence[Value], lang: str) -> Value:
         if not readings:

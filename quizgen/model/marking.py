@@ -98,7 +98,7 @@ def mark_values(question: Question, values: Mapping[str, Value | None]) -> Verdi
 def read_part(part: Part, typed: str, lang: str) -> Value:
     if len(typed) > MAX_ANSWER_LENGTH:
         raise Unreadable(part.answer.directions(lang))
-    return part.answer.read(typed, lang)
+    return (part.answer.read_as_given if part.id else part.answer.read)(typed, lang)
 
 
 def response_in_parts(texts: Mapping[str, str]) -> str:
