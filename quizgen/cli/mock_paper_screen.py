@@ -71,6 +71,7 @@ def _summary(pen: Pen, score: Score, paper: list[MarkedPlace]) -> list[Lines]:
     title = (Span(score.title),) if score.title else phrases.TITLE.spans(lang)
     return [
         pen.spans((*title, _DOT, *phrases.score_spans(score, lang)), "bold"),
+        pen.spans(phrases.waiting_spans(score, lang), "yellow"),
         pen.spans(phrases.TIME_UP.spans(lang), "yellow") if score.timed_out else [],
         [line for marked in paper for line in _headline(pen, marked)],
         pen.spans(phrases.NEXT_REVIEW.spans(lang)) if any(marked.is_miss for marked in paper) else [],

@@ -44,6 +44,8 @@ from quizgen.render.terminal_grids import Drawing, draw_panel, draw_panels, key_
 from quizgen.render.unicode_maths import unicode_maths
 
 MAX_LINE = 100
+_SHORT_FORMULA = 19
+"""In a table, one shorter than this stays on one line, as a shape does."""
 _STYLES = ((BOLD, "bold"), (ITALIC, "italic"), (CODE, "cyan"), (BLANK, "bold reverse"))
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 # Stands in for the spaces of a formula while lines are broken, because rich also breaks at a no-break space.
@@ -175,7 +177,9 @@ def _draw(console: Console, block: Block, lang: str, width: int, compact: bool =
                 [[_cell(cell, lang) for cell in row] for row in block.rows],
             )
             lines = console.render_lines(table, console.options.update_width(width), pad=False)
-            return [Text.assemble(*[(part.text, part.style or "") for part in line]) for line in lines]
+            return [
+                Text.assemble(*[(part.text.replace(_GLUE, " "), part.style or "") for part in line]) for line in lines
+            ]
         case Grids():
             captioned = any(picture.caption for picture in block.pictures)
             pictures = [
@@ -217,7 +221,15 @@ def _figure(console: Console, figure: Figure, width: int) -> Drawing:
 
 
 def _cell(spans: Spans, lang: str) -> Text:
-    return styled(spans, "ar" if reads_right_to_left(spans, is_right_to_left(lang)) else lang)
+    return styled(_glued(spans, _SHORT_FORMULA), "ar" if reads_right_to_left(spans, is_right_to_left(lang)) else lang)
+
+
+def _glued(spans: Spans, limit: int) -> list[Span]:
+    """The spans, with no place to break inside a formula that is shorter than the limit."""
+    return [
+        Span(span.text.replace(" ", _GLUE), span.style) if span.style & FORMULA and len(span.text) < limit else span
+        for span in map(_readable, spans)
+    ]
 
 
 def _hang(mark: Text, lines: Drawing) -> Drawing:
@@ -230,11 +242,7 @@ def _wrap(console: Console, spans: Spans, lang: str, width: int, style: str = ""
     width = max(width, 10)
     # A line that states no direction runs left to right, so formulas need isolates only in right-to-left text.
     lang = "ar" if reads_right_to_left(spans, is_right_to_left(lang)) else "en"
-    glued = [
-        Span(span.text.replace(" ", _GLUE), span.style) if span.style & FORMULA and len(span.text) < width - 2 else span
-        for span in map(_readable, spans)
-    ]
-    lines = list(styled(glued, lang, style).wrap(console, width, overflow="fold"))
+    lines = list(styled(_glued(spans, width - 2), lang, style).wrap(console, width, overflow="fold"))
     inside_formula = False
     for index, line in enumerate(lines):
         line.rstrip()

@@ -9,6 +9,7 @@ from quizgen.exams.mock.marked_paper import marked_paper, marked_place
 from quizgen.exams.mock.mock import Closed, Mock, past_scores
 from quizgen.exams.mock.overdue import mark_all_overdue, mark_overdue
 from quizgen.exams.mock.paper import MAX_MINUTES, MINUTES_A_QUESTION, Syllabus, set_paper
+from quizgen.exams.mock.responses import readable_parts
 from quizgen.exams.set.blueprint import Blueprint as ExamBlueprint
 from quizgen.exams.set.blueprint import Section
 from quizgen.exams.set.chooser import Shortage
@@ -162,7 +163,14 @@ def reply(mock_id: int, position: int) -> ResponseReturnValue:
 def _save(mock: Mock, number: int, asked: Question, action: str) -> None:
     form = request.form
     if action != "clear" and not is_blank(form):
-        mock.answer(number, asked, typed_answer(asked, form, asked.lang))
+        typed = typed_answer(asked, form, asked.lang)
+        try:
+            mock.answer(number, asked, typed)
+        except Unreadable:
+            # One cell that cannot be read must not cost the others when time runs out.
+            if asked.in_parts and (rest := readable_parts(asked, typed)):
+                mock.answer(number, asked, rest)
+            raise
     # A page that never showed an answer cannot take back one that was given elsewhere.
     elif action == "clear" or form.get("had"):
         mock.answer(number, asked, None)

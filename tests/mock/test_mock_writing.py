@@ -71,3 +71,16 @@ def test_a_lone_open_question_counts_once_it_is_marked_on_the_page_and_can_be_ma
         tab.client.post("/mock/1/1/marks", data=tab.fields(**ticks))
         assert f"Score: {score} of 1" in tab.open("/mock/1").text
         assert [each.correct for each in logged()] == [bool(score)]
+
+
+def test_a_cell_that_cannot_be_read_does_not_cost_the_others_when_time_runs_out(tmp_path, database, run_out):
+    folder = write_bank(tmp_path / "bank")
+    for path in set(folder.iterdir()) - {folder / "tower.md"}:
+        path.unlink()
+    tab = Tab(create_app(database, open_bank([folder])).test_client()).open("/mock").send(count=1)
+    cells = {
+        f"part-{part}": text for part, text in (tower() | dict.fromkeys(tower(1), "many") | {"paint_3": "?"}).items()
+    }
+    assert tab.client.post("/mock/1/1", data=tab.fields(**cells, action="save")).status_code == 422
+    run_out()
+    assert "Score: 0.5 of 1" in tab.open("/mock/1").text

@@ -167,7 +167,7 @@ def test_the_terminal_asks_one_part_at_a_time(quizgen, write_template):
     shown = quizgen("drill", "--bank", "bank", "-n", "1", stdin="four\n4\n16\n?\n").stdout
     assert shown.index("(a) How many posts?") < shown.index("Not marked") < shown.index("(b) Each post")
     assert "(b) ✓ Right, given your earlier answer. Right answer: 20" in shown
-    assert "(c) ✗ Not quite. Right answer: $27.50" in shown and "Both ends have a post." in shown
+    assert "(c) ✗ Left blank. Right answer: $27.50" in shown and "Both ends have a post." in shown
 
 
 @pytest.mark.parametrize("example", ["parts", "geometry"])

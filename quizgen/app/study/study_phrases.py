@@ -8,6 +8,7 @@ from quizgen.answers.written import WrittenAnswer
 from quizgen.app.study.blanks import slips_in
 from quizgen.app.study.due import Due
 from quizgen.app.study.outlook_phrases import HURRIED, day_spans, rest_lines, shortfall_lines
+from quizgen.app.study.rubric_phrases import LEFT_BLANK
 from quizgen.app.study.summary import Diagnosis, Summary
 from quizgen.model.answer import Answer
 from quizgen.model.blanks import blanks_in
@@ -156,6 +157,8 @@ def part_verdict(part: Part, verdict: PartVerdict | None, lang: str) -> Blocks:
     if verdict is None:
         return _key_blocks(part.answer, lang)
     lead = (Span("✓ "), *FOLLOWS_THROUGH.spans(lang)) if verdict.follows_through else outcome_spans(verdict, lang)
+    if verdict.value is None:
+        lead = (Span("✗ "), *LEFT_BLANK.spans(lang))
     on_key = verdict.correct and not verdict.follows_through
     return led_by(lead, () if on_key else _key_blocks(part.answer, lang))
 

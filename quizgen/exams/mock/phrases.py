@@ -73,8 +73,11 @@ def blanks_spans(blanks: Sequence[int], lang: str) -> Spans:
 
 
 def score_spans(score: Score, lang: str) -> Spans:
-    spans = SCORE.spans(lang, points=figure(score.points), maximum=figure(score.maximum), share=f"{score.share:.0%}")
-    return (*spans, Span(" · "), *WAITING.spans(lang, points=figure(score.waiting))) if score.waiting else spans
+    return SCORE.spans(lang, points=figure(score.points), maximum=figure(score.maximum), share=f"{score.share:.0%}")
+
+
+def waiting_spans(score: Score, lang: str) -> Spans:
+    return WAITING.spans(lang, points=figure(score.waiting)) if score.waiting else ()
 
 
 def outcome_spans(marked: MarkedPlace, lang: str) -> Spans:

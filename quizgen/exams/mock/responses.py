@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from quizgen.answers.choice import ChoiceAnswer
 from quizgen.answers.text import TextAnswer
-from quizgen.app.study.responses import Ticks, blank_ticks, mark_texts, open_parts, texts_in
+from quizgen.app.study.responses import Ticks, blank_ticks, mark_texts, open_parts, response_of, texts_in
 from quizgen.model.answer import Answer, Unreadable
 from quizgen.model.content import Spans
 from quizgen.model.marking import Verdict, read_part, response_in_parts, texts_of_parts
@@ -47,6 +47,19 @@ def with_writing(question: Question, typed: str, earlier: str) -> str:
         return typed
     texts = dict(zip(question.keys, texts_of_parts(question, typed), strict=True))
     return response_in_parts(texts_in(question, earlier) | texts) if open_parts(question) else typed
+
+
+def readable_parts(question: Question, typed: str) -> str | None:
+    """A response in parts, with a blank for each that cannot be read."""
+    texts = texts_in(question, typed)
+    while response := response_of(question, texts):
+        try:
+            mark_silently(question, response)
+        except Unreadable as unreadable:
+            texts[unreadable.part] = ""
+        else:
+            break
+    return response
 
 
 def saved_value(question: Question, typed: str) -> Value | None:
