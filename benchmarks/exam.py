@@ -15,11 +15,23 @@ COPIES, MANY = 300, 3000
 TIMES_THE_PEER, ARABIC_RATIO, MEGABYTES = 5, 2, 500
 LINEAR = 1.2
 """How much dearer a copy may be among many."""
+PARTS_RATIO = 2
+IN_PARTS = ("layer-table", "conv-block-budget", "dense-or-conv-layer")
+WITH_PARTS = f"""
+[[section]]
+questions = {20 - len(IN_PARTS)}
+
+[[section]]
+questions = {len(IN_PARTS)}
+templates = {list(IN_PARTS)}
+"""
 
 
-def run(copies, *options, watch_memory=False, program=QUIZGEN):
+def run(copies, *options, watch_memory=False, program=QUIZGEN, blueprint=""):
     with tempfile.TemporaryDirectory() as folder:
-        command = [program, "exam", "-n", 20, "--copies", copies, "--out", Path(folder, "exam"), *options]
+        (path := Path(folder, "exam.toml")).write_text(blueprint)
+        asked = [path] if blueprint else ["-n", 20]
+        command = [program, "exam", *asked, "--copies", copies, "--out", Path(folder, "exam"), *options]
         return measure(*command, db=Path(folder, "history.db"), watch_memory=watch_memory)
 
 
@@ -34,7 +46,7 @@ def main():
     met = []
 
     def report(name, measured, figure="", target=True):
-        print(f"{name:<30}{measured.wall:6.2f} s {measured.cpu:6.2f} s CPU  {figure}{'' if target else '  MISSED'}")
+        print(f"{name:<32}{measured.wall:6.2f} s {measured.cpu:6.2f} s CPU  {figure}{'' if target else '  MISSED'}")
         met.append(target)
 
     english, arabic = (
@@ -44,6 +56,14 @@ def main():
     report(f"{COPIES} copies, English", english)
     ratio = arabic.wall / english.wall
     report(f"{COPIES} copies, Arabic", arabic, f"{ratio:.2f} × English (at most {ARABIC_RATIO})", ratio <= ARABIC_RATIO)
+    parts = median_run(run(COPIES, "--seed", seed, blueprint=WITH_PARTS) for seed in range(arguments.repeats))
+    ratio = parts.wall / english.wall
+    report(
+        f"{COPIES} copies, parts and a table",
+        parts,
+        f"{ratio:.2f} × plain (at most {PARTS_RATIO})",
+        ratio <= PARTS_RATIO,
+    )
     if arguments.baseline:
         # In turn, so that both meet the same load.
         programs = (QUIZGEN, arguments.baseline)
@@ -54,7 +74,7 @@ def main():
     if arguments.peer:
         peer = float(subprocess.check_output([sys.executable, arguments.peer, str(COPIES)]))
         ratio = peer / english.wall
-        print(f"{'Auto Multiple Choice':<30}{peer:6.2f} s {'':14}{ratio:.1f} × English (at least {TIMES_THE_PEER})")
+        print(f"{'Auto Multiple Choice':<32}{peer:6.2f} s {'':14}{ratio:.1f} × English (at least {TIMES_THE_PEER})")
         met.append(ratio >= TIMES_THE_PEER)
     many = run(MANY, "--seed", "0", watch_memory=True)
     ratio = many.wall / MANY / (english.wall / COPIES)
