@@ -1,6 +1,6 @@
 """One draw of a computed template, and the wrong answers that its mistakes lead to."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 
 from msgspec.structs import replace
 
@@ -61,16 +61,24 @@ class Instance:
             value = within_tolerance(value, self._right, self.tolerance)
         return value in self._right
 
-    def run_all(self) -> None:
-        """Finds every wrong answer that can be recognised."""
+    def run_all(self, usual: Set[str] | None = None) -> None:
+        """Finds every wrong answer that can be recognised.
+
+        Most mistakes do not touch any one part or cell, and trying every pair in each would be slow. So given the
+        `usual` ones, which touch it on other draws, only they and those that touch it now are tried in pairs.
+        """
         logic = self.logic
-        results = self.run(logic.singles)
-        if self.step not in logic.cells:
+        self.run(logic.singles)
+        if usual is None and self.step not in logic.cells:
             self.run(logic.pairs)
             return
-        # Most of a table's mistakes do not touch any one cell, and trying every pair in each would be slow.
-        felt = {mistake for (mistake,), value in zip(logic.singles, results, strict=True) if value is not None}
+        felt = self.felt().union(usual or ())
         self.run(filter(felt.issuperset, logic.pairs) if len(felt) > 1 else ())
+
+    def felt(self) -> set[str]:
+        """The mistakes that lead to a wrong answer when they are made alone."""
+        singles = self.logic.singles
+        return {mistake for (mistake,), value in zip(singles, self.run(singles), strict=True) if value is not None}
 
     def options_from(self, recipe: Recipe) -> list[Value]:
         """The recipe's wrong options, or none unless they differ and each would be explained as the recipe has it."""

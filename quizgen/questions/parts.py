@@ -1,6 +1,6 @@
 """The parts and steps of a question, and follow-through between them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from functools import cache
 from typing import Any
 
@@ -11,7 +11,7 @@ from quizgen.bank.logic import Values
 from quizgen.bank.parts import PartTemplate
 from quizgen.bank.template import Template
 from quizgen.bank.words import Words
-from quizgen.model.answer import Answer, Explanation
+from quizgen.model.answer import Answer, Explanation, mistakes_behind
 from quizgen.model.content import Blocks
 from quizgen.model.question import Part
 from quizgen.model.seeds import Dice
@@ -20,6 +20,7 @@ from quizgen.questions.instances import Instance, typed_answer
 from quizgen.questions.stated import prompt_for, stated_answer
 
 _SAMPLE_DRAWS = 50
+_DRAWS_FOR_SINGLES, _DRAWS_FOR_PAIRS = 12, 3
 
 
 class OwnValues(Struct, frozen=True):
@@ -86,7 +87,10 @@ def build_part(template: Template, part: PartTemplate, values: Values, lang: str
     if part.stated:
         answer = stated_answer(part.stated, values, lang, Dice(seed, template.id, part.name))
     else:
-        answer = step_answer(template, template.step_of(part.name), values, lang)
+        step = template.step_of(part.name)
+        answer = step_answer(
+            template, step, values, lang, usual=None if part.is_step else _usual_mistakes(template, step)
+        )
     return Part(
         id=part.name,
         prompt=prompt_for(answer, part.prompt.render(lang, values), lang),
@@ -108,10 +112,12 @@ def _hints(part: PartTemplate, values: Values, lang: str) -> tuple[Blocks, ...]:
     return tuple([hint.render(lang, values) for hint in part.hints])
 
 
-def step_answer(template: Template, step: str, values: Values, lang: str, own: Values | None = None) -> Answer:
-    """The typed answer to a step, with every wrong value that can be recognised."""
+def step_answer(
+    template: Template, step: str, values: Values, lang: str, own: Values | None = None, usual: Set[str] | None = None
+) -> Answer:
+    """The typed answer to a step, with every wrong value that can be recognised. `usual` is as in `run_all`."""
     instance = Instance(template.logic, values, step, own)
-    instance.run_all()
+    instance.run_all(usual)
     return _answer(template, instance, lang, is_key=not own)
 
 
@@ -154,6 +160,17 @@ def _numbers_in(value: object) -> list[Number]:
         case Chain():
             return [number for item in value.items for number in _numbers_in(item)]
     return [value] if isinstance(value, Number) and not isinstance(value, bool) else []
+
+
+@cache
+def _usual_mistakes(template: Template, step: str) -> frozenset[str]:
+    """Those behind a wrong value of a step on some draw, alone or with another."""
+    dice, usual = Dice(1, template.id), set[str]()
+    for draw in range(_DRAWS_FOR_SINGLES):
+        instance = Instance(template.logic, template.logic.draw(dice), step)
+        instance.run_all(None if draw < _DRAWS_FOR_PAIRS else frozenset())
+        usual.update(mistakes_behind(instance.wrong_answers))
+    return frozenset(usual)
 
 
 @cache
