@@ -151,7 +151,7 @@ TYPED = {"side": "6", "output": "(6, 6, 2)", "third": "1/3", "mass": "2.6"}
 
 
 def test_canvas_has_blanks_menus_and_points(send):
-    path, noted = send("qti", "out.zip")
+    path, noted = send("qti", "out.zip", "--mode", "choice")
     with ZipFile(path) as archive:
         quiz = ElementTree.fromstring(archive.read(archive.namelist()[2]))
     items = {item.get("title"): item for item in quiz.iterfind(".//{*}item")}
@@ -176,6 +176,7 @@ def test_canvas_has_blanks_menus_and_points(send):
     capitals = {"Egypt": "Cairo", "Morocco": "Rabat", "Jordan": "Amman", "Oman": "Muscat"}
     assert len(rights("capitals 001").items() & capitals.items()) == 3
     assert "fixed" in noted("equal share") & noted("No follow-through") & noted("Canvas ignores case")
+    assert "fixed" in noted("not as a choice")
 
 
 def test_an_anki_card_has_every_part(send, tmp_path):

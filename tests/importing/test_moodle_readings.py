@@ -133,7 +133,8 @@ def test_our_exports_come_back_with_the_same_keys(target, mode, tmp_path, quizge
 @pytest.mark.parametrize("target", ["moodle", "gift"])
 def test_the_whole_built_in_bank_survives_the_trip(target, tmp_path, quizgen, bring):
     out = tmp_path / ("out.xml" if target == "moodle" else "out.txt")
-    quizgen("export", target, "--out", out, "--variants", 1, "--seed", 1)
+    summary = quizgen("export", target, "--out", out, "--variants", 1, "--seed", 1).stdout
     outcomes = [outcome for outcome, _ in bring(out)]
-    assert len(outcomes) == len(open_bank(None).templates)
+    assert f"questions: {len(outcomes)};" in summary
+    assert {each.name.split()[0] for each in outcomes} == {each.id for each in open_bank(None).templates}
     assert [each for each in outcomes if each.status != "written"] == []

@@ -32,6 +32,7 @@ MOODLE_UPLOAD_BYTES = 2_000_000
 _IMAGE_BYTES = (400_000, 100_000, 25_000)
 """The sizes to which images are shrunk in turn, until every question fits in a file."""
 _SUFFIXES = {"moodle": (".xml",), "qti": (".zip",), "gift": (".txt", ".gift"), "anki": (".apkg",)}
+_PARTS_ARE_TYPED = Message("A question in parts is asked as it is written, and not as a choice")
 
 
 class ExportRequest(Struct, frozen=True):
@@ -130,6 +131,8 @@ def _parts_for_moodle(target: Format, pools: Sequence[VariantPool]) -> list[byte
 
 def _in_mode(question: Question, template: Template, mode: str, target: Format, notices: Notices) -> Question | None:
     """The question, as a choice if the mode or the program needs one. None if it can be neither typed nor chosen."""
+    if question.in_parts and mode == "choice":
+        notices.add(template.id, _PARTS_ARE_TYPED)
     if question.in_parts or not is_typed(answer := question.answer):
         return question
     obstacle = target.obstacle(answer)

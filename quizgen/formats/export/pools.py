@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from quizgen.model.answer import Answer
 from quizgen.model.blanks import filled_blanks
-from quizgen.model.content import Block, Span
+from quizgen.model.content import FORMULA, Block, Span
 from quizgen.model.phrases import Message
 from quizgen.model.question import Question
 from quizgen.model.values import Number
@@ -77,8 +77,12 @@ def points_of(question: Question) -> Number:
 
 def with_fields(question: Question, draw: Draw, fields: Sequence[str], guarded: Callable[[str], str]) -> Html:
     """The prompt with a field in place of each part's blank. `guarded` escapes what else would be taken for one."""
-    places = {part.id: place for place, part in enumerate(question.parts)}
-    html = draw(filled_blanks(question.prompt, lambda part: (Span(f"\ufdd0{places[part]}\ufdd1"),)), question.lang)
+    # A box for a number runs left to right in any language, or −3 would be typed as 3−.
+    marks = {
+        part.id: (Span(f"\ufdd0{place}\ufdd1", 0 if part.answer.options or part.answer.kind == "text" else FORMULA),)
+        for place, part in enumerate(question.parts)
+    }
+    html = draw(filled_blanks(question.prompt, marks.__getitem__), question.lang)
     return Html(_FIELD.sub(lambda place: fields[int(place[1])], guarded(html.text)), html.images)
 
 
