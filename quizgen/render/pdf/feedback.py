@@ -22,6 +22,7 @@ from quizgen.render.pdf.marked_parts import (
     POINTS_SET,
     RIGHT,
     YOURS,
+    has_own_total,
     marked_passages,
 )
 from quizgen.render.pdf.pages import FOOTER_SCALE, blank_body, dotted, footed, page_bodies
@@ -147,9 +148,7 @@ def _parts(layout: Layout, question: Question, answer: GradedAnswer) -> list[lis
 def _booklet_passages(layout: Layout, question: Question, answer: BookletAnswer) -> list[list[Box]]:
     width = body_width(layout)
     total = POINTS.spans(layout.lang, earned=_signed(answer.earned), possible=points_text(answer.possible))
-    closing = (
-        [*layout.paragraph(bold(total), width)] if question.in_parts or answer.overridden or answer.earned < 0 else []
-    )
+    closing = [*layout.paragraph(bold(total), width)] if question.in_parts or has_own_total(answer) else []
     closing += layout.say(POINTS_SET, width) if answer.overridden else []
     closing += layout.say(REKEYED, width) if answer.rekeyed else []
     working = [] if answer.correct or answer.rekeyed else rows_of(layout, question.solution, width)

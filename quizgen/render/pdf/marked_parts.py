@@ -35,8 +35,8 @@ def marked_passages(layout: Layout, question: Question, answer: BookletAnswer, w
 
     def below(part: Part, wide: float) -> list[Box]:
         marked = graded[part.id]
-        name = (Span(f"[{labels[part.id]}] ", FORMULA), *running_spans(part.prompt[0])) if part.is_blank else ()
-        verdict = dotted(name, *_verdict(layout.lang, part, marked, with_points=not answer.overridden))
+        name = (Span(f"({labels[part.id]}) ", FORMULA), *running_spans(part.prompt[0])) if part.is_blank else ()
+        verdict = dotted(name, *_verdict(layout.lang, part, marked, with_points=not has_own_total(answer)))
         is_plain = part.is_blank and marked.correct and not marked.follows_through
         rows = [
             gap(0.2 * layout.em),
@@ -47,10 +47,19 @@ def marked_passages(layout: Layout, question: Question, answer: BookletAnswer, w
         return rows + (indented(layout, Box(0, 0), inset, notes) if notes and inset else notes)
 
     shown = {
-        part.id: (Blank(graded[part.id].response[:_LONGEST_SHOWN] or "–", _style(part), part.id),)
-        for part in question.parts
+        part.id: (Blank(_written(part, graded[part.id]), _style(part) | BOLD, part.id),) for part in question.parts
     }
     return answered_passages(layout, question, width, shown, below)
+
+
+def has_own_total(answer: BookletAnswer) -> bool:
+    """Whether its points are not the sum of its parts', because they were set or a penalty was taken."""
+    return answer.overridden or answer.earned < 0
+
+
+def _written(part: Part, marked: GradedPart) -> str:
+    picked = [part.answer.text(option.value) for option in part.answer.options if option.label in marked.labels]
+    return ", ".join(picked) or marked.response[:_LONGEST_SHOWN] or "–"
 
 
 def _style(part: Part) -> int:
