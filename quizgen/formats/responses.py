@@ -16,7 +16,6 @@ from quizgen.formats.response_cells import (
     read_copy,
     read_points,
     split_answers,
-    spoilt,
     two_ways,
 )
 from quizgen.formats.response_columns import (
@@ -131,6 +130,7 @@ def read_responses(
         doubtful = _doubtful_numbers(table, body, layout)
         reasons = {row.number: reason for row in body if (reason := _reason_to_skip(row, layout))}
         skipped += _skipped_rows(table, body, reasons)
+        skipped += _skipped_columns(table, body, layout) if takers.booklet and not layout.exported else []
         filled = [row for row in body if row.number not in reasons]
         _refuse_shifted_rows(table, filled, layout)
         rows += [_response(table, row, layout, question_count, takers.booklet, doubtful) for row in filled]
@@ -148,6 +148,22 @@ def _skipped_rows(table: Table, body: list[Row], reasons: dict[int, Message]) ->
         "Skipped the rows of {source} that have no answers yet: {number:,}.", source=table.source, number=len(counted)
     )
     return notes + [summary] * bool(counted)
+
+
+def _skipped_columns(table: Table, body: list[Row], layout: ResponseColumns) -> list[Message]:
+    """Where headers may be ids, a misspelt one looks like any column of the instructor's own."""
+    known = {*layout.who.values(), *layout.graded, layout.all_answers}
+    unknown = [
+        repr(name[:40])
+        for column, name in enumerate(layout.header.cells)
+        if column not in known and any(row.cell(column) for row in body)
+    ]
+    note = Message(
+        "Passed over the columns of {source} that name no question, slot or template: {names}.",
+        source=table.source,
+        names=", ".join(unknown[:10]) + ", ..." * (len(unknown) > 10),
+    )
+    return [note] * bool(unknown)
 
 
 def _implied_header(table: Table, count: int, takers: Takers) -> Row | None:
@@ -226,7 +242,7 @@ def _target_cell(table: Table, row: Row, target: Target, column: int, doubtful: 
         return TargetCell(shown, Message("Its cell shows {shown!r} but holds {held}.", shown=shown, held=held))
     if text in doubtful and column not in row.formatted:
         return TargetCell(text, Message("{cell!r} can be read in two ways.", cell=text))
-    return TargetCell("" if text in NOT_ENTERED else text, spoilt(text))
+    return TargetCell("" if text in NOT_ENTERED else text)
 
 
 def _reason_to_skip(row: Row, layout: ResponseColumns) -> Message | None:

@@ -243,6 +243,48 @@ def test_bubbles_and_several_tables_combine_and_the_empty_table_fits(mixed, tmp_
     assert mixed.parts(2) == ["1", "1", "2", "1.5", "0", "1", "1", "1", "1", "1"]
 
 
+def test_a_column_that_names_nothing_is_listed(box):
+    said = box.grade(box.write((1, {"Q1a": 1, "bux.area": 1, "Q1b comment": "Untidy"}))).stderr
+    assert "'bux.area', 'Q1b comment'" in said and "c1-q1-area" in box.review()
+
+
+def test_a_printed_number_goes_before_a_template_of_that_name(make_exam, tmp_path):
+    (tmp_path / "bank").mkdir()
+    for number in (1, 2, 3):
+        text = f"---\nid: q{number}\n---\nWhich is {number}?\n- [x] {number}\n- [ ] 7\n- [ ] 8\n- [ ] 9\n"
+        (tmp_path / "bank" / f"q{number}.md").write_text(text, encoding="utf-8")
+    exam = make_exam("--bank", tmp_path / "bank", "--copies", 4)
+    exam.grade(exam.table(*[(copy, "", exam.right(copy)) for copy in range(1, 5)]))
+    assert set(exam.scores().values()) == {"3"}
+
+
+def test_none_of_these_keeps_its_meaning_on_paper_and_through_a_rekey(make_exam, tmp_path):
+    (tmp_path / "bank").mkdir()
+    text = "---\nid: primes\nseveral: any\n---\nWhich are prime?\n- [x] 2\n- [x] 3\n- [ ] 4\n- [ ] 6\n"
+    (tmp_path / "bank" / "primes.md").write_text(text, encoding="utf-8")
+    exam = make_exam("--bank", tmp_path / "bank", "--copies", 3, blueprint="partial_credit = true")
+    assert read_manifest(exam.folder / "manifest.json").format == 2
+    exam.grade(exam.table((1, "", exam.right(1)), (2, "", {1: exam.right(2)[1] + "E"}), (3, "", {1: "E"})))
+    assert exam.scores() == {"1": "1", "2": "0", "3": "0"}
+    (tmp_path / "bank" / "primes.md").write_text(text.replace("[x]", "[ ]"), encoding="utf-8")
+    exam.amend("rekey", "primes", "--bank", tmp_path / "bank")
+    assert exam.scores() == {"1": "0", "2": "0", "3": "1"}
+
+
+def test_boxes_take_a_penalty_and_every_amendment(make_exam, doubling_bank):
+    bank = doubling_bank("n + 2", "2 * n")
+    exam = Booklets(make_exam("--bank", bank, "--form", "boxes", "--penalty", 0.25, "-n", 1, "--copies", 4).folder)
+    n = {copy: exam.questions(copy)[0]["given"]["n"] for copy in range(1, 5)}
+    exam.grade(exam.write((1, {"Q1": n[1] + 2}), (2, {"Q1": 2 * n[2]}), (3, {"Q1": "-"}), (4, {"Q1": "9 or 8"})))
+    assert list(exam.review()) == ["c4-q1"]
+    exam.settle("c4-q1=wrong")
+    assert [row["slot-1 double"] for row in exam.rows()] == ["1", "-0.25", "0", "-0.25"]
+    exam.amend("rekey", "double", "--bank", doubling_bank("2 * n", "n + 2"))
+    assert [row["slot-1 double"] for row in exam.rows()] == ["-0.25", "1", "0", "-0.25"]
+    exam.amend("accept", "double", "other")
+    assert [row["slot-1 double"] for row in exam.rows()] == ["1", "1", "0", "-0.25"]
+
+
 def test_a_cell_may_be_named_by_its_label(mixed):
     label = mixed.questions(1)[3]["parts"][1]["prompt"]
     mixed.grade(mixed.write((1, {f"Q4 {label}": 1, "Q4(3)": "1x1x1", "slot-4.count_3": 1})))
@@ -408,6 +450,7 @@ def _attempt(question, dice):
         ("blanks", "conv-gaps", "ar"),
         ("blanks", "repayments", "en"),
         ("kinds", "garden", "ar"),
+        (None, "layer-table", "en"),
     ],
 )
 def test_the_manifest_gives_the_verdicts_of_the_live_question(make_exam, bank, template, lang):

@@ -20,7 +20,6 @@ from quizgen.exams.gradebook.review import BLANK, IGNORE, NOBODY, OK, SHARED, De
 from quizgen.exams.gradebook.store import Gradebook, now
 from quizgen.exams.keys import read_number
 from quizgen.exams.paper import Item
-from quizgen.formats.response_cells import spoilt
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message, joined
 from quizgen.model.values import format_number
@@ -235,8 +234,6 @@ def _check_entry(scheme: MarkingScheme, item: Item, part_id: str, value: str) ->
     if value.lower() == OK:
         raise UserError("it has no best reading to accept. Give {question}.", question=entry_hint(item, part))
     try:
-        if doubt := spoilt(value):
-            raise UserError(doubt)
         decided_entry(item, part, value, scheme.copy.lang)
     except UserError as error:
         raise UserError("{problem} Give {question}.", problem=error, question=entry_hint(item, part)) from None

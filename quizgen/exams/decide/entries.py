@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from msgspec import Struct
@@ -11,8 +12,10 @@ from quizgen.exams.gradebook.readings import is_blank
 from quizgen.exams.gradebook.review import RIGHT, WRONG
 from quizgen.exams.keys import read_number
 from quizgen.exams.paper import Item
+from quizgen.formats.response_cells import spoilt
 from quizgen.model.answer import Unreadable
 from quizgen.model.errors import UserError
+from quizgen.model.languages import ENGLISH
 from quizgen.model.marking import read_part
 from quizgen.model.phrases import Message
 from quizgen.model.question import Part
@@ -33,33 +36,45 @@ class Entry(Struct, frozen=True, gc=False):
     """As in `GradedPart`."""
 
 
-def read_entry(item: Item, part: Part, text: str, lang: str) -> Entry:
+def read_entry(item: Item, part: Part, text: str, lang: str, is_decision: bool = False) -> Entry:
     """`lang` is the copy's, which may be two. Raises `UserError` where a person must look."""
     if is_blank(text):
         return Entry()
     if isinstance(part.answer, WrittenAnswer):
         return _marked(part.answer, item.points_of(part), text)
+    value = _value(part, text, lang)
+    # A word may really be a date, and a key may really be 6.02e+23.
+    is_meant = value is not None and (part.answer.score(value) >= 1 or (is_decision and isinstance(value, str)))
+    if not is_meant and (doubt := spoilt(text)):
+        raise UserError(doubt)
+    if value is None:
+        raise UserError("{text!r} cannot be read for certain as an answer to this.", text=text[:40])
+    return Entry(text, value)
+
+
+def _value(part: Part, text: str, lang: str) -> Value | None:
     for each in lang.split("+"):
-        try:
-            return Entry(text, read_part(part, text, each))
-        except Unreadable:
-            pass
-    raise UserError("{text!r} cannot be read for certain as an answer to this.", text=text[:40])
+        with suppress(Unreadable):
+            return read_part(part, text, each)
+    return None
 
 
 def decided_entry(item: Item, part: Part, decision: str, lang: str, seen: Sequence[str] = ()) -> Entry:
-    """A decision may also call the writing right or wrong, unless that word could itself be the answer."""
-    try:
-        return read_entry(item, part, decision, lang)
-    except UserError:
-        if decision.lower() not in (RIGHT, WRONG) or part.answer.needs_person:
-            raise
+    if decision.lower() in (RIGHT, WRONG) and _takes_verdicts(part):
         return Entry(" / ".join(seen) or "?", part.answer.key if decision.lower() == RIGHT else None)
+    return read_entry(item, part, decision, lang, is_decision=True)
+
+
+def _takes_verdicts(part: Part) -> bool:
+    """Whether a decision may call the writing right or wrong. It may not where those words could be the answer."""
+    return not part.answer.needs_person and all(_value(part, word, ENGLISH) is None for word in (RIGHT, WRONG))
 
 
 def entry_hint(item: Item, part: Part) -> Message:
     if not isinstance(part.answer, WrittenAnswer):
-        return Message("what the student wrote, blank, right or wrong")
+        if _takes_verdicts(part):
+            return Message("what the student wrote, blank, right or wrong")
+        return Message("what the student wrote, or blank")
     return Message(
         "points from 0 to {points:g}, or the rubric's items that are met, from r1 to r{last}",
         points=round(item.points_of(part), 2),

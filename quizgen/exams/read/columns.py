@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Set
 from functools import cached_property
 
 from quizgen.exams.gradebook.exam import Exam
@@ -26,6 +27,9 @@ class Columns:
     def __init__(self, exam: Exam) -> None:
         self._exam = exam
         self._numbered = dict(enumerate(exam.first_copy.items, 1))
+        # An id such as `q1` would pass for a printed number, which goes first.
+        ids = {item.question.template for item in exam.items.values()}
+        self._templates = sorted([each for each in ids if not _NUMBERED.fullmatch(each)], key=len, reverse=True)
         # A written question with a rubric may be shuffled with one that has none.
         rubrics = any(item.in_booklet and item.form == "written" for item in exam.items.values())
         self.booklet = {
@@ -44,14 +48,16 @@ class Columns:
             rest = header[found.end() :]
             after = _after(item.question.template, rest.lstrip(" :"))
             return self._target(0, [item], rest if after is None else after)
-        templates = {item.question.template for item in self._exam.items.values()}
-        if template := max([each for each in templates if _after(each, header) is not None], key=len, default=""):
-            return self._of_template(template, header[len(template) :])
         for kind in ("answer", "short", "points"):
-            # In `7(2)`, the bracket names a blank.
-            if (number := question_of(header, kind)) and not (self._has_parts(number) and "(" in header):
-                whole = self._alike(number)
-                return self._target(number, whole, " points" * (kind == "points")) if number in self.booklet else None
+            if not (number := question_of(header, kind)):
+                continue
+            # `7(2)` may name a blank, and `Q7.score` a part.
+            if self._has_parts(number) and _NUMBERED.match(header):
+                break
+            whole = " points" * (kind == "points")
+            return self._target(number, self._alike(number), whole) if number in self.booklet else None
+        if template := next((each for each in self._templates if _after(each, header) is not None), ""):
+            return self._of_template(template, header[len(template) :])
         return self._of_number(header)
 
     def _has_parts(self, number: int) -> bool:
@@ -117,17 +123,16 @@ class Columns:
     def _part(self, items: list[Item], rest: str) -> tuple[str, bool] | None:
         """The part's id, and whether the column holds its points."""
         ending = _ENDING.fullmatch(rest)
-        for name, is_points in [(rest, False), *([(ending["name"], bool(ending["points"]))] if ending else [])]:
+        names = [(rest, False), *([(ending["name"], bool(ending["points"]))] if ending else [])]
+        parts = items[0].question.parts
+        for name, is_points in names:
             if not name.strip():
-                parts = items[0].question.parts
                 return parts[0].id if len(parts) == 1 else "", is_points
-            found = {find_part(item.question, name) for item in items}
-            if found == {None} and items[0].question.has_blanks:
-                found = {part for item in items for part in self._cells[item.slot].get(spelling(name), ())}
-            if len(found) > 1:
-                raise UserError("it is not the same part on every copy. Name the slot and the part's id.")
-            if found and (part := found.pop()):
+            if part := _only({find_part(item.question, name) for item in items}):
                 return part, is_points
+        if items[0].question.has_blanks:
+            named = {part for item in items for part in self._cells[item.slot].get(spelling(rest), ())}
+            return (part, False) if (part := _only(named)) else None
         return None
 
     @cached_property
@@ -140,6 +145,12 @@ class Columns:
                     if part.is_blank:
                         cells[item.slot][spelling(plain_text(part.prompt))].add(part.id)
         return cells
+
+
+def _only(parts: Set[str | None]) -> str | None:
+    if len(parts) > 1:
+        raise UserError("it is not the same part on every copy. Name the slot and the part's id.")
+    return next(iter(parts), None)
 
 
 def _after(name: str, header: str) -> str | None:

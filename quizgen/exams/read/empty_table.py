@@ -18,6 +18,9 @@ def write_empty_table(exam: Exam, path: Path) -> None:
     if path.suffix.lower() != ".csv":
         raise UserError("The table is written as CSV. Give it a name that ends in .csv.")
     numbered = sorted(enumerate(exam.first_copy.items, 1), key=lambda each: each[1].is_bubbled)
+    if not exam.has_booklet and "written" in exam.forms.values():
+        # On such an exam an empty cell is a blank, which would contradict the scans.
+        numbered = [(number, item) for number, item in numbered if not item.is_bubbled]
     columns = Columns(exam)
     headers = [header for number, item in numbered for header in _headers(columns, number, item)]
     rows = [["copy", "student_id", "name", *headers]]
@@ -39,5 +42,6 @@ def _headers(columns: Columns, number: int, item: Item) -> list[str]:
             columns.target_of(f"Q{number}{name}")
         except UserError:
             name = f".{part.id}"
-        headers.append(f"Q{number}{name}" + " points" * part.answer.needs_person)
+        points = f" points (out of {round(item.points_of(part), 2):g})" if part.answer.needs_person else ""
+        headers.append(f"Q{number}{name}{points}")
     return headers

@@ -92,6 +92,9 @@ def exam_answers(
         item = scheme.copy.items[answer.number - 1]
         question, typed = scheme.question(item), None if answer.blank and not written else answer.response
         if isinstance(answer, BookletAnswer):
+            # Parts may never have been entered, once the points of the whole were set.
+            if answer.overridden and question.in_parts and any(part.blank for part in answer.parts):
+                continue
             verdict = verdict_of(answer)
             if question.in_parts and not answer.blank:
                 asked = {part.id for part in question.typed_parts}

@@ -69,7 +69,7 @@ def _named(book: Gradebook, name: str) -> tuple[tuple[int, ...], str]:
     stems = "|".join(
         [r"slot[ :-]?\d+", *map(re.escape, sorted({each.template for each in every}, key=len, reverse=True))]
     )
-    found = re.fullmatch(rf"(?i)({stems})((?<=\d)[a-z].*|[ .(].+|)", name.strip())
+    found = re.fullmatch(rf"(?i)({stems})((?<=\d)[a-z-].*|[ .(].+|)", name.strip())
     slots = slots_named(found[1] if found else name, every)
     return slots, part_named(book.exam.items[slots[0]].question, found[2]) if found and found[2] else ""
 

@@ -35,7 +35,9 @@ def marked_passages(layout: Layout, question: Question, answer: BookletAnswer, w
 
     def below(part: Part, wide: float) -> list[Box]:
         marked = graded[part.id]
-        name = (Span(f"({labels[part.id]}) ", FORMULA), *running_spans(part.prompt[0])) if part.is_blank else ()
+        name = (
+            (Span(f"({labels[part.id]})", FORMULA), Span(" "), *running_spans(part.prompt[0])) if part.is_blank else ()
+        )
         verdict = dotted(name, *_verdict(layout.lang, part, marked, with_points=not has_own_total(answer)))
         is_plain = part.is_blank and marked.correct and not marked.follows_through
         rows = [
