@@ -14,6 +14,7 @@ units:
       - repeated-pooling-shape
       - pool-activations-kept
       - pool-share-dropped
+      - pooling-in-gaps
       # By hand
       - max-pool-grid
       - average-pool-grid
@@ -23,6 +24,7 @@ units:
       # Max against average, and what pooling buys
       - max-against-average
       - approximate-invariance
+      - explain-pooling-and-shifts
       - max-pool-after-shift
       - pooling-alternatives
       - global-average-by-hand
@@ -30,6 +32,7 @@ units:
       # The feature hierarchy
       - feature-hierarchy
       - hierarchy-and-transfer
+      - order-the-features
       - how-the-field-grows
       - field-stacked-convs
       - field-with-pooling
@@ -49,6 +52,7 @@ units:
       - dense-parameters
       - dense-after-flatten
       - dense-against-conv
+      - explain-conv-over-dense
       # The convolution layer
       - filters-and-depth
       - convolve-small-grid
@@ -59,8 +63,10 @@ units:
       - convolve-edge-filter
       - what-a-filter-detects
       - why-non-linearity
+      - explain-missing-relu
       - feature-hierarchy
       - local-and-shared-weights
+      - what-adds-parameters
       # Sizes, stride and padding
       - conv-output-size
       - conv-output-shape
@@ -91,6 +97,7 @@ units:
       - spot-pooling-mistake
       # Whole networks
       - layer-pattern
+      - match-layer-roles
       - conv-pool-chain
       - conv-pool-final-shape
       - check-shape-table
