@@ -67,7 +67,8 @@ class Student:
         """One sitting a night, left after `most` questions."""
         for _ in range(nights):
             evening, count = self.time, 0
-            sitting = Sitting(self.learner, SittingPlan(seed=self.dice.getrandbits(30), **plan))
+            learner = self.learner if plan.get("guided") else self.learner.as_script()
+            sitting = Sitting(learner, SittingPlan(seed=self.dice.getrandbits(30), **plan))
             while count != most and (asking := sitting.next_question()):
                 if sitting.plan.guided and sitting.preface():
                     self.time += timedelta(seconds=LESSON_SECONDS)
@@ -80,11 +81,18 @@ class Student:
 
     def _answer(self, sitting, question):
         typed = self.reply(question, self.dice)
+        if not question.typed_parts:
+            return self._write(sitting, question, typed == key_text(question))
         if sitting.work is None:
             sitting.dont_know() if typed is None else sitting.answer(typed)
         while sitting.work:
             step = sitting.work.current.answer
             sitting.answer_step(step.text(step.key) if typed == key_text(question) else None)
+
+    def _write(self, sitting, question, knows):
+        sitting.hand_in({part.id: "An answer" if knows else "" for part in question.parts})
+        while part := sitting.to_mark:
+            sitting.mark_own(range(len(part.answer.rubric)))
 
     def set_exam(self, days):
         change_settings(self.learner, {"exam_date": (self.time + timedelta(days)).date().isoformat()})
@@ -141,7 +149,7 @@ def perfect(seeds):
             for night in range(1, 26):
                 one.study(1)
                 seen = {question.template for question in one.asked}
-                done = done or (night if all(template.id in seen for template in LECTURE) else None)
+                done = done or (night if all(each.id in seen or each.needs_person for each in LECTURE) else None)
                 if night == 10:
                     state = one.learner.history.state()
                     levels = mastery_by_topic(one.learner, state, one.learner.today(state)).values()
