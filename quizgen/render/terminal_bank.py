@@ -96,8 +96,8 @@ def show_preview(console: Console, question: Question) -> None:
             names = name_mistakes(ways, lang) or NO_MISTAKE.spans(lang)
             show_spans(console, (*_part_name(question, part), Span(label), *names), lang, "yellow")
             for mistake in {each.id: each for way in ways for each in way if each.id not in explained}.values():
-                if part.is_blank:
-                    explained.add(mistake.id)  # Once is enough for a column.
+                if part.is_blank or isinstance(answer, Arrangement):
+                    explained.add(mistake.id)  # Once is enough for a column or a list.
                 show_blocks(console, mistake.feedback, lang)
         if wrong:
             console.print()
