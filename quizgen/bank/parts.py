@@ -99,6 +99,8 @@ def last_answer(
 def check_order(parts: Sequence[PartTemplate], sections: Sequence[FileSection], logic: Logic) -> None:
     """Follow-through runs forwards, so nothing may be worked from what is asked after it."""
     headings = {each.argument: each for each in sections if each.kind in ("Part", "Step")}
+    if given := next((part.name for part in parts if part.stated and part.name in logic.given), None):
+        raise headings[given].error("'{name}' is already defined. Choose another name.", name=given)
     waiting = [part.name for part in parts if part.name in logic.names]
     for part in parts:
         if part.name in logic.names:
@@ -114,7 +116,7 @@ def check_order(parts: Sequence[PartTemplate], sections: Sequence[FileSection], 
 
 def _no_such_step(section: FileSection, names: Sequence[str]) -> TemplateError:
     name = section.argument
-    advice = suggestion(name, names) if names else Message("")
+    advice = suggestion(name, names)
     if section.kind == "Part":
         advice = joined([advice, Message("For an open question, add '# Rubric: {name}'.", name=name)])
     return section.error("there is no step '{name}' to ask for. {advice}", name=name, advice=advice)

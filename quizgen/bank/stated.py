@@ -117,7 +117,7 @@ def _check_owners(
 
 
 def _settings(
-    fields: Mapping[str, Node], stating: Mapping[str, FileSection], parts: Collection[str]
+    fields: Mapping[str, Node], stating: Mapping[str, FileSection], parts: Sequence[str]
 ) -> dict[str, dict[str, Node]]:
     """For each stated answer, its keys of the front matter. In parts, such a key has a value for each part's name."""
     settings: dict[str, dict[str, Node]] = {name: {} for name in stating}
@@ -126,6 +126,15 @@ def _settings(
             continue
         if key == "shuffle" and parts and isinstance(fields[key].value, str):
             continue
+        if parts and isinstance(written := fields[key].value, str):
+            raise fields[key].error(
+                "in a question with parts, say which part this is for, as in '{example}'.",
+                example=f"{key}: {{{parts[-1]}: {written}}}",
+            )
+        if key == "points" and not (parts or stating) and isinstance(fields[key].value, str):
+            raise fields[key].error(
+                "name each part or blank, as in '{NAME: 2}'. A question with neither takes its points from the exam."
+            )
         for name, node in (fields[key].fields() if parts else {"": fields[key]}).items():
             if key in _SETTINGS and not (name in stating and stating[name].kind in _SETTINGS[key][0]):
                 if parts and name not in parts:

@@ -156,6 +156,15 @@ def test_parts_of_every_kind_are_marked_on_one_stem():
     assert plain_text(doubled.hints[0]) == "Draw the old garden inside the new one."
 
 
+def test_a_wrong_choice_leaves_follow_through_alone(write_template):
+    text = (FOLDER / "mixed.md").read_text(encoding="utf-8")
+    template = write_template(text.replace("# Part: area", "# Part: flat\nFlat?\n- [x] Yes\n- [ ] No\n# Part: area"))
+    question = build_question(template, 1)
+    typed = {"length": "100", "flat": "No", "area": str(100 * question.given["width"])}
+    verdict = mark(question, response_in_parts(typed))
+    assert [(part.correct, part.follows_through) for part in verdict.parts[1:3]] == [(False, False), (True, True)]
+
+
 def test_a_rubric_uses_the_draws_numbers_and_stops_at_its_cap():
     (question,) = draws("water", 1)
     save, cycle = question.parts
@@ -187,6 +196,9 @@ def test_minutes_are_the_authors_or_grow_with_the_question():
     ("file", "old", "new", "at", "problem"),
     [
         ("mixed", "why: 2", "why: 3", "# Rubric: why", "adds up to 2, but line 10 gives 'points' as 3"),
+        ("mixed", ": why", ": width", "points: {area: 2, formulas: 2, why: 2}", "not asked for"),
+        ("mixed", "Part: doubled", "Part: width", "# Part: width", "already defined"),
+        ("open-parts", "cap: {save: 2}", "cap: 2", "cap: 2", "which part"),
         ("open", "id: seasons", "id: seasons\npoints: 1", "# Rubric", "adds up to 2"),
         ("open", "id: seasons", "id: seasons\ncap: 3", "cap: 3", "adds up to only 2"),
         ("open", "id: seasons", "id: seasons\nspace: lots", "space: lots", "number of lines"),
