@@ -124,9 +124,10 @@ def test_arabic_asks_the_same_question_with_formulas_kept_apart(template):
         assert arabic.given == english.given
         assert [option.explanations for option in arabic.options] == [option.explanations for option in english.options]
         feedback = [mistake.feedback for mistake in arabic.mistakes.values()]
-        for blocks in (arabic.prompt, arabic.solution, *feedback):
+        solution = arabic.answer.model if template.needs_person else arabic.solution
+        for blocks in (arabic.prompt, solution, *feedback):
             assert ARABIC.search(plain_text(blocks))
-        for span in spans_of(sum(feedback, (*arabic.wording, *arabic.solution, *(o.content for o in arabic.options)))):
+        for span in spans_of(sum(feedback, (*arabic.wording, *solution, *(o.content for o in arabic.options)))):
             assert not (ARABIC.search(span.text) if span.style & FORMULA else re.search(r"\d ?[×−=+/] ?\d", span.text))
 
 
