@@ -83,9 +83,9 @@ def test_the_built_in_bank_in_arabic(quizgen, tmp_path):
     assert pools["conv-output-size"][0].get("type") == "numerical"
     for (question,) in pools.values():
         assert question.findtext("questiontext/text").startswith('<div dir="rtl"')
-        grades = [float(answer.get("fraction")) for answer in question.iter("answer")]
-        # A cloze question has its grades in its text, and an essay has none.
-        if question.get("type") not in ("cloze", "essay"):
+        # A cloze question has its grades in its text. An essay, a matching and an order have none.
+        if question.get("type") not in ("cloze", "essay", "matching", "ordering"):
+            grades = [float(answer.get("fraction")) for answer in question.iter("answer")]
             assert sum(grade for grade in grades if grade > 0) == pytest.approx(100, abs=0.001)
 
 

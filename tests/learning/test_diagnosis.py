@@ -126,6 +126,9 @@ def test_probing_keeps_the_key_and_without_evidence_changes_nothing():
         knowledge = Knowledge()
         knowledge.beliefs.chances = dict.fromkeys(list(drawn.mistakes)[-2:], 0.5)
         probed = most_telling(knowledge.beliefs, [drawn])
+        if drawn.in_parts or not drawn.answer.right_option:
+            assert probed == drawn
+            continue
         assert [each for each in probed.options if each.correct] == [drawn.answer.right_option]
         assert len({each.content for each in probed.options}) == len(drawn.options)
         assert all(mark(probed, each.label).explanations == each.explanations for each in probed.options)

@@ -21,9 +21,9 @@ def test_the_sample_papers_have_the_topics_of_real_exams(tmp_path):
     assert found.questions == 10
     assert round(sum(each.chance for each in found.candidates), 6) == 10
     assert not BANK.course.beyond & {each.template.id for each in found.candidates}
-    real = Counter(
-        BANK.find(slot.template).topic for seed in range(30) for slot in draw_outline(Blueprint(), BANK, seed)[0].slots
-    )
+    # A mock also has the kinds that a printed default exam leaves out.
+    outlines = [draw_outline(Blueprint(), BANK, seed, studied=([BANK.templates], BANK.course)) for seed in range(30)]
+    real = Counter(template.topic for _, templates in outlines for template in templates)
     for topic, count in real.items():
         assert abs(sum(each.chance for each in found.candidates if each.template.topic == topic) - count / 30) < 0.4
 

@@ -72,7 +72,7 @@ def forgetting_one(question):
 
 
 def sit(learner, reply=rightly, seconds=10, **plan):
-    sitting, asked = Sitting(learner, SittingPlan(**{"seed": 1} | plan)), []
+    sitting, asked = Sitting(learner.as_script(), SittingPlan(**{"seed": 1} | plan)), []
     while asking := sitting.next_question():
         asked.append(asking)
         learner.now.move(seconds=seconds)

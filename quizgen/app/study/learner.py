@@ -72,7 +72,8 @@ class Learner:
     @property
     def narrowed(self) -> bool:
         """Whether the choice leaves out something that is open."""
-        return not set(filter(self.is_open, self.bank.templates)) <= set(self.chosen)
+        left_out = set(filter(self.is_open, self.bank.templates)) - set(self.chosen)
+        return any(self._has_person or not template.needs_person for template in left_out)
 
     def unnarrowed(self) -> "Learner":
         """The same learner, studying all that is open."""
@@ -92,7 +93,8 @@ class Learner:
 
     def choosing(self) -> "Learner":
         """The same learner, without what cannot be asked as a choice, unless it was named or is all that there is."""
-        kept = [each for each in self.chosen if each in self._named_templates or not (each.in_parts or each.stated)]
+        others = {each for each in self.chosen if each.in_parts or each.stated or each.any_number_right}
+        kept = [each for each in self.chosen if each in self._named_templates or each not in others]
         return self._studying(kept) if kept else self
 
     def with_exam_misses(self, state: LearnerState) -> "Learner":
