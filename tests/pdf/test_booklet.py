@@ -181,6 +181,14 @@ def test_a_grid_too_wide_for_a_line_keeps_the_size_of_its_boxes(tmp_path):
     assert_places_are_printed(exam)
 
 
+def test_a_number_in_a_column_of_shapes_has_one_run_of_boxes(tmp_path):
+    exam = Printed(tmp_path, "cnn", ["layer-table"], lang="en+ar")
+    assert_places_are_printed(exam)
+    groups = {box["part"]: box["group"] + 1 for box in exam.boxes if box["part"].startswith("output")}
+    first, *_, dense = groups.values()
+    assert (first, dense) == (3, 1)
+
+
 def test_a_long_question_breaks_between_its_parts(tmp_path, bank):
     exam = Printed(tmp_path, bank, ["garden"], large_print=True)
     places = [place for place in (*exam.boxes, *exam.spaces) if place["question"]]

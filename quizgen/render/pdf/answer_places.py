@@ -172,7 +172,9 @@ def _boxes_of(item: Item, part: Part) -> Boxes | None:
     """Options are picked by writing their letters."""
     if options := part.answer.options:
         return Boxes((len(options) if part.answer.kind == "several" else 1,))
-    return item.boxes.get(part.id)
+    boxes = item.boxes.get(part.id)
+    # A number in a column of shapes has as many boxes as they do, in one run.
+    return Boxes((sum(boxes.groups),)) if boxes and part.answer.kind == "number" else boxes
 
 
 def _unit(answer: Answer) -> str:
