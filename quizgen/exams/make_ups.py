@@ -10,14 +10,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.app.saving import write_errors
-from quizgen.exams.gradebook.amendments import Rekey
+from quizgen.bank.template import Template
+from quizgen.exams.gradebook.amendments import Change, Rekey, Void
 from quizgen.exams.gradebook.class_list import ClassList
 from quizgen.exams.gradebook.make_ups import join_original, original_folder
 from quizgen.exams.gradebook.result_files import GRADING
 from quizgen.exams.manifest import Link
 from quizgen.exams.manifest_file import MAKE_UPS, ManifestFile, open_manifest
-from quizgen.exams.paper import Recipient, Student
+from quizgen.exams.paper import Item, Recipient, Student
 from quizgen.exams.print.folder import MANIFEST, unused_folder
+from quizgen.exams.score.corrected_keys import corrected_key
+from quizgen.exams.score.corrected_parts import corrected_booklet
 from quizgen.exams.score.grades import assess
 from quizgen.exams.set.blueprint import Blueprint
 from quizgen.exams.set.blueprint_keys import overridden
@@ -41,37 +44,51 @@ def making_up(like: Path, flags: Mapping[str, object], students: Sequence[str], 
     """A make-up to print inside the block, which then joins the exam. Another one waits until it has."""
     exam, out = original_folder(like), out or unused_folder()
     with write_errors(exam / MAKE_UPS), FileLock(exam / MAKE_UPS / "lock"):
-        absent, notes = _from_grading(exam)
+        absent, changes = _from_grading(exam)
         with closing(open_manifest(exam / MANIFEST)) as original:
             recipe = recipe_of(original)
             wanted = overridden(recipe.blueprint, **flags)
             recipients, skipped = _recipients(original, recipe, wanted, students, absent)
             plan, repeats = plan_make_up(original, recipe, wanted, recipients)
+            _check_corrected(original, plan, changes)
+        notes = [
+            Message("slot-{slot} is void. It is printed, and counts for nobody.", slot=slot)
+            for change in changes
+            if isinstance(change, Void) and not change.part
+            for slot in change.slots
+        ]
         link = Link(original.header.exam_id, Path(os.path.relpath(exam.resolve(), out.resolve())).as_posix())
         yield MakeUp(replace(plan, make_up_of=link), recipients, [*skipped, *repeats, *notes], out)
         join_original(out, exam)
 
 
-def _from_grading(exam: Path) -> tuple[list[Student], list[Message]]:
-    """Who has no answers yet, and notes on the amendments that bear on a make-up."""
+def _from_grading(exam: Path) -> tuple[list[Student], Sequence[Change]]:
+    """Who has no answers although others have, and the amendments in force."""
     if not (exam / GRADING).exists():
         return [], []
     with open_gradebook(exam) as book:
         results = assess(book).results
     absent = [grade.student for grade in results.copies if grade.status == "missing" and grade.student]
-    rekeyed = {slot for change in results.changes if isinstance(change, Rekey) for slot in change.slots}
-    notes = []
-    for slot in results.slots:
-        if slot.voided:
-            notes.append(Message("slot-{slot} is void. It is printed, and counts for nobody.", slot=slot.slot))
-        elif slot.slot in rekeyed:
-            notes.append(
-                Message(
-                    "{template} was re-keyed. Check in key.pdf that the make-up has the corrected key.",
-                    template=slot.template,
-                )
+    return absent if len(absent) < len(results.copies) else [], results.changes
+
+
+def _check_corrected(original: ManifestFile, plan: Plan, changes: Sequence[Change]) -> None:
+    """A re-keyed template that still gives the printed keys would give the make-up wrong ones."""
+    latest = {change.slots: change for change in changes if isinstance(change, Rekey)}
+    for slots, rekey in latest.items():
+        copies = sorted(rekey.changed_copies)[:1]
+        items = [item for copy in copies for item in original.paper(copy).items if item.slot in slots]
+        if items and not any(_differs(plan.slot_templates[item.slot - 1], item) for item in items):
+            raise UserError(
+                "{path} still gives the key that you corrected. Name the corrected bank with --bank.",
+                path=plan.slot_templates[slots[0] - 1].path,
             )
-    return absent if results.graded else [], notes
+
+
+def _differs(template: Template, printed: Item) -> bool:
+    if printed.in_booklet:
+        return bool(corrected_booklet(template, printed.question)[0].changed)
+    return corrected_key(template, printed.question) is not None
 
 
 def _recipients(

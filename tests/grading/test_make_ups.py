@@ -105,3 +105,15 @@ def test_what_cannot_be_made_up_is_refused(exam, arguments, said):
     with pytest.raises(UserError, match=said):
         make_up(exam, *arguments)
     assert not list(exam.folder.glob("make-ups/*.json"))
+
+
+def test_a_key_that_was_corrected_is_not_printed_again(make_exam, doubling_bank, tmp_path):
+    exam = make_exam("--bank", doubling_bank("n + 2", "n + n"), "-n", 1)
+    exam.grade(exam.table((1, "", exam.right(1))))
+    corrected = shutil.copytree(doubling_bank("n + n", "n + 2"), tmp_path / "corrected")
+    doubling_bank("n + 2", "n + n")
+    exam.amend("rekey", "double", "--bank", corrected)
+    with pytest.raises(UserError, match="still gives the key"):
+        make_up(exam)
+    (question,) = make_up(exam, "--bank", corrected).questions(2)
+    assert question["answer"] == str(2 * question["given"]["n"])
