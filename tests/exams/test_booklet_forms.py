@@ -89,3 +89,21 @@ def test_no_question_on_a_network_shows_the_shape_that_another_asks_for():
         key = " × ".join(map(str, asked.answer.typed_form.key.dims))
         others = [plain_text(item.question.wording) for item in copy.items if item.question is not asked]
         assert all("LeNet-5" in text and f"receives {key}." not in text for text in others)
+
+
+def test_a_networks_table_is_asked_only_by_name_and_may_be_the_same_on_every_copy(tmp_path, print_exam):
+    assert {item.form for item in copies(1, network="lenet", form="boxes", questions=10)[0].items} == {"boxes"}
+    manifest = print_exam(tmp_path, network="lenet", templates=["layer-table"], copies=2)
+    assert [[each.form for each in copy.questions] for copy in manifest.copies] == [["parts"]] * 2
+
+
+def test_a_question_that_would_ask_a_tables_cell_again_is_refused():
+    ask = Asked(template="layer-table"), Asked(template="network-part-shape")
+    with pytest.raises(UserError, match="gives another away"):
+        copies(1, Blueprint(sections=(Section(network="lenet", ask=ask),)))
+
+
+def test_a_topics_problems_are_not_drawn_for_the_points_of_one_answer():
+    flags = {"topics": ["parameters"], "form": "boxes", "questions": 16}
+    assert {item.form for item in copies(1, **flags)[0].items} == {"boxes", "parts"}
+    assert {item.form for item in copies(1, points=2, **flags)[0].items} == {"boxes"}

@@ -103,7 +103,9 @@ class Chooser:
         """Named templates go first, then taught ones, then what the course wants of an exam, then those used least."""
         wanted = () if self.section.topics or self.section.templates else coverage.rank(template)
         waits = not self._is_named(template) or template in chosen
-        return waits, self._is_last_resort(template, coverage), *wanted, coverage.uses[template.id]
+        # A whole problem is a poor match for points that were meant for one answer.
+        too_long = waits and template.in_parts and bool(self.section.points) and not self.setting.self_study
+        return waits, too_long, self._is_last_resort(template, coverage), *wanted, coverage.uses[template.id]
 
     def _is_last_resort(self, template: Template, coverage: Coverage) -> bool:
         return self.section.names_nothing and template.id in coverage.beyond
