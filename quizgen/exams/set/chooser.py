@@ -5,6 +5,7 @@ from heapq import heappop, heapreplace
 
 from msgspec import Struct
 
+from quizgen.bank.source import BUILT_IN
 from quizgen.bank.template import Template
 from quizgen.exams.paper import Form
 from quizgen.exams.set.blueprint import Section
@@ -131,7 +132,7 @@ class Chooser:
                 return objection
         elif section.form == "parts":
             return Message('not in parts, where the form is "parts"')
-        elif template.any_number_right and not (section.form or self._takes_any_form):
+        elif template.any_number_right and not (section.form or self._takes_any_form(template)):
             return Message('it has the form "{form}" of its own (name it, to ask it here)', form="several")
         if section.difficulty and template.difficulty not in section.difficulty:
             return Message("not of difficulty {levels}", levels=", ".join(map(str, section.difficulty)))
@@ -143,10 +144,10 @@ class Chooser:
             return Message("a calculator is needed (allow it with --calculator, or calculator = true)")
         return None
 
-    @property
-    def _takes_any_form(self) -> bool:
-        """The default exam of the built-in bank has only questions with one right option."""
-        return self.setting.self_study or self.setting.own_bank or not self.section.names_nothing
+    def _takes_any_form(self, template: Template) -> bool:
+        """The built-in bank's default exam has only questions with one right option, and so has its default mock."""
+        studies_own_bank = self.setting.self_study and template.library.root != BUILT_IN
+        return studies_own_bank or self.setting.own_bank or not self.section.names_nothing
 
     def _objection_to_handwriting(self, template: Template, own: Form) -> Message | None:
         """A template with a form of its own comes into a section that asks for it, in one way or another."""
@@ -155,7 +156,7 @@ class Chooser:
             return Message("only a person can mark it")
         suits = section.form in (None, own) or (own == "parts" and section.form in ("boxes", "written"))
         # One question in parts asks so much of a network that it leaves little for the others.
-        invited = self._takes_any_form and not self.setting.network
+        invited = self._takes_any_form(template) and not self.setting.network
         if self._is_named(template) or section.form == own == "parts" or (suits and invited and not section.options):
             return None
         return Message('it has the form "{form}" of its own (name it, to ask it here)', form=own)
