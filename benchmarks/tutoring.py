@@ -82,8 +82,8 @@ class Student:
     def _answer(self, sitting, question):
         typed = self.reply(question, self.dice)
         if not question.typed_parts:
-            return self._write(sitting, question, typed == key_text(question))
-        if sitting.work is None:
+            self._write(sitting, question, typed == key_text(question))
+        elif sitting.work is None:
             sitting.dont_know() if typed is None else sitting.answer(typed)
         while sitting.work:
             step = sitting.work.current.answer
