@@ -64,7 +64,11 @@ class OwnValues(Struct, frozen=True):
         numbers = _numbers_in(value)
         if not any(numbers) or (isinstance(value, Grid | Chain) and len(numbers) == 1 < len(_numbers_in(key))):
             return False
-        return not self._is_unlike(step, value, _is_negative) and not self._is_unlike(step, value, _is_fraction)
+        if not self._is_unlike(step, value, _is_negative) and not self._is_unlike(step, value, _is_fraction):
+            return True
+        # A tolerance may have accepted 10.1 for 10.
+        answer = step_answer(self.template, self.template.step_of(step), self.values, self.lang)
+        return isinstance(value, Number) and answer.score(value) == 1
 
     def _is_unlike(self, step: str, value: Value, is_unusual: Callable[[Number], bool]) -> bool:
         """Whether the value has a sort of number, such as a negative one, that the step never gives."""
