@@ -1,5 +1,6 @@
 """Slots whose answers are written in the booklet: boxes, parts, tables, matching and open questions."""
 
+import json
 import re
 from pathlib import Path
 
@@ -107,3 +108,9 @@ def test_a_topics_problems_are_not_drawn_for_the_points_of_one_answer():
     flags = {"topics": ["parameters"], "form": "boxes", "questions": 16}
     assert {item.form for item in copies(1, **flags)[0].items} == {"boxes", "parts"}
     assert {item.form for item in copies(1, points=2, **flags)[0].items} == {"boxes"}
+
+
+@pytest.mark.parametrize("choice", [("--topic", "parameters"), ("--unit", "beyond"), ("--bank", "cnn")])
+def test_the_built_in_bank_stays_gradable_by_scanner_unless_handwriting_is_asked_for(quizgen, choice):
+    shown = json.loads(quizgen("exam", *choice, "-n", 40, "--preview", "--json", "--seed", 1).stdout)
+    assert {question["form"] for question in shown["questions"]} == {"single"}

@@ -31,8 +31,6 @@ class Setting(Struct, frozen=True, kw_only=True):
     name: Message = Message("A copy")
     network: str = ""
     excluded: Collection[str] = ()
-    own_bank: bool = False
-    """Whether the blueprint names its bank."""
     self_study: bool = False
     """Whether it is a learner's own mock."""
     for_script: bool = False
@@ -145,9 +143,9 @@ class Chooser:
         return None
 
     def _takes_any_form(self, template: Template) -> bool:
-        """The built-in bank's default exam has only questions with one right option, and so has its default mock."""
-        studies_own_bank = self.setting.self_study and template.library.root != BUILT_IN
-        return studies_own_bank or self.setting.own_bank or not self.section.names_nothing
+        """The built-in bank's topics can be graded by scanner alone, unless boxes are asked for."""
+        is_built_in = template.library.root == BUILT_IN
+        return not is_built_in or (self.section.form == "boxes" and not self.section.names_nothing)
 
     def _objection_to_handwriting(self, template: Template, own: Form) -> Message | None:
         """A template with a form of its own comes into a section that asks for it, in one way or another."""

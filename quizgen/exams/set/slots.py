@@ -48,7 +48,6 @@ def draw_outline(
             name=_section_name(blueprint.sections, index),
             network=network_of(blueprint, index),
             excluded=excluded(blueprint, bank, index),
-            own_bank=bool(blueprint.banks),
             self_study=studied is not None,
             for_script=for_script,
             origin=blueprint.origin,
