@@ -64,6 +64,10 @@ def build_question(
         return _concept(template, seed, lang, options, several, dice)
     if not template.has_answer:
         return _stated(template, seed, lang, dice)
+    if template.blanks:
+        # No blank is the question's answer, so there is nothing to choose among draws for.
+        values = template.logic.draw(dice)
+        return question_in_parts(template, seed, lang, {name: values[name] for name in template.logic.given}, values)
     left_open = options is None and several is None
     options = USUAL_OPTIONS if options is None else options
     instance = draw_instance(template, dice, options)
