@@ -82,8 +82,8 @@ def mark_values(question: Question, values: Mapping[str, Value | None]) -> Verdi
         value = values[part.id]
         verdict = _judge(part.id, part.answer, value)
         on_key = verdict.correct
-        # Even after right parts, this finds a mistake that is first made here.
-        follow_through = question.follow_through if carried and value is not None and not on_key else None
+        # Even after right or empty parts, this finds a mistake that the key's wrong answers leave out.
+        follow_through = question.follow_through if value is not None and not on_key else None
         if follow_through and (own := follow_through(part.id, carried)):
             followed = _judge(part.id, own, value)
             if followed.correct or followed.explanations:

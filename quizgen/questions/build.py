@@ -64,16 +64,14 @@ def build_question(
         return _concept(template, seed, lang, options, several, dice)
     if not template.has_answer:
         return _stated(template, seed, lang, dice)
-    if template.blanks:
-        # No blank is the question's answer, so there is nothing to choose among draws for.
+    if template.in_parts:
+        # No options are offered, so one draw is as good as another.
         values = template.logic.draw(dice)
         return question_in_parts(template, seed, lang, {name: values[name] for name in template.logic.given}, values)
     left_open = options is None and several is None
     options = USUAL_OPTIONS if options is None else options
     instance = draw_instance(template, dice, options)
     given = {name: instance.values[name] for name in template.logic.given}
-    if template.in_parts:
-        return question_in_parts(template, seed, lang, given, instance.values)
     if left_open and isinstance(instance.key, str) and len(instance.single_options()) < options - 1:
         # A known wrong word or two are there to be recognised, and would make a poor choice.
         options = 0

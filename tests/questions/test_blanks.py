@@ -95,6 +95,10 @@ def test_a_mistake_is_named_in_a_later_row_alone_or_below_empty_cells(cells, mis
     assert marked(build_question(LENET, 0), **cells)["output_3"] == mistakes
 
 
+def test_a_mistake_made_all_the_way_down_is_named_in_the_only_cell_filled_in():
+    assert mark(build_question(LENET, 0), '{"output_3": "7x7x16"}').mistakes == ("forgot-plus-one",)
+
+
 def test_nothing_follows_from_an_impossible_cell():
     assert marked(build_question(LENET, 0), output_5=0, count_6=120) == {"output_5": [], "count_6": []}
 
