@@ -1,18 +1,16 @@
 """Commands for grading a printed exam."""
 
-import signal
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from quizgen.cli.exam import parse_column
-from quizgen.cli.language import message_language, say
+from quizgen.cli.grade_runs import opened, progress, run_change, show_lines, tell
+from quizgen.cli.language import say
 from quizgen.cli.learner_options import Db
 from quizgen.cli.options import Banks, Encoding
 from quizgen.model.errors import UserError
@@ -21,10 +19,7 @@ from quizgen.model.phrases import Message, joined
 
 if TYPE_CHECKING:
     from quizgen.exams.gradebook.store import Gradebook
-    from quizgen.exams.report.student_files import Delivery
     from quizgen.exams.score.amend import Effect
-
-Value = TypeVar("Value")
 
 commands = typer.Typer()
 amend = typer.Typer(
@@ -32,7 +27,6 @@ amend = typer.Typer(
     epilog="Example: quizgen amend void midterm pool-output-shape",
     no_args_is_help=True,
 )
-_WORTH_A_PROGRESS_BAR = 30
 
 Folder = Annotated[Path, Argument(metavar="EXAM_DIR", help="The folder that 'quizgen exam' wrote.")]
 Question = Annotated[
@@ -96,19 +90,19 @@ def grade(
     delivery = Delivery(read_worksheet(worksheet, encoding)) if worksheet else Delivery() if per_student else None
     options = TableOptions(dict(map(parse_column, columns or ())), encoding)
     recording = bool(record or classes)
-    with _opened(folder) as book:
-        intake, _ = _update(
+    with opened(folder) as book:
+        intake, _ = run_change(
             book,
             lambda book: update.grade_files(
-                book, files or (), forgotten or (), options, partial(_progress, say("Pages"))
+                book, files or (), forgotten or (), options, partial(progress, say("Pages"))
             ),
-            lambda read: _tell(intake_lines(book, *read)),
+            lambda read: tell(intake_lines(book, *read)),
             lang=lang,
             recording=recording,
             delivery=delivery,
         )
         if recording:
-            _tell(recorded_lines(update.record(book, db, classes or (), banks)))
+            tell(recorded_lines(update.record(book, db, classes or (), banks)))
     if intake.failures:
         raise UserError(joined([Message("These were not read, and the rest is graded:"), *intake.failures], "\n"))
 
@@ -136,19 +130,19 @@ def settle(
         if not value.strip():
             raise UserError("A decision is ITEM=DECISION, such as c12-q7=B or c12-q7=blank, not '{text}'.", text=text)
         chosen.append(Choice(name.strip(), value.strip()))
-    with _opened(folder) as book:
+    with opened(folder) as book:
         if chosen:
-            _update(
+            run_change(
                 book,
                 lambda book: settle(book, chosen),
-                lambda settled: _tell([Message("Settled {number}.", number=settled.count)]),
+                lambda settled: tell([Message("Settled {number}.", number=settled.count)]),
             )
             return
-        _update(book, lambda _: None, lambda _: None, list_files=False)
+        run_change(book, lambda _: None, lambda _: None, list_files=False)
         review = assess(book).review
-        _show(open_lines(book, review))
+        show_lines(open_lines(book, review))
         if not review:
-            _tell([Message("Nothing is left to review.")])
+            tell([Message("Nothing is left to review.")])
 
 
 @amend.command(epilog="Example: quizgen amend questions midterm --copy 12")
@@ -158,16 +152,16 @@ def questions(
     """List the exam's slots and templates."""
     from quizgen.exams.decide.decisions import copy_named
 
-    with _opened(folder) as book:
+    with opened(folder) as book:
         slots = {slot.slot: slot for slot in book.exam.slots(book.changes)}
         order = [each.slot for each in book.exam.copy(copy_named(book, copy)).items] if copy else list(slots)
         for number, slot in enumerate(map(slots.__getitem__, order), 1):
             place = f"Q{number:<3} " if copy else ""
             line = f"{place}slot-{slot.slot:<3} {slot.template}  {slot.form}, {slot.points:g}"
-            _show([joined([line, slot.voided and Message("void")], ", ")])
+            show_lines([joined([line, slot.voided and Message("void")], ", ")])
             for part in slot.parts:
                 line = f"{' ' * len(place)}  slot-{slot.slot}.{part.id}  ({part.label}), {round(part.points, 2):g}"
-                _show([joined([line, part.voided and Message("void")], ", ")])
+                show_lines([joined([line, part.voided and Message("void")], ", ")])
 
 
 @amend.command(epilog='Example: quizgen amend void midterm slot-4 --reason "Not taught yet"')
@@ -212,9 +206,9 @@ def rekey(
 
     effect = _amend(folder, lambda book: amend.rekey(book, question, banks, network, reason))
     if parts := ", ".join(effect.rekeyed_parts):
-        _tell([Message("These parts have new keys: {parts}.", parts=parts)])
+        tell([Message("These parts have new keys: {parts}.", parts=parts)])
     if copies := effect.unanswerable:
-        _tell(
+        tell(
             [
                 Message(
                     "No printed option is right on these copies, so it is void on them: {copies}.",
@@ -261,11 +255,11 @@ def withdraw(folder: Folder, number: Annotated[int, Argument(metavar="N", help="
     from quizgen.cli.grade_messages import score_lines
     from quizgen.exams.score import amend
 
-    with _opened(folder) as book:
-        _update(
+    with opened(folder) as book:
+        run_change(
             book,
             lambda book: amend.withdraw(book, number),
-            lambda effect: _show([Message("Withdrew amendment {number}.", number=number), *score_lines(effect)]),
+            lambda effect: show_lines([Message("Withdrew amendment {number}.", number=number), *score_lines(effect)]),
             list_files=False,
         )
 
@@ -276,11 +270,11 @@ def list_amendments(folder: Folder) -> None:
     from quizgen.cli.grade_messages import effect_lines
     from quizgen.exams.score import amend
 
-    with _opened(folder) as book:
+    with opened(folder) as book:
         for effect in amend.effects(book):
-            _show(effect_lines(book, effect))
+            show_lines(effect_lines(book, effect))
         if not book.amendments:
-            _tell([Message("There are no amendments.")])
+            tell([Message("There are no amendments.")])
 
 
 commands.add_typer(amend, name="amend")
@@ -291,10 +285,10 @@ def _write_empty_table(folder: Path, path: Path, has_files: bool) -> None:
 
     if has_files:
         raise UserError("--empty-table grades nothing. Give the other files in a run of their own.")
-    with _opened(folder) as book:
+    with opened(folder) as book:
         write_empty_table(book.exam, path)
     print(say(Message(str(path))))
-    _tell(
+    tell(
         [
             Message(
                 "Type what each student wrote, with - for a blank. For an open part, type its points, or the rubric's "
@@ -306,83 +300,8 @@ def _write_empty_table(folder: Path, path: Path, has_files: bool) -> None:
     )
 
 
-@contextmanager
-def _opened(folder: Path) -> Iterator["Gradebook"]:
-    from quizgen.exams.versions import OLD_FILES, open_gradebook
-
-    # Being told to stop clears up like Ctrl-C.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with open_gradebook(
-        folder, lambda: _tell([Message("Waiting for another quizgen to finish with {folder}.", folder=folder)])
-    ) as book:
-        if book.upgraded:
-            _tell(
-                [
-                    Message(
-                        "Upgraded this grading. Its earlier results are kept in {path}.", path=book.folder / OLD_FILES
-                    )
-                ]
-            )
-        try:
-            yield book
-        finally:
-            if book.files.outdated:
-                _tell(
-                    [
-                        Message(
-                            "The files of results are not all there. To write them, run: quizgen grade {folder}",
-                            folder=book.folder,
-                        )
-                    ]
-                )
-
-
 def _amend(folder: Path, change: Callable[["Gradebook"], "Effect"]) -> "Effect":
     from quizgen.cli.grade_messages import effect_lines
 
-    with _opened(folder) as book:
-        return _update(book, change, lambda effect: _show(effect_lines(book, effect)), list_files=False)
-
-
-def _update(
-    book: "Gradebook",
-    change: Callable[["Gradebook"], Value],
-    show: Callable[[Value], None],
-    lang: Language | None = None,
-    list_files: bool = True,
-    recording: bool = False,
-    delivery: "Delivery | None" = None,
-) -> Value:
-    """Runs a change, and says what came of it."""
-    from quizgen.cli.grade_messages import output_lines, settled_lines
-    from quizgen.exams.update import apply, is_database_behind, write_results
-
-    done = apply(book, change)
-    _tell(settled_lines(book, done.review_lists))
-    if not isinstance(done.value, UserError):
-        show(done.value)
-    if outputs := write_results(book, done, partial(_progress, say("Feedback")), lang, message_language(), delivery):
-        _tell(output_lines(book, outputs))
-        if not recording and is_database_behind(book):
-            _tell([Message("The database still has an earlier grading. To update it, grade with --record as before.")])
-        if list_files:
-            print(say(Message("\n".join(map(str, outputs.files.values())))))
-    if isinstance(done.value, UserError):
-        raise done.value
-    return done.value
-
-
-@contextmanager
-def _progress(label: str, count: int) -> Iterator[Callable[[], None]]:
-    hidden = count < _WORTH_A_PROGRESS_BAR or not sys.stderr.isatty()
-    with typer.progressbar(length=count, label=label, show_pos=True, file=sys.stderr, hidden=hidden) as bar:
-        yield lambda: bar.update(1)
-
-
-def _show(lines: Iterable[Message], err: bool = False) -> None:
-    for line in filter(None, lines):
-        print(say(line), file=sys.stderr if err else sys.stdout, flush=True)
-
-
-def _tell(lines: Iterable[Message]) -> None:
-    _show(lines, err=True)
+    with opened(folder) as book:
+        return run_change(book, change, lambda effect: show_lines(effect_lines(book, effect)), list_files=False)

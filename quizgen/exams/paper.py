@@ -1,5 +1,6 @@
 """What is printed: the cover, and each copy with its questions."""
 
+from math import fsum
 from pathlib import Path
 from typing import Literal
 
@@ -114,7 +115,7 @@ class Item(Struct, frozen=True, kw_only=True):
 
     def points_of(self, part: Part) -> float:
         """A part's share of the question's points."""
-        return float(self.points * part.points / sum(each.points for each in self.question.parts))
+        return self.points * float(part.points) / fsum([each.points for each in self.question.parts])
 
 
 class Copy(Struct, frozen=True):

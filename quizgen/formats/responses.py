@@ -1,7 +1,7 @@
 """Students' answers as a table: typed in by the instructor, or exported by ZipGrade or Gradescope."""
 
 import re
-from collections.abc import Callable, Collection, Container, Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from quizgen.formats import roster_words
 from quizgen.formats.headers import list_headers
+from quizgen.formats.implied_headers import ABSENT, Takers, implied_header
 from quizgen.formats.response_cells import (
     BLANK,
     NOT_ENTERED,
@@ -22,7 +23,6 @@ from quizgen.formats.response_columns import (
     WHO,
     ResponseColumns,
     Target,
-    Targets,
     find_response_columns,
     find_response_header,
 )
@@ -30,7 +30,6 @@ from quizgen.formats.tables import Row, Table, doubtful_numbers, folded, identif
 from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message
 
-_ABSENT = "absent|abs|missing|excused|noshow|غايبه?"
 _LABEL = f"(answer)?key|correct(answers?)?|{roster_words.SUMMARY}|{roster_words.ROW_LABEL}"
 _NO_ANSWERS = Message("no answers; write - for a question left blank")
 _MOST_EMPTY_ROWS_NAMED = 5
@@ -74,16 +73,6 @@ class Responses(Struct, frozen=True):
     """Absent students and other rows that were left out, as sentences to show to the user."""
 
 
-class Takers(Struct, frozen=True):
-    """What an exam knows of its papers, by which a table's columns can be understood."""
-
-    copies: Container[str]
-    is_student: Callable[[str], bool]
-    target_of: Targets = lambda header: None
-    booklet: Collection[int] = ()
-    """The numbers of the questions that are answered in the booklet."""
-
-
 class NoResponses(UserError):
     """The table is of another kind, such as a class list, or nobody has filled it in."""
 
@@ -102,7 +91,7 @@ def read_responses(
     headers = [find_response_header(table, takers.target_of) for table in tables]
     if not any(headers) and question_count:
         for index, table in enumerate(tables):
-            if header := _implied_header(table, question_count, takers):
+            if header := implied_header(table, question_count, takers):
                 headers[index], tables[index] = header, replace(table, rows=(header, *table.rows))
                 who = ", ".join(cell for cell in header.cells if cell in WHO)
                 skipped.append(
@@ -166,44 +155,6 @@ def _skipped_columns(table: Table, body: list[Row], layout: ResponseColumns) -> 
     return [note] * bool(unknown)
 
 
-def _implied_header(table: Table, count: int, takers: Takers) -> Row | None:
-    """A header for a table without one, if every row is a copy, a student or both, and then the exam's answers."""
-    width = max(len(row.cells) for row in table.rows)
-    found = []
-    for leading in range(1, min(3, width)):
-        who = [_implied_meaning(table, column, takers) for column in range(leading)]
-        cells = [row.cells[leading:] for row in table.rows]
-        if "" in who or len(set(who)) < leading or cells[0] == tuple(map(str, range(1, count + 1))):
-            continue
-        if width - leading == count and all(_is_answer(cell) for row in cells for cell in row):
-            found.append((*who, *(f"Q{number}" for number in range(1, count + 1))))
-        elif width - leading == 1 < count and all(_is_all_answers("".join(row), count) for row in cells):
-            found.append((*who, "answers"))
-    return Row(0, found[0]) if len(found) == 1 else None
-
-
-def _implied_meaning(table: Table, column: int, takers: Takers) -> str:
-    """`copy` or `student`, by what a column holds. Empty where it could hold either, or holds neither."""
-    cells = [row.cell(column) for row in table.rows]
-    copies = all(read_copy(cell) in takers.copies for cell in cells)
-    students = [bool(cell) and takers.is_student(cell) for cell in cells]
-    if copies:
-        # A second column of letters is more likely the first answer than a version.
-        return "" if all(students) or (column and not all(map(str.isdigit, cells))) else "copy"
-    return "student" if 2 * sum(students) >= len(cells) else ""
-
-
-def _is_answer(cell: str) -> bool:
-    return reads_as(_ABSENT, cell) or re.fullmatch(r"[A-H]*|-?[\d./]+", read_answer(cell, "?")) is not None
-
-
-def _is_all_answers(text: str, count: int) -> bool:
-    try:
-        return all(map(_is_answer, split_answers(text, count, set(), "")))
-    except UserError:
-        return reads_as(_ABSENT, text)
-
-
 def _doubtful_numbers(table: Table, body: list[Row], layout: ResponseColumns) -> set[str]:
     """Those of the booklet's cells that can be read in two ways. Any other such cell is refused."""
     typed = [(row, column, row.cell(column)) for row in body for column in layout.graded if column not in row.formatted]
@@ -251,8 +202,8 @@ def _reason_to_skip(row: Row, layout: ResponseColumns) -> Message | None:
     who = [text for meaning in WHO if (text := row.cell(layout.who.get(meaning)))]
     if row.cells == layout.header.cells:
         return Message("repeated header")
-    if reads_as(_ABSENT, row.cell(layout.who.get("status"))) or (
-        filled and all(reads_as(_ABSENT, cell) for cell in filled)
+    if reads_as(ABSENT, row.cell(layout.who.get("status"))) or (
+        filled and all(reads_as(ABSENT, cell) for cell in filled)
     ):
         return Message("absent")
     # A row of totals may sum the copies' numbers too.

@@ -63,6 +63,7 @@ PLAN = """
 [[section]]
 questions = 2
 topics = ["pooling"]
+form = "single"
 [[section]]
 templates = ["box"]
 questions = 1
@@ -105,7 +106,7 @@ class Booklets(PrintedExam):
         return self.grade(self.write(*rows, **options))
 
     def parts(self, copy):
-        row = next(row for row in self.rows("parts.csv") if row["copy"] == str(copy))
+        row = next(row for row in self.rows("grades-by-part.csv") if row["copy"] == str(copy))
         return [points for header, points in row.items() if header.startswith("slot-")]
 
     def feedback(self):
@@ -351,7 +352,7 @@ def test_tables_that_differ_are_raised_and_a_corrected_one_replaces_itself(box):
 def test_grades_are_not_read_as_answers(box):
     box.enter({1: box.answers(1)})
     with pytest.raises(UserError, match="table of grades"):
-        box.grade(box.folder / "parts.csv")
+        box.grade(box.folder / "grades-by-part.csv")
 
 
 def test_a_void_part_still_leads_to_later_ones(box):

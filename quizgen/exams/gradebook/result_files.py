@@ -17,7 +17,7 @@ GRADING = "grading"
 GRADES, REPORT, FEEDBACK, HISTORIES = "grades.csv", "report.html", "feedback.pdf", "histories"
 CANVAS, MOODLE = "canvas.csv", "moodle.csv"
 REVIEW_TABLE, REVIEW_PAGE = "review.csv", "review.html"
-STUDENT_FILES, PARTS = "feedback.zip", "parts.csv"
+STUDENT_FILES, PARTS = "feedback.zip", "grades-by-part.csv"
 RESULTS = (GRADES, PARTS, REPORT, REVIEW_TABLE, REVIEW_PAGE, CANVAS, MOODLE, FEEDBACK, STUDENT_FILES)
 SUBSTITUTE = ".quizgen"
 """Goes before the suffix of a file whose usual name is taken."""

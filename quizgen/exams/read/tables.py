@@ -13,8 +13,9 @@ from quizgen.exams.gradebook.readings import Cell, Reading, current_readings, is
 from quizgen.exams.gradebook.store import Gradebook
 from quizgen.exams.read.columns import Columns
 from quizgen.exams.read.scans import source_digest
+from quizgen.formats.implied_headers import Takers
 from quizgen.formats.response_columns import Target
-from quizgen.formats.responses import Response, Takers, read_responses
+from quizgen.formats.responses import Response, read_responses
 from quizgen.model.answer import Unreadable
 from quizgen.model.errors import UserError
 from quizgen.model.marking import texts_of_parts
