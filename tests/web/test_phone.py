@@ -12,7 +12,7 @@ from quizgen.app.banks import open_bank
 from quizgen.app.study.sitting import AskedQuestion, MarkedQuestion, SittingPlan
 from quizgen.bank.source import BUILT_IN
 from quizgen.model.content import FORMULA, Equation, Span, Table
-from quizgen.model.marking import mark
+from quizgen.model.marking import mark, mark_values
 from quizgen.model.values import format_value
 from quizgen.questions.build import build_question
 from quizgen.questions.steps import in_steps
@@ -72,6 +72,14 @@ def asking_in(app, lang):
         yield
 
 
+def wrong_verdict(question):
+    if question.in_parts:
+        answers = {part.id: part.answer for part in question.typed_parts}
+        return mark_values(question, {id: next(iter(answer.wrong), None) for id, answer in answers.items()})
+    wrong = None if question.options else next(iter(question.answer.wrong), None)
+    return None if wrong is None else mark(question, format_value(wrong))
+
+
 def pages_of(app, templates, lang):
     """For each template, its question with options, and the explanation of a typed answer."""
     pages = {}
@@ -79,8 +87,7 @@ def pages_of(app, templates, lang):
         visit = Visit.begin(SittingPlan(count=1, lang=lang))
         for template in templates:
             chosen, typed = build_question(template, 1, lang), build_question(template, 2, lang, 0, None)
-            wrong = None if typed.options else next(iter(typed.answer.wrong), None)
-            verdict = None if wrong is None else mark(typed, format_value(wrong))
+            verdict = wrong_verdict(typed)
             question = sitting_pages.question_page(visit, AskedQuestion(chosen, template.title(lang), 1, 1, "new"))
             marked = MarkedQuestion(
                 AskedQuestion(typed, template.title(lang), 1, 1, "new"), verdict, partial(in_steps, template, typed)
