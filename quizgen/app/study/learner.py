@@ -83,6 +83,10 @@ class Learner:
         """The same learner, without the templates that have nothing but open parts."""
         other = copy(self)
         other._has_person = False
+        # What is beyond the course must not wait for a skill that a script can never start.
+        other._taught_skills = self._taught_skills & {
+            each.skill for each in self.bank.templates if not each.needs_person
+        }
         other._choose(self.chosen)
         if self.chosen and not other.chosen:
             raise UserError(
