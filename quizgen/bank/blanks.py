@@ -118,9 +118,9 @@ class Blanks:
             for key, node in by_name.items()
         }
         rest = [each for each in self._sections if each.kind != "Part" or each.argument not in blanks]
-        plain = {part.name: [part] for part in read(rest, {**fields, **others})}
+        by_section = {part.name: [part] for part in read(rest, {**fields, **others})} | blanks
         order = ["", *(each.argument for each in self._sections if each.kind in ("Part", "Step"))]
-        return tuple([part for name in order for part in blanks.get(name) or plain.get(name, [])])
+        return tuple([part for name in order for part in by_section.get(name, [])])
 
     def _column(self, name: str) -> str:
         return self._logic.cells[name][1] if name in self._logic.cells else name
