@@ -114,3 +114,10 @@ def test_a_topics_problems_are_not_drawn_for_the_points_of_one_answer():
 def test_the_built_in_bank_stays_gradable_by_scanner_unless_handwriting_is_asked_for(quizgen, choice):
     shown = json.loads(quizgen("exam", *choice, "-n", 40, "--preview", "--json", "--seed", 1).stdout)
     assert {question["form"] for question in shown["questions"]} == {"single"}
+
+
+def test_a_built_in_select_all_with_any_number_right_is_asked_when_it_is_named():
+    name = "what-adds-parameters"
+    for section in (Section(templates=(name,), questions=1), Section(ask=(Asked(template=name),))):
+        (item,) = copies(1, Blueprint(sections=(section,)))[0].items
+        assert (item.question.template, item.form) == (name, "several")

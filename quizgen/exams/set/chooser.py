@@ -130,7 +130,9 @@ class Chooser:
                 return objection
         elif section.form == "parts":
             return Message('not in parts, where the form is "parts"')
-        elif template.any_number_right and not (section.form or self._takes_any_form(template)):
+        elif template.any_number_right and not (
+            section.form or self._is_named(template) or self._takes_any_form(template)
+        ):
             return Message('it has the form "{form}" of its own (name it, to ask it here)', form="several")
         if section.difficulty and template.difficulty not in section.difficulty:
             return Message("not of difficulty {levels}", levels=", ".join(map(str, section.difficulty)))
