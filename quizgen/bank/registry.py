@@ -14,7 +14,6 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from quizgen.bank import functions
-from quizgen.model.values import Chain, Grid, Shape
 
 RulesBySubject = Mapping[str, Struct]
 
@@ -53,7 +52,7 @@ class Registry:
         self.rules = cache(self._rules)
         self.functions = functions.PLAIN | functions.RANDOM
         self.attributes = functions.ATTRIBUTES.union(*(subject.attributes for subject in subjects.values()))
-        self.value_types: dict[str, type[Struct]] = {each.__name__: each for each in (Shape, Grid, Chain)}
+        self.value_types: dict[str, type[Struct]] = {}
         self.subject_of_ruled: dict[str, str] = {}
         self.subject_of_mistake: dict[str, str] = {}
         self.mistake_files: dict[str, Path] = {}

@@ -1,7 +1,6 @@
 """Any kind of answer as JSON, for the booklet's questions in a manifest. It comes back marking just as it did."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from functools import cache
 from typing import Any
 
@@ -12,46 +11,10 @@ from quizgen.answers.kinds import kind_named
 from quizgen.answers.written import Criterion
 from quizgen.model.answer import Answer, Option
 from quizgen.model.content import Block, Blocks
-from quizgen.model.values import Chain, Grid, Labels, Number, Rounded, Shape, divide, grid_of
+from quizgen.model.saved_values import restored_value, saved_value
 
 SavedAnswer = dict[str, Any]
 """Its `kind`, and each field of that kind which is not at its default."""
-
-_EXACT_IN_JSON = 2**53
-
-
-def saved_value(value: object) -> Any:
-    """Text and whole numbers are themselves. Anything else is an object that names its type."""
-    match value:
-        case str():
-            return value
-        case int() if -_EXACT_IN_JSON < value < _EXACT_IN_JSON:
-            return value
-        case Shape(items) | Chain(items) | Labels(items):
-            return {type(value).__name__.lower(): list(map(saved_value, items))}
-        case Grid(rows):
-            return {"grid": [list(map(saved_value, row)) for row in rows]}
-        case Rounded():
-            return {"number": str(value), "places": value.places}
-    assert isinstance(value, Number)
-    return {"number": str(value)}
-
-
-def restored_value(saved: Any) -> Any:
-    match saved:
-        case str() | int():
-            return saved
-        case {"shape": items}:
-            return Shape(tuple(map(restored_value, items)))
-        case {"chain": items}:
-            return Chain(tuple(map(restored_value, items)))
-        case {"labels": items}:
-            return Labels(tuple(items))
-        case {"grid": rows}:
-            return grid_of(map(restored_value, row) for row in rows)
-        case {"number": text, "places": places}:
-            return Rounded.to(places, Fraction(text))
-    return divide(Fraction(saved["number"]), 1)
 
 
 def saved_answer(answer: Answer) -> SavedAnswer:
@@ -104,11 +67,11 @@ def _sums(_: object) -> object:
 _VALUE = (saved_value, restored_value)
 _CODECS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
     "key": _VALUE,
+    "accepted": _VALUE,
     "tolerance": _VALUE,
     "cap": _VALUE,
     "sums": (bool, _sums),
     "typed": (saved_answer, restored_answer),
-    "accepted": (lambda values: list(map(saved_value, values)), lambda saved: tuple(map(restored_value, saved))),
     "wrong": (
         lambda wrong: [(saved_value(value), ways) for value, ways in wrong.items()],
         lambda saved: {restored_value(value): _explanations(ways) for value, ways in saved},

@@ -1,19 +1,17 @@
 """Follow-through as plain data, from which an exam is graded without its bank."""
 
-from fractions import Fraction
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, json
-from msgspec.structs import astuple
 
 from quizgen.bank.mistakes import MistakeLibrary
 from quizgen.bank.registry import registry
 from quizgen.bank.template import Template
 from quizgen.model.errors import UserError
 from quizgen.model.question import FollowThrough
-from quizgen.model.values import Rounded
+from quizgen.model.saved_values import restored_value, saved_value
 from quizgen.questions.parts import OwnValues
 
 SavedValues = dict[str, Any]
@@ -67,39 +65,13 @@ def _template(logic: SavedLogic) -> Template:
 
 
 def _saved(value: object) -> object:
-    """Exactly, as JSON. An object has one key, which names the type."""
-    match value:
-        case None | bool() | str():
-            return value
-        case int():
-            # JSON's readers keep whole numbers exact only this far.
-            return value if abs(value) < 2**53 else {"int": str(value)}
-        case Rounded():
-            return {"Rounded": [value.places, str(Fraction(value))]}
-        case Fraction():
-            return {"Fraction": str(value)}
-        case tuple():
-            return list(map(_saved, value))
-        case Struct() if type(value).__name__ in registry().value_types:
-            return {type(value).__name__: _saved(astuple(value))}
-    raise UserError("A question in parts cannot be printed if it draws a picture. Make the picture under 'steps'.")
+    try:
+        return saved_value(value, registry().value_types)
+    except TypeError:
+        raise UserError(
+            "A question in parts cannot be printed if it draws a picture. Make the picture under 'steps'."
+        ) from None
 
 
 def _restored(saved: Any) -> Any:
-    match saved:
-        case list():
-            return tuple(map(_restored, saved))
-        case {"int": str(digits)}:
-            return int(digits)
-        case {"Rounded": [int(places), str(number)]}:
-            return Rounded.to(places, _fraction(number))
-        case {"Fraction": str(number)}:
-            return _fraction(number)
-        case dict():
-            ((name, fields),) = saved.items()
-            return registry().value_types[name](*_restored(fields))
-    return saved
-
-
-def _fraction(text: str) -> Fraction:
-    return Fraction(*map(int, text.split("/")))
+    return restored_value(saved, registry().value_types)

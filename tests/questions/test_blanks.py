@@ -270,7 +270,7 @@ def test_follow_through_is_the_same_after_it_is_saved(template):
                 assert (ours and (ours.key, ours.wrong)) == (theirs and (theirs.key, theirs.wrong))
 
 
-@pytest.mark.parametrize("values", [{}, {"network": {"Path": ["x"]}}, {"network": {"Shape": []}}, {"network": 3}])
+@pytest.mark.parametrize("values", [{}, {"network": {"Path": ["x"]}}, {"network": {"shape": []}}, {"network": 3}])
 def test_damaged_saved_values_are_an_error(values):
     (template,) = Selection(templates=["layer-table"]).open()[1]
     with pytest.raises(UserError):
