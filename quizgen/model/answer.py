@@ -85,7 +85,7 @@ class Answer(Struct, frozen=True, kw_only=True, gc=False):
     options: tuple[Option, ...] = ()
     """Empty unless the kind offers a list to pick from."""
     shuffled: bool = True
-    """False where the options must stay in this order, because wording refers to them or the author asks it."""
+    """False where its options or items must keep their order, because wording refers to them or the author asks it."""
 
     @classmethod
     def computed(cls, key: Any, accepted: tuple[Value, ...], wrong: WrongAnswers, settings: AnswerSettings) -> Self:

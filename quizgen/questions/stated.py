@@ -114,6 +114,7 @@ def _matching(pairs: Pairs, values: Values, lang: str, dice: Dice) -> MatchingAn
         choices=_different([pairs.choices[choice] for choice in shown], values, lang),
         caption=(PICK_FREELY if pairs.shares_choices or takes_values else PICK_FROM).spans(lang),
         wrong=_explained(slips),
+        shuffled=pairs.shuffled,
     )
 
 

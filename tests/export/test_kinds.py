@@ -245,3 +245,13 @@ def test_a_blueprint_gives_the_exams_templates_forms_and_points(quizgen, tmp_pat
     printed = json.loads((tmp_path / "paper/manifest.json").read_text(encoding="utf-8"))["copies"][0]["questions"]
     assert sorted(each["template"] for each in printed) == sorted(re.findall(r"/([\w-]+)", " ".join(pools)))
     assert "--mode" in quizgen("export", "qti", "exam.toml", "--mode", "typed", "--out", "out.zip", status=1).stderr
+
+
+@pytest.mark.parametrize("shuffle", ["true", "false"])
+def test_moodle_shuffles_a_matching_only_if_its_template_does(quizgen, tmp_path, shuffle):
+    (tmp_path / "labels").mkdir()
+    (tmp_path / "labels/labels.md").write_text(
+        f"---\nid: labels\nshuffle: {shuffle}\n---\nMatch.\n\n# Pairs\n- Top -> lid\n- Side -> wall\n- Foot -> base\n"
+    )
+    quizgen("export", "moodle", "--bank", "labels", "--variants", 1, "--out", "labels.xml")
+    assert ElementTree.parse(tmp_path / "labels.xml").findtext(".//shuffleanswers") == shuffle
