@@ -88,6 +88,15 @@ def test_what_a_gap_cannot_keep_is_reported(bring):
     assert "gap 1 is worth nothing" in notes and "8 of its 10" in notes and "'0' (50%)" in notes
     assert scores(question, "key", "1") == [1, 1]
     assert told(question, marked(question, "key", "25")) == ["Slip 25"] and "Slip 29" in plain_text(question.solution)
+    assert notes.count("room for 24 mistakes") == 1
+
+
+@pytest.mark.parametrize("count", [24, 25])
+def test_feedback_that_is_moved_into_the_solution_is_reported(bring, count):
+    wrongs = " ".join(f"=%0%{number}#Slip {number}" for number in range(1, count + 1))
+    [(outcome, question)] = bring(f"What? {{#=100 {wrongs} =%0%99}}")
+    is_moved = f"Slip {count}" in plain_text(question.solution)
+    assert is_moved == any("room for 24 mistakes" in str(note) for note in outcome.notes) == (count > 24)
 
 
 def test_a_hundred_gaps_are_the_most(bring):

@@ -10,7 +10,7 @@ from quizgen.bank.declarations import MAX_MISTAKES
 from quizgen.formats.export.spellings import spellings
 from quizgen.formats.importing.foreign import FULL, ForeignAnswer, ForeignQuestion, Text, Unusable, gap_mark
 from quizgen.formats.importing.single_version import SingleVersion, quoted
-from quizgen.formats.importing.version import Version
+from quizgen.formats.importing.version import NO_ROOM_FOR_FEEDBACK, Version
 from quizgen.model.answer import LABELS
 from quizgen.model.phrases import Message, Phrase
 from quizgen.model.values import Shape
@@ -148,6 +148,7 @@ class GapsVersion(Version):
         )
         if shared is None:
             if len(self._feedback) == MAX_MISTAKES:
+                self.losses.append(NO_ROOM_FOR_FEEDBACK)
                 return False
             self._feedback.append((feedback, shared := {}))
         shared[step] = value

@@ -19,7 +19,7 @@ from quizgen.formats.importing.foreign import (
     plain_number,
 )
 from quizgen.formats.importing.markup import without_controls
-from quizgen.formats.importing.version import IF_WRONG, Version
+from quizgen.formats.importing.version import IF_WRONG, NO_ROOM_FOR_FEEDBACK, Version
 from quizgen.model.answer import LABELS
 from quizgen.model.phrases import Message, Phrase
 from quizgen.model.values import scientific
@@ -206,11 +206,14 @@ class SingleVersion(Version):
         """Keeps the feedback of wrong answers. Each comes with its value, or "" if it stands for many values."""
         listed: set[str] = set()
         for each, value in wrongs:
-            if not value or value in listed or len(listed) >= MAX_MISTAKES:
+            if not value or value in listed:
                 self.keep_aside(each)
-            elif feedback := self.wording(each.feedback):
+            elif (feedback := self.wording(each.feedback)) and len(listed) < MAX_MISTAKES:
                 listed.add(value)
                 self.add_mistake(f"answer: {value}", feedback)
+            elif feedback:
+                self.keep_aside(each)
+                self.losses.append(NO_ROOM_FOR_FEEDBACK)
 
     def keep_aside(self, wrong: ForeignAnswer) -> None:
         if wrong.text.content == ANYTHING:

@@ -1,12 +1,17 @@
 """What every kind of question has as a template in one language: its wording, its solution and its mistakes."""
 
+from quizgen.bank.declarations import MAX_MISTAKES
 from quizgen.bank.literal import literal
 from quizgen.formats.importing.foreign import ForeignQuestion, Text, Unusable
 from quizgen.formats.importing.languages import language_of
 from quizgen.formats.importing.markup import Rewriter, without_controls
-from quizgen.model.phrases import Phrase
+from quizgen.model.phrases import Message, Phrase
 
 IF_WRONG = Phrase("If your answer was wrong:")
+NO_ROOM_FOR_FEEDBACK = Message(
+    "a template has room for {most} mistakes, so the feedback on further wrong answers is in its solution.",
+    most=MAX_MISTAKES,
+)
 
 Expected = list[str] | str | int
 """The typed answers that must be right, the word to choose, or how many options are right or items are shown."""
