@@ -46,6 +46,20 @@ def test_points_that_were_set_by_hand_scale_only_with_later_changes(graded):
     assert totals(graded)[1] == ("5.5", "7")
 
 
+def test_points_that_were_set_by_hand_keep_their_share_when_a_change_is_withdrawn(graded):
+    graded.amend("points", "slot-1", 10)
+    graded.amend("override", 5, "--copy", 2, "--question", "slot-1")
+    graded.amend("withdraw", 1)
+    assert totals(graded)[1] == ("4", "6")
+
+
+def test_the_same_points_can_be_set_again_after_a_change(graded):
+    graded.amend("override", 1, "--copy", 2, "--question", "slot-1")
+    graded.amend("points", "slot-1", 10)
+    graded.amend("override", 1, "--copy", 2, "--question", "slot-1")
+    assert totals(graded)[1] == ("4", "14")
+
+
 @pytest.mark.parametrize("points", ["0", "nan", "1e9"])
 def test_impossible_points_are_refused(graded, points):
     with pytest.raises(UserError, match="void it"):

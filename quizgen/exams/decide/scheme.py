@@ -48,9 +48,9 @@ class MarkingScheme:
                 for slot in change.slots:
                     self.accepted.setdefault(slot, []).append(change)
             elif isinstance(change, Override) and change.copy == copy.name and change.part:
-                self.part_points |= {(slot, change.part): change.points / self.weight(slot) for slot in change.slots}
+                self.part_points |= {(slot, change.part): change.points / change.weight for slot in change.slots}
             elif isinstance(change, Override) and change.copy == copy.name:
-                self.points |= {slot: change.points / self.weight(slot) for slot in change.slots}
+                self.points |= {slot: change.points / change.weight for slot in change.slots}
                 self.total = self.total if change.slots else change.points
             elif isinstance(change, Reweight):
                 self.weights |= {

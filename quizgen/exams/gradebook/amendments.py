@@ -63,6 +63,8 @@ class Override(Struct, frozen=True, tag="override"):
     follows_student: bool = False
     """A total that was set for a student is theirs, whichever copy they turn out to have sat."""
     part: str = ""
+    weight: float = 1
+    """What a printed point counted for when these were set. The `Reweight` behind that may since be withdrawn."""
 
 
 class Reweight(Struct, frozen=True, tag="points"):

@@ -191,7 +191,8 @@ def override(
     for slot in book.exam.slots(book.changes):
         if slot.slot in slots:
             most = next((round(each.points, PLACES) for each in slot.parts if each.id == part), slot.points)
-    if part and slots[0] in MarkingScheme(book.exam.copy(found[0].copy), found[0].submission.changes).points:
+    scheme = MarkingScheme(book.exam.copy(found[0].copy), found[0].submission.changes)
+    if part and slots[0] in scheme.points:
         raise UserError("The points of that whole question were set on this copy. Withdraw that amendment first.")
     if not 0 <= points <= most:
         raise UserError("Give points from 0 to {most:g}.", most=most)
@@ -201,7 +202,8 @@ def override(
         )
     who = identity(found[0].student) if found[0].student else ""
     follows_student = student is not None and not slots
-    return _add(book, Override(slots, found[0].copy, points, who, follows_student, part), reason)
+    weight = scheme.weight(slots[0]) if slots else 1
+    return _add(book, Override(slots, found[0].copy, points, who, follows_student, part, weight), reason)
 
 
 def withdraw(book: Gradebook, number: int) -> Effect:
