@@ -15,7 +15,7 @@ from statistics import fmean
 from schedule import HalfLifeSkill, TraceSkill
 from tutoring import BANK, errs, guesses, student
 
-from quizgen.exams.mock.make_up import make_up
+from quizgen.exams.mock.composition import composition_of
 from quizgen.exams.mock.readiness import readiness
 from quizgen.model.records import key_text
 
@@ -122,7 +122,7 @@ KINDS = (Steady, Uneven, AllOrNone, BlindSpots, HalfLife, Traces)
 
 
 def mock_scores(person, learner, day):
-    made = make_up(learner)
+    made = composition_of(learner)
     chances = {each.template: person.chance_with(each.options, each.template, day) for each in made.candidates}
     return [fmean(person.dice.random() < chances[template] for template in paper) for paper in made.papers]
 

@@ -108,7 +108,7 @@ class QuestionView(Struct, kw_only=True):
         else:
             question = self.asking.question
             earlier = [part for part in question.typed_parts if part.id in self.earlier and not part.is_blank]
-            values = [f"({question.letter(part)}) {self.earlier[part.id] or '?'}" for part in earlier]
+            values = [f"({question.label(part)}) {self.earlier[part.id] or '?'}" for part in earlier]
         return pen.spans((Span("   ".join(values), FORMULA),)) if values else []
 
 

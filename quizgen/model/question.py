@@ -160,13 +160,13 @@ class Question(Struct, frozen=True, kw_only=True, gc=False):
 
         return filled_blanks(blocks, shown)
 
-    def letter(self, part: Part) -> str:
+    def label(self, part: Part) -> str:
         """One part's entry in `labels`."""
         return self.labels[part.id]
 
     def lettered(self, part: Part, blocks: Blocks) -> Blocks:
         """Blocks that start with a part's label, such as (b)."""
-        return _labelled(self.letter(part), blocks)
+        return _labelled(self.label(part), blocks)
 
     def with_answer(self, answer: Answer) -> "Question":
         """The same question, which is not in parts, with another answer."""

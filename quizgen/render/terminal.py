@@ -117,7 +117,7 @@ def show_question(console: Console, question: Question, compact: bool = False) -
             show_blocks(console, group.lettered(question.filled(group.wording, {})), lang, compact=compact)
         for part in group.parts:
             if part.is_blank and part.answer.options:
-                show_spans(console, (Span(f"[{question.letter(part)}]", FORMULA),), lang)
+                show_spans(console, (Span(f"[{question.label(part)}]", FORMULA),), lang)
             show_options(console, part.answer.options, lang, compact or part.is_blank)
 
 

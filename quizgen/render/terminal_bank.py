@@ -104,7 +104,7 @@ def show_preview(console: Console, question: Question) -> None:
 
 
 def _part_name(question: Question, part: Part) -> Spans:
-    return (Span(f"({question.letter(part)})", FORMULA), Span(" ")) if part.id else ()
+    return (Span(f"({question.label(part)})", FORMULA), Span(" ")) if part.id else ()
 
 
 def show_worked_question(console: Console, number: int, question: Question) -> None:

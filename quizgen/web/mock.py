@@ -4,7 +4,7 @@ from flask import Blueprint, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from quizgen.exams.mock import phrases
-from quizgen.exams.mock.make_up import make_up
+from quizgen.exams.mock.composition import composition_of
 from quizgen.exams.mock.marked_paper import marked_paper, marked_place
 from quizgen.exams.mock.mock import Closed, Mock, past_scores
 from quizgen.exams.mock.overdue import mark_all_overdue, mark_overdue
@@ -53,7 +53,7 @@ def has_open_mock() -> bool:
 @blueprint.get("")
 def page(problem: Phrase | None = None) -> str:
     learner = current_learner()
-    mock, usual = Mock.unmarked(learner), make_up(learner).questions
+    mock, usual = Mock.unmarked(learner), composition_of(learner).questions
     return show(
         "mock_start.html",
         phrases.TITLE,

@@ -2,7 +2,7 @@
 
 from quizgen.answers.arrangement import Arrangement
 from quizgen.app.study.responses import texts_in
-from quizgen.exams.mock.responses import saved_value
+from quizgen.exams.mock.responses import value_meant
 from quizgen.model.question import Question
 from quizgen.model.values import Grid, typable
 from quizgen.web.answer_field import Form
@@ -15,7 +15,7 @@ def saved_form(question: Question, typed: str) -> KeptForm:
         return KeptForm()
     if question.in_parts or question.answer.needs_person or isinstance(question.answer, Arrangement):
         return form_of_texts(question, texts_in(question, typed))
-    value = saved_value(question, typed)
+    value = value_meant(question, typed)
     if question.options:
         labels = () if value is None else question.answer.labels(value)
         return KeptForm(tuple([("answer", label) for label in labels]))

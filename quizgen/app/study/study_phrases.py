@@ -182,7 +182,7 @@ def feedback_sections(question: Question, verdict: Verdict) -> list[tuple[Spans,
 def _places(question: Question, ids: list[str]) -> Spans:
     """Where a mistake showed: parts by their letters, and blanks by their names."""
     names = [
-        running_spans(Group(part.prompt)) if part.is_blank else (Span(f"({question.letter(part)})", FORMULA),)
+        running_spans(Group(part.prompt)) if part.is_blank else (Span(f"({question.label(part)})", FORMULA),)
         for part in question.parts
         if part.id in ids
     ]

@@ -50,7 +50,7 @@ class MarkingScheme:
             elif isinstance(change, Override) and change.copy == copy.name and change.part:
                 self.part_points |= {(slot, change.part): change.points / change.weight for slot in change.slots}
             elif isinstance(change, Override) and change.copy == copy.name:
-                self.points |= {slot: change.points / change.weight for slot in change.slots}
+                self.points |= dict.fromkeys(change.slots, change.points / change.weight)
                 self.total = self.total if change.slots else change.points
             elif isinstance(change, Reweight):
                 self.weights |= {

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from quizgen.app.study.learner import Learner
 from quizgen.bank.bank import Bank
 from quizgen.bank.template import Template
-from quizgen.exams.mock.make_up import POINTS, course_for
+from quizgen.exams.mock.composition import POINTS, course_for
 from quizgen.exams.mock.questions import fingerprint, lasting_name, source_of
 from quizgen.exams.mock.state import DECIMALS, MockState, Place
 from quizgen.exams.paper import Item, Recipient

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from quizgen.app.history.readiness import Gain, Readiness
 from quizgen.app.history.stats import Stats, stats_report
 from quizgen.app.study.learner import Learner
-from quizgen.exams.mock.make_up import make_up
+from quizgen.exams.mock.composition import composition_of
 from quizgen.learning.readiness import Asked, forecast
 from quizgen.learning.state import LearnerState
 
@@ -17,7 +17,7 @@ LEAST_GAIN = 0.005
 
 def readiness(learner: Learner, lang: str) -> Readiness | None:
     """None if nothing that the learner studies suits an exam."""
-    made, state = make_up(learner), learner.history.state()
+    made, state = composition_of(learner), learner.history.state()
     if not made.questions:
         return None
     points = sum(each.chance * each.points for each in made.candidates)

@@ -62,7 +62,7 @@ def readable_parts(question: Question, typed: str) -> str | None:
     return response
 
 
-def saved_value(question: Question, typed: str) -> Value | None:
+def value_meant(question: Question, typed: str) -> Value | None:
     """What a saved response stands for. None for words of another language."""
     with suppress(Unreadable):
         if verdict := mark_silently(question, typed).verdict:

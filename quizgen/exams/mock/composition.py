@@ -33,7 +33,7 @@ class Candidate(Struct, frozen=True):
     points: float
 
 
-class MakeUp(Struct, frozen=True):
+class Composition(Struct, frozen=True):
     """The default mock's questions. There are none if nothing that is open suits an exam."""
 
     questions: int
@@ -42,8 +42,8 @@ class MakeUp(Struct, frozen=True):
     """The sample papers from which the chances were counted. They are always the same."""
 
 
-def make_up(learner: Learner) -> MakeUp:
-    return _make_up(learner.bank, learner.chosen)
+def composition_of(learner: Learner) -> Composition:
+    return _composition_of(learner.bank, learner.chosen)
 
 
 def course_for(bank: Bank, pool: Sequence[Template]) -> Course:
@@ -53,7 +53,7 @@ def course_for(bank: Bank, pool: Sequence[Template]) -> Course:
 
 
 @lru_cache(maxsize=256)
-def _make_up(bank: Bank, pool: tuple[Template, ...]) -> MakeUp:
+def _composition_of(bank: Bank, pool: tuple[Template, ...]) -> Composition:
     section = Section()
     samples = min(MOST_SAMPLES, FEWEST_SAMPLES + _WORK // (len(pool) + 1))
     papers = sketches(section, pool, course_for(bank, pool), samples)
@@ -63,4 +63,4 @@ def _make_up(bank: Bank, pool: tuple[Template, ...]) -> MakeUp:
         for template in pool
         if uses[template]
     ]
-    return MakeUp(len(papers[0]), tuple(candidates), tuple(papers))
+    return Composition(len(papers[0]), tuple(candidates), tuple(papers))

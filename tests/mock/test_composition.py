@@ -3,7 +3,7 @@ from contextlib import closing
 
 from quizgen.app.banks import open_bank
 from quizgen.app.study.learner import Learner
-from quizgen.exams.mock.make_up import make_up
+from quizgen.exams.mock.composition import composition_of
 from quizgen.exams.set.blueprint import Blueprint
 from quizgen.exams.set.slots import draw_outline
 from quizgen.store.database import Database
@@ -11,13 +11,13 @@ from quizgen.store.database import Database
 BANK = open_bank()
 
 
-def make_up_of(templates, tmp_path):
+def composed_of(templates, tmp_path):
     with closing(Database(str(tmp_path / "history.db"))) as database:
-        return make_up(Learner(database, None, BANK, templates))
+        return composition_of(Learner(database, None, BANK, templates))
 
 
 def test_the_sample_papers_have_the_topics_of_real_exams(tmp_path):
-    found = make_up_of(BANK.templates, tmp_path)
+    found = composed_of(BANK.templates, tmp_path)
     assert found.questions == 10
     assert round(sum(each.chance for each in found.candidates), 6) == 10
     assert not BANK.course.beyond & {each.template.id for each in found.candidates}
@@ -29,8 +29,8 @@ def test_the_sample_papers_have_the_topics_of_real_exams(tmp_path):
 
 
 def test_someone_who_studies_only_beyond_the_course_is_examined_on_that(tmp_path):
-    assert make_up_of(BANK.within(units=["beyond"]), tmp_path).questions == 10
+    assert composed_of(BANK.within(units=["beyond"]), tmp_path).questions == 10
 
 
 def test_nothing_open_makes_no_paper(tmp_path):
-    assert make_up_of([], tmp_path).questions == 0
+    assert composed_of([], tmp_path).questions == 0
