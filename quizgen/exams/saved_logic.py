@@ -12,6 +12,7 @@ from quizgen.model.question import FollowThrough
 from quizgen.model.values import Value
 
 if TYPE_CHECKING:
+    from quizgen.questions.parts import OwnValues
     from quizgen.questions.stored import SavedLogic
 
 
@@ -32,7 +33,7 @@ class SavedFollowThrough:
         return self.restored(part, own)
 
     @cached_property
-    def restored(self) -> FollowThrough:
+    def restored(self) -> "OwnValues":
         from quizgen.questions.stored import restored
 
         return restored(_decoded(self._logic()), self._draw, self._lang)

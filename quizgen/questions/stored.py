@@ -47,7 +47,7 @@ def saved_values(follow_through: FollowThrough) -> SavedValues:
     return {name: _saved(follow_through.values[name]) for name in logic.drawn if name not in logic.fixed}
 
 
-def restored(logic: SavedLogic, values: SavedValues, lang: str) -> FollowThrough:
+def restored(logic: SavedLogic, values: SavedValues, lang: str) -> OwnValues:
     """Raises a `UserError` if what was saved has been damaged."""
     try:
         template = _template(logic)

@@ -21,7 +21,6 @@ from quizgen.model.records import json_value, option_records
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Chain, Grid, Number, Shape, Value, divide, round_half_up
 from quizgen.questions.instances import Instance, draw_instance, typed_answer
-from quizgen.questions.parts import OwnValues
 
 _TRAILING_ZEROS = re.compile(r"(?<=\d)(?:(\.\d*[1-9])0+|\.0+)\b")
 """Older exams were printed without them."""
@@ -153,10 +152,9 @@ def printed_values(template: Template, question: Question) -> Values:
             path=template.path,
             unknown=unknown[0],
         )
-    if isinstance(question.follow_through, SavedFollowThrough) and isinstance(
-        own := question.follow_through.restored, OwnValues
-    ):
-        return logic.solve({name: own.values[name] for name in logic.given if name in question.given})
+    if isinstance(question.follow_through, SavedFollowThrough):
+        values = question.follow_through.restored.values
+        return logic.solve({name: values[name] for name in logic.given if name in question.given})
     sample = draw_instance(template, Dice(question.seed, template.id), 0).values
     printed = {name: question.given[name] for name in logic.given if name in question.given}
     try:

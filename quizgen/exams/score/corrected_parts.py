@@ -19,7 +19,7 @@ from quizgen.model.question import Part, Question
 from quizgen.model.seeds import Dice
 from quizgen.model.values import Chain
 from quizgen.questions.build import question_in_parts
-from quizgen.questions.parts import OwnValues, step_answer
+from quizgen.questions.parts import step_answer
 from quizgen.questions.stated import stated_answer
 
 
@@ -39,8 +39,8 @@ def corrected_booklet(template: Template, printed: Question) -> tuple[BookletKey
 
 def _asked_again(template: Template, printed: Question) -> Question:
     follow_through, lang = printed.follow_through, printed.lang
-    if isinstance(follow_through, SavedFollowThrough) and isinstance(own := follow_through.restored, OwnValues):
-        fixed = own.template.logic.fixed
+    if isinstance(follow_through, SavedFollowThrough):
+        fixed = follow_through.restored.template.logic.fixed
         template = template.with_givens(**fixed) if fixed else template
     values = printed_values(template, printed) if template.names else {}
     if template.in_parts:
