@@ -9,11 +9,10 @@ import numpy as np
 from msgspec import Struct, field
 
 from quizgen.answers.arrangement import Arrangement
-from quizgen.bank.rubrics import Rubric
 from quizgen.bank.source import TemplateError
 from quizgen.bank.template import Template
 from quizgen.model.content import plain_text
-from quizgen.model.errors import UserError, suggestion
+from quizgen.model.errors import UserError
 from quizgen.model.languages import ENGLISH
 from quizgen.model.phrases import Message, worded
 from quizgen.model.question import Question
@@ -24,6 +23,7 @@ from quizgen.questions.examples import fitted_to, run_example, written_examples
 from quizgen.questions.guessing import TextCues, ValueCues, rule_hits
 from quizgen.questions.instances import USUAL_OPTIONS, draw_instance
 from quizgen.questions.minutes import estimated_minutes
+from quizgen.questions.omissions import Finding, omissions
 from quizgen.questions.series import identity
 from quizgen.questions.step_audit import step_warnings, try_steps
 
@@ -33,10 +33,6 @@ MIN_VARIANTS = 300
 MAX_SHARE_OF_ONE_ANSWER = 0.5
 _FEW_DRAWS = 50
 _MEASURE = re.compile(r"(-?[\d.]+) (\S{1,4})")
-
-
-Finding = tuple[str, Message]
-"""The front-matter key that a warning is about, and what it says."""
 
 
 class Audit(Struct):
@@ -109,7 +105,7 @@ def audit_template(
         return True
 
     def survey() -> None:
-        for key, problem in (*_survey(template, audit, draws, seed, lang), *_omissions(template, skills)):
+        for key, problem in (*_survey(template, audit, draws, seed, lang), *omissions(template, skills)):
             audit.warnings.append(worded(template.fields.get(key, template.fields["id"]).error(problem), message_lang))
         audit.warnings += [worded(warning, message_lang) for warning in step_warnings(template, skills)]
 
@@ -292,33 +288,3 @@ def _dead_mistakes(template: Template, questions: Sequence[Question]) -> list[st
         found = question_in_parts(fitted, 0, template.languages[0], {}, run_example(template, example)).traps
         dead = [mistake for mistake in dead if not any((mistake,) in ways for ways in found)]
     return dead
-
-
-def _omissions(template: Template, skills: Collection[str]) -> Iterator[Finding]:
-    for skill in (*template.prerequisites, *template.after):
-        if skill not in skills:
-            key = "after" if skill in template.after else "prerequisites"
-            advice = suggestion(skill, skills)
-            yield key, Message("no template has the skill '{skill}'. {advice}", skill=skill, advice=advice)
-    if template.has_answer and template.logic.drawn:
-        if not written_examples(template):
-            yield "answer", Message("nothing checks this key. Add 'examples' that you worked by hand.")
-        if "Solution" not in template.wording:
-            yield "id", Message("there is no '# Solution'.")
-    if isinstance(lone := template.stated.get(""), Rubric) and not lone.model and "Solution" not in template.wording:
-        yield "id", Message("there is no model answer. Add it under '# Answer'.")
-    places: list[tuple[Message, Collection[str]]] = [
-        (Message("the section on line {line}", line=each.line), each.passages) for each in template.sections
-    ]
-    listed = {each.mistake for each in template.part_options}
-    for mistake in () if template.lists_options else [each for each in template.mistake_ids if each not in listed]:
-        if mistake in template.library.paths:
-            sections = template.library.sections(mistake)
-            places.append((Message("the name of '{id}'", id=mistake), sections["Name"].passages))
-            places.append((Message("the feedback of '{id}'", id=mistake), sections["Feedback"].passages))
-        elif f"Mistake: {mistake}" not in template.wording:
-            yield "mistakes", Message("'{id}' has no feedback. Add '# Mistake: {id}' or mistakes/{id}.md.", id=mistake)
-    for place, written in dict(places).items():
-        for lang in template.languages:
-            if lang not in written:
-                yield "id", Message("{place} has no '{lang}' wording.", place=place, lang=lang)
