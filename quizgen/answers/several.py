@@ -39,14 +39,22 @@ class SeveralAnswer(Answer, frozen=True, kw_only=True):
         return DIRECTIONS.spans(lang, last=self.options[-1].label)
 
     def read(self, typed: str, lang: str) -> Value:
-        if self.none and _NONE.lists(normalise(typed).removesuffix("."), lang):
+        picked = self.picks(typed, lang)
+        if self.none in picked.items and len(picked.items) > 1:
+            raise Unreadable(NONE_STANDS_ALONE.spans(lang, none=self.none))
+        return picked
+
+    def says_none(self, typed: str, lang: str) -> bool:
+        return bool(self.none) and _NONE.lists(normalise(typed).removesuffix("."), lang)
+
+    def picks(self, typed: str, lang: str) -> Labels:
+        """Even if they contradict each other, since on paper nobody can be asked again."""
+        if self.says_none(typed, lang):
             return Labels((self.none,))
         letters = re.sub(r"\band\b|[\W_ـ]", "", normalise(typed))
         picked = set(map(read_label, letters))
         if not picked or len(picked) < len(letters) or not picked <= {option.label for option in self.options}:
             raise Unreadable(self.directions(lang))
-        if self.none in picked and len(picked) > 1:
-            raise Unreadable(NONE_STANDS_ALONE.spans(lang, none=self.none))
         return Labels(tuple(sorted(picked)))
 
     def score(self, value: Value) -> float:

@@ -46,6 +46,13 @@ def test_points_that_were_set_by_hand_scale_only_with_later_changes(graded):
     assert totals(graded)[1] == ("5.5", "7")
 
 
+def test_the_same_points_can_be_set_again_after_they_were_scaled(graded):
+    graded.amend("override", 1, "--copy", 2, "--question", "slot-1")
+    graded.amend("points", "slot-1", 6)
+    graded.amend("override", 1, "--copy", 2, "--question", "slot-1")
+    assert totals(graded)[1] == ("4", "10")
+
+
 def test_points_that_were_set_by_hand_keep_their_share_when_a_change_is_withdrawn(graded):
     graded.amend("points", "slot-1", 10)
     graded.amend("override", 5, "--copy", 2, "--question", "slot-1")

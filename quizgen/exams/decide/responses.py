@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from quizgen.answers.several import SeveralAnswer
 from quizgen.answers.text import TextAnswer
 from quizgen.exams.decide.booklet import Entries, entries_of, on_copy
 from quizgen.exams.decide.papers import Paper
@@ -62,7 +63,7 @@ def responses_of(
         elif asked.form == "written" and not decision and _spell_the_key(scheme.keyed(asked), values):
             responses[number] = f"{asked.points:g}"
         elif not (problem := _problem(asked, number, readings, decision)):
-            responses[number] = without_unit(asked, values.pop())
+            responses[number] = _as_bubbled(asked, values.pop())
         elif scheme.needs_answer(asked):
             kind = "points" if asked.form == "written" else "answer"
             guess = "" if decision else best_reading(asked, number, readings)
@@ -147,15 +148,21 @@ def _problem(asked: Item, number: int, readings: list[Reading], decision: Decisi
         return Message(
             "'{values}' may mean {key}: the question asks for a percentage.", values=values[0], key=key.text(key.key)
         )
-    if not fits(asked, without_unit(asked, values[0])):
+    if not fits(asked, _as_bubbled(asked, values[0])):
         return Message("'{values}' cannot be an answer to this question.", values=values[0][:40])
     if asked.form == "single" and len(values[0]) > 1:
         return Message("More than one option is marked: {names}.", names=", ".join(values[0]))
     return None
 
 
-def without_unit(asked: Item, value: str) -> str:
-    """The number in `80%`, `12 cm` or `-$5`, if that is the question's own unit. Anything else is left as it is."""
+def _as_bubbled(asked: Item, value: str) -> str:
+    """The number in `80%`, `12 cm` or `-$5`, if that is the question's own unit, or the letter of "None of these".
+
+    Anything else is left as it is.
+    """
+    answer = asked.question.answer
+    if isinstance(answer, SeveralAnswer) and answer.says_none(value, asked.question.lang):
+        return answer.none
     if asked.form != "number" or not (unit := re.escape(normalise(number_form(asked.question.answer).unit))):
         return value
     found = re.fullmatch(rf"(-?){unit} ?(.+)|(.+?) ?{unit}", normalise(value))
