@@ -20,8 +20,9 @@ def bias_count(rules: Rules, shape: Shape, layer: Conv) -> int:
     return arithmetic.conv_biases(rules, layer, shape, arithmetic.shape_after(rules, shape, layer))
 
 
-def conv_macs(rules: Rules, weights: int, side: int, shape: Shape, layer: Conv) -> int:
-    """The MACs of a layer that has this many weights, and a square output with this side."""
+def conv_macs(rules: Rules, weights: int, output: int | Shape, shape: Shape, layer: Conv) -> int:
+    """The MACs of a layer that has this many weights, and this output: a shape, or the side of a square."""
+    height, width = output.dims[:2] if isinstance(output, Shape) else (output, output)
     # Unary plus refuses text and lists. A mistake may leave the side a fraction.
-    after = Shape((+side, +side, layer.filters))
+    after = Shape((+height, +width, layer.filters))
     return arithmetic.macs_of_weights(rules, +weights, after, shape, after.size)
