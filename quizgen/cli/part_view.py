@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from quizgen.answers.choice import read_label
 from quizgen.app.study import rubric_phrases
 from quizgen.app.study.blanks import with_blanks
 from quizgen.app.study.responses import Texts
-from quizgen.cli.viewport import Lines, Pen
 from quizgen.model.answer import Unreadable
 from quizgen.model.blanks import blanks_in, tables_in
 from quizgen.model.content import BLANK, BOLD, FORMULA, Block, Blocks, Span, Spans, Table, bold, running_spans
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Part, Question
+
+if TYPE_CHECKING:
+    from quizgen.cli.viewport import Lines, Pen
 
 ROWS_IN_VIEW = (9, 5, 3, 1)
 """How many rows of a table are shown, as room runs out."""
@@ -49,7 +52,7 @@ def _cropped(blocks: Blocks, part: Part, rows: int | None) -> Blocks:
     return tuple(map(crop, blocks))
 
 
-def asked(pen: Pen, question: Question, part: Part, compact: bool = False) -> Lines:
+def asked(pen: "Pen", question: Question, part: Part, compact: bool = False) -> "Lines":
     prompt = pen.blocks(rubric_phrases.asked_blocks(question, part), compact=compact)
     return [*prompt, *pen.options(part.answer.options, compact or part.is_blank)]
 

@@ -4,8 +4,6 @@ import re
 
 import msgspec
 
-from quizgen.subjects.cnn.figures import Window, chain_figure, sweep_figure
-
 _OLD_BLOCK = re.compile(rb'\[\s*"(?:sweep|diagram)"\s*,\s*\[')
 
 
@@ -17,6 +15,8 @@ def with_figures(encoded: bytes) -> bytes:
 
 
 def _upgraded(value: object) -> object:
+    from quizgen.subjects.cnn.figures import Window, chain_figure, sweep_figure
+
     match value:
         case ["sweep", list(source), list(result), list(windows)]:
             return sweep_figure(tuple(source), tuple(result), [Window(*window) for window in windows])
