@@ -5,11 +5,13 @@ to that note gives its position, however it was nested, mirrored or shrunk on th
 """
 
 import re
+from functools import lru_cache
 
 from quizgen.exams.booklet import AnswerBox, AnswerSpace
 
 _NOTE = "%@"
-_STEPS = re.compile(r"q |Q\s|cm |%@.*")
+_NOTES = re.compile(r"%@(.*)")
+_STEPS = re.compile(r"q |Q\s|cm ")
 _BOXES = re.compile(r"%@\d+ \w* \d")
 _SPACE = -1
 """In place of a group's number."""
@@ -55,21 +57,36 @@ def places_on(operators: str, page: int, page_height: float) -> tuple[list[Answe
 def _notes(operators: str, page_height: float) -> list[tuple[str, float, float, float]]:
     """Each note, with the position of its origin and the scale there. Nothing round a note is turned or stretched."""
     notes = []
-    # Few moves lead to a note, so each is kept as where its numbers end, and read only when one does.
-    moves: list[int] = []
-    saved: list[int] = []
-    for step in _STEPS.finditer(operators, 0, operators.find("\n", operators.rfind(_NOTE))):
+    x, y, scale = 0.0, page_height, 1.0
+    saved = []
+    *pieces, _ = _NOTES.split(operators)
+    for before, note in zip(pieces[::2], pieces[1::2], strict=True):
+        for step in _lasting_steps(before):
+            if step == "q":
+                saved.append((x, y, scale))
+            elif step == "Q":
+                x, y, scale = saved.pop()
+            else:
+                factor, _, _, _, right, up = step.split()[-6:]
+                x, y, scale = x + float(right) * scale, y + float(up) * scale, scale * float(factor)
+        notes.append((note, x, y, scale))
+    return notes
+
+
+@lru_cache(maxsize=512)
+def _lasting_steps(operators: str) -> list[str]:
+    """Each `q`, `Q` and move that is not undone within these operators. Most stretches recur on every copy."""
+    steps: list[str] = []
+    opened: list[int] = []
+    for step in _STEPS.finditer(operators):
         match step[0][0]:
             case "q":
-                saved.append(len(moves))
+                opened.append(len(steps))
+                steps.append("q")
+            case "Q" if opened:
+                del steps[opened.pop() :]
             case "Q":
-                del moves[saved.pop() :]
-            case "c":
-                moves.append(step.start())
+                steps.append("Q")
             case _:
-                x, y, scale = 0.0, page_height, 1.0
-                for end in moves:
-                    factor, _, _, _, right, up = operators[max(end - 80, 0) : end].split()[-6:]
-                    x, y, scale = x + float(right) * scale, y + float(up) * scale, scale * float(factor)
-                notes.append((step[0].removeprefix(_NOTE), x, y, scale))
-    return notes
+                steps.append(operators[max(step.start() - 80, 0) : step.start()])
+    return steps
