@@ -6,29 +6,26 @@ from quizgen.answers.choice import ChoiceAnswer
 from quizgen.bank.blanks import Blanks
 from quizgen.bank.logic import Values
 from quizgen.bank.parts import PartTemplate
-from quizgen.bank.rows import row_values
-from quizgen.bank.template import Template
 from quizgen.model.blanks import blanks_in, tables_in
 from quizgen.model.content import BLANK, BOLD, Blocks, Paragraph, Span, Spans, Table, plain_spans
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Part
-from quizgen.questions.parts import blank_answer
+from quizgen.questions.parts import PartsDraw
 
 GAP = Phrase("gap {number}")
 ROW = Phrase("row {number}")
 CELL = Phrase("{row}, {column}")
 
 
-def build_blanks(template: Template, values: Values, lang: str) -> tuple[dict[str, Part], dict[str, Blocks]]:
+def build_blanks(draw: PartsDraw, lang: str, hinted: bool) -> tuple[dict[str, Part], dict[str, Blocks]]:
     """Each blank by its id, and each lettered wording that holds blanks by its name."""
+    template = draw.template
     if not template.blanks:
         return {}, {}
-    wordings = _wordings(template.blanks, values, lang)
+    wordings = _wordings(template.blanks, draw.values, lang)
     labels = {name: label for blocks in wordings.values() for name, label in _labels(blocks, lang).items()}
     parts = {
-        part.name: _build_blank(template, part, labels[part.name], values, lang)
-        for part in template.parts
-        if part.blank
+        part.name: _build_blank(draw, part, labels[part.name], lang, hinted) for part in template.parts if part.blank
     }
     return parts, {name: blocks for name, blocks in wordings.items() if name}
 
@@ -44,26 +41,23 @@ def _wordings(blanks: Blanks, values: Values, lang: str) -> dict[str, Blocks]:
     return wordings
 
 
-def _build_blank(template: Template, part: PartTemplate, label: Spans, values: Values, lang: str) -> Part:
+def _build_blank(draw: PartsDraw, part: PartTemplate, label: Spans, lang: str, hinted: bool) -> Part:
     assert part.blank
-    answer = blank_answer(template, part.name, values, lang)
+    answer = draw.answer(part, lang)
     if part.blank.is_choice:
-        if not (words := template.words.get(part.name)):
+        if not (words := draw.template.words.get(part.name)):
             raise part.blank.error(
                 "list the words to choose from under 'words', as '{name}: [up, down]'.", name=part.name
             )
         words.check_offered()
         answer = ChoiceAnswer.among(answer, {word: answer.block(word) for word in words.shown(lang).values()}, False)
-    table, _, number = template.logic.cells.get(part.name, (None, "", 0))
-    in_row = row_values(values, table.row(number)) if table and part.hints else values
-    hints = [hint.render(lang, in_row) for hint in part.hints]
     return Part(
         id=part.name,
         prompt=(Paragraph(label),),
         answer=answer,
         points=part.points,
         skills=part.skills,
-        hints=tuple(filter(None, hints)),
+        hints=draw.hints(part, lang) if hinted else (),
         is_blank=True,
         group=part.group,
     )

@@ -1,6 +1,7 @@
 """Building a question from a template and a seed."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -33,7 +34,7 @@ from quizgen.model.values import Value
 from quizgen.questions.blanks import build_blanks
 from quizgen.questions.distractors import choose_distractors, choose_several_statements, choose_statements
 from quizgen.questions.instances import MAX_REDRAWS, USUAL_OPTIONS, Instance, draw_instance, typed_answer
-from quizgen.questions.parts import OwnValues, build_part, question_hints
+from quizgen.questions.parts import OwnValues, PartsDraw, build_part, question_hints
 from quizgen.questions.stated import drawn_items, listed_answer, prompt_for, stated_answer
 
 MISDIAGNOSED = "misdiagnosed"
@@ -49,13 +50,15 @@ def build_question(
     *,
     explained: bool = True,
     on_screen: bool = False,
+    hinted: bool = True,
 ) -> Question:
     """A question with up to `options` options. With 0, or with none to offer, it is typed if it can be.
 
     With `several`, more than one option may be right, where the template `has_several_rights`. Left out, both are as
     the template has them. The language never changes the draw. One that is only to be compared with others need not be
     `explained`, and may then lack its `solution` and `mistakes`. `on_screen`, a value can be typed for a letter,
-    so rare mistakes are worked out even for a choice, and a question of one step has its hints.
+    so rare mistakes are worked out even for a choice, and a question of one step has its hints. On paper, parts
+    need not be `hinted`.
     """
     dice = Dice(seed, template.id)
     if template.asks_for_mistake:
@@ -65,9 +68,8 @@ def build_question(
     if not template.has_answer:
         return _stated(template, seed, lang, dice)
     if template.in_parts:
-        # No options are offered, so one draw is as good as another.
-        values = template.logic.draw(dice)
-        return question_in_parts(template, seed, lang, {name: values[name] for name in template.logic.given}, values)
+        draw = _draw_in_parts(template, seed)
+        return _in_parts(draw, seed, lang, {name: draw.values[name] for name in template.logic.given}, hinted)
     left_open = options is None and several is None
     options = USUAL_OPTIONS if options is None else options
     instance = draw_instance(template, dice, options)
@@ -126,9 +128,20 @@ def _stated(template: Template, seed: int, lang: str, dice: Dice) -> Question:
 def question_in_parts(
     template: Template, seed: int, lang: str, given: Mapping[str, object], values: Values
 ) -> Question:
-    blanks, group_wording = build_blanks(template, values, lang)
+    return _in_parts(PartsDraw(template, values), seed, lang, given)
+
+
+@lru_cache(maxsize=1)
+def _draw_in_parts(template: Template, seed: int) -> PartsDraw:
+    """No options are offered, so one draw is as good as another. The last is kept for its translation."""
+    return PartsDraw(template, template.logic.draw(Dice(seed, template.id)))
+
+
+def _in_parts(draw: PartsDraw, seed: int, lang: str, given: Mapping[str, object], hinted: bool = True) -> Question:
+    template, values = draw.template, draw.values
+    blanks, group_wording = build_blanks(draw, lang, hinted)
     parts = [
-        blanks.get(part.name) or build_part(template, part, values, lang, seed)
+        blanks.get(part.name) or build_part(draw, part, lang, seed, hinted)
         for part in template.parts
         if not part.is_step
     ]

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from quizgen.bank.logic import Values
 from quizgen.bank.parts import PartTemplate
+from quizgen.bank.rows import row_values
 from quizgen.bank.template import Template
 from quizgen.bank.words import Words
 from quizgen.model.answer import Answer, Explanation, mistakes_behind
@@ -86,22 +87,54 @@ def _is_fraction(number: Number) -> bool:
     return number.denominator > 1
 
 
-def build_part(template: Template, part: PartTemplate, values: Values, lang: str, seed: int = 0) -> Part:
-    """The question's `seed` shuffles a part's options or items."""
-    if part.stated:
-        answer = stated_answer(part.stated, values, lang, Dice(seed, template.id, part.name))
-    else:
-        step = template.step_of(part.name)
-        answer = step_answer(
-            template, step, values, lang, usual=None if part.is_step else _usual_mistakes(template, step)
+class PartsDraw:
+    """One draw of a template's parts and steps. Their wrong answers are found once, for all languages."""
+
+    def __init__(self, template: Template, values: Values) -> None:
+        self.template, self.values = template, values
+        self._instances: dict[str, Instance] = {}
+
+    def answer(self, part: PartTemplate, lang: str) -> Answer:
+        if part.name not in self._instances:
+            self._instances[part.name] = self._instance(part)
+        return _answer(self.template, self._instances[part.name], lang, is_key=True)
+
+    def hints(self, part: PartTemplate, lang: str) -> tuple[Blocks, ...]:
+        """A cell's hints can name the values of its row."""
+        if not part.blank:
+            return _hints(part, self.values, lang)
+        table, _, number = self.template.logic.cells.get(part.name, (None, "", 0))
+        in_row = row_values(self.values, table.row(number)) if table and part.hints else self.values
+        return tuple(filter(None, _hints(part, in_row, lang)))
+
+    def _instance(self, part: PartTemplate) -> Instance:
+        template, values, step = self.template, self.values, self.template.step_of(part.name)
+        if not part.blank:
+            usual = None if part.is_step else _usual_mistakes(template, step)
+            return _with_wrong_answers(template, step, values, None, usual)
+        # A blank's wrong values are of mistakes made in it alone: follow-through finds the others.
+        blanks = template.blanks
+        assert blanks
+        inputs = template.logic.inputs(
+            step, lambda each: each != part.name and (each in blanks.tags or each in blanks.given)
         )
+        return _with_wrong_answers(template, step, values, {each: values[each] for each in inputs})
+
+
+def build_part(draw: PartsDraw, part: PartTemplate, lang: str, seed: int = 0, hinted: bool = True) -> Part:
+    """The question's `seed` shuffles a part's options or items."""
+    values = draw.values
+    if part.stated:
+        answer = stated_answer(part.stated, values, lang, Dice(seed, draw.template.id, part.name))
+    else:
+        answer = draw.answer(part, lang)
     return Part(
         id=part.name,
         prompt=prompt_for(answer, part.prompt.render(lang, values), lang),
         answer=answer,
         points=part.points,
         skills=part.skills,
-        hints=_hints(part, values, lang),
+        hints=draw.hints(part, lang) if hinted else (),
     )
 
 
@@ -112,27 +145,23 @@ def question_hints(template: Template, values: Values, lang: str) -> tuple[Block
     return ()
 
 
-def _hints(part: PartTemplate, values: Values, lang: str) -> tuple[Blocks, ...]:
+def _hints(part: PartTemplate, values: Mapping[str, Any], lang: str) -> tuple[Blocks, ...]:
     return tuple([hint.render(lang, values) for hint in part.hints])
 
 
-def step_answer(
-    template: Template, step: str, values: Values, lang: str, own: Values | None = None, usual: Set[str] | None = None
-) -> Answer:
-    """The typed answer to a step, with every wrong value that can be recognised. `usual` is as in `run_all`."""
-    instance = Instance(template.logic, values, step, own)
+def step_answer(template: Template, step: str, values: Values, lang: str, own: Values | None = None) -> Answer:
+    """The typed answer to a step, with every wrong value that can be recognised."""
+    return _answer(template, _with_wrong_answers(template, step, values, own), lang, is_key=not own)
+
+
+def _with_wrong_answers(
+    template: Template, step: str, values: Values, own: Values | None, usual: Set[str] | None = None
+) -> Instance:
+    """`usual` is as in `run_all`."""
+    logic = template.logic
+    instance = Instance(logic, values, step, own, logic.idle_mistakes(values, step, own))
     instance.run_all(usual)
-    return _answer(template, instance, lang, is_key=not own)
-
-
-def blank_answer(template: Template, name: str, values: Values, lang: str) -> Answer:
-    """The same for a blank. Its wrong values are of mistakes made in it alone: follow-through finds the others."""
-    blanks, step = template.blanks, template.step_of(name)
-    assert blanks
-    inputs = template.logic.inputs(step, lambda each: each != name and (each in blanks.tags or each in blanks.given))
-    instance = Instance(template.logic, values, step, {each: values[each] for each in inputs})
-    instance.run_all()
-    return _answer(template, instance, lang, is_key=True)
+    return instance
 
 
 def _answer(template: Template, instance: Instance, lang: str, is_key: bool) -> Answer:

@@ -62,10 +62,12 @@ def fresh_question(
     lang: str = "en",
     options: int | None = None,
     several: bool | None = None,
+    hinted: bool = True,
 ) -> Question | None:
     """A question not in `seen`, to which it is added, or None when the template seems to have no more."""
     for attempt in range(MAX_REPEATS if template.varies else 1):
-        question = build_question(template, derive_seed(seed, attempt) if attempt else seed, lang, options, several)
+        own_seed = derive_seed(seed, attempt) if attempt else seed
+        question = build_question(template, own_seed, lang, options, several, hinted=hinted)
         name = identity(question)
         if template.lists_options:
             # "Which is right?" may head many lists with the same key.

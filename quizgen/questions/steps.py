@@ -8,7 +8,7 @@ from quizgen.model.answer import Explanation
 from quizgen.model.content import Paragraph
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import MAX_PARTS, Part, Question
-from quizgen.questions.parts import OwnValues, build_part, step_answer
+from quizgen.questions.parts import OwnValues, PartsDraw, build_part, step_answer
 
 LAST_STEP = Phrase("So what is the answer to the question?")
 
@@ -26,7 +26,8 @@ def in_steps(template: Template, question: Question) -> Question | None:
     if not has_steps(template):
         return None
     values, lang = values_of(template, question), question.lang
-    parts = [build_part(template, step, values, lang) for step in template.steps]
+    draw = PartsDraw(template, values)
+    parts = [build_part(draw, step, lang) for step in template.steps]
     # A step that has no wording on this draw does not apply to it.
     parts = [part for part in parts if part.prompt]
     if not parts or template.step_of(parts[-1].id) != "answer":

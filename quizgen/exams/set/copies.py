@@ -74,7 +74,7 @@ def _item(outline: Outline, number: int, template: Template, question: Question,
 def _translation(template: Template, question: Question, slot: Slot, lang: str) -> Question | None:
     if not {ENGLISH, lang} <= set(template.languages):
         return None
-    return build_question(template, question.seed, lang, slot.options, slot.form == "several")
+    return build_question(template, question.seed, lang, slot.options, slot.form == "several", hinted=False)
 
 
 def fingerprints(copy: Copy) -> frozenset[bytes]:

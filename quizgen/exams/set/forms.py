@@ -37,7 +37,9 @@ def draw_question(
         if used := so_far.used.get(template.id):
             _, own_seed = next(unused_draws(template, slot, own_seed, used), ("", own_seed))
         with skipping_misses(template):
-            question = fresh_question(template, own_seed, so_far.seen, lang, slot.options, slot.form == "several")
+            question = fresh_question(
+                template, own_seed, so_far.seen, lang, slot.options, slot.form == "several", hinted=False
+            )
             if question is None:
                 return None
             if _suits(question, template, slot, grid) and so_far.admit(question, slot.guarded):
@@ -122,7 +124,8 @@ def _booklet_layout(template: Template) -> tuple[PartPoints, dict[str, Boxes], f
     samples = []
     for seed in range(_SAMPLES if template.varies else 1):
         with skipping_misses(template):
-            samples.append(build_question(template, derive_seed(seed, "boxes"), "en", 0, False, explained=False))
+            own_seed = derive_seed(seed, "boxes")
+            samples.append(build_question(template, own_seed, "en", 0, False, explained=False, hinted=False))
     ((parts, _),) = Counter(map(_parts_of, samples)).most_common(1)
     samples = [question for question in samples if _parts_of(question) == parts]
     return parts, boxes_for(samples), float(sum(part.points for part in samples[0].parts))
