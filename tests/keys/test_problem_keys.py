@@ -41,21 +41,23 @@ def grid_of(tensor):
     return Grid(tuple(map(tuple, tensor[0, 0].tolist())))
 
 
-def printed_layer(nn, settings, tensor):
-    """The layer that a row's printed settings describe."""
+def printed_layer(nn, name, settings, tensor):
+    """The layer that a row describes. Its kind leads the settings, unless the name says it."""
+    kinds = r"conv|dense|max ?pool|average pool|avgpool|flatten|batch ?norm"
+    kind = (re.match(kinds, settings) or re.match(kinds, name))[0].replace(" ", "")
 
     def number(pattern, default=None):
         return int(found[1].replace(",", "")) if (found := re.search(pattern, settings)) else default
 
     window = number(r"(\d+)×"), number(r"stride (\d+)"), number(r"padding (\d+)")
     channels, bias = tensor.shape[1], "no bias" not in settings
-    if settings.startswith("conv"):
-        return nn.Conv2d(channels, number(r"(\d+) filter"), *window, groups=number(r"(\d+) groups", 1), bias=bias)
-    if settings.startswith("dense"):
+    if kind == "conv":
+        return nn.Conv2d(channels, number(r"([\d,]+) filter"), *window, groups=number(r"(\d+) groups", 1), bias=bias)
+    if kind == "dense":
         return nn.Linear(channels, number(r"([\d,]+) unit"), bias)
-    if " pool " in settings:
-        return (nn.MaxPool2d if "max" in settings else nn.AvgPool2d)(*window, ceil_mode="ceil" in settings)
-    return {"flatten": nn.Flatten(), "batch norm": nn.BatchNorm2d(channels).eval()}[settings]
+    if kind.endswith("pool"):
+        return (nn.MaxPool2d if kind == "maxpool" else nn.AvgPool2d)(*window, ceil_mode="ceil" in settings)
+    return {"flatten": nn.Flatten(), "batchnorm": nn.BatchNorm2d(channels).eval()}[kind]
 
 
 def check_layer_table(torch, question):
@@ -65,8 +67,8 @@ def check_layer_table(torch, question):
     (table,) = tables_in(question.prompt)
     with torch.device("meta"):
         tensor = torch.zeros(1, channels, height, width)
-        for _, settings, (output,), (count,) in table.rows:
-            layer = printed_layer(torch.nn, plain_spans(settings), tensor)
+        for name, settings, (output,), (count,) in table.rows:
+            layer = printed_layer(torch.nn, plain_spans(name), plain_spans(settings), tensor)
             tensor = layer(tensor)
             assert (question.keys[output.text], question.keys[count.text]) == (shape_of(tensor), size_of(layer))
 

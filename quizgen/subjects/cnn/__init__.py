@@ -101,5 +101,6 @@ SUBJECT = Subject(
         }
         | {"size_working", "parameter_working", "mac_working", "field_working"}
         | {"halves", "size_sum", "parameter_sum", "mac_sum", "growth_sum", "stride_product"}
+        | {"terms", "kind", "window", "filters", "units", "lacks_bias", "label"}
     ),
 )

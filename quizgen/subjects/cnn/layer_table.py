@@ -15,7 +15,7 @@ from quizgen.subjects.cnn.network import Merge, NamedLayer, Network, TracedLayer
 from quizgen.subjects.cnn.rules import Rules
 
 MAX_TABLE_ROWS = 8
-_NAMES = {Conv: "conv", Pool: "pool", Flatten: "flatten", Dense: "dense"}
+_NAMES = {Conv: "conv", Flatten: "flatten", Dense: "dense"}
 
 
 class DrawnNetwork(Network, frozen=True, eq=True):
@@ -41,7 +41,7 @@ def square_shape(side: int, channels: int) -> Shape:
 
 def sequential(volume: Shape, *layers: Layer) -> DrawnNetwork:
     """Layers that each feed the next. Those of a kind that comes twice are numbered, as conv1 and conv2."""
-    kinds = [_NAMES.get(type(layer), "layer") for layer in layers]
+    kinds = [f"{each.kind}pool" if isinstance(each, Pool) else _NAMES.get(type(each), "layer") for each in layers]
     names = [f"{kind}{kinds[:end].count(kind)}" if kinds.count(kind) > 1 else kind for end, kind in enumerate(kinds, 1)]
     return DrawnNetwork("", volume, tuple([NamedLayer(name, layers[at], (at,)) for at, name in enumerate(names)]))
 

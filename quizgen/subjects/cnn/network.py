@@ -81,6 +81,12 @@ class TracedLayer(Struct, frozen=True, kw_only=True):
     field_step: tuple[Pair, Pair] | None = None
     """The field and jump that the layer's window widens."""
 
+    @property
+    def terms(self) -> working.Terms:
+        return (
+            working.Terms(self.description) if isinstance(self.layer, Merge) else working.terms(self.layer, self.name)
+        )
+
     # A question traces a whole network to ask about a few layers, so the sums are written out only when shown.
     @property
     def size_working(self) -> str:

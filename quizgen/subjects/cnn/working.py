@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import lru_cache
 
+from msgspec import Struct
+
 from quizgen.model.values import Shape
 from quizgen.subjects.cnn.layers import (
     Activation,
@@ -17,6 +19,22 @@ from quizgen.subjects.cnn.layers import (
     Pool,
 )
 from quizgen.subjects.cnn.rules import RIGHT
+
+
+class Terms(Struct, frozen=True):
+    """A layer's description in pieces, for a template to word in its own language."""
+
+    kind: str
+    """Empty where the layer's name says it."""
+    window: str = ""
+    filters: int = 0
+    units: int = 0
+    lacks_bias: bool = False
+
+    @property
+    def label(self) -> str:
+        """All there is to say of a layer without filters or units."""
+        return f"{self.kind} {self.window}".strip()
 
 
 def _pair(pair: Pair | str) -> str:
@@ -42,21 +60,48 @@ def describe(layer: Layer) -> str:
             return layer.name
 
 
+@lru_cache(maxsize=1024)
+def terms(layer: Layer, name: str) -> Terms:
+    kind = _kind(layer)
+    if "".join(filter(str.isalpha, name.lower())) == kind.replace(" ", "").replace("average", "avg"):
+        kind = ""
+    if isinstance(layer, Dense):
+        return Terms(kind, units=layer.units, lacks_bias=not layer.bias)
+    if not isinstance(layer, (Conv, Pool)):
+        return Terms(kind)
+    window = f"{_kernel(layer)}, {_moves(layer)}"
+    return Terms(kind, window, layer.filters, 0, not layer.bias) if isinstance(layer, Conv) else Terms(kind, window)
+
+
+def _kind(layer: Layer) -> str:
+    if isinstance(layer, Conv):
+        return "transposed conv" if isinstance(layer, ConvTranspose) else "conv"
+    return f"{layer.kind} pool" if isinstance(layer, Pool) else "dense" if isinstance(layer, Dense) else describe(layer)
+
+
 def _describe_window(layer: Conv | Pool) -> str:
-    size = f"{layer.kernel[0]}×{layer.kernel[1]}"
-    settings = f"stride {_pair(layer.stride)}, padding {_pair(layer.padding)}"
     if isinstance(layer, Pool):
-        return f"{layer.kind} pool {size}, {settings}{', ceil mode' if layer.ceil else ''}"
-    text = f"conv {size}, {layer.filters:,} filter{'' if layer.filters == 1 else 's'}, {settings}"
-    if isinstance(layer, ConvTranspose):
-        text = f"transposed {text}"
-        if any(layer.output_padding):
-            text += f", output padding {_pair(layer.output_padding)}"
+        return f"{_kind(layer)} {_kernel(layer)}, {_moves(layer)}"
+    filters = f"{layer.filters:,} filter{'' if layer.filters == 1 else 's'}"
+    return f"{_kind(layer)} {_kernel(layer)}, {filters}, {_moves(layer)}{'' if layer.bias else ', no bias'}"
+
+
+def _kernel(layer: Conv | Pool) -> str:
+    return f"{layer.kernel[0]}×{layer.kernel[1]}"
+
+
+def _moves(layer: Conv | Pool) -> str:
+    """The stride, the padding, and any rarer settings."""
+    text = f"stride {_pair(layer.stride)}, padding {_pair(layer.padding)}"
+    if isinstance(layer, Pool):
+        return f"{text}, ceil mode" if layer.ceil else text
+    if isinstance(layer, ConvTranspose) and any(layer.output_padding):
+        text += f", output padding {_pair(layer.output_padding)}"
     if layer.dilation != (1, 1):
         text += f", dilation {_pair(layer.dilation)}"
     if layer.groups > 1:
         text += f", {layer.groups} groups"
-    return text if layer.bias else f"{text}, no bias"
+    return text
 
 
 def _both_axes(formula: Callable[[int], str]) -> str:
