@@ -18,9 +18,10 @@ def printing_advice(plan: Plan, stacks: Sequence[Stack]) -> list[Message]:
             continue
         lines.append(
             Message(
-                "{group}: {copies}, {pages} each, on pages {first}-{last} of exam.pdf.",
+                "{group}: {count} copy of {pages}, on pages {first}-{last} of exam.pdf.",
+                "{group}: {count:,} copies, {pages} each, on pages {first}-{last} of exam.pdf.",
                 group=Message("{lang}, large print", lang=kind.lang) if kind.large_print else kind.lang,
-                copies=Message("{count:,} copy", "{count:,} copies", count=stack.copies),
+                count=stack.copies,
                 pages=pages,
                 first=stack.start + 1,
                 last=stack.end,

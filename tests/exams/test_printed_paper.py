@@ -79,7 +79,7 @@ def test_a_midterm_for_a_mixed_class(printed, tmp_path):
     assert [copy.pages[0] for copy in manifest.copies] == [0, 3 * usual, 3 * usual + large, usual, 2 * usual]
     assert all(f"Copy {name} " in page for name in "1245" for page in copies[name])
     assert f"en: 3 copies, {usual} pages each, on pages 1-{3 * usual} of exam.pdf." in said
-    assert f"en, large print: 1 copy, {large} pages each, on pages {3 * usual + 1}-{3 * usual + large} " in said
+    assert f"en, large print: 1 copy of {large} pages, on pages {3 * usual + 1}-{3 * usual + large} " in said
 
 
 @pytest.mark.parametrize("paper", ["a4", "letter"])

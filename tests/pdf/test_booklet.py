@@ -32,7 +32,7 @@ BANKS = Path(__file__).parents[1] / "banks"
 SCALE = 3
 MILLIMETRE = 72 / 25.4
 EVERY_KIND = ("garden", "water", "seasons", "capitals", "planets", "conv-gaps", "conv-table", "repayments", "square")
-GRIDS = ("square", "average-pool-grid")
+GRIDS = ("square", "wide-grid")
 SQUARE = """---
 id: square
 given:
@@ -64,6 +64,9 @@ def bank(tmp_path_factory):
         shutil.copytree(BANKS / name, folder / name)
     own = {
         "square": SQUARE,
+        "wide-grid": SQUARE.replace("square", "wide-grid").replace(
+            "[a, 2 * a], [3 * a, 4 * a]", "[a, a, a, a, 1000 * a], [a, a, a, a, a]"
+        ),
         "shrunk": table_template("shrunk", 16, 1, above=" Take care." * 65),
         "tall": table_template("tall", 45, 2),
         "folded": table_template("folded", 3, 5, label="A long description"),
@@ -175,8 +178,8 @@ def test_tables_that_strain_the_page_keep_their_boxes_and_their_headings(tmp_pat
     assert "Now fill it in" in text_of(exam.pages[after_text.pop()])
 
 
-def test_a_grid_too_wide_for_a_line_keeps_the_size_of_its_boxes(tmp_path):
-    exam = Printed(tmp_path, "cnn", ["average-pool-grid"])
+def test_a_grid_too_wide_for_a_line_keeps_the_size_of_its_boxes(tmp_path, bank):
+    exam = Printed(tmp_path, bank, ["wide-grid"])
     assert {box["width"] for box in exam.boxes} == {19.5} and "Row 2" in exam.text("exam.pdf")
     assert_places_are_printed(exam)
 

@@ -63,10 +63,10 @@ def _boxes(answers: Sequence[Answer]) -> Boxes:
     if isinstance(first, Arrangement):
         return Boxes((len(str(len(first.choices))),) * len(first.key.items))
     if isinstance(first.key, Grid):
-        # A grid of just the key's size would tell how large the output is.
+        # A grid of just the key's size would tell how large the output is, and one far larger is daunting.
         wrong = _wrong(answers, _longest(keys) + _EXTRA_IN_A_GROUP)
-        grids = keys + [rows for rows in wrong if max(len(rows), len(rows[0])) <= _MOST_CELLS_A_SIDE]
-        height, width = max(map(len, grids)), max(len(rows[0]) for rows in grids)
+        grids = keys + [rows for rows in wrong if max(_size([rows])) <= _MOST_CELLS_A_SIDE]
+        height, width = [min(side, needed + 1) for side, needed in zip(_size(grids), _size(keys), strict=True)]
         return Boxes((min(max(_longest(keys) + 1, _longest(grids)), MOST_BOXES),) * height * width, width)
     if not isinstance(first.key, Number):
         return Boxes(_groups(answers, spare=1, extra=_EXTRA_IN_A_GROUP))
@@ -103,6 +103,10 @@ def _keys(answers: Iterable[Answer]) -> list[Rows]:
 def _wrong(answers: Iterable[Answer], longest: int) -> list[Rows]:
     values = (_lengths(answer, value) for answer in answers for value in answer.wrong)
     return [rows for rows in values if rows and _longest([rows]) <= longest]
+
+
+def _size(grids: Sequence[Rows]) -> tuple[int, int]:
+    return max(map(len, grids)), max(len(rows[0]) for rows in grids)
 
 
 def _longest(values: Iterable[Rows]) -> int:

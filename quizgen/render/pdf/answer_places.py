@@ -35,10 +35,7 @@ IN_BOXES = Phrase(
     "each take a box; use no thousands separators. To correct an answer, strike all of it out and write the new one "
     "next to its boxes."
 )
-_SAID_ONCE = {
-    "shape": Phrase("A shape with three sizes is `height × width × channels`."),
-    "grid": Phrase("Write a grid from the top left. It may not need every row and column."),
-}
+SHAPE_ORDER = Phrase("A shape with three sizes is `height × width × channels`.")
 ANSWER = Phrase("Answer:")
 CHOICE_BLANKS = Phrase("Where a blank has options, write the letter of the right one in its box.")
 GRID_ROW = Phrase("Row `{number}`")
@@ -47,6 +44,7 @@ _DIRECTIONS = {
     "choice": Phrase("Write the letter of the one right option."),
     "several": Phrase("Write the letter of every right option."),
     "truth": Phrase("Write true or false."),
+    "grid": Phrase("One number to each group of boxes, from the top left. You may not need every row and column."),
     "chain": Phrase("Write the numbers in order, from the left."),
     "matching": Phrase("Beside each letter, write the number of its match."),
     "ordering": Phrase("Write the numbers in the right order, from the left."),
@@ -68,9 +66,9 @@ def box_directions(layout: Layout, kinds: frozenset[str]) -> Box:
     example = beside(
         [layout.phrase(LIKE_THIS, NOTE_SCALE), example_boxes(layout, "−3.5 ")], em, layout.right_to_left, 0.5
     )
-    phrases = [IN_BOXES, *[phrase for kind, phrase in _SAID_ONCE.items() if kind in kinds]]
+    phrases = [IN_BOXES, SHAPE_ORDER] if "shape" in kinds else [IN_BOXES]
     texts = [styled(sentences(*[phrase.spans(voice.lang) for phrase in phrases]), ITALIC) for voice in layout.voices]
-    rows = layout.parallel(texts, width, NOTE_SCALE)
+    rows = layout.columned(texts, width, NOTE_SCALE)
     return shared(stack([*rows, gap(0.3 * em), layout.row(example, width), gap(1.2 * em)]))
 
 
@@ -113,9 +111,11 @@ def answer_rows(layout: Layout, number: int, item: Item, part: Part, width: floa
         place = frame(number, part.id, wide * BOX_WIDTH * scale, BOX_HEIGHT * scale)
     place = _with_unit(layout, place, _unit(answer)).within(width)
     phrase, room = _DIRECTIONS.get(answer.kind), width - place.width - 0.7 * em
-    rows = [gap(0.3 * em + line_height(layout) * _working_lines(item, part))]
+    if answer.kind == "grid" and part is not next(each for each in item.question.parts if each.answer.kind == "grid"):
+        phrase = None
+    rows = [gap(max(0.3 * em + line_height(layout) * _working_lines(item, part), 0.7 * em))]
     if phrase and room < 16 * em:
-        rows[:0] = layout.say(phrase, width, NOTE_SCALE, ITALIC)
+        rows += [*layout.say(phrase, width, NOTE_SCALE, ITALIC), gap(0.3 * em)]
         phrase = None
     # The place is at the far end of its row, which leaves the rest of the row for working.
     if (caption := _caption(layout, phrase, room)).width <= room:

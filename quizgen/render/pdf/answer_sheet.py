@@ -78,8 +78,11 @@ def _panel(layout: Layout, copy: Copy, plan: SheetPlan) -> str:
     width = area.width if beside_id else whole
     forms = frozenset([field.form for field in plan.fields])
     who = identity(layout, copy.student, area.width if beside_code else width, ask_id=not ask_id)
-    directions = _directions(layout, width, area.height - who.height - 8, forms, ask_id, plan.scale)
-    panel = stack([who, gap(8), directions]).within(width, area.height)
+    room = area.height - who.height - 8
+    directions = _directions(layout, width, room, forms, ask_id, plan.scale)
+    # A named sheet has the room of the others' id grid to spare, and shares it out.
+    spare = max(room - directions.height, 0) / 2 if plan.id_area and not ask_id else 0
+    panel = stack([who, gap(8 + spare), directions]).within(width, area.height)
     return layout.row(panel, width).at(area.x, plan.paper[1] - area.top)
 
 

@@ -1,6 +1,7 @@
 """A text and its translation, with the drawings that they share printed once."""
 
 from quizgen.model.content import (
+    FORMULA,
     Block,
     Blocks,
     Bullets,
@@ -12,11 +13,13 @@ from quizgen.model.content import (
     Span,
     Spans,
     Table,
+    plain_spans,
 )
 from quizgen.render.pdf.blocks import rows_of
 from quizgen.render.pdf.boxes import Box, spaced
 from quizgen.render.pdf.inline import Blank
 from quizgen.render.pdf.layout import Layout
+from quizgen.render.pdf.tables import LANGUAGE_BREAK
 from quizgen.render.pdf.text import DOT
 
 
@@ -63,17 +66,28 @@ def _shared(block: Block, other: Block) -> Block | None:
     match block, other:
         case Grids(ours), Grids(theirs) if [each.cells for each in ours] == [each.cells for each in theirs]:
             pairs = zip(ours, theirs, strict=True)
-            return Grids(tuple([GridPicture(a.cells, _joined(a.caption, b.caption, DOT.text)) for a, b in pairs]))
+            return Grids(tuple([GridPicture(a.cells, _caption(a.caption, b.caption)) for a, b in pairs]))
         case Image(name), Image(other_name) if name == other_name:
             return block
-        case Table(), Table() if block.rows == other.rows and len(block.header) == len(other.header):
-            headings = zip(block.header, other.header, strict=True)
-            return Table(tuple([_joined(a, b, "\n") for a, b in headings]), block.rows)
-        case Table(), Table() if (blanks := _blanks(block)) == _blanks(other) and any(map(any, blanks)):
+        case Table(), Table() if _are_one(block, other):
             lines = zip((block.header, *block.rows), (other.header, *other.rows), strict=True)
             header, *rows = [tuple(map(_shared_cell, *pair)) for pair in lines]
             return Table(header, tuple(rows))
     return block if block == other else None
+
+
+def _are_one(table: Table, other: Table) -> bool:
+    """Whether they have the same blanks, or else say the same in most cells below the headings."""
+    if (blanks := _blanks(table)) != _blanks(other):
+        return False
+    cells = [pair for rows in zip(table.rows, other.rows, strict=True) for pair in zip(*rows, strict=True)]
+    return any(map(any, blanks)) or sum([not _reads_alike(*pair) for pair in cells]) <= len(cells) / 4
+
+
+def _reads_alike(cell: Spans, other: Spans) -> bool:
+    """Apart from blanks and styles: Arabic marks as formulas what English leaves plain."""
+    ours, theirs = [plain_spans([span for span in each if not isinstance(span, Blank)]) for each in (cell, other)]
+    return ours == theirs
 
 
 def _blanks(table: Table) -> list[list[list[str]]]:
@@ -85,11 +99,11 @@ def _blanks(table: Table) -> list[list[list[str]]]:
 
 def _shared_cell(cell: Spans, other: Spans) -> Spans:
     """A blank is printed once, with any words that the second language has beside it."""
-    words = [span for span in other if not isinstance(span, Blank)]
-    if words == [span for span in cell if not isinstance(span, Blank)]:
-        return cell
-    return _joined(cell, other, "\n")
+    return cell if _reads_alike(cell, other) else (*cell, LANGUAGE_BREAK, *other)
 
 
-def _joined(first: Spans, second: Spans, between: str) -> Spans:
-    return first if first == second else (*first, Span(between), *second)
+def _caption(first: Spans, second: Spans) -> Spans:
+    """Both on one line. As a formula, plain words keep their own direction."""
+    if first == second:
+        return first
+    return (*first, DOT, *(second if any(span.style for span in second) else [Span(plain_spans(second), FORMULA)]))

@@ -10,7 +10,7 @@ from quizgen.render.pdf.boxes import Box, beside, gap, rule, stack
 from quizgen.render.pdf.inline import Blank
 from quizgen.render.pdf.layout import Layout
 from quizgen.render.pdf.pages import booklet_height
-from quizgen.render.pdf.tables import natural_width
+from quizgen.render.pdf.tables import LANGUAGE_BREAK, cell_box, languages_of, natural_width
 from quizgen.render.pdf.text import DOT
 
 Line = tuple[Spans, ...]
@@ -55,11 +55,11 @@ def blank_table_rows(layout: Layout, table: Table, width: float) -> list[Box]:
     total = room if folded else sum(widths) + space * (len(widths) - 1)
     rows = []
     for index, line in enumerate(lines):
-        cells = [stack(layout.paragraph(cell, wide)) for cell, wide in zip(line[folded:], widths, strict=True)]
+        cells = [cell_box(layout, cell, wide) for cell, wide in zip(line[folded:], widths, strict=True)]
         row = [layout.row(beside(cells, space, layout.right_to_left, drop=0.5), total)]
         is_header = index < len(header)
         if folded and not is_header:
-            row[:0] = layout.paragraph(_caption(table.header, line[:folded]), total)
+            row[:0] = _caption_rows(layout, table.header, line[:folded], total)
         below = rule(total, 0.5) if is_header else rule(total, 0.25, grey=0.6)
         rows.append(stack([gap(1.5), *row, gap(1.5), rule(total, 0.8) if index == len(lines) - 1 else below]))
     top = [rule(total, 0.8), *rows[: len(header)]] if not places_in(table.header) else [rule(total, 0.8)]
@@ -75,6 +75,16 @@ def _pieces(layout: Layout, top: list[Box], rows: list[Box]) -> list[Box]:
     # Two pieces fit on a page, and the first has room for its question above it.
     each = math.ceil(len(rows) / math.ceil(height / (0.4 * page)))
     return [stack([gap(layout.em), *top, *rows[start : start + each]]) for start in range(0, len(rows), each)]
+
+
+def _caption_rows(layout: Layout, header: Line, cells: Line, width: float) -> Sequence[Box]:
+    """Cells that were translated give the second language a caption of its own, which can run its own way."""
+    if not layout.second or not any(LANGUAGE_BREAK in cell for cell in cells):
+        return layout.paragraph(_caption(header, cells), width)
+    names, texts = list(map(languages_of, header)), list(map(languages_of, cells))
+    first = _caption(tuple([name[0] for name in names]), tuple([text[0] for text in texts]))
+    second = _caption(tuple([name[-1] for name in names]), tuple([text[1] if text[1:] else () for text in texts]))
+    return layout.parallel([first, second], width)
 
 
 def _caption(header: Line, cells: Line) -> Spans:

@@ -9,6 +9,7 @@ from quizgen.exams.paper import Copy, Cover, Item, Student
 from quizgen.exams.timing import ExtraTime, minutes_in
 from quizgen.exams.wording import PaperWording
 from quizgen.model.content import BOLD, FORMULA, Span, Spans, bold, sentences
+from quizgen.model.languages import ENGLISH
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.boxes import Box, beside, gap, rectangle, rule, spaced, stack
 from quizgen.render.pdf.items import common_penalty, shows_points
@@ -36,6 +37,7 @@ EXTRA_PERCENT = Phrase("Extra time: `{amount}%`.")
 EXTRA_MINUTES = Phrase("Extra time: `{amount}` min.")
 EXTRA_AGREED = Phrase("Extra time: as agreed.")
 ALLOWED = Phrase("Time allowed: `{minutes}` min.")
+MINUTES = Phrase("{count} minute", "{count} minutes", context="duration")
 DECLARATION = Phrase("I have read the rules, and the answers that I hand in are my own work.")
 SIGNATURE = Phrase("Signature")
 _LABEL_SCALE, _RULES_SCALE = 0.8, 0.92
@@ -143,12 +145,18 @@ def _fields(layout: Layout, fields: Sequence[tuple[Phrase, Spans, int]], width: 
 def _titles(layout: Layout, cover: Cover, width: float) -> Box:
     logo = _logo(cover.logo) if cover.logo else None
     room = width - (logo.width + layout.em if logo else 0)
-    details = dotted(as_typed(cover.date), as_typed(cover.duration))
+    details = dotted(as_typed(cover.date), _duration(layout, cover.duration))
     course, title = title_spans(cover, layout.languages)
     is_long = max([sum([len(span.text) for span in line]) for line in title]) * layout.em > 2 * room
     texts = [(course, 1.05), (list(map(bold, title)), 1.25 if is_long else 1.7), ([details] if details else [], 1)]
     lines = stack([row for each, scale in texts for row in title_lines(layout, each, room, scale)])
     return beside([logo, lines], layout.em, layout.right_to_left, drop=0.5) if logo else lines
+
+
+def _duration(layout: Layout, duration: str) -> Spans:
+    """As typed, unless it is in English on a copy that has no English."""
+    minutes = minutes_in(duration) if layout.lang != ENGLISH and duration.isascii() else None
+    return MINUTES.spans(layout.lang, count=int(minutes)) if minutes and minutes % 1 == 0 else as_typed(duration)
 
 
 @lru_cache(maxsize=4)
@@ -178,7 +186,8 @@ def _extra_time(layout: Layout, cover: Cover, extra: ExtraTime | None) -> list[B
 @lru_cache(maxsize=32)
 def _declaration(layout: Layout, wording: PaperWording) -> list[Box]:
     em, width = layout.em, layout.style.text_width
-    words = text_rows(layout, wording.declaration, width) or layout.say(DECLARATION, width)
+    standard = [DECLARATION.spans(voice.lang) for voice in layout.voices]
+    words = text_rows(layout, wording.declaration, width) or layout.columned(standard, width)
     label = layout.phrase(SIGNATURE).within(width / 2)
     line = beside([label, rule(min(22 * em, width - label.width - em), 0.6)], em, layout.right_to_left, drop=0.8)
     return [*words, stack([gap(1.3 * em), layout.row(line, width)])]
@@ -212,7 +221,11 @@ def _listed(layout: Layout, rules: _Rules, pages: int) -> list[Box]:
     """The rules one below the other, with the count of pages."""
     width = layout.style.text_width
     pairs = zip(*[rules.spans(voice.lang) for voice in layout.voices], strict=True)
-    # Labels do not wrap, so the count cannot change how tall the cover is.
-    count = [voice.row(voice.label(PAGES.spans(voice.lang, pages=pages)), width) for voice in layout.voices]
-    rows = spaced([count, *[layout.parallel(pair, width) for pair in pairs]], 0.2 * layout.em)
+    # The count has the room of a long one, so it cannot change how tall the cover is.
+    count, longest = [
+        stack(layout.columned([PAGES.spans(voice.lang, pages=each) for voice in layout.voices], width))
+        for each in (pages, 888)
+    ]
+    first = Box(width, longest.height, count.operators)
+    rows = spaced([[first], *[layout.columned(pair, width) for pair in pairs]], 0.3 * layout.em)
     return [rule(width, 0.4, grey=0.6), gap(0.6 * layout.em), *rows]

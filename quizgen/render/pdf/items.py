@@ -11,8 +11,8 @@ from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.answer_places import box_directions, written_rows
 from quizgen.render.pdf.booklet_questions import booklet_passages
 from quizgen.render.pdf.boxes import Box, gap, rule, stack
-from quizgen.render.pdf.layout import Layout
-from quizgen.render.pdf.pages import Sequel, booklet_height
+from quizgen.render.pdf.layout import LARGE_PRINT, Layout
+from quizgen.render.pdf.pages import Opening, Sequel, booklet_height
 from quizgen.render.pdf.places import takes_answer
 from quizgen.render.pdf.points import POINTS_GUTTER, points_text, with_points
 from quizgen.render.pdf.questions import (
@@ -74,15 +74,21 @@ def item_groups(
         if marked:
             row = layout.row(first[0], layout.style.text_width - gutter)
             first[0] = with_points(layout, row, item.points, BOLD * item.question.in_parts)
+        above = []
+        if number in headings:
+            above.append(headings[number])
+        elif item.section and item.section != section:
+            above.append(_section(layout, item.section))
         if not explained and item.boxes:
             kinds = frozenset([part.answer.kind for each in items if each.boxes for part in each.question.parts])
-            first, explained = [box_directions(layout, kinds), *first], True
-        if number in headings:
-            first = [headings[number], *first]
-        elif item.section and item.section != section:
-            first = [_section(layout, item.section), *first]
+            above.append(box_directions(layout, kinds))
+            explained = True
+            # Directions may end a page, where the question would otherwise be cut in two.
+            if layout.em >= LARGE_PRINT and sum([row.height for row in (*above, *first)]) > booklet_height(layout):
+                groups.append(above)
+                above = []
         section = item.section
-        groups += [first, *sequels]
+        groups += [Opening([*above, *first], _continued(layout, number)), *sequels]
     return groups
 
 
@@ -121,6 +127,9 @@ def _passages(layout: Layout, number: int, item: Item, width: float, penalty: fl
         space = written_rows(layout, number, question.parts[0], item.lines, width)
     else:
         space = [gap(line_height(layout))] * item.lines
+    # Options that went over the page could be missed, so they go over together.
+    if options and sum([row.height for row in options]) < booklet_height(layout) / 2:
+        options = [stack(options, layout.right_to_left)]
     return [[*prompt, *_directions(layout, form, penalty, width)], options, space]
 
 

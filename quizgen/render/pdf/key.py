@@ -96,7 +96,7 @@ def _group_rows(layout: Layout, item: Item, wording: Blocks, parts: Sequence[Par
             each for each in item.question.parts if isinstance(each.answer, WrittenAnswer) and not each.answer.model
         ]
         solution = item.question.solution if lacking and lacking[0] is part else ()
-        rows = [*rows_of(layout, solution, width), *rubric_rows(layout, part, item.points_of(part), width)]
+        rows = [*rows_of(layout, solution, width), *rubric_rows(layout, part, item.points_of(part), width, named=True)]
         return rows or [Box(width, layout.leading)]
     letter = (Span(key_text(part), BOLD | FORMULA), Span(" ")) if part.answer.right_option else ()
     return list(layout.paragraph((*letter, *_running_key(part)) if letter else bold(_running_key(part)), width))

@@ -4,14 +4,14 @@ Content is laid out as rows: boxes that span the given width, between which a pa
 """
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from msgspec import Struct
 
 from quizgen.model.content import Span, Spans
 from quizgen.model.languages import is_right_to_left
 from quizgen.model.phrases import Phrase
-from quizgen.render.pdf.boxes import Box, beside, rule, spaced
+from quizgen.render.pdf.boxes import Box, beside, rule, spaced, stack
 from quizgen.render.pdf.text import TextLine, Typesetter, direction_of
 
 A4 = (595.28, 841.89)
@@ -84,6 +84,19 @@ class Layout:
             if (between := width - first.width - last.width) > 2 * self.em:
                 return [beside([first, last], between, drop=0.5)]
         return [row for voice, text in pairs for row in voice.paragraph(text, width, scale)]
+
+    def facing(self, width: float, *drawn: Callable[[float], Sequence[Box]]) -> list[Box]:
+        """A passage for each language, drawn to a given width. Two stand side by side, unless that makes a tall row."""
+        if len(drawn) == 2:
+            both = beside([stack(draw(width / 2 - self.em / 2)) for draw in drawn], self.em)
+            if both.height < self.style.paper[1] / 4:
+                return [both]
+        return spaced([draw(width) for draw in drawn], 0.5 * self.em)
+
+    def columned(self, texts: Sequence[Spans], width: float, scale: float = 1) -> list[Box]:
+        """Rows of a text for each language, each in its own column."""
+        pairs = zip(self.voices, texts, strict=True)
+        return self.facing(width, *[partial(voice.paragraph, text, scale=scale) for voice, text in pairs])
 
     def _paragraph(self, spans: Spans, width: float, scale: float = 1) -> tuple[Box, ...]:
         """Text wrapped to the width, with a row for each line."""

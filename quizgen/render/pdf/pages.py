@@ -27,12 +27,20 @@ CODE_MARGIN = 10.0
 """Points of blank paper round a page's code."""
 
 
-class Sequel(list[Box]):
+class Opening(list[Box]):
+    """A group that goes on under `heading` if no page can hold it."""
+
+    def __init__(self, rows: Iterable[Box], heading: Box) -> None:
+        super().__init__(rows)
+        self.heading = heading
+
+
+class Sequel(Opening):
     """A group that goes on from the one before, `space` below it. If it starts a page, it does so under `heading`."""
 
     def __init__(self, rows: Iterable[Box], space: float, heading: Box) -> None:
-        super().__init__(rows)
-        self.space, self.heading = space, heading
+        super().__init__(rows, heading)
+        self.space = space
 
 
 def paginate(layout: Layout, groups: Iterable[Sequence[Box]], footer: Spans, space: float) -> list[Page]:
@@ -96,6 +104,8 @@ def _fill(
         tall = sum([row.height for row in group])
         above, heading = (group.space, [group.heading]) if isinstance(group, Sequel) else (space, [])
         room = height - sum([row.height for row in heading])
+        carried = [group.heading] if isinstance(group, Opening) else []
+        later_room = height - sum([row.height for row in carried])
         if used + above + tall > room and any(has_boxes(row.operators) for row in group):
             working = sum([row.height for row in takewhile(lambda row: not row.operators, reversed(group))])
             tall -= min(working, _SPARE_WORKING)
@@ -115,8 +125,9 @@ def _fill(
             if used + row.height > height + 0.01:
                 if not row.operators:
                     continue
-                moved = _lead_in(pages[-1], placed, room - row.height) if takes_answer(row.operators) else []
-                pages.append([Box(width, 0), *heading, *moved])
+                moved = _lead_in(pages[-1], placed, later_room - row.height) if takes_answer(row.operators) else []
+                goes_on = any(each.operators for each in pages[-1][len(pages[-1]) - placed + len(moved) :])
+                pages.append([Box(width, 0), *(carried if goes_on and row.height <= later_room else heading), *moved])
                 used, placed = sum([each.height for each in pages[-1]]), len(moved)
             pages[-1].append(row)
             used += row.height

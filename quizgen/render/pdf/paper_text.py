@@ -1,10 +1,21 @@
 """The instructor's own words as rows: instructions, section headings and the formula sheet."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 
 from quizgen.exams.wording import PaperText, PaperWording, SectionHead
-from quizgen.model.content import BOLD, Block, Paragraph, Span, Spans, bold, plain_text, reads_right_to_left
+from quizgen.model.content import (
+    BOLD,
+    Block,
+    Blocks,
+    Bullets,
+    Paragraph,
+    Span,
+    Spans,
+    bold,
+    plain_text,
+    reads_right_to_left,
+)
 from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.blocks import block_rows
 from quizgen.render.pdf.boxes import Box, gap, rule, spaced, stack
@@ -16,7 +27,10 @@ FORMULA_SHEET = Phrase("Formula sheet")
 def text_rows(layout: Layout, text: PaperText, width: float) -> list[Box]:
     """The text in each language of the page. Each line runs its own way, whatever the language of the copy."""
     passages = text.passages(layout.languages)
-    return spaced([_rows(layout, block, width) for blocks in passages for block in blocks], 0.5 * layout.em)
+    blocks = tuple([block for passage in passages for block in passage])
+    if len(passages) == 2 and all(isinstance(block, Paragraph | Bullets) for block in blocks):
+        return layout.facing(width, *[partial(_passage, layout, passage) for passage in passages])
+    return _passage(layout, blocks, width)
 
 
 def title_lines(layout: Layout, lines: list[Spans], width: float, scale: float) -> list[Box]:
@@ -58,6 +72,10 @@ def _heading(layout: Layout, head: SectionHead, with_title: bool) -> Box:
 def _ruled(layout: Layout, title: list[Box]) -> Box:
     em = layout.em
     return stack([gap(0.2 * em), *title, gap(0.1 * em), rule(layout.style.text_width, 0.5), gap(0.8 * em)])
+
+
+def _passage(layout: Layout, blocks: Blocks, width: float) -> list[Box]:
+    return spaced([_rows(layout, block, width) for block in blocks], 0.5 * layout.em)
 
 
 def _rows(layout: Layout, block: Block, width: float) -> list[Box]:

@@ -4,7 +4,7 @@ from quizgen.answers.arrangement import Arrangement
 from quizgen.answers.matching import MatchingAnswer
 from quizgen.answers.written import WrittenAnswer
 from quizgen.exams.paper import Item
-from quizgen.model.content import BOLD
+from quizgen.model.content import BOLD, FORMULA, Span
 from quizgen.model.phrases import Phrase
 from quizgen.model.question import Part, Question, name_mistakes
 from quizgen.render.pdf.bilingual import paired_rows
@@ -22,6 +22,7 @@ CAPPED_RUBRIC = Phrase("Rubric, up to a total of `{points}`")
 WORKING = Phrase("Working")
 WRONG_OPTION = Phrase("`{label}`: {mistakes}")
 WRONG_OPTIONS = Phrase("The mistakes behind the other options")
+_NAME_INDENT = 2.0
 
 
 def solution_rows(layout: Layout, number: int, question: Question) -> list[Box]:
@@ -74,8 +75,13 @@ def filled_blank(part: Part) -> Blank:
     return Blank(f"{key.text} ({option.label})" if option else key.text, key.style | BOLD, part.id)
 
 
-def rubric_rows(layout: Layout, part: Part, points: float, width: float, translation: Part | None = None) -> list[Box]:
-    """An open part's model answer and its rubric, scaled to the points that it is worth on this exam."""
+def rubric_rows(
+    layout: Layout, part: Part, points: float, width: float, translation: Part | None = None, named: bool = False
+) -> list[Box]:
+    """An open part's model answer and its rubric, scaled to the points that it is worth on this exam.
+
+    `named` puts before each item the name that a marker types for it, such as r1.
+    """
     answer, other = part.answer, (translation or part).answer
     assert isinstance(answer, WrittenAnswer) and isinstance(other, WrittenAnswer)
     model = paired_rows(layout, answer.model, other.model, width)
@@ -83,9 +89,11 @@ def rubric_rows(layout: Layout, part: Part, points: float, width: float, transla
     for place, (criterion, translated) in enumerate(zip(answer.rubric, other.rubric, strict=True)):
         indent, worth = POINTS_GUTTER * layout.em, points_label(layout, points * float(answer.share([place])))
         marker = Box(worth.width, layout.leading, worth.at(0, (layout.leading - worth.height) / 2))
-        rubric += layout.hanging(
-            marker, indent, paired_rows(layout, criterion.wording, translated.wording, width - indent)
-        )
+        inset = _NAME_INDENT * layout.em * named
+        wording = paired_rows(layout, criterion.wording, translated.wording, width - indent - inset)
+        rows = layout.hanging(marker, indent, wording)
+        name = (Span(f"r{place + 1}", BOLD | FORMULA),)
+        rubric += layout.hanging(layout.label(name), inset, rows) if named else rows
     title = CAPPED_RUBRIC if answer.cap else RUBRIC
     titled = [
         [*layout.say(phrase, width, NOTE_SCALE, BOLD, points=points_text(points)), *rows]
