@@ -10,7 +10,7 @@ from quizgen.answers.kinds import kind_for
 from quizgen.bank.compiler import NUMBER_TYPES, CodeLine, compile_function, located
 from quizgen.bank.declarations import ACCEPTED, Declarations, marking_name
 from quizgen.bank.expressions import Expression, translate
-from quizgen.bank.registry import RulesBySubject, WatchedRules, registry
+from quizgen.bank.registry import RulesBySubject, registry
 from quizgen.bank.source import Node, TemplateError
 from quizgen.model.answer import Explanation
 from quizgen.model.phrases import Message
@@ -91,17 +91,6 @@ class Logic(Declarations):
         if too_long(value) and not too_long(key) and (self.decimals is None or step != "answer"):
             return None
         return written_like(key, value) if _same_kind(value, key) else None
-
-    def idle_mistakes(self, values: Values, step: str, own: Mapping[str, Value] | None = None) -> set[str]:
-        """Those that cannot change a step on this draw, as they replace no step or rule that its right working uses."""
-        known = frozenset(own or ())
-        watched = {subject: WatchedRules(rules) for subject, rules in self._right_rules.items()}
-        try:
-            self._rerun(step, known)(values, watched, 0, own)
-        except _FAILURES:
-            return set()
-        worked, ruled = set(self._reached(step, known.__contains__)) - known, registry().mistakes_in(watched)
-        return {each for each, new in self._overrides.items() if (worked.isdisjoint(new) if new else each not in ruled)}
 
     def unrounded(self, values: Values, step: str) -> Value | None:
         """A step's value for someone who keeps all the places of earlier steps that were asked for rounded.

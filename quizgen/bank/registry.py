@@ -24,7 +24,7 @@ class Subject(Struct, frozen=True, kw_only=True, eq=False):
     functions: Mapping[str, Callable[..., Any]] = {}
     """Each checks its arguments, and raises ValueError or ArithmeticError for any that it refuses."""
     ruled_functions: Mapping[str, Callable[..., Any]] = {}
-    """Each takes the subject's rules, right or wrong, before the template's arguments, and only reads their fields."""
+    """Each takes the subject's rules, right or wrong, before the template's arguments."""
     rules: Struct = field(default_factory=Struct)
     """The right rules: one field for each small step at which people go wrong."""
     mistakes: Mapping[str, Mapping[str, Any]] = {}
@@ -44,25 +44,12 @@ def rules_with(subject: Subject, *mistakes: str) -> Struct:
     return replace(subject.rules, **changes) if changes else subject.rules
 
 
-class WatchedRules:
-    """Stands in for a subject's rules, and notes which of them are used."""
-
-    def __init__(self, rules: Struct) -> None:
-        self._rules = rules
-        self.rules_used: set[str] = set()
-
-    def __getattr__(self, rule: str) -> Any:
-        self.rules_used.add(rule)
-        return getattr(self._rules, rule)
-
-
 class Registry:
     """The functions, attributes and built-in mistakes that every template can use."""
 
     def __init__(self, subjects: Mapping[str, Subject]) -> None:
         self._subjects = subjects
         self.rules = cache(self._rules)
-        self._replacing = cache(self._mistakes_replacing)
         self.functions = functions.PLAIN | functions.RANDOM
         self.attributes = functions.ATTRIBUTES.union(*(subject.attributes for subject in subjects.values()))
         self.value_types: dict[str, type[Struct]] = {}
@@ -84,14 +71,6 @@ class Registry:
             name: rules_with(subject, *(each for each in mistakes if each in subject.mistakes))
             for name, subject in self._subjects.items()
         }
-
-    def mistakes_in(self, watched: Mapping[str, WatchedRules]) -> set[str]:
-        """The built-in mistakes that replace a rule that was used."""
-        used = [(subject, rule) for subject, rules in watched.items() for rule in rules.rules_used]
-        return {mistake for subject, rule in used for mistake in self._replacing(subject, rule)}
-
-    def _mistakes_replacing(self, subject: str, rule: str) -> list[str]:
-        return [mistake for mistake, changes in self._subjects[subject].mistakes.items() if rule in changes]
 
     def changed_rules(self, mistake: str) -> set[str]:
         """The rules that a built-in mistake replaces, each as `subject.field`."""

@@ -25,17 +25,9 @@ class Instance:
     """The mistakes that can be offered are run at once, and the rest when they are asked for."""
 
     def __init__(
-        self,
-        logic: Logic,
-        values: Values,
-        step: str = "answer",
-        own: Mapping[str, Value] | None = None,
-        idle: Set[str] = frozenset(),
+        self, logic: Logic, values: Values, step: str = "answer", own: Mapping[str, Value] | None = None
     ) -> None:
-        """It asks for the value of `step`, which a student's `own` values of earlier steps may have led to.
-
-        The `idle` mistakes are known to leave it right, so they are not run.
-        """
+        """It asks for the value of `step`, which a student's `own` values of earlier steps may have led to."""
         self.logic, self.values, self.step, self._own = logic, values, step, own
         self.key: Value = values[step]
         self.tolerance: Number = values.get(marking_name(TOLERANCE, step), 0)
@@ -44,8 +36,7 @@ class Instance:
             self.accepted = ()
         self._right = (self.key, *self.accepted)
         self.wrong_answers: dict[Value, tuple[Explanation, ...]] = {}
-        self._idle = idle
-        self._results: dict[Explanation, Value | None] = {(mistake,): None for mistake in idle}
+        self._results: dict[Explanation, Value | None] = {}
         self.run(logic.offered)
 
     def run(self, explanations: Iterable[Explanation]) -> list[Value | None]:
@@ -79,7 +70,7 @@ class Instance:
         logic = self.logic
         self.run(logic.singles)
         if usual is None and self.step not in logic.cells:
-            self.run([(one, other) for one, other in logic.pairs if one not in self._idle or other not in self._idle])
+            self.run(logic.pairs)
             return
         felt = self.felt().union(usual or ())
         self.run(filter(felt.issuperset, logic.pairs) if len(felt) > 1 else ())

@@ -158,8 +158,7 @@ def _with_wrong_answers(
     template: Template, step: str, values: Values, own: Values | None, usual: Set[str] | None = None
 ) -> Instance:
     """`usual` is as in `run_all`."""
-    logic = template.logic
-    instance = Instance(logic, values, step, own, logic.idle_mistakes(values, step, own))
+    instance = Instance(template.logic, values, step, own)
     instance.run_all(usual)
     return instance
 
