@@ -11,7 +11,7 @@ from quizgen.app.study.study_phrases import KEYS
 from quizgen.app.study.summary import Summary, summarise
 from quizgen.app.study.worked_steps import Work
 from quizgen.cli import typed_words as words
-from quizgen.cli.part_view import spread
+from quizgen.cli.blank_runs import spread
 from quizgen.model.answer import Unreadable
 from quizgen.model.content import FORMULA, Blocks, Span, Spans
 from quizgen.model.lesson import Lesson

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Protocol
 
 from quizgen.app.study.responses import response_of, texts_in
-from quizgen.cli.part_view import spread
+from quizgen.cli.blank_runs import spread
 from quizgen.cli.typed_words import DONT_KNOW, HELP, QUIT, SKIP, YES, command_word
 from quizgen.exams.mock import phrases
 from quizgen.exams.mock.mock import Closed, Mock

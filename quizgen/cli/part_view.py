@@ -1,6 +1,5 @@
 """One part of a question on a terminal, in a drill or a mock: what it asks, under the table as it stands so far."""
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -8,7 +7,6 @@ from quizgen.answers.choice import read_label
 from quizgen.app.study import rubric_phrases
 from quizgen.app.study.blanks import with_blanks
 from quizgen.app.study.responses import Texts
-from quizgen.model.answer import Unreadable
 from quizgen.model.blanks import blanks_in, tables_in
 from quizgen.model.content import BLANK, BOLD, FORMULA, Block, Blocks, Span, Spans, Table, bold, running_spans
 from quizgen.model.phrases import Phrase
@@ -20,9 +18,7 @@ if TYPE_CHECKING:
 ROWS_IN_VIEW = (9, 5, 3, 1)
 """How many rows of a table are shown, as room runs out."""
 ROW_AT_ONCE = Phrase("For the rest of the row at once, put `;` between the cells.")
-TOO_MANY = Phrase("That is more answers than there are blanks left here.")
 END_WRITING = Phrase("An empty line ends it.")
-_BETWEEN_CELLS = re.compile("[;؛|]")
 
 
 def wording(question: Question, part: Part, texts: Texts, rows: int | None = None) -> Blocks:
@@ -64,19 +60,6 @@ def directions(question: Question, part: Part) -> Spans:
     rows = [_ids(row) for table in tables_in(question.open_wording) for row in table.rows] if part.is_blank else []
     starts_row = any(len(row) > 1 and row[0] == part.id for row in rows)
     return (*usual, Span(" "), *ROW_AT_ONCE.spans(lang)) if starts_row else usual
-
-
-def spread(question: Question, part: Part, typed: str) -> list[tuple[Part, str]]:
-    """The text for this part, or with `;` in it, for this blank and those after it. A `?` leaves one blank."""
-    pieces = _BETWEEN_CELLS.split(typed.strip().rstrip(";؛|"))
-    if not part.is_blank or len(pieces) == 1 or part.answer.kind in ("grid", "chain"):
-        return [(part, typed)]
-    own = next(group.parts for group in question.groups if part in group.parts)
-    left = own[own.index(part) :]
-    if len(pieces) > len(left):
-        raise Unreadable(TOO_MANY.spans(question.lang))
-    texts = ["" if piece.strip() in ("?", "؟") else piece.strip() for piece in pieces]
-    return list(zip(left, texts, strict=False))
 
 
 def _ids(row: Sequence[Spans]) -> list[str]:

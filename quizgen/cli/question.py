@@ -35,7 +35,10 @@ def swap(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Put another template in a question's place. One that you name is pinned."""
+    """Put another template in a question's place.
+
+    One that you name is pinned.
+    """
     from quizgen.exams.set import choices
 
     _show(choices.swap(file, slot, template), as_json)
@@ -75,10 +78,12 @@ def unpin(file: File, slots: Slots, as_json: Json = False) -> None:
 @question_commands.command(epilog="Example: quizgen question exclude midterm.toml hubel-and-wiesel")
 def exclude(
     file: File,
-    templates: Annotated[list[str], Argument(metavar="TEMPLATE...", autocompletion=completion.templates)],
+    templates: Annotated[
+        list[str], Argument(metavar="TEMPLATE...", help="Their ids.", autocompletion=completion.templates)
+    ],
     as_json: Json = False,
 ) -> None:
-    """Keep templates out of the exam, and replace the questions that use them."""
+    """Keep templates out, and replace their questions."""
     from quizgen.exams.set import choices
 
     _show(choices.exclude(file, templates), as_json)

@@ -129,7 +129,6 @@ def sit(learner: "Learner", plan: "SittingPlan", as_json: bool) -> None:
     require_input()
     guided = not as_json and at_terminal()
     plan = replace(plan, guided=guided, piped=not (as_json or guided))
-    learner = learner.choosing() if plan.mode == "choice" else learner
     sitting = Sitting(learner if guided else learner.as_script(), plan)
     if as_json:
         from quizgen.cli.json_screen import JsonScreen

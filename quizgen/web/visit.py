@@ -9,7 +9,6 @@ from typing import Literal
 from flask import abort, g
 from msgspec import DecodeError, Struct, json
 
-from quizgen.app.study.learner import Learner
 from quizgen.app.study.responses import Texts
 from quizgen.app.study.sitting import Sitting
 from quizgen.app.study.sitting_state import SittingPlan, SittingProgress
@@ -52,7 +51,7 @@ class Visit:
     @classmethod
     def begin(cls, plan: SittingPlan, asked: Limits = NO_LIMITS) -> "Visit":
         own = own_units()
-        sitting = Sitting(_for_mode(current_learner(asked, own), plan), plan)
+        sitting = Sitting(current_learner(asked, own), plan)
         saved = SavedSitting(
             progress=sitting.progress, topics=asked.topics, units=asked.units, skill=asked.skill, own_units=own
         )
@@ -172,11 +171,7 @@ def resumed(sitting_id: str) -> Iterator[Visit]:
     with _LOCKS[hash(sitting_id) % len(_LOCKS)]:
         saved = _decoded(load_sitting(current_site().database, g.learner_name, sitting_id)) or abort(404)
         learner = current_learner(Limits(saved.topics, saved.units, saved.skill), saved.own_units)
-        yield Visit(Sitting(_for_mode(learner, saved.progress.plan), saved.progress), saved)
-
-
-def _for_mode(learner: Learner, plan: SittingPlan) -> Learner:
-    return learner.choosing() if plan.mode == "choice" else learner
+        yield Visit(Sitting(learner, saved.progress), saved)
 
 
 def unfinished() -> SavedSitting | None:

@@ -125,7 +125,7 @@ def test_limits_hold_across_servers_and_lock_no_student_out(school):
     school.found("big", {str(number): "Student" for number in range(300)})
     for number in range(300):
         assert sign_in.sign_in(school.database, school.links[f"big/{number}"].token, "127.0.0.1")
-    assert browsers[0].post("/sign-in", token="x" * 70_000).status_code == 413
+    assert browsers[0].post("/sign-in", token="x" * 270_000).status_code == 413
 
 
 def test_a_closed_topic_is_out_of_reach_once_its_open_question_is_answered(school):

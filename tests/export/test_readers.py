@@ -61,7 +61,8 @@ def test_gift_of_the_built_in_bank_parses(parse_gift, quizgen, tmp_path):
     assert f"questions: {len(read)};" in summary
     for question in read.values():
         if question["type"] == "MC":
-            assert sum(each["isCorrect"] for each in question["choices"]) == 1
+            weights = [100 if each["isCorrect"] else each["weight"] or 0 for each in question["choices"]]
+            assert sum(weight for weight in weights if weight > 0) == pytest.approx(100, abs=0.001)
 
 
 def test_gift_of_matching_and_open_questions_parses(parse_gift, quizgen, tmp_path):

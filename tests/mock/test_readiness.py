@@ -9,7 +9,7 @@ from readiness import KINDS, trials_of
 from tutoring import gives_up, never_getting, right_with, student
 
 from quizgen.exams.mock.readiness import readiness
-from quizgen.learning.readiness import _chances_of_scores, _likeliest_range
+from quizgen.learning.readiness import Asked, _chances_of_scores, _likeliest_range, forecast
 
 
 @given(st.integers(1, 20), st.floats(0.02, 0.99), st.floats(8, 50))
@@ -54,4 +54,7 @@ def test_stats_gives_it(quizgen):
 def test_untried_skills_are_not_counted_on_while_their_foundations_are_missed():
     with student(never_getting({"conv-size", "pool-shape", "conv-parameters"}, gives_up), 1) as one:
         one.study(6)
-        assert readiness(one.learner, "en").expected < 0.6
+        state, today = one.learner.history.state(), one.learner.today()
+    assert "layer-chain" not in state.knowledge.skills
+    alone, built = (forecast(state, today, [Asked("layer-chain", 1, 4, needs)], 10) for needs in ((), ("conv-size",)))
+    assert built.expected < alone.expected - 0.15

@@ -127,7 +127,9 @@ def test_a_number_that_misses_the_units_is_raised(exam):
 
 
 def test_a_sheet_with_every_circle_crossed_is_not_blank(tmp_path):
-    short = Exam(tmp_path / "exam", (Section(questions=3, form="several"),), id_digits=0)
+    # "None of these" would add a circle that is not crossed.
+    section = Section(questions=3, form="several", exclude=("what-adds-parameters",))
+    short = Exam(tmp_path / "exam", (section,), id_digits=0)
     reading = short.read(filled_sheet(short.folder, "1", dict.fromkeys([1, 2, 3], "ABCD"), style="cross"))
     assert reading.reason or said(reading) == dict.fromkeys([1, 2, 3], "?")
 

@@ -217,7 +217,7 @@ def test_writing_at_a_terminal_survives_a_kill_and_is_marked_by_criterion(bank, 
             terminal.after(f"{keys}\n")
         assert "Self-marked: 2 of 3." in terminal.after("y\n")
     line = json.loads(quizgen("history", "export", "-").stdout.splitlines()[-1])
-    assert (line["format"], line["entry"]["self_marked"][0]["ticked"]) == (3, [1])
+    assert (line["format"], line["entry"]["self_marked"][0]["ticked"]) == (2, [1])
     assert json.loads(line["entry"]["typed"])["why"] == "Rows [/b]\ntimes columns"
 
 

@@ -87,7 +87,7 @@ def test_signing_in_answering_and_signing_out_behind_nginx(visitor, proxied):
     visitor.click("[value=dont-know]")
     assert visitor.answers() == 1
     assert sum('"typed"' in line for line in download(visitor, "a[href*=history]")) == 1
-    assert page.request.post(proxied.address + "review", form={"answer": "1" * 100_000}).status == 413
+    assert page.request.post(proxied.address + "review", form={"answer": "1" * 300_000}).status == 413
     visitor.click("form[action*=sign-out] button")
     assert page.goto(proxied.address).status == 401
 

@@ -13,7 +13,7 @@ from quizgen.model.errors import UserError
 from quizgen.model.phrases import Message, joined
 from quizgen.store.names import MAX_ID_LENGTH, learner_name
 
-FORMAT = 3
+FORMAT = 2
 """The newest. A line that format 1 can express is written as 1, so that earlier releases go on reading it."""
 MAX_LINE = 10_000_000
 MAX_NAMED = 10
@@ -49,9 +49,9 @@ class _Outline(Struct, gc=False):
 
     @property
     def format(self) -> int:
-        if self.kind == "draft" or self.part_skills or self.self_marked:
-            return 3
-        newer_fields = self.score is not None or self.parts or self.help or self.rare
+        newer_fields = any(
+            (self.score is not None, self.parts, self.help, self.rare, self.part_skills, self.self_marked)
+        )
         return 1 if self.kind in _FIRST_KINDS and self.changes.keys() <= _FIRST_SETTINGS and not newer_fields else 2
 
 

@@ -30,6 +30,8 @@ class Sitting(SittingParts):
 
     def __init__(self, learner: Learner, start: SittingPlan | SittingProgress) -> None:
         """Begins a sitting from a plan, or resumes one from its `progress`."""
+        if (start.plan if isinstance(start, SittingProgress) else start).mode == "choice":
+            learner = learner.choosing()
         if isinstance(start, SittingProgress):
             super().__init__(learner, start)
         else:
