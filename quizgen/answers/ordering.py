@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from quizgen.answers.arrangement import Arrangement, lead_and_rest
+from quizgen.model.answer import bare_text
 from quizgen.model.content import BOLD, FORMULA, Block, Group, Paragraph, Span, Spans
 from quizgen.model.phrases import Phrase
 from quizgen.model.values import Value
@@ -31,6 +32,9 @@ class OrderingAnswer(Arrangement, frozen=True, kw_only=True):
 
     def readings(self, text: str, lang: str) -> Sequence[Value]:
         return [value for value in super().readings(text, lang) if not _repeats(self.picks(value))]
+
+    def read_from_paper(self, typed: str, lang: str) -> Value:
+        return self._only_reading(super().readings(bare_text(typed), lang), lang)
 
     def right_places(self, value: Value) -> tuple[bool, ...]:
         """The most places that are in the right order among themselves. The others have to be moved."""

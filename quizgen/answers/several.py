@@ -39,7 +39,7 @@ class SeveralAnswer(Answer, frozen=True, kw_only=True):
         return DIRECTIONS.spans(lang, last=self.options[-1].label)
 
     def read(self, typed: str, lang: str) -> Value:
-        picked = self.picks(typed, lang)
+        picked = self.read_from_paper(typed, lang)
         if self.none in picked.items and len(picked.items) > 1:
             raise Unreadable(NONE_STANDS_ALONE.spans(lang, none=self.none))
         return picked
@@ -47,8 +47,8 @@ class SeveralAnswer(Answer, frozen=True, kw_only=True):
     def says_none(self, typed: str, lang: str) -> bool:
         return bool(self.none) and _NONE.lists(normalise(typed).removesuffix("."), lang)
 
-    def picks(self, typed: str, lang: str) -> Labels:
-        """Even if they contradict each other, since on paper nobody can be asked again."""
+    def read_from_paper(self, typed: str, lang: str) -> Labels:
+        """The letters, even if they contradict each other."""
         if self.says_none(typed, lang):
             return Labels((self.none,))
         letters = re.sub(r"\band\b|[\W_ـ]", "", normalise(typed))

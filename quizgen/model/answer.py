@@ -120,6 +120,10 @@ class Answer(Struct, frozen=True, kw_only=True, gc=False):
         """Like `read`, but a value that only comes close to a known one is kept, since later parts may build on it."""
         return self.read(typed, lang)
 
+    def read_from_paper(self, typed: str, lang: str) -> Value:
+        """A response that `read` refuses although its meaning is plain. On paper, nobody can be asked again."""
+        raise Unreadable(self.directions(lang))
+
     def _only_reading(self, readings: Sequence[Value], lang: str) -> Value:
         if not readings:
             raise Unreadable(self.directions(lang))

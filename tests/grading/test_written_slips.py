@@ -29,3 +29,10 @@ def test_the_cost_follows_from_an_output_that_is_not_square(make_exam):
     filters, weights = given["k"], given["f"] ** 2 * given["c"] * given["k"]
     row = f"1,14x22x{filters},{weights},{weights + filters},{weights * 14 * 22},7x11x{filters}"
     assert graded(exam, "copy,Q1a,Q1b,Q1c,Q1d,Q1e", row) == {"1": "5"}
+
+
+def test_an_order_with_a_number_written_twice_keeps_its_share(make_exam):
+    exam = make_exam("--template", "order-the-features", "-n", 1)
+    key = exam.questions(1)[0]["answer"].split()
+    # Three of the five stand, and each of the other two costs two shares.
+    assert graded(exam, "copy,Q1", "1," + " ".join([*key[:4], key[3]])) == {"1": "0.4"}

@@ -7,7 +7,6 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from quizgen.answers.several import SeveralAnswer
 from quizgen.answers.written import WrittenAnswer
 from quizgen.exams.gradebook.readings import is_blank
 from quizgen.exams.gradebook.review import RIGHT, WRONG
@@ -56,8 +55,9 @@ def read_entry(item: Item, part: Part, text: str, lang: str, is_decision: bool =
 def _value(part: Part, text: str, lang: str) -> Value | None:
     for each in lang.split("+"):
         with suppress(Unreadable):
-            answer = part.answer
-            return answer.picks(text, each) if isinstance(answer, SeveralAnswer) else read_part(part, text, each)
+            return read_part(part, text, each)
+        with suppress(Unreadable):
+            return part.answer.read_from_paper(text, each)
     return None
 
 
