@@ -1,6 +1,6 @@
 """A copy's question pages and spare pages, and the marks, code and footer that finish each page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -19,7 +19,7 @@ from quizgen.model.phrases import Phrase
 from quizgen.render.pdf.boxes import Box, beside, circle, gap, stack
 from quizgen.render.pdf.document import Page
 from quizgen.render.pdf.layout import Layout
-from quizgen.render.pdf.pages import CODE_MARGIN, booklet_height, footed, page_bodies
+from quizgen.render.pdf.pages import CODE_MARGIN, booklet_height, footed, page_body, page_rows
 from quizgen.render.pdf.places import places_on, takes_answer
 from quizgen.render.pdf.qr import qr_code
 from quizgen.render.pdf.writing import frame, line_height, ruled_lines
@@ -47,11 +47,22 @@ class Booklet(Struct, frozen=True):
     spaces: tuple[AnswerSpace, ...]
 
 
-def question_bodies(layout: Layout, groups: Sequence[Sequence[Box]], space: float) -> list[Body]:
-    """The pages of these groups of rows, `space` apart. If any takes an answer, all are coded."""
+class QuestionPages(Struct, frozen=True):
+    """The rows of each page of questions. They are drawn only once the pages are known to be few enough."""
+
+    layout: Layout
+    pages: list[list[Box]]
+    coded: bool
+
+    def bodies(self) -> list[Body]:
+        return [Body(self.layout, page_body(self.layout, rows), self.coded) for rows in self.pages]
+
+
+def question_pages(layout: Layout, groups: Sequence[Sequence[Box]], spaces: Iterable[float]) -> Iterator[QuestionPages]:
+    """These groups of rows, with each of the `spaces` between them in turn. If any takes an answer, all are coded."""
     coded = any(takes_answer(row.operators) for group in groups for row in group)
-    bodies = page_bodies(layout, groups, space, booklet_height(layout) if coded else None)
-    return [Body(layout, body, coded) for body in bodies]
+    for space in spaces:
+        yield QuestionPages(layout, page_rows(layout, groups, space, booklet_height(layout) if coded else None), coded)
 
 
 @lru_cache(maxsize=16)

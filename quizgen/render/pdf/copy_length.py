@@ -10,7 +10,7 @@ from quizgen.exams.paper import Copy, Cover, Item
 from quizgen.exams.timing import ExtraTime
 from quizgen.model.content import BOLD
 from quizgen.model.phrases import Phrase
-from quizgen.render.pdf.booklet import Body, question_bodies, spare_body
+from quizgen.render.pdf.booklet import Body, QuestionPages, question_pages, spare_body
 from quizgen.render.pdf.boxes import gap, rule, stack
 from quizgen.render.pdf.cover import cover_groups, heading_rows
 from quizgen.render.pdf.items import item_groups
@@ -43,15 +43,16 @@ class Front(Struct, frozen=True):
     def lengths(self) -> Iterator[int]:
         """The pages that it needs in each setting, from the roomiest to the tightest."""
         besides = len(self._cover_bodies(0)) + self._needs_spare
-        return (besides + len(bodies) for bodies in self._settings())
+        return (besides + len(each.pages) for each in self._settings())
 
     def bodies(self, length: int, after: int) -> list[Body]:
         """`length` pages, or more if even the tightest setting needs more. `after` more pages end the copy."""
         cover = self._cover_bodies(length + after)
-        for questions in self._settings():
-            if len(cover) + len(questions) + self._needs_spare <= length:
+        for setting in self._settings():
+            if len(cover) + len(setting.pages) + self._needs_spare <= length:
                 break
-        filler = spare_body(self.layout) if questions[0].coded else _working_body(self.layout)
+        questions = setting.bodies()
+        filler = spare_body(self.layout) if setting.coded else _working_body(self.layout)
         return [*cover, *questions, *[filler] * max(length - len(cover) - len(questions), self._needs_spare)]
 
     @property
@@ -75,7 +76,7 @@ class Front(Struct, frozen=True):
             bodies = min(bodies, page_bodies(layout, [whole], space, height), key=len)
         return [Body(layout, body, coded) for body in bodies]
 
-    def _settings(self) -> Iterator[list[Body]]:
+    def _settings(self) -> Iterator[QuestionPages]:
         """The question pages, set ever more tightly. Large print keeps its size."""
         cover, copy = self.cover, self.copy
         items = copy.items if self.on_sheet else tuple(map(_without_sheet, copy.items))
@@ -85,8 +86,8 @@ class Front(Struct, frozen=True):
             if not cover.own_page:
                 groups.insert(0, heading_rows(page, cover, copy, self.on_sheet, self.extra_time))
             groups += filter(None, [formula_rows(page, cover.wording)])
-            for space in (_ROOMY, _TIGHT) if page is self.layout else (_TIGHT,):
-                yield question_bodies(page, groups, space * page.em)
+            spaces = (_ROOMY, _TIGHT) if page is self.layout else (_TIGHT,)
+            yield from question_pages(page, groups, [space * page.em for space in spaces])
 
 
 def _without_sheet(item: Item) -> Item:

@@ -53,10 +53,17 @@ def page_bodies(
     layout: Layout, groups: Iterable[Sequence[Box]], space: float, height: float | None = None
 ) -> list[str]:
     """The operators of each page, without its footer. They fill the page, unless given a `height`."""
+    return [page_body(layout, rows) for rows in page_rows(layout, groups, space, height)]
+
+
+def page_rows(layout: Layout, groups: Iterable[Sequence[Box]], space: float, height: float | None) -> list[list[Box]]:
     style = layout.style
     smallest = 1 if style.type_size >= LARGE_PRINT else _SMALLEST_SCALE
-    bodies = _fill(groups, style.text_width, height or body_height(layout), space, smallest, layout.right_to_left)
-    return [stack(body, layout.right_to_left).at(style.margin, style.margin) for body in bodies]
+    return _fill(groups, style.text_width, height or body_height(layout), space, smallest, layout.right_to_left)
+
+
+def page_body(layout: Layout, rows: Sequence[Box]) -> str:
+    return stack(rows, layout.right_to_left).at(layout.style.margin, layout.style.margin)
 
 
 def body_height(layout: Layout) -> float:
