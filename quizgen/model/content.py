@@ -205,10 +205,10 @@ def plain_spans(spans: Iterable[Span], lang: str = "en") -> str:
 
     A blank is its part's id in square brackets.
     """
-    isolated, parts = FORMULA if is_right_to_left(lang) else 0, []
+    parts = []
     for span in spans:
         part = f"${span.text}$" if span.style & MATHS else f"[{span.text}]" if span.style & BLANK else span.text
-        parts.append(f"\u2066{part}\u2069" if span.style & isolated else part)
+        parts.append(f"\u2066{part}\u2069" if span.style & FORMULA and is_right_to_left(lang) else part)
     return "".join(parts)
 
 

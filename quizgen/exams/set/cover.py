@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from quizgen.bank.islands import BRACE, HOLE, ISLAND, MarkupError
 from quizgen.bank.markup import compile_markup
-from quizgen.exams.paper import DEFAULT_TITLE, Cover, main_language
+from quizgen.exams.paper import DEFAULT_TITLE, Cover, Recipient, main_language
 from quizgen.exams.set.blueprint import Blueprint
 from quizgen.exams.set.origin import Key, Origin
 from quizgen.exams.timing import minutes_in
@@ -32,14 +32,17 @@ _MATHS_FENCE = re.compile(r"\$\$(?!\$)|(?<!\\)\\[\[\]]")
 _FENCE = re.compile(r"[\s>]*(```[^`]*$|~~~)")
 
 
-def cover_of(blueprint: Blueprint, sections: Sequence[int]) -> Cover:
+def cover_of(blueprint: Blueprint, sections: Sequence[int], recipients: Sequence[Recipient]) -> Cover:
     """`sections` has, for each question in order, the index of its section."""
     heads = []
     for index, run in groupby(enumerate(sections, 1), lambda each: each[1]):
         numbers = [number for number, _ in run]
         title, instructions = (paper_text(blueprint, key, index) for key in ("title", "instructions"))
         heads.append(SectionHead(numbers[0], numbers[-1], title, instructions))
-    unnamed = PaperText(tuple([(lang, (Paragraph((Span(DEFAULT_TITLE.text(lang)),)),)) for lang in LANGUAGES]))
+    # Reading a catalogue takes as long as printing five copies.
+    printed = {lang for each in (blueprint.lang, *(one.lang for one in recipients)) for lang in each.split("+")}
+    languages = [lang for lang in LANGUAGES if lang in printed]
+    unnamed = PaperText(tuple([(lang, (Paragraph((Span(DEFAULT_TITLE.text(lang)),)),)) for lang in languages]))
     wording = PaperWording(
         title=paper_text(blueprint, "title") or unnamed,
         course=paper_text(blueprint, "course"),

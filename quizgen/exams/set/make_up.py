@@ -43,7 +43,7 @@ def plan_make_up(
     # Even the same seed gives other numbers, since the copies' own numbers differ.
     seed = random_seed() if wanted.seed is None else wanted.seed
     used, spent = _used_numbers(original, outline, templates)
-    cover = cover_of(wanted, [slot.section for slot in outline.slots])
+    cover = cover_of(wanted, [slot.section for slot in outline.slots], recipients)
     exam_id = exam_id_of((original.digest, seed, replace(cover, logo=None), outline, recipients), templates)
     plan = Plan(wanted, seed, replace(cover, exam_id=exam_id), outline, original.header.sheet_plan, templates, used)
     note = Message(

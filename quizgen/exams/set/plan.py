@@ -64,7 +64,7 @@ def plan_exam(blueprint: Blueprint) -> tuple[Plan, list[Recipient], list[Message
     id_digits = _id_digits(blueprint, recipients)
     places = chosen.places if blueprint.answer_sheet else ()
     sheets = plan_sheets(places, PAPERS[blueprint.paper], id_digits, id_digits * blueprint.large_print)
-    cover = cover_of(blueprint, [slot.section for slot in chosen.slots])
+    cover = cover_of(blueprint, [slot.section for slot in chosen.slots], recipients)
     facts = seed, replace(cover, logo=None), chosen, sheets, recipients, blueprint.sides, _network_files(chosen)
     exam_id = exam_id_of(facts, templates)
     for lang in sorted({lang for recipient in recipients for lang in recipient.lang.split("+")}):
