@@ -22,6 +22,12 @@ def test_a_drill_loads_only_what_it_needs(tmp_path):
     assert not {"rich", "alembic", "numpy", "flask", "pydantic", "PIL"} & set(modules)
 
 
+def test_an_english_exam_reads_no_catalogue(tmp_path):
+    command = [sys.executable, "-X", "importtime", "-m", "quizgen", "exam", "-n", "1", "--template", "flatten-size"]
+    imports = subprocess.run([*command, "--out", tmp_path / "exam"], capture_output=True, check=True, encoding="utf-8")
+    assert "reportlab" in imports.stderr and "polib" not in imports.stderr
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a POSIX shell and a device that is always full")
 @pytest.mark.parametrize(
     ("line", "status", "message"),
