@@ -1,6 +1,6 @@
 """Finding the bank that a command should use."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -19,6 +19,12 @@ def locate(folder: Path) -> Path:
 
 def open_bank(folders: Sequence[Path] | None = None, faults: list[TemplateError] | None = None) -> Bank:
     return Bank([locate(folder) for folder in folders or [BUILT_IN]], faults)
+
+
+def choosable(templates: Sequence[Template], named: Collection[Template]) -> Sequence[Template]:
+    """Those that can be asked with one right option, and those that were named. All, if that would leave none."""
+    others = {each for each in templates if each.in_parts or each.stated or each.any_number_right}
+    return [each for each in templates if each in named or each not in others] or templates
 
 
 class Selection(Struct, frozen=True):

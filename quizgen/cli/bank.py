@@ -60,12 +60,15 @@ def generate(
     as_json: options.Json = False,
 ) -> None:
     """Show questions with their answers and working."""
-    from quizgen.app.banks import Selection
+    from quizgen.app.banks import Selection, choosable
     from quizgen.model.seeds import random_seed
     from quizgen.questions.series import question_series
 
-    _, chosen = Selection(banks, topics, templates, units, network).open()
-    questions = question_series(chosen, count, random_seed() if seed is None else seed, lang, mode.value)
+    bank, chosen = Selection(banks, topics, templates, units, network).open()
+    named_ids = {each.id for each in bank.select(templates=templates)} if templates else set()
+    named = {each for each in chosen if each.id in named_ids}
+    asked = choosable(chosen, named) if mode == Mode.choice else chosen
+    questions = question_series(asked, count, random_seed() if seed is None else seed, lang, mode.value)
     if as_json:
         from msgspec.json import Encoder
 

@@ -96,3 +96,12 @@ def test_check_finds_guessable_options_and_balance_mends_them(quizgen, write_tem
 def test_check_fails_on_a_wrong_example(quizgen, write_template):
     folder = write_template(OBVIOUS.replace("answer: 12", "answer: 13")).path.parent
     assert "sample.md:19: the example expects 13" in quizgen("bank", "check", folder, status=1).stdout
+
+
+def test_generated_choices_all_have_options_unless_another_kind_is_named(quizgen):
+    def generated(*arguments):
+        lines = quizgen("generate", "--json", "--mode", "choice", "-n", 25, *arguments).stdout.splitlines()
+        return {question["template"] for question in map(json.loads, lines) if not question["options"]}
+
+    assert generated("--topic", "pooling") == set()
+    assert generated("--topic", "cost", "--template", "layer-table") == {"layer-table"}

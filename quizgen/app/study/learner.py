@@ -6,6 +6,7 @@ from copy import copy
 from datetime import date, datetime
 from graphlib import TopologicalSorter
 
+from quizgen.app.banks import choosable
 from quizgen.bank.bank import Bank
 from quizgen.bank.template import Template
 from quizgen.learning.attempts import Tally
@@ -96,10 +97,8 @@ class Learner:
         return other
 
     def choosing(self) -> "Learner":
-        """The same learner, without what cannot be asked as a choice, unless it was named or is all that there is."""
-        others = {each for each in self.chosen if each.in_parts or each.stated or each.any_number_right}
-        kept = [each for each in self.chosen if each in self._named_templates or each not in others]
-        return self._studying(kept) if kept else self
+        """The same learner, without what cannot be asked as a choice."""
+        return self._studying(choosable(self.chosen, self._named_templates))
 
     def with_exam_misses(self, state: LearnerState) -> "Learner":
         """The same learner, also studying what they missed in an exam but is not open, until it is put right."""
