@@ -149,7 +149,7 @@ def perfect(seeds):
             for night in range(1, 26):
                 one.study(1)
                 seen = {question.template for question in one.asked}
-                done = done or (night if all(each.id in seen or each.needs_person for each in LECTURE) else None)
+                done = done or (night if all(each.id in seen for each in LECTURE) else None)
                 if night == 10:
                     state = one.learner.history.state()
                     levels = mastery_by_topic(one.learner, state, one.learner.today(state)).values()

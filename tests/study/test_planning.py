@@ -116,7 +116,7 @@ def test_a_perfect_learner_meets_every_lecture_template_and_masters_nothing_unse
         assert sum(topic.mastery * topic.templates for topic in stats.topics) <= len(seen)
         one.study(6)
     # This learner is a script, which is asked no open question.
-    assert {each.id for each in LECTURE if not each.needs_person} <= {question.template for question in one.asked}
+    assert {each.id for each in LECTURE} <= {question.template for question in one.asked}
 
 
 @pytest.mark.parametrize(
