@@ -73,7 +73,7 @@ def test_a_grid_has_one_spare_row_and_column_and_says_so_beside_them(printed, tm
 def test_the_key_names_the_rubric_as_a_marker_types_it(printed, tmp_path):
     printed()
     key = text_of(*[page.get_textpage() for page in pdfium.PdfDocument(tmp_path / "out" / "key.pdf")])
-    assert "r1 [1] Says that" in key and "r2 [1] Adds" in key
+    assert "r1 [1] Says that" in key and "r2 [1] Names" in key
 
 
 def test_a_question_that_no_page_holds_goes_on_under_its_number(printed):

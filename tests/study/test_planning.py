@@ -114,8 +114,7 @@ def test_a_perfect_learner_meets_every_lecture_template_and_masters_nothing_unse
         unfinished = {template.skill for template in BANK.templates if template.id not in seen}
         assert not [skill for skill in stats.skills if skill.mastered and skill.id in unfinished]
         assert sum(topic.mastery * topic.templates for topic in stats.topics) <= len(seen)
-        one.study(6)
-    # This learner is a script, which is asked no open question.
+        one.study(8)
     assert {each.id for each in LECTURE} <= {question.template for question in one.asked}
 
 
@@ -135,6 +134,7 @@ def test_five_nights_of_ten_minutes_meet_every_lecture_skill_first(reply, how):
         one.study(5, **how)
     last_met = max([question.skill for question in one.asked].index(skill) for skill in LECTURE_SKILLS)
     assert BANK.course.beyond.isdisjoint(question.template for question in one.asked[:last_met])
+    assert not any(question.in_parts for question in one.asked[:last_met])
 
 
 def test_the_gate_holds_while_the_exam_is_far():

@@ -135,10 +135,18 @@ class Learner:
         return Situation(active, state, self.today(state), can_show, unseen_kinds, self._named)
 
     def templates_to_ask(self, skill: str, state: LearnerState) -> list[Template]:
-        """A skill's templates, less those beyond the course while they have to wait. One that was missed need not."""
+        """A skill's templates, less those beyond the course while they have to wait. One that was missed need not.
+
+        With an exam ahead, the long ones wait too, so that there is time to meet every skill.
+        """
         templates, missed = self.templates[skill], state.missed.get(skill)
-        if self._has_taught_skills_to_start(state) and self._has_taught_templates(skill):
-            return [template for template in templates if template.id not in self._later or template.id == missed]
+        if not self._has_taught_skills_to_start(state):
+            return templates
+        if self._has_taught_templates(skill):
+            templates = [each for each in templates if each.id not in self._later or each.id == missed]
+        if (exam := state.settings.exam_date) and exam >= self.today(state):
+            waiting = {each for each in templates if each.in_parts and each not in self._named_templates}
+            return [each for each in templates if each not in waiting or each.id == missed] or templates
         return templates
 
     def _has_taught_skills_to_start(self, state: LearnerState) -> bool:
@@ -167,7 +175,8 @@ def traps_of(template: Template) -> tuple[str, ...]:
 
 
 def introduction(templates: Sequence[Template]) -> Template:
-    """The template to start a skill with: the easiest, then that with the most mistakes, then the shortest."""
+    """The template to start a skill with: not in parts, then the easiest, with the most mistakes, then the shortest."""
+    templates = [template for template in templates if not template.in_parts] or templates
     easiest = min(map(_hardness, templates))
     equals = [template for template in templates if _hardness(template) == easiest]
     if len(equals) == 1:
