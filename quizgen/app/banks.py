@@ -23,8 +23,12 @@ def open_bank(folders: Sequence[Path] | None = None, faults: list[TemplateError]
 
 def choosable(templates: Sequence[Template], named: Collection[Template]) -> Sequence[Template]:
     """Those that can be asked with one right option, and those that were named. All, if that would leave none."""
-    others = {each for each in templates if each.in_parts or each.stated or each.any_number_right}
+    others = {each for each in templates if each.in_parts or not (each.has_answer or _is_one_choice(each))}
     return [each for each in templates if each in named or each not in others] or templates
+
+
+def _is_one_choice(template: Template) -> bool:
+    return template.has_statements and not template.any_number_right
 
 
 class Selection(Struct, frozen=True):

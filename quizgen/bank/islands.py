@@ -73,7 +73,7 @@ def set_aside(markdown: str) -> tuple[str, list[re.Match[str]]]:
 
 def blanks_written(source: str) -> list[tuple[int, str]]:
     """The name in each blank's tag, after its line from 0. In code or raw text, such a tag is only an example."""
-    if not _BLANK_TAG.search(source):
+    if "blank" not in source and "choice" not in source:
         return []
     plain = re.sub(f"{_RAW}|{_ISLANDS}", lambda found: "\n" * found[0].count("\n"), source, flags=_FLAGS)
     return [(plain.count("\n", 0, tag.start()), tag[1]) for tag in _BLANK_TAG.finditer(plain)]

@@ -126,7 +126,8 @@ class Template(TemplateFile):
     @property
     def needs_person(self) -> bool:
         """Whether all that it asks is open, so that nothing of it can be marked without a person."""
-        return not self.has_answer and {type(each) for each in self.stated.values()} == {Rubric}
+        may_be_open = not self.has_answer and self._may_have("Rubric")
+        return may_be_open and {type(each) for each in self.stated.values()} == {Rubric}
 
     @property
     def is_arrangement(self) -> bool:

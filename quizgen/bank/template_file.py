@@ -82,7 +82,11 @@ class TemplateFile:
     @cached_property
     def in_parts(self) -> bool:
         # In a block of code, such a heading is only a comment.
-        return bool(self._blanks) or (bool(self._asked) and any(section.kind == "Part" for section in self._written))
+        return bool(self._blanks) or (self._may_have("Part") and any(each.kind == "Part" for each in self._written))
+
+    def _may_have(self, kind: str) -> bool:
+        """A quick look for such a section, which spares a large bank the reading of every body."""
+        return bool(re.search(rf"(?i)#\s+{kind}", self._body.text))
 
     @cached_property
     def _computes_a_part(self) -> bool:
