@@ -15,7 +15,7 @@ from random import Random
 from statistics import fmean
 from time import process_time
 
-from quizgen.app.banks import open_bank
+from quizgen.app.banks import choosable, open_bank
 from quizgen.learning.diagnosis import Beliefs
 from quizgen.learning.knowledge import Knowledge, held_mistakes, learn
 from quizgen.learning.log import answer_entry
@@ -60,7 +60,8 @@ def examine(templates, options, mistake, slips, dice, questions=QUESTIONS, right
 
 @cache
 def computed_templates():
-    return [each for each in open_bank().templates if each.kind == "computed" and not each.asks_for_mistake]
+    templates = choosable(open_bank().templates, ())
+    return [each for each in templates if each.kind == "computed" and not each.asks_for_mistake]
 
 
 def milliseconds_to_pick(templates, options):

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from measuring import QUIZGEN, measure
 from msgspec import json, structs
 
-from quizgen.app.banks import open_bank
+from quizgen.app.banks import choosable, open_bank
 from quizgen.app.history.history_lines import encode_line
 from quizgen.learning.log import answer_entry
 from quizgen.model.marking import mark
@@ -32,7 +32,7 @@ STEPPED = "conv-parameters"
 def sample_answers():
     """Real questions from the whole bank, four in five answered rightly."""
     draw, now, samples = random.Random(1), datetime.now(UTC), []
-    for template in open_bank().templates:
+    for template in choosable(open_bank().templates, ()):
         for seed in range(10):
             question = build_question(template, seed, "en")
             label = draw.choice([option.label for option in question.options if option.correct == (seed < 8)])
