@@ -71,6 +71,12 @@ class Course:
         name = {"en": "Student", "ar": "طالب"}[self.lang]
         return self._table([("id", "name"), *((FIRST_ID + n, f"{name} {n}") for n in range(self.students))])
 
+    @property
+    def blueprint(self):
+        path = self.new.with_suffix(".toml")
+        path.write_text(f"questions = {self.questions}\ndraw = 1\n", encoding="utf-8")
+        return path
+
     @cached_property
     def _hosted(self):
         self.run("class create c {roster} --lang {lang} --out {folder}/links --db {folder}/class.db")

@@ -34,6 +34,7 @@ COMMANDS = {
     "learn": ("--lang {lang} --db {history}", "answers"),
     "drill": ("--lang {lang} --db {history}", "answers"),
     "review": ("--lang {lang} --db {history}", "answers"),
+    "mock": ("--lang {lang} --db {history}", "answers"),
     "review --sheet": ("{new}.pdf --lang {lang} --db {history}", "answers"),
     "due": ("--lang {lang} --db {history}", "answers"),
     "stats": ("--lang {lang} --db {history}", "answers"),
@@ -48,12 +49,22 @@ COMMANDS = {
     "generate": ("-n {questions} --seed 1 --lang {lang}", "questions"),
     "trace": ("lenet-5 --working --lang {lang}", None),
     "blueprint": ("{new}.toml", None),
+    "question swap": ("{blueprint} 1", "questions"),
+    "question redraw": ("{blueprint}", "questions"),
+    "question pin": ("{blueprint} 1", "questions"),
+    "question unpin": ("{blueprint} 1", "questions"),
+    "question exclude": ("{blueprint} conv-parameters", "questions"),
+    "question set": ("{blueprint} 1 --points 2", "questions"),
+    "exam, preview": ("{blueprint} --preview", "questions"),
+    "exam, make-up": ("--like {exam} --copies 3 --out {new}", "students"),
     "exam": ("-n 10 --roster {roster} --seed 1 --lang {lang} --out {new}", "students"),
     "grade, scans": ("{exam} {scans}", "students"),
     "grade, table": ("{exam} {responses}", "students"),
+    "grade, a file each": ("{graded} --per-student", "students"),
     "settle": ("{graded} c1-q1=blank", "students"),
     "amend questions": ("{graded}", "students"),
     "amend void": ("{graded} slot-1", "students"),
+    "amend points": ("{graded} slot-1 2", "students"),
     "amend accept": ("{graded} slot-1 {wrong_label} --copy 1", "students"),
     "amend rekey": ("{graded} {corrected.stem} --bank {corrected.parent}", "students"),
     "amend override": ("{graded} 7 --copy 1", "students"),
@@ -196,7 +207,7 @@ def time_commands(report, courses):
     for name in names:
         arguments, grows = COMMANDS[name]
         bilingual = any(word in arguments for word in ("{lang}", "{exam}", "{graded}", "{foreign}"))
-        line, until = f"{name.partition(',')[0]} {arguments}", b"\n> " if name in ("drill", "review") else None
+        line, until = f"{name.partition(',')[0]} {arguments}", b"\n> " if name in ("drill", "review", "mock") else None
         keys = [(lang, scale) for lang, scale in courses if (grows or scale == 1) and (bilingual or lang == "en")]
         runs = {key: courses[key].run(line, until=until, watch_memory=True) for key in keys}
         if near_the_limit(runs, bare):
