@@ -92,6 +92,15 @@ def test_no_question_on_a_network_shows_the_shape_that_another_asks_for():
         assert all("LeNet-5" in text and f"receives {key}." not in text for text in others)
 
 
+def test_a_default_exam_on_a_network_shows_no_shape_that_it_asks_for():
+    for copy in copies(15, network="lenet"):
+        questions = [item.question for item in copy.items]
+        wording = " ".join(plain_text(each.wording) for each in questions)
+        shapes = [each.answer.typed_form.key for each in questions if each.template == "network-part-shape"]
+        assert shapes
+        assert not [key for key in shapes if f"receives {' × '.join(map(str, key.dims))}." in wording]
+
+
 def test_a_networks_table_is_asked_only_by_name_and_may_be_the_same_on_every_copy(tmp_path, print_exam):
     assert {item.form for item in copies(1, network="lenet", form="boxes", questions=10)[0].items} == {"boxes"}
     manifest = print_exam(tmp_path, network="lenet", templates=["layer-table"], copies=2)

@@ -42,7 +42,7 @@ def draw_question(
             )
             if question is None:
                 return None
-            if _suits(question, template, slot, grid) and so_far.admit(question, slot.guarded):
+            if _suits(question, template, slot, grid) and so_far.admit(question):
                 return question
     return None
 
@@ -51,7 +51,7 @@ def urgency(slot: Slot, template: Template) -> int:
     """Lowest for what is drawn first: questions on a network that ask for much that the others could show."""
     if slot.form == "parts":
         return 0
-    return 1 if slot.guarded and slot.network and _asks_for_a_shape(template) else 2
+    return 1 if slot.network and _asks_for_a_shape(template) else 2
 
 
 @lru_cache(maxsize=1024)
@@ -96,7 +96,6 @@ def slot_for(template: Template, section: Section, index: int, network: str) -> 
             network=network,
             parts=parts,
             boxes=boxes,
-            guarded=in_boxes or bool(section.network),
         )
         if not (misfit := _misfit(template, slot)):
             return slot

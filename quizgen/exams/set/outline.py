@@ -24,8 +24,6 @@ class Slot(Struct, frozen=True):
     parts: tuple[tuple[str, float], ...] = ()
     """The id and the template's own points of each part, which are the same on every copy."""
     boxes: dict[str, Boxes] = {}
-    guarded: bool = False
-    """Whether it is kept apart from questions on the same network that would give it away."""
 
 
 class Outline(Struct, frozen=True):

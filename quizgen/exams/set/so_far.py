@@ -28,35 +28,31 @@ class _Facts(Struct, frozen=True):
     network: object
     shown: set[str]
     asked: set[str]
-    guarded: bool
     in_parts: bool
 
     def clashes_with(self, other: "_Facts") -> bool:
         repeats_a_part = (self.in_parts or other.in_parts) and self.asked & other.asked
         tells = self.asked & other.shown or other.asked & self.shown or repeats_a_part
-        return bool(tells) and (self.guarded or other.guarded) and self.network == other.network
+        return bool(tells) and self.network == other.network
 
 
 class QuestionsSoFar:
-    def __init__(self, used: UsedNumbers = NONE_USED) -> None:
-        self.used = used
+    def __init__(self, used: UsedNumbers = NONE_USED, may_tell: bool = False) -> None:
+        self.used, self._may_tell = used, may_tell
         self.seen: set[Identity] = set()
         self._facts: list[_Facts] = []
 
-    def admit(self, question: Question, guarded: bool) -> bool:
-        """Notes a question, unless it and another about the same network show or ask again what one of them asks.
-
-        Two are compared only if one is `guarded`, so that a seed goes on giving the exam that it gave.
-        """
+    def admit(self, question: Question) -> bool:
+        """Notes a question, unless it and another about the same network show or ask again what one of them asks."""
         if (used := self.used.get(question.template)) and numbers_of(question.template, question.given) in used:
             return False
-        if (network := question.given.get("network")) is None:
+        if self._may_tell or (network := question.given.get("network")) is None:
             return True
         shown = set(_VALUE.findall(_THOUSANDS.sub("", plain_text(question.wording))))
         keys = [part.answer.typed_form.key for part in question.parts]
         asked = {_THOUSANDS.sub("", format_value(key)) for key in keys if isinstance(key, Shape | Number)}
         telling = {key for key in asked - shown if len(key) >= _SHORTEST_TELLING}
-        facts = _Facts(network, shown, telling, guarded, question.in_parts)
+        facts = _Facts(network, shown, telling, question.in_parts)
         if any(map(facts.clashes_with, self._facts)):
             return False
         self._facts.append(facts)

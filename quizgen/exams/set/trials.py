@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from quizgen.bank.template import Template
 from quizgen.exams.set.forms import draw_question, urgency
 from quizgen.exams.set.number_grid import LARGEST_GRID
@@ -17,19 +15,18 @@ _ATTEMPTS = 3
 
 class Trials:
     def __init__(self) -> None:
-        self._so_far = QuestionsSoFar()
+        # Which questions give each other away depends on the order of drawing, so that is tried apart.
+        self._so_far = QuestionsSoFar(may_tell=True)
         self._on_networks: dict[str, list[tuple[Slot, Template]]] = {}
 
     def admit(self, slot: Slot, template: Template, seed: int) -> bool:
         """Notes the slot, if it has a question that neither repeats nor gives away those of the slots before."""
-        if not draw_question(template, replace(slot, guarded=False), LARGEST_GRID, seed, self._so_far, ENGLISH):
+        if not draw_question(template, slot, LARGEST_GRID, seed, self._so_far, ENGLISH):
             return False
         if not slot.network:
             return True
         together = [*self._on_networks.get(slot.network, ()), (slot, template)]
-        if any(each.guarded for each, _ in together) and not any(
-            _share_a_copy(together, derive_seed(seed, attempt)) for attempt in range(_ATTEMPTS)
-        ):
+        if not any(_share_a_copy(together, derive_seed(seed, attempt)) for attempt in range(_ATTEMPTS)):
             return False
         self._on_networks[slot.network] = together
         return True
