@@ -16,8 +16,8 @@ _BELOW_STAPLE = 84.0
 """From the top of the page to the middle of the upper discs. A staple may be in either top corner."""
 
 
-class AnswerBox(Struct, frozen=True, gc=False):
-    """A box for one handwritten character. `x` and `y` are its bottom left corner."""
+class _AnswerArea(Struct, frozen=True, gc=False):
+    """A rectangle on a page that takes an answer. `x` and `y` are its bottom left corner."""
 
     question: int
     """As printed, from 1."""
@@ -29,23 +29,20 @@ class AnswerBox(Struct, frozen=True, gc=False):
     y: float
     width: float
     height: float
+
+
+class AnswerBox(_AnswerArea, frozen=True):
+    """A box for one handwritten character."""
+
     group: int = 0
     """From 0: which axis of a shape, cell of a grid or item of a list it belongs to."""
 
 
-class AnswerSpace(Struct, frozen=True, gc=False):
-    """Room for a written answer, placed as an `AnswerBox` is. An answer that runs over a page has one on each.
+class AnswerSpace(_AnswerArea, frozen=True):
+    """Room for a written answer. An answer that runs over a page has one on each.
 
     On a spare page `question` is 0, and the part `SPARE_NUMBER` is where the student says which question it is for.
     """
-
-    question: int
-    part: str
-    page: int
-    x: float
-    y: float
-    width: float
-    height: float
 
 
 SPARE_NUMBER = "question"
